@@ -3,6 +3,7 @@
 //! The program is the product, so the library exports only its entry point.
 //! `docs/architecture.md` is the map of the modules.
 
+mod analysis;
 mod app;
 mod cli;
 mod export;

@@ -1,6 +1,7 @@
 // Fills the surface views' caches. A texel holds the shares of its cells that are alive and
 // newborn, and the strength of their trails, as square roots so that small shares survive 8 bits.
-// With decay states it holds the share that is not dead, and that times its mean age.
+// With decay states it holds the share that is not dead, and that times its mean age. While a
+// butterfly flies, the share that differs takes the place of the trails.
 
 // For 32 cells, the four bit planes of a code: a trail's strength, or one of these.
 @group(0) @binding(2) var<storage, read_write> codes_out: array<vec4u>;
@@ -47,6 +48,11 @@ fn from_shares(@builtin(position) texel: vec4f) -> @location(0) vec4f {
     let found = shares[u32(texel.y) * ring.size.x + u32(texel.x)];
     let share = select(found.x, 1 - found.x, (ring.inverted & 1) == 1);
     return vec4f(sqrt(saturate(vec2f(share, found.y / f32(max(ring.last_step, 1))))), 0, 1);
+}
+
+@fragment
+fn from_difference(@builtin(position) texel: vec4f) -> @location(0) vec4f {
+    return vec4f(sqrt(saturate(shares[u32(texel.y) * ring.size.x + u32(texel.x)].x)));
 }
 
 // Alpha is the share of a texel that is inside the world.

@@ -9,6 +9,7 @@ struct Style {
     survivor: vec4f,
     newborn: vec4f,
     trail: vec4f,
+    difference: vec4f,
     // From new to old.
     ramp: array<vec4f, 5>,
     // Of the stage, in pixels.

@@ -1,8 +1,11 @@
-// The selection, and the ghost of what a click would put down. Cells count from the one in focus.
+// The selection, a spotlight, and the ghost of what a click would put down.
+// Cells count from the one in focus.
 
 struct Frames {
     selection_first: vec2i,
     selection_size: vec2i,
+    spotlight_first: vec2i,
+    spotlight_size: vec2i,
     ghost_first: vec2i,
     ghost_size: vec2i,
     // With which the sheet repeats; 0 if it does not.
@@ -37,6 +40,15 @@ fn marked(plain: vec3f, place: vec2f, footprint: vec2f, solid: f32, line: f32) -
         if depth >= 0 {
             colour = mix(mix(colour, style.survivor.rgb, 0.06), ink, saturate(1.5 * line + 0.5 - depth));
         }
+    }
+    if frames.spotlight_size.x > 0 {
+        // A frame with round corners, in the middle of the outermost cells.
+        let half = vec2f(frames.spotlight_size) / 2;
+        let from_centre = abs(vec2f(cell_in_frame(place, frames.spotlight_first)) + fract(place) - half);
+        let corner = from_centre - (half - 2);
+        let outside = length(max(corner, vec2f())) + min(max(corner.x, corner.y), 0) - 1.3;
+        let pixels = abs(outside) / max(footprint.x, footprint.y);
+        colour = mix(colour, ink, select(0, 0.75 * saturate(0.75 * line + 0.5 - pixels), all(from_centre < half)));
     }
     if frames.ghost_size.x > 0 {
         let depth = depth_in_frame(place, footprint, frames.ghost_first, frames.ghost_size);

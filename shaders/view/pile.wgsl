@@ -7,6 +7,8 @@ struct Pile {
 
 @group(0) @binding(2) var<uniform> pile: Pile;
 @group(0) @binding(3) var<storage, read_write> block: array<u32>;
+// The same ring for a butterfly's world.
+@group(0) @binding(4) var<storage> twin_layers: array<u32>;
 
 // The cells that differ from two generations away.
 fn changed(at: vec2i, age: u32) -> u32 {
@@ -38,4 +40,14 @@ fn pile_up(@builtin(global_invocation_id) at: vec3u) {
         cells &= near_change(vec2i(at.xy), age);
     }
     block[(at.z * ring.size.y + at.y) * ring.words + at.x] = cells;
+}
+
+// The cells in which the two worlds differ, standing on the oldest generation of the first.
+@compute @workgroup_size(8, 8)
+fn pile_up_difference(@builtin(global_invocation_id) at: vec3u) {
+    if at.x < ring.words && at.y < ring.size.y {
+        let age = pile.height - 1 - at.z;
+        let differing = layers[index_in_ring(at.xy, age)] ^ twin_layers[index_in_ring(at.xy, age)];
+        block[(at.z * ring.size.y + at.y) * ring.words + at.x] = differing | select(0, recall(at.xy, age), at.z == 0);
+    }
 }

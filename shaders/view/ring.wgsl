@@ -17,9 +17,13 @@ struct Ring {
 @group(0) @binding(0) var<uniform> ring: Ring;
 @group(0) @binding(1) var<storage> layers: array<u32>;
 
-// 32 cells as they were `age` generations ago.
-fn recall(at: vec2u, age: u32) -> u32 {
+// Where 32 cells are as they were `age` generations ago.
+fn index_in_ring(at: vec2u, age: u32) -> u32 {
     let slot = ring.newest - age + select(0, ring.depth, age > ring.newest);
-    let cells = layers[(slot * ring.size.y + at.y) * ring.words + at.x];
+    return (slot * ring.size.y + at.y) * ring.words + at.x;
+}
+
+fn recall(at: vec2u, age: u32) -> u32 {
+    let cells = layers[index_in_ring(at, age)];
     return select(cells, ~cells, ((ring.inverted >> (age & 1)) & 1) == 1);
 }

@@ -15,6 +15,7 @@ struct Coverage {
 struct Surface {
     overview: Coverage,
     detail: Coverage,
+    heat: Coverage,
     world: vec2i,
     // From the world's corner.
     focus: vec2i,
@@ -28,11 +29,13 @@ struct Surface {
     // Whether the sheet goes on beyond the world, dead, and does not wrap.
     endless: u32,
     has_decay: u32,
+    colouring: u32,
 }
 
 @group(0) @binding(1) var<uniform> surface: Surface;
 @group(0) @binding(2) var overview: texture_2d<f32>;
 @group(0) @binding(3) var detail: texture_2d<f32>;
+@group(0) @binding(6) var heat: texture_2d<f32>;
 
 struct Vertex {
     @builtin(position) position: vec4f,
@@ -105,30 +108,55 @@ fn detail_weight(low: vec2f, high: vec2f) -> f32 {
     return select(0, fade, all(max(first, last) < coverage.size));
 }
 
-fn shares_under(place: vec2f, footprint: vec2f) -> vec3f {
-    var low = place - footprint / 2;
-    var high = place + footprint / 2;
-    if surface.endless == 1 {
-        low = max(low, vec2f(-surface.focus));
-        high = min(high, vec2f(surface.world - surface.focus));
-        if any(high <= low) {
-            return vec3f();
-        }
+// The part of a box that is in the world, and what share of the box that is.
+struct Box {
+    low: vec2f,
+    high: vec2f,
+    share: f32,
+}
+
+fn box_around(place: vec2f, size: vec2f, may_wrap: bool) -> Box {
+    if may_wrap {
+        return Box(place - size / 2, place + size / 2, 1);
     }
-    let inside = select(vec2f(1), (high - low) / footprint, surface.endless == 1);
-    let weight = detail_weight(low, high);
+    let low = max(place - size / 2, vec2f(-surface.focus));
+    let high = min(place + size / 2, vec2f(surface.world - surface.focus));
+    let inside = max(high - low, vec2f()) / size;
+    return Box(low, high, inside.x * inside.y);
+}
+
+// The average from whichever mip of a cache suits the box.
+fn filtered(cache: texture_2d<f32>, coverage: Coverage, box: Box, size: vec2f) -> vec3f {
+    let fine = max(min(size.x, size.y), max(size.x, size.y) * 2 / LONGEST_BOX);
+    let mip = u32(max(log2(fine) - f32(coverage.level), 0));
+    return average(cache, coverage, min(mip, coverage.last_mip), box.low, box.high);
+}
+
+fn shares_under(place: vec2f, footprint: vec2f) -> vec3f {
+    let box = box_around(place, footprint, surface.endless == 0);
+    if box.share == 0 {
+        return vec3f();
+    }
+    let weight = detail_weight(box.low, box.high);
     var shares = vec3f();
     if weight > 0 {
-        let tint = vec3f(1, surface.detail_tint, surface.detail_tint);
-        shares = average(detail, surface.detail, 0, low, high) * tint * weight;
+        let tint = vec3f(1, surface.detail_tint, select(surface.detail_tint, 1, surface.colouring == DIFFERENCE));
+        shares = average(detail, surface.detail, 0, box.low, box.high) * tint * weight;
     }
     if weight < 1 {
-        let fine = max(min(footprint.x, footprint.y), max(footprint.x, footprint.y) * 2 / LONGEST_BOX);
-        let mip = u32(max(log2(fine) - f32(surface.overview.level), 0));
-        let coverage = surface.overview;
-        shares += average(overview, coverage, min(mip, coverage.last_mip), low, high) * (1 - weight);
+        shares += filtered(overview, surface.overview, box, footprint) * (1 - weight);
     }
-    return shares * inside.x * inside.y;
+    return shares * box.share;
+}
+
+// The heat, blurred enough to hide its tiles.
+fn heat_under(place: vec2f, footprint: vec2f) -> vec2f {
+    let size = min(max(footprint, vec2f(1.9 * f32(1 << surface.heat.level))), vec2f(surface.world));
+    let box = box_around(place, size, surface.endless == 0);
+    if box.share == 0 {
+        return vec2f();
+    }
+    return filtered(heat, surface.heat, box, size).rg * box.share;
 }
 
 // How much of a pixel a line covers, given the distance to it in pixels.
@@ -159,13 +187,18 @@ fn cells_colour(place: vec2f, footprint: vec2f) -> vec3f {
         line_cover(min(to_seam.x, to_seam.y)) * surface.seam,
     );
     let ground = mix(style.dead.rgb, style.grid.rgb, lines);
-    let empty = mix(ground, style.trail.rgb, saturate(shares.b / max(1 - shares.r, 1e-3)));
-    let part = saturate(shares.g / max(shares.r, 1e-6));
-    var alive = mix(style.survivor.rgb, style.newborn.rgb, part);
-    if surface.has_decay == 1 {
-        alive = mix(ramp(part), style.dead.rgb, 0.7 * part);
+    var colour = plain_colour(ground, shares, surface.has_decay == 1, surface.colouring == CELLS);
+    if surface.colouring == DIFFERENCE {
+        colour = difference_colour(ground, colour, shares.b);
+    } else if surface.colouring != CELLS {
+        let warmth = heat_under(place, footprint);
+        let nearness = smoothstep(0.6, 5, cell_points);
+        colour = select(
+            settling_colour(ground, shares.r, warmth, nearness),
+            activity_colour(ground, shares.r, warmth.r, nearness),
+            surface.colouring == ACTIVITY,
+        );
     }
-    let colour = mix(empty, alive, pow(max(shares.r, 1e-9), style.share_power));
     return marked(colour, place, footprint, solid, max(surface.pixels_per_point, 1));
 }
 

@@ -18,6 +18,8 @@ struct Shot {
     // The heights of the two ends of the colour ramp.
     newest: f32,
     oldest: f32,
+    // Whether all above the lowest layer is a butterfly's difference.
+    shows_difference: u32,
 }
 
 @group(0) @binding(4) var<uniform> shot: Shot;
@@ -110,7 +112,12 @@ fn cube_colour(hit: Hit, ray: vec3f, open_far: f32, sunlit: f32) -> vec3f {
     // Hue follows height, so that the form shows. A decaying cell slips down the ramp, and dims.
     let decay = decay_of(hit.cell);
     let age = (shot.newest - f32(hit.cell.z) - 1) / (shot.newest - shot.oldest) + 0.22 * decay;
-    let colour = ramp(age) * (1 - 0.16 * max(edge.x, edge.y)) * (1 - 0.4 * decay);
+    var hue = ramp(age);
+    if shot.shows_difference == 1 {
+        let deepened = mix(style.difference.rgb, style.survivor.rgb, 0.55 * age) * (0.85 - 0.35 * age);
+        hue = select(deepened, 0.4 * ramp(1), hit.cell.z == 0);
+    }
+    let colour = hue * (1 - 0.16 * max(edge.x, edge.y)) * (1 - 0.4 * decay);
     let key = vec3f(1, 0.94, 0.84) * 1.05 * saturate(dot(normal, shot.key_light)) * sunlit;
     let sky = vec3f(0.8, 0.88, 1.05) * (0.36 + 0.16 * normal.z + 0.12 * dot(normal, lens.right));
     let glow = 0.04 + 0.16 * pow(saturate(1 - age), 6);

@@ -1,8 +1,13 @@
-// Counts the cells that are not dead, and finds the box around them.
+// Counts the cells that are not dead, finds the box around them, and takes their fingerprint.
+//
+// The fingerprint is a sum over words, each hashed with its place. Empty words add nothing, so it
+// stays the same when a world moves to larger textures.
 
 struct Rows {
     first: vec2i,
     end: vec2i,
+    // The place of the first texel on the plane, in columns and rows.
+    origin: vec2i,
     // The cells of each row that count.
     left: i32,
     right: i32,
@@ -15,12 +20,19 @@ struct Rows {
 struct Totals {
     population_low: atomic<u32>,
     population_high: atomic<u32>,
+    fingerprint: array<atomic<u32>, 2>,
     from_end: array<atomic<i32>, 3>,
     from_start: array<atomic<i32>, 3>,
 }
 
 @group(0) @binding(3) var<uniform> rows: Rows;
 @group(0) @binding(4) var<storage, read_write> totals: array<Totals>;
+
+fn hash(words: vec4u, keys: vec4u) -> vec4u {
+    let bits = words ^ keys;
+    let hashes = vec4u(scramble(bits.x), scramble(bits.y), scramble(bits.z), scramble(bits.w));
+    return select(hashes, vec4u(), words == vec4u());
+}
 
 @compute @workgroup_size(8, 8)
 fn measure(@builtin(global_invocation_id) invocation: vec3u) {
@@ -33,12 +45,24 @@ fn measure(@builtin(global_invocation_id) invocation: vec3u) {
     let x = column * TEXEL;
     let counted = first_cells(rows.right - x) & ~first_cells(rows.left - x);
 
+    let salt = scramble(scramble(u32(column + rows.origin.x) + GOLDEN) + u32(z));
+    let salts = vec4u(salt, scramble(salt + 1), scramble(salt + 2), scramble(salt + 3));
+
     var population = 0u;
+    var hashes = vec4u();
     var seen = vec4u();
     var first_y = band.size.y;
     var last_y = 0;
     for (var y = top; y < min(top + rows.height, rows.end.x); y++) {
-        let cells = occupied(column, vec2i(y, z)) & counted;
+        var keys = salts + u32(y + rows.origin.y) * GOLDEN;
+        var cells = load(column, vec2i(y, z), 0) & counted;
+        hashes += hash(cells, keys);
+        for (var plane = 1; plane < band.planes; plane++) {
+            let bits = load(column, vec2i(y, z), plane) & counted;
+            keys *= GOLDEN;
+            hashes += hash(bits, keys);
+            cells |= bits;
+        }
         let count = count_cells(cells);
         population += count;
         seen |= cells;
@@ -53,6 +77,8 @@ fn measure(@builtin(global_invocation_id) invocation: vec3u) {
     if atomicAdd(&total.population_low, population) > ALL - population {
         atomicAdd(&total.population_high, 1);
     }
+    atomicAdd(&total.fingerprint[0], hashes.x + hashes.z);
+    atomicAdd(&total.fingerprint[1], hashes.y + hashes.w);
     // An empty word gives a place outside the texel, on the side where it loses.
     let lows = vec4i(countTrailingZeros(seen) * 4 + LANES);
     let highs = (31 - vec4i(countLeadingZeros(seen))) * 4 + vec4i(LANES);

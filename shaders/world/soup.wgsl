@@ -8,6 +8,7 @@ struct Recipe {
     ball: i32,
     // Only cells in this box can live.
     first: vec3i,
+    symmetry: u32,
     end: vec3i,
     // Where the soup's own coordinates count from.
     corner: vec3i,
@@ -18,21 +19,20 @@ struct Recipe {
 
 const DIGITS = 24u;
 
-// The constants are those of "lowbias32", found by Chris Wellons' hash prospector.
-fn scramble(value: u32) -> u32 {
-    var bits = (value ^ (value >> 16)) * 0x7feb352d;
-    bits = (bits ^ (bits >> 15)) * 0x846ca68b;
-    return bits ^ (bits >> 16);
-}
+// The ways in which a soup is like itself.
+const MIRROR_X = 1u;
+const MIRROR_Y = 2u;
+const HALF_TURN = 4u;
+const QUARTER_TURN = 8u;
 
 // Compares 32 random numbers with the density at once, from its lowest binary digit up.
 fn random_word(index: i32, row: vec2i) -> u32 {
-    let a = scramble(scramble(recipe.seed.x + 0x9e3779b9) + u32(row.x));
+    let a = scramble(scramble(recipe.seed.x + GOLDEN) + u32(row.x));
     let b = scramble(scramble(recipe.seed.y ^ a) + u32(row.y));
     let c = scramble(a + b) ^ recipe.seed.x;
     var cells = 0u;
     for (var digit = countTrailingZeros(recipe.density); digit < DIGITS; digit++) {
-        let bits = scramble(scramble(b + (u32(index) * DIGITS + digit) * 0x9e3779b9) ^ c);
+        let bits = scramble(scramble(b + (u32(index) * DIGITS + digit) * GOLDEN) ^ c);
         cells = select(cells & bits, cells | bits, ((recipe.density >> digit) & 1) == 1);
     }
     return select(cells, ALL, recipe.density >> DIGITS == 1);
@@ -49,6 +49,29 @@ fn seeded_cells(index: i32, row: vec2i) -> u32 {
     return select(0, cells, all(row >= recipe.first.yz) && all(row < recipe.end.yz));
 }
 
+// Of two cells, the first in reading order; or `a` unless the soup has that symmetry.
+fn earlier(a: vec2i, b: vec2i, symmetry: u32) -> vec2i {
+    return select(a, b, (recipe.symmetry & symmetry) == symmetry && (b.y < a.y || (b.y == a.y && b.x < a.x)));
+}
+
+// Those of the `wanted` cells that are alive, if each is as the first of its images is.
+fn symmetric_word(index: i32, row: vec2i, wanted: u32) -> u32 {
+    var cells = 0u;
+    for (var left = wanted; left != 0; left &= left - 1) {
+        let bit = countTrailingZeros(left);
+        let own = vec2i(32 * index + i32(bit), row.x) - recipe.first.xy;
+        let far = recipe.end.xy - recipe.first.xy - 1 - own;
+        var first = earlier(own, vec2i(far.x, own.y), MIRROR_X);
+        first = earlier(first, vec2i(own.x, far.y), MIRROR_Y);
+        first = earlier(first, far, HALF_TURN);
+        first = earlier(earlier(first, vec2i(far.y, own.x), QUARTER_TURN), vec2i(own.y, far.x), QUARTER_TURN);
+        first = earlier(earlier(first, own.yx, QUARTER_TURN | MIRROR_X), far.yx, QUARTER_TURN | MIRROR_X);
+        first += recipe.first.xy;
+        cells |= ((random_word(first.x >> 5, vec2i(first.y, row.y)) >> u32(first.x & 31)) & 1) << bit;
+    }
+    return cells;
+}
+
 fn first_x() -> i32 {
     return recipe.corner.x;
 }
@@ -57,7 +80,11 @@ fn word_at(index: i32, row: vec2i, plane: i32) -> u32 {
     if plane > 0 {
         return 0;
     }
-    return random_word(index, row - recipe.corner.yz) & seeded_cells(index, row - recipe.corner.yz);
+    let seeded = seeded_cells(index, row - recipe.corner.yz);
+    if recipe.symmetry != 0 {
+        return symmetric_word(index, row - recipe.corner.yz, seeded);
+    }
+    return random_word(index, row - recipe.corner.yz) & seeded;
 }
 
 // Fills a block in place of a world. The span's x counts words, and the corner is at a word's start.

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use rfd::{AsyncFileDialog, FileHandle};
 use winit::window::Window;
 
+use crate::analysis::census::Census;
 use crate::export::Output;
 use crate::pattern::PatternFile;
 use crate::pattern::format::{self, Writer};
@@ -86,10 +87,24 @@ impl Files {
         );
     }
 
+    pub fn export(&self, census: Arc<Census>) {
+        let title = "Save the census";
+        self.ask(
+            |dialog| dialog.set_title(title).set_file_name("census.csv").save_file(),
+            move |path| {
+                let saved = Output::save(&path, |out| census.write_csv(out));
+                Err(saved.map_or_else(
+                    |error| error.to_string(),
+                    |()| format!("saved {}", name_of(&path)),
+                ))
+            },
+        );
+    }
+
     fn ask<Answer: Future<Output = Option<FileHandle>> + Send + 'static>(
         &self,
         open: impl FnOnce(AsyncFileDialog) -> Answer,
-        then: fn(PathBuf) -> Outcome,
+        then: impl FnOnce(PathBuf) -> Outcome + Send + 'static,
     ) {
         if Arc::strong_count(&self.dialog) > 1 {
             return;

@@ -140,6 +140,7 @@ impl App {
         let viewport = interface.viewport(screen.size(), screen.window.scale_factor());
         let mut player = Player::new(&screen.gpu, scene, screen.format(), viewport, reduced_motion);
         player.obey(Command::SetBrush(settings.brush()));
+        player.obey(Command::SetWhenSettled(settings.when_settled()));
         Ok(Self {
             files: Files::new(screen.window.clone()),
             player,
@@ -270,6 +271,9 @@ impl App {
             Command::PasteAsStamp => self.files.paste(self.screen.clipboard(), Command::Stamp),
             Command::ChooseFile => self.files.choose_file(),
             Command::ChooseDestination => self.files.choose_destination(self.player.status().rule),
+            Command::ExportCensus => {
+                self.player.explorer().census.iter().for_each(|it| self.files.export(it.clone()));
+            }
             _ => self.interface.obey(&command),
         }
         self.player.obey(command.clone());
@@ -295,5 +299,6 @@ fn title(player: &Player) -> String {
             status.generation, status.measurement.population
         ),
     };
-    format!("{} {size}, {state} - Vida", status.rule.title())
+    let fate = player.chronicle().settled.map(|it| format!(" ({it})")).unwrap_or_default();
+    format!("{} {size}, {state}{fate} - Vida", status.rule.title())
 }

@@ -8,7 +8,7 @@ use std::str::FromStr;
 use toml::{Table, Value};
 
 use crate::export::Output;
-use crate::player::{Command, Player};
+use crate::player::{Command, Player, WhenSettled};
 use crate::scene::{Look, Speed};
 
 const VERSION: i64 = 1;
@@ -67,6 +67,10 @@ impl Settings {
         self.get("brush").unwrap_or(1)
     }
 
+    pub fn when_settled(&self) -> WhenSettled {
+        self.get("when-settled").unwrap_or_default()
+    }
+
     pub fn look(&self) -> Look {
         Look {
             palette: self.get("palette").unwrap_or_default(),
@@ -92,6 +96,7 @@ impl Settings {
             ),
             Command::ToggleTrails => ("trails", look.trails.into()),
             Command::ToggleGrid => ("grid", (!look.hide_grid).into()),
+            Command::SetWhenSettled(then) => ("when-settled", then.to_string().into()),
             Command::SetBrush(_) => ("brush", player.brush().into()),
             _ => return false,
         };

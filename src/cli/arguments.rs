@@ -1,5 +1,6 @@
 //! The command line.
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -10,7 +11,8 @@ use strum::VariantArray;
 use crate::gpu::Bytes;
 use crate::pattern::Edges;
 use crate::scene::{
-    Framing, Look, PaletteName, Patch, RuleArgument, Share, Size, Speed, Stack, View,
+    Colouring, Framing, Look, PaletteName, Patch, RuleArgument, Share, Size, Speed, Stack,
+    Symmetry, View,
 };
 
 /// A Game of Life explorer that lives on the GPU.
@@ -50,11 +52,26 @@ pub enum Listing {
     Adapters,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Until {
+    Settled,
+}
+
 #[derive(Args)]
 pub struct RunArguments {
-    /// How many generations to step, which may be 0
-    #[arg(long, value_name = "N")]
-    pub generations: u64,
+    /// How many generations to step, which may be 0. With --until, the most
+    #[arg(long, value_name = "N", required_unless_present = "until")]
+    pub generations: Option<u64>,
+    /// Stop at the first generation from which the world is dead, still or repeating, or on the plane
+    /// is only ash and ships
+    #[arg(long, value_name = "settled", hide_possible_values = true)]
+    pub until: Option<Until>,
+    /// Name and count the objects at the end
+    #[arg(long)]
+    pub census: bool,
+    /// Run the soup of each seed from A to B, both included, and print a line of JSON for each
+    #[arg(long, value_name = "A..B", value_parser = seeds, conflicts_with_all = ["cells", "seed", "output", "populations"])]
+    pub seeds: Option<RangeInclusive<u64>>,
     /// Save the last generation as .rle, .rle.gz, .cells or .rle3; - is standard output
     #[arg(long, value_name = "FILE")]
     pub output: Option<PathBuf>,
@@ -76,6 +93,9 @@ pub struct RenderArguments {
     /// How many generations to step first
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub generations: u64,
+    /// Also run the world with this cell flipped at the start, and show where the two differ
+    #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = pair)]
+    pub butterfly: Option<DVec2>,
     /// In pixels
     #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = flat_size)]
     pub resolution: UVec2,
@@ -100,10 +120,10 @@ pub struct BenchArguments {
 pub struct WorldArguments {
     /// RLE, plaintext, Life 1.05 or 1.06, macrocell or RLE3, gzipped or not; - is standard input.
     /// Flags override what it says
-    #[arg(group = "cells", conflicts_with_all = ["soup", "seed", "patch"])]
+    #[arg(group = "cells", conflicts_with_all = ["soup", "seed", "patch", "symmetry"])]
     pub file: Option<PathBuf>,
     /// A built-in pattern: see `vida list patterns`
-    #[arg(long, value_name = "NAME", group = "cells", conflicts_with_all = ["soup", "seed", "patch"])]
+    #[arg(long, value_name = "NAME", group = "cells", conflicts_with_all = ["soup", "seed", "patch", "symmetry"])]
     pub pattern: Option<String>,
     /// Random cells at this density, such as 0.35 or 35%
     #[arg(long, value_name = "DENSITY", allow_hyphen_values = true)]
@@ -111,9 +131,12 @@ pub struct WorldArguments {
     /// Gives the same soup on any machine [default: random]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
-    /// The central part that a soup fills: whole, square:SIDE, disc:WIDTH, cube:SIDE or ball:WIDTH
+    /// The central part that a soup fills: whole, the side of a square or cube, disc:WIDTH or ball:WIDTH
     #[arg(long, value_name = "SHAPE")]
     pub patch: Option<Patch>,
+    /// Of a soup: none, mirror, mirrors, half-turn, quarter-turn or full; or C1, D2, D4, C2, C4 or D8
+    #[arg(long, value_name = "KIND", value_parser = symmetry)]
+    pub symmetry: Option<Symmetry>,
     /// Such as B36/S23, HighLife, /2/3, B2-a/S12, 4555 or 4/4/5/M: see `vida list rules`
     #[arg(long)]
     pub rule: Option<RuleArgument>,
@@ -141,6 +164,10 @@ pub struct LookArguments {
     /// In the window [default: 30]
     #[arg(long, value_name = "GENERATIONS_A_SECOND|max")]
     speed: Option<Speed>,
+    /// Colour a flat or bent world by which cells are newborn, by what still burns, or by when each
+    /// place last changed
+    #[arg(long, ignore_case = true, default_value = "cells", value_parser = one_of::<Colouring>())]
+    colouring: Colouring,
     /// Dead cells fade out
     #[arg(long)]
     trails: bool,
@@ -177,6 +204,7 @@ impl LookArguments {
             view: self.view.unwrap_or(if is_3d { View::Life3d } else { View::Flat }),
             palette: self.palette.unwrap_or(usual.palette),
             speed: self.speed.unwrap_or(usual.speed),
+            colouring: self.colouring,
             trails: self.trails || usual.trails && !self.no_trails,
             hide_grid: usual.hide_grid,
             stack: Stack { layers: self.layers, size: self.region, hide_ash: self.hide_ash },
@@ -197,6 +225,22 @@ where
 {
     let names = T::VARIANTS.iter().map(|&variant| variant.into());
     PossibleValuesParser::new(names.collect::<Vec<&str>>()).try_map(|name| name.parse::<T>())
+}
+
+fn seeds(text: &str) -> Result<RangeInclusive<u64>, &'static str> {
+    let ends = text.split_once("..=").or(text.split_once(".."));
+    let seeds = ends.and_then(|(first, last)| Some(first.parse().ok()?..=last.parse().ok()?));
+    seeds
+        .filter(|seeds| !seeds.is_empty())
+        .ok_or("expected a first and a last seed, such as 1..100")
+}
+
+fn symmetry(text: &str) -> Result<Symmetry, &'static str> {
+    let by_group =
+        Symmetry::VARIANTS.iter().copied().find(|it| it.group().eq_ignore_ascii_case(text));
+    by_group
+        .or(text.parse().ok())
+        .ok_or("expected none, mirror, mirrors, half-turn, quarter-turn or full")
 }
 
 fn flat_size(text: &str) -> Result<UVec2, &'static str> {

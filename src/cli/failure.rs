@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::Write;
 use std::process::ExitCode;
 
+use crate::analysis::Halt;
 use crate::app::AppError;
 use crate::export::OutputError;
 use crate::gpu::GpuError;
@@ -58,6 +59,15 @@ impl From<WorldError> for Failure {
         match error {
             WorldError::Gpu(error) => error.into(),
             refusal => Self::input(refusal),
+        }
+    }
+}
+
+impl From<Halt> for Failure {
+    fn from(halt: Halt) -> Self {
+        match halt {
+            Halt::Cancelled => Self::Interrupted,
+            Halt::World(error) => error.into(),
         }
     }
 }

@@ -7,6 +7,7 @@ mod list;
 mod progress;
 mod render;
 mod run;
+mod summary;
 
 use std::fs::File;
 use std::io::{self, Write};
@@ -66,11 +67,15 @@ fn tell(notice: &str) {
 
 /// Prints a result. A reader that has seen enough, such as `head`, is no failure.
 fn print(text: &str) -> Result<(), Failure> {
+    print_if_read(text).map(drop)
+}
+
+/// Answers whether anyone is still reading.
+fn print_if_read(text: &str) -> Result<bool, Failure> {
     match writeln!(io::stdout(), "{text}") {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Failure::Other(format!("cannot write to standard output: {error}")))
-        }
-        _ => Ok(()),
+        Ok(()) => Ok(true),
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(false),
+        Err(error) => Err(Failure::Other(format!("cannot write to standard output: {error}"))),
     }
 }
 
@@ -86,8 +91,9 @@ fn request(arguments: &WorldArguments, view: Option<View>) -> Result<Request, Fa
         (_, Some(name)) => Some(library::find(name).map_err(Failure::input)?.file()),
         _ => None,
     };
-    let WorldArguments { soup: density, patch, seed, size, edges, .. } = *arguments;
-    Ok(Request { file, density, patch, seed, rule: arguments.rule.clone(), size, edges, view })
+    let WorldArguments { soup: density, patch, symmetry, seed, size, edges, .. } = *arguments;
+    let rule = arguments.rule.clone();
+    Ok(Request { file, density, patch, symmetry, seed, rule, size, edges, view })
 }
 
 /// The world that the arguments describe. Any notices about it are told here.

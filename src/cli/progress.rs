@@ -1,28 +1,29 @@
 //! A long run as the terminal sees it: a progress bar, and Ctrl+C.
 
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
 use super::Failure;
+use crate::analysis::Monitor;
 
 /// Shorter runs show no bar.
 const PATIENCE: Duration = Duration::from_millis(700);
 
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+/// Ctrl+C cancels it.
+pub static MONITOR: Monitor = Monitor::new();
 
 /// From now on Ctrl+C only asks the program to stop, so that it can remove unfinished files.
 pub fn catch_interrupts() {
-    _ = ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed));
+    _ = ctrlc::set_handler(|| MONITOR.cancel());
 }
 
 pub fn is_interrupted() -> bool {
-    INTERRUPTED.load(Ordering::Relaxed)
+    MONITOR.check().is_err()
 }
 
 pub fn check_interrupt() -> Result<(), Failure> {
-    if is_interrupted() { Err(Failure::Interrupted) } else { Ok(()) }
+    Ok(MONITOR.check()?)
 }
 
 pub struct Progress {
@@ -43,6 +44,14 @@ impl Progress {
             .with_style(ProgressStyle::with_template(template).expect("a valid template"))
             .with_finish(ProgressFinish::AndClear);
         Ok(Self { bar, first, last, hidden_since: Some(Instant::now()) })
+    }
+
+    /// For a run whose end is not known, unless it is `cap` more than `first`.
+    pub fn open_ended(first: u64, cap: Option<u64>) -> Result<Self, Failure> {
+        let progress = Self::new(first, cap.unwrap_or((u64::MAX - first) / 2))?;
+        let template = "{spinner} {human_pos} generations in {elapsed}, and not settled yet";
+        progress.bar.set_style(ProgressStyle::with_template(template).expect("a valid template"));
+        Ok(progress)
     }
 
     pub fn show(&mut self, generation: u64) {

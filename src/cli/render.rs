@@ -6,7 +6,8 @@ use super::arguments::RenderArguments;
 use super::progress::{self, Progress};
 use super::{Failure, open_gpu, resolve, tell};
 use crate::export::{Output, Studio};
-use crate::scene::Look;
+use crate::pattern::{Edges, Region};
+use crate::scene::{Colouring, Look};
 use crate::timeline::Timeline;
 
 /// Multisampled targets of more pixels would not fit in one allocation.
@@ -23,6 +24,15 @@ pub fn render(arguments: &RenderArguments) -> Result<(), Failure> {
     }
     let setup = resolve(&arguments.world, arguments.look.view)?;
     let look = arguments.look.over(Look::default(), setup.rule.is_3d());
+    let butterfly = arguments.butterfly.map(|cell| cell.floor().as_ivec2().extend(0));
+    if setup.rule.is_3d() && (butterfly.is_some() || look.colouring != Colouring::Cells) {
+        return Err(Failure::input("--butterfly and --colouring need a 2D world"));
+    }
+    if butterfly
+        .is_some_and(|it| setup.edges != Edges::Grow && !setup.bounds().contains(Region::cell(it)))
+    {
+        return Err(Failure::input("the cell for --butterfly is outside the world"));
+    }
     progress::catch_interrupts();
     let mut output = Output::create(path)?;
     let gpu = open_gpu(arguments.world.memory)?;
@@ -36,10 +46,17 @@ pub fn render(arguments: &RenderArguments) -> Result<(), Failure> {
 
     let seed = setup.soup().map(|soup| format!(", seed {}", soup.seed)).unwrap_or_default();
     let mut timeline = Timeline::new(&gpu, setup)?;
+    if look.colouring != Colouring::Cells {
+        timeline.track_changes(0)?;
+    }
+    if let Some(cell) = butterfly {
+        timeline.release_butterfly(cell)?;
+    }
     let mut progress = Progress::new(timeline.first_generation(), arguments.generations)?;
     let outcome = gpu.try_finish(|work| {
         progress.show(timeline.now().generation);
-        Ok(timeline.advance(work, progress.last)? || progress::is_interrupted())
+        Ok(timeline.advance(work, progress.last)? && timeline.prepare(work)?
+            || progress::is_interrupted())
     });
     let stop = Failure::if_outgrown(outcome)?;
     drop(progress);

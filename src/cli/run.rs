@@ -1,40 +1,40 @@
 //! `vida run`.
 
 use std::io::Write;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Instant;
 
-use indicatif::HumanCount;
-
 use super::arguments::RunArguments;
-use super::progress::{self, Progress};
-use super::{Failure, open_gpu, print, resolve, tell};
+use super::progress::{self, MONITOR, Progress};
+use super::summary::Summary;
+use super::{Failure, open_gpu, print, print_if_read, resolve, tell};
+use crate::analysis::{self, census};
 use crate::export::Output;
+use crate::gpu::Gpu;
+use crate::pattern::SizeText;
 use crate::pattern::format::Writer;
-use crate::pattern::{Edges, SizeText};
-use crate::rule::Rule;
-use crate::world::{Survey, World};
+use crate::scene::{Setup, Start};
+use crate::timeline::Timeline;
+use crate::world::{Kernel, Survey, World};
 
 /// Populations are read back this many at a time.
 const BATCH: u64 = 4096;
 
-/// The fields of `--json`.
-#[derive(serde::Serialize)]
-struct Summary {
-    rule: Rule,
-    size: Vec<u32>,
-    edges: Edges,
-    seed: Option<u64>,
-    generation: u64,
-    population: u64,
-    settled: (),
-    adapter: String,
-    seconds: f64,
+struct Outcome {
+    world: World,
+    summary: Summary,
+    /// Why it ended early, if the world outgrew its memory.
+    stop: Option<Failure>,
 }
 
 pub fn run(arguments: &RunArguments) -> Result<(), Failure> {
     let stdout_is_taken = check_outputs(arguments)?;
     let setup = resolve(&arguments.world, None)?;
+    if arguments.census {
+        census::suits(&setup.rule).map_err(Failure::input)?;
+    }
     let writer = arguments.output.as_deref().map(|path| Writer::for_path(path, &setup.rule));
     let writer = writer.transpose().map_err(Failure::input)?.unwrap_or_default();
     progress::catch_interrupts();
@@ -42,66 +42,108 @@ pub fn run(arguments: &RunArguments) -> Result<(), Failure> {
     let (mut output, mut populations) =
         (create(&arguments.output)?, create(&arguments.populations)?);
     let gpu = open_gpu(arguments.world.memory)?;
+    if let Some(seeds) = arguments.seeds.clone() {
+        return run_series(&gpu, setup, seeds, arguments);
+    }
 
-    let mut world = World::create(&gpu, &setup)?;
-    let mut progress = Progress::new(world.generation(), arguments.generations)?;
-    let started = Instant::now();
-    let stop = match &mut populations {
-        Some(table) => step_and_count(&mut world, &mut progress, table)?,
-        None => Failure::if_outgrown(gpu.try_finish(|work| {
-            progress.show(world.generation());
-            Ok(world.advance(work, progress.last)? || progress::is_interrupted())
-        }))?,
-    };
-    drop(progress);
-    progress::check_interrupt()?;
-    let seconds = started.elapsed().as_secs_f64();
-
-    let (mut file, cells) = (world.blank_file(&setup.start), world.into_cells());
-    let summary = Summary {
-        rule: setup.rule,
-        size: cells.visible().size.to_array()[..if setup.rule.is_3d() { 3 } else { 2 }].to_vec(),
-        edges: setup.edges,
-        seed: setup.soup().map(|soup| soup.seed),
-        generation: file.generation,
-        population: cells.measure(&gpu)?.population,
-        settled: (),
-        adapter: gpu.name(),
-        seconds,
-    };
+    let Outcome { world, summary, stop } =
+        run_one(&gpu, &setup, arguments, None, populations.as_mut())?;
     if let Some(output) = &mut output {
-        file.pattern = cells.read(&gpu)?;
+        let mut file = world.blank_file(&setup.start);
+        file.pattern = world.into_cells().read(&gpu)?;
         writer.warning(&file).as_deref().into_iter().for_each(tell);
         output.write(|out| writer.write(&file, out))?;
     }
     progress::check_interrupt()?;
     [output, populations].into_iter().flatten().try_for_each(Output::finish)?;
 
+    let words = summary.in_words(SizeText(setup.size), arguments.until.is_some());
     match (arguments.json, stdout_is_taken) {
-        (true, _) => print(&serde_json::to_string(&summary).expect("plain fields"))?,
-        (_, true) => tell(&summary.in_words(SizeText(setup.size))),
-        _ => print(&summary.in_words(SizeText(setup.size)))?,
+        (true, _) => print(&summary.json())?,
+        (_, true) => tell(&words),
+        _ => print(&words)?,
     }
     stop.map_or(Ok(()), Err)
 }
 
-impl Summary {
-    fn in_words(&self, size: SizeText) -> String {
-        let place = match self.edges {
-            Edges::Torus => format!("a {size} torus"),
-            Edges::Wall => format!("a {size} walled world"),
-            Edges::Open => format!("a {size} open board"),
-            Edges::Grow => "the unbounded plane".into(),
-        };
-        format!(
-            "generation {}, population {}: {} on {place}{}, in {:.2} s",
-            HumanCount(self.generation),
-            HumanCount(self.population),
-            self.rule,
-            self.seed.map(|seed| format!(", seed {seed}")).unwrap_or_default(),
-            self.seconds,
-        )
+/// A soup that outgrows its memory does not end the series, but decides its exit status.
+fn run_series(
+    gpu: &Gpu,
+    mut setup: Setup,
+    seeds: RangeInclusive<u64>,
+    arguments: &RunArguments,
+) -> Result<(), Failure> {
+    let (mut kernel, mut first_stop) = (None, None);
+    for seed in seeds {
+        if let Start::Soup(soup) = &mut setup.start {
+            soup.seed = seed;
+        }
+        let Outcome { world, summary, stop } = run_one(gpu, &setup, arguments, kernel, None)?;
+        (kernel, first_stop) = (Some(world.kernel().clone()), first_stop.or(stop));
+        if !print_if_read(&summary.json())? {
+            break;
+        }
     }
+    first_stop.map_or(Ok(()), Err)
+}
+
+/// `kernel` is one that may have been compiled already.
+fn run_one(
+    gpu: &Gpu,
+    setup: &Setup,
+    arguments: &RunArguments,
+    kernel: Option<Arc<Kernel>>,
+    populations: Option<&mut Output>,
+) -> Result<Outcome, Failure> {
+    let start = |kernel: Option<&Arc<Kernel>>| {
+        let mut timeline = Timeline::new(gpu, setup.clone())?;
+        kernel.into_iter().for_each(|kernel| timeline.share_kernel(kernel));
+        Ok::<_, Failure>(timeline)
+    };
+    let timeline = start(kernel.as_ref())?;
+    let (first, started) = (timeline.first_generation(), Instant::now());
+    let (world, settled, stop) = match (arguments.until, arguments.generations) {
+        (None, Some(generations)) => {
+            let mut world = timeline.into_world();
+            let stop = step(&mut world, generations, populations)?;
+            (world, None, stop)
+        }
+        (_, cap) => {
+            let mut progress = Progress::open_ended(first, cap)?;
+            let end =
+                analysis::run_until_settled(timeline, progress.last, &MONITOR, |generation| {
+                    progress.show(generation);
+                })?;
+            // Counting every generation is slow, so it waits until the last one is known.
+            if populations.is_some() {
+                let mut again = start(Some(end.world.kernel()))?.into_world();
+                step(&mut again, end.world.generation() - first, populations)?;
+            }
+            (end.world, end.settled, end.stop.map(Failure::from))
+        }
+    };
+    let mut summary = Summary::of(&world, setup, settled, started.elapsed().as_secs_f64())?;
+    if arguments.census {
+        summary.add_census(&world)?;
+    }
+    Ok(Outcome { world, summary, stop })
+}
+
+/// Answers why it stopped early, if the world outgrew its memory.
+fn step(
+    world: &mut World,
+    generations: u64,
+    populations: Option<&mut Output>,
+) -> Result<Option<Failure>, Failure> {
+    let mut progress = Progress::new(world.generation(), generations)?;
+    let stop = match populations {
+        Some(table) => step_and_count(world, &mut progress, table)?,
+        None => Failure::if_outgrown(world.gpu.clone().try_finish(|work| {
+            progress.show(world.generation());
+            Ok(world.advance(work, progress.last)? || progress::is_interrupted())
+        }))?,
+    };
+    progress::check_interrupt().map(|()| stop)
 }
 
 /// Refuses outputs that would spoil each other, and answers whether a file goes to standard output.
@@ -120,7 +162,6 @@ fn check_outputs(arguments: &RunArguments) -> Result<bool, Failure> {
     Ok(takes_stdout)
 }
 
-/// Answers why it stopped early, if the world outgrew its memory.
 fn step_and_count(
     world: &mut World,
     progress: &mut Progress,

@@ -111,7 +111,7 @@ impl Pattern {
     }
 
     /// Each word that has any bit set: where it begins, its plane, and its bits.
-    fn set_words(&self) -> impl Iterator<Item = (IVec3, u32, u64)> {
+    pub fn set_words(&self) -> impl Iterator<Item = (IVec3, u32, u64)> {
         let words = self.tiles.iter().flat_map(|(key, tile)| {
             let rows = (0..).zip(tile.as_flattened());
             rows.map(|(at, &bits)| {

@@ -84,7 +84,7 @@ impl fmt::Display for SizeText {
 }
 
 /// A box of cells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Region {
     pub min: IVec3,
     pub size: UVec3,
@@ -155,6 +155,16 @@ impl Region {
     /// The cell of this box that `cell` is on a torus.
     pub fn wrap(&self, cell: IVec3) -> IVec3 {
         self.min + (cell - self.min).rem_euclid(self.size.as_ivec3())
+    }
+
+    /// The shortest way from one cell to another, if this box is a torus.
+    pub fn way_round(&self, from: IVec3, to: IVec3) -> IVec3 {
+        Self::centred(self.size).wrap(to - from)
+    }
+
+    /// The cell in the middle.
+    pub fn middle(&self) -> IVec3 {
+        self.min + (self.size / 2).as_ivec3()
     }
 
     /// The box cut into pieces of at most `most`, in reading order.

@@ -18,8 +18,8 @@ impl Turn {
     pub fn of(self, frame: Region) -> Region {
         match self {
             Self::Clockwise | Self::Anticlockwise => {
-                let middle = frame.min + (frame.size / 2).as_ivec3();
-                Region::centred(frame.size.with_x(frame.size.y).with_y(frame.size.x)).moved(middle)
+                Region::centred(frame.size.with_x(frame.size.y).with_y(frame.size.x))
+                    .moved(frame.middle())
             }
             Self::LeftToRight | Self::TopToBottom => frame,
         }

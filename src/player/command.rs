@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use glam::{DVec2, UVec3};
 
+use super::WhenSettled;
 use crate::pattern::{Edges, Pattern, PatternFile, Turn};
 use crate::rule::Rule;
-use crate::scene::{PaletteName, Setup, Soup, Speed, Stack, View};
+use crate::scene::{Colouring, PaletteName, Setup, Soup, Speed, Stack, View};
 
 /// What the left button or one finger does.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,6 +19,8 @@ pub enum Tool {
     Select,
     /// Puts down a pattern that lies around the origin.
     Place(Arc<Pattern>),
+    /// Flips a cell in a second world.
+    Butterfly,
 }
 
 /// Positions and distances on screen are in pixels.
@@ -26,6 +29,9 @@ pub enum Command {
     TogglePlay,
     Step,
     StepBack,
+    /// Pauses at a generation.
+    Seek(u64),
+    PlaySlowly,
     Faster,
     Slower,
     SetSpeed(Speed),
@@ -54,6 +60,8 @@ pub enum Command {
     SetView(View),
     SetPalette(PaletteName),
     NextPalette,
+    SetColouring(Colouring),
+    NextColouring,
     ToggleTrails,
     ToggleGrid,
     ToggleAsh,
@@ -86,7 +94,7 @@ pub enum Command {
         begins: bool,
     },
     SelectAll,
-    /// Drops the pattern in hand, or else the selection.
+    /// Drops the first of these: what is in hand, the selection, the spotlight, the butterfly.
     Cancel,
     Copy,
     Cut,
@@ -97,6 +105,20 @@ pub enum Command {
     Undo,
     Redo,
 
+    SetWhenSettled(WhenSettled),
+    TakeCensus,
+    CancelCensus,
+    /// The next example of a kind in the census.
+    Visit(usize),
+    WatchForm(usize),
+    /// One of that kind, or else the object under the pointer.
+    CopyObject(Option<usize>),
+    /// Where the pointer has come to rest, if it has.
+    Inspect(Option<DVec2>),
+    NextActivePlace,
+    FollowShip,
+    ToggleButterfly,
+
     SetReducedMotion(bool),
 
     // The window's own, which the player ignores.
@@ -104,6 +126,8 @@ pub enum Command {
     PasteAsStamp,
     ChooseFile,
     ChooseDestination,
+    ExportCensus,
+    ToggleGraph,
     ToggleLibrary,
     TogglePanel,
     ToggleHelp,
@@ -117,6 +141,8 @@ impl Command {
             Self::TogglePlay => "Play or pause",
             Self::Step => "One generation on",
             Self::StepBack => "One generation back",
+            Self::Seek(_) => "Generation",
+            Self::PlaySlowly => "Play slowly",
             Self::Faster => "Faster",
             Self::Slower => "Slower",
             Self::SetSpeed(_) => "Speed",
@@ -143,6 +169,10 @@ impl Command {
             Self::SetView(View::Torus) => "Doughnut",
             Self::SetPalette(name) => name.into(),
             Self::NextPalette => "Next palette",
+            Self::SetColouring(Colouring::Cells) => "Cells",
+            Self::SetColouring(Colouring::Activity) => "Activity",
+            Self::SetColouring(Colouring::Settling) => "Settling map",
+            Self::NextColouring => "Next colouring",
             Self::ToggleTrails => "Trails",
             Self::ToggleGrid => "Grid",
             Self::ToggleAsh => "Hide still lifes and blinkers",
@@ -173,6 +203,20 @@ impl Command {
             Self::Turn(Turn::TopToBottom) => "Flip",
             Self::Undo => "Undo",
             Self::Redo => "Redo",
+            Self::SetWhenSettled(WhenSettled::PlayOn) => "Play on",
+            Self::SetWhenSettled(WhenSettled::Pause) => "Pause",
+            Self::SetWhenSettled(WhenSettled::Reseed) => "Reseed",
+            Self::TakeCensus => "Take a census",
+            Self::CancelCensus => "Stop",
+            Self::Visit(_) => "Next example",
+            Self::WatchForm(_) => "Watch it form",
+            Self::CopyObject(Some(_)) => "Copy RLE",
+            Self::CopyObject(None) | Self::Inspect(_) => "Copy the object",
+            Self::ExportCensus => "CSV…",
+            Self::NextActivePlace => "Next active place",
+            Self::FollowShip => "Follow a ship",
+            Self::ToggleButterfly | Self::SetTool(Tool::Butterfly) => "Butterfly",
+            Self::ToggleGraph => "Population graph",
             Self::SetReducedMotion(_) => "Reduce motion",
             Self::TogglePanel => "Show or hide the panel",
             Self::ToggleHelp => "Keys",

@@ -44,7 +44,7 @@ pub fn traced(viewer: &Viewer, path: &[DVec2]) -> Vec<IVec3> {
 
 /// The cells from one to another, the short way round any `world` that the sheet is bounded by.
 fn line(from: IVec3, to: IVec3, world: Option<Region>) -> impl Iterator<Item = IVec3> {
-    let by = world.map_or(to - from, |world| Region::centred(world.size).wrap(to - from));
+    let by = world.map_or(to - from, |world| world.way_round(from, to));
     let steps = by.abs().max_element().max(1);
     let at = move |step| (by.as_dvec3() * f64::from(step) / f64::from(steps)).round().as_ivec3();
     (0..=steps).map(move |step| world.map_or(from + at(step), |world| world.wrap(from + at(step))))

@@ -10,7 +10,7 @@ use super::schedule::Task;
 use super::{Command, Notice, Player, Tool, drawing};
 use crate::pattern::{Edges, Pattern, PatternFile, Region, SizeText, Thumbnail, Turn};
 use crate::rule::Rule;
-use crate::scene::{Patch, Soup, View, random_seed};
+use crate::scene::{Soup, View, random_seed};
 use crate::view::{Marks, Picked, is_inverted};
 use crate::world::{Brush, Edit};
 
@@ -50,7 +50,7 @@ impl Editor {
 
     pub fn set_tool(&mut self, view: View, tool: Tool) {
         match std::mem::replace(&mut self.tools[usize::from(view != View::Flat)], tool) {
-            Tool::Place(_) => {}
+            Tool::Place(_) | Tool::Butterfly => {}
             before => self.set_aside = before,
         }
     }
@@ -60,9 +60,9 @@ impl Editor {
         self.tools[1] = Tool::Move;
     }
 
-    /// Drops the pattern in hand, and answers whether there was one.
+    /// Drops the pattern or butterfly in hand, and answers whether there was one.
     pub fn drop_pattern(&mut self, view: View) -> bool {
-        let has_one = matches!(self.tool(view), Tool::Place(_));
+        let has_one = matches!(self.tool(view), Tool::Place(_) | Tool::Butterfly);
         if has_one {
             self.set_tool(view, self.set_aside.clone());
         }
@@ -95,7 +95,9 @@ impl Player {
         let ghost = pointer.and_then(|pixel| {
             Some((self.editor.ghost(self.look.view)?, self.viewer.cell_at(pixel)?))
         });
-        Marks { selection: self.selection(), ghost }
+        let pointed = self.lookout.named.as_ref().or(self.explorer.spotlight.as_ref());
+        let spotlight = pointed.map(|seen| self.place_of(seen, self.status().generation));
+        Marks { selection: self.selection(), spotlight, ghost }
     }
 
     fn edit(&mut self, edit: Edit, joins: bool) {
@@ -119,6 +121,10 @@ impl Player {
         match (&tool, self.viewer.cell_at(pixel).filter(|_| self.look.view != View::Stack)) {
             (Tool::Select, _) => self.editor.selection = None,
             (Tool::Place(pattern), Some(cell)) => self.place(pattern, cell),
+            (Tool::Butterfly, Some(cell)) => {
+                self.editor.drop_pattern(self.look.view);
+                self.send(Errand::Butterfly(Some(cell)));
+            }
             (Tool::Draw | Tool::Erase, Some(cell)) => {
                 let brush = if tool == Tool::Draw && width == 1 {
                     Brush::Toggle
@@ -170,7 +176,7 @@ impl Player {
                     self.select(Region::cell(from).union(Region::cell(to)));
                 }
             }
-            Tool::Move | Tool::Place(_) => {}
+            Tool::Move | Tool::Place(_) | Tool::Butterfly => {}
         }
     }
 
@@ -273,7 +279,7 @@ impl Player {
     }
 
     pub(super) fn fill_randomly(&mut self) {
-        self.fill(Soup { seed: random_seed(), patch: Patch::Whole, ..self.status().soup });
+        self.fill(Soup::even(self.status().soup.density.0, random_seed()));
     }
 
     pub(super) fn fill(&mut self, soup: Soup) {

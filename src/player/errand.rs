@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use glam::UVec3;
+use glam::{IVec3, UVec3};
 
 use super::lineage::{Framed, Lineage};
 use super::{Command, Notice};
-use crate::gpu::Gpu;
+use crate::gpu::{Class, Gpu};
 use crate::pattern::{Edges, Pattern, PatternFile, Region, Turn, format};
 use crate::rule::Rule;
 use crate::scene::{Preset, Setup, Soup, Start};
@@ -29,6 +29,10 @@ pub enum Errand {
     Enlarge(UVec3, Edges),
     Crop(UVec3, Edges),
     StepBack,
+    Seek(u64),
+    TrackChanges,
+    /// Flips a cell in a second world, or ends that.
+    Butterfly(Option<IVec3>),
     Undo,
     Redo,
     /// A region, or the whole world.
@@ -50,7 +54,9 @@ pub enum News {
 impl Errand {
     /// Whether it is meant for the generation that was asked for, and not one on the way there.
     pub fn needs_the_present(&self) -> bool {
-        matches!(self, Self::Undo | Self::Redo | Self::Copy(_) | Self::Turn(..) | Self::Snapshot(_))
+        use Errand::{Butterfly, Copy, Redo, Seek, Snapshot, Turn, Undo};
+        // A slider that never waited would never show anything.
+        matches!(self, Undo | Redo | Copy(_) | Turn(..) | Snapshot(_) | Butterfly(_) | Seek(_))
     }
 
     pub fn carry_out(self, gpu: &Gpu, lineage: &mut Lineage) -> Result<News, WorldError> {
@@ -84,9 +90,20 @@ impl Errand {
             }
             Self::StepBack => {
                 let from = lineage.owed.max(timeline.now().generation);
-                let goal = from.saturating_sub(1).max(timeline.first_generation());
-                timeline.rewind(goal)?;
-                lineage.owed = goal;
+                return seek(lineage, from.saturating_sub(1));
+            }
+            Self::Seek(generation) => return seek(lineage, generation),
+            Self::TrackChanges => {
+                // What about a second can replay is noted exactly, and the checkpoints tell the rest.
+                let updates = if gpu.capacity.class == Class::Software { 1e10 } else { 2e11 };
+                let recent = (updates / world.bounds().volume() as f64).clamp(12.0, 20_000.0);
+                lineage.owed = lineage.owed.max(world.generation());
+                timeline.track_changes(recent as u64)?;
+                return Ok(News::Done(Framed::AsBefore));
+            }
+            Self::Butterfly(cell) => {
+                timeline.end_butterfly();
+                cell.into_iter().try_for_each(|cell| timeline.release_butterfly(cell))?;
                 return Ok(News::Done(Framed::AsBefore));
             }
             Self::Undo => return lineage.undo().map(News::Done),
@@ -109,6 +126,15 @@ impl Errand {
         };
         lineage.succeed(fresh, framed).map(|()| News::Done(framed))
     }
+}
+
+fn seek(lineage: &mut Lineage, generation: u64) -> Result<News, WorldError> {
+    if let Some(timeline) = &mut lineage.timeline {
+        let goal = generation.max(timeline.first_generation());
+        timeline.seek(goal)?;
+        lineage.owed = goal;
+    }
+    Ok(News::Done(Framed::AsBefore))
 }
 
 fn snapshot(timeline: &Timeline) -> Result<PatternFile, WorldError> {

@@ -3,7 +3,7 @@
 //! Undo first takes back the changes in the present timeline, and then the timeline itself.
 
 use crate::timeline::{Dormant, Timeline, Undone};
-use crate::world::WorldError;
+use crate::world::{World, WorldError};
 
 /// How many replaced timelines are kept.
 const MOST_DORMANT: usize = 32;
@@ -51,7 +51,8 @@ impl Lineage {
 
     /// Takes up a timeline at its start. This waits for the GPU.
     pub fn succeed(&mut self, mut fresh: Timeline, framed: Framed) -> Result<(), WorldError> {
-        fresh.warm_up(self.timeline.as_ref())?;
+        self.timeline.iter().for_each(|known| fresh.share_kernel(known.world().kernel()));
+        World::warm_up(&fresh.world().gpu, fresh.world().kernel())?;
         self.forget_future();
         let (goal, soup) = (fresh.first_generation(), fresh.setup().soup());
         let Some(replaced) = self.replace(fresh, goal) else { return Ok(()) };
@@ -109,9 +110,10 @@ impl Lineage {
 
     /// Swaps a dormant timeline for the present one, and answers whichever is then dormant.
     fn wake(&mut self, dormant: Dormant) -> (Dormant, Result<(), WorldError>) {
-        let present = self.timeline.as_ref().expect("only a timeline can have a past");
-        match dormant.wake(&present.world().gpu.clone()) {
-            Ok((woken, goal)) => (self.replace(woken, goal).expect("as above"), Ok(())),
+        match dormant.wake() {
+            Ok((woken, goal)) => {
+                (self.replace(woken, goal).expect("only a timeline can have a past"), Ok(()))
+            }
             Err(failure) => (failure.0, Err(failure.1)),
         }
     }

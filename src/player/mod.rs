@@ -5,12 +5,16 @@
 //! *observes* it: counts it, and reads it into the views' caches. Either may take several updates,
 //! and the world does not step again until it has been observed.
 
+mod chronicle;
 mod clock;
 mod command;
 mod drawing;
 mod editing;
 mod errand;
+mod exploring;
+mod job;
 mod lineage;
+mod lookout;
 mod notice;
 mod obey;
 #[cfg(test)]
@@ -21,29 +25,35 @@ mod schedule;
 mod tests;
 
 use std::collections::VecDeque;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use glam::UVec3;
 
+pub use chronicle::Chronicle;
 use clock::Clock;
 pub use command::{Command, Tool};
 pub use editing::BRUSHES;
 use editing::Editor;
 use errand::News;
+pub use exploring::{Explorer, WhenSettled};
 use lineage::Framed;
+use lookout::Lookout;
 pub use notice::{Event, Notice};
 use run::Run;
 pub use run::Status;
 use schedule::{Schedule, Task};
 
+use crate::analysis::census::Object;
 use crate::gpu::{Gpu, GpuError, Work};
 use crate::pattern::{Edges, Region};
-use crate::scene::{Framing, Look, Scene, View};
+use crate::scene::{Colouring, Framing, Look, Scene, View};
 use crate::view::{Motion, Pick, Viewer, Viewport};
 use crate::world::WorldError;
 
 /// A frame that comes later than this after the one before does not make the cameras jump.
 const LONGEST_FRAME: f64 = 0.1;
+/// How often a job on another thread is asked whether it has ended.
+const JOB_POLL: Duration = Duration::from_millis(30);
 /// A pattern on the plane opens with at least this much in view, since it is about to spread.
 const FIRST_VIEW: UVec3 = UVec3::new(64, 48, 1);
 
@@ -63,6 +73,8 @@ pub struct Player {
     reduced_motion: bool,
     orbiting: bool,
     editor: Editor,
+    explorer: Explorer,
+    lookout: Lookout,
     picks: VecDeque<(Pick, Tool)>,
     events: Vec<Event>,
     /// When the last frame was drawn, if the cameras were still moving then.
@@ -94,6 +106,8 @@ impl Player {
             reduced_motion,
             orbiting: false,
             editor: Editor::default(),
+            explorer: Explorer::default(),
+            lookout: Lookout::default(),
             picks: VecDeque::new(),
             events: Vec::new(),
             animated: None,
@@ -122,6 +136,28 @@ impl Player {
 
     pub fn status(&self) -> &Status {
         &self.run().status
+    }
+
+    pub fn chronicle(&self) -> &Chronicle {
+        &self.run().chronicle
+    }
+
+    pub fn explorer(&self) -> &Explorer {
+        &self.explorer
+    }
+
+    /// The generation that the world is at, or on its way to.
+    pub fn destination(&self) -> u64 {
+        self.run().destination()
+    }
+
+    /// What the pointer rests on.
+    pub fn object_at_pointer(&self) -> Option<&Object> {
+        self.lookout.named.as_ref().map(|seen| &seen.object)
+    }
+
+    pub fn is_following(&self) -> bool {
+        self.lookout.pursued().is_some()
     }
 
     pub fn tool(&self) -> &Tool {
@@ -183,10 +219,19 @@ impl Player {
     pub fn poll(&mut self) -> Result<bool, WorldError> {
         self.gpu.check()?;
         let is_free = !self.schedule.is_busy();
+        if let Some(generation) = self.run_mut().take_revision().filter(|_| self.index() == 0) {
+            self.forget_from(generation);
+        }
         self.has_news |= self.run_mut().collect();
         if let Some(news) = self.run_mut().welcome() {
             self.hear(news)?;
         }
+        match self.run_mut().inquire() {
+            Ok(settled) => settled.into_iter().for_each(|settled| self.announce(settled)),
+            Err(halt) => self.tell(format!("cannot tell whether the world has settled: {halt}")),
+        }
+        self.hear_explorer().unwrap_or_else(|halt| self.tell(halt.to_string()));
+        self.hear_lookout();
         while let Some(picked) = self.picks.front().and_then(|(pick, _)| pick.try_get()) {
             if let Some((_, tool)) =
                 self.picks.pop_front().filter(|_| self.look.view == View::Life3d)
@@ -210,7 +255,7 @@ impl Player {
                 self.events.push(Event::Copied(text));
             }
             Ok(News::Snapshot(path, file)) => self.events.push(Event::Snapshot(path, file)),
-            Err(error) if self.run().timeline().is_some() => self.tell(error),
+            Err(error) if self.run().timeline().is_some() => self.tell_of_failure(error),
             Err(error) if self.runs[1 - index].is_some() => {
                 self.tell(error);
                 (self.runs[index], self.look.view) = (None, [View::Life3d, View::Flat][index]);
@@ -224,6 +269,14 @@ impl Player {
             self.editor.selection = None;
         }
         Ok(())
+    }
+
+    /// A colouring that may have been the cause is given up, or it would be tried for ever.
+    fn tell_of_failure(&mut self, error: WorldError) {
+        if matches!(error, WorldError::Gpu(_)) {
+            self.look.colouring = Colouring::Cells;
+        }
+        self.tell(error);
     }
 
     fn frame_afresh(&mut self) {
@@ -251,6 +304,7 @@ impl Player {
         if self.is_hidden {
             return Ok(());
         }
+        self.grant_wishes();
         let mut work = self.schedule.work(Task::Step);
         if let Err(refusal) = self.run_mut().obey(&mut work) {
             self.tell(refusal);
@@ -264,13 +318,17 @@ impl Player {
             }
             Err(stop) => {
                 self.clock = None;
-                self.tell(stop);
+                self.tell_of_failure(stop);
             }
         }
         self.schedule.submit(Task::Step, work);
 
         let mut work = self.schedule.work(Task::Observe);
+        self.keep_pace();
         let observed = self.observe(&mut work);
+        if !self.run().is_catching_up() {
+            self.look_out(&mut work, now);
+        }
         self.schedule.submit(Task::Observe, work);
         self.is_observed = match observed {
             Err(error @ GpuError::OutOfMemory) => {
@@ -291,18 +349,31 @@ impl Player {
             run.survey(work);
             return Ok(false);
         }
-        let Some(timeline) = run.timeline() else { return Ok(false) };
+        let Some(timeline) = run.timeline_mut() else { return Ok(false) };
+        match timeline.prepare(work) {
+            Ok(true) => {}
+            Ok(false) => return Ok(false),
+            Err(error) => {
+                self.tell_of_failure(error);
+                return Ok(false);
+            }
+        }
         Ok(self.viewer.refresh(work, timeline, &self.look)? && run.survey(work))
     }
 
     /// When to poll and update again, if nothing else happens first.
     pub fn next_update(&self, now: Instant) -> Option<Instant> {
-        let is_behind = !self.is_observed || self.is_working() || self.run().is_surveying();
-        match &self.clock {
-            _ if self.is_hidden => None,
-            _ if is_behind || !self.picks.is_empty() => Some(now),
-            clock => clock.as_ref().map(|clock| clock.next_due(self.look.speed)),
-        }
+        let is_behind =
+            !self.is_observed || self.is_working() || self.chronicle().watch.is_waiting();
+        let has_job =
+            self.chronicle().is_inquiring() || self.explorer.is_busy() || self.lookout.has_job();
+        let times = [
+            (is_behind || !self.picks.is_empty()).then_some(now),
+            has_job.then_some(now + JOB_POLL),
+            self.next_look(now).filter(|_| !has_job).map(|(_, due)| due),
+            self.clock.as_ref().map(|clock| clock.next_due(self.look.speed)),
+        ];
+        times.into_iter().flatten().min().filter(|_| !self.is_hidden)
     }
 
     pub fn wants_frame(&self) -> bool {

@@ -1,5 +1,7 @@
 //! What each command does.
 
+use std::time::Instant;
+
 use strum::VariantArray;
 
 use super::clock::Clock;
@@ -8,9 +10,12 @@ use super::run::{Order, Run};
 use super::{BRUSHES, Command, Player, Tool};
 use crate::pattern::PatternFile;
 use crate::rule::{Dimensions, Rule};
-use crate::scene::{PaletteName, Preset, Request, Setup, Soup, Speed, Start, View, random_seed};
+use crate::scene::{
+    Colouring, PaletteName, Preset, Request, Setup, Soup, Speed, Start, View, random_seed,
+};
 
 const KEY_ZOOM: f64 = 2.0;
+const SLOW_PACE: f64 = 5.0;
 /// The paces that Faster and Slower step through.
 const PACES: [f64; 11] =
     [1.0, 2.0, 5.0, 10.0, 30.0, 60.0, 120.0, 300.0, 1e3, 3e3, Speed::FASTEST_PACE];
@@ -20,15 +25,23 @@ impl Player {
         let (view, viewport) = (self.look.view, self.viewer.viewport);
         let pace = if let Speed::Paced(pace) = self.look.speed { pace } else { f64::INFINITY };
         let occupied = self.status().measurement.bounds;
+        if matches!(command, Command::Fit | Command::ResetCamera | Command::SetFocus(_)) {
+            self.lookout.let_go();
+        }
         let cameras = &mut self.viewer.cameras;
         match command {
             Command::TogglePlay if self.clock.is_some() => self.clock = None,
-            Command::TogglePlay => self.clock = Some(Clock::start(std::time::Instant::now())),
+            Command::TogglePlay => self.clock = Some(Clock::start(Instant::now())),
             Command::Step => {
                 self.clock = None;
                 self.run_mut().orders.push_back(Order::Step);
             }
             Command::StepBack => self.pause_and(Errand::StepBack),
+            Command::Seek(generation) => self.pause_and(Errand::Seek(generation)),
+            Command::PlaySlowly => {
+                self.look.speed = Speed::Paced(SLOW_PACE);
+                self.clock = Some(Clock::start(Instant::now()));
+            }
             Command::Faster => {
                 self.look.speed =
                     PACES.into_iter().find(|&next| next > pace).map_or(Speed::Max, Speed::Paced);
@@ -61,6 +74,17 @@ impl Player {
             Command::NextPalette => {
                 let all = PaletteName::VARIANTS;
                 self.look.palette = all[(self.look.palette as usize + 1) % all.len()];
+            }
+            Command::SetColouring(colouring) => {
+                if self.is_flat_for("a colouring") {
+                    self.look.colouring = colouring;
+                }
+            }
+            Command::NextColouring => {
+                let all = Colouring::VARIANTS;
+                self.obey(Command::SetColouring(
+                    all[(self.look.colouring as usize + 1) % all.len()],
+                ));
             }
             Command::ToggleTrails => self.look.trails ^= true,
             Command::ToggleGrid => self.look.hide_grid ^= true,
@@ -97,8 +121,7 @@ impl Player {
             Command::Click(pixel) => self.click(pixel),
             Command::Stroke { path, begins } => self.stroke(&path, begins),
             Command::SelectAll => self.select_all(),
-            Command::Cancel if self.editor.drop_pattern(view) => {}
-            Command::Cancel => self.editor.selection = None,
+            Command::Cancel => self.cancel(),
             Command::Copy => self.send(Errand::Copy(self.selection())),
             Command::Cut => self.cut(),
             Command::Delete => self.fill(Soup::EMPTY),
@@ -107,11 +130,24 @@ impl Player {
             Command::Undo => self.pause_and(Errand::Undo),
             Command::Redo => self.pause_and(Errand::Redo),
 
+            Command::SetWhenSettled(then) => self.explorer.when_settled = then,
+            Command::TakeCensus => self.take_census(),
+            Command::CancelCensus => self.explorer.cancel_census(),
+            Command::Visit(kind) => self.visit(kind),
+            Command::WatchForm(kind) => self.watch_form(kind),
+            Command::CopyObject(kind) => self.copy_object(kind),
+            Command::Inspect(pixel) => self.lookout.rest_at(pixel),
+            Command::NextActivePlace => self.seek_active_place(),
+            Command::FollowShip => self.toggle_following(),
+            Command::ToggleButterfly => self.toggle_butterfly(),
+
             Command::SetReducedMotion(reduced) => self.reduced_motion = reduced,
             Command::Paste
             | Command::PasteAsStamp
             | Command::ChooseFile
             | Command::ChooseDestination
+            | Command::ExportCensus
+            | Command::ToggleGraph
             | Command::ToggleLibrary
             | Command::TogglePanel
             | Command::ToggleHelp
@@ -128,11 +164,36 @@ impl Player {
             matches!(
                 (&*last, &errand),
                 (Order::Errand(Errand::Restart(_)), Errand::Restart(_))
+                    | (Order::Errand(Errand::Seek(_)), Errand::Seek(_))
                     | (Order::Errand(Errand::SetRule(_)), Errand::SetRule(_))
             )
         };
         orders.pop_back_if(replaces);
         orders.push_back(Order::Errand(errand));
+    }
+
+    fn cancel(&mut self) {
+        if self.editor.drop_pattern(self.look.view) || self.editor.selection.take().is_some() {
+            return;
+        }
+        self.lookout.let_go();
+        if self.explorer.spotlight.take().is_none() && self.status().has_butterfly {
+            self.send(Errand::Butterfly(None));
+        }
+    }
+
+    fn toggle_butterfly(&mut self) {
+        if *self.tool() == Tool::Butterfly {
+            self.editor.drop_pattern(self.look.view);
+        } else if self.status().has_butterfly {
+            self.send(Errand::Butterfly(None));
+        } else if self.is_flat_for("a butterfly") && self.look.view == View::Stack {
+            let focus = self.viewer.cameras.sheet.focus().floor().as_ivec2().extend(0);
+            self.send(Errand::Butterfly(Some(focus)));
+        } else if !self.look.view.is_voxels() {
+            self.editor.set_tool(self.look.view, Tool::Butterfly);
+            self.tell("click a cell: a second world will run with it flipped");
+        }
     }
 
     fn pause_and(&mut self, errand: Errand) {

@@ -56,7 +56,11 @@ impl Rig {
     }
 
     fn wait(&mut self) {
-        while !self.player.poll().unwrap() || self.player.run().is_away() {
+        let is_elsewhere = |player: &Player| {
+            let has_job = player.chronicle().is_inquiring() || player.explorer.has_job();
+            player.run().is_away() || has_job || player.lookout.has_job()
+        };
+        while !self.player.poll().unwrap() || is_elsewhere(&self.player) {
             std::thread::sleep(Duration::from_micros(200));
         }
     }

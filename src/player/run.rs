@@ -8,14 +8,16 @@ use std::thread::JoinHandle;
 
 use glam::UVec3;
 
+use super::chronicle::Chronicle;
 use super::errand::{Errand, News};
 use super::lineage::Lineage;
+use crate::analysis::{Halt, Settled};
 use crate::gpu::{Gpu, Work};
 use crate::pattern::{Edges, Region};
 use crate::rule::Rule;
 use crate::scene::{Preset, Setup, Soup};
-use crate::timeline::{Moment, Timeline};
-use crate::world::{Edit, Measurement, Survey, WorldError};
+use crate::timeline::Timeline;
+use crate::world::{Edit, Measurement, WorldError};
 
 pub enum Order {
     /// If it `joins` the change before it, the two are undone together.
@@ -38,6 +40,9 @@ pub struct Status {
     /// The latest generation that has been measured.
     pub generation: u64,
     pub measurement: Measurement,
+    pub first_generation: u64,
+    pub is_soup: bool,
+    pub has_butterfly: bool,
     pub is_plain_soup: bool,
     pub can_undo: bool,
     pub can_redo: bool,
@@ -56,12 +61,11 @@ impl Status {
 
 pub struct Run {
     pub status: Status,
-    /// Empty while it is away.
+    /// While it is away, it holds only the generation to show.
     lineage: Lineage,
     pub orders: VecDeque<Order>,
     errand: Option<JoinHandle<(Lineage, Result<News, WorldError>)>>,
-    surveys: VecDeque<(Survey, Moment)>,
-    surveyed: Option<Moment>,
+    pub chronicle: Chronicle,
 }
 
 impl Run {
@@ -77,6 +81,9 @@ impl Run {
                 soup,
                 generation,
                 measurement,
+                first_generation: 0,
+                is_soup: false,
+                has_butterfly: false,
                 is_plain_soup,
                 can_undo,
                 can_redo,
@@ -84,13 +91,27 @@ impl Run {
             lineage: Lineage::default(),
             orders: [Order::Errand(Errand::Open(setup, generations))].into(),
             errand: None,
-            surveys: VecDeque::new(),
-            surveyed: None,
+            chronicle: Chronicle::default(),
         }
     }
 
     pub fn timeline(&self) -> Option<&Timeline> {
         self.lineage.timeline.as_ref()
+    }
+
+    pub fn timeline_mut(&mut self) -> Option<&mut Timeline> {
+        self.lineage.timeline.as_mut()
+    }
+
+    /// The generation that it is at, or on its way to.
+    pub fn destination(&self) -> u64 {
+        let sought = |order: &Order| match order {
+            Order::Errand(Errand::Seek(generation)) => Some(*generation),
+            _ => None,
+        };
+        let is_on_its_way = self.is_away() || self.is_catching_up();
+        let reached = if is_on_its_way { self.lineage.owed } else { self.status.generation };
+        self.orders.iter().rev().find_map(sought).unwrap_or(reached)
     }
 
     pub fn is_away(&self) -> bool {
@@ -138,13 +159,15 @@ impl Run {
         let from = timeline.now().generation;
         let goal = if from < *owed { *owed } else { from.saturating_add(due) };
         if goal > from {
-            timeline.advance(work, goal).inspect_err(|_| *owed = 0)?;
+            self.chronicle.watch.advance(work, timeline, goal).inspect_err(|_| *owed = 0)?;
         }
         Ok(timeline.now().generation - from)
     }
 
     fn send_away(&mut self, gpu: &Gpu, errand: Errand) {
         let (gpu, mut lineage) = (gpu.clone(), std::mem::take(&mut self.lineage));
+        self.lineage.owed =
+            if let Errand::Seek(goal) = errand { goal } else { self.status.generation };
         self.errand = Some(std::thread::spawn(move || {
             let news = errand.carry_out(&gpu, &mut lineage);
             (lineage, news)
@@ -167,40 +190,39 @@ impl Run {
         (status.rule, status.size, status.edges) =
             (world.rule(), world.board().size, world.edges());
         status.soup = timeline.setup().soup().unwrap_or(status.soup);
+        (status.first_generation, status.is_soup) =
+            (timeline.first_generation(), timeline.setup().soup().is_some());
+        status.has_butterfly = timeline.butterfly().is_some();
         status.is_plain_soup = timeline.is_plain_soup();
         (status.can_undo, status.can_redo) = (self.lineage.can_undo(), self.lineage.can_redo());
     }
 
     /// Goes on measuring the present, and answers whether that is done.
     pub fn survey(&mut self, work: &mut Work) -> bool {
-        let Some(timeline) = &self.lineage.timeline else { return false };
-        let (now, world) = (timeline.now(), timeline.world());
-        if self.surveyed != Some(now) {
-            let unfinished = self.surveys.pop_back_if(|(survey, _)| !survey.is_complete());
-            let resumed = unfinished.filter(|(_, moment)| *moment == now);
-            let mut survey = resumed.map_or_else(|| Survey::new(&work.gpu, 1), |it| it.0);
-            self.surveyed = survey.measure(work, world.cells()).then_some(now);
-            self.surveys.push_back((survey, now));
-        }
-        self.surveyed.is_some()
+        self.lineage.timeline.as_ref().is_some_and(|it| self.chronicle.watch.sample(work, it))
+    }
+
+    /// The first generation that may have become different since the last call.
+    pub fn take_revision(&mut self) -> Option<u64> {
+        let generation = self.lineage.timeline.as_mut()?.take_revision()?;
+        self.chronicle.graph.forget_from(generation);
+        Some(generation)
     }
 
     /// Takes in the measurements that have arrived, and answers whether any had.
     pub fn collect(&mut self) -> bool {
-        let mut any = false;
-        while let Some(results) = self.surveys.front().and_then(|(survey, _)| survey.try_results())
-        {
-            if let Some((_, moment)) = self.surveys.pop_front() {
-                (self.status.generation, self.status.measurement) = (moment.generation, results[0]);
-            }
-            any = true;
+        let latest = self.chronicle.collect();
+        if let Some(sample) = latest {
+            (self.status.generation, self.status.measurement) =
+                (sample.generation, sample.measurement);
         }
         // A replayed change of rule comes with no errand.
         self.describe();
-        any
+        latest.is_some()
     }
 
-    pub fn is_surveying(&self) -> bool {
-        !self.surveys.is_empty()
+    /// How the world has settled, when that has just been found.
+    pub fn inquire(&mut self) -> Result<Option<Settled>, Halt> {
+        self.lineage.timeline.as_ref().map_or(Ok(None), |it| self.chronicle.inquire(it))
     }
 }

@@ -159,16 +159,18 @@ mod tests {
     /// Runs the circuit on all 512 neighbourhoods.
     fn assert_computes(rule: Rule) -> usize {
         let circuit = Circuit::compile(&rule);
-        for base in (0..512u32).step_by(64) {
-            let cell =
-                |index: usize| (0..64).map(|i| u64::from((base + i) >> index & 1) << i).sum();
-            let cells: Vec<u64> = (0..9).map(cell).collect();
-            let kept = cells.chunks(3).flat_map(|row| circuit.keep.evaluate(row));
-            let next = circuit.combine.evaluate(&kept.chain([cells[4]]).collect::<Vec<_>>())[0];
-            for case in base..base + 64 {
-                let expected = rule.lives(case as u16);
-                assert_eq!(next >> (case - base) & 1 == 1, expected, "{rule} in case {case:09b}");
-            }
+        let word = |index: u64, base: u64| {
+            (0..64).map(|case| ((64 * base + case) >> index & 1) << case).sum()
+        };
+        let cells: Vec<[u64; 8]> =
+            (0..9).map(|index| std::array::from_fn(|at| word(index, at as u64))).collect();
+        let cells: Vec<&[u64]> = cells.iter().map(|cell| &cell[..]).collect();
+        let kept: Vec<_> = cells.chunks(3).flat_map(|row| circuit.keep.evaluate(row)).collect();
+        let inputs: Vec<&[u64]> = kept.iter().map(Vec::as_slice).chain([cells[4]]).collect();
+        let next = &circuit.combine.evaluate(&inputs)[0];
+        for case in 0..512 {
+            let lives = next[case / 64] >> (case % 64) & 1 == 1;
+            assert_eq!(lives, rule.lives(case as u16), "{rule} in case {case:09b}");
         }
         circuit.gates()
     }

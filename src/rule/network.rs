@@ -119,13 +119,29 @@ impl Network {
         self.gates.iter().filter(|gate| !matches!(gate, Gate::Input(_) | Gate::Zero)).count()
     }
 
-    /// The outputs in 64 cases at once.
-    #[cfg(test)]
-    pub(super) fn evaluate(&self, inputs: &[u64]) -> Vec<u64> {
-        let mut wires = Vec::new();
-        for gate in &self.gates {
-            wires.push(gate.evaluate(inputs, &wires));
+    /// Each output for a row of words, given each input for the same.
+    pub fn evaluate(&self, inputs: &[&[u64]]) -> Vec<Vec<u64>> {
+        let length = inputs[0].len();
+        let mut wires = Vec::with_capacity(self.gates.len() * length);
+        let span = |Wire(at): Wire| at * length..(at + 1) * length;
+        for (index, gate) in self.gates.iter().enumerate() {
+            wires.resize((index + 1) * length, 0);
+            let (earlier, own) = wires.split_at_mut(index * length);
+            let pair = |a, b| [&earlier[span(a)], &earlier[span(b)]];
+            match *gate {
+                Gate::Input(input) => own.copy_from_slice(inputs[input]),
+                Gate::Zero => {}
+                Gate::Not(a) => apply(own, pair(a, a), |a, _| !a),
+                Gate::And(a, b) => apply(own, pair(a, b), |a, b| a & b),
+                Gate::AndNot(a, b) => apply(own, pair(a, b), |a, b| a & !b),
+                Gate::Or(a, b) => apply(own, pair(a, b), |a, b| a | b),
+                Gate::Xor(a, b) => apply(own, pair(a, b), |a, b| a ^ b),
+            }
         }
-        self.outputs.iter().map(|wire| wires[wire.0]).collect()
+        self.outputs.iter().map(|&wire| wires[span(wire)].to_vec()).collect()
     }
+}
+
+fn apply(output: &mut [u64], [a, b]: [&[u64]; 2], logic: impl Fn(u64, u64) -> u64) {
+    output.iter_mut().zip(a.iter().zip(b)).for_each(|(output, (&a, &b))| *output = logic(a, b));
 }

@@ -12,6 +12,7 @@ pub struct Look {
     pub view: View,
     pub palette: PaletteName,
     pub speed: Speed,
+    pub colouring: Colouring,
     /// Whether dead cells fade out in the surface views.
     pub trails: bool,
     pub hide_grid: bool,
@@ -78,6 +79,32 @@ pub enum PaletteName {
     ColourBlind,
     Ember,
     Mono,
+}
+
+/// What the colours of a surface view tell.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    strum::EnumString,
+    strum::VariantArray,
+    strum::IntoStaticStr,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+pub enum Colouring {
+    /// Which cells are newborn.
+    #[default]
+    Cells = 0,
+    /// What still burns.
+    Activity = 1,
+    /// When each place last changed.
+    Settling = 2,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -7,10 +7,10 @@ mod setup;
 
 use serde::{Deserialize, Serialize};
 
-pub use look::{Framing, Look, PaletteName, Speed, Stack, View};
+pub use look::{Colouring, Framing, Look, PaletteName, Speed, Stack, View};
 pub use presets::Preset;
 pub use request::{Request, RequestError, RuleArgument, Size};
-pub use setup::{Patch, Setup, Share, Soup, Start, random_seed};
+pub use setup::{Patch, Setup, Share, Soup, Start, Symmetry, random_seed};
 
 /// All that it takes to make the same picture again, on any adapter.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -59,7 +59,7 @@ impl Preset {
     }
 
     pub fn soup(self, seed: u64) -> Soup {
-        Soup { density: self.density, seed, patch: self.patch }
+        Soup { patch: self.patch, ..Soup::even(self.density.0, seed) }
     }
 }
 

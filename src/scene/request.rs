@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{IVec3, UVec3};
 
-use super::{Patch, Preset, Setup, Share, Soup, Start, View, random_seed};
+use super::{Patch, Preset, Setup, Share, Soup, Start, Symmetry, View, random_seed};
 use crate::pattern::{Edges, PatternFile, Region, SizeText, format, max_side};
 use crate::rule::{Dimensions, Rule, RuleError};
 
@@ -15,6 +15,7 @@ pub struct Request {
     pub file: Option<PatternFile>,
     pub density: Option<Share>,
     pub patch: Option<Patch>,
+    pub symmetry: Option<Symmetry>,
     pub seed: Option<u64>,
     pub rule: Option<RuleArgument>,
     pub size: Option<Size>,
@@ -112,7 +113,8 @@ impl Request {
         // A density that was asked for is the whole world's.
         let patch = self.patch.or(self.density.map(|_| Patch::Whole)).unwrap_or(preset.patch);
         let density = self.density.unwrap_or(preset.density);
-        let soup = Soup { density, patch, seed: self.seed.unwrap_or_else(random_seed) };
+        let seed = self.seed.unwrap_or_else(random_seed);
+        let soup = Soup { density, patch, seed, symmetry: self.symmetry.unwrap_or_default() };
         let (size, edges) = (size.unwrap_or(preset.size), edges.unwrap_or_default());
         Ok((Setup { rule, size, edges, start: Start::Soup(soup) }, Vec::new()))
     }

@@ -1,5 +1,6 @@
 //! A world before its first step.
 
+use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
@@ -38,10 +39,8 @@ impl Setup {
     pub fn seeded(&self) -> Option<Region> {
         match &self.start {
             Start::Cells(file) => file.pattern.bounds(),
-            Start::Soup(Soup { patch: Patch::Cube(side) | Patch::Ball(side), .. }) => {
-                Some(Region::centred(self.size.min(UVec3::splat(*side))))
-            }
-            Start::Soup(_) => None,
+            Start::Soup(soup) if soup.patch == Patch::Whole => None,
+            Start::Soup(soup) => Some(Region::centred(soup.size_in(self.size))),
         }
     }
 }
@@ -65,10 +64,68 @@ pub struct Soup {
     pub density: Share,
     pub seed: u64,
     pub patch: Patch,
+    #[serde(default)]
+    pub symmetry: Symmetry,
 }
 
 impl Soup {
-    pub const EMPTY: Self = Self { density: Share(0.0), seed: 0, patch: Patch::Whole };
+    pub const EMPTY: Self = Self::even(0.0, 0);
+
+    /// All over the world, with no symmetry.
+    pub const fn even(density: f64, seed: u64) -> Self {
+        Self { density: Share(density), seed, patch: Patch::Whole, symmetry: Symmetry::None }
+    }
+
+    /// The size of what it fills in the middle of a world.
+    pub fn size_in(&self, world: UVec3) -> UVec3 {
+        let size = match self.patch {
+            Patch::Whole => world,
+            Patch::Cube(side) | Patch::Ball(side) => world.min(UVec3::splat(side)),
+        };
+        match self.symmetry {
+            Symmetry::QuarterTurn | Symmetry::Full => {
+                UVec3::splat(size.x.min(size.y)).with_z(size.z)
+            }
+            _ => size,
+        }
+    }
+}
+
+/// How a soup is like itself, in x and y. Each also answers to the name of its group.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::EnumString,
+    strum::VariantArray,
+    strum::IntoStaticStr,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+pub enum Symmetry {
+    #[default]
+    None,
+    /// Left and right.
+    Mirror,
+    /// Left and right, and top and bottom.
+    Mirrors,
+    HalfTurn,
+    QuarterTurn,
+    /// All the turns and mirrors of a square.
+    Full,
+}
+
+impl Symmetry {
+    /// As soup searchers write it.
+    pub fn group(self) -> &'static str {
+        ["C1", "D2", "D4", "C2", "C4", "D8"][self as usize]
+    }
 }
 
 /// The part of a world that a soup fills, around its centre.
@@ -92,14 +149,25 @@ impl FromStr for Patch {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let text = text.to_ascii_lowercase();
-        match text.split_once(':').map(|(shape, side)| (shape, side.parse())) {
-            None if text == "whole" => Ok(Self::Whole),
-            Some(("cube" | "square", Ok(side @ 1..))) => Ok(Self::Cube(side)),
-            Some(("ball" | "disc", Ok(side @ 1..=Self::WIDEST_BALL))) => Ok(Self::Ball(side)),
+        let (shape, side) = text.split_once(':').unwrap_or(("square", &text));
+        match (shape, side.parse()) {
+            _ if text == "whole" => Ok(Self::Whole),
+            ("cube" | "square", Ok(side @ 1..)) => Ok(Self::Cube(side)),
+            ("ball" | "disc", Ok(side @ 1..=Self::WIDEST_BALL)) => Ok(Self::Ball(side)),
             _ => Err(format!(
-                "expected whole, square:SIDE, cube:SIDE, disc:WIDTH or ball:WIDTH (up to {})",
+                "expected whole, the side of a square or cube, or disc:WIDTH or ball:WIDTH (up to {})",
                 Self::WIDEST_BALL
             )),
+        }
+    }
+}
+
+impl fmt::Display for Patch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Whole => write!(f, "whole"),
+            Self::Cube(side) => write!(f, "{side}"),
+            Self::Ball(width) => write!(f, "ball:{width}"),
         }
     }
 }

@@ -1,33 +1,42 @@
-//! Copies of a world on the GPU: close together near the present, and ever sparser behind it.
+//! Copies of a world on the GPU: close together near the present, and ever sparser away from it.
+
+use std::sync::Arc;
 
 use super::Source;
 use crate::gpu::Work;
 use crate::world::{Cells, Sweep, World};
 
-/// Generations between new checkpoints.
-const SPACING: u64 = 256;
-/// The newest are never thinned out, so that the tallest stack can be replayed cheaply.
+/// They are taken at the multiples of this, at which passes of every depth can end.
+pub const SPACING: u64 = 288;
+/// The last before the present are never thinned out, so that the tallest stack is cheap to replay.
 const DENSE: usize = 3;
-const MOST: usize = 32;
+const MOST: usize = 128;
 /// What they may fill however large the memory budget, unless [`DENSE`] of them need more.
 const AMPLE_BYTES: u64 = 256 << 20;
 
+#[derive(Clone)]
 struct Checkpoint {
-    cells: Cells,
+    cells: Arc<Cells>,
     generation: u64,
     applied: usize,
 }
 
 #[derive(Default)]
 pub(super) struct Checkpoints {
+    /// The oldest first. After a rewind, some are of the future.
     kept: Vec<Checkpoint>,
     copying: Option<(Cells, Sweep)>,
-    /// The generation of the next.
-    due: u64,
+    /// Whether no more are taken, so that a visit to the past costs only its own world.
+    pub is_closed: bool,
+}
+
+impl Clone for Checkpoints {
+    fn clone(&self) -> Self {
+        Self { kept: self.kept.clone(), copying: None, is_closed: true }
+    }
 }
 
 impl Checkpoints {
-    /// The oldest first.
     pub fn sources(&self) -> impl Iterator<Item = Source<'_>> {
         let kept = self.kept.iter();
         kept.map(|kept| Source {
@@ -37,23 +46,20 @@ impl Checkpoints {
         })
     }
 
-    /// Goes on with the checkpoint that is due, if any. Once none is, answers when the next will be.
-    pub fn keep_up(&mut self, work: &mut Work, world: &World, applied: usize) -> Option<u64> {
-        let generation = world.generation();
-        if generation < self.due {
-            return Some(self.due);
-        }
+    /// Goes on with a checkpoint of `world`, and answers whether that is done.
+    pub fn take(&mut self, work: &mut Work, world: &World, applied: usize) -> bool {
         let copying =
             self.copying.take().or_else(|| Some((self.make_room(world)?, Sweep::default())));
-        if let Some((cells, mut sweep)) = copying {
-            if !cells.copy_from(work, world.cells(), &mut sweep) {
-                self.copying = Some((cells, sweep));
-                return None;
-            }
-            self.kept.push(Checkpoint { cells, generation, applied });
+        let Some((cells, mut sweep)) = copying else { return true };
+        if !cells.copy_from(work, world.cells(), &mut sweep) {
+            self.copying = Some((cells, sweep));
+            return false;
         }
-        self.due = generation.saturating_add(SPACING);
-        Some(self.due)
+        let generation = world.generation();
+        let place =
+            self.kept.partition_point(|it| (it.generation, it.applied) < (generation, applied));
+        self.kept.insert(place, Checkpoint { cells: cells.into(), generation, applied });
+        true
     }
 
     /// Starts the copy afresh, since the world changed under it.
@@ -61,40 +67,40 @@ impl Checkpoints {
         self.copying = None;
     }
 
-    /// Makes one due at once, for a world that has changed its shape.
-    pub fn renew(&mut self) {
-        (self.copying, self.due) = (None, 0);
-    }
-
     /// Keeps only those from up to that generation and that many entries of the log.
     pub fn forget_after(&mut self, generation: u64, applied: usize) {
         self.kept.retain(|kept| kept.generation <= generation && kept.applied <= applied);
-        self.copying = None;
-        self.due = self.kept.last().map_or(0, |last| last.generation.saturating_add(SPACING));
+        self.abandon_copy();
     }
 
     /// Cells to copy `world` into, if the budget has room for any.
     fn make_room(&mut self, world: &World) -> Option<Cells> {
         let bytes = world.cells().bytes();
         let free = world.gpu.capacity.memory.0.saturating_sub(2 * bytes);
-        let room = free.min(AMPLE_BYTES.max(DENSE as u64 * bytes)).checked_sub(bytes)?;
+        let room = free.min(AMPLE_BYTES.max(DENSE as u64 * bytes));
+        let room = room.checked_sub(bytes).filter(|_| !self.is_closed)?;
         let mut freed = None;
         while self.kept.len() >= MOST || self.sources().map(|s| s.cells.bytes()).sum::<u64>() > room
         {
-            freed = Some(self.kept.remove(self.least_missed(world.generation())).cells);
+            freed = Arc::into_inner(self.kept.remove(self.least_missed(world.generation())).cells);
         }
         let reusable = freed.filter(|cells| cells.is_twin_of(world.cells()));
         reusable.or_else(|| world.cells().blank_twin(&world.gpu).ok())
     }
 
-    /// The checkpoint that leaves the smallest gap for its age.
+    /// The checkpoint that leaves the smallest gap for its distance from the present.
     fn least_missed(&self, now: u64) -> usize {
-        let gap_for_age = |&index: &usize| {
-            let (before, after) =
-                (self.kept[index - 1].generation, self.kept[index + 1].generation);
-            (after - before) as f64 / (now - before + 1) as f64
+        let behind = self.kept.partition_point(|kept| kept.generation <= now);
+        let gap_for_distance = |&index: &usize| {
+            let [before, own, after] =
+                [index - 1, index, index + 1].map(|at| self.kept[at].generation);
+            (after - before) as f64 / (now.abs_diff(own) + after - before + 1) as f64
         };
-        let candidates = 1..self.kept.len().saturating_sub(DENSE);
-        candidates.min_by(|a, b| gap_for_age(a).total_cmp(&gap_for_age(b))).unwrap_or(0)
+        let candidates =
+            (1..behind.saturating_sub(DENSE)).chain(behind.max(1)..self.kept.len() - 1);
+        let last_resort = if behind < self.kept.len() { behind } else { 0 };
+        candidates
+            .min_by(|a, b| gap_for_distance(a).total_cmp(&gap_for_distance(b)))
+            .unwrap_or(last_resort)
     }
 }

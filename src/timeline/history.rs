@@ -65,7 +65,10 @@ impl History {
                 break;
             };
             // An excerpt neither grows nor meets a conversion, so it cannot fail.
-            if !matches!(replay(scratch, work, &timeline.log, applied, self.filled.end), Ok(true)) {
+            if !matches!(
+                replay(scratch, work, &timeline.past.log, applied, self.filled.end),
+                Ok(true)
+            ) {
                 return false;
             }
             scratch.cells().extract_into(work, &layer);
@@ -89,7 +92,7 @@ impl History {
         let now = timeline.now();
         match self.seen.replace(now) {
             Some(seen) if seen.era == now.era => {
-                if let Some(change) = timeline.log[seen.applied..now.applied].first() {
+                if let Some(change) = timeline.past.log[seen.applied..now.applied].first() {
                     self.filled.end = self.filled.end.min(change.generation);
                 }
             }
@@ -135,7 +138,7 @@ impl History {
         if generation > wanted {
             self.filled = generation..generation;
         }
-        let kernel = timeline.kernel_after(applied);
+        let kernel = timeline.past.kernel_after(applied);
         let fitting = self.scratch.take().filter(|world| world.bounds().size == block.region.size);
         self.scratch =
             fitting.or_else(|| World::excerpt(&work.gpu, kernel.clone(), block.region).ok());

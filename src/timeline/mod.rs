@@ -10,8 +10,11 @@
 //!
 //! "The world at generation g" always means after every change that was made at g.
 
+mod butterfly;
+mod changes;
 mod checkpoints;
 mod history;
+mod past;
 #[cfg(test)]
 mod tests;
 mod undo;
@@ -22,46 +25,34 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use glam::UVec3;
 
-use checkpoints::Checkpoints;
+pub use butterfly::Butterfly;
+pub use changes::{Changes, INTERVAL};
+use checkpoints::SPACING;
 pub use history::History;
+use past::{Change, Entry, replay};
+pub use past::{Chapter, Past};
 pub use undo::{Dormant, Undone};
 
 use crate::gpu::{Gpu, Work};
 use crate::pattern::Edges;
 use crate::rule::Rule;
 use crate::scene::Setup;
-use crate::world::{Block, Cells, Conversion, Edit, Kernel, Overhang, Shape, World, WorldError};
+use crate::world::{Block, Cells, Edit, Kernel, Overhang, Shape, World, WorldError};
 
 pub struct Timeline {
-    setup: Setup,
-    first_kernel: Arc<Kernel>,
-    first_generation: u64,
+    past: Past,
     world: World,
-    log: Vec<Entry>,
-    /// How many entries are in the past. After a rewind, the rest happen again in their turn.
+    /// How many entries of the log are in the past. After a rewind, the rest happen again in turn.
     applied: usize,
     /// How many were handed down by a restart, and so count as part of the start.
     inherited: usize,
-    checkpoints: Checkpoints,
     /// What the edits of the present generation covered, by their place in the log.
     covered: HashMap<usize, Vec<Block>>,
     era: u64,
-}
-
-struct Entry {
-    generation: u64,
-    change: Change,
-    /// Whether it is undone together with the one before.
-    joins: bool,
-    /// The future that it took the place of after a rewind, which comes back if it is undone.
-    displaced: Vec<Entry>,
-}
-
-enum Change {
-    Edit(Edit),
-    Rule(Arc<Kernel>),
-    /// To another size, other edges or another number of states, which takes new textures.
-    Conversion(Conversion),
+    /// The first generation that may have become different since this was last asked for.
+    revised: Option<u64>,
+    changes: Option<Changes>,
+    butterfly: Option<Box<Butterfly>>,
 }
 
 /// Tells one state of any timeline from every other.
@@ -81,59 +72,27 @@ struct Source<'a> {
     applied: usize,
 }
 
-fn new_era() -> u64 {
-    static ERAS: AtomicU64 = AtomicU64::new(0);
-    ERAS.fetch_add(1, Ordering::Relaxed)
+fn unique_id() -> u64 {
+    static TAKEN: AtomicU64 = AtomicU64::new(0);
+    TAKEN.fetch_add(1, Ordering::Relaxed)
 }
 
-/// Steps `world` towards `goal`, making the changes from `log[*applied]` on as their time comes.
-fn replay(
-    world: &mut World,
-    work: &mut Work,
-    log: &[Entry],
-    applied: &mut usize,
-    goal: u64,
-) -> Result<bool, WorldError> {
-    while let Some(entry) = log.get(*applied).filter(|entry| entry.generation <= goal) {
-        if !world.advance(work, entry.generation)? {
-            return Ok(false);
-        }
-        match &entry.change {
-            Change::Edit(edit) => world.edit(work, edit)?,
-            Change::Rule(kernel) => world.set_kernel(kernel.clone()),
-            Change::Conversion(conversion) => world.convert(work, conversion)?,
-        }
-        *applied += 1;
-    }
-    world.advance(work, goal)
-}
-
-impl Entry {
-    fn is_conversion(&self) -> bool {
-        matches!(self.change, Change::Conversion(..))
-    }
+/// The first multiple of `step` after `generation`.
+pub fn next_multiple(generation: u64, step: u64) -> u64 {
+    (generation / step + 1).saturating_mul(step)
 }
 
 impl Timeline {
     /// This waits for the GPU.
     pub fn new(gpu: &Gpu, setup: Setup) -> Result<Self, WorldError> {
         let world = World::create(gpu, &setup)?;
-        Ok(Self::beginning_with(world, setup))
+        Ok(Self::resuming(Past::of(&world, setup), world, 0))
     }
 
-    fn beginning_with(world: World, setup: Setup) -> Self {
-        Self {
-            setup,
-            first_kernel: world.kernel().clone(),
-            first_generation: world.generation(),
-            world,
-            log: Vec::new(),
-            applied: 0,
-            inherited: 0,
-            checkpoints: Checkpoints::default(),
-            covered: HashMap::new(),
-            era: new_era(),
-        }
+    fn resuming(past: Past, world: World, applied: usize) -> Self {
+        let (inherited, covered, changes, butterfly) = Default::default();
+        let (era, revised) = (unique_id(), Some(0));
+        Self { past, world, applied, inherited, covered, era, revised, changes, butterfly }
     }
 
     /// The start again, with whatever was drawn before its first step. The present rule, size and
@@ -141,13 +100,15 @@ impl Timeline {
     pub fn restarted(&self) -> Result<Self, WorldError> {
         let world = &self.world;
         let (rule, size, edges) = (world.rule(), world.board().size, world.edges());
-        let current = Setup { rule, size, edges, start: self.setup.start.clone() };
-        let is_same_board = (size, edges) == (self.setup.size, self.setup.edges);
+        let current = Setup { rule, size, edges, start: self.past.setup.start.clone() };
+        let is_same_board = (size, edges) == (self.past.setup.size, self.past.setup.edges);
         let fits = |seeded| is_same_board || edges == Edges::Grow || world.board().contains(seeded);
         let suits = current.soup().is_some()
-            || rule.states >= self.setup.rule.states && current.seeded().is_none_or(fits);
-        let mut fresh = Self::new(&world.gpu, if suits { current } else { self.setup.clone() })?;
-        let drawn = self.log.iter().take_while(|entry| entry.generation == self.first_generation);
+            || rule.states >= self.past.setup.rule.states && current.seeded().is_none_or(fits);
+        let mut fresh =
+            Self::new(&world.gpu, if suits { current } else { self.past.setup.clone() })?;
+        let drawn =
+            self.past.log.iter().take_while(|entry| entry.generation == self.past.first_generation);
         world.gpu.try_finish(|work| {
             for entry in drawn.clone() {
                 if let Change::Edit(edit) = &entry.change {
@@ -160,19 +121,16 @@ impl Timeline {
         Ok(fresh)
     }
 
-    /// Reuses the pipelines that `other` has compiled if they are the ones needed, and otherwise
-    /// compiles them now. This waits for the GPU.
-    pub fn warm_up(&mut self, other: Option<&Self>) -> Result<(), WorldError> {
-        let known = other.map(|other| other.world.kernel());
-        if let Some(known) = known.filter(|&known| known == &self.first_kernel) {
-            self.first_kernel = known.clone();
+    /// Reuses the pipelines that `known` has compiled, if they are the ones needed.
+    pub fn share_kernel(&mut self, known: &Arc<Kernel>) {
+        if *known == self.past.first_kernel {
+            self.past.first_kernel = known.clone();
             self.world.set_kernel(known.clone());
         }
-        World::warm_up(&self.world.gpu, &self.first_kernel)
     }
 
     pub fn setup(&self) -> &Setup {
-        &self.setup
+        &self.past.setup
     }
 
     pub fn world(&self) -> &World {
@@ -180,17 +138,44 @@ impl Timeline {
     }
 
     pub fn first_generation(&self) -> u64 {
-        self.first_generation
+        self.past.first_generation
     }
 
     /// Whether it is a soup that nobody has drawn on.
     pub fn is_plain_soup(&self) -> bool {
         let is_edit = |entry: &Entry| matches!(entry.change, Change::Edit(_));
-        self.setup.soup().is_some() && !self.log.iter().any(is_edit)
+        self.past.setup.soup().is_some() && !self.past.log.iter().any(is_edit)
     }
 
     pub fn now(&self) -> Moment {
         Moment { era: self.era, generation: self.world.generation(), applied: self.applied }
+    }
+
+    pub fn chapter(&self) -> Chapter {
+        self.past.chapter_after(self.applied)
+    }
+
+    pub fn past(&self) -> Past {
+        self.past.clone()
+    }
+
+    /// The past, without the changes that a rewind has left in the future.
+    pub fn past_left_alone(&self) -> Past {
+        let mut past = self.past();
+        if let Some(next) = past.log.get(self.applied) {
+            past.checkpoints.forget_after(next.generation, self.applied);
+            past.log.truncate(self.applied);
+        }
+        past
+    }
+
+    pub fn into_world(self) -> World {
+        self.world
+    }
+
+    /// The first generation that may have become different since the last call.
+    pub fn take_revision(&mut self) -> Option<u64> {
+        self.revised.take()
     }
 
     /// Steps towards the generation `goal` as far as `work` allows, and answers whether it is
@@ -198,20 +183,21 @@ impl Timeline {
     pub fn advance(&mut self, work: &mut Work, goal: u64) -> Result<bool, WorldError> {
         loop {
             let (generation, applied) = (self.world.generation(), self.applied);
-            let stop = if generation < goal {
-                let Some(due) = self.checkpoints.keep_up(work, &self.world, applied) else {
+            let mut stop = goal;
+            if generation < goal {
+                if !(self.check_changes(work)? && self.keep_checkpoint(work)) {
                     return Ok(false);
-                };
-                due.min(goal)
-            } else {
-                goal
-            };
-            let outcome = replay(&mut self.world, work, &self.log, &mut self.applied, stop);
+                }
+                let step = if self.changes.is_some() { INTERVAL } else { SPACING };
+                stop = stop.min(next_multiple(generation, step));
+            }
+            let outcome = replay(&mut self.world, work, &self.past.log, &mut self.applied, stop);
             if self.world.generation() != generation {
                 self.covered.clear();
             }
-            if self.log[applied..self.applied].iter().any(Entry::is_conversion) {
-                self.begin_era();
+            if self.past.log[applied..self.applied].iter().any(Entry::is_conversion) {
+                self.era = unique_id();
+                self.changes = self.changes.take().map(|_| self.no_changes());
             }
             if !outcome? {
                 return Ok(false);
@@ -220,6 +206,48 @@ impl Timeline {
                 return Ok(true);
             }
         }
+    }
+
+    /// Goes on with the checkpoint that is due, if any, and answers whether that is done.
+    fn keep_checkpoint(&mut self, work: &mut Work) -> bool {
+        let generation = self.world.generation();
+        let last = self.past.sources_before(generation, self.applied).last();
+        let is_due =
+            |last: Source| last.generation < generation && generation.is_multiple_of(SPACING);
+        !last.is_none_or(is_due) || self.past.checkpoints.take(work, &self.world, self.applied)
+    }
+
+    /// Goes on bringing the changes and the butterfly up to the present, and answers whether they
+    /// are. What fails is given up.
+    pub fn prepare(&mut self, work: &mut Work) -> Result<bool, WorldError> {
+        let present = (&self.world, self.now());
+        let flown = self.butterfly.as_mut().map_or(Ok(true), |it| it.keep_up(work, present));
+        Ok(flown.inspect_err(|_| self.butterfly = None)? && self.check_changes(work)?)
+    }
+
+    fn check_changes(&mut self, work: &mut Work) -> Result<bool, WorldError> {
+        let checked = self.changes.as_mut().map_or(Ok(true), |it| it.keep_up(work, &self.world));
+        checked.inspect_err(|_| self.changes = None)
+    }
+
+    fn no_changes(&self) -> Changes {
+        Changes::new(&self.world, self.past.first_generation)
+    }
+
+    pub fn changes(&self) -> Option<&Changes> {
+        self.changes.as_ref()
+    }
+
+    /// From now on it notes when each place changes, which slows it. It goes back at least `recent`
+    /// generations, to note those too as [`Self::advance`] returns. This waits for the GPU.
+    pub fn track_changes(&mut self, recent: u64) -> Result<(), WorldError> {
+        self.changes = Some(self.no_changes());
+        let goal = self.world.generation().saturating_sub(recent).max(self.past.first_generation);
+        self.seek(goal).inspect_err(|_| self.changes = None)
+    }
+
+    pub fn stop_tracking_changes(&mut self) {
+        self.changes = None;
     }
 
     /// If it `joins` the change before it, the two are undone together.
@@ -257,17 +285,28 @@ impl Timeline {
 
     /// Makes the change the next one, in place of any that a rewind has left in the future.
     fn record(&mut self, change: Change, joins: bool) {
-        let displaced = self.log.split_off(self.applied);
-        self.log.push(Entry { generation: self.world.generation(), change, joins, displaced });
-        self.checkpoints.abandon_copy();
+        let (generation, displaced) =
+            (self.world.generation(), self.past.log.split_off(self.applied));
+        let mut entry = Entry::new(generation, change);
+        (entry.joins, entry.displaced) = (joins, displaced);
+        self.past.log.push(entry);
+        self.revise(generation, self.applied);
     }
 
     /// Takes the end off the log, and brings back what that displaced.
     fn take_off(&mut self, from: usize) -> Vec<Entry> {
-        let mut entries = self.log.split_off(from);
-        self.log
-            .extend(entries.first_mut().into_iter().flat_map(|first| first.displaced.drain(..)));
+        self.revise(self.past.log[from].generation, from);
+        let mut entries = self.past.log.split_off(from);
+        self.past.log.append(&mut entries[0].displaced);
         entries
+    }
+
+    /// Forgets what no longer holds, when the log changes after that generation and entry.
+    fn revise(&mut self, generation: u64, entries: usize) {
+        self.past.checkpoints.forget_after(generation, entries);
+        self.revised = Some(self.revised.map_or(generation, |revised| revised.min(generation)));
+        self.changes.iter_mut().for_each(Changes::abandon_check);
+        self.butterfly = None;
     }
 
     /// Makes the changes that belong to the present generation. This waits for the GPU.
@@ -276,52 +315,43 @@ impl Timeline {
         gpu.try_finish(|work| self.advance(work, generation))
     }
 
-    fn begin_era(&mut self) {
-        self.era = new_era();
-        self.checkpoints.renew();
-    }
-
-    /// Goes back to `goal` or some way before it, from where [`Self::advance`] reaches it. This
-    /// waits for the GPU.
-    pub fn rewind(&mut self, goal: u64) -> Result<(), WorldError> {
-        self.rewind_within(self.log.len(), goal)?;
+    /// Goes to `goal` or some way before it, from where [`Self::advance`] reaches it. This waits for
+    /// the GPU.
+    pub fn seek(&mut self, goal: u64) -> Result<(), WorldError> {
+        let (now, entries) = (self.world.generation(), self.past.log.len());
+        if let Some(butterfly) = &mut self.butterfly {
+            butterfly.twin.seek(goal)?;
+        }
+        // What is changing at the goal shows only over the generations before it.
+        let lead = if self.changes.is_some() { 2 * INTERVAL } else { 0 };
+        let from = goal.saturating_sub(lead);
+        if goal < now || self.past.source_for(entries, from).is_some_and(|it| it.generation > now) {
+            self.restore(entries, from)?;
+        }
         self.catch_up_with_log()
     }
 
     /// Restores a state from which the first `entries` of the log lead to `goal`.
-    fn rewind_within(&mut self, entries: usize, goal: u64) -> Result<(), WorldError> {
-        let gpu = self.world.gpu.clone();
-        let is_usable = |source: &Source| source.generation <= goal && source.applied <= entries;
-        (self.world, self.applied) = match self.checkpoints.sources().filter(is_usable).last() {
-            Some(Source { cells, generation, applied }) => {
-                (World::restore(&gpu, cells, self.kernel_after(applied), generation)?, applied)
-            }
-            None => (World::create(&gpu, &self.setup)?, 0),
-        };
-        self.world.set_kernel(self.kernel_after(self.applied));
-        self.checkpoints.forget_after(self.world.generation(), self.applied);
+    fn restore(&mut self, entries: usize, goal: u64) -> Result<(), WorldError> {
+        let (world, applied) = self.past.restore(entries, goal)?;
+        if let Some(changes) = &mut self.changes {
+            *changes =
+                changes.until(&world, self.past.sources_before(world.generation(), applied))?;
+        }
+        (self.world, self.applied, self.era) = (world, applied, unique_id());
+        self.past.checkpoints.abandon_copy();
         self.covered.clear();
-        self.era = new_era();
         Ok(())
-    }
-
-    fn kernel_after(&self, applied: usize) -> Arc<Kernel> {
-        let latest = self.log[..applied].iter().rev().find_map(|entry| match &entry.change {
-            Change::Rule(kernel) | Change::Conversion(Conversion { kernel, .. }) => Some(kernel),
-            Change::Edit(_) => None,
-        });
-        latest.unwrap_or(&self.first_kernel).clone()
     }
 
     /// Every state that is held since the last conversion, the present included.
     fn sources(&self) -> impl Iterator<Item = Source<'_>> {
-        let past = &self.log[..self.applied];
-        let converted = past.iter().rposition(Entry::is_conversion).map_or(0, |index| index + 1);
+        let log = &self.past.log[..self.applied];
         let present = (self.world.cells(), self.world.generation());
         let held = self.world.previous().into_iter().chain([present]).map(|(cells, generation)| {
-            let applied = past.partition_point(|entry| entry.generation <= generation);
+            let applied = log.partition_point(|entry| entry.generation <= generation);
             Source { cells, generation, applied }
         });
-        self.checkpoints.sources().filter(move |source| source.applied >= converted).chain(held)
+        self.past.sources_before(present.1, self.applied).chain(held)
     }
 }

@@ -84,7 +84,7 @@ impl Trial {
     }
 
     fn assert_rewinds_to(&mut self, goal: u64) {
-        self.timeline.rewind(goal).unwrap();
+        self.timeline.seek(goal).unwrap();
         self.run_to(goal);
         let world = self.timeline.world();
         assert!(world.cells().read(&world.gpu).unwrap() == self.past[&goal].pattern(), "at {goal}");
@@ -194,7 +194,7 @@ fn a_rewind_replays_edits_rules_and_conversions() {
     trial.run_to(310);
     trial.scribble();
     trial.run_to(600);
-    for goal in [599, 310, 600, 300, 299, 256, 9, 280] {
+    for goal in [599, 310, 600, 300, 299, 256, 9, 590, 280] {
         trial.assert_rewinds_to(goal);
     }
 }
@@ -203,13 +203,14 @@ fn a_rewind_replays_edits_rules_and_conversions() {
 fn checkpoints_stay_few_and_thin_out_with_age() {
     let mut timeline = Trial::new(&gpu(), 8, 8, Edges::Torus).timeline;
     gpu().try_finish(|work| timeline.advance(work, 50_000)).unwrap();
-    let kept: Vec<u64> = timeline.checkpoints.sources().map(|source| source.generation).collect();
+    let kept: Vec<u64> =
+        timeline.past.checkpoints.sources().map(|source| source.generation).collect();
     assert!(
-        kept.len() <= 32 && kept[0] == 0 && kept.ends_with(&[49_408, 49_664, 49_920]),
+        kept.len() <= 128 && kept[0] == 0 && kept.ends_with(&[49_248, 49_536, 49_824]),
         "{kept:?}"
     );
     assert!(
-        kept.windows(2).all(|pair| pair[1] - pair[0] <= (50_000 - pair[1]).max(256)),
+        kept.windows(2).all(|pair| pair[1] - pair[0] <= ((50_000 - pair[1]) / 8).max(288)),
         "{kept:?}"
     );
 }

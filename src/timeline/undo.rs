@@ -3,12 +3,10 @@
 //! Undoing is a rewind with a shorter log. The edits of the present generation have a short cut that
 //! costs only their own area: the cells that they covered are kept, and painted back.
 
-use std::sync::Arc;
-
-use super::{Change, Entry, Timeline, new_era};
-use crate::gpu::{Gpu, Work};
-use crate::scene::{Setup, Soup};
-use crate::world::{Block, Cells, Edit, Kernel, World, WorldError};
+use super::{Change, Entry, Past, Timeline, unique_id};
+use crate::gpu::Work;
+use crate::scene::Soup;
+use crate::world::{Block, Cells, Edit, World, WorldError};
 
 /// Larger edits, and more of them, are undone the long way.
 const LARGEST_COVER: u64 = 1 << 26;
@@ -23,12 +21,10 @@ pub struct Undone {
 
 /// A timeline without its world. It keeps the last cells until their memory is wanted.
 pub struct Dormant {
-    setup: Setup,
-    first: (Arc<Kernel>, u64),
-    log: Vec<Entry>,
+    past: Past,
     inherited: usize,
     generation: u64,
-    last: Option<(Cells, usize, Arc<Kernel>)>,
+    last: Option<(Cells, usize)>,
 }
 
 impl Timeline {
@@ -48,9 +44,9 @@ impl Timeline {
     /// Takes back the last change. It also answers the generation at which that was made, which
     /// [`Self::advance`] then reaches. This waits for the GPU.
     pub fn undo(&mut self) -> Result<(Undone, u64), WorldError> {
-        let from = self.log[..self.applied].iter().rposition(|entry| !entry.joins);
+        let from = self.past.log[..self.applied].iter().rposition(|entry| !entry.joins);
         let from = from.unwrap_or(0).max(self.inherited);
-        let (generation, goal) = (self.world.generation(), self.log[from].generation);
+        let (generation, goal) = (self.world.generation(), self.past.log[from].generation);
         let covered: Option<Vec<_>> =
             (from..self.applied).rev().map(|at| self.covered.remove(&at)).collect();
         if let Some(covered) = covered {
@@ -58,10 +54,9 @@ impl Timeline {
                 let mut edits = covered.iter().flatten().cloned().map(Edit::Restore);
                 edits.try_for_each(|edit| self.world.edit(work, &edit)).map(|()| true)
             })?;
-            self.checkpoints.forget_after(goal, from);
-            (self.applied, self.era) = (from, new_era());
+            (self.applied, self.era) = (from, unique_id());
         } else {
-            self.rewind_within(from, goal)?;
+            self.restore(from, goal)?;
         }
         let entries = self.take_off(from);
         self.catch_up_with_log()?;
@@ -75,9 +70,11 @@ impl Timeline {
     ) -> Result<u64, WorldError> {
         let (now, first) = (self.world.generation(), entries[0].generation);
         if now > first {
-            self.rewind(first)?;
+            self.seek(first)?;
         }
-        let (displaced, mut entries) = (self.log.split_off(from), entries.into_iter().peekable());
+        self.revise(first, from);
+        let (displaced, mut entries) =
+            (self.past.log.split_off(from), entries.into_iter().peekable());
         let is_now =
             |entry: &Entry| entry.generation == now && matches!(entry.change, Change::Edit(_));
         self.world.gpu.clone().try_finish(|work| {
@@ -89,26 +86,19 @@ impl Timeline {
             }
             Ok::<_, WorldError>(true)
         })?;
-        self.log.extend(entries);
-        self.log[from].displaced = displaced;
+        self.past.log.extend(entries);
+        self.past.log[from].displaced = displaced;
         self.catch_up_with_log()?;
         Ok(generation)
     }
 
     /// `goal` is the generation that it is on its way to.
     pub fn into_dormant(self, goal: u64) -> Dormant {
-        let Self { setup, first_kernel, first_generation, world, log, applied, inherited, .. } =
-            self;
-        let (generation, kernel) = (world.generation(), world.kernel().clone());
-        let last = (generation >= goal).then(|| (world.into_cells(), applied, kernel));
-        Dormant {
-            setup,
-            first: (first_kernel, first_generation),
-            log,
-            inherited,
-            generation: generation.max(goal),
-            last,
-        }
+        let Self { mut past, world, applied, inherited, .. } = self;
+        let generation = world.generation();
+        past.checkpoints = Default::default();
+        let last = (generation >= goal).then(|| (world.into_cells(), applied));
+        Dormant { past, inherited, generation: generation.max(goal), last }
     }
 }
 
@@ -124,33 +114,27 @@ impl Dormant {
 
     /// The soup that is all it takes to make it again.
     pub fn mere_soup(&self) -> Option<Soup> {
-        self.setup.soup().filter(|_| self.log.is_empty())
+        self.past.setup.soup().filter(|_| self.past.log.is_empty())
     }
 
     /// The timeline, and the generation to run on to. This waits for the GPU, and gives itself back
     /// if it fails.
-    pub fn wake(self, gpu: &Gpu) -> Result<(Timeline, u64), Box<(Self, WorldError)>> {
+    pub fn wake(self) -> Result<(Timeline, u64), Box<(Self, WorldError)>> {
+        let (past, generation) = (&self.past, self.generation);
         let restored = match &self.last {
-            Some((cells, applied, kernel)) => {
-                World::restore(gpu, cells, kernel.clone(), self.generation)
-                    .map(|world| (world, *applied))
+            &Some((ref cells, applied)) => {
+                let world =
+                    World::restore(&past.gpu, cells, past.kernel_after(applied), generation);
+                world.map(|world| (world, applied))
             }
-            None => World::create(gpu, &self.setup).map(|mut world| {
-                world.set_kernel(self.first.0.clone());
-                (world, 0)
-            }),
+            None => past.restore(0, past.first_generation),
         };
-        let (world, applied) = match restored {
-            Ok(restored) => restored,
-            Err(error) => return Err(Box::new((self, error))),
-        };
-        let Self {
-            setup, first: (first_kernel, first_generation), log, inherited, generation, ..
-        } = self;
-        let fresh = Timeline::beginning_with(world, setup);
-        Ok((
-            Timeline { first_kernel, first_generation, log, applied, inherited, ..fresh },
-            generation,
-        ))
+        match restored {
+            Ok((world, applied)) => {
+                let timeline = Timeline::resuming(self.past, world, applied);
+                Ok((Timeline { inherited: self.inherited, ..timeline }, generation))
+            }
+            Err(error) => Err(Box::new((self, error))),
+        }
     }
 }

@@ -117,11 +117,15 @@ impl Viewer {
         }
         if !look.view.is_voxels() {
             let camera = &self.cameras.sheet;
-            return Ok(self.surface.refresh(work, timeline, camera, &self.viewport, look.trails));
+            return Ok(self.surface.refresh(work, timeline, camera, &self.viewport, look));
         }
         let is_stack = look.view == View::Stack;
         let contents = Contents {
             moment: timeline.now(),
+            butterfly: timeline
+                .butterfly()
+                .filter(|it| is_stack && it.generation <= world.generation())
+                .map(|it| it.twin.now()),
             region: if is_stack { self.cameras.stack_region(&look.stack) } else { world.bounds() },
             states: if is_stack { 2 } else { world.rule().states },
             cut: look.cut,

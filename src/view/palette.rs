@@ -34,8 +34,10 @@ pub struct Palette {
     pub survivor: Rgb,
     pub newborn: Rgb,
     trail: Rgb,
+    /// Of the cells in which a butterfly's world differs.
+    difference: Rgb,
     /// For cubes, from new to old.
-    ramp: [Rgb; 5],
+    pub ramp: [Rgb; 5],
 }
 
 shared_struct! {
@@ -47,6 +49,7 @@ shared_struct! {
         survivor: Vec4,
         newborn: Vec4,
         trail: Vec4,
+        difference: Vec4,
         ramp: [Vec4; 5],
         centre: Vec2,
         radius: f32,
@@ -60,38 +63,38 @@ impl Palette {
             PaletteName::Dark => (
                 "Ice blue and rose on midnight",
                 [0x04050a, 0x151a2e],
-                [0x0a0e1c, 0x2c365c, 0x22b8ff, 0xff8fb4, 0x4630b0],
+                [0x0a0e1c, 0x2c365c, 0x22b8ff, 0xff8fb4, 0x4630b0, 0xb8ff45],
                 [0xffdf9e, 0xff8f55, 0xf2487f, 0x8655f0, 0x2286f5],
             ),
             PaletteName::Light => (
                 "Ink and coral on paper, for bright rooms",
                 [0xdcd9d2, 0xf3f1ec],
-                [0xfdfcf9, 0xc4c3c4, 0x14305e, 0xe8503a, 0xa9c8f0],
+                [0xfdfcf9, 0xc4c3c4, 0x14305e, 0xe8503a, 0xa9c8f0, 0x00a152],
                 [0xffb43c, 0xf2603f, 0xc23b78, 0x5b4bb5, 0x1d5fae],
             ),
             // The hues are from Okabe and Ito's set; the ramp also falls steadily in lightness.
             PaletteName::ColourBlind => (
                 "Blue and yellow, distinct in every common kind of colour blindness",
                 [0x050608, 0x171a20],
-                [0x0b0d11, 0x343a46, 0x2a93dc, 0xf0e442, 0x4a4f5c],
+                [0x0b0d11, 0x343a46, 0x2a93dc, 0xf0e442, 0x4a4f5c, 0xff7a3d],
                 [0xfaf3a0, 0xe6b422, 0xa3a394, 0x3f8fd0, 0x0a55a0],
             ),
             PaletteName::Ember => (
                 "Sparks on charcoal",
                 [0x070403, 0x21130f],
-                [0x120a08, 0x4a2e25, 0xff6a2b, 0xfff0c2, 0x8a1530],
+                [0x120a08, 0x4a2e25, 0xff6a2b, 0xfff0c2, 0x8a1530, 0x4fe6ff],
                 [0xfff3c4, 0xffb52e, 0xf4621f, 0xb81f36, 0x5c1a52],
             ),
             PaletteName::Mono => (
                 "White on black, for the weakest projectors",
                 [0x000000, 0x161616],
-                [0x000000, 0x444444, 0xffffff, 0xa8a8a8, 0x484848],
+                [0x000000, 0x444444, 0xffffff, 0xa8a8a8, 0x484848, 0xffffff],
                 [0xffffff, 0xe2e2e2, 0xbcbcbc, 0x949494, 0x6c6c6c],
             ),
         };
-        let [dead, grid, survivor, newborn, trail] = cells.map(Rgb);
+        let [dead, grid, survivor, newborn, trail, difference] = cells.map(Rgb);
         let (backdrop, ramp) = (backdrop.map(Rgb), ramp.map(Rgb));
-        Self { character, backdrop, dead, grid, survivor, newborn, trail, ramp }
+        Self { character, backdrop, dead, grid, survivor, newborn, trail, difference, ramp }
     }
 
     pub fn is_light(&self) -> bool {
@@ -107,6 +110,7 @@ impl Palette {
             survivor: self.survivor.linear(),
             newborn: self.newborn.linear(),
             trail: self.trail.linear(),
+            difference: self.difference.linear(),
             ramp: self.ramp.map(Rgb::linear),
             centre: viewport.centre.as_vec2(),
             radius: viewport.stage.length() as f32 / 2.4,

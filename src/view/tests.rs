@@ -159,7 +159,8 @@ fn the_selection_and_the_ghost_are_drawn_on_their_cells_across_the_seam() {
         shoot(&timeline(life(flat(10, 10), Pattern::default()), 0), &Look::default());
     let ghost = cells([[0, 0, 0], [1, 1, 0]]).thumbnail(8).into();
     let selection = Some(Region { min: IVec3::new(4, -3, 0), size: flat(2, 1) });
-    studio.viewer.marks = Marks { selection, ghost: Some((ghost, IVec3::new(0, 4, 0))) };
+    studio.viewer.marks =
+        Marks { selection, spotlight: None, ghost: Some((ghost, IVec3::new(0, 4, 0))) };
     let marked = studio.shoot(&Look::default(), || false).unwrap();
     let is_marked = |cell: &Region| {
         let pixel = CENTRE + cell.centre().truncate() * 0.94 * 12.0;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{IVec3, UVec2};
 
+use super::WorldError;
 use super::layout::{Band, Layout, TEXEL_CELLS};
 use crate::gpu::{self, Binding, Gpu, GpuError, Work};
 use crate::pattern::{Edges, Region};
@@ -32,7 +33,11 @@ impl BandTexture {
     }
 
     pub fn source(&self) -> Binding<'_> {
-        Binding::Texture(1, &self.view)
+        self.source_at(1)
+    }
+
+    pub fn source_at(&self, binding: u32) -> Binding<'_> {
+        Binding::Texture(binding, &self.view)
     }
 
     pub fn destination(&self) -> Binding<'_> {
@@ -139,8 +144,15 @@ impl Cells {
         sweep.is_done(&self.layout)
     }
 
-    /// Copies what these share with other 2D cells, whose texels line up with their own.
-    pub(super) fn copy_overlap(&self, work: &mut Work, other: &Self) {
+    /// A copy of cells on the plane, in other bounds whose texels line up with their own.
+    pub(super) fn reframed(&self, work: &mut Work, bounds: Region) -> Result<Self, WorldError> {
+        let layout = self.layout.resized(bounds.size, &work.gpu.capacity)?;
+        let cells = Self::new(&work.gpu, Arc::new(layout), bounds.min, self.board)?;
+        cells.copy_overlap(work, self);
+        Ok(cells)
+    }
+
+    fn copy_overlap(&self, work: &mut Work, other: &Self) {
         for (to, from) in
             self.bands.iter().flat_map(|to| other.bands.iter().map(move |from| (to, from)))
         {

@@ -38,6 +38,11 @@ impl Squares {
         Self { level, first: UVec2::ZERO, size: ((world - 1) >> level) + 1 }
     }
 
+    /// All the squares of a world, at the finest level that has at most `most` a side.
+    pub fn fitting(world: UVec2, most: u32) -> Self {
+        Self::covering(world, world.max_element().div_ceil(most).next_power_of_two().ilog2())
+    }
+
     /// The squares from the cell `first` to the cell `last`, which count from the world's corner
     /// and may lie beyond it. Unless the world `wraps`, nothing is taken from its other side.
     pub fn around(first: IVec2, last: IVec2, world: UVec2, level: u32, wraps: bool) -> Self {

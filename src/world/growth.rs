@@ -4,12 +4,10 @@
 //! how long it is safe to step. When that time is up the world is measured again. It may also follow
 //! cells that have moved on, and shrink.
 
-use std::sync::Arc;
-
 use glam::UVec3;
 
 use super::layout::{Layout, MAX_DEPTH, TEXEL_CELLS};
-use super::{Cells, Spare, Survey, World, WorldError};
+use super::{Spare, Survey, World, WorldError};
 use crate::gpu::{Gpu, Work};
 use crate::pattern::{Edges, FURTHEST, Region};
 use crate::rule::Rule;
@@ -103,10 +101,8 @@ impl World {
     }
 
     fn relocate(&mut self, work: &mut Work, bounds: Region) -> Result<(), WorldError> {
-        let layout = Layout::plan(bounds.size, &self.rule(), Edges::Grow, &self.gpu.capacity)?;
-        let cells = Cells::new(&self.gpu, Arc::new(layout), bounds.min, self.board())?;
+        let cells = self.cells.reframed(work, bounds)?;
         self.spare = cells.blank_twin(&self.gpu)?;
-        cells.copy_overlap(work, &self.cells);
         (self.cells, self.spare_holds, self.frontier) =
             (cells, Spare::Nothing, Frontier::default());
         self.bindings.clear();

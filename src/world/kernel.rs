@@ -92,7 +92,7 @@ impl Kernel {
     pub fn new(rule: Rule, edges: Edges, width: u32, shape: Shape) -> Self {
         let circuit = Circuit::compile(&rule);
         let deepest = if rule.is_3d() { 1 } else { affordable_depth(&circuit, shape) };
-        let mut depths = vec![deepest, deepest.min(4), 1];
+        let mut depths = vec![deepest, deepest.min(3), 1];
         depths.dedup();
         let narrow_end = width > TEXEL_CELLS && (1..MAX_DEPTH).contains(&(width % TEXEL_CELLS));
         Self {
@@ -122,7 +122,7 @@ impl Kernel {
 
     /// Whether relative cells are stored against a live background. Golly's convention is that one
     /// which would stay alive has always been so.
-    pub(super) fn is_background_alive(&self, generation: u64) -> bool {
+    pub fn is_background_alive(&self, generation: u64) -> bool {
         self.is_relative() && (!self.rule.strobes() || generation % 2 == 1)
     }
 

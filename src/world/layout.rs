@@ -90,6 +90,12 @@ impl Layout {
         })
     }
 
+    /// For the same kind of cells in a 2D world of another size.
+    pub fn resized(&self, size: UVec3, capacity: &Capacity) -> Result<Self, WorldError> {
+        let with_these_planes = Rule { states: (1 << self.planes()) / 2 + 1, ..Rule::LIFE };
+        Self::plan(size, &with_these_planes, self.edges, capacity)
+    }
+
     /// The fewest equal bands that the adapter's textures can hold.
     fn cut(size: UVec3, rule: &Rule, edges: Edges, capacity: &Capacity) -> Option<Self> {
         if size.max_element() > max_side(rule.dimensions()) {

@@ -4,6 +4,7 @@ pub mod baseline;
 mod block;
 mod cells;
 mod density;
+mod difference;
 mod edit;
 mod growth;
 mod kernel;
@@ -13,6 +14,7 @@ mod measure;
 mod soup;
 #[cfg(test)]
 mod tests;
+mod tiles;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -22,12 +24,14 @@ use glam::UVec3;
 pub use block::Block;
 pub use cells::{Cells, Sweep};
 pub use density::{Density, Squares};
+pub use difference::Difference;
 pub use edit::{Brush, Edit};
 use growth::Frontier;
 pub use kernel::{Kernel, Shape};
 use layout::Layout;
 use margin::WIPE_PERIOD;
 pub use measure::{Measurement, Survey};
+pub use tiles::{Grid, Tiles};
 
 use crate::gpu::{Binding, Bytes, Gpu, GpuError, Work};
 use crate::pattern::{Edges, FURTHEST, PatternFile, Region, SizeText, max_side};
@@ -214,6 +218,16 @@ impl World {
 
     pub fn edges(&self) -> Edges {
         self.kernel.edges
+    }
+
+    /// The stored cells alone decide the future only among generations that are a multiple of this
+    /// apart: wipes and a flashing background keep their own time.
+    pub fn cadence(&self) -> u64 {
+        match self.edges() {
+            Edges::Open => WIPE_PERIOD.into(),
+            Edges::Grow if self.rule().strobes() => 2,
+            _ => 1,
+        }
     }
 
     /// All that a file says of this world, which began with `start`, but for its cells.

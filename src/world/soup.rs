@@ -1,19 +1,30 @@
 //! Fills a world with random cells.
 
-use glam::{IVec3, UVec3};
+use glam::IVec3;
 
 use super::edit::Span;
 use super::layout::Band;
 use super::{Block, Cells, Sweep};
 use crate::gpu::{Binding, Gpu, GpuError, Shader, Work, shared_struct, wgsl};
 use crate::pattern::Region;
-use crate::scene::{Patch, Soup};
+use crate::scene::{Patch, Soup, Symmetry};
 
 static SOUP: Shader = Shader::new(
     "soup",
-    wgsl!("world/cells", "world/fill", "world/soup"),
+    wgsl!("world/cells", "world/fill", "world/scramble", "world/soup"),
     &[Band::LAYOUT, Span::LAYOUT, Recipe::LAYOUT],
 );
+
+// As in the shader.
+const MIRROR_X: u32 = 1;
+const MIRROR_Y: u32 = 2;
+const HALF_TURN: u32 = 4;
+const QUARTER_TURN: u32 = 8;
+
+/// Of a texel. A symmetric soup is made a cell at a time.
+fn cost(soup: &Soup) -> u64 {
+    if soup.symmetry == Symmetry::None { 32 } else { 1024 }
+}
 
 shared_struct! {
     struct Recipe {
@@ -21,7 +32,7 @@ shared_struct! {
         density: u32,
         ball: u32,
         first: IVec3,
-        _after_first: u32,
+        symmetry: u32,
         end: IVec3,
         _after_end: u32,
         corner: IVec3,
@@ -32,18 +43,22 @@ shared_struct! {
 impl Recipe {
     /// A soup that fills `region`, which counts from the corner of where it is put.
     fn of(soup: &Soup, region: Region) -> Self {
-        let (side, ball) = match soup.patch {
-            Patch::Whole => (u32::MAX, 0),
-            Patch::Cube(side) => (side, 0),
-            Patch::Ball(diameter) => (diameter, diameter),
-        };
-        let seeded = Region::centred(region.size.min(UVec3::splat(side)));
+        let ball = if let Patch::Ball(diameter) = soup.patch { diameter } else { 0 };
+        let seeded = Region::centred(soup.size_in(region.size));
         let seeded = seeded.moved(-Region::centred(region.size).min);
         Self {
             seed: [soup.seed as u32, (soup.seed >> 32) as u32],
             density: (soup.density.0 * f64::from(1 << 24)).round() as u32,
             ball,
             first: seeded.min,
+            symmetry: match soup.symmetry {
+                Symmetry::None => 0,
+                Symmetry::Mirror => MIRROR_X,
+                Symmetry::Mirrors => MIRROR_X | MIRROR_Y | HALF_TURN,
+                Symmetry::HalfTurn => HALF_TURN,
+                Symmetry::QuarterTurn => HALF_TURN | QUARTER_TURN,
+                Symmetry::Full => MIRROR_X | MIRROR_Y | HALF_TURN | QUARTER_TURN,
+            },
             end: seeded.end(),
             corner: region.min,
             ..Self::default()
@@ -63,7 +78,7 @@ impl Block {
             Binding::Buffer(5, &self.buffer),
         ];
         work.run((&SOUP, "fill_block"), &bindings, size);
-        work.charge(8 * Self::plane_words(self.region.size));
+        work.charge(cost(soup) * Self::plane_words(self.region.size) / 4);
     }
 }
 
@@ -73,7 +88,7 @@ impl Cells {
         let recipe = gpu.uniform(&Recipe::of(soup, self.board.moved(-self.corner)));
         let mut sweep = Sweep::default();
         gpu.finish(|work| {
-            while let Some(slice) = sweep.take(&self.layout, work, 32) {
+            while let Some(slice) = sweep.take(&self.layout, work, cost(soup)) {
                 let (texture, span) = (&self.bands[slice.band], Span::holding(slice.region));
                 let uniform = gpu.uniform(&span);
                 let bindings = [

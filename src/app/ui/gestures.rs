@@ -10,6 +10,9 @@ use crate::scene::View;
 /// The points of scrolling that double the zoom.
 const SCROLL_PER_DOUBLING: f64 = 120.0;
 
+/// Seconds for which the pointer stays still before what is under it is named.
+const REST: f32 = 0.25;
+
 #[derive(Default)]
 pub struct Gestures {
     /// Where the left button or first finger is, and whether it has strayed too far for a click.
@@ -18,6 +21,8 @@ pub struct Gestures {
     has_stroked: bool,
     /// Where the player was last told that the pointer is.
     pointer: Option<DVec2>,
+    /// Where the player was last told that it has come to rest.
+    resting: Option<DVec2>,
 }
 
 impl Gestures {
@@ -33,11 +38,21 @@ impl Gestures {
         let (touches, shift) = ui.input(|input| (input.multi_touch(), input.modifiers.shift));
         let is_moving = *player.tool() == Tool::Move || player.look().view == View::Stack;
         let has_ghost = matches!(player.tool(), Tool::Place(_));
-        let moves = is_moving || has_ghost;
+        let moves = is_moving || has_ghost || *player.tool() == Tool::Butterfly;
         let pointer = response.hover_pos().filter(|_| has_ghost || player.brush() > 1);
         let pointer = pointer.map(|at| pixels(at.to_vec2()));
         if std::mem::replace(&mut self.pointer, pointer) != pointer {
             commands.push(Command::Point(pointer));
+        }
+        let (still, is_down) =
+            ui.input(|it| (it.pointer.time_since_last_movement(), it.pointer.any_down()));
+        let hovering = response.hover_pos().filter(|_| !is_down && !has_ghost);
+        if hovering.is_some() && still < REST {
+            ui.ctx().request_repaint_after_secs(REST - still + 0.02);
+        }
+        let resting = hovering.filter(|_| still >= REST).map(|at| pixels(at.to_vec2()));
+        if std::mem::replace(&mut self.resting, resting) != resting {
+            commands.push(Command::Inspect(resting));
         }
         let move_by = |points| if shift { Command::Pan } else { Command::Drag }(pixels(points));
 

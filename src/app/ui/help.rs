@@ -9,7 +9,8 @@ use crate::player::Command;
 
 const COLUMN_WIDTH: f32 = 280.0;
 
-const GESTURES: [(&str, &str); 5] = [
+const GESTURES: [(&str, &str); 6] = [
+    ("Rest", "Name an object"),
     ("Click", "Toggle a cell"),
     ("Drag", "Use the tool"),
     ("Right drag", "Move, as two fingers do"),
@@ -34,7 +35,9 @@ pub fn show(context: &egui::Context, controls: &mut Controls) {
                     ui.label(RichText::new("Keys and gestures").size(19.0));
                     let count = (ui.available_width() / COLUMN_WIDTH).clamp(1.0, 3.0) as usize;
                     ui.columns(count, |columns| {
-                        for ((name, bindings), column) in keys::GROUPS.iter().zip([0, 0, 1, 2, 2]) {
+                        for ((name, bindings), column) in
+                            keys::GROUPS.iter().zip([0, 0, 1, 2, 1, 2])
+                        {
                             let column = &mut columns[column % count];
                             heading(column, theme, name);
                             bindings.iter().for_each(|binding| {

@@ -13,6 +13,7 @@ pub enum Icon {
     Step,
     StepBack,
     Reset,
+    Graph,
     Panel,
     Help,
     Move,
@@ -112,6 +113,13 @@ fn sign(icon: Icon, painter: &egui::Painter, centre: egui::Pos2, ink: egui::Colo
                 Shape::line(arc.collect(), pen),
                 triangle([at(-6.8, -7.0), at(-1.6, -1.8), at(-6.8, -1.8)]),
             ]
+        }
+        Icon::Graph => {
+            let curve = [[-4.0, -5.0], [-2.0, 0.0], [0.5, -1.5], [3.0, 2.5], [7.0, 3.0]];
+            let line = |points: &[[f32; 2]]| {
+                Shape::line(points.iter().map(|&[x, y]| at(x, y)).collect(), pen)
+            };
+            vec![line(&[[-7.0, -6.5], [-7.0, 6.0], [7.5, 6.0]]), line(&curve)]
         }
         Icon::Panel => {
             let frame = Rect::from_center_size(centre, vec2(15.0, 12.0));

@@ -26,7 +26,7 @@ const fn shifted(mut binding: Binding) -> Binding {
     binding
 }
 
-pub static GROUPS: [(&str, &[Binding]); 5] = [
+pub static GROUPS: [(&str, &[Binding]); 6] = [
     (
         "Time",
         &[
@@ -85,6 +85,18 @@ pub static GROUPS: [(&str, &[Binding]); 5] = [
             bind(&[Key::CloseBracket], Command::ZoomIn),
             bind(&[Key::OpenBracket], Command::ZoomOut),
             bind(&[Key::O], Command::ToggleOrbit),
+        ],
+    ),
+    (
+        "Explore",
+        &[
+            bind(&[Key::C], Command::TakeCensus),
+            shifted(bind(&[Key::C], Command::CopyObject(None))),
+            bind(&[Key::I], Command::ToggleGraph),
+            bind(&[Key::V], Command::NextColouring),
+            bind(&[Key::J], Command::NextActivePlace),
+            bind(&[Key::K], Command::FollowShip),
+            bind(&[Key::W], Command::ToggleButterfly),
         ],
     ),
     (

@@ -1,11 +1,14 @@
 //! The interface. It reads the player, and only ever answers with commands.
 
+mod explore;
 mod gestures;
 mod help;
+mod history;
 mod icons;
 mod keys;
 mod library;
 mod notices;
+mod objects;
 mod panel;
 mod rule_editor;
 #[cfg(test)]
@@ -19,6 +22,7 @@ use egui::{Align2, Area, Id, Ui, vec2};
 use glam::{DVec2, UVec2};
 
 use gestures::Gestures;
+use history::History;
 use library::Library;
 use notices::Notices;
 use panel::Panel;
@@ -35,6 +39,7 @@ const ROOMY_WIDTH: f32 = 760.0;
 #[derive(Default)]
 pub struct Interface {
     panel: Panel,
+    history: History,
     gestures: Gestures,
     hides_panel: bool,
     shows_help: bool,
@@ -57,6 +62,10 @@ impl Interface {
     pub fn obey(&mut self, command: &Command) {
         self.hides_panel ^= *command == Command::TogglePanel;
         self.shows_help ^= *command == Command::ToggleHelp;
+        self.history.shows_graph ^= *command == Command::ToggleGraph;
+        if *command == Command::TakeCensus {
+            (self.hides_panel, self.panel.is_exploring) = (false, true);
+        }
         self.library.obey(command);
         self.notices.obey(command);
     }
@@ -68,7 +77,8 @@ impl Interface {
 
     pub fn viewport(&self, size: UVec2, pixels_per_point: f64) -> Viewport {
         let left = self.inset((f64::from(size.x) / pixels_per_point) as f32);
-        let taken = DVec2::new(left.into(), (MARGIN + transport::HEIGHT).into()) * pixels_per_point;
+        let taken = DVec2::new(left.into(), (MARGIN + transport::height(&self.history)).into())
+            * pixels_per_point;
         let stage = (size.as_dvec2() - taken).max(DVec2::ONE);
         Viewport {
             size,
@@ -88,7 +98,7 @@ impl Interface {
         let (context, screen) = (ui.ctx(), ui.ctx().content_rect());
         let inset = self.inset(screen.width());
         if !self.hides_panel {
-            let below = if inset > 0.0 { 0.0 } else { MARGIN + transport::HEIGHT };
+            let below = if inset > 0.0 { 0.0 } else { MARGIN + transport::height(&self.history) };
             let height = screen.height() - 2.0 * MARGIN - below;
             let area =
                 Area::new(Id::unique("panel")).anchor(Align2::LEFT_TOP, vec2(MARGIN, MARGIN));
@@ -101,8 +111,14 @@ impl Interface {
         let area = Area::new(Id::unique("transport"))
             .anchor(Align2::CENTER_BOTTOM, vec2(inset / 2.0, -MARGIN));
         area.show(context, |ui| {
-            transport::show(ui, &mut controls, screen.width() - inset - 2.0 * MARGIN)
+            transport::show(
+                ui,
+                &mut controls,
+                &mut self.history,
+                screen.width() - inset - 2.0 * MARGIN,
+            )
         });
+        objects::name_tag(context, &controls);
         self.notices.show(context, &mut controls, inset);
         self.library.show(context, &mut controls);
         if self.shows_help {

@@ -27,12 +27,17 @@ impl Notices {
 
     /// An offer is withdrawn once it is taken, or the user has gone another way.
     pub fn obey(&mut self, command: &Command) {
-        use Command::{Cancel, Crop, Enlarge, Load, Open, Redo, Reset, SetSize, Stamp, Undo};
+        use Command::{
+            Cancel, Crop, Enlarge, Load, NewSoup, Open, Redo, Reset, SetSize, Sow, Stamp, Undo,
+        };
         let is_new_world =
             matches!(command, Crop(..) | Load(_) | Open(_) | SetSize(_) | Enlarge(..));
-        if is_new_world || matches!(command, Cancel | Redo | Reset | Stamp(_) | Undo) {
+        if is_new_world
+            || matches!(command, Cancel | NewSoup | Redo | Reset | Sow(_) | Stamp(_) | Undo)
+        {
             self.shown.retain(|(notice, _)| notice.offers.is_empty());
         }
+        self.shown.retain(|(notice, _)| notice.offers.iter().all(|offer| offer.1 != *command));
     }
 
     /// `inset` is what the panel takes from the left of the window.

@@ -1,28 +1,35 @@
-//! The side panel: view, rule, world, soup and look.
+//! The side panel, and its page for setting up: rule, world, soup and look.
 
 use std::sync::Arc;
 
-use egui::{Rect, RichText, Role, ScrollArea, Sense, Stroke, Ui, Vec2, WidgetInfo, vec2};
+use egui::{
+    Align, ComboBox, Layout, Rect, RichText, Role, ScrollArea, Sense, Stroke, Ui, Vec2, WidgetInfo,
+    vec2,
+};
 use glam::{DVec2, UVec2};
 use strum::VariantArray;
 
 use super::Controls;
+use super::explore::Explore;
 use super::rule_editor::RuleEditor;
 use super::theme::{PADDING, ROW_HEIGHT, colour};
-use super::widgets::{Field, buttons, heading, row, sentence, slider_row};
+use super::widgets::{Field, buttons, choice, heading, row, sentence, slider_row};
 use crate::pattern::{Edges, Pattern, SizeText, library};
 use crate::player::{Command, Tool};
 use crate::rule::Rule;
-use crate::scene::{PaletteName, Share, Size, Soup, Stack, View};
+use crate::scene::{PaletteName, Patch, Share, Size, Soup, Stack, Symmetry, View};
 use crate::view::Palette;
 
 pub const WIDTH: f32 = 288.0;
 
 #[derive(Default)]
 pub struct Panel {
+    pub is_exploring: bool,
+    explore: Explore,
     rule: RuleEditor,
     size: Field,
     seed: Field,
+    patch: Field,
     centre: Field,
     /// The built-in glider of the 3D rule that was last shown, if it has one.
     glider: Option<(Rule, Option<Arc<Pattern>>)>,
@@ -38,6 +45,7 @@ impl Panel {
         card.show(ui, |ui| {
             ui.set_width(WIDTH - PADDING - 3.0);
             ScrollArea::vertical()
+                .id_salt(self.is_exploring)
                 .auto_shrink([false, true])
                 .max_height(height)
                 .min_scrolled_height(height)
@@ -45,32 +53,54 @@ impl Panel {
                     // Rows share out the width that they are given. Were it the content's own, rounding
                     // to pixels would widen it frame after frame.
                     ui.set_max_width(WIDTH - 2.0 * PADDING);
-                    wordmark(ui, controls);
+                    ui.horizontal(|ui| {
+                        wordmark(ui, controls);
+                        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                            let pages = [(true, "Explore"), (false, "Set up")];
+                            choice(
+                                ui,
+                                theme,
+                                vec2(66.0, ROW_HEIGHT),
+                                &mut self.is_exploring,
+                                &pages,
+                            );
+                        });
+                    });
+                    ui.add_space(2.0);
                     buttons(
                         ui,
                         controls,
                         View::VARIANTS.iter().map(|&it| (Command::SetView(it), it == view)),
                     );
-                    if view == View::Stack {
-                        heading(ui, theme, "Stack");
-                        self.stack(ui, controls);
+                    if self.is_exploring {
+                        self.explore.show(ui, controls);
+                    } else {
+                        self.set_up(ui, controls);
                     }
-                    heading(ui, theme, "Patterns");
-                    let files = [
-                        Command::ToggleLibrary,
-                        Command::ChooseFile,
-                        Command::Paste,
-                        Command::ChooseDestination,
-                    ];
-                    buttons(ui, controls, files.map(|command| (command, false)));
-                    heading(ui, theme, "Rule");
-                    self.rule.show(ui, controls);
-                    heading(ui, theme, "World");
-                    self.world(ui, controls);
-                    heading(ui, theme, "Look");
-                    look(ui, controls);
                 });
         });
+    }
+
+    fn set_up(&mut self, ui: &mut Ui, controls: &mut Controls) {
+        let theme = controls.theme;
+        if controls.player.look().view == View::Stack {
+            heading(ui, theme, "Stack");
+            self.stack(ui, controls);
+        }
+        heading(ui, theme, "Patterns");
+        let files = [
+            Command::ToggleLibrary,
+            Command::ChooseFile,
+            Command::Paste,
+            Command::ChooseDestination,
+        ];
+        buttons(ui, controls, files.map(|command| (command, false)));
+        heading(ui, theme, "Rule");
+        self.rule.show(ui, controls);
+        heading(ui, theme, "World");
+        self.world(ui, controls);
+        heading(ui, theme, "Look");
+        look(ui, controls);
     }
 
     fn world(&mut self, ui: &mut Ui, controls: &mut Controls) {
@@ -94,25 +124,8 @@ impl Panel {
             .map(|&edges| (Command::SetEdges(edges), edges == status.edges));
         row(ui, theme, "Edges", |ui| buttons(ui, controls, edges));
 
-        let soup = status.soup;
-        let density = slider_row(
-            ui,
-            theme,
-            ("Density", "%"),
-            (soup.density.0 * 100.0).round() as u32,
-            0..=100,
-        );
-        let parse_seed =
-            |text: &str| text.parse().map_err(|_| "a seed is a whole number, 0 or more");
-        let seed = row(ui, theme, "Seed", |ui| {
-            self.seed.show(ui, "Seed", soup.seed.to_string(), parse_seed)
-        });
-        self.seed.show_problem(ui, theme);
-        let denser =
-            density.map(|percent| Soup { density: Share(f64::from(percent) / 100.0), ..soup });
-        controls
-            .commands
-            .extend(denser.or(seed.map(|seed| Soup { seed, ..soup })).map(Command::Sow));
+        let soup = self.soup(ui, controls);
+        controls.commands.extend(soup.map(Command::Sow));
         row(ui, theme, "", |ui| {
             buttons(ui, controls, [(Command::NewSoup, false), (Command::Clear, false)])
         });
@@ -121,6 +134,47 @@ impl Panel {
             let is_in_hand = tool == *player.tool();
             row(ui, theme, "", |ui| buttons(ui, controls, [(Command::SetTool(tool), is_in_hand)]));
         }
+    }
+
+    /// Answers another soup, if one is asked for.
+    fn soup(&mut self, ui: &mut Ui, controls: &Controls) -> Option<Soup> {
+        let (theme, soup) = (controls.theme, controls.player.status().soup);
+        let percent = (soup.density.0 * 100.0).round() as u32;
+        let density = slider_row(ui, theme, ("Density", "%"), percent, 0..=100);
+        let parse_seed =
+            |text: &str| text.parse().map_err(|_| "a seed is a whole number, 0 or more");
+        let seed = row(ui, theme, "Seed", |ui| {
+            self.seed.show(ui, "Seed", soup.seed.to_string(), parse_seed)
+        });
+        self.seed.show_problem(ui, theme);
+
+        let mut symmetry = soup.symmetry;
+        let patch = row(ui, theme, "Patch", |ui| {
+            let field = |ui: &mut Ui| {
+                self.patch.show(ui, "Patch", soup.patch.to_string(), str::parse::<Patch>)
+            };
+            let patch = ui.allocate_ui(vec2(78.0, ROW_HEIGHT), field);
+            patch
+                .response
+                .on_hover_text("What a soup fills: whole, a square's side, or disc:WIDTH");
+            let name = |it: Symmetry| match it {
+                Symmetry::None => "No symmetry".into(),
+                _ => format!("{} · {}", sentence(&it.to_string().replace('-', " ")), it.group()),
+            };
+            let menu = ComboBox::from_id_salt("symmetry").width(ui.available_width()).truncate();
+            let menu = menu.selected_text(name(symmetry)).show_ui(ui, |ui| {
+                Symmetry::VARIANTS
+                    .iter()
+                    .for_each(|&it| _ = ui.selectable_value(&mut symmetry, it, name(it)));
+            });
+            ui.ctx().accesskit_node_builder(menu.response.id, |node| node.set_label("Symmetry"));
+            patch.inner
+        });
+        self.patch.show_problem(ui, theme);
+
+        let density = density.map_or(soup.density, |percent| Share(f64::from(percent) / 100.0));
+        let (seed, patch) = (seed.unwrap_or(soup.seed), patch.unwrap_or(soup.patch));
+        Some(Soup { density, seed, patch, symmetry }).filter(|&asked| asked != soup)
     }
 
     fn glider(&mut self, rule: Rule) -> Option<Arc<Pattern>> {
@@ -211,20 +265,12 @@ fn swatch(ui: &mut Ui, controls: &mut Controls, name: PaletteName) {
 /// A glider, and the name.
 fn wordmark(ui: &mut Ui, controls: &Controls) {
     let palette = Palette::named(controls.player.look().palette);
-    ui.horizontal(|ui| {
-        let (rect, _) = ui.allocate_exact_size(vec2(22.0, 20.0), Sense::hover());
-        for (x, y, is_new) in
-            [(1, 0, true), (2, 1, false), (0, 2, true), (1, 2, false), (2, 2, false)]
-        {
-            let cell =
-                Rect::from_min_size(rect.min + 7.0 * vec2(x as f32, y as f32), Vec2::splat(6.0));
-            ui.painter().rect_filled(
-                cell,
-                1,
-                colour(if is_new { palette.newborn } else { palette.survivor }),
-            );
-        }
-        ui.label(RichText::new("Vida").size(21.0).extra_letter_spacing(0.6));
-    });
-    ui.add_space(2.0);
+    let (rect, _) = ui.allocate_exact_size(vec2(22.0, 20.0), Sense::hover());
+    for (x, y, is_new) in [(1, 0, true), (2, 1, false), (0, 2, true), (1, 2, false), (2, 2, false)]
+    {
+        let cell = Rect::from_min_size(rect.min + 7.0 * vec2(x as f32, y as f32), Vec2::splat(6.0));
+        let ink = if is_new { palette.newborn } else { palette.survivor };
+        ui.painter().rect_filled(cell, 1, colour(ink));
+    }
+    ui.label(RichText::new("Vida").size(21.0).extra_letter_spacing(0.6));
 }

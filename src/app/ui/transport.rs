@@ -1,66 +1,67 @@
-//! The bar that is always on screen: play controls, read-outs and speed.
+//! The bar that is always on screen: time, play controls, read-outs and speed.
 
-use egui::{Align, Layout, Margin, RichText, Ui, vec2};
+use egui::{Align, Layout, Margin, RichText, Sense, Ui, vec2};
 use indicatif::HumanCount;
 
 use super::Controls;
+use super::history::History;
 use super::icons::{Icon, icon_button};
 use super::theme::Theme;
 use super::widgets::{slider, small_caps};
 use crate::player::Command;
 use crate::scene::Speed;
 
-pub const HEIGHT: f32 = 56.0;
 const INNER_HEIGHT: f32 = 38.0;
+const PADDING: Margin = Margin { left: 12, right: 12, top: 8, bottom: 8 };
 
-pub fn show(ui: &mut Ui, controls: &mut Controls, room: f32) {
-    let (player, theme) = (controls.player, controls.theme);
-    let status = player.status();
-    let card = theme.card().corner_radius(HEIGHT / 2.0).inner_margin(Margin::symmetric(12, 8));
-    card.show(ui, |ui| {
-        ui.allocate_ui_with_layout(
-            vec2(0.0, INNER_HEIGHT),
-            Layout::left_to_right(Align::Center),
-            |ui| {
-                ui.spacing_mut().item_spacing.x = 2.0;
-                if room > 560.0 {
-                    icon_button(ui, controls, Icon::Reset, Command::Reset);
-                    icon_button(ui, controls, Icon::StepBack, Command::StepBack);
-                }
-                icon_button(
-                    ui,
-                    controls,
-                    if player.is_playing() { Icon::Pause } else { Icon::Play },
-                    Command::TogglePlay,
-                );
-                icon_button(ui, controls, Icon::Step, Command::Step);
-                ui.add_space(12.0);
+pub fn height(history: &History) -> f32 {
+    history.height() + INNER_HEIGHT + PADDING.sum().y + 2.0
+}
 
-                let rate = match player.rate() {
-                    _ if player.is_working() => "working".into(),
-                    Some(rate) if rate < 9.95 => format!("{rate:.1}/s"),
-                    Some(rate) => format!("{}/s", HumanCount(rate.round() as u64)),
-                    None if player.is_playing() => "…".into(),
-                    None => "paused".into(),
-                };
-                read_out(ui, theme, "Generation", &HumanCount(status.generation).to_string(), 92.0);
-                read_out(
-                    ui,
-                    theme,
-                    "Population",
-                    &HumanCount(status.measurement.population).to_string(),
-                    92.0,
-                );
-                read_out(ui, theme, "Rate", &rate, 70.0);
-                if room > 680.0 {
-                    speed(ui, controls);
-                    ui.add_space(10.0);
-                }
-                icon_button(ui, controls, Icon::Panel, Command::TogglePanel);
-                icon_button(ui, controls, Icon::Help, Command::ToggleHelp);
-            },
-        );
+pub fn show(ui: &mut Ui, controls: &mut Controls, history: &mut History, room: f32) {
+    controls.theme.card().corner_radius(18).inner_margin(PADDING).show(ui, |ui| {
+        ui.spacing_mut().item_spacing = vec2(2.0, 0.0);
+        // The row below decides how wide the history is.
+        let (above, _) = ui.allocate_exact_size(vec2(0.0, history.height()), Sense::hover());
+        let layout = Layout::left_to_right(Align::Center);
+        let row = ui
+            .allocate_ui_with_layout(vec2(0.0, INNER_HEIGHT), layout, |ui| row(ui, controls, room));
+        history.show(ui, controls, above.with_max_x(row.response.rect.right()));
     });
+}
+
+fn row(ui: &mut Ui, controls: &mut Controls, room: f32) {
+    let (player, theme, status) = (controls.player, controls.theme, controls.player.status());
+    if room > 590.0 {
+        icon_button(ui, controls, Icon::Reset, Command::Reset);
+        icon_button(ui, controls, Icon::StepBack, Command::StepBack);
+    }
+    let play = if player.is_playing() { Icon::Pause } else { Icon::Play };
+    icon_button(ui, controls, play, Command::TogglePlay);
+    icon_button(ui, controls, Icon::Step, Command::Step);
+    ui.add_space(12.0);
+
+    let rate = match player.rate() {
+        _ if player.is_working() => "working".into(),
+        Some(rate) if rate < 9.95 => format!("{rate:.1}/s"),
+        Some(rate) => format!("{}/s", HumanCount(rate.round() as u64)),
+        None if player.is_playing() => "…".into(),
+        None => "paused".into(),
+    };
+    let [generation, population] =
+        [status.generation, status.measurement.population].map(|it| HumanCount(it).to_string());
+    read_out(ui, theme, "Generation", &generation, 92.0);
+    read_out(ui, theme, "Population", &population, 92.0);
+    read_out(ui, theme, "Rate", &rate, 70.0);
+    if room > 710.0 {
+        speed(ui, controls);
+        ui.add_space(10.0);
+    }
+    if room > 490.0 {
+        icon_button(ui, controls, Icon::Graph, Command::ToggleGraph);
+    }
+    icon_button(ui, controls, Icon::Panel, Command::TogglePanel);
+    icon_button(ui, controls, Icon::Help, Command::ToggleHelp);
 }
 
 fn captioned(ui: &mut Ui, theme: Theme, caption: &str, width: f32, contents: impl FnOnce(&mut Ui)) {

@@ -62,6 +62,22 @@ pub fn chip(
     response
 }
 
+/// A row of chips that choose among values of the interface's own.
+pub fn choice<T: Copy + PartialEq>(
+    ui: &mut Ui,
+    theme: Theme,
+    size: Vec2,
+    value: &mut T,
+    options: &[(T, &str)],
+) {
+    ui.spacing_mut().item_spacing.x = 3.0;
+    for &(option, name) in options {
+        if chip(ui, theme, size, (name, name), option == *value).clicked() {
+            *value = option;
+        }
+    }
+}
+
 pub fn issue(response: Response, controls: &mut Controls, command: Command) {
     let hint = keys::shortcut_of(&command).map(|key| format!("{} ({key})", command.label()));
     if hint.into_iter().fold(response, Response::on_hover_text).clicked() {
@@ -110,7 +126,9 @@ pub fn slider(
     let (rect, response) = ui.allocate_exact_size(size, Sense::click_and_drag());
     response.widget_info(|| WidgetInfo::slider(true, value, name));
     let track = f64::from(rect.left() + KNOB)..=f64::from(rect.right() - KNOB);
-    let knob = pos2(egui::remap_clamp(value, range.clone(), track.clone()) as f32, rect.center().y);
+    let pointer = response.interact_pointer_pos();
+    let moved = pointer.map(|at| egui::remap_clamp(at.x.into(), track.clone(), range.clone()));
+    let knob = pos2(egui::remap_clamp(value, range, track) as f32, rect.center().y);
     let rail = |end: f32| Rect::from_x_y_ranges(rect.left()..=end, knob.y - 1.5..=knob.y + 1.5);
     ui.painter().rect_filled(rail(rect.right()), 2, theme.hover);
     ui.painter().rect_filled(rail(knob.x), 2, theme.accent);
@@ -119,8 +137,7 @@ pub fn slider(
         if response.hovered() { KNOB + 1.0 } else { KNOB },
         theme.text,
     );
-    let pointer = response.interact_pointer_pos()?;
-    Some(egui::remap_clamp(pointer.x.into(), track, range)).filter(|&moved| moved != value)
+    moved.filter(|&moved| moved != value)
 }
 
 /// A labelled slider over whole numbers, with its value in words beside it.

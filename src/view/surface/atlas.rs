@@ -1,14 +1,15 @@
-//! The two caches that a sheet is drawn from, whose size does not depend on the world's.
+//! The caches that a sheet is drawn from, whose size does not depend on the world's.
 //!
 //! The *overview* shows everything. The *detail* shows what is on screen, when the overview is too
-//! coarse or needlessly large for that.
+//! coarse or needlessly large for that. A third, the *heat*, tells when each place last changed.
 
 use glam::DVec2;
 
-use super::cache::{Cache, Developer};
+use super::cache::{Cache, Developer, Motif};
 use super::{Sheet, SheetCamera};
 use crate::gpu::{Gpu, Work};
 use crate::pattern::Region;
+use crate::scene::Colouring;
 use crate::timeline::Timeline;
 use crate::view::Viewport;
 use crate::world::Squares;
@@ -24,16 +25,16 @@ pub struct Atlas {
     pub has_decay: bool,
     pub overview: Cache,
     pub detail: Option<Cache>,
+    pub heat: Option<Cache>,
     /// Takes the detail's place once it is filled.
     next_detail: Option<Cache>,
 }
 
 impl Atlas {
     pub fn new(gpu: &Gpu, domain: Region, has_decay: bool) -> Self {
-        let size = domain.size.truncate();
-        let level = size.max_element().div_ceil(OVERVIEW_SIDE).next_power_of_two().ilog2();
-        let overview = Cache::new(gpu, domain, Squares::covering(size, level), true);
-        Self { domain, has_decay, overview, detail: None, next_detail: None }
+        let all = Squares::fitting(domain.size.truncate(), OVERVIEW_SIDE);
+        let overview = Cache::new(gpu, domain, all, true);
+        Self { domain, has_decay, overview, detail: None, heat: None, next_detail: None }
     }
 
     /// Goes on bringing the caches up to date, and answers whether they are.
@@ -42,7 +43,29 @@ impl Atlas {
         work: &mut Work,
         (developer, timeline): (&Developer, &Timeline),
         (camera, viewport): (&SheetCamera, &Viewport),
-        trails: bool,
+        motif: Motif,
+    ) -> bool {
+        let done = self.refresh_cells(work, (developer, timeline), (camera, viewport), motif);
+        match timeline.changes().filter(|_| motif.colouring != Colouring::Cells) {
+            Some(changes) if done => {
+                let squares =
+                    Squares::covering(self.domain.size.truncate(), changes.tiles.grid.level);
+                self.heat.take_if(|heat| heat.squares != squares);
+                let make = || Cache::new(&work.gpu, self.domain, squares, true);
+                self.heat.get_or_insert_with(make).show_changes(work, developer, changes, motif);
+            }
+            Some(_) => {}
+            None => self.heat = None,
+        }
+        done
+    }
+
+    fn refresh_cells(
+        &mut self,
+        work: &mut Work,
+        (developer, timeline): (&Developer, &Timeline),
+        (camera, viewport): (&SheetCamera, &Viewport),
+        motif: Motif,
     ) -> bool {
         let (all, mut sheet) = (self.overview.squares, camera.sheet(viewport));
         let is_bent = sheet.bend.total() > 0.0;
@@ -55,8 +78,8 @@ impl Atlas {
         // Behind a flat detail, the overview shows only for the moment of a sudden move.
         let is_hidden = is_worthwhile && !is_bent;
         let will_do = is_hidden
-            && self.overview.shows.is_some_and(|(then, _)| then.era == timeline.now().era);
-        if !will_do && !self.overview.refresh(work, developer, timeline, trails) {
+            && self.overview.shows.is_some_and(|then| then.moment.era == motif.moment.era);
+        if !will_do && !self.overview.refresh(work, developer, timeline, motif) {
             return false;
         }
         if !is_worthwhile {
@@ -72,11 +95,11 @@ impl Atlas {
                 && squares.covers(needed, domain.size.truncate())
         };
         if let Some(detail) = self.detail.as_mut().filter(|detail| serves(detail)) {
-            return detail.refresh(work, developer, timeline, trails);
+            return detail.refresh(work, developer, timeline, motif);
         }
         let next = self.next_detail.take().filter(serves);
         let mut next = next.unwrap_or_else(|| Cache::new(&work.gpu, domain, wanted, false));
-        let done = next.refresh(work, developer, timeline, trails);
+        let done = next.refresh(work, developer, timeline, motif);
         *if done { &mut self.detail } else { &mut self.next_detail } = Some(next);
         done
     }

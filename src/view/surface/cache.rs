@@ -5,12 +5,19 @@ use glam::{UVec2, UVec3};
 use crate::gpu::pass::{self, Pass};
 use crate::gpu::{self, Binding, Gpu, Shader, Work, shared_struct, wgsl};
 use crate::pattern::Region;
-use crate::timeline::{History, Moment, Timeline};
+use crate::scene::{Colouring, Look};
+use crate::timeline::{Changes, History, Moment, Timeline};
 use crate::view::ring::Ring;
-use crate::world::{Block, Density, Squares};
+use crate::world::{Block, Cells, Density, Grid, Squares};
 
 static CACHE: Shader =
     Shader::new("cache", wgsl!("view/cover", "view/ring", "view/cache"), &[Ring::LAYOUT]);
+
+static HEAT: Shader = Shader::new(
+    "heat",
+    wgsl!("view/cover", "world/grid", "view/heat"),
+    &[Grid::LAYOUT, Heat::LAYOUT],
+);
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 /// The present, and the generations that a trail lasts.
@@ -26,18 +33,55 @@ shared_struct! {
     }
 }
 
+shared_struct! {
+    struct Heat {
+        grid: Grid,
+        level: u32,
+        now: u32,
+        is_settling_map: u32,
+        _padding: u32,
+    }
+}
+
+/// All that a cache's picture depends on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Motif {
+    pub moment: Moment,
+    trails: bool,
+    /// Plain until there are changes to show.
+    pub colouring: Colouring,
+    /// The state of its second world.
+    pub butterfly: Option<Moment>,
+}
+
+impl Motif {
+    pub fn of(timeline: &Timeline, look: &Look) -> Self {
+        let butterfly = timeline.butterfly().map(|butterfly| butterfly.twin.now());
+        let has_changes =
+            butterfly.is_none() && timeline.changes().is_some_and(|it| it.checked > 0);
+        let colouring = if has_changes { look.colouring } else { Colouring::Cells };
+        let trails = look.trails && butterfly.is_none() && colouring == Colouring::Cells;
+        Self { moment: timeline.now(), trails, colouring, butterfly }
+    }
+}
+
 /// The pipelines that fill caches.
 pub struct Developer {
     from_codes: wgpu::RenderPipeline,
     from_shares: wgpu::RenderPipeline,
     from_finer: wgpu::RenderPipeline,
+    from_difference: wgpu::RenderPipeline,
+    from_changes: wgpu::RenderPipeline,
 }
 
 impl Developer {
     pub fn new(gpu: &Gpu) -> Self {
         let [from_codes, from_shares, from_finer] = ["from_codes", "from_shares", "from_finer"]
             .map(|entry| pass::pipeline(gpu, (&CACHE, entry), FORMAT, |_| {}));
-        Self { from_codes, from_shares, from_finer }
+        let blue = wgpu::ColorTargetState { write_mask: wgpu::ColorWrites::BLUE, ..FORMAT.into() };
+        let from_difference = pass::pipeline(gpu, (&CACHE, "from_difference"), blue, |_| {});
+        let from_changes = pass::pipeline(gpu, (&HEAT, "from_changes"), FORMAT, |_| {});
+        Self { from_codes, from_shares, from_finer, from_difference, from_changes }
     }
 }
 
@@ -46,11 +90,11 @@ pub struct Cache {
     pub squares: Squares,
     pub texture: wgpu::TextureView,
     mips: Vec<wgpu::TextureView>,
-    /// The state that it shows, and whether with trails.
-    pub shows: Option<(Moment, bool)>,
+    pub shows: Option<Motif>,
     /// For two states at level 0, where the newborn show: the past, and room to classify its cells.
     history: Option<(History, wgpu::Buffer)>,
-    counting: Option<(Density, Moment)>,
+    /// Of the world's cells, and of a butterfly's difference.
+    counting: [Option<(Density, Motif)>; 2],
 }
 
 impl Cache {
@@ -62,7 +106,7 @@ impl Cache {
         let texture =
             gpu.texture(size, FORMAT, usage, |texture| texture.mip_level_count = last_mip + 1);
         let mips = (0..=last_mip).map(|level| gpu::mip(&texture, level)).collect();
-        Self { domain, squares, texture, mips, shows: None, history: None, counting: None }
+        Self { domain, squares, texture, mips, shows: None, history: None, counting: [None, None] }
     }
 
     pub fn coverage(&self) -> Coverage {
@@ -77,35 +121,81 @@ impl Cache {
         work: &mut Work,
         developer: &Developer,
         timeline: &Timeline,
-        trails: bool,
+        motif: Motif,
     ) -> bool {
-        let wanted = Some((timeline.now(), trails));
-        if self.shows == wanted {
+        if self.shows == Some(motif) {
             return true;
         }
-        let size = self.squares.size;
         let is_fine = self.squares.level == 0 && timeline.world().rule().states == 2;
         let input = if is_fine {
-            self.classify(work, timeline, trails)
+            self.classify(work, timeline, motif.trails)
         } else {
-            self.count(work, timeline)
+            self.count(work, 0, timeline.world().cells(), motif)
         };
         let Some(input) = input else { return false };
+        let difference = timeline.butterfly().and_then(|butterfly| butterfly.difference());
+        let difference = match difference.map(|cells| self.count(work, 1, cells, motif)) {
+            Some(None) => return false,
+            counted => counted.flatten(),
+        };
 
-        let ring = work.gpu.uniform(&Ring::present(size, timeline));
+        let ring = work.gpu.uniform(&Ring::present(self.squares.size, timeline));
         let (pipeline, at) =
             if is_fine { (&developer.from_codes, 2) } else { (&developer.from_shares, 1) };
+        self.develop(work, developer, motif, |pass| {
+            pass.cover(pipeline, &[Binding::Buffer(0, &ring), Binding::Buffer(at, &input)]);
+            if let Some(shares) = &difference {
+                let bindings = [Binding::Buffer(0, &ring), Binding::Buffer(1, shares)];
+                pass.cover(&developer.from_difference, &bindings);
+            }
+        });
+        true
+    }
+
+    /// Shows when each place last changed, in place of its cells.
+    pub fn show_changes(
+        &mut self,
+        work: &mut Work,
+        developer: &Developer,
+        changes: &Changes,
+        motif: Motif,
+    ) {
+        if self.shows == Some(motif) {
+            return;
+        }
+        let heat = work.gpu.uniform(&Heat {
+            grid: changes.tiles.grid.seen_from(self.domain.min),
+            level: self.squares.level,
+            now: changes.checked,
+            is_settling_map: (motif.colouring == Colouring::Settling).into(),
+            _padding: 0,
+        });
+        let bindings = [
+            Binding::Buffer(0, &heat),
+            Binding::Buffer(1, &changes.tiles.values),
+            Binding::Buffer(2, &changes.tiles.largest),
+        ];
+        self.develop(work, developer, motif, |pass| pass.cover(&developer.from_changes, &bindings));
+    }
+
+    fn develop(
+        &mut self,
+        work: &mut Work,
+        developer: &Developer,
+        motif: Motif,
+        draw: impl FnOnce(&mut Pass),
+    ) {
+        let size = self.squares.size;
         let mut pass = Pass::begin(work, pass::cleared(&self.mips[0]), None);
         pass.commands.set_scissor_rect(0, 0, size.x, size.y);
-        pass.cover(pipeline, &[Binding::Buffer(0, &ring), Binding::Buffer(at, &input)]);
+        draw(&mut pass);
         drop(pass);
         for pair in self.mips.windows(2) {
             let mut pass = Pass::begin(work, pass::cleared(&pair[1]), None);
             pass.cover(&developer.from_finer, &[Binding::Texture(1, &pair[0])]);
         }
         work.charge(2 * u64::from(size.element_product()));
-        self.shows = wanted;
-        true
+        (self.shows, self.counting) = (Some(motif), [None, None]);
     }
 
     fn classify(
@@ -136,14 +226,16 @@ impl Cache {
         Some(codes.clone())
     }
 
-    fn count(&mut self, work: &mut Work, timeline: &Timeline) -> Option<wgpu::Buffer> {
-        let now = timeline.now();
-        self.counting.take_if(|(_, moment)| *moment != now);
-        let start = || (Density::new(&work.gpu, self.domain, self.squares), now);
-        let (density, _) = self.counting.get_or_insert_with(start);
-        if !density.count(work, timeline.world().cells()) {
-            return None;
-        }
-        self.counting.take().map(|(density, _)| density.shares)
+    fn count(
+        &mut self,
+        work: &mut Work,
+        slot: usize,
+        cells: &Cells,
+        motif: Motif,
+    ) -> Option<wgpu::Buffer> {
+        self.counting[slot].take_if(|(_, counted)| *counted != motif);
+        let start = || (Density::new(&work.gpu, self.domain, self.squares), motif);
+        let (density, _) = self.counting[slot].get_or_insert_with(start);
+        density.count(work, cells).then(|| density.shares.clone())
     }
 }

@@ -1,6 +1,6 @@
 //! Looks at a sheet: what is in focus, how closely, and how far the sheet is bent.
 
-use glam::{DVec2, IVec3};
+use glam::{BVec2, DVec2, IVec3};
 
 use super::sheet::{Bend, Sheet};
 use crate::pattern::{Edges, FURTHEST, Region};
@@ -35,6 +35,8 @@ pub struct SheetCamera {
     /// What the camera has yet to move by: pixels of a drag, and cells of a flight.
     drag: DVec2,
     flight: DVec2,
+    /// Whether the flight is a leisurely one, which draws back far enough to see where it is going.
+    is_touring: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -69,6 +71,7 @@ impl SheetCamera {
             anchor: DVec2::ZERO,
             drag: DVec2::ZERO,
             flight: DVec2::ZERO,
+            is_touring: false,
         }
     }
 
@@ -146,6 +149,12 @@ impl SheetCamera {
         let aim =
             bend.torus * radius * tilt.sin() * 0.8 * (2.0 - zoom).clamp(0.0, 1.0) / zoom.max(1.0);
         Sheet { distance, aim, ..sheet }
+    }
+
+    /// The size on screen of the cell in focus.
+    pub fn cell_points(&self, viewport: &Viewport) -> f64 {
+        let sheet = self.sheet(viewport);
+        sheet.cell_size().max_element() * sheet.scale(viewport) / viewport.pixels_per_point
     }
 
     pub fn cell_at(&self, viewport: &Viewport, pixel: DVec2) -> Option<IVec3> {
@@ -249,6 +258,20 @@ impl SheetCamera {
         (self.anchor, self.drag) = (DVec2::ZERO, DVec2::ZERO);
     }
 
+    /// Flies to a small part of the world, the short way round.
+    pub fn visit(&mut self, viewport: &Viewport, region: Region) {
+        self.fit(viewport, Some(region));
+        self.flight = region.centre().truncate() - self.focus();
+        let turns = (self.flight / self.size()).round();
+        self.flight -= DVec2::select(self.wrapping(), turns * self.size(), DVec2::ZERO);
+        self.is_touring = true;
+    }
+
+    /// Moves with something, without breaking off a flight to it.
+    pub fn keep_pace(&mut self, cells: DVec2) {
+        self.shift(cells);
+    }
+
     /// Turns a bent sheet on its axis.
     pub fn spin(&mut self, turns: f64) {
         self.shift(DVec2::NEG_X * turns * self.size());
@@ -259,16 +282,23 @@ impl SheetCamera {
         self.morph.progress = (self.morph.progress + motion.seconds / MORPH_SECONDS).min(1.0);
 
         let scale = self.sheet(viewport).scale(viewport);
-        let to_zoom = (self.goal_zoom / self.zoom).ln();
+        let (mut goal_zoom, mut travel) = (self.goal_zoom, motion);
+        if self.is_touring && motion.seconds.is_finite() {
+            let screens = self.flight.length() * scale / viewport.stage.min_element();
+            goal_zoom = goal_zoom.min(self.zoom / screens);
+            travel.seconds /= 2.5 * screens.max(1.0);
+        }
+        let to_zoom = (goal_zoom / self.zoom).ln();
         let zoomed = motion.take(to_zoom, 1e-3);
-        self.zoom = self.goal_zoom / (to_zoom - zoomed).exp();
+        self.zoom = goal_zoom / (to_zoom - zoomed).exp();
         self.slide(viewport, self.anchor * (1.0 - zoomed.exp()));
 
         let dragged = self.drag.map(|pixels| motion.take(pixels, 0.1));
         self.drag -= dragged;
         self.slide(viewport, dragged);
-        let flown = self.flight.map(|cells| motion.take(cells, 0.1 / scale));
+        let flown = self.flight.map(|cells| travel.take(cells, 0.1 / scale));
         self.flight -= flown;
+        self.is_touring &= self.flight != DVec2::ZERO;
         self.shift(flown);
     }
 
@@ -296,15 +326,20 @@ impl SheetCamera {
     }
 
     fn shift(&mut self, cells: DVec2) {
-        let (moved, size, bend) = (self.focus + cells, self.size(), self.morph.to);
+        let (moved, size) = (self.focus + cells, self.size());
         if self.roams() {
             let (corner, furthest) =
                 (self.world.min.truncate().as_dvec2(), DVec2::splat(FURTHEST.into()));
             self.focus = moved.clamp(-furthest - corner, furthest - corner);
             return;
         }
-        let wraps_x = self.wraps() || bend.total() > 0.0;
-        let wraps = glam::BVec2::new(wraps_x, wraps_x && bend.sphere == 0.0);
-        self.focus = DVec2::select(wraps, moved.rem_euclid(size), moved.clamp(DVec2::ZERO, size));
+        self.focus =
+            DVec2::select(self.wrapping(), moved.rem_euclid(size), moved.clamp(DVec2::ZERO, size));
+    }
+
+    /// The axes along which the focus goes round and round.
+    fn wrapping(&self) -> BVec2 {
+        let across = self.wraps() || self.morph.to.total() > 0.0;
+        BVec2::new(across, across && self.morph.to.sphere == 0.0)
     }
 }

@@ -1,4 +1,4 @@
-//! What editing shows on a sheet: the selection, and the ghost of what a click would put down.
+//! What is marked on a sheet: the selection, an object, and the ghost of what a click would put down.
 
 use std::sync::Arc;
 
@@ -10,6 +10,8 @@ use crate::pattern::{Region, Thumbnail};
 #[derive(Clone, Default, PartialEq)]
 pub struct Marks {
     pub selection: Option<Region>,
+    /// The box round an object that is being pointed out.
+    pub spotlight: Option<Region>,
     /// A picture of cells around the origin, and the cell that the origin is on.
     pub ghost: Option<(Arc<Thumbnail>, IVec3)>,
 }
@@ -18,6 +20,8 @@ shared_struct! {
     pub struct Frames {
         selection_first: IVec2,
         selection_size: UVec2,
+        spotlight_first: IVec2,
+        spotlight_size: UVec2,
         ghost_first: IVec2,
         ghost_size: UVec2,
         period: UVec2,
@@ -33,13 +37,16 @@ impl Marks {
     /// As seen from the cell in focus, on a sheet that repeats with `period` or is 0.
     pub(super) fn frames(&self, focus: IVec2, period: UVec2) -> Frames {
         let ghost = self.ghost.as_ref();
-        let [selection, outline] = [self.selection, ghost.map(|(it, at)| it.bounds.moved(*at))]
-            .map(|it| {
+        let ring = self.spotlight.map(|it| it.grown(UVec3::new(2, 2, 0)));
+        let [selection, ring, outline] =
+            [self.selection, ring, ghost.map(|(it, at)| it.bounds.moved(*at))].map(|it| {
                 it.map(|it| (it.min.truncate() - focus, it.size.truncate())).unwrap_or_default()
             });
         Frames {
             selection_first: selection.0,
             selection_size: selection.1,
+            spotlight_first: ring.0,
+            spotlight_size: ring.1,
             ghost_first: outline.0,
             ghost_size: outline.1,
             period,

@@ -11,7 +11,7 @@ use std::sync::OnceLock;
 use glam::{IVec2, UVec2};
 
 use atlas::Atlas;
-use cache::{Cache, Coverage, Developer};
+use cache::{Cache, Coverage, Developer, Motif};
 pub use camera::SheetCamera;
 pub use marks::Marks;
 use marks::{Frames, GhostTexture};
@@ -24,15 +24,17 @@ use crate::gpu::pass::{self, Pass};
 use crate::gpu::{Binding, Gpu, Shader, Work, shared_struct, wgsl};
 use crate::pattern::{Edges, Region};
 use crate::scene::Look;
-use crate::timeline::{Moment, Timeline};
+use crate::timeline::Timeline;
 use crate::world::Squares;
 
 static SURFACE: Shader = Shader::new(
     "surface",
-    wgsl!("view/cover", "view/common", "view/marks", "view/surface"),
+    wgsl!("view/cover", "view/common", "view/marks", "view/colouring", "view/surface"),
     &[Style::LAYOUT, Coverage::LAYOUT, Frames::LAYOUT, Surface::LAYOUT],
 );
 
+/// To the shader, a colouring after those that can be chosen.
+const DIFFERENCE: u32 = 3;
 const SAMPLES_WHEN_BENT: u32 = 4;
 const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 
@@ -40,6 +42,7 @@ shared_struct! {
     struct Surface {
         overview: Coverage,
         detail: Coverage,
+        heat: Coverage,
         world: UVec2,
         focus: IVec2,
         bend: f32,
@@ -49,11 +52,11 @@ shared_struct! {
         pixels_per_point: f32,
         endless: u32,
         has_decay: u32,
-        _padding: u32,
+        colouring: u32,
     }
 }
 
-pub type Shown = Option<(Region, [Option<(Squares, (Moment, bool))>; 2])>;
+pub type Shown = Option<(Region, [Option<(Squares, Motif)>; 3])>;
 
 pub struct SurfaceRenderer {
     gpu: Gpu,
@@ -83,6 +86,14 @@ impl Surface {
         // Coarser levels have no colours for the newborn, so these fade on the way there.
         let keeps_colours = atlas.overview.squares.level == 0 || atlas.has_decay;
         let tint = if keeps_colours { 1.0 } else { (2.0 * cell_pixels - 1.0).clamp(0.0, 1.0) };
+        let cells = atlas.detail.as_ref().unwrap_or(&atlas.overview);
+        let has_butterfly = cells.shows.is_some_and(|motif| motif.butterfly.is_some());
+        let colouring = atlas
+            .heat
+            .as_ref()
+            .and_then(|heat| heat.shows)
+            .map(|it| it.colouring)
+            .unwrap_or_default();
         let endless = sheet.endless || atlas.domain != camera.world();
         let off_centre = (sheet.focus - sheet.world / 2.0).abs().max_element() * cell_pixels;
         let seam = match sheet.wraps {
@@ -93,6 +104,7 @@ impl Surface {
         Self {
             overview: atlas.overview.coverage(),
             detail: atlas.detail.as_ref().map(Cache::coverage).unwrap_or_default(),
+            heat: atlas.heat.as_ref().map(Cache::coverage).unwrap_or_default(),
             world: atlas.domain.size.truncate(),
             focus: camera.focus_in(atlas.domain).floor().as_ivec2(),
             bend: bend as f32,
@@ -102,7 +114,7 @@ impl Surface {
             pixels_per_point: viewport.pixels_per_point as f32,
             endless: endless.into(),
             has_decay: atlas.has_decay.into(),
-            _padding: 0,
+            colouring: if has_butterfly { DIFFERENCE } else { colouring as u32 },
         }
     }
 }
@@ -128,19 +140,19 @@ impl SurfaceRenderer {
         timeline: &Timeline,
         camera: &SheetCamera,
         viewport: &Viewport,
-        trails: bool,
+        look: &Look,
     ) -> bool {
-        let world = timeline.world();
+        let (world, motif) = (timeline.world(), Motif::of(timeline, look));
         let domain = if camera.sheet(viewport).endless { world.bounds() } else { world.board() };
         let has_decay = world.rule().states > 2;
         let serves = |atlas: &Atlas| (atlas.domain, atlas.has_decay) == (domain, has_decay);
         let (source, eye) = ((&self.developer, timeline), (camera, viewport));
         if let Some(atlas) = self.atlas.as_mut().filter(|atlas| serves(atlas)) {
-            return atlas.refresh(work, source, eye, trails);
+            return atlas.refresh(work, source, eye, motif);
         }
         let next = self.next_atlas.take().filter(serves);
         let mut next = next.unwrap_or_else(|| Atlas::new(&self.gpu, domain, has_decay));
-        let done = next.refresh(work, source, eye, trails);
+        let done = next.refresh(work, source, eye, motif);
         *if done { &mut self.atlas } else { &mut self.next_atlas } = Some(next);
         done
     }
@@ -149,7 +161,10 @@ impl SurfaceRenderer {
     pub fn shows(&self) -> Shown {
         let atlas = self.atlas.as_ref()?;
         let shows = |cache: Option<&Cache>| Some((cache?.squares, cache?.shows?));
-        Some((atlas.domain, [Some(&atlas.overview), atlas.detail.as_ref()].map(shows)))
+        Some((
+            atlas.domain,
+            [Some(&atlas.overview), atlas.detail.as_ref(), atlas.heat.as_ref()].map(shows),
+        ))
     }
 
     pub fn draw(
@@ -191,6 +206,7 @@ impl SurfaceRenderer {
             Binding::Texture(3, &atlas.detail.as_ref().unwrap_or(&atlas.overview).texture),
             Binding::Buffer(4, &frames),
             Binding::Texture(5, &self.ghost.view),
+            Binding::Texture(6, &atlas.heat.as_ref().unwrap_or(&atlas.overview).texture),
         ];
         let vertices = sheet.mesh(viewport).concat();
         let vertices = self.gpu.upload(bytemuck::cast_slice(&vertices), wgpu::BufferUsages::VERTEX);

@@ -55,7 +55,8 @@ shared_struct! {
         last_step: f32,
         newest: f32,
         oldest: f32,
-        _padding: [u32; 2],
+        shows_difference: u32,
+        _padding: u32,
     }
 }
 
@@ -204,7 +205,8 @@ impl VoxelRenderer {
                 last_step: volume.last_step() as f32,
                 newest: ramp[0],
                 oldest: ramp[1],
-                ..Shot::default()
+                shows_difference: contents.butterfly.is_some().into(),
+                _padding: 0,
             });
             let bindings = [
                 Binding::Buffer(0, &style),

@@ -41,6 +41,8 @@ shared_struct! {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Contents {
     pub moment: Moment,
+    /// The state of a second world, of which a stack shows the difference.
+    pub butterfly: Option<Moment>,
     /// A 3D world's bounds; or the region of a stack, with its most layers as the depth.
     pub region: Region,
     pub states: u16,
@@ -57,7 +59,8 @@ pub struct Volume {
     pub holds: Option<(Contents, UVec3)>,
     /// What it is being filled with, and how many slices of that it has.
     filling: Option<(Contents, u32)>,
-    history: Option<History>,
+    /// Of a stack's world, and of its butterfly's.
+    histories: [Option<History>; 2],
 }
 
 fn decay_planes(states: u16) -> u32 {
@@ -81,7 +84,7 @@ impl Volume {
             decay: [(); 2].map(|()| texture(decay_size, Rgba32Uint, 1)),
             holds: None,
             filling: None,
-            history: None,
+            histories: [None, None],
         }
     }
 
@@ -151,24 +154,37 @@ impl Volume {
         let Contents { region, cut, hide_ash, .. } = contents;
         // Two more generations tell whether the oldest are ash.
         let (plan, depth) = (Region { size: region.size.with_z(1), ..region }, region.size.z + 2);
-        self.history.take_if(|history| history.region != plan);
-        let history = self.history.get_or_insert_with(|| History::new(&work.gpu, plan, depth));
-        if !history.update(work, timeline) {
-            return None;
+        let butterfly = timeline.butterfly().filter(|_| contents.butterfly.is_some());
+        for (history, timeline) in
+            self.histories.iter_mut().zip([Some(timeline), butterfly.map(|it| &it.twin)])
+        {
+            history.take_if(|history| history.region != plan || timeline.is_none());
+            let Some(timeline) = timeline else { continue };
+            if !history
+                .get_or_insert_with(|| History::new(&work.gpu, plan, depth))
+                .update(work, timeline)
+            {
+                return None;
+            }
         }
-        let (ring, height) = (Ring::of(history, timeline), history.held().min(region.size.z));
+        let [Some(history), twin] = &self.histories else { unreachable!("it was made above") };
+        let flown = butterfly.map_or(u64::MAX, |it| contents.moment.generation - it.generation + 1);
+        let held = self.histories.iter().flatten().map(History::held).fold(region.size.z, u32::min);
+        let (ring, height) = (Ring::of(history, timeline), flown.min(held.into()) as u32);
         let block = Block::new(&work.gpu, region, 1);
         let uniforms = [
             work.gpu.uniform(&ring),
             work.gpu.uniform(&Pile { height, hide_ash: hide_ash.into() }),
         ];
-        let bindings = [
+        let mut bindings = vec![
             Binding::Buffer(0, &uniforms[0]),
             Binding::Buffer(1, &history.layers),
             Binding::Buffer(2, &uniforms[1]),
             Binding::Buffer(3, &block.buffer),
         ];
-        work.run((&PILE, "pile_up"), &bindings, UVec3::new(ring.words, ring.size.y, height));
+        bindings.extend(twin.iter().map(|twin| Binding::Buffer(4, &twin.layers)));
+        let entry = if twin.is_some() { "pile_up_difference" } else { "pile_up" };
+        work.run((&PILE, entry), &bindings, UVec3::new(ring.words, ring.size.y, height));
         let kept = ((height as f32 * (1.0 - cut)).round() as i32).max(1);
         self.lay(work, &block, 0, IVec3::Z * kept);
         Some(region.size.with_z(height))

@@ -7,7 +7,7 @@ use glam::{IVec3, UVec2};
 use super::*;
 use crate::pattern::Pattern;
 use crate::rule::Dimensions;
-use crate::scene::{Patch, Share, Soup};
+use crate::scene::{Patch, Soup, Symmetry};
 use crate::testing::{self, Reference, built_in, cells, cramped_gpu, flat, gpu};
 
 const BOTH_EDGES: [Edges; 2] = [Edges::Torus, Edges::Wall];
@@ -25,7 +25,7 @@ fn population(world: &World) -> u64 {
 }
 
 fn soup(rule: Rule, size: UVec3, density: f64, seed: u64) -> Setup {
-    let soup = Soup { density: Share(density), seed, patch: Patch::Whole };
+    let soup = Soup::even(density, seed);
     Setup { rule, size, edges: Edges::Torus, start: Start::Soup(soup) }
 }
 
@@ -41,8 +41,8 @@ fn assert_agrees(gpu: &Gpu, kernel: &Arc<Kernel>, size: UVec3, steps: &[u64], rn
         let case =
             format!("{} on a {size} {} at {}", kernel.rule, kernel.edges, world.generation());
         assert!(read(&world) == expected, "{case}");
-        let measured = Measurement { population: expected.population(), bounds: expected.bounds() };
-        assert_eq!(world.cells().measure(gpu).unwrap(), measured, "{case}");
+        let Measurement { population, bounds, .. } = world.cells().measure(gpu).unwrap();
+        assert_eq!((population, bounds), (expected.population(), expected.bounds()), "{case}");
     }
 }
 
@@ -82,7 +82,7 @@ fn every_family_of_rule_agrees_with_the_reference() {
 fn a_fill_is_the_soup_of_its_size_and_touches_nothing_else() {
     let fading = Rule::parse("345/2/4", Dimensions::Two).unwrap();
     let region = Region { min: IVec3::new(70, -40, 0), size: flat(150, 33) };
-    let recipe = Soup { density: Share(0.4), seed: 5, patch: Patch::Whole };
+    let recipe = Soup::even(0.4, 5);
     for edges in BOTH_EDGES {
         let mut reference =
             Reference::random(fading, flat(200, 60), edges, &mut Rng::with_seed(10));
@@ -337,11 +337,40 @@ fn a_seed_gives_the_documented_soup_in_any_layout() {
 }
 
 #[test]
+fn in_a_symmetric_soup_each_cell_is_as_the_first_of_its_images() {
+    use crate::pattern::Turn::{Clockwise, LeftToRight, TopToBottom};
+    let world = Region::centred(flat(75, 40));
+    for (symmetry, moves) in [
+        (Symmetry::Mirror, vec![vec![LeftToRight]]),
+        (Symmetry::Mirrors, vec![vec![LeftToRight], vec![TopToBottom]]),
+        (Symmetry::HalfTurn, vec![vec![LeftToRight, TopToBottom]]),
+        (Symmetry::QuarterTurn, vec![vec![Clockwise]]),
+        (Symmetry::Full, vec![vec![Clockwise], vec![LeftToRight]]),
+    ] {
+        for patch in [Patch::Whole, Patch::Cube(17)] {
+            let recipe = Soup { patch, symmetry, ..Soup::even(0.4, 7) };
+            let frame = Region::centred(recipe.size_in(world.size));
+            let is_alive = |&cell: &IVec3| {
+                let mut images = Pattern::from_iter([cell]);
+                for turns in moves.iter().cycle().take(8) {
+                    images.add(&turns.iter().fold(images.clone(), |it, &by| it.turned(by, frame)));
+                }
+                soup_cell(7, 0.4, (images.cells().next().unwrap().0 - world.min).as_uvec3())
+            };
+            let expected = frame.pieces(UVec3::ONE).map(|cell| cell.min).filter(is_alive).collect();
+            let setup =
+                Setup { start: Start::Soup(recipe), ..soup(Rule::LIFE, world.size, 0.0, 0) };
+            assert!(read(&World::create(&gpu(), &setup).unwrap()) == expected, "{symmetry}");
+        }
+    }
+}
+
+#[test]
 fn a_patch_is_a_central_cube_or_ball() {
     let rule = Rule::parse("445", Dimensions::Three).unwrap();
     // 81 points of the cubic lattice lie within 2.5 of one of them.
     for (patch, count) in [(Patch::Cube(5), 125), (Patch::Ball(5), 81)] {
-        let start = Start::Soup(Soup { density: Share(1.0), seed: 1, patch });
+        let start = Start::Soup(Soup { patch, ..Soup::even(1.0, 1) });
         let setup = Setup { rule, size: UVec3::splat(64), edges: Edges::Torus, start };
         let pattern = read(&World::create(&gpu(), &setup).unwrap());
         assert_eq!(pattern.population(), count);

@@ -1,9 +1,13 @@
 //! `vida bench`. Timings are noisy, so each is set beside another from the same run.
 
+mod exploring;
+
 use std::time::{Duration, Instant};
 
 use glam::{UVec2, UVec3};
 use serde::Serialize;
+
+use exploring::{Counting, Watching};
 
 use super::arguments::BenchArguments;
 use super::list::table;
@@ -12,7 +16,7 @@ use crate::export::Studio;
 use crate::gpu::Gpu;
 use crate::pattern::{Edges, SizeText};
 use crate::rule::{Dimensions, Rule};
-use crate::scene::{Look, Patch, Setup, Share, Soup, Start, View};
+use crate::scene::{Look, Patch, Setup, Soup, Start, View};
 use crate::timeline::Timeline;
 use crate::world::World;
 use crate::world::baseline::Baseline;
@@ -25,6 +29,8 @@ struct Report {
     adapter: String,
     steps: Vec<Stepping>,
     frames: Vec<Framing>,
+    watching: Watching,
+    censuses: Vec<Counting>,
 }
 
 /// Rates are in cell updates a second.
@@ -72,7 +78,10 @@ pub fn bench(arguments: &BenchArguments) -> Result<(), Failure> {
         frames.push(Framing { size, resolution, seconds, ratio });
     }
 
-    let report = Report { adapter: gpu.name(), steps, frames };
+    let watching = exploring::time_watching(&gpu, square(4096).x, Duration::from_millis(time))?;
+    let censuses = exploring::time_censuses(&gpu, &watching)?;
+
+    let report = Report { adapter: gpu.name(), steps, frames, watching, censuses };
     print(&if arguments.json {
         serde_json::to_string(&report).expect("plain fields")
     } else {
@@ -87,7 +96,7 @@ pub fn bench(arguments: &BenchArguments) -> Result<(), Failure> {
 }
 
 fn soup(rule: Rule, size: UVec3, density: f64, patch: Patch) -> Setup {
-    let start = Start::Soup(Soup { density: Share(density), seed: 1, patch });
+    let start = Start::Soup(Soup { patch, ..Soup::even(density, 1) });
     Setup { rule, size, edges: Edges::Torus, start }
 }
 
@@ -173,14 +182,14 @@ impl Report {
         let with_headings = |headings: &[&str], rows: Vec<Vec<String>>| {
             table(&[vec![headings.iter().map(|&heading| heading.into()).collect()], rows].concat())
         };
-        format!(
-            "{}\n\n{}\n\n{}",
-            self.adapter,
+        let picture = ["Voxel picture", "Pixels", "Seconds", "Ratio"];
+        let sections = [
+            self.adapter.clone(),
             with_headings(&headings, self.steps.iter().map(step_row).collect()),
-            with_headings(
-                &["Voxel picture", "Pixels", "Seconds", "Ratio"],
-                self.frames.iter().map(frame_row).collect()
-            ),
-        )
+            with_headings(&picture, self.frames.iter().map(frame_row).collect()),
+            with_headings(&Watching::HEADINGS, vec![self.watching.row()]),
+            with_headings(&Counting::HEADINGS, self.censuses.iter().map(Counting::row).collect()),
+        ];
+        sections.join("\n\n")
     }
 }

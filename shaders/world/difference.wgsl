@@ -1,0 +1,24 @@
+// Marks, as live cells, where two worlds of one shape differ.
+
+struct Layers {
+    first: vec2i,
+    end: vec2i,
+}
+
+@group(0) @binding(3) var<uniform> layers: Layers;
+@group(0) @binding(4) var other: texture_2d<u32>;
+
+@compute @workgroup_size(8, 8)
+fn subtract(@builtin(global_invocation_id) invocation: vec3u) {
+    let column = i32(invocation.x);
+    let row = layers.first + vec2i(invocation.yz);
+    if column >= band.columns || any(row >= layers.end) {
+        return;
+    }
+    var differing = vec4u();
+    for (var plane = 0; plane < band.planes; plane++) {
+        let at = address(column, stored(row), plane);
+        differing |= textureLoad(source, at, 0) ^ textureLoad(other, at, 0);
+    }
+    store(column, row, 0, differing);
+}

@@ -1,0 +1,232 @@
+//! Splits a two-state 2D world into objects, and names them as Catagolue does.
+
+mod apgcode;
+mod dish;
+mod figure;
+mod islands;
+mod names;
+mod parts;
+mod sorting;
+#[cfg(test)]
+mod tests;
+
+use std::cmp::Reverse;
+use std::io::{self, Write};
+use std::sync::Arc;
+
+use glam::{DVec2, IVec3};
+use rustc_hash::FxHashMap;
+
+use dish::Dish;
+use figure::{Figure, flat};
+use sorting::Sorter;
+
+use super::scout::Scout;
+use super::{Halt, Monitor};
+use crate::pattern::{Edges, Pattern, Region};
+use crate::rule::Rule;
+use crate::timeline::Past;
+use crate::world::World;
+
+/// The code of what is no object yet.
+const UNSETTLED: &str = "unsettled";
+
+#[derive(Debug, thiserror::Error)]
+#[error("a census needs a 2D rule with two states, and {0} is not one")]
+pub struct Unsuitable(Rule);
+
+pub fn suits(rule: &Rule) -> Result<(), Unsuitable> {
+    if rule.is_3d() || rule.states > 2 { Err(Unsuitable(*rule)) } else { Ok(()) }
+}
+
+/// An object in one phase and orientation. Places count from the corner of that phase.
+#[derive(Debug, PartialEq)]
+pub struct Form {
+    pub code: String,
+    pub period: u32,
+    /// How far it moves in a period.
+    pub shift: IVec3,
+    /// The box round its phases through one period.
+    pub envelope: Region,
+    figure: Figure,
+}
+
+impl Form {
+    pub fn cells(&self) -> impl Iterator<Item = IVec3> {
+        self.figure.cells()
+    }
+
+    pub fn is_ship(&self) -> bool {
+        self.shift != IVec3::ZERO
+    }
+
+    /// What it does, as its code says.
+    pub fn in_words(&self) -> String {
+        match self.period {
+            period if self.is_ship() => format!("spaceship of period {period}"),
+            1 => format!("still life of {} cells", self.figure.population()),
+            period => format!("oscillator of period {period}"),
+        }
+    }
+
+    /// Whether it is in those bounds among other cells, none of which touches it.
+    pub fn stands_in(&self, cells: &Pattern, bounds: Region) -> bool {
+        let cells = Figure::from_pattern(cells).moved(-bounds.min);
+        let is_clear = |cell| {
+            let around = Region::cell(cell).grown(flat(1, 1));
+            cells.reframed(around) == self.figure.reframed(around)
+        };
+        self.cells().all(is_clear)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Object {
+    /// On a torus, they may reach over a seam.
+    pub bounds: Region,
+    /// What has not settled has none.
+    pub form: Option<Arc<Form>>,
+}
+
+impl Object {
+    pub fn code(&self) -> &str {
+        self.form.as_ref().map_or(UNSETTLED, |form| &form.code)
+    }
+
+    pub fn name(&self, rule: &Rule) -> Option<&'static str> {
+        names::name(self.code(), rule)
+    }
+
+    /// Its cells, around the origin.
+    pub fn pattern(&self) -> Pattern {
+        Pattern::from_iter(self.form.iter().flat_map(|form| form.cells())).centred()
+    }
+
+    pub fn is_ship(&self) -> bool {
+        self.form.as_ref().is_some_and(|form| form.is_ship())
+    }
+
+    /// In cells a generation.
+    pub fn velocity(&self) -> DVec2 {
+        let velocity = |form: &Form| form.shift.truncate().as_dvec2() / f64::from(form.period);
+        self.form.as_deref().map_or(DVec2::ZERO, velocity)
+    }
+
+    /// The box round its phases, so many generations later or earlier.
+    pub fn reach_after(&self, generations: f64, torus: Option<Region>) -> Region {
+        let Some(form) = &self.form else { return self.bounds };
+        let lag = f64::from(form.period) / 2.0;
+        form.envelope.moved(self.bounds_after(generations - lag, torus).min)
+    }
+
+    /// Where it is so many generations later or earlier, if nothing gets in its way.
+    pub fn bounds_after(&self, generations: f64, torus: Option<Region>) -> Region {
+        let mut way = self.velocity() * generations;
+        if let Some(torus) = torus {
+            way = way.rem_euclid(torus.size.truncate().as_dvec2());
+        }
+        let min = self.bounds.min + way.round().as_ivec2().extend(0);
+        Region { min: torus.map_or(min, |torus| torus.wrap(min)), ..self.bounds }
+    }
+}
+
+/// All the objects with one code, in reading order.
+#[derive(Debug, PartialEq)]
+pub struct Kind {
+    pub name: Option<&'static str>,
+    pub objects: Vec<Object>,
+}
+
+impl Kind {
+    pub fn code(&self) -> &str {
+        self.objects[0].code()
+    }
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Census {
+    pub generation: u64,
+    pub rule: Rule,
+    /// The commonest first.
+    pub kinds: Vec<Kind>,
+}
+
+/// What the census needs to know of where some cells come from.
+#[derive(Clone, Copy)]
+pub struct Habitat {
+    rule: Rule,
+    edges: Edges,
+    board: Region,
+    generation: u64,
+    /// Whether the stored cells are the difference from a live background.
+    is_background_alive: bool,
+}
+
+impl Habitat {
+    pub fn of(world: &World) -> Self {
+        let (rule, edges, generation) = (world.rule(), world.edges(), world.generation());
+        let is_background_alive = world.kernel().is_background_alive(generation);
+        Self { rule, edges, board: world.board(), generation, is_background_alive }
+    }
+
+    /// A box of cells of at most that side around one, and the same habitat for them alone.
+    pub fn around(self, cell: IVec3, side: u32) -> (Region, Self) {
+        let window = Region::centred(flat(side, side).with_z(1)).moved(cell);
+        match self.edges {
+            Edges::Torus => {
+                let board = Region::centred(window.size.min(self.board.size)).moved(cell);
+                (board, Self { board, ..self })
+            }
+            _ => (window, self),
+        }
+    }
+}
+
+impl Census {
+    /// Of a generation in the past. This waits for the GPU.
+    pub fn at(past: Past, generation: u64, monitor: &Monitor) -> Result<Self, Halt> {
+        Self::of(Scout::at(past, generation, monitor)?.world(), monitor)
+    }
+
+    /// The world's rule must [suit](suits). This waits for the GPU.
+    pub fn of(world: &World, monitor: &Monitor) -> Result<Self, Halt> {
+        Self::among(&world.cells().read(&world.gpu)?, Habitat::of(world), monitor)
+    }
+
+    pub fn among(cells: &Pattern, habitat: Habitat, monitor: &Monitor) -> Result<Self, Halt> {
+        let Habitat { rule, edges, board, generation, mut is_background_alive } = habitat;
+        let mut figure = Figure::from_pattern(cells);
+        if rule.birth.contains(0) && !edges.is_planar() {
+            is_background_alive = !rule.strobes() || 2 * cells.population() > board.volume();
+            figure = if is_background_alive { figure.reframed(board).inverted() } else { figure };
+        }
+        let sorter = Sorter { dish: Dish::new(rule, is_background_alive), board, edges, monitor };
+        let mut objects = sorter.sort(figure)?;
+        objects.retain(|it| edges != Edges::Open || it.bounds.intersection(board).is_some());
+        objects.sort_unstable_by_key(|object| (object.bounds.min.y, object.bounds.min.x));
+
+        let mut by_code = FxHashMap::<&str, Vec<Object>>::default();
+        objects.iter().for_each(|it| by_code.entry(it.code()).or_default().push(it.clone()));
+        let kind = |objects: Vec<Object>| Kind { name: objects[0].name(&rule), objects };
+        let mut kinds: Vec<Kind> = by_code.into_values().map(kind).collect();
+        kinds.sort_by_cached_key(|kind| (Reverse(kind.objects.len()), kind.code().to_owned()));
+        Ok(Self { generation, rule, kinds })
+    }
+
+    pub fn objects(&self) -> impl Iterator<Item = &Object> {
+        self.kinds.iter().flat_map(|kind| &kind.objects)
+    }
+
+    pub fn total(&self) -> u64 {
+        self.kinds.iter().map(|kind| kind.objects.len() as u64).sum()
+    }
+
+    pub fn write_csv(&self, mut out: impl Write) -> io::Result<()> {
+        writeln!(out, "apgcode,name,count,share")?;
+        let total = self.total() as f64;
+        self.kinds.iter().try_for_each(|kind| {
+            let (name, count) = (kind.name.unwrap_or_default(), kind.objects.len());
+            writeln!(out, "{},{name},{count},{:.8}", kind.code(), count as f64 / total)
+        })
+    }
+}

@@ -1,0 +1,100 @@
+//! Splits a figure that repeats into the objects that would do so without each other.
+//!
+//! It begins with the pieces whose cells touch. These are grown side by side, and wherever the whole
+//! does something other than they do, those at that place are joined. So a beacon's halves are one
+//! object, and two blocks side by side are two.
+
+use glam::IVec3;
+
+use super::dish::{Cycle, Dish, Surroundings};
+use super::figure::{Figure, flat};
+use super::islands::flood;
+use crate::pattern::Region;
+
+/// A figure of more pieces counts as one object.
+const MOST_PIECES: usize = 256;
+/// Joining all at a place can join more than need be. Up to this many, every division is tried too.
+const FEW_PIECES: usize = 8;
+
+/// The pieces that make one part.
+type Part = Vec<Figure>;
+
+struct Trial<'a> {
+    dish: &'a Dish,
+    surroundings: Surroundings,
+}
+
+pub fn split(dish: &Dish, cycle: &Cycle, surroundings: Surroundings) -> Vec<Figure> {
+    let (whole, mut left) = (&cycle.phases[0], cycle.phases[0].clone());
+    let mut pieces = Vec::new();
+    for seed in whole.cells() {
+        let mut cells = Vec::new();
+        flood(seed, 1, |cell| left.take(cell), |cell| cells.push(cell));
+        pieces.extend((!cells.is_empty()).then(|| Figure::of(&cells)));
+        if pieces.len() > MOST_PIECES || matches!(surroundings, Surroundings::Torus(_)) {
+            return vec![whole.clone()];
+        }
+    }
+    let trial = Trial { dish, surroundings };
+    let mut parts: Vec<Part> = pieces.into_iter().map(|piece| vec![piece]).collect();
+    while let Some(entangled) = trial.entangled(cycle, &parts) {
+        let joined = entangled.iter().rev().flat_map(|&index| parts.remove(index)).collect();
+        parts.push(joined);
+    }
+    let divided = parts.into_iter().flat_map(|part| trial.divide(part, cycle.phases.len()));
+    divided.map(|part| joined(&part)).collect()
+}
+
+fn joined(pieces: &[Figure]) -> Figure {
+    Figure::of(&pieces.iter().flat_map(Figure::cells).collect::<Vec<_>>())
+}
+
+impl Trial<'_> {
+    /// The places in the list of some parts that depend on each other, if any do.
+    fn entangled(&self, whole: &Cycle, parts: &[Part]) -> Option<Vec<usize>> {
+        if parts.len() == 1 {
+            return None;
+        }
+        let starts: Vec<Figure> = parts.iter().map(|part| joined(part)).collect();
+        let again = whole.phases[0].clone().moved(whole.shift);
+        let those = |test: &dyn Fn(usize) -> bool| {
+            let found: Vec<usize> = (0..parts.len()).filter(|&index| test(index)).collect();
+            Some(if found.len() > 1 { found } else { (0..parts.len()).collect() })
+        };
+
+        let mut now = starts.clone();
+        for (age, expected) in whole.phases[1..].iter().chain([&again]).enumerate() {
+            let step = |part| self.dish.step(part, age, self.surroundings);
+            let next: Vec<Figure> = now.iter().map(step).collect();
+            let mut unexplained = expected.clone();
+            let extra = next.iter().flat_map(Figure::cells).find(|&cell| !unexplained.take(cell));
+            if let Some(cell) = extra.or_else(|| unexplained.cells().next()) {
+                let around = Region::cell(cell).grown(flat(1, 1));
+                return those(&|index| now[index].reframed(around).population() > 0);
+            }
+            now = next;
+        }
+        // A spark that dies unnoticed belongs to the part that makes it anew.
+        let lost =
+            |(start, end): (&Figure, &Figure)| start.cells().find(|&it| !end.has(it + whole.shift));
+        let cell: IVec3 = starts.iter().zip(&now).find_map(lost)?;
+        those(&|index| starts[index].has(cell) || now[index].has(cell + whole.shift))
+    }
+
+    fn divide(&self, part: Part, period: usize) -> Vec<Part> {
+        let is_worthwhile = (3..=FEW_PIECES).contains(&part.len());
+        let cycle =
+            is_worthwhile.then(|| self.dish.cycle(&joined(&part), self.surroundings, period));
+        let Some(cycle) = cycle.flatten() else { return vec![part] };
+        let halves = |choice: u32| {
+            let chosen =
+                |side| part.iter().zip(0..).filter(move |(_, at)| choice >> at & 1 == side);
+            [0, 1].map(|side| chosen(side).map(|(piece, _)| piece.clone()).collect::<Part>())
+        };
+        match (1..1 << (part.len() - 1)).map(halves).find(|it| self.entangled(&cycle, it).is_none())
+        {
+            Some(halves) => halves.into_iter().flat_map(|half| self.divide(half, period)).collect(),
+            None => vec![part],
+        }
+    }
+}

@@ -1,0 +1,211 @@
+//! Sorts all the cells of a world into objects.
+//!
+//! Ash is the same few islands over and over, so each different one is grown only once. What does not
+//! come back by itself is tried again in ever wider companies, and what is left has not settled.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use glam::IVec3;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::dish::{Dish, FURTHEST_SPREAD, Surroundings};
+use super::figure::{Figure, flat};
+use super::islands::{self, companies, extent, touches_itself};
+use super::{Form, Object, apgcode, parts};
+use crate::analysis::{Halt, Monitor};
+use crate::pattern::{Edges, Region};
+
+/// The widest gap in a company, and whether passing ships join it.
+const ROUNDS: [(u32, bool); 5] = [(4, false), (9, false), (20, false), (9, true), (20, true)];
+/// The generations that all the figures of a round share, and the least and most for each.
+const PATIENCE: usize = 1 << 21;
+const LEAST_PATIENCE: usize = 64;
+const LONGEST_PERIOD: usize = 4096;
+
+pub struct Sorter<'a> {
+    pub dish: Dish,
+    pub board: Region,
+    pub edges: Edges,
+    pub monitor: &'a Monitor,
+}
+
+/// A trimmed figure at the origin, in what it has around it.
+type Specimen = (Figure, Surroundings);
+
+/// Objects, or else cells that are not yet part of any.
+struct Island {
+    bounds: Region,
+    contents: Result<Arc<Form>, Option<Figure>>,
+}
+
+impl Island {
+    fn cells(&self) -> Vec<IVec3> {
+        match &self.contents {
+            Ok(form) => form.cells().map(|cell| cell + self.bounds.min).collect(),
+            Err(figure) => figure.iter().flat_map(Figure::cells).collect(),
+        }
+    }
+
+    fn is_ship(&self) -> bool {
+        self.contents.as_ref().is_ok_and(|form| form.is_ship())
+    }
+
+    /// An oscillator that throws sparks may come back by itself, and yet be part of something more.
+    fn is_doubtful(&self, gap: u32) -> bool {
+        let throws_sparks = |form: &Arc<Form>| form.period > 2 && !form.is_ship();
+        self.contents.as_ref().map_or(true, |form| throws_sparks(form) && gap == ROUNDS[0].0)
+    }
+}
+
+/// Figures to be grown: each different one, and where each of them lies.
+#[derive(Default)]
+struct Batch {
+    specimens: FxHashMap<Specimen, usize>,
+    places: Vec<(usize, IVec3)>,
+}
+
+impl Sorter<'_> {
+    fn torus(&self) -> Option<Region> {
+        (self.edges == Edges::Torus).then_some(self.board)
+    }
+
+    pub fn sort(&self, cells: Figure) -> Result<Vec<Object>, Halt> {
+        let (mut batch, mut found) = (Batch::default(), Vec::new());
+        islands::islands(cells, self.torus(), self.monitor, |island| match island {
+            Ok(figure) => self.add(&mut batch, figure),
+            Err(bounds) => found.push(Island { bounds, contents: Err(None) }),
+        })?;
+        self.grow(batch, 0, |_, outcome| match outcome {
+            Ok(objects) => found.extend(objects),
+            Err(figure) => found.push(Island { bounds: figure.frame, contents: Err(Some(figure)) }),
+        })?;
+        for (round, (gap, with_ships)) in (1..).zip(ROUNDS) {
+            if found.iter().any(|island| island.is_doubtful(gap)) {
+                found = self.regroup(found, round, gap, with_ships)?;
+            }
+        }
+
+        let (settled, unsettled): (Vec<_>, Vec<_>) =
+            found.into_iter().partition(|it| it.contents.is_ok());
+        let boxes: Vec<_> = unsettled.iter().map(|island| (island.bounds, true)).collect();
+        let patches = companies(&boxes, ROUNDS[0].0, self.torus()).into_iter();
+        let patches =
+            patches.map(|it| Object { bounds: extent(&it, |at| boxes[at].0).0, form: None });
+        let settled =
+            settled.into_iter().map(|it| Object { bounds: it.bounds, form: it.contents.ok() });
+        Ok(settled.chain(patches).collect())
+    }
+
+    fn regroup(
+        &self,
+        all: Vec<Island>,
+        round: u32,
+        gap: u32,
+        with_ships: bool,
+    ) -> Result<Vec<Island>, Halt> {
+        let (mut kept, all): (Vec<_>, Vec<_>) =
+            all.into_iter().partition(|it| it.is_ship() && !with_ships);
+        let boxes: Vec<_> = all.iter().map(|it| (it.bounds, it.is_doubtful(gap))).collect();
+        let mut companies = companies(&boxes, gap, self.torus());
+        companies.retain(|company| {
+            let is_new = !with_ships || company.iter().any(|&(member, _)| all[member].is_ship());
+            is_new && extent(company, |member| boxes[member].0).1
+        });
+        let mut batch = Batch::default();
+        for company in &companies {
+            let moved = |&(member, way): &(usize, IVec3)| {
+                all[member].cells().into_iter().map(move |it| it + way)
+            };
+            self.add(&mut batch, Figure::of(&company.iter().flat_map(moved).collect::<Vec<_>>()));
+        }
+        let mut all: Vec<Option<Island>> = all.into_iter().map(Some).collect();
+        self.grow(batch, round, |index, outcome| {
+            if let Ok(objects) = outcome {
+                companies[index].iter().for_each(|&(member, _)| all[member] = None);
+                kept.extend(objects);
+            }
+        })?;
+        Ok(all.into_iter().flatten().chain(kept).collect())
+    }
+
+    fn add(&self, batch: &mut Batch, figure: Figure) {
+        let (corner, reach) =
+            (figure.frame.min, figure.frame.grown(flat(FURTHEST_SPREAD, FURTHEST_SPREAD)));
+        let walls =
+            reach.intersection(self.board).filter(|&it| self.edges == Edges::Wall && it != reach);
+        let surroundings =
+            walls.map_or(Surroundings::Plane, |it| Surroundings::Walls(it.moved(-corner)));
+        let count = batch.specimens.len();
+        let specimen =
+            *batch.specimens.entry((figure.moved(-corner), surroundings)).or_insert(count);
+        batch.places.push((specimen, corner));
+    }
+
+    /// Tells `hear` what each figure is made of, or gives it back.
+    fn grow(
+        &self,
+        batch: Batch,
+        round: u32,
+        mut hear: impl FnMut(usize, Result<Vec<Island>, Figure>),
+    ) -> Result<(), Halt> {
+        let mut specimens: Vec<(Specimen, usize)> = batch.specimens.into_iter().collect();
+        specimens.sort_unstable_by_key(|(_, index)| *index);
+        let patience = (PATIENCE / specimens.len().max(1)).clamp(LEAST_PATIENCE, LONGEST_PERIOD);
+        let done = AtomicUsize::new(0);
+        let identify = |(specimen, _): &(Specimen, usize)| {
+            let share = done.fetch_add(1, Ordering::Relaxed) as f32 / specimens.len() as f32;
+            self.monitor.report(0.5 + 0.5 * (round as f32 + share) / (ROUNDS.len() + 1) as f32)?;
+            Ok(self.identify(specimen, patience))
+        };
+        let identities = specimens.par_iter().map(identify).collect::<Result<Vec<_>, Halt>>()?;
+        for (index, (specimen, corner)) in batch.places.into_iter().enumerate() {
+            let island = |(offset, form): &(IVec3, Arc<Form>)| {
+                let min = self.torus().map_or(corner + offset, |torus| torus.wrap(corner + offset));
+                Island { bounds: form.figure.frame.moved(min), contents: Ok(form.clone()) }
+            };
+            let objects = identities[specimen].as_ref().map(|it| it.iter().map(island).collect());
+            hear(index, objects.ok_or_else(|| specimens[specimen].0.0.clone().moved(corner)));
+        }
+        Ok(())
+    }
+
+    /// The objects in a specimen and where each is, if it repeats.
+    fn identify(
+        &self,
+        (figure, around): &Specimen,
+        patience: usize,
+    ) -> Option<Vec<(IVec3, Arc<Form>)>> {
+        let is_cramped = |bounds| self.torus().is_some_and(|torus| touches_itself(bounds, torus));
+        let is_clear = |bounds| match around {
+            Surroundings::Walls(walls) => walls.contains(bounds),
+            _ => !is_cramped(bounds),
+        };
+        // On the plane first, since only there can it be a ship.
+        let free = (!is_cramped(figure.frame))
+            .then(|| self.dish.cycle(figure, Surroundings::Plane, patience));
+        let (cycle, around) = match free.flatten().filter(|cycle| is_clear(cycle.envelope())) {
+            Some(cycle) => (cycle, Surroundings::Plane),
+            None if is_cramped(figure.frame.grown(flat(8, 8))) => {
+                let torus = Region { min: IVec3::ZERO, ..self.board };
+                let wrapped =
+                    Figure::of(&figure.cells().map(|it| torus.wrap(it)).collect::<Vec<_>>());
+                (
+                    self.dish.cycle(&wrapped, Surroundings::Torus(torus), patience)?,
+                    Surroundings::Torus(torus),
+                )
+            }
+            None if *around == Surroundings::Plane => return None,
+            None => (self.dish.cycle(figure, *around, patience)?, *around),
+        };
+        let form = |part: Figure| {
+            let own = self.dish.cycle(&part, around, cycle.phases.len())?;
+            let code = apgcode::code(&self.dish, &own, !matches!(around, Surroundings::Torus(_)));
+            let (corner, period, shift) = (part.frame.min, own.phases.len() as u32, own.shift);
+            let (figure, envelope) = (part.moved(-corner), own.envelope().moved(-corner));
+            Some((corner, Form { code, period, shift, envelope, figure }.into()))
+        };
+        parts::split(&self.dish, &cycle, around).into_iter().map(form).collect()
+    }
+}

@@ -1,0 +1,221 @@
+use std::collections::BTreeMap;
+
+use fastrand::Rng;
+use glam::UVec3;
+
+use super::*;
+use crate::pattern::{Turn, format};
+use crate::rule::Dimensions;
+use crate::scene::{Preset, Setup};
+use crate::testing::{self, Reference, built_in, flat, gpu};
+
+fn rule(text: &str) -> Rule {
+    Rule::parse(text, Dimensions::Two).unwrap()
+}
+
+fn rle(text: &str) -> Pattern {
+    format::read(text.as_bytes()).unwrap().pattern
+}
+
+fn census(rule: Rule, (size, edges): (UVec3, Edges), cells: &Pattern) -> Census {
+    let board = Region::centred(size);
+    let habitat = Habitat { rule, edges, board, generation: 0, is_background_alive: false };
+    Census::among(cells, habitat, &Monitor::new()).unwrap()
+}
+
+fn counts(census: &Census) -> BTreeMap<&str, usize> {
+    census.kinds.iter().map(|kind| (kind.code(), kind.objects.len())).collect()
+}
+
+const PLANE: (UVec3, Edges) = (UVec3::ONE, Edges::Grow);
+
+/// The cells that a code spells.
+fn spelled(code: &str) -> Pattern {
+    let mut cells = Pattern::default();
+    for (strip, top) in code.split_once('_').unwrap().1.split('z').zip((0..).step_by(5)) {
+        let (mut digits, mut x) = (strip.chars().map(|it| it.to_digit(36).unwrap() as i32), 0);
+        while let Some(digit) = digits.next() {
+            let rows = (0..5).filter(|y| digit < 32 && digit >> y & 1 == 1);
+            rows.for_each(|y| cells.add_cells(IVec3::new(x, top + y, 0), 1, 1));
+            x += match digit {
+                ..32 => 1,
+                34 => 4 + digits.next().unwrap(),
+                _ => digit - 30,
+            };
+        }
+    }
+    cells
+}
+
+/// Each phase of a Life pattern, by the reference.
+fn phases(pattern: &Pattern, period: u32) -> Vec<Pattern> {
+    let room = pattern.bounds().unwrap().size + UVec3::new(40, 40, 0);
+    let mut reference = Reference::empty(Rule::LIFE, room, Edges::Wall);
+    pattern.centred().cells().for_each(|(cell, _)| reference.set(cell, 1));
+    let next = |_| {
+        reference.step(1);
+        reference.pattern()
+    };
+    (0..period).map(next).collect()
+}
+
+#[test]
+fn every_named_object_is_found_by_its_code_in_every_phase() {
+    assert!(names::NAMES.len() > 100);
+    for (code, name) in names::NAMES.iter() {
+        let digits = code[2..].split_once('_').unwrap().0;
+        let period = if code.starts_with("xs") { 1 } else { digits.parse().unwrap() };
+        for phase in phases(&spelled(code), period) {
+            let found = census(Rule::LIFE, PLANE, &phase);
+            assert_eq!(counts(&found), [(code.as_str(), 1)].into(), "{name}");
+            assert_eq!(found.kinds[0].name, Some(name.as_str()));
+        }
+    }
+}
+
+#[test]
+fn planted_objects_are_counted_in_every_orientation_and_phase_and_across_seams() {
+    // The codes are python-lifelib's.
+    let objects = [
+        ("block", 1, "xs4_33"),
+        ("eater", 1, "xs7_178c"),
+        ("blinker", 2, "xp2_7"),
+        ("beacon", 2, "xp2_318c"),
+        ("pulsar", 3, "xp3_co9nas0san9oczgoldlo0oldlogz1047210127401"),
+        ("pentadecathlon", 15, "xp15_4r4z4r4"),
+        ("glider", 4, "xq4_153"),
+        ("lwss", 4, "xq4_6frc"),
+        ("twin-bees-shuttle", 46, "xp46_66w33y133w66zzzx3547x7453zzy033"),
+    ];
+    let (world, mut rng) = (Region::centred(flat(26 * 61, 26 * 59)), Rng::with_seed(1));
+    let mut plots: Vec<IVec3> = world.pieces(flat(61, 59)).map(|plot| plot.min).collect();
+    rng.shuffle(&mut plots);
+    let (mut cells, mut expected) = (Pattern::default(), BTreeMap::new());
+    for (name, period, code) in objects {
+        for mut phase in phases(&built_in(name), period) {
+            for turn in [
+                [Turn::Clockwise; 4],
+                [Turn::LeftToRight, Turn::Clockwise, Turn::Clockwise, Turn::Clockwise],
+            ]
+            .concat()
+            {
+                phase = phase.turned(turn, phase.bounds().unwrap()).centred();
+                // Those in the first row or column lie across a seam.
+                let plot = plots.pop().unwrap();
+                phase.cells().for_each(|(cell, _)| cells.add_cells(world.wrap(plot + cell), 1, 1));
+                *expected.entry(code).or_default() += 1;
+            }
+        }
+    }
+    assert_eq!(counts(&census(Rule::LIFE, (world.size, Edges::Torus), &cells)), expected);
+
+    let small = Region::centred(flat(40, 37));
+    for (name, period, code) in &objects[..8] {
+        for phase in phases(&built_in(name), *period) {
+            let on_corner =
+                phase.centred().cells().map(|(cell, _)| small.wrap(small.min + cell)).collect();
+            let found = census(Rule::LIFE, (small.size, Edges::Torus), &on_corner);
+            assert_eq!(counts(&found), [(*code, 1)].into());
+        }
+    }
+}
+
+#[test]
+fn neighbours_are_one_object_only_if_they_need_each_other() {
+    for (cells, expected) in [
+        ("2ob2o$2ob2o!", vec![("xs4_33", 2)]),
+        ("2ob2o$2ob2o2$2ob2o$2ob2o!", vec![("xs4_33", 4)]),
+        ("2o$o2bo$2b2o!", vec![("xs6_39c", 1)]),
+        ("2b3o2$o5bo$o5bo$o5bo2$2b3o!", vec![("xp2_7", 4)]),
+        ("2o$2o2$2o$2o2$4o$o2bo!", vec![("xs10_32qr", 1), ("xs4_33", 1)]),
+        ("bo4bo$2bo4bo$3o2b3o!", vec![("xq4_153", 2)]),
+        ("b2o9b2o$2o10b2o$bo!", vec![("unsettled", 1), ("xs4_33", 1)]),
+    ] {
+        let found = census(Rule::LIFE, PLANE, &rle(cells));
+        assert_eq!(counts(&found), expected.into_iter().collect(), "{cells}");
+    }
+}
+
+#[test]
+fn other_rules_have_their_own_objects() {
+    // The codes are python-lifelib's.
+    for (text, cells, code) in [
+        ("B2/S34H", "obo$4o$2bobo$2b3o!", "xp48_76h"),
+        ("B2/S34H", "bo$o$2bo!", "xp2_142"),
+        ("B2-a/S12", "2bo$2o$3b2o$2bo!", "xs6_43o4"),
+        ("B36/S125", "2b2o$bobo$o$2o!", "xp2_152c"),
+        ("B017/S1", "2o$3o$b3o$b3o!", "xp2_37ee"),
+    ] {
+        assert_eq!(counts(&census(rule(text), PLANE, &rle(cells))), [(code, 1)].into(), "{text}");
+    }
+}
+
+#[test]
+fn what_leans_on_a_wall_or_reaches_round_a_torus_has_settled() {
+    // On the plane, a cell would be born beside the row of three.
+    let table = rle("4o$o2bo!");
+    let against = table.moved(IVec3::new(0, -10 - table.bounds().unwrap().min.y, 0));
+    let walled = (flat(20, 20), Edges::Wall);
+    assert!(counts(&census(Rule::LIFE, walled, &against)).keys().all(|it| it.starts_with("xs6_")));
+    assert_eq!(counts(&census(Rule::LIFE, walled, &table)), [("unsettled", 1)].into());
+
+    let stripes = rle("9o2$9o2$9o!");
+    assert_eq!(
+        counts(&census(Rule::LIFE, (flat(9, 6), Edges::Torus), &stripes)),
+        [("ov_s27", 1)].into()
+    );
+}
+
+#[test]
+fn no_cell_of_a_burning_soup_is_dropped_or_counted_twice() {
+    for (text, edges) in
+        [("Life", Edges::Torus), ("HighLife", Edges::Wall), ("B36/S125", Edges::Torus)]
+    {
+        let setup = Setup { size: flat(300, 200), edges, ..Preset::setup(rule(text), 4) };
+        let mut world = World::create(&gpu(), &setup).unwrap();
+        world.step(400).unwrap();
+        let (found, board) = (Census::of(&world, &Monitor::new()).unwrap(), world.board());
+        let mut left = Figure::from_pattern(&world.cells().read(&gpu()).unwrap());
+        for Object { bounds, form } in found.objects() {
+            let mut cells = form.iter().flat_map(|form| form.cells());
+            assert!(cells.all(|cell| left.take(board.wrap(bounds.min + cell))), "{text}");
+        }
+        let patches = found.objects().filter(|object| object.form.is_none());
+        for cell in patches.flat_map(|patch| patch.bounds.pieces(UVec3::ONE)) {
+            left.take(board.wrap(cell.min));
+        }
+        assert!(left.population() == 0 && found.kinds.len() > 4, "{text}");
+    }
+}
+
+#[test]
+fn the_dish_agrees_with_the_reference() {
+    let mut rng = Rng::with_seed(2);
+    for case in 0..40 {
+        let mut rule = Rule { states: 2, ..testing::random_rule_of_any_family(&mut rng) };
+        rule.birth.0 &= !1;
+        let (size, edges) =
+            (flat(rng.u32(1..140), rng.u32(1..9)), [Edges::Torus, Edges::Wall][case % 2]);
+        let mut reference = Reference::random(rule, size, edges, &mut rng);
+        let around =
+            [dish::Surroundings::Torus, dish::Surroundings::Walls][case % 2](reference.bounds);
+        let figure = |reference: &Reference| Figure::from_pattern(&reference.pattern()).trimmed();
+        let next = Dish::new(rule, false).step(&figure(&reference), 0, around);
+        reference.step(1);
+        assert_eq!(next, figure(&reference), "{rule} on a {size} {edges}");
+    }
+}
+
+#[test]
+fn a_cancelled_census_stops() {
+    let (monitor, board) = (Monitor::new(), Region::centred(flat(9, 9)));
+    monitor.cancel();
+    let habitat = Habitat {
+        rule: Rule::LIFE,
+        edges: Edges::Wall,
+        board,
+        generation: 0,
+        is_background_alive: false,
+    };
+    assert!(matches!(Census::among(&built_in("block"), habitat, &monitor), Err(Halt::Cancelled)));
+}

@@ -1,0 +1,53 @@
+//! What a long job shares with whoever waits for it.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU32};
+
+use crate::gpu::GpuError;
+use crate::world::WorldError;
+
+#[derive(Default)]
+pub struct Monitor {
+    is_cancelled: AtomicBool,
+    /// The bits of an `f32`.
+    share_done: AtomicU32,
+}
+
+/// Why a job has no result.
+#[derive(Debug, thiserror::Error)]
+pub enum Halt {
+    #[error("cancelled")]
+    Cancelled,
+    #[error(transparent)]
+    World(#[from] WorldError),
+}
+
+impl From<GpuError> for Halt {
+    fn from(error: GpuError) -> Self {
+        Self::World(error.into())
+    }
+}
+
+impl Monitor {
+    pub const fn new() -> Self {
+        Self { is_cancelled: AtomicBool::new(false), share_done: AtomicU32::new(0) }
+    }
+
+    pub fn cancel(&self) {
+        self.is_cancelled.store(true, Relaxed);
+    }
+
+    pub fn check(&self) -> Result<(), Halt> {
+        if self.is_cancelled.load(Relaxed) { Err(Halt::Cancelled) } else { Ok(()) }
+    }
+
+    /// Notes how far the job has got, from 0 to 1, and answers whether it may go on.
+    pub fn report(&self, share: f32) -> Result<(), Halt> {
+        self.share_done.store(share.to_bits(), Relaxed);
+        self.check()
+    }
+
+    pub fn share_done(&self) -> f32 {
+        f32::from_bits(self.share_done.load(Relaxed))
+    }
+}

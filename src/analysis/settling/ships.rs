@@ -1,0 +1,77 @@
+//! Proves that all on the plane is ash, or a ship that will never meet anything.
+
+use glam::{DVec2, UVec3};
+use num_integer::Integer;
+
+use super::inquest::first_to_repeat;
+use super::{Fate, Settled};
+use crate::analysis::Halt;
+use crate::analysis::census::{Census, Form, Object};
+use crate::analysis::scout::Scout;
+use crate::pattern::Pattern;
+
+/// With a longer time until all objects are in phase again, it gives up.
+const LONGEST_LAP: u64 = 1 << 20;
+
+/// A box that moves steadily, and holds an object and its neighbouring cells at all times.
+struct Course {
+    min: DVec2,
+    end: DVec2,
+    velocity: DVec2,
+}
+
+impl Course {
+    fn of(object: &Object, form: &Form) -> Self {
+        let swept = form.envelope.union(form.envelope.moved(-form.shift));
+        let swept = swept.moved(object.bounds.min).grown(UVec3::ONE);
+        let [min, end] = [swept.min, swept.end()].map(|corner| corner.truncate().as_dvec2());
+        Self { min, end, velocity: object.velocity() }
+    }
+
+    /// Two that keep their distance never meet, if they are not touching each other now.
+    fn may_meet(&self, other: &Self) -> bool {
+        let closing = self.velocity - other.velocity;
+        // On an axis along which they do not close, the times are infinite.
+        let times =
+            [other.min - self.end + 0.5, other.end - self.min - 0.5].map(|gap| gap / closing);
+        let (from, until) = (times[0].min(times[1]), times[0].max(times[1]));
+        closing != DVec2::ZERO && from.max_element().max(0.0) <= until.min_element()
+    }
+}
+
+/// The scout is at the generation to test. The world has been left alone since `earliest`.
+pub fn escape(scout: &mut Scout, earliest: u64) -> Result<Option<Settled>, Halt> {
+    let census = Census::of(scout.world(), scout.monitor)?;
+    let with_form = |object: &'_ Object| Some((object.clone(), object.form.clone()?));
+    let objects: Option<Vec<_>> = census.objects().map(with_form).collect();
+    let Some(objects) = objects else { return Ok(None) };
+
+    let courses: Vec<Course> =
+        objects.iter().map(|(object, form)| Course::of(object, form)).collect();
+    let mut ships = courses.iter().filter(|course| course.velocity != DVec2::ZERO).peekable();
+    if ships.peek().is_none() || ships.any(|ship| courses.iter().any(|it| ship.may_meet(it))) {
+        return Ok(None);
+    }
+    let common_period = |with_ships: bool| {
+        let mut forms = objects.iter().map(|it| &it.1).filter(|form| with_ships || !form.is_ship());
+        forms.try_fold(1, |lap: u64, form| {
+            Some(lap.lcm(&form.period.into())).filter(|&it| it <= LONGEST_LAP)
+        })
+    };
+    let Some((period, lap)) = common_period(false).zip(common_period(true)) else {
+        return Ok(None);
+    };
+
+    // Objects that keep their distance could still disturb each other, but would in one lap.
+    let mut expected = Pattern::default();
+    for (object, form) in &objects {
+        let corner = object.bounds.min + form.shift * (lap / u64::from(form.period)) as i32;
+        form.cells().for_each(|cell| expected.add_cells(corner + cell, 1, 1));
+    }
+    let world = scout.visit(census.generation + lap)?;
+    if world.cells().read(&world.gpu)? != expected {
+        return Ok(None);
+    }
+    let generation = first_to_repeat(scout, earliest..census.generation, lap, |it| it.population)?;
+    Ok(Some(Settled { kind: Fate::Ships, generation, period }))
+}

@@ -1,0 +1,141 @@
+//! The panel's page for exploring: settling, ways to see what happens, and the census.
+
+use std::cmp::Reverse;
+
+use egui::{Align2, FontId, ProgressBar, RichText, Sense, Ui, pos2, vec2};
+use indicatif::HumanCount;
+use strum::VariantArray;
+
+use super::Controls;
+use super::history::fate_of;
+use super::objects::entry;
+use super::theme::colour;
+use super::widgets::{buttons, choice, heading, row, sentence};
+use crate::analysis::census::{self, Kind};
+use crate::player::{Command, Tool, WhenSettled};
+use crate::scene::Colouring;
+use crate::view::Palette;
+
+#[derive(Default)]
+pub struct Explore {
+    puts_rarest_first: bool,
+}
+
+impl Explore {
+    pub fn show(&mut self, ui: &mut Ui, controls: &mut Controls) {
+        let (player, theme, rule) =
+            (controls.player, controls.theme, controls.player.status().rule);
+        heading(ui, theme, "Settling");
+        ui.label(fate_of(player));
+        let chosen = player.explorer().when_settled;
+        let choices =
+            WhenSettled::VARIANTS.iter().map(|&it| (Command::SetWhenSettled(it), it == chosen));
+        row(ui, theme, "A soup", |ui| buttons(ui, controls, choices));
+        if !rule.is_3d() {
+            heading(ui, theme, "See");
+            see(ui, controls);
+        }
+        heading(ui, theme, "Census");
+        match census::suits(&rule) {
+            Ok(()) => self.census(ui, controls),
+            Err(error) => _ = ui.colored_label(theme.faint, sentence(&error.to_string())),
+        }
+    }
+
+    fn census(&mut self, ui: &mut Ui, controls: &mut Controls) {
+        let (explorer, theme) = (controls.player.explorer(), controls.theme);
+        if let Some(share) = explorer.progress() {
+            ui.horizontal(|ui| {
+                let bar = ProgressBar::new(share).fill(theme.accent).desired_height(6.0);
+                ui.add(bar.desired_width(ui.available_width() - 60.0));
+                buttons(ui, controls, [(Command::CancelCensus, false)]);
+            });
+            ui.ctx().request_repaint_after_secs(0.1);
+        } else {
+            let export = explorer.census.as_ref().map(|_| (Command::ExportCensus, false));
+            buttons(ui, controls, [(Command::TakeCensus, false)].into_iter().chain(export));
+        }
+        let Some(census) = &explorer.census else { return };
+        ui.horizontal(|ui| {
+            let (total, generation) = (HumanCount(census.total()), HumanCount(census.generation));
+            let text = format!("{total} objects at generation {generation}");
+            ui.label(RichText::new(text).small().color(theme.faint));
+        });
+        ui.horizontal(|ui| {
+            let size = vec2((ui.available_width() - 3.1) / 2.0, 20.0);
+            let orders = [(false, "Commonest first"), (true, "Rarest first")];
+            choice(ui, theme, size, &mut self.puts_rarest_first, &orders);
+        });
+
+        let mut order: Vec<usize> = (0..census.kinds.len()).collect();
+        if self.puts_rarest_first {
+            // Of those that are as few, the larger are the rarer finds.
+            let cells = |kind: &Kind| kind.objects[0].form.as_ref().map(|it| it.cells().count());
+            let rarity = |kind: &Kind| {
+                (
+                    cells(kind).is_none(),
+                    kind.objects.len(),
+                    kind.name.is_some(),
+                    Reverse(cells(kind)),
+                )
+            };
+            order.sort_by_cached_key(|&index| rarity(&census.kinds[index]));
+        }
+        ui.spacing_mut().item_spacing.y = 2.0;
+        order.into_iter().for_each(|index| entry(ui, controls, census, index));
+    }
+}
+
+fn see(ui: &mut Ui, controls: &mut Controls) {
+    let (player, look) = (controls.player, controls.player.look());
+    if !look.view.is_voxels() {
+        let colourings =
+            Colouring::VARIANTS.iter().map(|&it| (Command::SetColouring(it), it == look.colouring));
+        buttons(ui, controls, colourings);
+        if look.colouring == Colouring::Settling {
+            legend(ui, controls);
+        }
+    }
+    buttons(
+        ui,
+        controls,
+        [(Command::NextActivePlace, false), (Command::FollowShip, player.is_following())],
+    );
+    let has_butterfly = player.status().has_butterfly || *player.tool() == Tool::Butterfly;
+    buttons(ui, controls, [(Command::ToggleButterfly, has_butterfly)]);
+}
+
+fn legend(ui: &mut Ui, controls: &Controls) {
+    let (theme, palette) = (controls.theme, Palette::named(controls.player.look().palette));
+    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 14.0), Sense::hover());
+    let font = FontId::proportional(11.5);
+    let left = ui.painter().text(
+        rect.left_center(),
+        Align2::LEFT_CENTER,
+        "Calm early",
+        font.clone(),
+        theme.faint,
+    );
+    let right = ui.painter().text(
+        rect.right_center(),
+        Align2::RIGHT_CENTER,
+        "Burnt last",
+        font,
+        theme.faint,
+    );
+    let mut mesh = egui::Mesh::default();
+    for (index, (stop, strength)) in
+        (0..).zip(palette.ramp.iter().rev().zip([0.25, 0.4, 0.75, 1.0, 1.0]))
+    {
+        let x = egui::lerp(left.right() + 8.0..=right.left() - 8.0, index as f32 / 4.0);
+        let shade = colour(palette.dead).lerp_to_gamma(colour(*stop), strength);
+        [-3.0, 3.0]
+            .into_iter()
+            .for_each(|y| mesh.colored_vertex(pos2(x, rect.center().y + y), shade));
+        if index > 0 {
+            mesh.add_triangle(2 * index - 2, 2 * index - 1, 2 * index);
+            mesh.add_triangle(2 * index - 1, 2 * index, 2 * index + 1);
+        }
+    }
+    ui.painter().add(mesh);
+}

@@ -1,0 +1,133 @@
+//! Objects as the interface shows them: an entry of the census, and the tag at the pointer.
+
+use egui::text::{LayoutJob, TextWrapping};
+use egui::{
+    Align2, Area, FontId, Id, Label, Order, Rect, RichText, Role, Sense, Ui, Vec2, WidgetInfo,
+    pos2, vec2,
+};
+use indicatif::HumanCount;
+
+use super::theme::{RADIUS, ROW_HEIGHT, colour};
+use super::widgets::{buttons, sentence};
+use super::{Controls, keys};
+use crate::analysis::census::{Census, Object};
+use crate::player::Command;
+use crate::rule::Rule;
+use crate::view::Palette;
+
+const ENTRY_HEIGHT: f32 = 42.0;
+const PICTURE: f32 = 36.0;
+const LARGEST_CELL: f32 = 6.0;
+
+/// Its name or else what it does, and a line about it.
+fn describe(object: &Object, rule: &Rule) -> [String; 2] {
+    let Some(form) = &object.form else {
+        return ["Unsettled".into(), "Patches that still burn".into()];
+    };
+    [sentence(&object.name(rule).map_or_else(|| form.in_words(), String::from)), form.code.clone()]
+}
+
+/// The kind at that place in a census.
+pub fn entry(ui: &mut Ui, controls: &mut Controls, census: &Census, index: usize) {
+    let (theme, kind) = (controls.theme, &census.kinds[index]);
+    let visited = controls.player.explorer().visited.filter(|visited| visited.0 == index);
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(ui.available_width(), ENTRY_HEIGHT), Sense::click());
+    let (example, count) = (&kind.objects[0], kind.objects.len() as u64);
+    if ui.is_rect_visible(rect) {
+        let [title, code] = describe(example, &census.rule);
+        response
+            .widget_info(|| WidgetInfo::selected(Role::Button, true, visited.is_some(), &title));
+        if visited.is_some() || response.hovered() || response.has_focus() {
+            ui.painter().rect_filled(
+                rect,
+                RADIUS,
+                if visited.is_some() { theme.hover } else { theme.well },
+            );
+        }
+        let frame = Rect::from_min_size(rect.min + Vec2::splat(3.0), Vec2::splat(PICTURE));
+        thumbnail(ui, controls, example, frame);
+
+        let share = 100.0 * count as f64 / census.total() as f64;
+        let digits =
+            (2.0 - share.log10().floor()).clamp(1.0, 6.0) as usize - usize::from(share < 1.0);
+        let figures = match visited {
+            Some((_, at)) => [
+                format!("{} of {}", HumanCount(at as u64 + 1), HumanCount(count)),
+                format!("{share:.digits$}%"),
+            ],
+            None => [HumanCount(count).to_string(), format!("{share:.digits$}%")],
+        };
+        for ((words, figure), (y, size, ink)) in [title, code]
+            .into_iter()
+            .zip(figures)
+            .zip([(13.0, 13.5, theme.text), (30.0, 11.0, theme.faint)])
+        {
+            let (font, y) = (FontId::proportional(size), rect.top() + y);
+            let figure = ui.painter().text(
+                pos2(rect.right() - 6.0, y),
+                Align2::RIGHT_CENTER,
+                figure,
+                font.clone(),
+                ink,
+            );
+            let mut job = LayoutJob::simple_singleline(words, font, ink);
+            job.wrap = TextWrapping::truncate_at_width(figure.left() - frame.right() - 16.0);
+            let words = ui.painter().layout_job(job);
+            ui.painter().galley(pos2(frame.right() + 9.0, y - words.size().y / 2.0), words, ink);
+        }
+    }
+    if response.clicked() {
+        controls.commands.push(Command::Visit(index));
+    }
+    if visited.is_some() && example.form.is_some() {
+        let ways = [Command::WatchForm(index), Command::CopyObject(Some(index))];
+        buttons(ui, controls, ways.map(|command| (command, false)));
+        ui.add_space(ROW_HEIGHT / 4.0);
+    }
+}
+
+fn thumbnail(ui: &Ui, controls: &Controls, object: &Object, frame: Rect) {
+    let palette = Palette::named(controls.player.look().palette);
+    ui.painter().rect_filled(frame, RADIUS, colour(palette.dead));
+    if object.form.is_none() {
+        let (font, ink) = (FontId::proportional(18.0), colour(palette.newborn));
+        ui.painter().text(frame.center(), Align2::CENTER_CENTER, "?", font, ink);
+    }
+    let picture = object.pattern().thumbnail(PICTURE as u32 - 4);
+    let cell = ((PICTURE - 4.0) / picture.size.max_element() as f32).min(LARGEST_CELL).floor();
+    let corner =
+        (frame.center() - vec2(picture.size.x as f32, picture.size.y as f32) * cell / 2.0).round();
+    for (index, _) in (0..).zip(&picture.shades).filter(|(_, shade)| **shade > 0) {
+        let at =
+            corner + vec2((index % picture.size.x) as f32, (index / picture.size.x) as f32) * cell;
+        let size = Vec2::splat(if cell >= 4.0 { cell - 1.0 } else { cell });
+        ui.painter().rect_filled(Rect::from_min_size(at, size), 0, colour(palette.survivor));
+    }
+}
+
+/// Names what the pointer rests on.
+pub fn name_tag(context: &egui::Context, controls: &Controls) {
+    let (player, theme) = (controls.player, controls.theme);
+    let Some((object, at)) = player.object_at_pointer().zip(context.pointer_hover_pos()) else {
+        return;
+    };
+    let [title, code] = describe(object, &player.status().rule);
+    let area =
+        Area::new(Id::unique("name tag")).fixed_pos(at + vec2(18.0, 18.0)).interactable(false);
+    area.order(Order::Tooltip).show(context, |ui| {
+        theme.card().inner_margin(9).corner_radius(8).show(ui, |ui| {
+            ui.set_max_width(300.0);
+            ui.spacing_mut().item_spacing.y = 1.0;
+            ui.add(Label::new(RichText::new(title).size(15.0)).extend());
+            let code: String = code.chars().take(48).collect();
+            let copy = keys::shortcut_of(&Command::CopyObject(None)).unwrap_or_default();
+            ui.add(
+                Label::new(
+                    RichText::new(format!("{code} · {copy} copies")).small().color(theme.faint),
+                )
+                .extend(),
+            );
+        });
+    });
+}

@@ -1,0 +1,108 @@
+//! What `vida run` says at the end.
+
+use indicatif::HumanCount;
+use serde::Serialize;
+
+use super::Failure;
+use super::list::table;
+use super::progress::MONITOR;
+use crate::analysis::Settled;
+use crate::analysis::census::{Census, Kind};
+use crate::pattern::{Edges, SizeText};
+use crate::rule::Rule;
+use crate::scene::Setup;
+use crate::world::World;
+
+/// The fields of `--json`.
+#[derive(Serialize)]
+pub struct Summary {
+    rule: Rule,
+    size: Vec<u32>,
+    edges: Edges,
+    seed: Option<u64>,
+    generation: u64,
+    population: u64,
+    settled: Option<Settled>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    census: Option<Vec<Tally>>,
+    adapter: String,
+    seconds: f64,
+}
+
+#[derive(Serialize)]
+struct Tally {
+    apgcode: String,
+    name: Option<&'static str>,
+    count: u64,
+}
+
+impl Summary {
+    pub fn of(
+        world: &World,
+        setup: &Setup,
+        settled: Option<Settled>,
+        seconds: f64,
+    ) -> Result<Self, Failure> {
+        let size = world.cells().visible().size.to_array();
+        Ok(Self {
+            rule: setup.rule,
+            size: size[..if setup.rule.is_3d() { 3 } else { 2 }].to_vec(),
+            edges: setup.edges,
+            seed: setup.soup().map(|soup| soup.seed),
+            generation: world.generation(),
+            population: world.cells().measure(&world.gpu)?.population,
+            settled,
+            census: None,
+            adapter: world.gpu.name(),
+            seconds,
+        })
+    }
+
+    pub fn add_census(&mut self, world: &World) -> Result<(), Failure> {
+        let tally = |kind: &Kind| Tally {
+            apgcode: kind.code().into(),
+            name: kind.name,
+            count: kind.objects.len() as u64,
+        };
+        self.census = Some(Census::of(world, &MONITOR)?.kinds.iter().map(tally).collect());
+        Ok(())
+    }
+
+    pub fn json(&self) -> String {
+        serde_json::to_string(self).expect("plain fields")
+    }
+
+    /// `was_to_settle` is whether that was asked for.
+    pub fn in_words(&self, size: SizeText, was_to_settle: bool) -> String {
+        let place = match self.edges {
+            Edges::Torus => format!("a {size} torus"),
+            Edges::Wall => format!("a {size} walled world"),
+            Edges::Open => format!("a {size} open board"),
+            Edges::Grow => "the unbounded plane".into(),
+        };
+        let mut lines = vec![format!(
+            "generation {}, population {}: {} on {place}{}, in {:.2} s",
+            HumanCount(self.generation),
+            HumanCount(self.population),
+            self.rule,
+            self.seed.map(|seed| format!(", seed {seed}")).unwrap_or_default(),
+            self.seconds,
+        )];
+        match self.settled {
+            Some(settled) => lines.push(format!("the world {settled}")),
+            None if was_to_settle => lines.push("the world has not settled".into()),
+            None => {}
+        }
+        if let Some(census) = self.census.as_ref().filter(|census| !census.is_empty()) {
+            let total: u64 = census.iter().map(|tally| tally.count).sum();
+            let width = HumanCount(census[0].count).to_string().len();
+            let row = |Tally { apgcode, name, count }: &Tally| {
+                let share = format!("{:7.3}%", 100.0 * *count as f64 / total as f64);
+                let count = format!("{:>width$}", HumanCount(*count).to_string());
+                vec![count, share, name.unwrap_or_default().into(), apgcode.clone()]
+            };
+            lines.extend([String::new(), table(&census.iter().map(row).collect::<Vec<_>>())]);
+        }
+        lines.join("\n")
+    }
+}

@@ -1,0 +1,69 @@
+//! A second world, which differs from a timeline's by one cell and all that comes of it.
+
+use glam::IVec3;
+
+use super::past::{Change, Entry};
+use super::{Moment, Timeline};
+use crate::gpu::Work;
+use crate::pattern::Pattern;
+use crate::world::{Brush, Cells, Difference, Edit, World, WorldError};
+
+pub struct Butterfly {
+    pub twin: Timeline,
+    /// At which the cell was flipped.
+    pub generation: u64,
+    difference: Difference,
+    /// The state of the first world that the difference is of, or is being made for.
+    compared: Option<Moment>,
+}
+
+impl Timeline {
+    /// Starts a second world with `cell` flipped. It lasts until this one is changed. This waits
+    /// for the GPU.
+    pub fn release_butterfly(&mut self, cell: IVec3) -> Result<(), WorldError> {
+        let (world, generation) = (&self.world, self.world.generation());
+        let copy = World::restore(&world.gpu, world.cells(), world.kernel().clone(), generation)?;
+        let mut twin = Self::resuming(self.past.clone(), copy, self.applied);
+        twin.past.checkpoints.is_closed = false;
+        twin.past.checkpoints.forget_after(generation, self.applied);
+        let flip = Edit::Cells(Brush::Toggle, Pattern::from_iter([cell]).into());
+        twin.past.log.insert(self.applied, Entry::new(generation, Change::Edit(flip)));
+        twin.catch_up_with_log()?;
+        let (difference, compared) = Default::default();
+        self.butterfly = Some(Butterfly { twin, generation, difference, compared }.into());
+        Ok(())
+    }
+
+    pub fn end_butterfly(&mut self) {
+        self.butterfly = None;
+    }
+
+    pub fn butterfly(&self) -> Option<&Butterfly> {
+        self.butterfly.as_deref()
+    }
+}
+
+impl Butterfly {
+    /// Goes on catching up with the first world, and answers whether it has.
+    pub(super) fn keep_up(
+        &mut self,
+        work: &mut Work,
+        (world, now): (&World, Moment),
+    ) -> Result<bool, WorldError> {
+        if self.compared == Some(now) && self.difference.cells().is_some() {
+            return Ok(true);
+        }
+        if !self.twin.advance(work, now.generation)? {
+            return Ok(false);
+        }
+        if self.compared.replace(now) != Some(now) {
+            self.difference.abandon();
+        }
+        Ok(self.difference.compare(work, [world.cells(), self.twin.world.cells()])?.is_some())
+    }
+
+    /// Alive where the two worlds differ, once the timeline has been prepared.
+    pub fn difference(&self) -> Option<&Cells> {
+        self.difference.cells()
+    }
+}

@@ -1,0 +1,120 @@
+//! When each place in a 2D world last changed.
+//!
+//! A cell has *changed* if it differs from [`INTERVAL`] generations earlier, so still lifes, blinkers
+//! and pulsars never do. While the changes are tracked, that is checked every `INTERVAL` generations.
+//! Of the time before, the checkpoints tell: what differs between two has changed since the first.
+
+use super::Source;
+use crate::gpu::{Gpu, Work};
+use crate::world::{Cells, Difference, Sweep, Tiles, World, WorldError};
+
+pub const INTERVAL: u64 = 6;
+const MOST_TILES: u32 = 1024;
+
+pub struct Changes {
+    /// For each, how long after the start it last changed; or 0 if it never has.
+    pub tiles: Tiles,
+    /// How long after the start the last check was; or 0 if there has been none.
+    pub checked: u32,
+    start: u64,
+    before: Option<(Cells, u64)>,
+    difference: Difference,
+    stage: Stage,
+}
+
+enum Stage {
+    Comparing,
+    Marking(Sweep),
+    Copying(Cells, Sweep),
+}
+
+impl Changes {
+    pub(super) fn new(world: &World, start: u64) -> Self {
+        let tiles = Tiles::new(&world.gpu, world.bounds(), MOST_TILES);
+        let (checked, before, difference) = Default::default();
+        Self { tiles, checked, start, before, difference, stage: Stage::Comparing }
+    }
+
+    fn since_start(&self, generation: u64) -> u32 {
+        (generation - self.start).try_into().unwrap_or(u32::MAX)
+    }
+
+    /// The changes up to a world that has been restored: what these know of that time, and what
+    /// the checkpoints on its way tell. This waits for the GPU.
+    pub(super) fn until<'a>(
+        &self,
+        world: &World,
+        checkpoints: impl Iterator<Item = Source<'a>>,
+    ) -> Result<Self, WorldError> {
+        let (gpu, mut changes) = (&world.gpu, Self::new(world, self.start));
+        let mut work = gpu.work(0);
+        changes.tiles.carry_over(&mut work, &self.tiles, self.since_start(world.generation()));
+        work.submit();
+        let checkpoints = checkpoints.filter(|it| it.generation.is_multiple_of(INTERVAL));
+        for pair in Vec::from_iter(checkpoints).windows(2) {
+            changes.checked = self.since_start(pair[1].generation);
+            let earliest = self.since_start(pair[0].generation + INTERVAL);
+            changes.mark_all(gpu, [pair[0].cells, pair[1].cells], earliest)?;
+        }
+        Ok(changes)
+    }
+
+    fn mark_all(&mut self, gpu: &Gpu, pair: [&Cells; 2], value: u32) -> Result<(), WorldError> {
+        self.stage = Stage::Comparing;
+        gpu.try_finish(|work| self.mark(work, pair, value))?;
+        self.stage = Stage::Comparing;
+        Ok(())
+    }
+
+    /// Goes on marking where two states differ, and answers whether that is done.
+    fn mark(&mut self, work: &mut Work, pair: [&Cells; 2], value: u32) -> Result<bool, WorldError> {
+        if matches!(self.stage, Stage::Comparing) && self.difference.compare(work, pair)?.is_some()
+        {
+            self.stage = Stage::Marking(Sweep::default());
+        }
+        Ok(match (&mut self.stage, self.difference.cells()) {
+            (Stage::Marking(sweep), Some(cells)) => self.tiles.mark(work, cells, value, sweep),
+            _ => false,
+        })
+    }
+
+    /// Goes on with the check that is due, if any, and answers whether that is done.
+    pub(super) fn keep_up(&mut self, work: &mut Work, world: &World) -> Result<bool, WorldError> {
+        let (now, cells) = (world.generation(), world.cells());
+        if !now.is_multiple_of(INTERVAL) || self.before.as_ref().is_some_and(|it| it.1 == now) {
+            return Ok(true);
+        }
+        if self.tiles.domain != world.bounds() {
+            let tiles = Tiles::new(&world.gpu, world.bounds(), MOST_TILES);
+            tiles.carry_over(work, &self.tiles, u32::MAX);
+            self.tiles = tiles;
+        }
+        let before = self.before.take();
+        if let Some((earlier, _)) = &before {
+            if !self.mark(work, [earlier, cells], self.since_start(now))? {
+                self.before = before;
+                return Ok(false);
+            }
+            self.checked = self.since_start(now);
+        }
+        let (copy, mut sweep) = match std::mem::replace(&mut self.stage, Stage::Comparing) {
+            Stage::Copying(copy, sweep) => (copy, sweep),
+            _ => {
+                let reusable = before.map(|it| it.0).filter(|it| it.is_twin_of(cells));
+                (reusable.map_or_else(|| cells.blank_twin(&world.gpu), Ok)?, Sweep::default())
+            }
+        };
+        if copy.copy_from(work, cells, &mut sweep) {
+            self.before = Some((copy, now));
+        } else {
+            self.stage = Stage::Copying(copy, sweep);
+        }
+        Ok(self.before.is_some())
+    }
+
+    /// Starts a check afresh, since the world changed under it.
+    pub(super) fn abandon_check(&mut self) {
+        self.stage = Stage::Comparing;
+        self.difference.abandon();
+    }
+}

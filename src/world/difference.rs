@@ -1,0 +1,82 @@
+//! The cells in which two states of a world differ.
+
+use glam::{IVec2, Vec3Swizzles};
+
+use super::cells::Slice;
+use super::layout::Band;
+use super::{Cells, Sweep, WorldError};
+use crate::gpu::{Binding, Shader, Work, shared_struct, wgsl};
+
+static DIFFERENCE: Shader = Shader::new(
+    "difference",
+    wgsl!("world/cells", "world/difference"),
+    &[Band::LAYOUT, Layers::LAYOUT],
+);
+
+shared_struct! {
+    struct Layers {
+        first: IVec2,
+        end: IVec2,
+    }
+}
+
+/// It keeps its textures from one comparison to the next.
+#[derive(Default)]
+pub struct Difference {
+    result: Option<Cells>,
+    /// The comparison under way, and its two states in one frame if a world has grown between them.
+    progress: Option<(Sweep, Option<[Cells; 2]>)>,
+}
+
+impl Difference {
+    /// Goes on comparing two states with the same board, edges and planes. Once that is done, it
+    /// answers cells that are alive where those differ. Until then, they must not change.
+    pub fn compare(
+        &mut self,
+        work: &mut Work,
+        [one, other]: [&Cells; 2],
+    ) -> Result<Option<&Cells>, WorldError> {
+        let (mut sweep, reframed) = match self.progress.take() {
+            Some(progress) => progress,
+            None if one.is_twin_of(other) => (Sweep::default(), None),
+            None => {
+                let both = one.bounds().union(other.bounds());
+                (Sweep::default(), Some([one.reframed(work, both)?, other.reframed(work, both)?]))
+            }
+        };
+        let [one, other] = reframed.as_ref().map_or([one, other], <[_; 2]>::each_ref);
+        let result = self.result.take().filter(|result| result.is_twin_of(one));
+        let result = self.result.insert(result.map_or_else(|| one.blank_twin(&work.gpu), Ok)?);
+
+        while let Some(Slice { band, region }) = sweep.take(&one.layout, work, 3) {
+            let layers =
+                work.gpu.uniform(&Layers { first: region.min.yz(), end: region.end().yz() });
+            let bindings = [
+                one.bands[band].description(),
+                one.bands[band].source(),
+                result.bands[band].destination(),
+                Binding::Buffer(3, &layers),
+                other.bands[band].source_at(4),
+            ];
+            work.run(
+                (&DIFFERENCE, "subtract"),
+                &bindings,
+                region.size.with_x(one.layout.columns()),
+            );
+        }
+        if !sweep.is_done(&one.layout) {
+            self.progress = Some((sweep, reframed));
+        }
+        Ok(self.cells())
+    }
+
+    /// Forgets a comparison whose cells have changed under it.
+    pub fn abandon(&mut self) {
+        self.progress = None;
+    }
+
+    /// What the last comparison found, unless another is under way.
+    pub fn cells(&self) -> Option<&Cells> {
+        self.result.as_ref().filter(|_| self.progress.is_none())
+    }
+}

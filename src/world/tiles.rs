@@ -1,0 +1,108 @@
+//! A number for each square tile of a 2D world, such as when it last changed.
+
+use glam::{IVec2, IVec3, UVec2, UVec3};
+
+use super::cells::Slice;
+use super::layout::Band;
+use super::{Cells, Squares, Sweep};
+use crate::gpu::{Binding, Gpu, Shader, Work, shared_struct, wgsl};
+use crate::pattern::Region;
+
+static TILES: Shader = Shader::new(
+    "tiles",
+    wgsl!("world/cells", "world/grid", "world/tiles"),
+    &[Band::LAYOUT, Grid::LAYOUT, Marking::LAYOUT],
+);
+
+const FINEST_LEVEL: u32 = 2;
+
+shared_struct! {
+    /// Squares of 2^`level` cells a side.
+    pub struct Grid {
+        pub corner: IVec2,
+        pub size: UVec2,
+        pub level: u32,
+        _padding: [u32; 3],
+    }
+}
+
+shared_struct! {
+    struct Marking {
+        grid: Grid,
+        old_grid: Grid,
+        top: i32,
+        bottom: i32,
+        value: u32,
+        _padding: u32,
+    }
+}
+
+impl Grid {
+    /// The same grid, with places counted from `origin`.
+    pub fn seen_from(self, origin: IVec3) -> Self {
+        Self { corner: self.corner - origin.truncate(), ..self }
+    }
+
+    pub fn cells_of(&self, tile: UVec2) -> Region {
+        let min = (self.corner + (tile << self.level).as_ivec2()).extend(0);
+        Region { min, size: UVec2::splat(1 << self.level).extend(1) }
+    }
+}
+
+pub struct Tiles {
+    pub domain: Region,
+    pub grid: Grid,
+    /// A `u32` for each tile, row by row.
+    pub values: wgpu::Buffer,
+    /// The largest of them.
+    pub largest: wgpu::Buffer,
+}
+
+impl Tiles {
+    /// All zero, over the bounds of a world, with at most `most` tiles a side.
+    pub fn new(gpu: &Gpu, domain: Region, most: u32) -> Self {
+        let level = Squares::fitting(domain.size.truncate(), most).level.max(FINEST_LEVEL);
+        let size = Squares::covering(domain.size.truncate(), level).size;
+        Self {
+            domain,
+            grid: Grid { corner: domain.min.truncate(), size, level, ..Grid::default() },
+            values: gpu.storage("tiles", 4 * u64::from(size.element_product())),
+            largest: gpu.storage("largest", 4),
+        }
+    }
+
+    /// Goes on raising to `value` each tile with a live cell, and answers whether that is done.
+    pub fn mark(&self, work: &mut Work, cells: &Cells, value: u32, sweep: &mut Sweep) -> bool {
+        while let Some(Slice { band, region }) = sweep.take(&cells.layout, work, 2) {
+            let (grid, top, bottom) =
+                (self.grid.seen_from(cells.corner), region.min.y, region.end().y);
+            let marking =
+                work.gpu.uniform(&Marking { grid, top, bottom, value, ..Marking::default() });
+            let bindings = [
+                cells.bands[band].description(),
+                cells.bands[band].source(),
+                Binding::Buffer(3, &marking),
+                Binding::Buffer(4, &self.values),
+                Binding::Buffer(6, &self.largest),
+            ];
+            let invocations = UVec3::new(cells.layout.columns(), region.size.y / 4 + 2, 1);
+            work.run((&TILES, "mark"), &bindings, invocations);
+        }
+        sweep.is_done(&cells.layout)
+    }
+
+    /// Fills new tiles with those numbers of `old` that are at most `limit`.
+    pub fn carry_over(&self, work: &mut Work, old: &Self, limit: u32) {
+        let marking =
+            Marking { grid: self.grid, old_grid: old.grid, value: limit, ..Marking::default() };
+        let marking = work.gpu.uniform(&marking);
+        let bindings = [
+            Binding::Buffer(3, &marking),
+            Binding::Buffer(4, &self.values),
+            Binding::Buffer(5, &old.values),
+            Binding::Buffer(6, &self.largest),
+        ];
+        work.run((&TILES, "carry"), &bindings, self.grid.size.extend(1));
+        work.charge(self.grid.size.element_product().into());
+    }
+}

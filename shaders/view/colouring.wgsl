@@ -43,8 +43,8 @@ fn activity_colour(ground: vec3f, alive: f32, glow: f32, nearness: f32) -> vec3f
 // `warmth` is the share that has ever changed, and that times how long ago.
 fn settling_colour(ground: vec3f, alive: f32, warmth: vec2f, nearness: f32) -> vec3f {
     let age = saturate(warmth.g / max(warmth.r, 1e-4));
-    let strength = warmth.r * mix(1, 0.2, smoothstep(0.2, 1, age)) * mix(1, 0.6, nearness);
-    let land = blend(ground, ramp(mix(0, 0.24, nearness) * (1 - age) + age), strength);
+    let strength = warmth.r * mix(1, 0.2, smoothstep(0.2, 1, age)) * mix(1, 0.85, nearness);
+    let land = blend(ground, ramp(mix(0, 0.2, nearness) * (1 - age) + age), strength);
     let ink = select(style.survivor.rgb, blend(land, vec3f(1), 0.7), style.dead.g < 0.2);
     return mix(land, ink, alive * mix(0.25, 1, nearness));
 }

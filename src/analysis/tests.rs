@@ -84,7 +84,7 @@ fn where_more_is_stored_than_is_seen_it_is_what_is_seen_that_settles() {
     for setup in [gun, soup, life(flat(9, 9), Edges::Open, built_in("lwss")), flashing] {
         let mut world = World::create(&gpu(), &setup).unwrap();
         let next = |_| {
-            let cells = world.cells().read_region(&gpu(), world.board()).unwrap();
+            let cells = world.cells().read_region(&gpu(), world.cells().visible()).unwrap();
             world.step(1).unwrap();
             cells
         };

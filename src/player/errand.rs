@@ -95,8 +95,8 @@ impl Errand {
             Self::Seek(generation) => return seek(lineage, generation),
             Self::TrackChanges => {
                 // What about a second can replay is noted exactly, and the checkpoints tell the rest.
-                let updates = if gpu.capacity.class == Class::Software { 1e10 } else { 2e11 };
-                let recent = (updates / world.bounds().volume() as f64).clamp(12.0, 20_000.0);
+                let updates = if gpu.capacity.class == Class::Software { 2e9 } else { 2e11 };
+                let recent = (updates / world.bounds().volume() as f64).clamp(12.0, 5000.0);
                 lineage.owed = lineage.owed.max(world.generation());
                 timeline.track_changes(recent as u64)?;
                 return Ok(News::Done(Framed::AsBefore));

@@ -1,4 +1,4 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use fastrand::Rng;
 use glam::IVec3;
@@ -8,7 +8,7 @@ use crate::gpu::Bytes;
 use crate::pattern::{Pattern, Region};
 use crate::rule::Dimensions;
 use crate::scene::Preset;
-use crate::testing::{Reference, gpu};
+use crate::testing::{Reference, cells, cramped_gpu, gpu};
 use crate::world::Brush;
 
 /// A timeline, beside every generation that the reference gives for it.
@@ -213,4 +213,93 @@ fn checkpoints_stay_few_and_thin_out_with_age() {
         kept.windows(2).all(|pair| pair[1] - pair[0] <= ((50_000 - pair[1]) / 8).max(288)),
         "{kept:?}"
     );
+}
+
+fn read_changes(timeline: &mut Timeline, goal: u64) -> Vec<u32> {
+    let gpu = timeline.world.gpu.clone();
+    timeline.seek(goal).unwrap();
+    // In small slices, so that every stage is broken off.
+    let mut is_done = false;
+    while !is_done {
+        let mut work = gpu.work(9000);
+        is_done =
+            timeline.advance(&mut work, goal).unwrap() && timeline.prepare(&mut work).unwrap();
+        work.submit();
+    }
+    let mut work = gpu.work(0);
+    let values = work.read(&timeline.changes().unwrap().tiles.values);
+    work.submit();
+    values.wait().unwrap()
+}
+
+#[test]
+fn each_tile_knows_when_it_last_differed_from_six_generations_before() {
+    let size = UVec3::new(133, 70, 1);
+    let mut reference = Reference::random(Rule::LIFE, size, Edges::Torus, &mut Rng::with_seed(1));
+    let [mut tracked, mut late] =
+        [(); 2].map(|()| Timeline::new(&cramped_gpu(64), reference.setup()).unwrap());
+    let mut maps = vec![vec![0; 34 * 18]];
+    for check in 1..=110 {
+        let (before, mut map) = (reference.clone(), maps[check - 1].clone());
+        reference.step(6);
+        for cell in reference.bounds.pieces(UVec3::ONE).map(|cell| cell.min) {
+            let tile = (cell - reference.bounds.min) / 4;
+            if before.get(cell) != reference.get(cell) {
+                map[(tile.y * 34 + tile.x) as usize] = 6 * check as u32;
+            }
+        }
+        maps.push(map);
+    }
+    tracked.track_changes(0).unwrap();
+    for goal in [5, 6, 100, 660] {
+        assert_eq!(read_changes(&mut tracked, goal), maps[goal as usize / 6], "at {goal}");
+    }
+
+    // Of a time that was not tracked, or that a rewind has lost, it never claims too much.
+    gpu().try_finish(|work| late.advance(work, 660)).unwrap();
+    late.track_changes(12).unwrap();
+    for (timeline, goal) in [(&mut late, 660), (&mut tracked, 600)] {
+        let pairs = read_changes(timeline, goal).into_iter().zip(&maps[goal as usize / 6]);
+        let mut near = 0;
+        for (found, &exact) in pairs {
+            assert!(found == exact || found < exact && exact <= 576, "{found} for {exact}");
+            near += u32::from(exact - found < 288);
+        }
+        assert!(near > 34 * 18 / 2, "{near}");
+    }
+}
+
+#[test]
+fn a_butterfly_differs_as_a_world_with_that_cell_flipped_does() {
+    for edges in [Edges::Torus, Edges::Grow] {
+        let setup = Setup { size: UVec3::new(60, 50, 1), edges, ..Preset::setup(Rule::LIFE, 2) };
+        let mut timeline = Timeline::new(&gpu(), setup.clone()).unwrap();
+        gpu().try_finish(|work| timeline.advance(work, 3)).unwrap();
+        timeline.release_butterfly(IVec3::ONE.with_z(0)).unwrap();
+        for goal in [3, 50, 1500, 20, 2] {
+            let [plain, flipped] = [false, goal >= 3].map(|flips| {
+                let mut world = World::create(&gpu(), &setup).unwrap();
+                world.set_kernel(timeline.world().kernel().clone());
+                world.step(goal.min(3)).unwrap();
+                let flip = Edit::Cells(Brush::Toggle, cells([[1, 1, 0]]).into());
+                gpu().finish(|work| !flips || world.edit(work, &flip).is_ok()).unwrap();
+                world.step(goal - world.generation()).unwrap();
+                HashSet::<IVec3>::from_iter(
+                    world.cells().read(&gpu()).unwrap().cells().map(|it| it.0),
+                )
+            });
+            timeline.seek(goal).unwrap();
+            gpu()
+                .try_finish(|work| {
+                    Ok::<_, WorldError>(timeline.advance(work, goal)? && timeline.prepare(work)?)
+                })
+                .unwrap();
+            let found = timeline.butterfly().unwrap().difference().unwrap().read(&gpu()).unwrap();
+            assert!(
+                found == plain.symmetric_difference(&flipped).copied().collect(),
+                "{edges} {goal}"
+            );
+            assert_eq!(found.is_empty(), goal < 3);
+        }
+    }
 }

@@ -7,9 +7,9 @@ use super::*;
 use crate::export::{Picture, Studio};
 use crate::pattern::{Edges, Pattern};
 use crate::rule::{Dimensions, Rule};
-use crate::scene::{Framing, PaletteName, Setup, Stack};
+use crate::scene::{Colouring, Framing, PaletteName, Setup, Stack};
 use crate::testing::{self, Reference, cells, flat, gpu};
-use crate::world::{Brush, Edit};
+use crate::world::{Brush, Edit, WorldError};
 
 const SIZE: UVec2 = UVec2::new(160, 120);
 const CENTRE: DVec2 = DVec2::new(80.0, 60.0);
@@ -249,4 +249,67 @@ fn the_stack_shows_each_generation_at_its_height_and_can_hide_ash() {
         let count = |is_blinker| seen.iter().filter(|seen| seen.1 == is_blinker).count();
         assert_eq!((count(false), count(true)), (height, if hide_ash { 0 } else { height }));
     }
+}
+
+#[test]
+fn what_burns_glows_and_ash_does_not_on_every_sheet_and_from_afar() {
+    for (side, zoom) in [(64, 1.0), (3000, 0.6)] {
+        // They are far enough apart for the glow of one not to reach the other.
+        let mut pattern =
+            testing::built_in("pulsar").moved(IVec3::X * side as i32 / -20 - IVec3::X * 12);
+        let burning = IVec3::X * side as i32 / 20 + IVec3::X * 8;
+        pattern.add(&testing::built_in("pentadecathlon").moved(burning));
+        let mut timeline = Timeline::new(&gpu(), life(flat(side, side), pattern)).unwrap();
+        timeline.track_changes(0).unwrap();
+        gpu()
+            .try_finish(|work| {
+                Ok::<_, WorldError>(timeline.advance(work, 30)? && timeline.prepare(work)?)
+            })
+            .unwrap();
+        for view in [View::Flat, View::Sphere] {
+            for colouring in [Colouring::Activity, Colouring::Settling] {
+                let framing = Framing { centre: Some(DVec2::ZERO), zoom: Some(zoom), angle: None };
+                let (_, picture) =
+                    shoot(&timeline, &Look { view, colouring, framing, ..Look::default() });
+                let is_warm = |&at: &DVec2| matches!(colour_at(&picture, at), [red, _, blue] if red > 60 && red - 20 > blue);
+                let warm: Vec<DVec2> = pixels().filter(is_warm).collect();
+                let case = format!("{colouring:?} on a {view} of {side}");
+                assert!(!warm.is_empty() && warm.iter().all(|at| at.x > CENTRE.x - 2.0), "{case}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_butterflys_difference_has_its_own_colour_and_in_the_stack_is_a_cone() {
+    let gnarl = Rule::parse("Gnarl", Dimensions::Two).unwrap();
+    let mut timeline =
+        timeline(testing::setup(gnarl, flat(32, 32), Edges::Torus, cells([[-15, 14, 0]])), 0);
+    timeline.release_butterfly(IVec3::ZERO).unwrap();
+    gpu()
+        .try_finish(|work| {
+            Ok::<_, WorldError>(timeline.advance(work, 6)? && timeline.prepare(work)?)
+        })
+        .unwrap();
+    let is_green = |[red, green, blue]: [u8; 3]| green > red && green > blue && green > 100;
+
+    let (studio, picture) = shoot(&timeline, &Look::default());
+    let green = pixels().filter(|&at| is_green(colour_at(&picture, at)));
+    let found = Pattern::from_iter(green.filter_map(|at| studio.viewer.cell_at(at)));
+    assert!(
+        found
+            .bounds()
+            .is_some_and(|it| it.contains(Region::centred(flat(13, 13))) && it.size.x <= 15)
+    );
+
+    let (mut studio, picture) = shoot(&timeline, &Look { view: View::Stack, ..Look::default() });
+    let mut heights = HashSet::new();
+    for pixel in pixels().filter(|&at| is_green(colour_at(&picture, at))).step_by(3) {
+        if let Picked::Cube { cell, .. } = pick(&mut studio, View::Stack, pixel) {
+            let from_axis = Region::centred(flat(32, 32)).wrap(cell).truncate().abs().max_element();
+            assert!(from_axis <= cell.z, "{cell}");
+            heights.insert(cell.z);
+        }
+    }
+    assert!(heights.len() >= 4, "{heights:?}");
 }

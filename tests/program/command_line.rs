@@ -47,6 +47,52 @@ fn a_pattern_with_no_size_runs_on_the_plane() {
 }
 
 #[test]
+fn the_r_pentomino_settles_into_its_known_census() {
+    let folder = Folder::new();
+    let files = "--output ash.rle --populations ash.csv";
+    let summary =
+        folder.json(&format!("run --pattern r-pentomino --until settled --census {files}"));
+    assert_eq!(summary["settled"], json!({"kind": "ships", "generation": 1103, "period": 2}));
+    assert_eq!((&summary["generation"], &summary["population"]), (&json!(1103), &json!(116)));
+    let expected = [
+        ("xs4_33", "block", 8),
+        ("xq4_153", "glider", 6),
+        ("xp2_7", "blinker", 4),
+        ("xs6_696", "beehive", 4),
+        ("xs5_253", "boat", 1),
+        ("xs6_356", "ship", 1),
+        ("xs7_2596", "loaf", 1),
+    ];
+    let expected =
+        expected.map(|(code, name, count)| json!({"apgcode": code, "name": name, "count": count}));
+    assert_eq!(summary["census"], json!(expected));
+    assert!(
+        folder.read("ash.rle").contains("Gen=1103")
+            && folder.read("ash.csv").ends_with("\n1103,116\n")
+    );
+
+    let capped = folder.json("run --pattern r-pentomino --until settled --generations 9 --census");
+    assert_eq!((&capped["settled"], &capped["generation"]), (&json!(null), &json!(9)));
+    assert_eq!(capped["census"], json!([{"apgcode": "unsettled", "name": null, "count": 1}]));
+}
+
+#[test]
+fn a_series_gives_the_line_that_each_seed_would_alone() {
+    let (folder, run) =
+        (Folder::new(), "run --size 40 --patch 12 --symmetry D4 --until settled --census");
+    let lines = folder.output(&format!("{run} --seeds 7..9"));
+    assert_eq!(lines.lines().count(), 3);
+    for (line, seed) in lines.lines().zip(7..) {
+        let mut pair =
+            [serde_json::from_str(line).unwrap(), folder.json(&format!("{run} --seed {seed}"))];
+        pair.iter_mut().for_each(|summary| _ = summary["seconds"].take());
+        assert_eq!(pair[0], pair[1]);
+    }
+    assert_fails(&mut folder.vida(&format!("{run} --seeds 9..7")), 2, "such as 1..100");
+    assert_fails(&mut folder.vida(&format!("{run} --rule /2/3")), 2, "two states");
+}
+
+#[test]
 fn the_name_of_the_output_chooses_its_format() {
     let folder = Folder::new();
     folder.write("mine.rle", GLIDER);

@@ -81,8 +81,8 @@ fn it_runs_pauses_steps_draws_resizes_and_quits() {
     desktop.expect("key ctrl+BackSpace", "population 0 ");
     desktop.expect("mousemove 800 300 sleep 0.3 click 1", "population 1 ");
     desktop.expect("click 1", "population 0 ");
-    // The world is 686 pixels wide, so this crosses 28 cells and touches 29.
-    let stroke = "mousemove 646 400 sleep 0.3 mousedown 1 mousemove 946 400 mouseup 1";
+    // The world is 673 pixels wide, so this crosses 28 cells and touches 29.
+    let stroke = "mousemove 649 400 sleep 0.3 mousedown 1 mousemove 943 400 mouseup 1";
     desktop.expect(stroke, "population 29 ");
 
     // With the panel hidden, the middle of the smaller window is on the world.
@@ -111,4 +111,15 @@ fn it_copies_pastes_undoes_and_remembers_its_settings() {
     desktop.xdotool("key t sleep 0.5 key ctrl+q");
     assert!(eventually("the end", || desktop.program.0.try_wait().unwrap()).success());
     assert_eq!(folder.read("config/vida/settings.toml"), "trails = true\nversion = 1\n");
+}
+
+#[test]
+fn it_says_when_a_soup_has_settled_and_scrubs_back() {
+    let (folder, world) = (Folder::new(), "--size 48 --seed 5");
+    let settled = folder.json(&format!("run {world} --until settled"))["generation"].take();
+    let desktop = Desktop::open(&folder, &format!("{world} --speed max"));
+    let title = desktop.expect("version", "from generation");
+    let said = title.split_once("from generation ").unwrap().1.split([' ', ')']).next().unwrap();
+    assert_eq!(said.replace(',', ""), settled.to_string());
+    desktop.expect("key i key v sleep 1 mousemove 800 731 sleep 0.3 mousedown 1 mousemove 9 731 sleep 1 mouseup 1", "paused at generation 0,");
 }

@@ -114,7 +114,8 @@ fn graph_of(ui: &mut Ui, controls: &Controls, axis: Axis) -> Option<u64> {
     let (player, theme) = (controls.player, controls.theme);
     let points = player.chronicle().graph.points();
     // A soup's first generations would flatten all the rest on a linear axis, where they have no width.
-    let is_wide = |point: &&(u64, u64)| axis.place(point.0) >= axis.end() / 200.0;
+    let is_wide =
+        |point: &&(u64, u64)| axis.is_logarithmic || axis.place(point.0) >= axis.end() / 200.0;
     let highest = points.iter().filter(is_wide).chain(points.last()).map(|point| point.1).max();
     let top = 1.12 * highest.unwrap_or(0).max(4) as f64;
     let levels: Vec<f64> = multiples(top / 4.0).filter(|&level| level < 0.93 * top).collect();
@@ -142,8 +143,10 @@ fn graph_of(ui: &mut Ui, controls: &Controls, axis: Axis) -> Option<u64> {
         .y_grid_spacer(marks(levels.clone(), 4.0 * top));
     let shown = plot.show(ui, |plot| {
         plot.set_plot_bounds(PlotBounds::from_min_max([0.0, 0.0], [axis.end(), top]));
-        let curve: Vec<_> =
+        let mut curve: Vec<_> =
             points.iter().map(|&(at, count)| [axis.place(at), count as f64]).collect();
+        // A line through points that crowd into one pixel is drawn ragged.
+        curve.dedup_by(|next, kept| next[0] - kept[0] < axis.end() / 400.0 && next[0] < axis.end());
         plot.line(Line::new("", curve).color(theme.accent).width(1.8).fill(0.0).fill_alpha(0.13));
         let mut upright = |generation, colour: Color32| {
             plot.vline(VLine::new("", axis.place(generation)).color(colour).width(1.0));

@@ -16,7 +16,11 @@ struct State {
 }
 
 fn harness() -> Harness<'static, State> {
-    let rig = Rig::new(testing::setup(Rule::LIFE, flat(64, 64), Edges::Torus, Pattern::default()));
+    harness_with(Pattern::default())
+}
+
+fn harness_with(pattern: Pattern) -> Harness<'static, State> {
+    let rig = Rig::new(testing::setup(Rule::LIFE, flat(64, 64), Edges::Torus, pattern));
     let show = |ui: &mut Ui, state: &mut State| {
         let commands = state.interface.show(ui, &state.rig.player);
         commands.iter().for_each(|command| state.interface.obey(command));
@@ -28,7 +32,8 @@ fn harness() -> Harness<'static, State> {
 
 fn issued(harness: &mut Harness<State>) -> Vec<Command> {
     harness.run_steps(4);
-    std::mem::take(&mut harness.state_mut().commands)
+    let commands = std::mem::take(&mut harness.state_mut().commands).into_iter();
+    commands.filter(|command| !matches!(command, Command::Inspect(_))).collect()
 }
 
 fn enter(harness: &mut Harness<State>, field: &str, text: &str) -> Vec<Command> {
@@ -150,4 +155,31 @@ fn a_pinch_zooms_and_draws_nothing() {
         other => panic!("{other:?}"),
     };
     assert_eq!(issued(&mut harness).into_iter().map(factor).product::<f64>(), 2.0);
+}
+
+#[test]
+fn the_census_is_listed_sorted_and_leads_on() {
+    let mut harness = harness_with(testing::built_in("b-heptomino"));
+    harness.key_press(Key::C);
+    assert_eq!(issued(&mut harness), [Command::TakeCensus]);
+    harness.state_mut().rig.obey([Command::Seek(150), Command::TakeCensus]);
+    issued(&mut harness);
+    let top = |harness: &Harness<State>, name| harness.get_by_label(name).rect().top();
+    assert!(
+        top(&harness, "Block") < top(&harness, "Glider")
+            && top(&harness, "Glider") < top(&harness, "Ship")
+    );
+    harness.get_by_label("Rarest first").click();
+    issued(&mut harness);
+    assert!(top(&harness, "Ship") < top(&harness, "Glider"));
+
+    harness.get_by_label("Ship").click();
+    assert_eq!(issued(&mut harness), [Command::Visit(2)]);
+    harness.state_mut().rig.obey([Command::Visit(2)]);
+    issued(&mut harness);
+    harness.get_by_label("Watch it form").click();
+    assert_eq!(issued(&mut harness), [Command::WatchForm(2)]);
+
+    harness.get_by_role_and_label(egui::accesskit::Role::Slider, "Generation").click();
+    assert_eq!(issued(&mut harness)[0], Command::Seek(75));
 }

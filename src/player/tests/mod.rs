@@ -1,4 +1,5 @@
 mod editing;
+mod exploring;
 
 use fastrand::Rng;
 use glam::{DVec2, IVec3, UVec3};

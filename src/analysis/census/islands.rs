@@ -77,9 +77,16 @@ pub type Company = Vec<(usize, IVec3)>;
 /// Groups each doubtful box with those at most `gap` from it. No box is in two companies.
 pub fn companies(boxes: &[(Region, bool)], gap: u32, torus: Option<Region>) -> Vec<Company> {
     let is_small = |bounds: Region| bounds.size.max_element() <= WIDEST;
-    let mut index = FxHashMap::<IVec2, Vec<usize>>::default();
-    for (at, &(bounds, _)) in boxes.iter().enumerate().filter(|(_, it)| is_small(it.0)) {
-        buckets(bounds, torus).for_each(|bucket| index.entry(bucket).or_default().push(at));
+    let small = || boxes.iter().enumerate().filter(|(_, it)| is_small(it.0));
+    // Only the squares near a doubtful box are ever asked for what is not doubtful.
+    let wanted = small()
+        .filter(|(_, it)| it.1)
+        .flat_map(|(_, it)| buckets(it.0.grown(flat(gap, gap)), torus));
+    let mut index: FxHashMap<IVec2, Vec<usize>> =
+        wanted.map(|bucket| (bucket, Vec::new())).collect();
+    for (at, &(bounds, _)) in small() {
+        buckets(bounds, torus)
+            .for_each(|bucket| index.get_mut(&bucket).into_iter().for_each(|it| it.push(at)));
     }
     let mut is_taken = vec![false; boxes.len()];
     let mut found = Vec::new();

@@ -203,7 +203,7 @@ impl Census {
         let sorter = Sorter { dish: Dish::new(rule, is_background_alive), board, edges, monitor };
         let mut objects = sorter.sort(figure)?;
         objects.retain(|it| edges != Edges::Open || it.bounds.intersection(board).is_some());
-        objects.sort_unstable_by_key(|object| (object.bounds.min.y, object.bounds.min.x));
+        objects.sort_by_key(|object| (object.bounds.min.y, object.bounds.min.x));
 
         let mut by_code = FxHashMap::<&str, Vec<Object>>::default();
         objects.iter().for_each(|it| by_code.entry(it.code()).or_default().push(it.clone()));

@@ -37,14 +37,14 @@ type Specimen = (Figure, Surroundings);
 /// Objects, or else cells that are not yet part of any.
 struct Island {
     bounds: Region,
-    contents: Result<Arc<Form>, Option<Figure>>,
+    contents: Result<Arc<Form>, Option<Box<Figure>>>,
 }
 
 impl Island {
     fn cells(&self) -> Vec<IVec3> {
         match &self.contents {
             Ok(form) => form.cells().map(|cell| cell + self.bounds.min).collect(),
-            Err(figure) => figure.iter().flat_map(Figure::cells).collect(),
+            Err(figure) => figure.iter().flat_map(|it| it.cells()).collect(),
         }
     }
 
@@ -79,34 +79,34 @@ impl Sorter<'_> {
         })?;
         self.grow(batch, 0, |_, outcome| match outcome {
             Ok(objects) => found.extend(objects),
-            Err(figure) => found.push(Island { bounds: figure.frame, contents: Err(Some(figure)) }),
+            Err(figure) => {
+                found.push(Island { bounds: figure.frame, contents: Err(Some(figure.into())) })
+            }
         })?;
         for (round, (gap, with_ships)) in (1..).zip(ROUNDS) {
             if found.iter().any(|island| island.is_doubtful(gap)) {
-                found = self.regroup(found, round, gap, with_ships)?;
+                self.regroup(&mut found, round, gap, with_ships)?;
             }
         }
 
-        let (settled, unsettled): (Vec<_>, Vec<_>) =
-            found.into_iter().partition(|it| it.contents.is_ok());
-        let boxes: Vec<_> = unsettled.iter().map(|island| (island.bounds, true)).collect();
+        let unsettled = found.extract_if(.., |it| it.contents.is_err());
+        let boxes: Vec<_> = unsettled.map(|island| (island.bounds, true)).collect();
         let patches = companies(&boxes, ROUNDS[0].0, self.torus()).into_iter();
         let patches =
             patches.map(|it| Object { bounds: extent(&it, |at| boxes[at].0).0, form: None });
         let settled =
-            settled.into_iter().map(|it| Object { bounds: it.bounds, form: it.contents.ok() });
+            found.into_iter().map(|it| Object { bounds: it.bounds, form: it.contents.ok() });
         Ok(settled.chain(patches).collect())
     }
 
     fn regroup(
         &self,
-        all: Vec<Island>,
+        all: &mut Vec<Island>,
         round: u32,
         gap: u32,
         with_ships: bool,
-    ) -> Result<Vec<Island>, Halt> {
-        let (mut kept, all): (Vec<_>, Vec<_>) =
-            all.into_iter().partition(|it| it.is_ship() && !with_ships);
+    ) -> Result<(), Halt> {
+        let mut kept: Vec<_> = all.extract_if(.., |it| it.is_ship() && !with_ships).collect();
         let boxes: Vec<_> = all.iter().map(|it| (it.bounds, it.is_doubtful(gap))).collect();
         let mut companies = companies(&boxes, gap, self.torus());
         companies.retain(|company| {
@@ -120,14 +120,17 @@ impl Sorter<'_> {
             };
             self.add(&mut batch, Figure::of(&company.iter().flat_map(moved).collect::<Vec<_>>()));
         }
-        let mut all: Vec<Option<Island>> = all.into_iter().map(Some).collect();
+        let mut is_replaced = vec![false; all.len()];
         self.grow(batch, round, |index, outcome| {
             if let Ok(objects) = outcome {
-                companies[index].iter().for_each(|&(member, _)| all[member] = None);
+                companies[index].iter().for_each(|&(member, _)| is_replaced[member] = true);
                 kept.extend(objects);
             }
         })?;
-        Ok(all.into_iter().flatten().chain(kept).collect())
+        let mut is_replaced = is_replaced.into_iter();
+        all.retain(|_| is_replaced.next() == Some(false));
+        all.append(&mut kept);
+        Ok(())
     }
 
     fn add(&self, batch: &mut Batch, figure: Figure) {

@@ -8,6 +8,7 @@ mod app;
 mod cli;
 mod export;
 mod gpu;
+mod overlay;
 mod pattern;
 mod player;
 mod rule;

@@ -164,6 +164,23 @@ fn line_cover(distance: f32) -> f32 {
     return saturate(max(surface.pixels_per_point, 1) / 2 + 0.5 - distance);
 }
 
+// Whether a cell is alive, and whether it is fading.
+fn state_of(place: vec2f) -> vec2<bool> {
+    let cell = surface.focus + vec2i(floor(place));
+    let shares = shares_under(floor(place) + 0.5, vec2f(0.5));
+    let is_there = lesson.wraps == 1 || all(vec2u(cell) < vec2u(surface.world));
+    let is_fading = surface.has_decay == 1 && shares.g > 0;
+    return vec2(is_there && shares.r > 0.5 && !is_fading, is_fading);
+}
+
+fn square_around(place: vec2f) -> u32 {
+    var square = 0u;
+    for (var bit = 0u; bit < 9; bit++) {
+        square |= u32(state_of(place + vec2f(f32(bit % 3), f32(bit / 3)) - 1).x) << bit;
+    }
+    return square;
+}
+
 fn cells_colour(place: vec2f, footprint: vec2f) -> vec3f {
     var shares = shares_under(place, footprint);
     let cell_points = 1 / (max(footprint.x, footprint.y) * surface.pixels_per_point);
@@ -198,6 +215,10 @@ fn cells_colour(place: vec2f, footprint: vec2f) -> vec3f {
             activity_colour(ground, shares.r, warmth.r, nearness),
             surface.colouring == ACTIVITY,
         );
+    }
+    if EXPLAINS == 1 && lesson.ring != 0 && cell_points > SMALLEST_CELL && !state_of(place).y {
+        let taught = explained(ground, square_around(place), fract(place) - 0.5, outside, pixel);
+        colour = mix(colour, taught, smoothstep(1, 1.4, cell_points / SMALLEST_CELL));
     }
     return marked(colour, place, footprint, solid, max(surface.pixels_per_point, 1));
 }

@@ -34,10 +34,7 @@ impl<'a> Scout<'a> {
 
     pub fn visit(&mut self, generation: u64) -> Result<&World, Halt> {
         self.timeline.seek(generation)?;
-        self.gpu.try_finish(|work| {
-            self.monitor.check()?;
-            Ok::<_, Halt>(self.timeline.advance(work, generation)?)
-        })?;
+        self.timeline.reach(generation, |_| self.monitor.check())?;
         Ok(self.world())
     }
 

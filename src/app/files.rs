@@ -10,19 +10,26 @@ use rfd::{AsyncFileDialog, FileHandle};
 use winit::window::Window;
 
 use crate::analysis::census::Census;
-use crate::export::Output;
+use crate::export::{Document, Format, Order, Output};
 use crate::pattern::PatternFile;
 use crate::pattern::format::{self, Writer};
 use crate::player::Command;
 use crate::rule::Rule;
+use crate::scene::Deck;
 
 /// A dialog that ends sooner than this was never on screen. rfd tells no failure from a Cancel.
 const SHORTEST_DIALOG: Duration = Duration::from_millis(300);
 const NO_DIALOG: &str = "no file dialog opened: install xdg-desktop-portal or zenity. Meanwhile you can \
                          drop a file on the window, or copy and paste";
 
-/// What to do next, or what to say.
-pub type Outcome = Result<Command, String>;
+/// What to do next.
+pub enum Outcome {
+    Obey(Command),
+    Say(String),
+    OpenDeck(PathBuf, Arc<Deck>),
+    SaveDeck(PathBuf),
+    Export(Order),
+}
 
 pub struct Files {
     window: Arc<Window>,
@@ -59,22 +66,29 @@ impl Files {
 
     pub fn paste(&self, text: Option<String>, then: fn(Arc<PatternFile>) -> Command) {
         self.spawn(move || {
-            let Some(text) = text else { return Some(Err("there is no text to paste".into())) };
-            let file =
-                format::read(text.as_bytes()).map_err(|error| format!("cannot paste: {error}"));
-            Some(file.map(|file| then(file.into())))
+            let Some(text) = text else {
+                return Some(Outcome::Say("there is no text to paste".into()));
+            };
+            Some(match format::read(text.as_bytes()) {
+                Ok(file) => Outcome::Obey(then(file.into())),
+                Err(error) => Outcome::Say(format!("cannot paste: {error}")),
+            })
         });
     }
 
     pub fn save(&mut self, path: PathBuf, file: Box<PatternFile>) {
-        let job = self
-            .spawn(move || Some(Err(save(&path, &file).unwrap_or_else(|error| error.to_string()))));
+        let job = self.spawn(move || {
+            Some(Outcome::Say(save(&path, &file).unwrap_or_else(|error| error.to_string())))
+        });
         self.saves.retain(|save| !save.is_finished());
         self.saves.push(job);
     }
 
     pub fn choose_file(&self) {
-        self.ask(|dialog| dialog.set_title("Open a pattern").pick_file(), |path| load(&path));
+        self.ask(
+            |dialog| dialog.set_title("Open a pattern, a deck or an exported picture").pick_file(),
+            |path| load(&path),
+        );
     }
 
     pub fn choose_destination(&self, rule: Rule) {
@@ -83,7 +97,28 @@ impl Files {
             |dialog| {
                 dialog.set_title("Save as .rle, .rle.gz or .cells").set_file_name(name).save_file()
             },
-            |path| Ok(Command::Save(path)),
+            |path| Outcome::Obey(Command::Save(path)),
+        );
+    }
+
+    pub fn choose_deck_destination(&self) {
+        self.ask(
+            |dialog| dialog.set_title("Save the deck").set_file_name("talk.toml").save_file(),
+            Outcome::SaveDeck,
+        );
+    }
+
+    /// The order's path is the name to suggest.
+    pub fn choose_export(&self, order: Order) {
+        let name = name_of(&order.path);
+        self.ask(
+            |dialog| dialog.set_title("Export").set_file_name(name).save_file(),
+            move |mut path| {
+                if Format::of(&path).is_err() {
+                    path.add_extension(order.path.extension().unwrap_or_default());
+                }
+                Outcome::Export(Order { path, ..order })
+            },
         );
     }
 
@@ -93,7 +128,7 @@ impl Files {
             |dialog| dialog.set_title(title).set_file_name("census.csv").save_file(),
             move |path| {
                 let saved = Output::save(&path, |out| census.write_csv(out));
-                Err(saved.map_or_else(
+                Outcome::Say(saved.map_or_else(
                     |error| error.to_string(),
                     |()| format!("saved {}", name_of(&path)),
                 ))
@@ -117,7 +152,7 @@ impl Files {
             drop(held);
             match chosen {
                 Some(file) => Some(then(file.path().into())),
-                None => (asked.elapsed() < SHORTEST_DIALOG).then(|| Err(NO_DIALOG.into())),
+                None => (asked.elapsed() < SHORTEST_DIALOG).then(|| Outcome::Say(NO_DIALOG.into())),
             }
         });
     }
@@ -130,14 +165,20 @@ impl Drop for Files {
     }
 }
 
-fn name_of(path: &Path) -> String {
+pub fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).display().to_string()
 }
 
 fn load(path: &Path) -> Outcome {
-    let file = format::load(File::open(path));
-    file.map(|file| Command::Load(file.into()))
-        .map_err(|error| format!("cannot open {}: {error}", name_of(path)))
+    match Document::read(path, File::open(path)) {
+        Ok(Document::Pattern(file)) => Outcome::Obey(Command::Load(file.into())),
+        Ok(Document::Picture(deck)) if !deck.pages.is_empty() => {
+            Outcome::Obey(Command::Show(deck.pages[0].scene.clone()))
+        }
+        Ok(Document::Picture(_)) => Outcome::Say(format!("{} carries no scene", name_of(path))),
+        Ok(Document::Deck(deck)) => Outcome::OpenDeck(path.into(), deck.into()),
+        Err(problem) => Outcome::Say(format!("cannot open {}: {problem}", name_of(path))),
+    }
 }
 
 /// Answers what to tell the user.

@@ -1,10 +1,15 @@
 //! The window: its event loop, which gives the player its turns, and its interface.
 
+mod deck_file;
 mod files;
+mod podium;
 mod screen;
 mod settings;
+mod talks;
 mod ui;
 
+use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use winit::application::ApplicationHandler;
@@ -12,15 +17,17 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
-use files::Files;
+use deck_file::DeckFile;
+use files::{Files, Outcome};
+use podium::Podium;
 use screen::Screen;
 pub use settings::Settings;
 use ui::Interface;
 
 use crate::gpu::{Bytes, GpuError};
 use crate::pattern::{Edges, SizeText};
-use crate::player::{Command, Event, Notice, Player};
-use crate::scene::Scene;
+use crate::player::{Command, Event, Job, Notice, Player};
+use crate::scene::{Deck, Language, Scene};
 use crate::world::{World, WorldError};
 
 /// How often a busy GPU is asked whether it has finished.
@@ -36,6 +43,9 @@ pub enum AppError {
     NoDisplay,
     #[error("cannot open a window: {0}")]
     Window(String),
+    /// What was asked for cannot be done here.
+    #[error("{0}")]
+    Refused(String),
     #[error(transparent)]
     World(#[from] WorldError),
 }
@@ -48,6 +58,12 @@ impl From<GpuError> for AppError {
 
 pub struct Launch {
     pub scene: Scene,
+    /// The deck that it is a slide of, and which.
+    pub deck: Option<(Arc<Deck>, usize)>,
+    pub deck_path: Option<PathBuf>,
+    pub language: Language,
+    pub presents: bool,
+    pub monitor: Option<String>,
     pub settings: Settings,
     /// To show once the window is up.
     pub notices: Vec<Notice>,
@@ -113,6 +129,10 @@ struct App {
     screen: Screen,
     player: Player,
     interface: Interface,
+    deck_file: Option<DeckFile>,
+    podium: Option<Podium>,
+    /// It answers what to tell the user.
+    export: Job<Vec<String>>,
     settings: Settings,
     settings_due: Option<Instant>,
     tell: fn(&str),
@@ -127,9 +147,18 @@ struct App {
 
 impl App {
     fn open(event_loop: &ActiveEventLoop, launch: Launch) -> Result<Self, AppError> {
-        let Launch { scene, settings, mut notices, memory, reduced_motion, tell } = launch;
+        let Launch { scene, settings, mut notices, memory, reduced_motion, tell, .. } = launch;
         let screen = Screen::open(event_loop, memory)?;
         World::check_fits(&screen.gpu, &scene.setup)?;
+        if let Some((deck, _)) = &launch.deck {
+            let name =
+                launch.deck_path.as_ref().map_or("the tour".into(), |it| it.display().to_string());
+            deck_file::check_fits(&screen.gpu, deck)
+                .map_err(|it| AppError::Refused(format!("{name}: {it}")))?;
+        }
+        let monitors = podium::monitor_names(&screen.window);
+        let monitor = launch.monitor.map(|wanted| podium::find_monitor(&monitors, &wanted));
+        let monitor = monitor.transpose().map_err(AppError::Refused)?;
         screen.gpu.caveat().as_deref().into_iter().for_each(tell);
         screen.window.set_visible(true);
 
@@ -137,8 +166,21 @@ impl App {
         let reduced_motion = reduced_motion || settings.reduced_motion();
         let mut interface = Interface::default();
         notices.into_iter().for_each(|notice| interface.notify(notice));
-        let viewport = interface.viewport(screen.size(), screen.window.scale_factor());
-        let mut player = Player::new(&screen.gpu, scene, screen.format(), viewport, reduced_motion);
+        (interface.desk.monitors, interface.desk.monitor) = (monitors, monitor);
+        let viewport =
+            interface.viewport(screen.size(), screen.window.scale_factor(), launch.presents);
+        let mut player =
+            Player::new(&screen.gpu, scene.clone(), screen.format(), viewport, reduced_motion);
+        player.set_language(launch.language);
+        if let Some((deck, place)) = launch.deck {
+            interface.turn_to_talk();
+            player.obey(Command::OpenDeck(deck, place));
+            // Flags may have changed it.
+            player.obey(Command::Show(scene.into()));
+        }
+        if launch.presents {
+            player.obey(Command::Present);
+        }
         player.obey(Command::SetBrush(settings.brush()));
         player.obey(Command::SetWhenSettled(settings.when_settled()));
         Ok(Self {
@@ -146,6 +188,9 @@ impl App {
             player,
             screen,
             interface,
+            deck_file: launch.deck_path.map(DeckFile::at),
+            podium: None,
+            export: Job::default(),
             settings,
             settings_due: None,
             tell,
@@ -169,7 +214,10 @@ impl App {
             WindowEvent::Occluded(is_occluded) => {
                 (self.is_occluded, self.visibility_asked) = (*is_occluded, None);
             }
-            WindowEvent::Focused(_) | WindowEvent::Resized(_) => self.visibility_asked = None,
+            WindowEvent::Focused(_) | WindowEvent::Resized(_) => {
+                self.visibility_asked = None;
+                self.count_monitors();
+            }
             _ => {}
         }
         if self.screen.hear(event) {
@@ -183,9 +231,9 @@ impl App {
         if let Some(Err(problem)) =
             self.settings_due.take_if(|due| *due <= now).map(|_| self.settings.save())
         {
-            self.interface.notify(problem.into());
-            self.repaint = Some(now);
+            self.notify(problem);
         }
+        let deck_due = self.watch_deck(now);
         if self.visibility_asked.is_none_or(|asked| now >= asked + VISIBILITY_POLL) {
             self.is_hidden = self.is_occluded || self.screen.is_minimised();
             self.visibility_asked = Some(now);
@@ -210,7 +258,7 @@ impl App {
             self.screen.window.request_redraw();
             return Ok(Some(now + VISIBILITY_POLL));
         }
-        let wake = [self.player.next_update(now), self.repaint, self.settings_due]
+        let wake = [self.player.next_update(now), self.repaint, self.settings_due, deck_due]
             .into_iter()
             .flatten()
             .min();
@@ -232,13 +280,16 @@ impl App {
             if commands.is_empty() { now.checked_add(overlay.repaint_after) } else { Some(now) };
         commands.into_iter().for_each(|command| self.obey(command, event_loop));
 
-        let viewport = self.interface.viewport(self.screen.size(), overlay.pixels_per_point.into());
+        self.keep_up_with_talk();
+        let (scale, is_presenting) =
+            (overlay.pixels_per_point.into(), self.player.talk().is_presenting);
+        let viewport = self.interface.viewport(self.screen.size(), scale, is_presenting);
         self.player.set_viewport(viewport);
         let target = frame.texture.create_view(&wgpu::TextureViewDescriptor {
             format: Some(self.screen.format()),
             ..Default::default()
         });
-        self.player.draw(now, &target, |work| self.screen.paint(work, &target, overlay));
+        self.player.draw(now, &target, |work| self.screen.painter.paint(work, &target, overlay));
         self.screen.present(frame);
         self.screen.set_title(title(&self.player));
         self.is_frames_turn = false;
@@ -255,12 +306,32 @@ impl App {
                     self.interface.notify("copied as RLE".into());
                 }
                 Event::Snapshot(path, file) => self.files.save(path, file),
+                Event::Captured(scene, command) => self.use_scene(scene.into(), &command),
             }
         }
-        let outcomes = self.files.outcomes().into_iter();
-        outcomes
-            .filter_map(|outcome| outcome.map_err(|text| self.interface.notify(text.into())).ok())
-            .collect()
+        let mut commands = Vec::new();
+        for outcome in self.files.outcomes() {
+            match outcome {
+                Outcome::Obey(command) => commands.push(command),
+                Outcome::Say(text) => self.notify(text),
+                Outcome::OpenDeck(path, deck) => self.open_deck(path, deck),
+                Outcome::SaveDeck(path) => {
+                    self.player
+                        .talk()
+                        .deck
+                        .clone()
+                        .into_iter()
+                        .for_each(|it| self.save_deck(it, Some(path.clone())));
+                }
+                Outcome::Export(order) => self.start_export(order),
+            }
+        }
+        commands
+    }
+
+    fn notify(&mut self, notice: impl Into<Notice>) {
+        self.interface.notify(notice.into());
+        self.repaint = Some(Instant::now());
     }
 
     fn obey(&mut self, command: Command, event_loop: &ActiveEventLoop) {
@@ -274,8 +345,16 @@ impl App {
             Command::ExportCensus => {
                 self.player.explorer().census.iter().for_each(|it| self.files.export(it.clone()));
             }
-            _ => self.interface.obey(&command),
+            Command::Revise(ref revision) => self.revise(revision),
+            Command::RestoreDeck(ref deck) => self.save_deck(deck.clone(), None),
+            Command::ChooseDeckDestination => self.files.choose_deck_destination(),
+            Command::CancelExport => self.export.cancel(),
+            // The tour is opened, which has no file.
+            Command::OpenDeck(..) => self.deck_file = None,
+            Command::Present if self.player.talk().slides() == 0 => self.deck_file = None,
+            _ => {}
         }
+        self.interface.obey(&command);
         self.player.obey(command.clone());
         if self.settings.note(&command, &self.player) {
             self.settings_due = Some(Instant::now() + SETTLING_TIME);
@@ -300,5 +379,15 @@ fn title(player: &Player) -> String {
         ),
     };
     let fate = player.chronicle().settled.map(|it| format!(" ({it})")).unwrap_or_default();
-    format!("{} {size}, {state}{fate} - Vida", status.rule.title())
+    let talk = player.talk();
+    let verb = if talk.is_blank {
+        "Blank at"
+    } else if talk.is_presenting {
+        "Presenting"
+    } else {
+        "At"
+    };
+    let slide = (talk.slides() > 0)
+        .then(|| format!("{verb} slide {} of {}: ", talk.place + 1, talk.slides()));
+    format!("{}{} {size}, {state}{fate} - Vida", slide.unwrap_or_default(), status.rule.title())
 }

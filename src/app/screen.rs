@@ -1,7 +1,6 @@
 //! The window, its swap chain, and egui's way on and off them.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use glam::UVec2;
 use winit::dpi::LogicalSize;
@@ -10,8 +9,8 @@ use winit::event_loop::ActiveEventLoop;
 use winit::window::{Fullscreen, Window};
 
 use super::AppError;
-use crate::gpu::pass::{self, Pass};
-use crate::gpu::{Bytes, Gpu, Work};
+use crate::gpu::{Bytes, Gpu};
+use crate::overlay::{Layer, Painter};
 
 const FIRST_SIZE: LogicalSize<f64> = LogicalSize::new(1280.0, 800.0);
 const SMALLEST_SIZE: LogicalSize<f64> = LogicalSize::new(480.0, 320.0);
@@ -23,18 +22,8 @@ pub struct Screen {
     config: wgpu::SurfaceConfiguration,
     is_configured: bool,
     input: egui_winit::State,
-    painter: egui_wgpu::Renderer,
-    /// Textures to free once their last frame is submitted.
-    unused: Vec<egui::TextureId>,
+    pub painter: Painter,
     title: String,
-}
-
-/// The interface for one frame, ready to paint.
-pub struct Overlay {
-    primitives: Vec<egui::ClippedPrimitive>,
-    textures: egui::TexturesDelta,
-    pub pixels_per_point: f32,
-    pub repaint_after: Duration,
 }
 
 fn cannot_open(cause: impl ToString) -> AppError {
@@ -90,11 +79,7 @@ impl Screen {
             (Some(window.scale_factor() as f32), Some(gpu.capacity.texture_side as usize));
         let input =
             egui_winit::State::new(context, egui::ViewportId::ROOT, &window, scale, None, side);
-        let painter = egui_wgpu::Renderer::new(
-            &gpu.device,
-            config.format.remove_srgb_suffix(),
-            Default::default(),
-        );
+        let painter = Painter::new(&gpu, config.format.remove_srgb_suffix());
         let mut screen = Self {
             window,
             gpu,
@@ -103,7 +88,6 @@ impl Screen {
             is_configured: false,
             input,
             painter,
-            unused: Vec::new(),
             title: String::new(),
         };
         screen.measure();
@@ -176,36 +160,16 @@ impl Screen {
         Ok(None)
     }
 
-    pub fn lay_out(&mut self, show: impl FnMut(&mut egui::Ui)) -> Overlay {
+    pub fn lay_out(&mut self, show: impl FnMut(&mut egui::Ui)) -> Layer {
         let context = self.input.egui_ctx().clone();
-        let output = context.run_ui(self.input.take_egui_input(&self.window), show);
-        self.input.handle_platform_output(&self.window, output.platform_output);
-        let root = output.viewport_output.get(&egui::ViewportId::ROOT);
-        Overlay {
-            primitives: context.tessellate(output.shapes, output.pixels_per_point),
-            textures: output.textures_delta,
-            pixels_per_point: output.pixels_per_point,
-            repaint_after: root.map_or(Duration::MAX, |root| root.repaint_delay),
-        }
-    }
-
-    pub fn paint(&mut self, work: &mut Work, target: &wgpu::TextureView, mut overlay: Overlay) {
-        let (device, queue) = (&self.gpu.device, &self.gpu.queue);
-        for (id, deltas) in overlay.textures.set.drain() {
-            deltas.iter().for_each(|delta| self.painter.update_texture(device, queue, id, delta));
-        }
-        let (size_in_pixels, pixels_per_point) = (self.size().into(), overlay.pixels_per_point);
-        let screen = egui_wgpu::ScreenDescriptor { size_in_pixels, pixels_per_point };
-        self.painter.update_buffers(device, queue, work.encoder(), &overlay.primitives, &screen);
-        let mut pass = Pass::begin(work, pass::kept(target), None);
-        self.painter.render(&mut pass.commands, &overlay.primitives, &screen);
-        drop(pass);
-        self.unused.extend(std::mem::take(&mut overlay.textures.free));
+        let mut output = context.run_ui(self.input.take_egui_input(&self.window), show);
+        self.input
+            .handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
+        Layer::of(&context, output)
     }
 
     pub fn present(&mut self, frame: wgpu::SurfaceTexture) {
         self.window.pre_present_notify();
         self.gpu.queue.present(frame);
-        self.unused.drain(..).for_each(|id| self.painter.free_texture(&id));
     }
 }

@@ -4,15 +4,15 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum, value_parser};
 use glam::{DVec2, UVec2};
 use strum::VariantArray;
 
 use crate::gpu::Bytes;
 use crate::pattern::Edges;
 use crate::scene::{
-    Colouring, Framing, Look, PaletteName, Patch, RuleArgument, Share, Size, Speed, Stack,
-    Symmetry, View,
+    Colouring, Language, PaletteName, Patch, RuleArgument, Share, Size, Slide, Speed, Spelled,
+    Symmetry, View, Words,
 };
 
 /// A Game of Life explorer that lives on the GPU.
@@ -36,8 +36,10 @@ pub struct Arguments {
 pub enum Action {
     /// Step a world without a window, and print a summary
     Run(RunArguments),
-    /// Draw a world to a PNG file
+    /// Draw a world, or a whole deck, to a picture or a clip
     Render(RenderArguments),
+    /// Give a talk in full screen: a deck, or the built-in tour
+    Present(PresentArguments),
     /// Time the kernels beside the usual ways to run Life on a GPU
     Bench(BenchArguments),
     /// Name what is built in, or what is installed
@@ -58,9 +60,10 @@ pub enum Until {
 }
 
 #[derive(Args)]
+#[command(group(ArgGroup::new("end").args(["generations", "until"]).required(true).multiple(true)))]
 pub struct RunArguments {
     /// How many generations to step, which may be 0. With --until, the most
-    #[arg(long, value_name = "N", required_unless_present = "until")]
+    #[arg(long, value_name = "N")]
     pub generations: Option<u64>,
     /// Stop at the first generation from which the world is dead, still or repeating, or on the plane
     /// is only ash and ships
@@ -70,7 +73,7 @@ pub struct RunArguments {
     #[arg(long)]
     pub census: bool,
     /// Run the soup of each seed from A to B, both included, and print a line of JSON for each
-    #[arg(long, value_name = "A..B", value_parser = seeds, conflicts_with_all = ["cells", "seed", "output", "populations"])]
+    #[arg(long, value_name = "A..B", value_parser = seeds, conflicts_with_all = ["pattern", "seed", "output", "populations"])]
     pub seeds: Option<RangeInclusive<u64>>,
     /// Save the last generation as .rle, .rle.gz, .cells or .rle3; - is standard output
     #[arg(long, value_name = "FILE")]
@@ -87,22 +90,52 @@ pub struct RunArguments {
 
 #[derive(Args)]
 pub struct RenderArguments {
-    /// Where to save the picture
-    #[arg(long, value_name = "FILE.png")]
+    /// A .png, .gif, .mp4 or .webm file. Several PNG frames are numbered: clip-0001.png and on
+    #[arg(long, value_name = "FILE")]
     pub output: PathBuf,
-    /// How many generations to step first
+    /// How many generations to step before the first frame
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub generations: u64,
-    /// Also run the world with this cell flipped at the start, and show where the two differ
-    #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = pair)]
-    pub butterfly: Option<DVec2>,
     /// In pixels
     #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = flat_size)]
     pub resolution: UVec2,
+    /// Of each scene [default: 1 for a PNG, and otherwise a slide's seconds, or 5 seconds]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=100_000_000))]
+    pub frames: Option<u64>,
+    /// Frames a second
+    #[arg(long, value_name = "N", default_value_t = 30.0, value_parser = frame_rate)]
+    pub fps: f64,
+    /// Find the period, and record a clip that loops without a seam
+    #[arg(long = "loop")]
+    pub loops: bool,
+    /// Move the camera to that of another slide of the deck, or of the scene in another file
+    #[arg(long, value_name = "SLIDE|FILE", conflicts_with = "loops")]
+    pub move_to: Option<PathBuf>,
     #[command(flatten)]
     pub world: WorldArguments,
     #[command(flatten)]
     pub look: LookArguments,
+}
+
+#[derive(Args)]
+pub struct PresentArguments {
+    /// [default: the tour]
+    pub deck: Option<PathBuf>,
+    /// Where to begin
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    pub slide: Option<u32>,
+    /// Its number from 1, or part of its name [default: the one that the window opens on]
+    #[arg(long, value_name = "N|NAME")]
+    pub monitor: Option<String>,
+    /// Of the tour, and of any captions that have translations [default: the system's]
+    #[arg(long, ignore_case = true, value_parser = one_of::<Language>())]
+    pub lang: Option<Language>,
+    /// Slides wait for Space, and nothing glides or orbits
+    #[arg(long)]
+    pub reduced_motion: bool,
+    /// The GPU memory that a world may fill
+    #[arg(long, value_name = "AMOUNT")]
+    pub memory: Option<Bytes>,
 }
 
 #[derive(Args)]
@@ -118,12 +151,15 @@ pub struct BenchArguments {
 #[derive(Args)]
 #[command(next_help_heading = "World")]
 pub struct WorldArguments {
-    /// RLE, plaintext, Life 1.05 or 1.06, macrocell or RLE3, gzipped or not; - is standard input.
-    /// Flags override what it says
-    #[arg(group = "cells", conflicts_with_all = ["soup", "seed", "patch", "symmetry"])]
+    /// A pattern (RLE, plaintext, Life 1.05 or 1.06, macrocell or RLE3, gzipped or not), a deck, or a
+    /// PNG that Vida exported; - is standard input. Flags override what it says
+    #[arg(conflicts_with = "pattern")]
     pub file: Option<PathBuf>,
+    /// Of a deck, from 1
+    #[arg(long, value_name = "N", requires = "file", value_parser = value_parser!(u32).range(1..))]
+    pub slide: Option<u32>,
     /// A built-in pattern: see `vida list patterns`
-    #[arg(long, value_name = "NAME", group = "cells", conflicts_with_all = ["soup", "seed", "patch", "symmetry"])]
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["soup", "seed", "patch", "symmetry"])]
     pub pattern: Option<String>,
     /// Random cells at this density, such as 0.35 or 35%
     #[arg(long, value_name = "DENSITY", allow_hyphen_values = true)]
@@ -135,7 +171,7 @@ pub struct WorldArguments {
     #[arg(long, value_name = "SHAPE")]
     pub patch: Option<Patch>,
     /// Of a soup: none, mirror, mirrors, half-turn, quarter-turn or full; or C1, D2, D4, C2, C4 or D8
-    #[arg(long, value_name = "KIND", value_parser = symmetry)]
+    #[arg(long, value_name = "KIND")]
     pub symmetry: Option<Symmetry>,
     /// Such as B36/S23, HighLife, /2/3, B2-a/S12, 4555 or 4/4/5/M: see `vida list rules`
     #[arg(long)]
@@ -161,13 +197,13 @@ pub struct LookArguments {
     /// See `vida list palettes` [default: dark]
     #[arg(long, value_name = "NAME", ignore_case = true, value_parser = one_of::<PaletteName>())]
     palette: Option<PaletteName>,
-    /// In the window [default: 30]
+    /// In the window, or in a clip [default: 30]
     #[arg(long, value_name = "GENERATIONS_A_SECOND|max")]
     speed: Option<Speed>,
     /// Colour a flat or bent world by which cells are newborn, by what still burns, or by when each
     /// place last changed
-    #[arg(long, ignore_case = true, default_value = "cells", value_parser = one_of::<Colouring>())]
-    colouring: Colouring,
+    #[arg(long, ignore_case = true, value_parser = one_of::<Colouring>())]
+    colouring: Option<Colouring>,
     /// Dead cells fade out
     #[arg(long)]
     trails: bool,
@@ -175,7 +211,7 @@ pub struct LookArguments {
     #[arg(long, conflicts_with = "trails")]
     no_trails: bool,
     /// How many times closer than the view that fits
-    #[arg(long, value_name = "FACTOR", value_parser = factor)]
+    #[arg(long, value_name = "FACTOR")]
     zoom: Option<f64>,
     /// The cell in focus
     #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = pair)]
@@ -183,33 +219,83 @@ pub struct LookArguments {
     /// Degrees around the stack or 3D view, and above its horizon
     #[arg(long, value_name = "AROUND,ABOVE", allow_hyphen_values = true, value_parser = pair)]
     angle: Option<DVec2>,
-    /// Generations in the stack
-    #[arg(long, value_name = "N", default_value_t = Stack::default().layers, value_parser = value_parser!(u32).range(1..=i64::from(Stack::MOST_LAYERS)))]
-    layers: u32,
+    /// Cells across and down that are in view on a flat or bent world
+    #[arg(long, value_name = "W,H", value_parser = pair)]
+    show: Option<DVec2>,
+    /// The camera circles slowly, in every view but the flat one
+    #[arg(long)]
+    orbit: bool,
+    /// Generations in the stack [default: 128]
+    #[arg(long, value_name = "N")]
+    layers: Option<u32>,
     /// The size of the region that the stack follows
-    #[arg(long, value_name = "N|WxH", value_parser = stack_size)]
-    region: Option<UVec2>,
+    #[arg(long, value_name = "N|WxH")]
+    region: Option<Size>,
     /// Leave still lifes and blinkers out of the stack
     #[arg(long)]
     hide_ash: bool,
     /// The share to cut off the top of the stack, or out of a corner in 3D
     #[arg(long, value_name = "SHARE")]
     cut: Option<Share>,
+    /// Also run the world with this cell flipped at the start, and show where the two differ
+    #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = pair)]
+    butterfly: Option<DVec2>,
+    /// Close up, show each cell's neighbour count and what awaits it
+    #[arg(long)]
+    explain: bool,
+    /// Show the generation and population large
+    #[arg(long)]
+    counters: bool,
+    /// Large words under the world
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    caption: Option<String>,
+    /// Of the counters, and of any captions that have translations [default: the system's]
+    #[arg(long, ignore_case = true, value_parser = one_of::<Language>())]
+    pub lang: Option<Language>,
+}
+
+impl WorldArguments {
+    pub fn keys(&self) -> Slide {
+        Slide {
+            pattern: self.pattern.clone(),
+            soup: self.soup.map(Spelled),
+            seed: self.seed.map(Spelled),
+            patch: self.patch.map(Spelled),
+            symmetry: self.symmetry.map(Spelled),
+            rule: self.rule.clone().map(Spelled),
+            size: self.size.map(Spelled),
+            edges: self.edges,
+            ..Slide::default()
+        }
+    }
 }
 
 impl LookArguments {
-    /// `usual` gives what no flag does.
-    pub fn over(&self, usual: Look, is_3d: bool) -> Look {
-        Look {
-            view: self.view.unwrap_or(if is_3d { View::Life3d } else { View::Flat }),
-            palette: self.palette.unwrap_or(usual.palette),
-            speed: self.speed.unwrap_or(usual.speed),
-            colouring: self.colouring,
-            trails: self.trails || usual.trails && !self.no_trails,
-            hide_grid: usual.hide_grid,
-            stack: Stack { layers: self.layers, size: self.region, hide_ash: self.hide_ash },
-            cut: self.cut.map_or(0.0, |share| share.0 as f32),
-            framing: Framing { centre: self.centre, zoom: self.zoom, angle: self.angle },
+    pub fn keys(&self) -> Slide {
+        let Self { view, palette, colouring, layers, centre, show, zoom, angle, .. } = *self;
+        let [explain, counters, orbit, hide_ash] =
+            [self.explain, self.counters, self.orbit, self.hide_ash]
+                .map(|is_on| is_on.then_some(true));
+        Slide {
+            caption: self.caption.clone().map(Words::Plain),
+            butterfly: self.butterfly.map(|cell| cell.floor().as_ivec2()),
+            speed: self.speed.map(Spelled),
+            trails: (self.trails || self.no_trails).then_some(self.trails),
+            region: self.region.map(Spelled),
+            cut: self.cut.map(Spelled),
+            view,
+            palette,
+            colouring,
+            explain,
+            counters,
+            orbit,
+            layers,
+            hide_ash,
+            centre,
+            show,
+            zoom,
+            angle,
+            ..Slide::default()
         }
     }
 }
@@ -235,14 +321,6 @@ fn seeds(text: &str) -> Result<RangeInclusive<u64>, &'static str> {
         .ok_or("expected a first and a last seed, such as 1..100")
 }
 
-fn symmetry(text: &str) -> Result<Symmetry, &'static str> {
-    let by_group =
-        Symmetry::VARIANTS.iter().copied().find(|it| it.group().eq_ignore_ascii_case(text));
-    by_group
-        .or(text.parse().ok())
-        .ok_or("expected none, mirror, mirrors, half-turn, quarter-turn or full")
-}
-
 fn flat_size(text: &str) -> Result<UVec2, &'static str> {
     match text.parse() {
         Ok(Size::Side(side)) => Ok(UVec2::splat(side)),
@@ -251,17 +329,8 @@ fn flat_size(text: &str) -> Result<UVec2, &'static str> {
     }
 }
 
-fn stack_size(text: &str) -> Result<UVec2, String> {
-    let size = flat_size(text)?;
-    let fits = size.max_element() <= Stack::WIDEST;
-    fits.then_some(size).ok_or_else(|| format!("a side can be {} at most", Stack::WIDEST))
-}
-
-fn factor(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|factor| (1e-3..=1e7).contains(factor))
-        .ok_or("expected 0.001 to 10000000")
+fn frame_rate(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|fps| (0.1..=240.0).contains(fps)).ok_or("expected 0.1 to 240")
 }
 
 fn pair(text: &str) -> Result<DVec2, &'static str> {

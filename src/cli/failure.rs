@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use crate::analysis::Halt;
 use crate::app::AppError;
-use crate::export::OutputError;
+use crate::export::{ExportError, OutputError};
 use crate::gpu::GpuError;
 use crate::world::WorldError;
 
@@ -72,10 +72,21 @@ impl From<Halt> for Failure {
     }
 }
 
+impl From<ExportError> for Failure {
+    fn from(error: ExportError) -> Self {
+        match error {
+            ExportError::Impossible(cause) => Self::Input(cause),
+            ExportError::Halt(halt) => halt.into(),
+            other => Self::Other(other.to_string()),
+        }
+    }
+}
+
 impl From<AppError> for Failure {
     fn from(error: AppError) -> Self {
         match error {
             AppError::World(error) => error.into(),
+            AppError::Refused(cause) => Self::Input(cause),
             other => Self::Other(other.to_string()),
         }
     }

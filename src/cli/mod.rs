@@ -7,57 +7,32 @@ mod list;
 mod progress;
 mod render;
 mod run;
+mod source;
 mod summary;
+mod window;
 
-use std::fs::File;
 use std::io::{self, Write};
-use std::path::Path;
 use std::process::ExitCode;
 
 use clap::Parser;
 
-use arguments::{Action, Arguments, WorldArguments};
+use arguments::{Action, Arguments};
 use failure::Failure;
 
-use crate::app;
 use crate::gpu::{self, Bytes, Gpu};
-use crate::pattern::{PatternFile, format, library};
-use crate::player::Notice;
-use crate::scene::{Request, RequestError, Scene, Setup, Start, View};
 
 /// Runs the `vida` program on the process's arguments.
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let outcome = match arguments.command {
-        None => window(arguments),
+        None => window::open(&arguments),
+        Some(Action::Present(arguments)) => window::present(&arguments),
         Some(Action::Run(arguments)) => run::run(&arguments),
         Some(Action::Render(arguments)) => render::render(&arguments),
         Some(Action::Bench(arguments)) => bench::bench(&arguments),
         Some(Action::List { what }) => list::list(what),
     };
     outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
-}
-
-fn window(arguments: Arguments) -> Result<(), Failure> {
-    let (setup, notices) = match request(&arguments.world, arguments.look.view)?.resolve() {
-        Ok((setup, notices)) => (setup, notices.into_iter().map(Notice::from).collect()),
-        Err(error) => match &error {
-            RequestError::DoesNotFit { world, enlarged, .. } => {
-                let empty = Setup { size: *world, start: Start::nothing(), ..**enlarged };
-                (empty, vec![Notice::from(error)])
-            }
-            _ => return Err(Failure::input(error)),
-        },
-    };
-    notices.iter().for_each(|notice: &Notice| tell(&notice.text));
-    if let Some(soup) = setup.soup().filter(|_| arguments.world.seed.is_none()) {
-        tell(&format!("the seed is {}", soup.seed));
-    }
-    let settings = app::Settings::load();
-    let look = arguments.look.over(settings.look(), setup.rule.is_3d());
-    let scene = Scene { setup, generations: 0, look };
-    let (memory, reduced_motion) = (arguments.world.memory, arguments.reduced_motion);
-    Ok(app::run(app::Launch { scene, settings, notices, memory, reduced_motion, tell })?)
 }
 
 /// Says something on standard error, which may be closed.
@@ -83,31 +58,4 @@ fn open_gpu(memory: Option<Bytes>) -> Result<Gpu, Failure> {
     let gpu = Gpu::open(&gpu::headless_instance(), None, memory)?;
     gpu.caveat().as_deref().into_iter().for_each(tell);
     Ok(gpu)
-}
-
-fn request(arguments: &WorldArguments, view: Option<View>) -> Result<Request, Failure> {
-    let file = match (&arguments.file, &arguments.pattern) {
-        (Some(path), _) => Some(read_pattern(path)?),
-        (_, Some(name)) => Some(library::find(name).map_err(Failure::input)?.file()),
-        _ => None,
-    };
-    let WorldArguments { soup: density, patch, symmetry, seed, size, edges, .. } = *arguments;
-    let rule = arguments.rule.clone();
-    Ok(Request { file, density, patch, symmetry, seed, rule, size, edges, view })
-}
-
-/// The world that the arguments describe. Any notices about it are told here.
-fn resolve(arguments: &WorldArguments, view: Option<View>) -> Result<Setup, Failure> {
-    let (setup, notices) = request(arguments, view)?.resolve().map_err(Failure::input)?;
-    notices.iter().for_each(|notice| tell(notice));
-    Ok(setup)
-}
-
-fn read_pattern(path: &Path) -> Result<PatternFile, Failure> {
-    let (name, file) = if path == Path::new("-") {
-        ("standard input".into(), format::load(Ok(io::stdin())))
-    } else {
-        (path.display().to_string(), format::load(File::open(path)))
-    };
-    file.map_err(|error| Failure::Input(format!("{name}: {error}")))
 }

@@ -1,5 +1,6 @@
 //! A long run as the terminal sees it: a progress bar, and Ctrl+C.
 
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
@@ -24,6 +25,30 @@ pub fn is_interrupted() -> bool {
 
 pub fn check_interrupt() -> Result<(), Failure> {
     Ok(MONITOR.check()?)
+}
+
+/// Runs a job that reports to [`MONITOR`], and shows how far it has got.
+pub fn with_bar<T>(job: impl FnOnce(&ProgressBar) -> T) -> T {
+    const STEPS: u64 = 1000;
+    let style = ProgressStyle::with_template("{wide_bar} {percent}%, {eta} left")
+        .expect("a valid template");
+    let bar =
+        &ProgressBar::with_draw_target(Some(STEPS), ProgressDrawTarget::hidden()).with_style(style);
+    let (running, ended) = mpsc::channel::<()>();
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            let is_running = |wait| ended.recv_timeout(wait) == Err(RecvTimeoutError::Timeout);
+            if is_running(PATIENCE) {
+                bar.set_draw_target(ProgressDrawTarget::stderr());
+            }
+            while is_running(PATIENCE / 5) {
+                bar.set_position((MONITOR.share_done() * STEPS as f32) as u64);
+            }
+            bar.finish_and_clear();
+        });
+        let _running = running;
+        job(bar)
+    })
 }
 
 pub struct Progress {

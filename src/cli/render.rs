@@ -1,73 +1,60 @@
 //! `vida render`.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::arguments::RenderArguments;
-use super::progress::{self, Progress};
-use super::{Failure, open_gpu, resolve, tell};
-use crate::export::{Output, Studio};
-use crate::pattern::{Edges, Region};
-use crate::scene::{Colouring, Look};
-use crate::timeline::Timeline;
-
-/// Multisampled targets of more pixels would not fit in one allocation.
-const MOST_PIXELS: u64 = 8192 * 8192;
+use super::progress::{self, MONITOR};
+use super::source::Source;
+use super::{Failure, open_gpu, tell};
+use crate::export::{Format, Order, Take};
+use crate::scene::{Language, Scene, Slide};
 
 pub fn render(arguments: &RenderArguments) -> Result<(), Failure> {
-    let (path, resolution) = (&arguments.output, arguments.resolution);
-    if path != Path::new("-") && !path.extension().is_some_and(|it| it.eq_ignore_ascii_case("png"))
-    {
-        return Err(Failure::Input(format!(
-            "cannot render to {}: name a .png file",
-            path.display()
-        )));
-    }
-    let setup = resolve(&arguments.world, arguments.look.view)?;
-    let look = arguments.look.over(Look::default(), setup.rule.is_3d());
-    let butterfly = arguments.butterfly.map(|cell| cell.floor().as_ivec2().extend(0));
-    if setup.rule.is_3d() && (butterfly.is_some() || look.colouring != Colouring::Cells) {
-        return Err(Failure::input("--butterfly and --colouring need a 2D world"));
-    }
-    if butterfly
-        .is_some_and(|it| setup.edges != Edges::Grow && !setup.bounds().contains(Region::cell(it)))
-    {
-        return Err(Failure::input("the cell for --butterfly is outside the world"));
-    }
+    let RenderArguments { world, look, output, .. } = arguments;
+    let format = Format::of(output)?;
+    let source = Source::open(world.file.as_deref(), world.slide, world.keys().over(&look.keys()))?;
+    let scene = |place| {
+        let scene = source.scene(place)?;
+        let generations = scene.generations.saturating_add(arguments.generations);
+        Ok::<_, Failure>(Arc::new(Scene { generations, ..scene }))
+    };
+    let slides = source.deck.as_ref().map_or(1, |deck| deck.pages.len());
+    let is_whole_deck = slides > 1
+        && world.slide.is_none()
+        && (format != Format::Png || arguments.frames.is_some());
+    let first = scene(source.place)?;
+    let seed = first
+        .setup
+        .soup()
+        .filter(|_| source.deck.is_none())
+        .map(|soup| format!(", seed {}", soup.seed));
+    let take = match &arguments.move_to {
+        Some(target) => Take::Move(first, destination(&source, target)?),
+        None if arguments.loops => Take::Loop(first),
+        None if is_whole_deck => Take::Slides((0..slides).map(scene).collect::<Result<_, _>>()?),
+        None => Take::Scene(first),
+    };
+
+    let RenderArguments { resolution, fps, frames, .. } = *arguments;
+    let language = look.lang.unwrap_or_else(Language::of_locale);
+    let order = Order { take, path: output.clone(), resolution, fps, frames, language };
     progress::catch_interrupts();
-    let mut output = Output::create(path)?;
-    let gpu = open_gpu(arguments.world.memory)?;
-    let side = gpu.capacity.texture_side;
-    if resolution.max_element() > side || u64::from(resolution.element_product()) > MOST_PIXELS {
-        let most = format!("{side} pixels a side and {MOST_PIXELS} in all");
-        return Err(Failure::Input(format!(
-            "the resolution is too high: this adapter draws at most {most}"
-        )));
-    }
+    let gpu = open_gpu(world.memory)?;
+    let written =
+        progress::with_bar(|bar| order.carry_out(&gpu, &MONITOR, |it| bar.suspend(|| tell(&it))))?;
+    tell(&format!("wrote {written}{}", seed.unwrap_or_default()));
+    Ok(())
+}
 
-    let seed = setup.soup().map(|soup| format!(", seed {}", soup.seed)).unwrap_or_default();
-    let mut timeline = Timeline::new(&gpu, setup)?;
-    if look.colouring != Colouring::Cells {
-        timeline.track_changes(0)?;
-    }
-    if let Some(cell) = butterfly {
-        timeline.release_butterfly(cell)?;
-    }
-    let mut progress = Progress::new(timeline.first_generation(), arguments.generations)?;
-    let outcome = gpu.try_finish(|work| {
-        progress.show(timeline.now().generation);
-        Ok(timeline.advance(work, progress.last)? && timeline.prepare(work)?
-            || progress::is_interrupted())
-    });
-    let stop = Failure::if_outgrown(outcome)?;
-    drop(progress);
-    progress::check_interrupt()?;
-
-    let mut studio = Studio::new(&gpu, resolution)?;
-    studio.set_up(&timeline, &look)?;
-    let picture = studio.shoot(&look, progress::is_interrupted)?;
-    output.write(|out| picture.write_png(out))?;
-    progress::check_interrupt()?;
-    output.finish()?;
-    tell(&format!("wrote {}: generation {}{seed}", path.display(), timeline.now().generation));
-    stop.map_or(Ok(()), Err)
+/// A slide of the source's deck, or the first of another file.
+fn destination(source: &Source, target: &Path) -> Result<Arc<Scene>, Failure> {
+    let number = target.to_str().and_then(|text| text.parse::<usize>().ok());
+    let Some((number, deck)) = number.zip(source.deck.as_ref()) else {
+        return Source::open(Some(target), None, Slide::default())?.scene(0).map(Arc::new);
+    };
+    let page = number.checked_sub(1).and_then(|place| deck.pages.get(place));
+    let missing =
+        || Failure::Input(format!("there is no slide {number}: the deck has {}", deck.pages.len()));
+    page.map(|page| page.scene.clone()).ok_or_else(missing)
 }

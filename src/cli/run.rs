@@ -8,14 +8,15 @@ use std::time::Instant;
 
 use super::arguments::RunArguments;
 use super::progress::{self, MONITOR, Progress};
+use super::source::Source;
 use super::summary::Summary;
-use super::{Failure, open_gpu, print, print_if_read, resolve, tell};
+use super::{Failure, open_gpu, print, print_if_read, tell};
 use crate::analysis::{self, census};
 use crate::export::Output;
 use crate::gpu::Gpu;
 use crate::pattern::SizeText;
 use crate::pattern::format::Writer;
-use crate::scene::{Setup, Start};
+use crate::scene::{Scene, Start};
 use crate::timeline::Timeline;
 use crate::world::{Kernel, Survey, World};
 
@@ -31,7 +32,13 @@ struct Outcome {
 
 pub fn run(arguments: &RunArguments) -> Result<(), Failure> {
     let stdout_is_taken = check_outputs(arguments)?;
-    let setup = resolve(&arguments.world, None)?;
+    let world = &arguments.world;
+    let source = Source::open(world.file.as_deref(), world.slide, world.keys())?;
+    let scene = source.scene(source.place)?;
+    let setup = &scene.setup;
+    if arguments.seeds.is_some() && setup.soup().is_none() {
+        return Err(Failure::input("--seeds needs a soup, and the file has cells of its own"));
+    }
     if arguments.census {
         census::suits(&setup.rule).map_err(Failure::input)?;
     }
@@ -43,11 +50,11 @@ pub fn run(arguments: &RunArguments) -> Result<(), Failure> {
         (create(&arguments.output)?, create(&arguments.populations)?);
     let gpu = open_gpu(arguments.world.memory)?;
     if let Some(seeds) = arguments.seeds.clone() {
-        return run_series(&gpu, setup, seeds, arguments);
+        return run_series(&gpu, scene, seeds, arguments);
     }
 
     let Outcome { world, summary, stop } =
-        run_one(&gpu, &setup, arguments, None, populations.as_mut())?;
+        run_one(&gpu, &scene, arguments, None, populations.as_mut())?;
     if let Some(output) = &mut output {
         let mut file = world.blank_file(&setup.start);
         file.pattern = world.into_cells().read(&gpu)?;
@@ -69,16 +76,16 @@ pub fn run(arguments: &RunArguments) -> Result<(), Failure> {
 /// A soup that outgrows its memory does not end the series, but decides its exit status.
 fn run_series(
     gpu: &Gpu,
-    mut setup: Setup,
+    mut scene: Scene,
     seeds: RangeInclusive<u64>,
     arguments: &RunArguments,
 ) -> Result<(), Failure> {
     let (mut kernel, mut first_stop) = (None, None);
     for seed in seeds {
-        if let Start::Soup(soup) = &mut setup.start {
+        if let Start::Soup(soup) = &mut scene.setup.start {
             soup.seed = seed;
         }
-        let Outcome { world, summary, stop } = run_one(gpu, &setup, arguments, kernel, None)?;
+        let Outcome { world, summary, stop } = run_one(gpu, &scene, arguments, kernel, None)?;
         (kernel, first_stop) = (Some(world.kernel().clone()), first_stop.or(stop));
         if !print_if_read(&summary.json())? {
             break;
@@ -90,7 +97,7 @@ fn run_series(
 /// `kernel` is one that may have been compiled already.
 fn run_one(
     gpu: &Gpu,
-    setup: &Setup,
+    Scene { setup, generations: ahead, .. }: &Scene,
     arguments: &RunArguments,
     kernel: Option<Arc<Kernel>>,
     populations: Option<&mut Output>,
@@ -98,10 +105,12 @@ fn run_one(
     let start = |kernel: Option<&Arc<Kernel>>| {
         let mut timeline = Timeline::new(gpu, setup.clone())?;
         kernel.into_iter().for_each(|kernel| timeline.share_kernel(kernel));
+        let first = Progress::new(timeline.first_generation(), *ahead)?.last;
+        timeline.reach(first, |_| MONITOR.check())?;
         Ok::<_, Failure>(timeline)
     };
     let timeline = start(kernel.as_ref())?;
-    let (first, started) = (timeline.first_generation(), Instant::now());
+    let (first, started) = (timeline.now().generation, Instant::now());
     let (world, settled, stop) = match (arguments.until, arguments.generations) {
         (None, Some(generations)) => {
             let mut world = timeline.into_world();
@@ -117,7 +126,7 @@ fn run_one(
             // Counting every generation is slow, so it waits until the last one is known.
             if populations.is_some() {
                 let mut again = start(Some(end.world.kernel()))?.into_world();
-                step(&mut again, end.world.generation() - first, populations)?;
+                step(&mut again, end.world.generation().saturating_sub(first), populations)?;
             }
             (end.world, end.settled, end.stop.map(Failure::from))
         }

@@ -5,9 +5,9 @@ use serde::Serialize;
 
 use super::Failure;
 use super::list::table;
-use super::progress::MONITOR;
-use crate::analysis::Settled;
+use super::progress::{self, MONITOR};
 use crate::analysis::census::{Census, Kind};
+use crate::analysis::{Fate, Settled};
 use crate::pattern::{Edges, SizeText};
 use crate::rule::Rule;
 use crate::scene::Setup;
@@ -59,12 +59,15 @@ impl Summary {
     }
 
     pub fn add_census(&mut self, world: &World) -> Result<(), Failure> {
+        let has_ships = self.settled.is_some_and(|settled| settled.kind == Fate::Ships);
+        let take = if has_ships { Census::of_outcome } else { Census::of };
         let tally = |kind: &Kind| Tally {
             apgcode: kind.code().into(),
             name: kind.name,
             count: kind.objects.len() as u64,
         };
-        self.census = Some(Census::of(world, &MONITOR)?.kinds.iter().map(tally).collect());
+        self.census =
+            Some(progress::with_bar(|_| take(world, &MONITOR))?.kinds.iter().map(tally).collect());
         Ok(())
     }
 

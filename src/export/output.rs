@@ -62,6 +62,17 @@ impl Output {
         Ok(Self { path: path.into(), writer: BufWriter::new(writer), draft })
     }
 
+    /// The file that takes its place in the end, for another program to write. A stream has none.
+    pub fn draft(&self) -> Option<&Path> {
+        self.draft.as_ref().map(|(draft, _)| &**draft)
+    }
+
+    /// Closes the file, and leaves it to be put in its place later.
+    pub fn close(mut self) -> Result<Self, OutputError> {
+        self.write(Write::flush)?;
+        Ok(Self { writer: BufWriter::with_capacity(0, Box::new(io::sink())), ..self })
+    }
+
     pub fn write(
         &mut self,
         write: impl FnOnce(&mut BufWriter<Box<dyn Write>>) -> io::Result<()>,
@@ -69,12 +80,8 @@ impl Output {
         write(&mut self.writer).map_err(|cause| OutputError { path: self.path.clone(), cause })
     }
 
-    pub fn finish(mut self) -> Result<(), OutputError> {
-        self.write(Write::flush)?;
-        drop(self.writer);
-        let Some((draft, place)) = self.draft else { return Ok(()) };
-        draft
-            .persist(place)
-            .map_err(|failure| OutputError { path: self.path, cause: failure.error })
+    pub fn finish(self) -> Result<(), OutputError> {
+        let Self { path, draft: Some((draft, place)), .. } = self.close()? else { return Ok(()) };
+        draft.persist(place).map_err(|failure| OutputError { path, cause: failure.error })
     }
 }

@@ -4,6 +4,9 @@ use super::job::Job;
 use crate::analysis::{Graph, Halt, Sample, Settled, Watch};
 use crate::timeline::{Chapter, Timeline};
 
+/// How many graphs and verdicts are kept for an undo or a rewind to come back to.
+const MOST_KEPT: usize = 32;
+
 #[derive(Default)]
 pub struct Chronicle {
     pub(super) watch: Watch,
@@ -11,6 +14,10 @@ pub struct Chronicle {
     /// Of the present chapter.
     pub settled: Option<Settled>,
     chapter: Option<Chapter>,
+    /// The last chapter of the timeline that the graph is of.
+    story: Option<Chapter>,
+    graphs: Vec<(Chapter, Graph)>,
+    verdicts: Vec<(Chapter, Settled)>,
     inquest: Job<Option<Settled>>,
     /// Whether an inquest has failed in this chapter, and so would again.
     has_given_up: bool,
@@ -26,6 +33,22 @@ impl Chronicle {
         self.inquest.is_running()
     }
 
+    /// The timeline now tells another story from that generation on.
+    pub(super) fn revise(&mut self, story: Chapter, generation: u64) {
+        let known = self
+            .graphs
+            .iter()
+            .position(|(told, _)| *told == story)
+            .map(|at| self.graphs.remove(at).1);
+        if let Some(before) = self.story.replace(story).filter(|_| self.furthest() > generation) {
+            keep(&mut self.graphs, (before, self.graph.clone()));
+        }
+        match known {
+            Some(graph) => self.graph = graph,
+            None => self.graph.forget_from(generation),
+        }
+    }
+
     /// Takes in the samples that have arrived, and answers the last.
     pub(super) fn collect(&mut self) -> Option<Sample> {
         let samples = self.watch.collect();
@@ -36,11 +59,15 @@ impl Chronicle {
     /// Looks into what the watch suspects, and answers a verdict when one is new.
     pub(super) fn inquire(&mut self, timeline: &Timeline) -> Result<Option<Settled>, Halt> {
         if self.chapter.replace(timeline.chapter()) != Some(timeline.chapter()) {
-            (self.settled, self.has_given_up) = (None, false);
+            let known = self.verdicts.iter().find(|(chapter, _)| *chapter == timeline.chapter());
+            (self.settled, self.has_given_up) = (known.map(|(_, settled)| *settled), false);
             self.inquest.cancel();
         }
         if let Some(verdict) = self.inquest.take() {
             self.settled = verdict.inspect_err(|_| self.has_given_up = true)?;
+            self.settled
+                .into_iter()
+                .for_each(|it| keep(&mut self.verdicts, (timeline.chapter(), it)));
             return Ok(self.settled);
         }
         if self.settled.is_none() && !self.has_given_up && !self.inquest.is_running() {
@@ -52,4 +79,9 @@ impl Chronicle {
         }
         Ok(None)
     }
+}
+
+fn keep<T>(kept: &mut Vec<T>, newest: T) {
+    kept.drain(..kept.len().saturating_sub(MOST_KEPT - 1));
+    kept.push(newest);
 }

@@ -8,7 +8,9 @@ use glam::{DVec2, UVec3};
 use super::WhenSettled;
 use crate::pattern::{Edges, Pattern, PatternFile, Turn};
 use crate::rule::Rule;
-use crate::scene::{Colouring, PaletteName, Setup, Soup, Speed, Stack, View};
+use crate::scene::{
+    Colouring, Deck, PaletteName, Revision, Scene, Setup, Soup, Speed, Stack, View,
+};
 
 /// What the left button or one finger does.
 #[derive(Clone, Debug, PartialEq)]
@@ -62,6 +64,8 @@ pub enum Command {
     NextPalette,
     SetColouring(Colouring),
     NextColouring,
+    ToggleExplain,
+    ToggleCounters,
     ToggleTrails,
     ToggleGrid,
     ToggleAsh,
@@ -119,6 +123,27 @@ pub enum Command {
     FollowShip,
     ToggleButterfly,
 
+    Show(Arc<Scene>),
+    /// At a slide, from 0.
+    OpenDeck(Arc<Deck>, usize),
+    /// A later state of the open deck. If it `restages`, a slide that has changed is shown again.
+    UpdateDeck {
+        deck: Arc<Deck>,
+        place: usize,
+        restages: bool,
+    },
+    GoToSlide(usize),
+    NextSlide,
+    PreviousSlide,
+    RestoreSlide,
+    Present,
+    StopPresenting,
+    ToggleBlank,
+    // The player answers these three with the present scene.
+    AddSlide,
+    UpdateSlide,
+    Export,
+
     SetReducedMotion(bool),
 
     // The window's own, which the player ignores.
@@ -126,6 +151,11 @@ pub enum Command {
     PasteAsStamp,
     ChooseFile,
     ChooseDestination,
+    Revise(Revision),
+    /// Puts back a deck as it was before a revision.
+    RestoreDeck(Arc<Deck>),
+    ChooseDeckDestination,
+    CancelExport,
     ExportCensus,
     ToggleGraph,
     ToggleLibrary,
@@ -207,7 +237,7 @@ impl Command {
             Self::SetWhenSettled(WhenSettled::Pause) => "Pause",
             Self::SetWhenSettled(WhenSettled::Reseed) => "Reseed",
             Self::TakeCensus => "Take a census",
-            Self::CancelCensus => "Stop",
+            Self::CancelCensus | Self::CancelExport => "Stop",
             Self::Visit(_) => "Next example",
             Self::WatchForm(_) => "Watch it form",
             Self::CopyObject(Some(_)) => "Copy RLE",
@@ -217,6 +247,24 @@ impl Command {
             Self::FollowShip => "Follow a ship",
             Self::ToggleButterfly | Self::SetTool(Tool::Butterfly) => "Butterfly",
             Self::ToggleGraph => "Population graph",
+            Self::Show(_) | Self::GoToSlide(_) | Self::UpdateDeck { .. } => "Show",
+            Self::OpenDeck(..) => "The tour",
+            Self::NextSlide => "Next slide",
+            Self::PreviousSlide => "Previous slide",
+            Self::RestoreSlide => "Restore the slide",
+            Self::Present => "Present",
+            Self::StopPresenting => "Stop presenting",
+            Self::ToggleBlank => "Blank the screen",
+            Self::AddSlide => "Add a slide",
+            Self::UpdateSlide => "Update",
+            Self::Revise(Revision::Move { from, to }) if to < from => "Earlier",
+            Self::Revise(Revision::Move { .. }) => "Later",
+            Self::Revise(Revision::Remove(_)) => "Remove",
+            Self::Revise(_) | Self::RestoreDeck(_) => "Change the deck",
+            Self::ChooseDeckDestination => "Save as…",
+            Self::Export => "Export…",
+            Self::ToggleExplain => "Explain",
+            Self::ToggleCounters => "Counters",
             Self::SetReducedMotion(_) => "Reduce motion",
             Self::TogglePanel => "Show or hide the panel",
             Self::ToggleHelp => "Keys",

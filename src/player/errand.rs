@@ -10,7 +10,7 @@ use super::{Command, Notice};
 use crate::gpu::{Class, Gpu};
 use crate::pattern::{Edges, Pattern, PatternFile, Region, Turn, format};
 use crate::rule::Rule;
-use crate::scene::{Preset, Setup, Soup, Start};
+use crate::scene::{Look, Preset, Scene, Setup, Soup, Start};
 use crate::timeline::Timeline;
 use crate::world::{Brush, Edit, Overhang, WorldError};
 
@@ -18,8 +18,7 @@ const B0_MEANING: &str = "under B0, a cell on grow or open edges is one that dif
                           background, so the same cells may now run differently";
 
 pub enum Errand {
-    /// A new world, and how many generations to run before it is shown.
-    Open(Setup, u64),
+    Open(Setup),
     /// New cells in the same world.
     Restart(Start),
     Reset,
@@ -39,6 +38,8 @@ pub enum Errand {
     Copy(Option<Region>),
     Turn(Turn, Region),
     Snapshot(PathBuf),
+    /// The present as a scene with that look, for a command that needs it.
+    Capture(Look, Command),
 }
 
 /// What came of an errand.
@@ -49,20 +50,23 @@ pub enum News {
     /// The text, and the cells that it holds.
     Copied(String, Pattern),
     Snapshot(PathBuf, Box<PatternFile>),
+    Captured(Box<Scene>, Command),
 }
 
 impl Errand {
     /// Whether it is meant for the generation that was asked for, and not one on the way there.
     pub fn needs_the_present(&self) -> bool {
-        use Errand::{Butterfly, Copy, Redo, Seek, Snapshot, Turn, Undo};
+        use Errand::{Butterfly, Capture, Copy, Redo, Seek, Snapshot, Turn, Undo};
         // A slider that never waited would never show anything.
-        matches!(self, Undo | Redo | Copy(_) | Turn(..) | Snapshot(_) | Butterfly(_) | Seek(_))
+        matches!(
+            self,
+            Undo | Redo | Copy(_) | Turn(..) | Snapshot(_) | Capture(..) | Butterfly(_) | Seek(_)
+        )
     }
 
     pub fn carry_out(self, gpu: &Gpu, lineage: &mut Lineage) -> Result<News, WorldError> {
-        if let Self::Open(setup, ahead) = self {
+        if let Self::Open(setup) = self {
             lineage.succeed(Timeline::new(gpu, setup)?, Framed::Afresh)?;
-            lineage.owed = lineage.owed.saturating_add(ahead);
             return Ok(News::Done(Framed::Afresh));
         }
         let Some(timeline) = &mut lineage.timeline else { return Ok(News::Done(Framed::AsBefore)) };
@@ -113,7 +117,7 @@ impl Errand {
                 return Ok(News::Copied(format::snippet(cells.clone(), rule), cells));
             }
             Self::Copy(None) => {
-                let file = snapshot(timeline)?;
+                let file = timeline.snapshot()?;
                 return Ok(News::Copied(file.clone().into(), file.pattern));
             }
             Self::Turn(turn, frame) => {
@@ -121,7 +125,10 @@ impl Errand {
                 lineage.forget_future();
                 return Ok(News::Done(Framed::AsBefore));
             }
-            Self::Snapshot(path) => return Ok(News::Snapshot(path, snapshot(timeline)?.into())),
+            Self::Snapshot(path) => return Ok(News::Snapshot(path, timeline.snapshot()?.into())),
+            Self::Capture(look, command) => {
+                return Ok(News::Captured(timeline.scene(look)?.into(), command));
+            }
             Self::Open(..) => unreachable!("it was carried out above"),
         };
         lineage.succeed(fresh, framed).map(|()| News::Done(framed))
@@ -135,12 +142,6 @@ fn seek(lineage: &mut Lineage, generation: u64) -> Result<News, WorldError> {
         lineage.owed = goal;
     }
     Ok(News::Done(Framed::AsBefore))
-}
-
-fn snapshot(timeline: &Timeline) -> Result<PatternFile, WorldError> {
-    let world = timeline.world();
-    let pattern = world.cells().read(&world.gpu)?;
-    Ok(PatternFile { pattern, ..world.blank_file(&timeline.setup().start) })
 }
 
 fn turn_cells(timeline: &mut Timeline, turn: Turn, frame: Region) -> Result<(), WorldError> {

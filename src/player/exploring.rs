@@ -60,8 +60,13 @@ impl Explorer {
         self.counting.share_done()
     }
 
+    /// Whether the camera is about to be sent somewhere.
+    pub(super) fn is_searching(&self) -> bool {
+        self.tracing.is_running() || self.searching.is_running()
+    }
+
     pub(super) fn has_job(&self) -> bool {
-        self.counting.is_running() || self.tracing.is_running() || self.searching.is_running()
+        self.counting.is_running() || self.is_searching()
     }
 
     pub(super) fn is_busy(&self) -> bool {
@@ -83,8 +88,9 @@ impl Explorer {
 
 impl Player {
     /// Answers whether the world suits a census. If not, it says so.
-    fn has_objects(&mut self) -> bool {
-        census::suits(&self.status().rule).map_err(|error| self.tell(error.to_string())).is_ok()
+    fn has_objects_for(&mut self, what: &str) -> bool {
+        let suits = census::suits(&self.status().rule);
+        suits.map_err(|_| self.tell(format!("{what} needs a 2D rule with two states"))).is_ok()
     }
 
     pub(super) fn is_flat_for(&mut self, what: &str) -> bool {
@@ -95,7 +101,7 @@ impl Player {
     }
 
     pub(super) fn take_census(&mut self) {
-        if self.has_objects() {
+        if self.has_objects_for("a census") {
             self.explorer.wish = Some(Wish::Census);
         }
     }
@@ -109,6 +115,7 @@ impl Player {
 
     pub(super) fn watch_form(&mut self, kind: usize) {
         if let Some((index, sighting)) = self.explorer.example(kind, 0) {
+            self.clock = None;
             (self.explorer.visited, self.explorer.wish) =
                 (Some((kind, index)), Some(Wish::Origin(sighting)));
         }
@@ -137,7 +144,7 @@ impl Player {
     pub(super) fn toggle_following(&mut self) {
         if self.lookout.let_go() {
             self.explorer.spotlight = None;
-        } else if self.has_objects() {
+        } else if self.has_objects_for("following a ship") {
             let pointer = self.lookout.resting.filter(|_| !self.look.view.is_voxels());
             let focus = self.viewer.cameras.sheet.focus().floor().as_ivec2().extend(0);
             self.lookout.seeking = pointer.and_then(|it| self.viewer.cell_at(it)).or(Some(focus));
@@ -258,7 +265,9 @@ impl Player {
         let Some(chapter) = self.run().timeline().map(Timeline::chapter) else { return };
         // What is drawn or cleared often repeats at once, which is no news.
         let was_always_so = settled.generation == chapter.first_generation;
-        if was_always_so && (chapter.is_edited || settled.kind == Fate::Extinct) {
+        let is_slide =
+            self.talk.is_presenting || self.talk.shown.is_some() && self.talk.slides() > 0;
+        if is_slide || was_always_so && (chapter.is_edited || settled.kind == Fate::Extinct) {
             return;
         }
         let mut notice = Notice::from(format!("the world {settled}"));

@@ -53,9 +53,15 @@ impl Lineage {
     pub fn succeed(&mut self, mut fresh: Timeline, framed: Framed) -> Result<(), WorldError> {
         self.timeline.iter().for_each(|known| fresh.share_kernel(known.world().kernel()));
         World::warm_up(&fresh.world().gpu, fresh.world().kernel())?;
+        self.take_up(fresh, framed);
+        Ok(())
+    }
+
+    /// The same for one that is ready to run.
+    pub fn take_up(&mut self, fresh: Timeline, framed: Framed) {
         self.forget_future();
-        let (goal, soup) = (fresh.first_generation(), fresh.setup().soup());
-        let Some(replaced) = self.replace(fresh, goal) else { return Ok(()) };
+        let (goal, soup) = (fresh.now().generation, fresh.setup().soup());
+        let Some(replaced) = self.replace(fresh, goal) else { return };
         // The density slider makes many soups from one seed, and they are undone together.
         let soups =
             [self.past.last().and_then(|(last, _)| last.mere_soup()), replaced.mere_soup(), soup];
@@ -69,7 +75,6 @@ impl Lineage {
             self.past.remove(soup.unwrap_or(0));
         }
         self.economise();
-        Ok(())
     }
 
     /// This waits for the GPU.

@@ -39,7 +39,9 @@ pub enum Purpose {
 type Glance = (Purpose, IVec3, Moment);
 
 struct Pursuit {
-    ship: Sighting,
+    /// A scene may move the camera with no ship to check.
+    ship: Option<Sighting>,
+    velocity: DVec2,
     /// The generation that the camera has kept up with.
     reached: u64,
     misses: u32,
@@ -65,7 +67,22 @@ impl Lookout {
     }
 
     pub fn pursue(&mut self, ship: Sighting, now: u64) {
-        self.pursuit = Some(Pursuit { ship, reached: now, misses: 0 });
+        self.pursuit = Some(Pursuit {
+            velocity: ship.object.velocity(),
+            ship: Some(ship),
+            reached: now,
+            misses: 0,
+        });
+    }
+
+    pub fn drift(&mut self, velocity: Option<DVec2>, now: u64) {
+        self.pursuit =
+            velocity.map(|velocity| Pursuit { ship: None, velocity, reached: now, misses: 0 });
+    }
+
+    /// Of the camera, in cells a generation.
+    pub fn velocity(&self) -> Option<DVec2> {
+        self.pursuit.as_ref().map(|pursuit| pursuit.velocity)
     }
 
     /// Answers whether it was following one.
@@ -73,8 +90,8 @@ impl Lookout {
         self.pursuit.take().is_some()
     }
 
-    pub fn pursued(&self) -> Option<&Sighting> {
-        self.pursuit.as_ref().map(|pursuit| &pursuit.ship)
+    fn pursued(&self) -> Option<&Sighting> {
+        self.pursuit.as_ref()?.ship.as_ref()
     }
 
     pub fn has_job(&self) -> bool {
@@ -98,7 +115,7 @@ impl Player {
         if let Some((pursuit, now)) = self.lookout.pursuit.as_mut().zip(now) {
             let gone = now.generation as f64
                 - std::mem::replace(&mut pursuit.reached, now.generation) as f64;
-            self.viewer.cameras.sheet.keep_pace(pursuit.ship.object.velocity() * gone);
+            self.viewer.cameras.sheet.keep_pace(pursuit.velocity * gone);
         }
     }
 
@@ -112,7 +129,9 @@ impl Player {
             return Some(((Purpose::FindShip, cell, moment), now));
         }
         let is_close = viewer.cameras.sheet.cell_points(&viewer.viewport) >= SMALLEST_CELL;
-        let pointer = lookout.resting.filter(|_| is_close && !self.look.view.is_voxels());
+        let pointer = lookout
+            .resting
+            .filter(|_| is_close && !self.look.view.is_voxels() && !self.talk.is_presenting);
         let wanted = [
             pointer
                 .and_then(|pixel| viewer.cell_at(pixel))
@@ -178,9 +197,9 @@ impl Player {
             },
             Purpose::CheckShip => {
                 let Some(pursuit) = &mut self.lookout.pursuit else { return };
-                let is_it = |it: &Object| it.velocity() == pursuit.ship.object.velocity();
+                let is_it = |it: &Object| it.velocity() == pursuit.velocity;
                 pursuit.misses = if nearest(3, &is_it).is_some() { 0 } else { pursuit.misses + 1 };
-                if pursuit.misses >= MOST_MISSES {
+                if pursuit.misses >= if self.clock.is_some() { MOST_MISSES } else { 1 } {
                     self.lookout.let_go();
                     self.explorer.spotlight = None;
                     self.tell("the ship is gone");
@@ -203,6 +222,12 @@ impl Player {
     pub(super) fn fly_over(&mut self, place: Region) {
         self.lookout.let_go();
         self.explorer.spotlight = None;
+        // A globe shows only a window on the plane.
+        let is_shown = self.viewer.cameras.sheet.world().contains(place);
+        if self.status().edges == Edges::Grow && !is_shown && !self.look.view.is_voxels() {
+            self.set_view(View::Flat);
+            self.viewer.cameras.sheet.show(View::Flat);
+        }
         let (camera, viewport) = (&mut self.viewer.cameras.sheet, &self.viewer.viewport);
         match self.look.view {
             View::Stack => camera.set_focus(place.centre().truncate()),

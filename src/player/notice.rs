@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::Command;
 use crate::pattern::PatternFile;
-use crate::scene::RequestError;
+use crate::scene::{RequestError, Scene};
 use crate::world::WorldError;
 
 pub enum Event {
@@ -13,6 +13,8 @@ pub enum Event {
     Copied(String),
     /// The world, for the file that it was to be saved in.
     Snapshot(PathBuf, Box<PatternFile>),
+    /// The present moment, for the command that asked for it.
+    Captured(Box<Scene>, Command),
 }
 
 /// Something that the user should be told, and perhaps buttons for the ways on.

@@ -13,6 +13,7 @@ use crate::rule::{Dimensions, Rule};
 use crate::scene::{
     Colouring, PaletteName, Preset, Request, Setup, Soup, Speed, Start, View, random_seed,
 };
+use crate::view::Lesson;
 
 const KEY_ZOOM: f64 = 2.0;
 const SLOW_PACE: f64 = 5.0;
@@ -52,6 +53,7 @@ impl Player {
             }
             Command::SetSpeed(speed) => self.look.speed = speed,
 
+            Command::Reset if self.talk.is_presenting => self.restore_slide(),
             Command::Reset => self.pause_and(Errand::Reset),
             Command::Clear => self.pause_and(Errand::Restart(Start::nothing())),
             Command::NewSoup => {
@@ -86,6 +88,8 @@ impl Player {
                     all[(self.look.colouring as usize + 1) % all.len()],
                 ));
             }
+            Command::ToggleExplain => self.toggle_explaining(),
+            Command::ToggleCounters => self.look.counters ^= true,
             Command::ToggleTrails => self.look.trails ^= true,
             Command::ToggleGrid => self.look.hide_grid ^= true,
             Command::ToggleAsh => self.look.stack.hide_ash ^= true,
@@ -101,7 +105,7 @@ impl Player {
             Command::ToggleOrbit if self.reduced_motion => {
                 self.tell("nothing orbits while motion is reduced");
             }
-            Command::ToggleOrbit => self.orbiting ^= true,
+            Command::ToggleOrbit => self.look.orbit ^= true,
             Command::ZoomIn => cameras.zoom_about(view, &viewport, KEY_ZOOM, viewport.centre),
             Command::ZoomOut => {
                 cameras.zoom_about(view, &viewport, 1.0 / KEY_ZOOM, viewport.centre)
@@ -121,6 +125,7 @@ impl Player {
             Command::Click(pixel) => self.click(pixel),
             Command::Stroke { path, begins } => self.stroke(&path, begins),
             Command::SelectAll => self.select_all(),
+            Command::Cancel if self.talk.is_presenting => self.obey(Command::StopPresenting),
             Command::Cancel => self.cancel(),
             Command::Copy => self.send(Errand::Copy(self.selection())),
             Command::Cut => self.cut(),
@@ -141,11 +146,38 @@ impl Player {
             Command::FollowShip => self.toggle_following(),
             Command::ToggleButterfly => self.toggle_butterfly(),
 
+            Command::Show(scene) => self.talk.show(scene),
+            Command::OpenDeck(deck, place) => self.open_deck(deck, place),
+            Command::UpdateDeck { deck, place, restages } => {
+                self.talk.revise(deck, place, restages)
+            }
+            Command::GoToSlide(place) => self.talk.go_to(place),
+            Command::NextSlide => self.turn_page(1),
+            Command::PreviousSlide => self.turn_page(-1),
+            Command::RestoreSlide => self.restore_slide(),
+            Command::Present => self.present(),
+            Command::StopPresenting => {
+                (self.talk.is_presenting, self.talk.is_blank) = (false, false)
+            }
+            Command::ToggleBlank => {
+                self.talk.is_blank ^= self.talk.is_presenting;
+                self.restart_clock();
+            }
+            Command::AddSlide | Command::UpdateSlide | Command::Export => {
+                let mut look = self.viewer.framed(&self.look, occupied);
+                look.framing.drift = self.lookout.velocity().filter(|_| view != View::Life3d);
+                self.send(Errand::Capture(look, command));
+            }
+
             Command::SetReducedMotion(reduced) => self.reduced_motion = reduced,
             Command::Paste
             | Command::PasteAsStamp
             | Command::ChooseFile
             | Command::ChooseDestination
+            | Command::Revise(_)
+            | Command::RestoreDeck(_)
+            | Command::ChooseDeckDestination
+            | Command::CancelExport
             | Command::ExportCensus
             | Command::ToggleGraph
             | Command::ToggleLibrary
@@ -182,6 +214,18 @@ impl Player {
         }
     }
 
+    fn toggle_explaining(&mut self) {
+        self.look.explain ^= true;
+        let is_close =
+            self.viewer.cameras.sheet.cell_points(&self.viewer.viewport) > Lesson::SMALLEST_CELL;
+        if self.look.explain && (self.look.view.is_voxels() || !Lesson::suits(&self.status().rule))
+        {
+            self.tell("cells are explained on a flat or bent world, under a rule without B0");
+        } else if self.look.explain && !is_close {
+            self.tell("zoom in to see each cell explained");
+        }
+    }
+
     fn toggle_butterfly(&mut self) {
         if *self.tool() == Tool::Butterfly {
             self.editor.drop_pattern(self.look.view);
@@ -203,7 +247,7 @@ impl Player {
 
     pub(super) fn set_view(&mut self, view: View) {
         let dimensions = if view == View::Life3d { Dimensions::Three } else { Dimensions::Two };
-        let first = || Run::new(Preset::setup(Preset::default_rule(dimensions), random_seed()), 0);
+        let first = || Run::new(Preset::setup(Preset::default_rule(dimensions), random_seed()));
         self.runs[usize::from(view == View::Life3d)].get_or_insert_with(first);
         if view != self.look.view {
             (self.look.view, self.look.cut, self.is_observed) = (view, 0.0, false);
@@ -221,9 +265,10 @@ impl Player {
 
     fn open(&mut self, setup: Setup) {
         let rule = setup.rule;
+        self.talk.leave_scene();
         match &mut self.runs[usize::from(rule.is_3d())] {
-            Some(run) => run.orders.push_back(Order::Errand(Errand::Open(setup, 0))),
-            none => *none = Some(Run::new(setup, 0)),
+            Some(run) => run.orders.push_back(Order::Errand(Errand::Open(setup))),
+            none => *none = Some(Run::new(setup)),
         }
         self.turn_to(rule);
         self.editor.drop_pattern(self.look.view);

@@ -30,7 +30,7 @@ impl Rig {
     pub fn on(gpu: &Gpu, setup: Setup) -> Self {
         let (format, usage) =
             (wgpu::TextureFormat::Rgba8Unorm, wgpu::TextureUsages::RENDER_ATTACHMENT);
-        let scene = Scene { setup, generations: 0, look: Look::default() };
+        let scene = Scene::of(setup, Look::default());
         let mut rig = Self {
             player: Player::new(gpu, scene, format, Viewport::whole(Self::SIZE), true),
             target: gpu.texture(Self::SIZE.extend(1), format, usage, |_| {}),
@@ -58,7 +58,7 @@ impl Rig {
     fn wait(&mut self) {
         let is_elsewhere = |player: &Player| {
             let has_job = player.chronicle().is_inquiring() || player.explorer.has_job();
-            player.run().is_away() || has_job || player.lookout.has_job()
+            player.run().is_away() || has_job || player.lookout.has_job() || player.talk.has_job()
         };
         while !self.player.poll().unwrap() || is_elsewhere(&self.player) {
             std::thread::sleep(Duration::from_micros(200));

@@ -10,7 +10,7 @@ use glam::UVec3;
 
 use super::chronicle::Chronicle;
 use super::errand::{Errand, News};
-use super::lineage::Lineage;
+use super::lineage::{Framed, Lineage};
 use crate::analysis::{Halt, Settled};
 use crate::gpu::{Gpu, Work};
 use crate::pattern::{Edges, Region};
@@ -69,8 +69,14 @@ pub struct Run {
 }
 
 impl Run {
-    pub fn new(setup: Setup, generations: u64) -> Self {
-        let Setup { rule, size, edges, .. } = setup;
+    pub fn new(setup: Setup) -> Self {
+        let run = Self::awaiting(&setup);
+        Self { orders: [Order::Errand(Errand::Open(setup))].into(), ..run }
+    }
+
+    /// With no world until it adopts one.
+    pub fn awaiting(setup: &Setup) -> Self {
+        let Setup { rule, size, edges, .. } = *setup;
         let soup = setup.soup().unwrap_or_else(|| Preset::of(&rule).soup(1));
         let (generation, measurement, is_plain_soup, can_undo, can_redo) = Default::default();
         Self {
@@ -89,10 +95,19 @@ impl Run {
                 can_redo,
             },
             lineage: Lineage::default(),
-            orders: [Order::Errand(Errand::Open(setup, generations))].into(),
+            orders: VecDeque::new(),
             errand: None,
             chronicle: Chronicle::default(),
         }
+    }
+
+    /// It must not be away.
+    pub fn adopt(&mut self, timeline: Timeline, measurement: Measurement) {
+        (self.status.generation, self.status.measurement) =
+            (timeline.now().generation, measurement);
+        self.orders.clear();
+        self.lineage.take_up(timeline, Framed::Afresh);
+        self.describe();
     }
 
     pub fn timeline(&self) -> Option<&Timeline> {
@@ -204,8 +219,9 @@ impl Run {
 
     /// The first generation that may have become different since the last call.
     pub fn take_revision(&mut self) -> Option<u64> {
-        let generation = self.lineage.timeline.as_mut()?.take_revision()?;
-        self.chronicle.graph.forget_from(generation);
+        let timeline = self.lineage.timeline.as_mut()?;
+        let generation = timeline.take_revision()?;
+        self.chronicle.revise(timeline.story(), generation);
         Some(generation)
     }
 
@@ -213,8 +229,12 @@ impl Run {
     pub fn collect(&mut self) -> bool {
         let latest = self.chronicle.collect();
         if let Some(sample) = latest {
+            // The camera is not to fit what is only on the way.
+            let bounds =
+                if self.is_catching_up() { self.status.measurement } else { sample.measurement }
+                    .bounds;
             (self.status.generation, self.status.measurement) =
-                (sample.generation, sample.measurement);
+                (sample.generation, Measurement { bounds, ..sample.measurement });
         }
         // A replayed change of rule comes with no errand.
         self.describe();

@@ -51,7 +51,7 @@ impl Neighbourhood {
     }
 
     /// The cells of a square that are neighbours, in 2D.
-    fn ring(self) -> Square {
+    pub fn ring(self) -> Square {
         match self {
             Self::VonNeumann => 0b010_101_010,
             Self::Hexagonal => 0b110_101_011,

@@ -3,11 +3,10 @@
 use std::fmt;
 use std::str::FromStr;
 
-use glam::{DVec2, UVec2};
+use glam::{DVec2, DVec3, UVec2};
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Look {
     pub view: View,
     pub palette: PaletteName,
@@ -16,6 +15,12 @@ pub struct Look {
     /// Whether dead cells fade out in the surface views.
     pub trails: bool,
     pub hide_grid: bool,
+    /// Whether cells that are large enough show their neighbour counts and their fates.
+    pub explain: bool,
+    /// Whether the generation and population are shown large.
+    pub counters: bool,
+    /// Whether the camera circles slowly.
+    pub orbit: bool,
     pub stack: Stack,
     /// The share of a voxel view that is cut away: the top of the stack, or a corner in 3D.
     pub cut: f32,
@@ -107,8 +112,7 @@ pub enum Colouring {
     Settling = 2,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Speed {
     /// Generations a second.
     Paced(f64),
@@ -141,15 +145,14 @@ impl FromStr for Speed {
 impl fmt::Display for Speed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Paced(pace) => write!(f, "{pace}/s"),
-            Self::Max => write!(f, "flat out"),
+            Self::Paced(pace) => write!(f, "{pace}"),
+            Self::Max => write!(f, "max"),
         }
     }
 }
 
 /// The generations that the stack view piles up.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Stack {
     pub layers: u32,
     /// Of the region that it follows. With none, it suits the world's start.
@@ -170,13 +173,18 @@ impl Default for Stack {
 }
 
 /// Where the camera starts. What is left open is chosen to fit.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Framing {
     /// The place in focus, in cells.
     pub centre: Option<DVec2>,
-    /// How many times closer than the fit.
+    /// Cells across and down a sheet that are in view, whatever the shape of the screen.
+    pub show: Option<DVec2>,
+    /// How many times closer than that, or than the fit.
     pub zoom: Option<f64>,
-    /// Degrees around a voxel view, and above its horizon.
+    /// Degrees around a voxel view, and above its horizon or the doughnut's.
     pub angle: Option<DVec2>,
+    /// From the middle of a voxel view's subject to what the camera looks at.
+    pub pan: Option<DVec3>,
+    /// Cells that the focus moves with each generation.
+    pub drift: Option<DVec2>,
 }

@@ -1,22 +1,87 @@
 //! What to run and how to show it, as plain data.
 
+mod deck;
+mod language;
 mod look;
 mod presets;
 mod request;
 mod setup;
+mod slide;
+#[cfg(test)]
+mod tests;
 
-use serde::{Deserialize, Serialize};
+use glam::IVec3;
 
+pub use deck::{Deck, DeckError, Revision};
+pub use language::{Language, Words};
 pub use look::{Colouring, Framing, Look, PaletteName, Speed, Stack, View};
 pub use presets::Preset;
 pub use request::{Request, RequestError, RuleArgument, Size};
 pub use setup::{Patch, Setup, Share, Soup, Start, Symmetry, random_seed};
+pub use slide::{Slide, Spelled};
 
 /// All that it takes to make the same picture again, on any adapter.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Scene {
     pub setup: Setup,
     /// How many generations after its start the scene opens.
     pub generations: u64,
+    /// A cell that is flipped at the start, in a second world.
+    pub butterfly: Option<IVec3>,
     pub look: Look,
+    pub caption: Caption,
+    pub timing: Timing,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Caption {
+    pub title: Words,
+    /// A smaller line under it.
+    pub detail: Words,
+}
+
+impl Caption {
+    pub fn lines(&self, language: Language) -> usize {
+        [&self.title, &self.detail].iter().filter(|words| !words.say(language).is_empty()).count()
+    }
+}
+
+/// How a scene plays as a slide.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Timing {
+    /// Seconds that the camera takes to arrive.
+    pub glide: f64,
+    /// Generations after which it pauses.
+    pub stop_after: Option<u64>,
+    /// Its length in a clip.
+    pub seconds: f64,
+}
+
+impl Timing {
+    /// Seconds in which a slide fades in.
+    pub const FADE: f64 = 0.45;
+}
+
+impl Default for Timing {
+    fn default() -> Self {
+        Self { glide: 1.4, stop_after: None, seconds: 5.0 }
+    }
+}
+
+impl Scene {
+    /// In a view that can show it.
+    pub fn of(setup: Setup, mut look: Look) -> Self {
+        if setup.rule.is_3d() {
+            look.view = View::Life3d;
+        }
+        let (generations, butterfly, caption, timing) = Default::default();
+        Self { setup, generations, butterfly, look, caption, timing }
+    }
+
+    /// Whether one timeline would serve both.
+    pub fn has_world_of(&self, other: &Self) -> bool {
+        let facts =
+            |it: &Self| (it.generations, it.butterfly, it.look.colouring == Colouring::Cells);
+        facts(self) == facts(other) && self.setup == other.setup
+    }
 }

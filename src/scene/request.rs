@@ -1,11 +1,13 @@
 //! Settles a file and the choices made over it into one world.
 
+use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
 use glam::{IVec3, UVec3};
 
 use super::{Patch, Preset, Setup, Share, Soup, Start, Symmetry, View, random_seed};
+use crate::pattern::library::UnknownPattern;
 use crate::pattern::{Edges, PatternFile, Region, SizeText, format, max_side};
 use crate::rule::{Dimensions, Rule, RuleError};
 
@@ -36,6 +38,30 @@ pub enum RequestError {
     DoesNotFit { pattern: UVec3, world: UVec3, enlarged: Box<Setup> },
     #[error("the pattern has a cell in state {state}, but {rule} has only {} states", rule.states)]
     States { state: u8, rule: Rule },
+    #[error(transparent)]
+    Pattern(#[from] UnknownPattern),
+    #[error(
+        "a world starts from only one of a pattern, cells, and a soup with its seed, patch and symmetry"
+    )]
+    TwoStarts,
+    #[error("{key} can be from {least} to {most}")]
+    OutOfRange { key: &'static str, least: f64, most: f64 },
+    #[error("the butterfly's cell is outside the world")]
+    ButterflyOutside,
+}
+
+impl RequestError {
+    /// The key of a slide that is at fault, if one is.
+    pub fn key(&self) -> Option<&'static str> {
+        match self {
+            Self::Rule(_) | Self::States { .. } => Some("rule"),
+            Self::DoesNotFit { .. } => Some("size"),
+            Self::Pattern(_) => Some("pattern"),
+            Self::OutOfRange { key, .. } => Some(key),
+            Self::ButterflyOutside => Some("butterfly"),
+            Self::Dimensions { .. } | Self::TwoStarts => None,
+        }
+    }
 }
 
 /// `N`, `WxH` or `WxHxD`.
@@ -47,6 +73,13 @@ pub enum Size {
 }
 
 impl Size {
+    pub fn of(cells: UVec3, dimensions: Dimensions) -> Self {
+        match dimensions {
+            Dimensions::Two => Self::Flat(cells.x, cells.y),
+            Dimensions::Three => Self::Solid(cells),
+        }
+    }
+
     pub fn dimensions(self) -> Option<Dimensions> {
         match self {
             Self::Side(_) => None,
@@ -80,6 +113,16 @@ impl FromStr for Size {
     }
 }
 
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Side(side) => write!(f, "{side}"),
+            Self::Flat(width, height) => write!(f, "{width}x{height}"),
+            Self::Solid(UVec3 { x, y, z }) => write!(f, "{x}x{y}x{z}"),
+        }
+    }
+}
+
 /// A rule as typed, perhaps with Golly's `:Tw,h` or `:Pw,h`. What it means can depend on whether
 /// the world is 3D.
 #[derive(Clone, Debug)]
@@ -94,6 +137,19 @@ impl FromStr for RuleArgument {
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let (text, topology) = text.split_once(':').map_or((text, None), |(a, b)| (a, Some(b)));
         Ok(Self { text: text.into(), world: topology.map(format::read_topology).transpose()? })
+    }
+}
+
+impl From<Rule> for RuleArgument {
+    fn from(rule: Rule) -> Self {
+        Self { text: rule.to_string(), world: None }
+    }
+}
+
+/// Without its suffix.
+impl fmt::Display for RuleArgument {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.text.fmt(f)
     }
 }
 
@@ -264,15 +320,5 @@ mod tests {
         let (setup, notices) = request("#CXRLE Pos=900000,7\n3o!", "", "64").resolve().unwrap();
         assert_eq!(setup.seeded(), Some(Region::centred(UVec3::new(3, 1, 1))));
         assert!(notices[0].contains("centred"));
-    }
-
-    #[test]
-    fn a_scene_survives_being_stored() {
-        for file in ["", "#N Mine\nx=2 y=1 z=1 rule=4/4/5/M\nAC!"] {
-            let (setup, _) = request(file, "", "12").resolve().unwrap();
-            let scene = crate::scene::Scene { setup, generations: 7, look: Default::default() };
-            let stored = serde_json::to_string(&scene).unwrap();
-            assert_eq!(serde_json::from_str::<crate::scene::Scene>(&stored).unwrap(), scene);
-        }
     }
 }

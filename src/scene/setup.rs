@@ -5,12 +5,12 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use glam::UVec3;
-use serde::{Deserialize, Serialize};
+use strum::VariantArray;
 
 use crate::pattern::{Edges, PatternFile, Region};
 use crate::rule::Rule;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Setup {
     pub rule: Rule,
     /// The depth of a 2D world is 1. Where it grows, this is the window that a sphere wraps.
@@ -45,8 +45,7 @@ impl Setup {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Start {
     Soup(Soup),
     /// A pattern that lies within the world.
@@ -59,12 +58,11 @@ impl Start {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Soup {
     pub density: Share,
     pub seed: u64,
     pub patch: Patch,
-    #[serde(default)]
     pub symmetry: Symmetry,
 }
 
@@ -92,22 +90,8 @@ impl Soup {
 }
 
 /// How a soup is like itself, in x and y. Each also answers to the name of its group.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    Serialize,
-    Deserialize,
-    strum::Display,
-    strum::EnumString,
-    strum::VariantArray,
-    strum::IntoStaticStr,
-)]
-#[serde(rename_all = "kebab-case")]
-#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display, strum::VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Symmetry {
     #[default]
     None,
@@ -128,9 +112,23 @@ impl Symmetry {
     }
 }
 
+impl FromStr for Symmetry {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let is_it = |it: &Self| {
+            [it.group(), &it.to_string()].iter().any(|name| name.eq_ignore_ascii_case(text))
+        };
+        Self::VARIANTS
+            .iter()
+            .copied()
+            .find(is_it)
+            .ok_or("expected none, mirror, mirrors, half-turn, quarter-turn or full")
+    }
+}
+
 /// The part of a world that a soup fills, around its centre.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Patch {
     Whole,
     /// Of this side; a square in 2D.
@@ -173,7 +171,7 @@ impl fmt::Display for Patch {
 }
 
 /// From 0 to 1.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Share(pub f64);
 
 impl FromStr for Share {
@@ -184,6 +182,12 @@ impl FromStr for Share {
         let share = number.trim().parse().map(|number: f64| number / whole);
         let share = share.ok().filter(|share| (0.0..=1.0).contains(share));
         share.map(Self).ok_or("expected 0 to 1, or a percentage such as 35%")
+    }
+}
+
+impl fmt::Display for Share {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
     }
 }
 

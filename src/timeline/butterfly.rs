@@ -10,7 +10,8 @@ use crate::world::{Brush, Cells, Difference, Edit, World, WorldError};
 
 pub struct Butterfly {
     pub twin: Timeline,
-    /// At which the cell was flipped.
+    pub cell: IVec3,
+    /// At which that was flipped.
     pub generation: u64,
     difference: Difference,
     /// The state of the first world that the difference is of, or is being made for.
@@ -30,7 +31,7 @@ impl Timeline {
         twin.past.log.insert(self.applied, Entry::new(generation, Change::Edit(flip)));
         twin.catch_up_with_log()?;
         let (difference, compared) = Default::default();
-        self.butterfly = Some(Butterfly { twin, generation, difference, compared }.into());
+        self.butterfly = Some(Butterfly { twin, cell, generation, difference, compared }.into());
         Ok(())
     }
 

@@ -11,6 +11,7 @@
 //! "The world at generation g" always means after every change that was made at g.
 
 mod butterfly;
+mod capture;
 mod changes;
 mod checkpoints;
 mod history;
@@ -33,10 +34,10 @@ use past::{Change, Entry, replay};
 pub use past::{Chapter, Past};
 pub use undo::{Dormant, Undone};
 
-use crate::gpu::{Gpu, Work};
+use crate::gpu::{Gpu, GpuError, Work};
 use crate::pattern::Edges;
 use crate::rule::Rule;
-use crate::scene::Setup;
+use crate::scene::{Colouring, Scene, Setup};
 use crate::world::{Block, Cells, Edit, Kernel, Overhang, Shape, World, WorldError};
 
 pub struct Timeline {
@@ -87,6 +88,29 @@ impl Timeline {
     pub fn new(gpu: &Gpu, setup: Setup) -> Result<Self, WorldError> {
         let world = World::create(gpu, &setup)?;
         Ok(Self::resuming(Past::of(&world, setup), world, 0))
+    }
+
+    /// The start of a scene, ready to be run to where that opens. This waits for the GPU.
+    pub fn for_scene(gpu: &Gpu, scene: &Scene) -> Result<Self, WorldError> {
+        let mut timeline = Self::new(gpu, scene.setup.clone())?;
+        if scene.look.colouring != Colouring::Cells {
+            timeline.track_changes(0)?;
+        }
+        scene.butterfly.into_iter().try_for_each(|cell| timeline.release_butterfly(cell))?;
+        Ok(timeline)
+    }
+
+    /// Runs to a generation and prepares it for drawing. `go_on` hears of each one on the way, and
+    /// can end it. This waits for the GPU.
+    pub fn reach<E: From<WorldError> + From<GpuError>>(
+        &mut self,
+        goal: u64,
+        mut go_on: impl FnMut(u64) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.world.gpu.clone().try_finish(|work| {
+            go_on(self.world.generation())?;
+            Ok(self.advance(work, goal)? && self.prepare(work)?)
+        })
     }
 
     fn resuming(past: Past, world: World, applied: usize) -> Self {
@@ -153,6 +177,11 @@ impl Timeline {
 
     pub fn chapter(&self) -> Chapter {
         self.past.chapter_after(self.applied)
+    }
+
+    /// The last chapter, which after a rewind may be still to come. It stands for all of them.
+    pub fn story(&self) -> Chapter {
+        self.past.chapter_after(self.past.log.len())
     }
 
     pub fn past(&self) -> Past {

@@ -6,12 +6,10 @@ use super::surface::SheetCamera;
 use super::voxel::Orbit;
 use super::{Motion, Viewport};
 use crate::pattern::{Edges, Region};
-use crate::scene::{Look, Stack, View};
+use crate::scene::{Framing, Look, Stack, View};
 use crate::world::World;
 
-/// Degrees a second.
-const AUTO_ORBIT: f64 = 6.0;
-
+#[derive(Clone)]
 pub struct Cameras {
     /// Its focus is the stack's too.
     pub sheet: SheetCamera,
@@ -25,8 +23,8 @@ impl Default for Cameras {
     fn default() -> Self {
         Self {
             sheet: SheetCamera::new(Region::cell(IVec3::ZERO), Edges::Torus),
-            stack: Orbit::new(None, 1.0),
-            solid: Orbit::new(None, 1.0),
+            stack: Orbit::new(&Framing::default()),
+            solid: Orbit::new(&Framing::default()),
             natural_stack: UVec2::ONE,
         }
     }
@@ -42,17 +40,19 @@ impl Cameras {
         viewport: &Viewport,
     ) {
         let Look { view, framing, .. } = *look;
-        let zoom_if = |wanted: bool| framing.zoom.filter(|_| wanted).unwrap_or(1.0);
+        let [for_voxels, for_sheet] = [true, false]
+            .map(|it| if it == view.is_voxels() { framing } else { Framing::default() });
         if world.rule().is_3d() {
-            self.solid = Orbit::new(framing.angle, zoom_if(true));
+            self.solid = Orbit::new(&framing);
             return;
         }
-        self.stack = Orbit::new(framing.angle, zoom_if(view.is_voxels()));
+        self.stack = Orbit::new(&for_voxels);
         let roomy = |subject: Region| (subject.size.truncate() + 16).max(UVec2::splat(64));
         self.natural_stack = subject.map_or(UVec2::splat(128), roomy);
 
         self.sheet = SheetCamera::new(world.board(), world.edges());
         self.sheet.show(view);
+        for_sheet.angle.into_iter().for_each(|angle| self.sheet.set_elevation(angle.y));
         self.sheet.fit(viewport, subject);
         self.sheet.animate(viewport, Motion::INSTANT);
         let middle =
@@ -60,10 +60,24 @@ impl Cameras {
         if let Some(centre) = framing.centre.or(middle) {
             self.sheet.set_focus(centre);
         }
-        self.sheet.zoom_about(viewport, zoom_if(!view.is_voxels()), viewport.centre);
+        let zoom = for_sheet.zoom.unwrap_or(1.0);
+        match for_sheet.show {
+            Some(cells) => self.sheet.frame(viewport, cells / zoom),
+            None => self.sheet.zoom_about(viewport, zoom, viewport.centre),
+        }
         self.sheet.animate(viewport, Motion::INSTANT);
         if world.edges() == Edges::Grow && matches!(view, View::Flat | View::Stack) {
             self.sheet.keep_zoom_flat();
+        }
+    }
+
+    /// Goes back to where the cameras were in another view, to glide from there to here.
+    pub fn arrive_from(&mut self, (before, was): (&Self, View), view: View, seconds: f64) {
+        let alike = (was == view).then_some(before);
+        match view {
+            View::Stack => self.stack.arrive_from(alike.map(|it| &it.stack), seconds),
+            View::Life3d => self.solid.arrive_from(alike.map(|it| &it.solid), seconds),
+            _ => self.sheet.arrive_from((!was.is_voxels()).then_some(&before.sheet), seconds),
         }
     }
 
@@ -117,15 +131,14 @@ impl Cameras {
         }
     }
 
-    /// Moves on towards their goals, and round the subject if `orbiting`.
-    pub fn animate(&mut self, view: View, viewport: &Viewport, motion: Motion, orbiting: bool) {
-        let degrees = if orbiting { AUTO_ORBIT * motion.seconds } else { 0.0 };
+    /// Moves on towards their goals, and by `degrees` round the subject.
+    pub fn animate(&mut self, view: View, viewport: &Viewport, motion: Motion, degrees: f64) {
         match self.orbit(view) {
             Some(orbit) => {
-                orbit.turn(DVec2::X * degrees);
+                orbit.circle(degrees);
                 orbit.animate(motion);
             }
-            None if view != View::Flat && orbiting => self.sheet.spin(degrees / 360.0),
+            None if view != View::Flat => self.sheet.spin(degrees / 360.0),
             None => {}
         }
         self.sheet.show(view);

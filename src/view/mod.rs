@@ -4,6 +4,7 @@
 //! those. So the camera stays quick while a large world is busy.
 
 mod cameras;
+mod glide;
 mod palette;
 mod ring;
 mod surface;
@@ -11,21 +12,25 @@ mod surface;
 mod tests;
 mod voxel;
 
-use glam::{DVec2, IVec3, UVec2};
+use glam::{DVec2, IVec3, UVec2, UVec3};
 
 pub use cameras::Cameras;
 pub use palette::{Palette, Rgb};
 pub use ring::is_inverted;
-pub use surface::Marks;
+pub use surface::{Lesson, Marks};
 use surface::{Sheet, Shown, SurfaceRenderer};
 use voxel::{Contents, Subject, VoxelRenderer};
 pub use voxel::{Pick, Picked};
 
 use crate::gpu::{Gpu, GpuError, Work};
-use crate::pattern::Region;
-use crate::scene::{Look, View};
+use crate::pattern::{Edges, Region};
+use crate::scene::{Framing, Look, View};
 use crate::timeline::Timeline;
-use crate::world::World;
+
+/// Degrees a second, of a camera that circles by itself.
+pub const ORBIT_RATE: f64 = 6.0;
+/// A pattern on the plane opens with at least this much in view, since it is about to spread.
+const FIRST_VIEW: UVec3 = UVec3::new(64, 48, 1);
 
 /// A target, and the *stage*: the part of it that no panel covers. All is in pixels.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,6 +46,17 @@ impl Viewport {
     pub fn whole(size: UVec2) -> Self {
         let stage = size.as_dvec2();
         Self { size, centre: stage / 2.0, stage, pixels_per_point: (stage.y / 1080.0).max(1.0) }
+    }
+
+    /// A hundredth of the stage's height, or less on a narrow one. Titles are measured in these.
+    pub fn unit(&self) -> f64 {
+        self.stage.y.min(self.stage.x / 1.45) / 100.0
+    }
+
+    /// With room under the stage for a caption of so many lines.
+    pub fn above(self, lines: usize) -> Self {
+        let room = DVec2::Y * [0.0, 13.0, 19.0][lines.min(2)] * self.unit();
+        Self { centre: self.centre - (room / 2.0).round(), stage: self.stage - room, ..self }
     }
 
     /// A lens that takes in about 30° of the stage's shorter side.
@@ -97,10 +113,51 @@ impl Viewer {
         Self { gpu: gpu.clone(), format, viewport, cameras, marks, surface, voxels, drawn }
     }
 
-    /// Points the cameras at a new world, to show `subject` or else all of it.
-    pub fn open(&mut self, world: &World, subject: Option<Region>, look: &Look) {
-        self.cameras.open(world, subject, look, &self.viewport);
+    /// Points the cameras at a new world, whose cells are in `occupied`. They frame those, unless
+    /// it began all over the world. If it is `running`, a pattern gets room to spread.
+    pub fn open(
+        &mut self,
+        timeline: &Timeline,
+        occupied: Option<Region>,
+        look: &Look,
+        running: bool,
+    ) {
+        let mut subject = timeline.setup().seeded().map(|seeded| occupied.unwrap_or(seeded));
+        if running && timeline.world().edges() == Edges::Grow {
+            subject = subject.map(|it| it.union(Region::centred(FIRST_VIEW).moved(it.middle())));
+        }
+        self.cameras.open(timeline.world(), subject, look, &self.viewport);
         self.voxels.iter_mut().for_each(|(voxels, _)| voxels.forget());
+    }
+
+    /// A look that gives what is now in view, with its numbers rounded for people to read.
+    pub fn framed(&self, look: &Look, occupied: Option<Region>) -> Look {
+        let (cameras, subject) = (&self.cameras, self.subject(look.view, occupied));
+        let Framing { centre, show, zoom, angle, pan, .. } = match look.view {
+            View::Life3d => cameras.solid.framing(subject, &self.viewport),
+            View::Stack => Framing {
+                centre: Some(cameras.sheet.focus()),
+                ..cameras.stack.framing(subject, &self.viewport)
+            },
+            _ => cameras.sheet.framing(&self.viewport),
+        };
+        let round = |number: f64| (number * 1e3).round() / 1e3;
+        let [centre, show, angle] = [centre, show, angle].map(|pair| pair.map(|it| it.map(round)));
+        let (zoom, pan) =
+            (zoom.map(round).filter(|&zoom| zoom != 1.0), pan.map(|it| it.map(round)));
+        let mut look = Look {
+            framing: Framing { centre, show, zoom, angle, pan, ..look.framing },
+            ..look.clone()
+        };
+        look.stack.size = Some(cameras.stack_region(&look.stack).size.truncate());
+        look
+    }
+
+    /// Compiles what the other views need, so that a change of view does not stall.
+    pub fn warm_up(&mut self) {
+        self.voxels
+            .get_or_insert_with(|| (VoxelRenderer::new(&self.gpu, self.format), View::Stack));
+        self.surface.warm_up();
     }
 
     /// Goes on reading the world that `look` shows, and answers whether that is done. Until then
@@ -180,8 +237,12 @@ impl Viewer {
 
     /// Whether drawing again would change the picture.
     pub fn is_stale(&self, look: &Look) -> bool {
+        self.cameras.is_moving(look.view) || self.is_unfinished(look)
+    }
+
+    /// Whether it would even with the cameras held still.
+    pub fn is_unfinished(&self, look: &Look) -> bool {
         self.drawn.as_ref() != Some(&self.frame(look))
-            || self.cameras.is_moving(look.view)
             || self.voxels(look.view).is_some_and(VoxelRenderer::is_refining)
     }
 

@@ -97,6 +97,22 @@ impl Palette {
         Self { character, backdrop, dead, grid, survivor, newborn, trail, difference, ramp }
     }
 
+    /// Of cells that are about to be born, to survive, to die of loneliness, and to die of crowding.
+    pub fn fates(&self) -> [Rgb; 4] {
+        // Okabe and Ito's green, blue and vermilion, and a grey.
+        if self.is_light() {
+            [0x00875f, 0x0a5fa8, 0x80858f, 0xd55e00]
+        } else {
+            [0x3fe0a0, 0x3db4ff, 0x8b90a3, 0xff7a3d]
+        }
+        .map(Rgb)
+    }
+
+    /// At the edge of the picture.
+    pub fn backdrop(&self) -> Rgb {
+        self.backdrop[0]
+    }
+
     pub fn is_light(&self) -> bool {
         self.dead.linear().y > 0.2
     }

@@ -24,10 +24,15 @@ fn life(size: UVec3, pattern: Pattern) -> Setup {
     testing::setup(Rule::LIFE, size, Edges::Torus, pattern)
 }
 
+fn take(studio: &mut Studio, look: &Look) -> Picture {
+    studio.expose(look, || false).unwrap();
+    studio.read().unwrap()
+}
+
 fn shoot(timeline: &Timeline, look: &Look) -> (Studio, Picture) {
     let mut studio = Studio::new(&gpu(), SIZE).unwrap();
     studio.set_up(timeline, look).unwrap();
-    let picture = studio.shoot(look, || false).unwrap();
+    let picture = take(&mut studio, look);
     (studio, picture)
 }
 
@@ -56,7 +61,7 @@ fn place_of(cell: IVec3, timeline: &mut Timeline, look: &Look) -> (Studio, DVec2
     let (mut studio, before) = shoot(timeline, look);
     toggle(timeline, cell);
     gpu().finish(|work| studio.viewer.refresh(work, timeline, look).unwrap()).unwrap();
-    let after = studio.shoot(look, || false).unwrap();
+    let after = take(&mut studio, look);
     let is_lit = |&at: &DVec2| difference(colour_at(&before, at), colour_at(&after, at)) > 50;
     let lit: Vec<DVec2> = pixels().filter(is_lit).collect();
     assert!(!lit.is_empty(), "{cell} lights nothing in {}", look.view);
@@ -102,7 +107,7 @@ fn on_every_sheet_a_cell_lights_its_place_and_is_picked_there() {
         for (side, focus, zoom) in [(32, [3, 2], 2.5), (9000, [4499, -10], 900.0)] {
             let (size, focus) = (flat(side, side), IVec3::new(focus[0], focus[1], 0));
             let centre = Some(focus.truncate().as_dvec2() + 0.5);
-            let framing = Framing { centre, zoom: Some(zoom), angle: None };
+            let framing = Framing { centre, zoom: Some(zoom), ..Framing::default() };
             let look = Look { view, framing, ..Look::default() };
             let mut timeline = timeline(life(size, Pattern::default()), 0);
             for offset in [IVec3::ZERO, IVec3::X, IVec3::NEG_Y] {
@@ -124,7 +129,7 @@ fn the_plane_is_drawn_and_picked_far_from_its_window() {
         let framing = Framing {
             centre: Some(cell.truncate().as_dvec2() + 0.5),
             zoom: Some(3.0),
-            angle: None,
+            ..Framing::default()
         };
         let (studio, pixel) = place_of(cell, &mut timeline, &Look { framing, ..Look::default() });
         assert!(
@@ -161,7 +166,7 @@ fn the_selection_and_the_ghost_are_drawn_on_their_cells_across_the_seam() {
     let selection = Some(Region { min: IVec3::new(4, -3, 0), size: flat(2, 1) });
     studio.viewer.marks =
         Marks { selection, spotlight: None, ghost: Some((ghost, IVec3::new(0, 4, 0))) };
-    let marked = studio.shoot(&Look::default(), || false).unwrap();
+    let marked = take(&mut studio, &Look::default());
     let is_marked = |cell: &Region| {
         let pixel = CENTRE + cell.centre().truncate() * 0.94 * 12.0;
         difference(colour_at(&plain, pixel), colour_at(&marked, pixel)) > 20
@@ -200,7 +205,8 @@ fn zoomed_out_a_pixel_shows_the_density_wherever_the_camera_is() {
     }
     let timeline = timeline(life(size, pattern), 0);
     for (zoom, x) in [(1.0, 0.0), (1.7, 0.3), (3.1, 1.0)] {
-        let framing = Framing { centre: Some(DVec2::X * x), zoom: Some(zoom), angle: None };
+        let framing =
+            Framing { centre: Some(DVec2::X * x), zoom: Some(zoom), ..Framing::default() };
         let look = Look { palette: PaletteName::Mono, framing, ..Look::default() };
         let (_, picture) = shoot(&timeline, &look);
         for pixel in pixels().filter(|pixel| pixel.distance(CENTRE) < 40.0) {
@@ -268,7 +274,8 @@ fn what_burns_glows_and_ash_does_not_on_every_sheet_and_from_afar() {
             .unwrap();
         for view in [View::Flat, View::Sphere] {
             for colouring in [Colouring::Activity, Colouring::Settling] {
-                let framing = Framing { centre: Some(DVec2::ZERO), zoom: Some(zoom), angle: None };
+                let framing =
+                    Framing { centre: Some(DVec2::ZERO), zoom: Some(zoom), ..Framing::default() };
                 let (_, picture) =
                     shoot(&timeline, &Look { view, colouring, framing, ..Look::default() });
                 let is_warm = |&at: &DVec2| matches!(colour_at(&picture, at), [red, _, blue] if red > 60 && red - 20 > blue);

@@ -32,7 +32,7 @@ use crate::world::World;
 const UNSETTLED: &str = "unsettled";
 
 #[derive(Debug, thiserror::Error)]
-#[error("a census needs a 2D rule with two states, and {0} is not one")]
+#[error("a census needs a 2D rule with two states, and {} is not one", .0.title())]
 pub struct Unsuitable(Rule);
 
 pub fn suits(rule: &Rule) -> Result<(), Unsuitable> {
@@ -193,6 +193,20 @@ impl Census {
         Self::among(&world.cells().read(&world.gpu)?, Habitat::of(world), monitor)
     }
 
+    /// Of a world that is known to end as ash and ships. Its population may repeat a little before
+    /// the last of those has formed, and this runs a copy on until it has.
+    pub fn of_outcome(world: &World, monitor: &Monitor) -> Result<Self, Halt> {
+        let (gpu, kernel) = (&world.gpu, world.kernel().clone());
+        let mut copy = World::restore(gpu, world.cells(), kernel, world.generation())?;
+        loop {
+            let census = Self::of(&copy, monitor)?;
+            if census.objects().all(|object| object.form.is_some()) {
+                return Ok(census);
+            }
+            copy.step(1 + (copy.generation() - world.generation()) / 2)?;
+        }
+    }
+
     pub fn among(cells: &Pattern, habitat: Habitat, monitor: &Monitor) -> Result<Self, Halt> {
         let Habitat { rule, edges, board, generation, mut is_background_alive } = habitat;
         let mut figure = Figure::from_pattern(cells);
@@ -202,7 +216,11 @@ impl Census {
         }
         let sorter = Sorter { dish: Dish::new(rule, is_background_alive), board, edges, monitor };
         let mut objects = sorter.sort(figure)?;
-        objects.retain(|it| edges != Edges::Open || it.bounds.intersection(board).is_some());
+        let is_on_board = |Object { bounds, form }: &Object| match form {
+            Some(form) => form.cells().any(|cell| board.contains(Region::cell(bounds.min + cell))),
+            None => bounds.intersection(board).is_some(),
+        };
+        objects.retain(|object| edges != Edges::Open || is_on_board(object));
         objects.sort_by_key(|object| (object.bounds.min.y, object.bounds.min.x));
 
         let mut by_code = FxHashMap::<&str, Vec<Object>>::default();

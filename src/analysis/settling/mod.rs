@@ -45,9 +45,7 @@ impl fmt::Display for Settled {
             Fate::Extinct => write!(f, "died out at generation {generation}"),
             Fate::Still => write!(f, "stands still from generation {generation}"),
             Fate::Cycle => write!(f, "repeats from generation {generation}, with period {period}"),
-            Fate::Ships => {
-                write!(f, "is only ships and ash of period {period} from generation {generation}")
-            }
+            Fate::Ships => write!(f, "settles at generation {generation}, as its ships fly off"),
         }
     }
 }

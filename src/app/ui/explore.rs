@@ -2,16 +2,16 @@
 
 use std::cmp::Reverse;
 
-use egui::{Align2, FontId, ProgressBar, RichText, Sense, Ui, pos2, vec2};
+use egui::{Align2, FontId, RichText, Sense, Ui, pos2, vec2};
 use indicatif::HumanCount;
 use strum::VariantArray;
 
 use super::Controls;
 use super::history::fate_of;
 use super::objects::entry;
-use super::theme::colour;
-use super::widgets::{buttons, choice, heading, row, sentence};
+use super::widgets::{buttons, choice, heading, progress, row, sentence};
 use crate::analysis::census::{self, Kind};
+use crate::overlay::colour;
 use crate::player::{Command, Tool, WhenSettled};
 use crate::scene::Colouring;
 use crate::view::Palette;
@@ -19,6 +19,7 @@ use crate::view::Palette;
 #[derive(Default)]
 pub struct Explore {
     puts_rarest_first: bool,
+    pub is_census_wanted: bool,
 }
 
 impl Explore {
@@ -26,7 +27,11 @@ impl Explore {
         let (player, theme, rule) =
             (controls.player, controls.theme, controls.player.status().rule);
         heading(ui, theme, "Settling");
-        ui.label(fate_of(player));
+        // It has room for two lines, so that what is below stays put.
+        ui.scope(|ui| {
+            ui.set_min_height(32.0);
+            ui.label(fate_of(player));
+        });
         let chosen = player.explorer().when_settled;
         let choices =
             WhenSettled::VARIANTS.iter().map(|&it| (Command::SetWhenSettled(it), it == chosen));
@@ -34,6 +39,12 @@ impl Explore {
         if !rule.is_3d() {
             heading(ui, theme, "See");
             see(ui, controls);
+        }
+        let census = ui.cursor().with_max_y(ui.cursor().top() + 160.0);
+        if std::mem::take(&mut self.is_census_wanted)
+            && !ui.clip_rect().contains(census.left_bottom())
+        {
+            ui.scroll_to_rect(census, Some(egui::Align::Min));
         }
         heading(ui, theme, "Census");
         match census::suits(&rule) {
@@ -45,12 +56,7 @@ impl Explore {
     fn census(&mut self, ui: &mut Ui, controls: &mut Controls) {
         let (explorer, theme) = (controls.player.explorer(), controls.theme);
         if let Some(share) = explorer.progress() {
-            ui.horizontal(|ui| {
-                let bar = ProgressBar::new(share).fill(theme.accent).desired_height(6.0);
-                ui.add(bar.desired_width(ui.available_width() - 60.0));
-                buttons(ui, controls, [(Command::CancelCensus, false)]);
-            });
-            ui.ctx().request_repaint_after_secs(0.1);
+            progress(ui, controls, share, Command::CancelCensus);
         } else {
             let export = explorer.census.as_ref().map(|_| (Command::ExportCensus, false));
             buttons(ui, controls, [(Command::TakeCensus, false)].into_iter().chain(export));

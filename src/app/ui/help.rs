@@ -36,7 +36,7 @@ pub fn show(context: &egui::Context, controls: &mut Controls) {
                     let count = (ui.available_width() / COLUMN_WIDTH).clamp(1.0, 3.0) as usize;
                     ui.columns(count, |columns| {
                         for ((name, bindings), column) in
-                            keys::GROUPS.iter().zip([0, 0, 1, 2, 1, 2])
+                            keys::GROUPS.iter().zip([0, 0, 1, 2, 1, 0, 2])
                         {
                             let column = &mut columns[column % count];
                             heading(column, theme, name);
@@ -44,9 +44,9 @@ pub fn show(context: &egui::Context, controls: &mut Controls) {
                                 line(column, theme, &binding.shortcut(), binding.command.label())
                             });
                         }
-                        heading(&mut columns[0], theme, "Pointer");
+                        heading(&mut columns[count - 1], theme, "Pointer");
                         for (gesture, effect) in GESTURES {
-                            line(&mut columns[0], theme, gesture, effect);
+                            line(&mut columns[count - 1], theme, gesture, effect);
                         }
                     });
                     ui.add_space(12.0);

@@ -117,6 +117,9 @@ fn graph_of(ui: &mut Ui, controls: &Controls, axis: Axis) -> Option<u64> {
     let is_wide =
         |point: &&(u64, u64)| axis.is_logarithmic || axis.place(point.0) >= axis.end() / 200.0;
     let highest = points.iter().filter(is_wide).chain(points.last()).map(|point| point.1).max();
+    let is_flat =
+        highest.zip(points.last()).is_some_and(|(highest, last)| 10 * highest < 11 * last.1);
+    let highest = if is_flat { points.iter().map(|point| point.1).max() } else { highest };
     let top = 1.12 * highest.unwrap_or(0).max(4) as f64;
     let levels: Vec<f64> = multiples(top / 4.0).filter(|&level| level < 0.93 * top).collect();
     let marks = |places: Vec<f64>, step_size: f64| {

@@ -26,7 +26,7 @@ const fn shifted(mut binding: Binding) -> Binding {
     binding
 }
 
-pub static GROUPS: [(&str, &[Binding]); 6] = [
+pub static GROUPS: [(&str, &[Binding]); 7] = [
     (
         "Time",
         &[
@@ -97,6 +97,19 @@ pub static GROUPS: [(&str, &[Binding]); 6] = [
             bind(&[Key::J], Command::NextActivePlace),
             bind(&[Key::K], Command::FollowShip),
             bind(&[Key::W], Command::ToggleButterfly),
+        ],
+    ),
+    (
+        "Talk",
+        &[
+            bind(&[Key::F2, Key::Insert], Command::AddSlide),
+            bind(&[Key::F5], Command::Present),
+            bind(&[Key::PageDown], Command::NextSlide),
+            bind(&[Key::PageUp], Command::PreviousSlide),
+            shifted(bind(&[Key::R], Command::RestoreSlide)),
+            bind(&[Key::B, Key::Period], Command::ToggleBlank),
+            shifted(bind(&[Key::E], Command::ToggleExplain)),
+            shifted(bind(&[Key::I], Command::ToggleCounters)),
         ],
     ),
     (

@@ -9,8 +9,9 @@ use egui::{
 use strum::VariantArray;
 
 use super::Controls;
-use super::theme::{RADIUS, ROW_HEIGHT, colour};
+use super::theme::{RADIUS, ROW_HEIGHT};
 use super::widgets::{chip, heading};
+use crate::overlay::colour;
 use crate::pattern::library::{self, Entry, Kind};
 use crate::player::Command;
 use crate::view::Palette;

@@ -1,16 +1,16 @@
 //! Objects as the interface shows them: an entry of the census, and the tag at the pointer.
 
-use egui::text::{LayoutJob, TextWrapping};
 use egui::{
     Align2, Area, FontId, Id, Label, Order, Rect, RichText, Role, Sense, Ui, Vec2, WidgetInfo,
     pos2, vec2,
 };
 use indicatif::HumanCount;
 
-use super::theme::{RADIUS, ROW_HEIGHT, colour};
-use super::widgets::{buttons, sentence};
+use super::theme::{RADIUS, ROW_HEIGHT};
+use super::widgets::{buttons, clipped_text, sentence};
 use super::{Controls, keys};
 use crate::analysis::census::{Census, Object};
+use crate::overlay::colour;
 use crate::player::Command;
 use crate::rule::Rule;
 use crate::view::Palette;
@@ -71,10 +71,12 @@ pub fn entry(ui: &mut Ui, controls: &mut Controls, census: &Census, index: usize
                 font.clone(),
                 ink,
             );
-            let mut job = LayoutJob::simple_singleline(words, font, ink);
-            job.wrap = TextWrapping::truncate_at_width(figure.left() - frame.right() - 16.0);
-            let words = ui.painter().layout_job(job);
-            ui.painter().galley(pos2(frame.right() + 9.0, y - words.size().y / 2.0), words, ink);
+            clipped_text(
+                ui,
+                pos2(frame.right() + 9.0, y),
+                figure.left() - frame.right() - 16.0,
+                (words, font, ink),
+            );
         }
     }
     if response.clicked() {

@@ -9,11 +9,14 @@ use egui::{
 use glam::{DVec2, UVec2};
 use strum::VariantArray;
 
-use super::Controls;
 use super::explore::Explore;
+use super::export::ExportChoices;
 use super::rule_editor::RuleEditor;
-use super::theme::{PADDING, ROW_HEIGHT, colour};
+use super::talk::TalkPage;
+use super::theme::{PADDING, ROW_HEIGHT};
 use super::widgets::{Field, buttons, choice, heading, row, sentence, slider_row};
+use super::{Controls, Desk};
+use crate::overlay::colour;
 use crate::pattern::{Edges, Pattern, SizeText, library};
 use crate::player::{Command, Tool};
 use crate::rule::Rule;
@@ -22,10 +25,20 @@ use crate::view::Palette;
 
 pub const WIDTH: f32 = 288.0;
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Hash)]
+pub enum Page {
+    #[default]
+    SetUp,
+    Explore,
+    Talk,
+}
+
 #[derive(Default)]
 pub struct Panel {
-    pub is_exploring: bool,
-    explore: Explore,
+    pub page: Page,
+    pub explore: Explore,
+    talk: TalkPage,
+    pub export: ExportChoices,
     rule: RuleEditor,
     size: Field,
     seed: Field,
@@ -36,7 +49,7 @@ pub struct Panel {
 }
 
 impl Panel {
-    pub fn show(&mut self, ui: &mut Ui, controls: &mut Controls, height: f32) {
+    pub fn show(&mut self, ui: &mut Ui, controls: &mut Controls, desk: &mut Desk, height: f32) {
         let (theme, view) = (controls.theme, controls.player.look().view);
         let height = height - 2.0 * PADDING;
         // The scroll bar lies in the padding at the right.
@@ -45,7 +58,7 @@ impl Panel {
         card.show(ui, |ui| {
             ui.set_width(WIDTH - PADDING - 3.0);
             ScrollArea::vertical()
-                .id_salt(self.is_exploring)
+                .id_salt(self.page)
                 .auto_shrink([false, true])
                 .max_height(height)
                 .min_scrolled_height(height)
@@ -56,14 +69,12 @@ impl Panel {
                     ui.horizontal(|ui| {
                         wordmark(ui, controls);
                         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                            let pages = [(true, "Explore"), (false, "Set up")];
-                            choice(
-                                ui,
-                                theme,
-                                vec2(66.0, ROW_HEIGHT),
-                                &mut self.is_exploring,
-                                &pages,
-                            );
+                            let pages = [
+                                (Page::Talk, "Talk"),
+                                (Page::Explore, "Explore"),
+                                (Page::SetUp, "Set up"),
+                            ];
+                            choice(ui, theme, vec2(56.0, ROW_HEIGHT), &mut self.page, &pages);
                         });
                     });
                     ui.add_space(2.0);
@@ -72,10 +83,13 @@ impl Panel {
                         controls,
                         View::VARIANTS.iter().map(|&it| (Command::SetView(it), it == view)),
                     );
-                    if self.is_exploring {
-                        self.explore.show(ui, controls);
-                    } else {
-                        self.set_up(ui, controls);
+                    match self.page {
+                        Page::SetUp => self.set_up(ui, controls),
+                        Page::Explore => self.explore.show(ui, controls),
+                        Page::Talk => {
+                            self.talk.show(ui, controls, desk);
+                            self.export.show(ui, controls, desk.export);
+                        }
                     }
                 });
         });

@@ -2,6 +2,7 @@
 
 use egui::{Color32, CornerRadius, FontId, Frame, Shadow, Stroke, TextStyle, vec2};
 
+use crate::overlay::colour;
 use crate::scene::PaletteName;
 use crate::view::{Palette, Rgb};
 
@@ -20,11 +21,6 @@ pub struct Theme {
     pub faint: Color32,
     pub accent: Color32,
     pub warning: Color32,
-}
-
-pub fn colour(rgb: Rgb) -> Color32 {
-    let [red, green, blue] = rgb.bytes();
-    Color32::from_rgb(red, green, blue)
 }
 
 impl Theme {

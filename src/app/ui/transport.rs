@@ -52,14 +52,14 @@ fn row(ui: &mut Ui, controls: &mut Controls, room: f32) {
         [status.generation, status.measurement.population].map(|it| HumanCount(it).to_string());
     read_out(ui, theme, "Generation", &generation, 92.0);
     read_out(ui, theme, "Population", &population, 92.0);
-    read_out(ui, theme, "Rate", &rate, 70.0);
+    if room > 490.0 {
+        read_out(ui, theme, "Rate", &rate, 70.0);
+    }
     if room > 710.0 {
         speed(ui, controls);
         ui.add_space(10.0);
     }
-    if room > 490.0 {
-        icon_button(ui, controls, Icon::Graph, Command::ToggleGraph);
-    }
+    icon_button(ui, controls, Icon::Graph, Command::ToggleGraph);
     icon_button(ui, controls, Icon::Panel, Command::TogglePanel);
     icon_button(ui, controls, Icon::Help, Command::ToggleHelp);
 }
@@ -86,7 +86,8 @@ fn speed(ui: &mut Ui, controls: &mut Controls) {
     let (theme, speed) = (controls.theme, controls.player.look().speed);
     let fastest = Speed::FASTEST_PACE.log10();
     let position = if let Speed::Paced(pace) = speed { pace.log10() } else { fastest + 0.5 };
-    captioned(ui, theme, &format!("Speed · {speed}"), 124.0, |ui| {
+    let words = if speed == Speed::Max { "flat out".into() } else { format!("{speed}/s") };
+    captioned(ui, theme, &format!("Speed · {words}"), 124.0, |ui| {
         let Some(moved) =
             slider(ui, theme, vec2(124.0, 20.0), "Speed", position, 0.0..=fastest + 0.5)
         else {

@@ -2,9 +2,10 @@
 
 use std::ops::RangeInclusive;
 
+use egui::text::{LayoutJob, TextWrapping};
 use egui::{
-    Align2, Color32, FontId, Rect, Response, RichText, Role, Sense, Ui, Vec2, WidgetInfo, pos2,
-    vec2,
+    Align2, Color32, FontId, Pos2, ProgressBar, Rect, Response, RichText, Role, Sense, Ui, Vec2,
+    WidgetInfo, pos2, vec2,
 };
 
 use super::theme::{RADIUS, ROW_HEIGHT, Theme};
@@ -76,6 +77,25 @@ pub fn choice<T: Copy + PartialEq>(
             *value = option;
         }
     }
+}
+
+/// One line, cut short at `width`, with its left end's middle at `at`.
+pub fn clipped_text(ui: &Ui, at: Pos2, width: f32, (text, font, ink): (String, FontId, Color32)) {
+    let wrap = TextWrapping::truncate_at_width(width);
+    let galley = ui
+        .painter()
+        .layout_job(LayoutJob { wrap, ..LayoutJob::simple_singleline(text, font, ink) });
+    ui.painter().galley(at - vec2(0.0, galley.size().y / 2.0), galley, ink);
+}
+
+/// How far a job has got, and the button that stops it.
+pub fn progress(ui: &mut Ui, controls: &mut Controls, share: f32, stop: Command) {
+    ui.horizontal(|ui| {
+        let bar = ProgressBar::new(share).fill(controls.theme.accent).desired_height(6.0);
+        ui.add(bar.desired_width(ui.available_width() - 60.0));
+        buttons(ui, controls, [(stop, false)]);
+    });
+    ui.ctx().request_repaint_after_secs(0.2);
 }
 
 pub fn issue(response: Response, controls: &mut Controls, command: Command) {

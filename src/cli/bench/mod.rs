@@ -153,7 +153,7 @@ fn time_picture(gpu: &Gpu, setup: Setup, resolution: UVec2) -> Result<f64, Failu
     for _ in 0..ROUNDS {
         studio.set_up(&timeline, &look)?;
         let started = Instant::now();
-        studio.shoot(&look, || false)?;
+        studio.expose(&look, || false)?;
         best = best.min(started.elapsed().as_secs_f64());
     }
     Ok(best)

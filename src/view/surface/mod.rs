@@ -3,6 +3,7 @@
 mod atlas;
 mod cache;
 mod camera;
+mod lesson;
 mod marks;
 mod sheet;
 
@@ -13,6 +14,7 @@ use glam::{IVec2, UVec2};
 use atlas::Atlas;
 use cache::{Cache, Coverage, Developer, Motif};
 pub use camera::SheetCamera;
+pub use lesson::Lesson;
 pub use marks::Marks;
 use marks::{Frames, GhostTexture};
 pub use sheet::Sheet;
@@ -23,14 +25,23 @@ use super::{Palette, Viewport};
 use crate::gpu::pass::{self, Pass};
 use crate::gpu::{Binding, Gpu, Shader, Work, shared_struct, wgsl};
 use crate::pattern::{Edges, Region};
+use crate::rule::Rule;
 use crate::scene::Look;
 use crate::timeline::Timeline;
 use crate::world::Squares;
 
-static SURFACE: Shader = Shader::new(
+const SURFACE: Shader = Shader::new(
     "surface",
-    wgsl!("view/cover", "view/common", "view/marks", "view/colouring", "view/surface"),
-    &[Style::LAYOUT, Coverage::LAYOUT, Frames::LAYOUT, Surface::LAYOUT],
+    wgsl!(
+        "view/cover",
+        "view/common",
+        "view/marks",
+        "view/colouring",
+        "view/digits",
+        "view/lesson",
+        "view/surface"
+    ),
+    &[Style::LAYOUT, Coverage::LAYOUT, Frames::LAYOUT, Lesson::LAYOUT, Surface::LAYOUT],
 );
 
 /// To the shader, a colouring after those that can be chosen.
@@ -62,14 +73,16 @@ pub struct SurfaceRenderer {
     gpu: Gpu,
     format: wgpu::TextureFormat,
     developer: Developer,
-    /// For the flat sheet, and for bent ones.
-    painters: [OnceLock<Painter>; 2],
+    /// By whether the sheet is bent, and whether it explains, which is too dear to leave in always.
+    painters: [[OnceLock<Painter>; 2]; 2],
     /// Multisampled colour and depth.
     attachments: Option<(UVec2, [wgpu::TextureView; 2])>,
     atlas: Option<Atlas>,
     /// For a world of another shape. It takes over once it is filled.
     next_atlas: Option<Atlas>,
     ghost: GhostTexture,
+    /// The rule and edges of the world that was last read.
+    world: Option<(Rule, Edges)>,
 }
 
 struct Painter {
@@ -130,6 +143,7 @@ impl SurfaceRenderer {
             atlas: None,
             next_atlas: None,
             ghost: GhostTexture::new(gpu, None),
+            world: None,
         }
     }
 
@@ -144,6 +158,7 @@ impl SurfaceRenderer {
     ) -> bool {
         let (world, motif) = (timeline.world(), Motif::of(timeline, look));
         let domain = if camera.sheet(viewport).endless { world.bounds() } else { world.board() };
+        self.world = Some((world.rule(), world.edges()));
         let has_decay = world.rule().states > 2;
         let serves = |atlas: &Atlas| (atlas.domain, atlas.has_decay) == (domain, has_decay);
         let (source, eye) = ((&self.developer, timeline), (camera, viewport));
@@ -155,6 +170,12 @@ impl SurfaceRenderer {
         let done = next.refresh(work, source, eye, motif);
         *if done { &mut self.atlas } else { &mut self.next_atlas } = Some(next);
         done
+    }
+
+    pub fn warm_up(&self) {
+        [[false, false], [true, false], [false, true]]
+            .into_iter()
+            .for_each(|kind| _ = self.painter(kind));
     }
 
     /// The states that the caches show.
@@ -187,7 +208,7 @@ impl SurfaceRenderer {
             }
             None => Pass::begin(work, pass::cleared(target), None),
         };
-        let painter = self.painters[usize::from(is_bent)].get_or_init(|| self.painter(is_bent));
+        let painter = self.painter([is_bent, look.explain]);
         let style = self.gpu.uniform(&Palette::named(look.palette).style(viewport));
         pass.cover(&painter.backdrop, &[Binding::Buffer(0, &style)]);
 
@@ -199,7 +220,13 @@ impl SurfaceRenderer {
         let period =
             if sheet.wraps || is_bent { camera.world().size.truncate() } else { UVec2::ZERO };
         let frames = self.gpu.uniform(&marks.frames(camera.focus().floor().as_ivec2(), period));
+        let lesson = self
+            .world
+            .filter(|_| look.explain)
+            .map(|(rule, edges)| Lesson::of(&rule, edges, look.palette));
+        let lesson = self.gpu.uniform(&lesson.unwrap_or_default());
         let bindings = [
+            Binding::Buffer(7, &lesson),
             Binding::Buffer(0, &style),
             Binding::Buffer(1, &surface),
             Binding::Texture(2, &atlas.overview.texture),
@@ -230,7 +257,15 @@ impl SurfaceRenderer {
             .clone()
     }
 
-    fn painter(&self, is_bent: bool) -> Painter {
+    fn painter(&self, kind @ [is_bent, explains]: [bool; 2]) -> &Painter {
+        self.painters[usize::from(is_bent)][usize::from(explains)]
+            .get_or_init(|| self.compile(kind))
+    }
+
+    fn compile(&self, [is_bent, explains]: [bool; 2]) -> Painter {
+        let shader = SURFACE
+            .with_constant("EXPLAINS", explains)
+            .with_constant("SMALLEST_CELL", Lesson::SMALLEST_CELL as u32);
         const VERTEX: Option<wgpu::VertexBufferLayout> = Some(wgpu::VertexBufferLayout {
             array_stride: size_of::<Vertex>() as u64,
             step_mode: wgpu::VertexStepMode::Vertex,
@@ -239,7 +274,7 @@ impl SurfaceRenderer {
             ],
         });
         let pipeline = |entry, is_sheet: bool| {
-            pass::pipeline(&self.gpu, (&SURFACE, entry), self.format, |pipeline| {
+            pass::pipeline(&self.gpu, (&shader, entry), self.format, |pipeline| {
                 if is_sheet {
                     pipeline.vertex.entry_point = Some("place_vertex");
                     pipeline.vertex.buffers = &[VERTEX];

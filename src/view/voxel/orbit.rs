@@ -3,6 +3,8 @@
 use glam::{DVec2, DVec3};
 
 use crate::pattern::Region;
+use crate::scene::Framing;
+use crate::view::glide::Glide;
 use crate::view::{Motion, Viewport};
 
 /// Degrees around, and above the horizon.
@@ -84,15 +86,72 @@ pub struct Orbit {
     /// Whether it has framed anything yet, and whether it should go on doing so as that changes.
     has_framed: bool,
     follows: bool,
+    /// The angle, pan and closeness that it gains on the way to a scene.
+    arrival: ((DVec2, DVec3, f64), Glide),
 }
 
 impl Orbit {
-    pub fn new(angle: Option<DVec2>, zoom: f64) -> Self {
-        let angle = angle.unwrap_or(FIRST_ANGLE);
+    pub fn new(framing: &Framing) -> Self {
+        let angle = framing.angle.unwrap_or(FIRST_ANGLE);
         let angle = angle.with_y(angle.y.clamp(-STEEPEST, STEEPEST));
-        let (centre, half_size, pan) = (DVec3::ZERO, DVec3::ONE, DVec3::ZERO);
-        let pose = Pose { angle, centre, half_size, tightness: 1.0, pan, closeness: zoom.ln() };
-        Self { pose, goal: pose, has_framed: false, follows: true }
+        let (pan, closeness) = (framing.pan.unwrap_or_default(), framing.zoom.unwrap_or(1.0).ln());
+        let pose = Pose {
+            angle,
+            centre: DVec3::ZERO,
+            half_size: DVec3::ONE,
+            tightness: 1.0,
+            pan,
+            closeness,
+        };
+        let arrival = (Default::default(), Glide::OVER);
+        Self { pose, goal: pose, has_framed: false, follows: true, arrival }
+    }
+
+    /// What gives the view that it is heading for, if it were to frame `subject`.
+    pub fn framing(&self, subject: Option<Subject>, viewport: &Viewport) -> Framing {
+        let mut there = self.clone();
+        there.travel([self.arrival.1.share(), 1.0]);
+        let mut fresh = Self::new(&Framing { angle: Some(there.goal.angle), ..Framing::default() });
+        subject.into_iter().for_each(|subject| fresh.follow(subject, true));
+        let (goal, fitted) = (
+            there.goal,
+            if subject.is_some() { fresh.goal } else { Pose { closeness: 0.0, ..there.goal } },
+        );
+        Framing {
+            angle: Some(goal.angle.with_x((goal.angle.x + 180.0).rem_euclid(360.0) - 180.0)),
+            zoom: Some(fitted.distance(viewport) / goal.distance(viewport)),
+            pan: Some(goal.centre + goal.pan - fitted.centre).filter(|pan| pan.length() > 0.01),
+            ..Framing::default()
+        }
+    }
+
+    /// Goes back to where another camera was, or else a little way round, to glide from there to here.
+    pub fn arrive_from(&mut self, before: Option<&Self>, seconds: f64) {
+        let journey = before.map_or(
+            (DVec2::new(16.0, -5.0), DVec3::ZERO, 0.1),
+            |Self { pose: before, .. }| {
+                let turn = self.goal.angle - before.angle;
+                let turn = turn.with_x(turn.x - 360.0 * (turn.x / 360.0).round());
+                (turn, self.goal.pan - before.pan, self.goal.closeness - before.closeness)
+            },
+        );
+        self.arrival = (journey, Glide::lasting(seconds));
+        self.travel([1.0, 0.0]);
+    }
+
+    fn travel(&mut self, [from, to]: [f64; 2]) {
+        let (angle, pan, closeness) = self.arrival.0;
+        for pose in [&mut self.pose, &mut self.goal] {
+            pose.angle += angle * (to - from);
+            pose.angle.y = pose.angle.y.clamp(-STEEPEST, STEEPEST);
+            pose.pan += pan * (to - from);
+            pose.closeness += closeness * (to - from);
+        }
+    }
+
+    /// Turns at once, with no easing.
+    pub fn circle(&mut self, degrees: f64) {
+        [&mut self.pose, &mut self.goal].into_iter().for_each(|pose| pose.angle.x += degrees);
     }
 
     /// Keeps `subject` in view, unless the user has taken over or `may_follow` is false.
@@ -118,7 +177,7 @@ impl Orbit {
         self.goal.angle = FIRST_ANGLE + DVec2::X * 360.0 * whole_turns;
     }
 
-    pub fn turn(&mut self, degrees: DVec2) {
+    fn turn(&mut self, degrees: DVec2) {
         self.goal.angle += degrees;
         self.goal.angle.y = self.goal.angle.y.clamp(-STEEPEST, STEEPEST);
     }
@@ -148,6 +207,8 @@ impl Orbit {
     }
 
     pub fn animate(&mut self, motion: Motion) {
+        let shares = self.arrival.1.pass(motion.seconds);
+        self.travel(shares);
         let (pose, goal) = (&mut self.pose, &self.goal);
         let near = |motion: Motion, from: f64, to: f64, enough| {
             to - (to - from - motion.take(to - from, enough))
@@ -167,6 +228,6 @@ impl Orbit {
     }
 
     pub fn is_moving(&self) -> bool {
-        self.pose != self.goal
+        self.pose != self.goal || !self.arrival.1.is_over()
     }
 }

@@ -1,10 +1,15 @@
 //! Looks at a sheet: what is in focus, how closely, and how far the sheet is bent.
 
+mod staging;
+
 use glam::{BVec2, DVec2, IVec3};
+
+use staging::Journey;
 
 use super::sheet::{Bend, Sheet};
 use crate::pattern::{Edges, FURTHEST, Region};
 use crate::scene::View;
+use crate::view::glide::Glide;
 use crate::view::{Motion, Viewport};
 
 const MORPH_SECONDS: f64 = 1.3;
@@ -29,6 +34,7 @@ pub struct SheetCamera {
     cover: f64,
     tilt: f64,
     morph: Morph,
+    arrival: (Journey, Glide),
     goal_zoom: f64,
     /// The offset from the stage's centre that stays put while zooming.
     anchor: DVec2,
@@ -43,12 +49,12 @@ pub struct SheetCamera {
 struct Morph {
     from: Bend,
     to: Bend,
-    progress: f64,
+    glide: Glide,
 }
 
 impl Morph {
     fn bend(&self) -> Bend {
-        let eased = self.progress.powi(2) * (3.0 - 2.0 * self.progress);
+        let eased = self.glide.share();
         let mix = |from: f64, to: f64| from * (1.0 - eased) + to * eased;
         Bend {
             sphere: mix(self.from.sphere, self.to.sphere),
@@ -66,7 +72,8 @@ impl SheetCamera {
             zoom: 1.0,
             cover: 1.0,
             tilt: FIRST_TILT,
-            morph: Morph { from: Bend::default(), to: Bend::default(), progress: 1.0 },
+            morph: Morph { from: Bend::default(), to: Bend::default(), glide: Glide::OVER },
+            arrival: (Journey::default(), Glide::OVER),
             goal_zoom: 1.0,
             anchor: DVec2::ZERO,
             drag: DVec2::ZERO,
@@ -182,7 +189,8 @@ impl SheetCamera {
         let to =
             Bend { sphere: (view == View::Sphere).into(), torus: (view == View::Torus).into() };
         if !view.is_voxels() && to != self.morph.to {
-            self.morph = Morph { from: self.morph.bend(), to, progress: 0.0 };
+            self.morph =
+                Morph { from: self.morph.bend(), to, glide: Glide::lasting(MORPH_SECONDS) };
             self.come_home();
         }
     }
@@ -261,10 +269,14 @@ impl SheetCamera {
     /// Flies to a small part of the world, the short way round.
     pub fn visit(&mut self, viewport: &Viewport, region: Region) {
         self.fit(viewport, Some(region));
-        self.flight = region.centre().truncate() - self.focus();
-        let turns = (self.flight / self.size()).round();
-        self.flight -= DVec2::select(self.wrapping(), turns * self.size(), DVec2::ZERO);
+        self.flight = self.way_to(region.centre().truncate());
         self.is_touring = true;
+    }
+
+    /// The short way round.
+    fn way_to(&self, place: DVec2) -> DVec2 {
+        let way = place - self.focus();
+        way - DVec2::select(self.wrapping(), (way / self.size()).round() * self.size(), DVec2::ZERO)
     }
 
     /// Moves with something, without breaking off a flight to it.
@@ -279,7 +291,11 @@ impl SheetCamera {
 
     /// Moves on towards its goals.
     pub fn animate(&mut self, viewport: &Viewport, motion: Motion) {
-        self.morph.progress = (self.morph.progress + motion.seconds / MORPH_SECONDS).min(1.0);
+        self.morph.glide.pass(motion.seconds);
+        if !self.arrival.1.is_over() {
+            let shares = self.arrival.1.pass(motion.seconds);
+            self.travel(shares);
+        }
 
         let scale = self.sheet(viewport).scale(viewport);
         let (mut goal_zoom, mut travel) = (self.goal_zoom, motion);
@@ -304,7 +320,8 @@ impl SheetCamera {
 
     pub fn is_moving(&self) -> bool {
         let is_travelling = self.drag != DVec2::ZERO || self.flight != DVec2::ZERO;
-        is_travelling || self.zoom != self.goal_zoom || self.morph.progress < 1.0
+        let is_gliding = !(self.morph.glide.is_over() && self.arrival.1.is_over());
+        is_travelling || self.zoom != self.goal_zoom || is_gliding
     }
 
     /// Moves the sheet across the screen.

@@ -1,0 +1,123 @@
+//! The panel's page for talks: the deck's slides, and how they are presented.
+
+use egui::{Align2, ComboBox, FontId, RichText, Role, Sense, Ui, WidgetInfo, pos2, vec2};
+
+use super::theme::{RADIUS, ROW_HEIGHT};
+use super::widgets::{Field, buttons, clipped_text, heading, row};
+use super::{Controls, Desk};
+use crate::player::Command;
+use crate::scene::{Deck, Revision, Scene};
+
+#[derive(Default)]
+pub struct TalkPage {
+    /// For the caption and its detail.
+    fields: [Field; 2],
+}
+
+impl TalkPage {
+    pub fn show(&mut self, ui: &mut Ui, controls: &mut Controls, desk: &mut Desk) {
+        let (player, theme, talk) = (controls.player, controls.theme, controls.player.talk());
+        heading(ui, theme, "Present");
+        buttons(
+            ui,
+            controls,
+            [
+                (Command::Present, talk.is_presenting),
+                (Command::ToggleExplain, player.look().explain),
+                (Command::ToggleCounters, player.look().counters),
+            ],
+        );
+        if desk.monitors.len() > 1 {
+            row(ui, theme, "Monitor", |ui| monitors(ui, desk));
+        }
+
+        let name = desk.deck_name.as_deref().or((talk.slides() > 0).then_some("The tour"));
+        heading(ui, theme, &name.map_or("Slides".into(), |name| format!("Slides · {name}")));
+        let save = talk.deck.as_ref().map(|_| Command::ChooseDeckDestination);
+        let commands = [Command::AddSlide, Command::ChooseFile].into_iter().chain(save);
+        buttons(ui, controls, commands.map(|command| (command, false)));
+        if talk.slides() == 0 {
+            let hint =
+                "Set the world and the camera as you want them, and add that moment as a slide.";
+            ui.label(RichText::new(hint).small().color(theme.faint));
+            if ui.button("Open the tour").clicked() {
+                controls.commands.push(Command::OpenDeck(Deck::tour().into(), 0));
+            }
+        }
+        ui.scope(|ui| {
+            ui.spacing_mut().item_spacing.y = 2.0;
+            for (place, page) in talk.deck.iter().flat_map(|deck| &deck.pages).enumerate() {
+                entry(ui, controls, place, &page.scene);
+                if place == talk.place {
+                    ui.push_id(place, |ui| self.editor(ui, controls, &page.scene));
+                }
+            }
+        });
+    }
+
+    fn editor(&mut self, ui: &mut Ui, controls: &mut Controls, scene: &Scene) {
+        let (talk, theme) = (controls.player.talk(), controls.theme);
+        let (slide, language) = (talk.place, talk.language);
+        let lines = [
+            ("Caption", "caption", &scene.caption.title),
+            ("Detail", "detail", &scene.caption.detail),
+        ];
+        for (field, (label, key, words)) in self.fields.iter_mut().zip(lines) {
+            let accept = |text: &str| Ok::<_, String>(text.to_owned());
+            let typed = row(ui, theme, label, |ui| {
+                field.show(ui, label, words.say(language).into(), accept)
+            });
+            let revision = typed.map(|text| Revision::Caption { slide, key, language, text });
+            controls.commands.extend(revision.map(Command::Revise));
+        }
+        let places =
+            [slide.wrapping_sub(1), slide + 1].into_iter().filter(|&to| to < talk.slides());
+        let moves = places.map(|to| Command::Revise(Revision::Move { from: slide, to }));
+        let commands =
+            moves.chain([Command::UpdateSlide, Command::Revise(Revision::Remove(slide))]);
+        buttons(ui, controls, commands.map(|command| (command, false)));
+        ui.add_space(6.0);
+    }
+}
+
+fn monitors(ui: &mut Ui, desk: &mut Desk) {
+    const OWN: &str = "The window's own";
+    let chosen =
+        desk.monitor.and_then(|place| desk.monitors.get(place)).map_or(OWN, String::as_str);
+    let menu = ComboBox::from_id_salt("monitors").width(ui.available_width()).truncate();
+    menu.selected_text(chosen).show_ui(ui, |ui| {
+        ui.selectable_value(&mut desk.monitor, None, OWN);
+        for (place, name) in desk.monitors.iter().enumerate() {
+            ui.selectable_value(&mut desk.monitor, Some(place), name);
+        }
+    });
+}
+
+fn entry(ui: &mut Ui, controls: &mut Controls, place: usize, scene: &Scene) {
+    let (talk, theme) = (controls.player.talk(), controls.theme);
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::click());
+    let is_chosen = place == talk.place;
+    response.widget_info(|| {
+        WidgetInfo::selected(Role::Button, true, is_chosen, format!("Slide {}", place + 1))
+    });
+    if is_chosen || response.hovered() || response.has_focus() {
+        ui.painter().rect_filled(rect, RADIUS, if is_chosen { theme.hover } else { theme.well });
+    }
+    let (font, middle) = (FontId::proportional(13.0), rect.center().y);
+    ui.painter().text(
+        pos2(rect.left() + 22.0, middle),
+        Align2::RIGHT_CENTER,
+        place + 1,
+        font.clone(),
+        theme.accent,
+    );
+    let (words, ink) = match scene.caption.title.say(talk.language) {
+        "" => (format!("{}, {}", scene.setup.rule.title(), scene.look.view), theme.faint),
+        title => (title.replace('\n', " "), theme.text),
+    };
+    clipped_text(ui, pos2(rect.left() + 32.0, middle), rect.width() - 38.0, (words, font, ink));
+    if response.clicked() {
+        controls.commands.push(Command::GoToSlide(place));
+    }
+}

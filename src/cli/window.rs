@@ -1,0 +1,65 @@
+//! `vida` and `vida present`.
+
+use std::path::Path;
+
+use super::arguments::{Arguments, PresentArguments};
+use super::source::Source;
+use super::{Failure, tell};
+use crate::app::{self, Launch, Settings};
+use crate::player::Notice;
+use crate::scene::{Deck, Language, RequestError, Scene, Setup, Slide, Start};
+
+pub fn open(Arguments { world, look, reduced_motion, .. }: &Arguments) -> Result<(), Failure> {
+    let source = Source::open(world.file.as_deref(), world.slide, world.keys().over(&look.keys()))?;
+    let launch = launch(&source, world.file.as_deref(), look.lang)?;
+    if let Some(soup) =
+        launch.scene.setup.soup().filter(|_| world.seed.is_none() && source.deck.is_none())
+    {
+        tell(&format!("the seed is {}", soup.seed));
+    }
+    Ok(app::run(Launch { memory: world.memory, reduced_motion: *reduced_motion, ..launch })?)
+}
+
+pub fn present(arguments: &PresentArguments) -> Result<(), Failure> {
+    let PresentArguments { slide, lang, memory, reduced_motion, .. } = *arguments;
+    let path = arguments.deck.as_deref();
+    let mut source = Source::open(path, slide, Slide::default())?;
+    if path.is_none() {
+        source.turn_to(Deck::tour(), slide).map_err(Failure::Input)?;
+    }
+    let (monitor, launch) = (arguments.monitor.clone(), launch(&source, path, lang)?);
+    Ok(app::run(Launch { presents: true, monitor, memory, reduced_motion, ..launch })?)
+}
+
+fn launch(
+    source: &Source,
+    path: Option<&Path>,
+    language: Option<Language>,
+) -> Result<Launch, Failure> {
+    let settings = Settings::load();
+    let (scene, notices) = match source.resolve(source.place, &settings.look()) {
+        Ok((scene, notices)) => (scene, notices.into_iter().map(Notice::from).collect()),
+        Err(error) => match &error {
+            RequestError::DoesNotFit { world, enlarged, .. } => {
+                let empty = Setup { size: *world, start: Start::nothing(), ..**enlarged };
+                (Scene::of(empty, settings.look()), vec![Notice::from(error)])
+            }
+            _ => return Err(Failure::input(error)),
+        },
+    };
+    notices.iter().for_each(|notice: &Notice| tell(&notice.text));
+    let is_talk = source.is_deck_file || path.is_none();
+    Ok(Launch {
+        scene,
+        deck: source.deck.clone().filter(|_| is_talk).map(|deck| (deck, source.place)),
+        deck_path: path.filter(|_| source.is_deck_file).map(Into::into),
+        language: language.unwrap_or_else(Language::of_locale),
+        presents: false,
+        monitor: None,
+        settings,
+        notices,
+        memory: None,
+        reduced_motion: false,
+        tell,
+    })
+}

@@ -1,0 +1,109 @@
+//! Animated GIFs. Each frame holds only the pixels that have changed, in a palette of its own.
+
+use std::io::{self, Write};
+
+use color_quant::NeuQuant;
+use glam::UVec2;
+use rustc_hash::FxHashMap;
+
+use super::picture::Picture;
+
+/// A delay is in hundredths of a second, and players take less than two for ten.
+pub const MOST_FPS: f64 = 50.0;
+const COLOURS: usize = 255;
+const UNCHANGED: u8 = 255;
+/// The byte that ends a file.
+const TRAILER: u8 = 0x3b;
+/// The quantiser learns from about so many pixels, and badly from fewer.
+const SAMPLES: usize = 60_000;
+
+pub struct Animation {
+    fps: f64,
+    frames: u64,
+    last: Option<Picture>,
+}
+
+impl Animation {
+    pub fn new(fps: f64) -> Self {
+        Self { fps, frames: 0, last: None }
+    }
+
+    /// Writes the next frame, after the file's header if it is the first.
+    pub fn add(&mut self, picture: Picture, out: &mut impl Write) -> io::Result<()> {
+        // Each frame ends as near to its true time as can be, so that the errors do not add up.
+        let [start, end] =
+            [0, 1].map(|after| ((self.frames + after) as f64 * 100.0 / self.fps).round());
+        let frame = gif::Frame { delay: (end - start) as u16, ..self.changes_in(&picture) };
+
+        // An encoder is made for each frame, as the file is not its to keep.
+        let (width, height) = (picture.size.x as u16, picture.size.y as u16);
+        let mut encoder =
+            gif::Encoder::new(Vec::new(), width, height, &[]).map_err(io::Error::other)?;
+        encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
+        if self.last.is_some() {
+            encoder.get_mut().clear();
+        }
+        encoder.write_frame(&frame).map_err(io::Error::other)?;
+        (self.frames, self.last) = (self.frames + 1, Some(picture));
+        out.write_all(encoder.get_ref())
+    }
+
+    pub fn end(out: &mut impl Write) -> io::Result<()> {
+        out.write_all(&[TRAILER])
+    }
+
+    fn changes_in(&self, picture: &Picture) -> gif::Frame<'static> {
+        let new = |at: UVec2| {
+            let index = (at.y * picture.size.x + at.x) as usize;
+            Some(picture.pixels[index])
+                .filter(|&it| self.last.as_ref().is_none_or(|last| last.pixels[index] != it))
+        };
+        let within = |min: UVec2, end: UVec2| {
+            (min.y..end.y).flat_map(move |y| (min.x..end.x).map(move |x| UVec2::new(x, y)))
+        };
+        let changed = within(UVec2::ZERO, picture.size)
+            .filter(|&at| new(at).is_some())
+            .map(|at| (at, at + 1));
+        let (min, end) = changed
+            .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+            .unwrap_or((UVec2::ZERO, UVec2::ONE));
+
+        let pixels: Vec<Option<[u8; 3]>> = within(min, end).map(new).collect();
+        let (mut palette, indices) =
+            quantise(&pixels.iter().flatten().copied().collect::<Vec<_>>());
+        palette.resize(3 * 256, 0);
+        let buffer =
+            pixels.iter().map(|pixel| pixel.map_or(UNCHANGED, |colour| indices[&colour])).collect();
+        let [left, top, width, height] =
+            [min.x, min.y, end.x - min.x, end.y - min.y].map(|it| it as u16);
+        gif::Frame {
+            left,
+            top,
+            width,
+            height,
+            buffer,
+            palette: Some(palette),
+            transparent: Some(UNCHANGED),
+            ..Default::default()
+        }
+    }
+}
+
+/// A palette, and the place in it for each colour.
+fn quantise(pixels: &[[u8; 3]]) -> (Vec<u8>, FxHashMap<[u8; 3], u8>) {
+    let mut indices: FxHashMap<[u8; 3], u8> = pixels.iter().map(|&colour| (colour, 0)).collect();
+    if indices.len() <= COLOURS {
+        indices.values_mut().zip(0..=u8::MAX).for_each(|(index, place)| *index = place);
+        return (indices.keys().flatten().copied().collect(), indices);
+    }
+    let opaque = |[red, green, blue]: [u8; 3]| [red, green, blue, 255];
+    // Half the samples go by area, and half to every colour alike, so that small details keep theirs.
+    let colours: Vec<[u8; 3]> = indices.keys().copied().collect();
+    let samples = (0..SAMPLES / 2)
+        .flat_map(|at| [pixels, &colours].map(|from| from[at * from.len() / (SAMPLES / 2)]));
+    let quantiser = NeuQuant::new(1, COLOURS, &samples.flat_map(opaque).collect::<Vec<_>>());
+    indices
+        .iter_mut()
+        .for_each(|(&colour, index)| *index = quantiser.index_of(&opaque(colour)) as u8);
+    (quantiser.color_map_rgb(), indices)
+}

@@ -1,0 +1,136 @@
+//! Plans a clip whose last frame leads into its first.
+
+use glam::DVec2;
+use indicatif::HumanCount;
+use num_integer::Integer;
+
+use super::clip::Shot;
+use super::{ExportError, Order, Studio};
+use crate::analysis::census::{self, Census, Object};
+use crate::analysis::{self, Monitor};
+use crate::gpu::Gpu;
+use crate::pattern::{Edges, SizeText};
+use crate::scene::{Colouring, Scene, Setup, View};
+use crate::timeline::{INTERVAL, Timeline};
+
+/// It gives up on a world that has not settled after so many more generations.
+const PATIENCE: u64 = 100_000;
+/// Of a whole turn of the camera, unless the frames are given.
+const TURN_SECONDS: f64 = 12.0;
+
+pub(super) fn plan(
+    gpu: &Gpu,
+    studio: &mut Studio,
+    (scene, order): (&Scene, &Order),
+    monitor: &Monitor,
+    tell: &mut impl FnMut(String),
+) -> Result<Shot, ExportError> {
+    if scene.butterfly.is_some() || scene.look.colouring == Colouring::Settling {
+        return Err(ExportError::Impossible(
+            "a butterfly or a settling map cannot be looped".into(),
+        ));
+    }
+    let mut scene = Scene { timing: Default::default(), ..scene.clone() };
+    let mut timeline = Timeline::new(gpu, scene.setup.clone())?;
+    let start = timeline.first_generation();
+    timeline.reach(start.saturating_add(scene.generations), |_| monitor.check())?;
+    // The camera is that of the scene, although the loop may begin much later.
+    let occupied = timeline.world().cells().measure(gpu)?.bounds;
+    studio.make_room_for(&scene.caption, order.language);
+    studio.viewer.open(&timeline, occupied, &scene.look, true);
+    if scene.look.view != View::Life3d {
+        scene.look = studio.viewer.framed(&scene.look, occupied);
+    }
+
+    let (first, period) = match convoy(&timeline, monitor)? {
+        Some((velocity, period)) => {
+            scene.look.framing.drift = Some(velocity);
+            (scene.generations, period)
+        }
+        None => {
+            scene.look.framing.drift = None;
+            if scene.setup.edges == Edges::Grow {
+                scene.setup = on_open_board(&scene);
+                tell(format!(
+                    "the plane is cut to an open board of {}, so that it can repeat",
+                    SizeText(scene.setup.size)
+                ));
+                timeline = Timeline::new(gpu, scene.setup.clone())?;
+            }
+            let cap = start.saturating_add(scene.generations).saturating_add(PATIENCE);
+            let settled = analysis::run_until_settled(timeline, cap, monitor, |_| {})?.settled.ok_or_else(|| {
+                let patience = HumanCount(PATIENCE);
+                ExportError::Impossible(format!("the world does not repeat within {patience} generations, so it cannot be looped"))
+            })?;
+            (settled.generation - start, settled.period)
+        }
+    };
+    // The glow is renewed on its own beat, and all that is drawn of the past must be of the cycle.
+    let (period, memory) = match scene.look.colouring {
+        _ if scene.look.view == View::Stack => (period, u64::from(scene.look.stack.layers) + 2),
+        Colouring::Activity => (period.lcm(&INTERVAL), 240),
+        _ => (period, if scene.look.trails { 14 } else { 1 }),
+    };
+    let later = (first + memory).saturating_sub(scene.generations).next_multiple_of(period);
+    scene.generations += later;
+    if let Some((centre, drift)) = scene.look.framing.centre.as_mut().zip(scene.look.framing.drift)
+    {
+        *centre += drift * later as f64;
+    }
+    Ok(fitted(Shot::of(scene, 1, order.fps), period, order, tell))
+}
+
+/// The velocity and period of all that is on the plane, if that is ships that keep together.
+fn convoy(timeline: &Timeline, monitor: &Monitor) -> Result<Option<(DVec2, u64)>, ExportError> {
+    let world = timeline.world();
+    if world.edges() != Edges::Grow || census::suits(&world.rule()).is_err() {
+        return Ok(None);
+    }
+    let census = Census::of(world, monitor)?;
+    let Some(velocity) = census.objects().next().map(Object::velocity) else { return Ok(None) };
+    let periods =
+        census.objects().filter_map(|it| it.form.as_ref()).map(|form| u64::from(form.period));
+    let is_convoy = census.objects().all(|it| it.is_ship() && it.velocity() == velocity);
+    Ok(is_convoy.then(|| (velocity, periods.fold(1, |all, period| all.lcm(&period)))))
+}
+
+/// A board that holds the pattern and all that is in view.
+fn on_open_board(Scene { setup, look, .. }: &Scene) -> Setup {
+    let in_view = match (look.view, look.stack.size) {
+        (View::Stack, Some(region)) => region.as_dvec2(),
+        (View::Flat, _) => look.framing.show.unwrap_or_default(),
+        _ => {
+            return Setup {
+                edges: Edges::Open,
+                size: setup.size.max(setup.bounds().size_to_centre()),
+                ..setup.clone()
+            };
+        }
+    };
+    let reach = 2.0 * look.framing.centre.unwrap_or_default().abs() + 1.1 * in_view;
+    let size = reach.ceil().as_uvec2().extend(1).max(setup.bounds().size_to_centre());
+    // A soup fills its board, and would be another on a larger one.
+    let size = if setup.soup().is_some() { setup.size } else { size };
+    Setup { edges: Edges::Open, size, ..setup.clone() }
+}
+
+/// Makes the shot a whole number of periods and of turns long, at nearly its own pace.
+fn fitted(mut shot: Shot, period: u64, order: &Order, tell: &mut impl FnMut(String)) -> Shot {
+    let (lap, is_turning) = (period as f64 / shot.generations, shot.degrees != 0.0);
+    let wanted = order
+        .frames
+        .map_or(if is_turning { TURN_SECONDS * order.fps } else { lap }, |it| it as f64);
+    let laps = (wanted / lap).round().max(1.0);
+    shot.frames = order.frames.unwrap_or(((laps * lap).round() as u64).max(period.min(2)));
+    let generations = laps * period as f64 / shot.frames as f64;
+    if period > 1 && (generations / shot.generations - 1.0).abs() > 0.01 {
+        tell(format!(
+            "to fit the period, the speed is {:.2} generations a second",
+            generations * order.fps
+        ));
+    }
+    tell(format!("the period is {}", HumanCount(period)));
+    (shot.generations, shot.follows) = (generations, false);
+    shot.degrees = if is_turning { 360.0 / shot.frames as f64 } else { 0.0 };
+    shot
+}

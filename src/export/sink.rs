@@ -1,0 +1,114 @@
+//! Where frames go. Nothing takes the place of an older file until the last frame is in.
+
+use std::path::{Path, PathBuf};
+
+use glam::UVec2;
+
+use super::gif::Animation;
+use super::picture::Picture;
+use super::video::Encoder;
+use super::{ExportError, Output};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+pub enum Format {
+    Png,
+    Gif,
+    Mp4,
+    Webm,
+}
+
+impl Format {
+    /// Standard output gets a PNG.
+    pub fn of(path: &Path) -> Result<Self, ExportError> {
+        let named = path.extension().and_then(|extension| extension.to_str()?.parse().ok());
+        named.or((path == Path::new("-")).then_some(Self::Png)).ok_or_else(|| {
+            let path = path.display();
+            ExportError::Impossible(format!(
+                "cannot export to {path}: name a .png, .gif, .mp4 or .webm file"
+            ))
+        })
+    }
+
+    pub fn is_video(self) -> bool {
+        matches!(self, Self::Mp4 | Self::Webm)
+    }
+}
+
+pub enum Sink {
+    Still(Output),
+    /// The drafts so far, and the next.
+    Sequence {
+        path: PathBuf,
+        done: Vec<Output>,
+        next: Option<Output>,
+    },
+    Gif(Animation, Output),
+    /// The encoder is dropped before its file.
+    Video(Encoder, Output),
+}
+
+/// `clip.png` becomes `clip-0001.png`.
+pub fn numbered(path: &Path, number: usize) -> PathBuf {
+    let mut name = path.file_stem().unwrap_or_default().to_owned();
+    name.push(format!("-{number:04}."));
+    name.push(path.extension().unwrap_or_default());
+    path.with_file_name(name)
+}
+
+impl Sink {
+    /// It fails here if the file cannot be written or ffmpeg is missing.
+    pub fn open(path: &Path, is_clip: bool, size: UVec2, fps: f64) -> Result<Self, ExportError> {
+        Ok(match Format::of(path)? {
+            Format::Png if is_clip && path == Path::new("-") => {
+                return Err(ExportError::Impossible(
+                    "standard output can take only one picture".into(),
+                ));
+            }
+            Format::Png if is_clip => {
+                let next = Some(Output::create(&numbered(path, 1))?);
+                Self::Sequence { path: path.into(), done: Vec::new(), next }
+            }
+            Format::Png => Self::Still(Output::create(path)?),
+            Format::Gif => Self::Gif(Animation::new(fps), Output::create(path)?),
+            format => {
+                let output = Output::create(path)?;
+                let draft = output.draft().ok_or_else(|| {
+                    ExportError::Impossible(format!("{} must be a plain file", path.display()))
+                })?;
+                Self::Video(Encoder::start(format, [path, draft], size, fps)?, output)
+            }
+        })
+    }
+
+    /// `scene` gives the text that a PNG carries.
+    pub fn add(
+        &mut self,
+        picture: Picture,
+        scene: impl FnOnce() -> String,
+    ) -> Result<(), ExportError> {
+        match self {
+            Self::Still(output) => output.write(|out| picture.write_png(scene(), out))?,
+            Self::Sequence { path, done, next } => {
+                let mut output = next
+                    .take()
+                    .map_or_else(|| Output::create(&numbered(path, done.len() + 1)), Ok)?;
+                output.write(|out| picture.write_png(scene(), out))?;
+                done.push(output.close()?);
+            }
+            Self::Gif(animation, output) => output.write(|out| animation.add(picture, out))?,
+            Self::Video(encoder, _) => encoder.add(&picture)?,
+        }
+        Ok(())
+    }
+
+    pub fn finish(self) -> Result<(), ExportError> {
+        let outputs = match self {
+            Self::Still(output) => vec![output],
+            Self::Sequence { done, .. } => done,
+            Self::Gif(_, mut output) => output.write(Animation::end).map(|()| vec![output])?,
+            Self::Video(mut encoder, output) => encoder.finish().map(|()| vec![output])?,
+        };
+        Ok(outputs.into_iter().try_for_each(Output::finish)?)
+    }
+}

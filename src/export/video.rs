@@ -1,0 +1,88 @@
+//! MP4 and WebM, by streaming pixels to the user's ffmpeg.
+//!
+//! No text of the user's reaches it: captions are pixels, and it runs in the output's folder on a
+//! draft whose name is Vida's own.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+
+use glam::UVec2;
+
+use super::picture::Picture;
+use super::{ExportError, Format};
+
+/// sRGB as video has it, which is what slide software expects.
+const COLOUR: &str = "-vf scale=out_color_matrix=bt709:out_range=tv -pix_fmt yuv420p -colorspace bt709 \
+                      -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv";
+const H264: &str = "-c:v libx264 -crf 16 -movflags +faststart -f mp4";
+const VP9: &str = "-c:v libvpx-vp9 -crf 22 -b:v 0 -row-mt 1 -cpu-used 3 -f webm";
+
+/// Dropping it stops ffmpeg.
+pub struct Encoder {
+    child: Child,
+    complaints: File,
+}
+
+impl Encoder {
+    /// `draft` is where `path` is written for now.
+    pub fn start(
+        format: Format,
+        [path, draft]: [&Path; 2],
+        size: UVec2,
+        fps: f64,
+    ) -> Result<Self, ExportError> {
+        let failure =
+            |error: io::Error| ExportError::Ffmpeg(format!("it could not be started: {error}"));
+        let complaints = tempfile::tempfile().map_err(failure)?;
+        let input = format!(
+            "-f rawvideo -pix_fmt rgb24 -video_size {}x{} -framerate {fps} -i pipe:0",
+            size.x, size.y
+        );
+        let codec = if format == Format::Mp4 { H264 } else { VP9 };
+        let mut command = Command::new("ffmpeg");
+        command.args(format!("-v error -y {input} {COLOUR} {codec}").split_whitespace());
+        command.arg(Path::new(".").join(draft.file_name().unwrap_or_default()));
+        command.current_dir(draft.parent().unwrap_or(draft));
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(complaints.try_clone().map_err(failure)?);
+        match command.spawn() {
+            Ok(child) => Ok(Self { child, complaints }),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                Err(ExportError::NoFfmpeg(path.into()))
+            }
+            Err(error) => Err(failure(error)),
+        }
+    }
+
+    pub fn add(&mut self, picture: &Picture) -> Result<(), ExportError> {
+        match self.child.stdin.as_mut().map(|pipe| pipe.write_all(picture.pixels.as_flattened())) {
+            Some(Ok(())) => Ok(()),
+            _ => self.finish().and(Err(ExportError::Ffmpeg("it stopped reading frames".into()))),
+        }
+    }
+
+    pub fn finish(&mut self) -> Result<(), ExportError> {
+        let status = self.child.wait().map_err(|error| ExportError::Ffmpeg(error.to_string()))?;
+        if status.success() {
+            return Ok(());
+        }
+        let mut said = Vec::new();
+        _ = self
+            .complaints
+            .rewind()
+            .and_then(|()| (&self.complaints).take(2000).read_to_end(&mut said));
+        let said = String::from_utf8_lossy(&said).lines().take(4).collect::<Vec<_>>().join("; ");
+        Err(ExportError::Ffmpeg(if said.is_empty() { status.to_string() } else { said }))
+    }
+}
+
+impl Drop for Encoder {
+    fn drop(&mut self) {
+        _ = self.child.kill();
+        _ = self.child.wait();
+    }
+}

@@ -1,0 +1,59 @@
+//! Puts what egui has laid out onto a texture.
+
+use std::time::Duration;
+
+use crate::gpu::pass::{self, Pass};
+use crate::gpu::{Gpu, Work};
+
+/// One frame's shapes, ready to paint.
+pub struct Layer {
+    primitives: Vec<egui::ClippedPrimitive>,
+    textures: egui::TexturesDelta,
+    pub pixels_per_point: f32,
+    pub repaint_after: Duration,
+}
+
+impl Layer {
+    pub fn of(context: &egui::Context, output: egui::FullOutput) -> Self {
+        let root = output.viewport_output.get(&egui::ViewportId::ROOT);
+        Self {
+            repaint_after: root.map_or(Duration::MAX, |root| root.repaint_delay),
+            primitives: context.tessellate(output.shapes, output.pixels_per_point),
+            textures: output.textures_delta,
+            pixels_per_point: output.pixels_per_point,
+        }
+    }
+}
+
+pub struct Painter {
+    renderer: egui_wgpu::Renderer,
+    /// Textures that the last frame was the last to use.
+    unused: Vec<egui::TextureId>,
+}
+
+impl Painter {
+    pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
+        Self {
+            renderer: egui_wgpu::Renderer::new(&gpu.device, format, Default::default()),
+            unused: Vec::new(),
+        }
+    }
+
+    /// The work of the call before must have been submitted.
+    pub fn paint(&mut self, work: &mut Work, target: &wgpu::TextureView, mut layer: Layer) {
+        let Gpu { device, queue, .. } = &work.gpu.clone();
+        self.unused.drain(..).for_each(|id| self.renderer.free_texture(&id));
+        for (id, deltas) in layer.textures.set.drain() {
+            deltas.iter().for_each(|delta| self.renderer.update_texture(device, queue, id, delta));
+        }
+        let size_in_pixels = [target.texture().width(), target.texture().height()];
+        let screen = egui_wgpu::ScreenDescriptor {
+            size_in_pixels,
+            pixels_per_point: layer.pixels_per_point,
+        };
+        self.renderer.update_buffers(device, queue, work.encoder(), &layer.primitives, &screen);
+        let mut pass = Pass::begin(work, pass::kept(target), None);
+        self.renderer.render(&mut pass.commands, &layer.primitives, &screen);
+        self.unused.extend(std::mem::take(&mut layer.textures.free));
+    }
+}

@@ -1,0 +1,196 @@
+//! The caption, the counters and the key to the explain mode.
+//!
+//! All is measured in [units](Viewport::unit), so that it looks the same at any resolution.
+
+use std::sync::Arc;
+
+use egui::text::LayoutJob;
+use egui::{
+    Align, Color32, FontId, Galley, Mesh, Painter, Pos2, Rect, StrokeKind, Vec2, pos2, vec2,
+};
+use indicatif::HumanCount;
+
+use crate::rule::Rule;
+use crate::scene::{Caption, Language, Look, Timing};
+use crate::view::{Lesson, Palette, Rgb, Viewport};
+
+const TITLE: f32 = 6.2;
+const DETAIL: f32 = 3.7;
+const MARGIN: f32 = 3.6;
+
+pub fn colour(rgb: Rgb) -> Color32 {
+    let [red, green, blue] = rgb.bytes();
+    Color32::from_rgb(red, green, blue)
+}
+
+pub struct Titles<'a> {
+    pub caption: &'a Caption,
+    pub language: Language,
+    pub look: &'a Look,
+    pub rule: Rule,
+    pub generation: u64,
+    pub population: u64,
+    /// Seconds since the scene began, and whether its world fades in as its caption does.
+    pub age: f64,
+    pub is_cut: bool,
+}
+
+struct Pen<'a> {
+    painter: &'a Painter,
+    unit: f32,
+    ground: Color32,
+    ink: Color32,
+}
+
+impl Titles<'_> {
+    /// The words keep within the stage of a viewport that has made no room for them.
+    pub fn paint(&self, painter: &Painter, viewport: &Viewport) {
+        let scale = painter.pixels_per_point();
+        let [centre, size] =
+            [viewport.centre, viewport.stage].map(|it| vec2(it.x as f32, it.y as f32) / scale);
+        let (frame, unit) =
+            (Rect::from_center_size(centre.to_pos2(), size), viewport.unit() as f32 / scale);
+        let palette = Palette::named(self.look.palette);
+        let ink = colour(Rgb(if palette.is_light() { 0x101218 } else { 0xffffff }));
+        let mut pen = Pen { painter, unit, ground: colour(palette.backdrop()), ink };
+        let presence = (self.age / Timing::FADE).min(1.0) as f32;
+        if self.is_cut && presence < 1.0 {
+            painter.rect_filled(painter.clip_rect(), 0, pen.ground.gamma_multiply(1.0 - presence));
+        }
+        if self.look.counters {
+            self.counters(&pen, frame);
+        }
+        if self.look.explain && !self.look.view.is_voxels() && Lesson::suits(&self.rule) {
+            self.key(&pen, frame, &palette);
+        }
+        pen.ink = ink.gamma_multiply(presence);
+        self.caption(&pen, frame);
+    }
+
+    fn caption(&self, pen: &Pen, frame: Rect) {
+        if self.caption.lines(self.language) == 0 {
+            return;
+        }
+        let lines = [(&self.caption.title, TITLE, 1.0), (&self.caption.detail, DETAIL, 0.86)];
+        let lines = lines.map(|(words, size, strength)| (words.say(self.language), size, strength));
+        let width = frame.width() - 2.0 * MARGIN * pen.unit;
+        let mut bottom = frame.bottom() - MARGIN * pen.unit;
+        let mut placed = Vec::new();
+        for (text, size, strength) in lines.into_iter().rev().filter(|line| !line.0.is_empty()) {
+            let galley = pen.fitted(text, size, width);
+            bottom -= galley.size().y;
+            placed.push((pos2(frame.center().x, bottom), galley, size, strength));
+            bottom -= 0.8 * pen.unit;
+        }
+
+        // The ground thickens behind the words, so that they read over the busiest soup.
+        let (mut mesh, clip) = (Mesh::default(), pen.painter.clip_rect());
+        for step in 0..=12 {
+            let share = step as f32 / 11.0;
+            let y =
+                if step == 12 { clip.bottom() } else { bottom + (12.0 * share - 9.5) * pen.unit };
+            let shade =
+                pen.ground.gamma_multiply(0.93 * egui::emath::ease_in_ease_out(share.min(1.0)));
+            [clip.left(), clip.right()]
+                .into_iter()
+                .for_each(|x| mesh.colored_vertex(pos2(x, y), shade));
+            if step > 0 {
+                mesh.add_triangle(2 * step - 2, 2 * step - 1, 2 * step);
+                mesh.add_triangle(2 * step - 1, 2 * step, 2 * step + 1);
+            }
+        }
+        pen.painter.add(mesh);
+        placed
+            .into_iter()
+            .for_each(|(at, galley, size, strength)| pen.write(at, galley, size, strength));
+    }
+
+    fn counters(&self, pen: &Pen, frame: Rect) {
+        let rows = [
+            (self.language.pick("GENERATION", "GENERACIÓN"), self.generation),
+            (self.language.pick("POPULATION", "POBLACIÓN"), self.population),
+        ];
+        let rows = rows.map(|(label, number)| {
+            (label, HumanCount(number).to_string().replace(',', self.language.pick(",", ".")))
+        });
+        // It widens in whole digits, so that it does not twitch.
+        let digits = rows.iter().map(|row| row.1.len()).max().unwrap_or(0).max(5) as f32;
+        let size = vec2(3.3 * digits + 4.6, 23.0) * pen.unit;
+        let card =
+            pen.card(frame.right_top() + vec2(-MARGIN, MARGIN) * pen.unit - Vec2::X * size.x, size);
+        for ((label, number), top) in rows.into_iter().zip([1.8, 12.0]) {
+            for (text, size, down, strength) in [(label, 2.4, 0.0, 0.75), (&number, 5.8, 2.5, 1.0)]
+            {
+                let galley = pen.lay_out(text, size, Align::Max, f32::INFINITY);
+                pen.write(
+                    card.right_top() + vec2(-2.4, top + down) * pen.unit,
+                    galley,
+                    size,
+                    strength,
+                );
+            }
+        }
+    }
+
+    fn key(&self, pen: &Pen, frame: Rect, palette: &Palette) {
+        let names = self.language.pick(
+            ["Is born", "Survives", "Dies of loneliness", "Dies of crowding"],
+            ["Nace", "Sobrevive", "Muere de soledad", "Muere por exceso"],
+        );
+        let names = names.map(|name| pen.lay_out(name, 3.2, Align::Min, f32::INFINITY));
+        let widest = names.iter().map(|name| name.size().x).fold(0.0, f32::max);
+        let card = pen.card(
+            frame.min + Vec2::splat(MARGIN * pen.unit),
+            vec2(widest + 9.8 * pen.unit, 23.0 * pen.unit),
+        );
+        for (row, (name, fate)) in names.into_iter().zip(palette.fates().map(colour)).enumerate() {
+            let middle = card.min + vec2(4.0, 4.1 + 4.9 * row as f32) * pen.unit;
+            let fill = if row == 0 { fate.gamma_multiply(0.16) } else { fate };
+            let swatch = Rect::from_center_size(middle, Vec2::splat(3.3 * pen.unit));
+            pen.painter.rect(
+                swatch,
+                0.6 * pen.unit,
+                fill,
+                (0.3 * pen.unit, fate),
+                StrokeKind::Inside,
+            );
+            pen.write(middle + vec2(3.4 * pen.unit, -name.size().y / 2.0), name, 3.2, 1.0);
+        }
+    }
+}
+
+impl Pen<'_> {
+    fn lay_out(&self, text: &str, size: f32, halign: Align, width: f32) -> Arc<Galley> {
+        let font = FontId::proportional((size * self.unit).max(1.0));
+        self.painter.layout_job(LayoutJob {
+            halign,
+            ..LayoutJob::simple(text.into(), font, self.ink, width)
+        })
+    }
+
+    /// Centred. It shrinks a little to stay on one line, and otherwise wraps.
+    fn fitted(&self, text: &str, size: f32, width: f32) -> Arc<Galley> {
+        let fit = 0.99 * width / self.lay_out(text, size, Align::Center, f32::INFINITY).size().x;
+        self.lay_out(text, size * fit.clamp(0.8, 1.0), Align::Center, width)
+    }
+
+    /// The font is a light one, so each text is struck several times to give it weight.
+    fn write(&self, at: Pos2, galley: Arc<Galley>, size: f32, strength: f32) {
+        let ink = self
+            .ground
+            .gamma_multiply(f32::from(self.ink.a()) / 255.0)
+            .lerp_to_gamma(self.ink, strength);
+        let pixel = self.painter.pixels_per_point().recip();
+        let strikes = (0.028 * size * self.unit / pixel).round() as u32;
+        for (x, y) in (0..=strikes).flat_map(|x| (0..=strikes / 2).map(move |y| (x, y))) {
+            let at = at + vec2(x as f32, y as f32) * pixel;
+            self.painter.galley_with_override_text_color(at, galley.clone(), ink);
+        }
+    }
+
+    fn card(&self, corner: Pos2, size: Vec2) -> Rect {
+        let card = Rect::from_min_size(corner, size);
+        self.painter.rect_filled(card, 1.6 * self.unit, self.ground.gamma_multiply(0.88));
+        card
+    }
+}

@@ -1,0 +1,239 @@
+//! A list of scenes in one TOML text. Changes are made to the text, so that its comments last.
+
+use std::sync::Arc;
+
+use serde::Deserialize;
+use toml::Spanned;
+use toml_edit::{ArrayOfTables, DocumentMut, Item, Table};
+
+use super::{Language, Look, PaletteName, Scene, Slide, Speed, Spelled};
+
+const VERSION: i64 = 1;
+/// A slide is the same every time, so a soup with no seed has this one.
+const SEED: u64 = 1;
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("line {line}: {problem}")]
+pub struct DeckError {
+    pub line: usize,
+    pub problem: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Contents {
+    #[serde(rename = "version")]
+    _version: i64,
+    #[serde(default)]
+    defaults: Defaults,
+    #[serde(default)]
+    slide: Vec<Spanned<Slide>>,
+}
+
+/// The keys that can be given once for all slides.
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Defaults {
+    palette: Option<PaletteName>,
+    speed: Option<Spelled<Speed>>,
+    trails: Option<bool>,
+    grid: Option<bool>,
+    counters: Option<bool>,
+    glide: Option<f64>,
+    seconds: Option<f64>,
+}
+
+#[derive(Debug)]
+pub struct Deck {
+    pub text: String,
+    pub pages: Vec<Page>,
+    defaults: Slide,
+}
+
+#[derive(Debug)]
+pub struct Page {
+    pub line: usize,
+    /// With the deck's defaults.
+    pub keys: Slide,
+    pub scene: Arc<Scene>,
+}
+
+impl PartialEq for Deck {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text
+    }
+}
+
+/// A change to a deck. Slides count from 0.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Revision {
+    Insert(usize, Arc<Scene>),
+    /// The slide keeps its captions and timing.
+    Replace(usize, Arc<Scene>),
+    Remove(usize),
+    Move {
+        from: usize,
+        to: usize,
+    },
+    Caption {
+        slide: usize,
+        key: &'static str,
+        language: Language,
+        text: String,
+    },
+}
+
+impl Deck {
+    pub fn tour() -> Self {
+        Self::read(include_str!("../../assets/tour.toml").into()).expect("a test reads the tour")
+    }
+
+    pub fn empty() -> Self {
+        Self {
+            text: format!("version = {VERSION}\n"),
+            pages: Vec::new(),
+            defaults: Slide::default(),
+        }
+    }
+
+    /// Whether a text that begins so is meant as one.
+    pub fn is_start_of_one(text: &str) -> bool {
+        let begins = |line: &str| {
+            let line: String = line
+                .chars()
+                .take(40)
+                .filter(|it| !it.is_whitespace() && *it != '\u{feff}')
+                .collect();
+            line.starts_with("[[slide") || line.starts_with("version=")
+        };
+        text.lines().any(begins)
+    }
+
+    pub fn read(text: String) -> Result<Self, DeckError> {
+        let line_at =
+            |at: usize| 1 + text.as_bytes()[..at].iter().filter(|&&it| it == b'\n').count();
+        let refusal = |error: toml::de::Error| DeckError {
+            line: line_at(error.span().map_or(0, |span| span.start)),
+            problem: error.message().trim_end().into(),
+        };
+        // The version comes first, since a later one may have keys that this does not know.
+        #[derive(Deserialize)]
+        struct Head {
+            version: Option<Spanned<i64>>,
+        }
+        let version = toml::from_str::<Head>(&text).map_err(refusal)?.version;
+        let problem = match version.as_ref().map(|version| *version.get_ref()) {
+            Some(VERSION) => None,
+            Some(later) if later > VERSION => Some(format!(
+                "this deck is of version {later}, from a newer Vida, and this one reads up to {VERSION}"
+            )),
+            _ => Some(format!("a deck begins with `version = {VERSION}`")),
+        };
+        if let Some(problem) = problem {
+            return Err(DeckError {
+                line: line_at(version.map_or(0, |it| it.span().start)),
+                problem,
+            });
+        }
+
+        let Contents { defaults, slide, .. } = toml::from_str(&text).map_err(refusal)?;
+        let Defaults { palette, speed, trails, grid, counters, glide, seconds } = defaults;
+        let defaults =
+            Slide { palette, speed, trails, grid, counters, glide, seconds, ..Slide::default() };
+        let page = |(index, slide): (usize, Spanned<Slide>)| {
+            let (start, mut keys) = (slide.span().start, slide.into_inner().over(&defaults));
+            if keys.pattern.is_none() && keys.cells.is_none() {
+                keys.seed.get_or_insert(Spelled(SEED));
+            }
+            match keys.resolve(&Look::default()) {
+                Ok((scene, _)) => Ok(Page { line: line_at(start), keys, scene: scene.into() }),
+                Err(error) => Err(DeckError {
+                    line: line_at(
+                        error.key().and_then(|key| place_of(&text, index, key)).unwrap_or(start),
+                    ),
+                    problem: format!("slide {}: {error}", index + 1),
+                }),
+            }
+        };
+        let pages = slide.into_iter().enumerate().map(page).collect::<Result<_, _>>()?;
+        Ok(Self { text, pages, defaults })
+    }
+
+    /// The text of a deck of one scene.
+    pub fn text_of(scene: &Scene) -> String {
+        format!("version = {VERSION}\n\n[[slide]]\n{}", keys_of(scene, &Slide::default()))
+    }
+
+    pub fn revised(&self, revision: &Revision) -> Result<Self, DeckError> {
+        let failure = |problem: String| DeckError { line: 1, problem };
+        let mut document: DocumentMut =
+            self.text.parse().map_err(|error| failure(format!("{error}")))?;
+        let slides = document.remove("slide").and_then(|item| item.into_array_of_tables().ok());
+        let mut slides: Vec<Table> = slides.into_iter().flatten().collect();
+        let table_of = |scene: &Scene| {
+            let parsed = keys_of(scene, &self.defaults).parse::<DocumentMut>();
+            let mut table = parsed.expect("keys are written as TOML").into_table();
+            table.decor_mut().set_prefix("\n");
+            table
+        };
+        match *revision {
+            Revision::Insert(at, ref scene) => slides.insert(at.min(slides.len()), table_of(scene)),
+            Revision::Replace(at, ref scene) if at < slides.len() => {
+                let (Scene { caption, timing, .. }, comments) =
+                    (&*self.pages[at].scene, slides[at].decor().clone());
+                slides[at] = table_of(&Scene {
+                    caption: caption.clone(),
+                    timing: *timing,
+                    ..Scene::clone(scene)
+                });
+                *slides[at].decor_mut() = comments;
+            }
+            Revision::Remove(at) if at < slides.len() => drop(slides.remove(at)),
+            Revision::Move { from, to } if from.max(to) < slides.len() => {
+                let slide = slides.remove(from);
+                slides.insert(to, slide);
+            }
+            Revision::Caption { slide, key, language, ref text } if slide < slides.len() => {
+                let table = &mut slides[slide];
+                match table.get_mut(key).and_then(Item::as_table_like_mut) {
+                    Some(translations) => _ = translations.insert(language.code(), text.into()),
+                    None if text.is_empty() => _ = table.remove(key),
+                    None => table[key] = text.into(),
+                }
+                table.sort_values_by(|a, _, b, _| rank(a).cmp(&rank(b)));
+            }
+            _ => return Err(failure("that slide is no longer in the deck".into())),
+        }
+        // Tables are written in the order of their places in the old text, unless they have none.
+        for slide in &mut slides {
+            slide.set_position(Some(isize::MAX));
+            let inner = slide.iter_mut().filter_map(|(_, item)| item.as_table_mut());
+            inner.for_each(|table| table.set_position(Some(isize::MAX)));
+        }
+        document.insert("slide", ArrayOfTables::from_iter(slides).into());
+        Self::read(document.to_string())
+    }
+}
+
+/// Captions come first in a slide.
+fn rank(key: &str) -> usize {
+    ["caption", "detail"].iter().position(|&first| first == key).unwrap_or(2)
+}
+
+fn keys_of(scene: &Scene, defaults: &Slide) -> String {
+    let text = toml::to_string(&Slide::of(scene, defaults)).expect("a slide has plain keys");
+    // Translations would be tables of their own, which could not be moved into a deck.
+    let mut document: DocumentMut = text.parse().expect("keys are written as TOML");
+    document
+        .iter_mut()
+        .filter_map(|(_, item)| item.as_table_mut())
+        .for_each(|it| it.set_dotted(true));
+    document.sort_values_by(|a, _, b, _| rank(a).cmp(&rank(b)));
+    document.to_string()
+}
+
+/// Where in the text a slide has a key.
+fn place_of(text: &str, slide: usize, key: &str) -> Option<usize> {
+    let document = toml_edit::Document::parse(text).ok()?;
+    Some(document.get("slide")?.get(slide)?.get(key)?.span()?.start)
+}

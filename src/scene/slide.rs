@@ -1,0 +1,269 @@
+//! A scene as it is written down: the keys of a slide, which are also the flags. See `docs/talks.md`.
+
+use std::fmt::Display;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use glam::{DVec2, DVec3, IVec2, UVec2};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use super::{
+    Caption, Colouring, Framing, Look, PaletteName, Patch, Request, RequestError, RuleArgument,
+    Scene, Share, Size, Speed, Stack, Start, Symmetry, Timing, View, Words,
+};
+use crate::pattern::{Edges, PatternFile, Region, library};
+use crate::rule::Dimensions;
+
+/// A value that is written as its flag would be, in quotes unless it is a number.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Spelled<T>(pub T);
+
+impl<'de, T: FromStr<Err: Display>> Deserialize<'de> for Spelled<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let text = match toml::Value::deserialize(deserializer)? {
+            toml::Value::String(text) => text,
+            other => other.to_string(),
+        };
+        text.parse().map(Self).map_err(de::Error::custom)
+    }
+}
+
+impl<T: Display> Serialize for Spelled<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let text = self.0.to_string();
+        match (text.parse(), text.parse()) {
+            (Ok(whole), _) => serializer.serialize_i64(whole),
+            (_, Ok(number)) if text.contains('.') => serializer.serialize_f64(number),
+            _ => serializer.serialize_str(&text),
+        }
+    }
+}
+
+macro_rules! keys {
+    ($($key:ident: $type:ty,)+) => {
+        /// What is left out takes its default.
+        #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+        #[serde(rename_all = "kebab-case", deny_unknown_fields)]
+        pub struct Slide { $(pub $key: Option<$type>,)+ }
+
+        impl Slide {
+            /// These keys, and those of `base` that are not among them.
+            pub fn over(self, base: &Self) -> Self {
+                Self { $($key: self.$key.or_else(|| base.$key.clone()),)+ }
+            }
+        }
+    };
+}
+
+keys! {
+    caption: Words,
+    detail: Words,
+
+    pattern: String,
+    soup: Spelled<Share>,
+    seed: Spelled<u64>,
+    patch: Spelled<Patch>,
+    symmetry: Spelled<Symmetry>,
+    rule: Spelled<RuleArgument>,
+    size: Spelled<Size>,
+    edges: Edges,
+    generations: u64,
+    butterfly: IVec2,
+
+    view: View,
+    palette: PaletteName,
+    colouring: Colouring,
+    trails: bool,
+    grid: bool,
+    explain: bool,
+    counters: bool,
+    layers: u32,
+    region: Spelled<Size>,
+    hide_ash: bool,
+    cut: Spelled<Share>,
+
+    centre: DVec2,
+    show: DVec2,
+    zoom: f64,
+    angle: DVec2,
+    pan: DVec3,
+    drift: DVec2,
+    orbit: bool,
+
+    speed: Spelled<Speed>,
+    stop_after: u64,
+    glide: f64,
+    seconds: f64,
+
+    cells: Arc<PatternFile>,
+}
+
+/// Refuses a key whose numbers are not all within bounds.
+fn within(
+    key: &'static str,
+    values: impl IntoIterator<Item = f64>,
+    least: f64,
+    most: f64,
+) -> Result<(), RequestError> {
+    let is_fine = values.into_iter().all(|value| (least..=most).contains(&value));
+    if is_fine { Ok(()) } else { Err(RequestError::OutOfRange { key, least, most }) }
+}
+
+fn plain<T>(spelled: Option<Spelled<T>>) -> Option<T> {
+    spelled.map(|spelled| spelled.0)
+}
+
+impl Slide {
+    /// The scene, and what the person should be told about it. `usual` gives the look that no key does.
+    pub fn resolve(&self, usual: &Look) -> Result<(Scene, Vec<String>), RequestError> {
+        self.check_numbers()?;
+        let (setup, notices) = self.request()?.resolve()?;
+        let butterfly = self.butterfly.map(|cell| cell.extend(0));
+        let look = self.look(usual, setup.rule.is_3d());
+        if setup.rule.is_3d() && (butterfly.is_some() || look.colouring != Colouring::Cells) {
+            return Err(RequestError::Dimensions {
+                flat: "a butterfly or a colouring",
+                solid: "the world",
+            });
+        }
+        if butterfly.is_some_and(|it| {
+            setup.edges != Edges::Grow && !setup.bounds().contains(Region::cell(it))
+        }) {
+            return Err(RequestError::ButterflyOutside);
+        }
+        let [title, detail] =
+            [&self.caption, &self.detail].map(|it| it.clone().unwrap_or_default());
+        let timing = Timing {
+            glide: self.glide.unwrap_or(Timing::default().glide),
+            stop_after: self.stop_after,
+            seconds: self.seconds.unwrap_or(Timing::default().seconds),
+        };
+        let (generations, caption) = (self.generations.unwrap_or(0), Caption { title, detail });
+        Ok((Scene { setup, generations, butterfly, look, caption, timing }, notices))
+    }
+
+    fn check_numbers(&self) -> Result<(), RequestError> {
+        let both = |pair: Option<DVec2>| pair.into_iter().flat_map(|pair| pair.to_array());
+        let sides = plain(self.region).map(|size| size.cells(Dimensions::Two));
+        within("layers", self.layers.map(f64::from), 1.0, Stack::MOST_LAYERS.into())?;
+        within("region", sides.map(|it| it.max_element().into()), 1.0, Stack::WIDEST.into())?;
+        within("butterfly", both(self.butterfly.map(DVec2::from)), -5e8, 5e8)?;
+        within("centre", both(self.centre), -1e9, 1e9)?;
+        within("show", both(self.show), 0.1, 1e8)?;
+        within("zoom", self.zoom, 1e-3, 1e7)?;
+        within("angle", both(self.angle), -1e9, 1e9)?;
+        within("pan", self.pan.into_iter().flat_map(|pan| pan.to_array()), -1e6, 1e6)?;
+        within("drift", both(self.drift), -1.0, 1.0)?;
+        within("glide", self.glide, 0.0, 600.0)?;
+        within("seconds", self.seconds, 0.01, 86_400.0)
+    }
+
+    fn request(&self) -> Result<Request, RequestError> {
+        let is_soup = self.soup.is_some()
+            || self.seed.is_some()
+            || self.patch.is_some()
+            || self.symmetry.is_some();
+        let file = match (&self.pattern, &self.cells, is_soup) {
+            (None, None, _) => None,
+            (Some(name), None, false) => Some(library::find(name)?.file()),
+            (None, Some(file), false) => Some(PatternFile::clone(file)),
+            _ => return Err(RequestError::TwoStarts),
+        };
+        Ok(Request {
+            file,
+            density: plain(self.soup),
+            patch: plain(self.patch),
+            symmetry: plain(self.symmetry),
+            seed: plain(self.seed),
+            rule: plain(self.rule.clone()),
+            size: plain(self.size),
+            edges: self.edges,
+            view: self.view,
+        })
+    }
+
+    fn look(&self, usual: &Look, is_3d: bool) -> Look {
+        let Self { centre, show, zoom, angle, pan, drift, .. } = *self;
+        let region = plain(self.region).map(|size| size.cells(Dimensions::Two).truncate());
+        Look {
+            view: self.view.unwrap_or(if is_3d { View::Life3d } else { View::Flat }),
+            palette: self.palette.unwrap_or(usual.palette),
+            speed: plain(self.speed).unwrap_or(usual.speed),
+            colouring: self.colouring.unwrap_or_default(),
+            trails: self.trails.unwrap_or(usual.trails),
+            hide_grid: self.grid.map_or(usual.hide_grid, |grid| !grid),
+            explain: self.explain.unwrap_or(false),
+            counters: self.counters.unwrap_or(false),
+            orbit: self.orbit.unwrap_or(false),
+            stack: Stack {
+                layers: self.layers.unwrap_or(Stack::default().layers),
+                size: region,
+                hide_ash: self.hide_ash.unwrap_or(false),
+            },
+            cut: plain(self.cut).map_or(0.0, |share| share.0 as f32),
+            framing: Framing { centre, show, zoom, angle, pan, drift },
+        }
+    }
+
+    /// The fewest keys that give `scene` again, among slides that have those defaults.
+    pub fn of(scene: &Scene, defaults: &Self) -> Self {
+        fn unless<T: PartialEq>(value: T, usual: T) -> Option<T> {
+            (value != usual).then_some(value)
+        }
+        let Scene { setup, look, caption, timing, .. } = scene;
+        let (usual, soup) = (defaults.look(&Look::default(), setup.rule.is_3d()), setup.soup());
+        let Framing { centre, show, zoom, angle, pan, drift } = look.framing;
+        let is_stack = look.view == View::Stack;
+        Self {
+            caption: unless(caption.title.clone(), Words::default()),
+            detail: unless(caption.detail.clone(), Words::default()),
+            pattern: None,
+            soup: soup.map(|soup| Spelled(soup.density)),
+            seed: soup.map(|soup| Spelled(soup.seed)),
+            patch: soup.and_then(|soup| unless(soup.patch, Patch::Whole)).map(Spelled),
+            symmetry: soup.and_then(|soup| unless(soup.symmetry, Symmetry::None)).map(Spelled),
+            rule: Some(Spelled(setup.rule.into())),
+            size: Some(Spelled(Size::of(setup.size, setup.rule.dimensions()))),
+            edges: Some(setup.edges),
+            generations: unless(scene.generations, 0),
+            butterfly: scene.butterfly.map(|cell| cell.truncate()),
+            view: unless(look.view, usual.view),
+            palette: unless(look.palette, usual.palette),
+            colouring: unless(look.colouring, usual.colouring).filter(|_| !setup.rule.is_3d()),
+            trails: unless(look.trails, usual.trails),
+            grid: unless(!look.hide_grid, !usual.hide_grid),
+            explain: unless(look.explain, false),
+            counters: unless(look.counters, usual.counters),
+            layers: unless(look.stack.layers, usual.stack.layers).filter(|_| is_stack),
+            region: look
+                .stack
+                .size
+                .filter(|_| is_stack)
+                .map(|UVec2 { x, y }| Spelled(Size::Flat(x, y))),
+            hide_ash: unless(look.stack.hide_ash && is_stack, false),
+            cut: unless(look.cut, 0.0)
+                .map(|cut| Spelled(Share((f64::from(cut) * 1e4).round() / 1e4))),
+            centre,
+            show,
+            zoom,
+            angle,
+            pan,
+            drift,
+            orbit: unless(look.orbit, false),
+            speed: unless(look.speed, usual.speed).map(Spelled),
+            stop_after: timing.stop_after,
+            glide: unless(timing.glide, Timing::default().glide),
+            seconds: unless(timing.seconds, Timing::default().seconds),
+            cells: match &setup.start {
+                Start::Soup(_) => None,
+                Start::Cells(file) => {
+                    let world = (setup.edges != Edges::Grow).then_some((setup.size, setup.edges));
+                    Some(
+                        PatternFile { rule: Some(setup.rule), world, ..PatternFile::clone(file) }
+                            .into(),
+                    )
+                }
+            },
+        }
+    }
+}

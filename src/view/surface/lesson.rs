@@ -1,0 +1,50 @@
+//! What the explain mode needs to know of a rule.
+
+use glam::Vec4;
+
+use crate::gpu::shared_struct;
+use crate::pattern::Edges;
+use crate::rule::Rule;
+use crate::scene::PaletteName;
+use crate::view::Palette;
+
+shared_struct! {
+    /// All zero, it explains nothing.
+    pub struct Lesson {
+        /// A bit for each of the 512 squares of cells: whether its centre is alive next.
+        lives: [u32; 16],
+        fates: [Vec4; 4],
+        /// The cells of a square that are neighbours.
+        ring: u32,
+        /// With fewer neighbours, a death is from loneliness.
+        fewest: u32,
+        wraps: u32,
+        _padding: u32,
+    }
+}
+
+impl Lesson {
+    /// In points: smaller cells have no room for a digit.
+    pub const SMALLEST_CELL: f64 = 12.0;
+
+    /// Under B0 the cells that are drawn are not always the rule's own.
+    pub fn suits(rule: &Rule) -> bool {
+        !rule.is_3d() && !rule.birth.contains(0)
+    }
+
+    pub(super) fn of(rule: &Rule, edges: Edges, palette: PaletteName) -> Self {
+        let word = |word: usize| {
+            (0..32).map(|bit| u32::from(rule.lives(32 * word as u16 + bit)) << bit).sum()
+        };
+        let survives =
+            |&count: &u32| rule.survival.contains(count) || rule.survival_letters.has_any(count);
+        Self {
+            lives: std::array::from_fn(word),
+            fates: Palette::named(palette).fates().map(|colour| colour.linear()),
+            ring: if Self::suits(rule) { rule.neighbourhood.ring().into() } else { 0 },
+            fewest: (0..9).find(survives).unwrap_or(3),
+            wraps: (edges == Edges::Torus).into(),
+            _padding: 0,
+        }
+    }
+}

@@ -5,13 +5,14 @@ struct Lesson {
     lives: array<vec4u, 4>,
     // To be born, to survive, to die of loneliness, to die of crowding.
     fates: array<vec4f, 4>,
-    // The cells of a square that are neighbours; none if nothing is to be explained.
+    // The cells of a square that are neighbours.
     ring: u32,
     // With fewer neighbours, a death is from loneliness.
     fewest: u32,
     wraps: u32,
 }
 
+// Never branch on one of these values alone: Mesa 22's software driver crashes as it inlines it.
 @group(0) @binding(7) var<uniform> lesson: Lesson;
 
 // The pixel's cell is the centre of `square`, whose bits are the live cells in reading order. It is

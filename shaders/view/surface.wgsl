@@ -167,8 +167,12 @@ fn line_cover(distance: f32) -> f32 {
 // Whether a cell is alive, and whether it is fading.
 fn state_of(place: vec2f) -> vec2<bool> {
     let cell = surface.focus + vec2i(floor(place));
-    let shares = shares_under(floor(place) + 0.5, vec2f(0.5));
-    let is_there = lesson.wraps == 1 || all(vec2u(cell) < vec2u(surface.world));
+    let texel = texel_of(cell_at(place), surface.detail, 0);
+    var shares = textureLoad(overview, cell_at(place), 0);
+    if surface.detail.level == 0 && all(texel < surface.detail.size) {
+        shares = textureLoad(detail, texel, 0);
+    }
+    let is_there = (lesson.wraps == 1) | all(vec2u(cell) < vec2u(surface.world));
     let is_fading = surface.has_decay == 1 && shares.g > 0;
     return vec2(is_there && shares.r > 0.5 && !is_fading, is_fading);
 }
@@ -216,7 +220,7 @@ fn cells_colour(place: vec2f, footprint: vec2f) -> vec3f {
             surface.colouring == ACTIVITY,
         );
     }
-    if EXPLAINS == 1 && lesson.ring != 0 && cell_points > SMALLEST_CELL && !state_of(place).y {
+    if EXPLAINS == 1 && cell_points > SMALLEST_CELL && !state_of(place).y {
         let taught = explained(ground, square_around(place), fract(place) - 0.5, outside, pixel);
         colour = mix(colour, taught, smoothstep(1, 1.4, cell_points / SMALLEST_CELL));
     }

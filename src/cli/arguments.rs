@@ -35,9 +35,9 @@ pub struct Arguments {
 #[derive(Subcommand)]
 pub enum Action {
     /// Step a world without a window, and print a summary
-    Run(RunArguments),
+    Run(Box<RunArguments>),
     /// Draw a world, or a whole deck, to a picture or a clip
-    Render(RenderArguments),
+    Render(Box<RenderArguments>),
     /// Give a talk in full screen: a deck, or the built-in tour
     Present(PresentArguments),
     /// Time the kernels beside the usual ways to run Life on a GPU

@@ -1,1 +1,150 @@
+use std::fs::File;
+use std::path::Path;
+use std::sync::Arc;
 
+use glam::UVec2;
+
+use super::gif::Animation;
+use super::*;
+use crate::analysis::Monitor;
+use crate::scene::{Deck, Language, Scene};
+use crate::testing::gpu;
+
+const SIZE: UVec2 = UVec2::new(96, 64);
+
+fn scene(keys: &str) -> Arc<Scene> {
+    let text = format!("version = 1\n[[slide]]\n{}", keys.replace("; ", "\n"));
+    Deck::read(text).unwrap().pages.remove(0).scene
+}
+
+fn order(take: Take, path: &Path, frames: Option<u64>) -> Order {
+    let language = Language::English;
+    Order { take, path: path.into(), resolution: SIZE, fps: 10.0, frames, language }
+}
+
+fn pixels_of(path: &Path) -> Vec<u8> {
+    let file = std::io::BufReader::new(File::open(path).unwrap());
+    let mut reader = png::Decoder::new(file).read_info().unwrap();
+    let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+    reader.next_frame(&mut pixels).unwrap();
+    pixels
+}
+
+/// Each frame's pixels, and the scene that it carries.
+fn frames_of(take: Take, frames: Option<u64>) -> Vec<(Vec<u8>, Arc<Scene>)> {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("clip.png");
+    order(take, &path, frames).carry_out(&gpu(), &Monitor::default(), |_| {}).unwrap();
+    let paths = (1..).map(|number| sink::numbered(&path, number)).take_while(|it| it.exists());
+    let frame = |path: std::path::PathBuf| match Document::read(&path, File::open(&path)) {
+        Ok(Document::Picture(mut deck)) => (pixels_of(&path), deck.pages.remove(0).scene),
+        _ => panic!("{} carries no scene", path.display()),
+    };
+    paths.map(frame).collect()
+}
+
+/// In levels of one channel, on average.
+fn distance(a: &[u8], b: &[u8]) -> f64 {
+    a.iter().zip(b).map(|(a, b)| f64::from(a.abs_diff(*b))).sum::<f64>() / a.len() as f64
+}
+
+#[test]
+fn frames_show_the_generations_that_the_speed_gives() {
+    for (keys, expected) in [
+        ("speed = 25", [7, 9, 12, 14, 17]),
+        ("speed = 5", [7, 7, 8, 8, 9]),
+        ("speed = 30; stop-after = 4", [7, 10, 11, 11, 11]),
+    ] {
+        let take = Take::Scene(scene(&format!("size = 16; generations = 7; {keys}")));
+        let frames = frames_of(take, Some(5));
+        assert_eq!(Vec::from_iter(frames.iter().map(|it| it.1.generations)), expected);
+    }
+}
+
+#[test]
+fn a_frame_reopens_as_the_same_picture_in_every_view() {
+    for keys in [
+        "size = 24; trails = true; caption = '¿Qué?'; counters = true",
+        "pattern = 'glider'; explain = true; show = [4, 4]",
+        "size = 24; view = 'sphere'; orbit = true",
+        "size = 24; view = 'torus'; orbit = true",
+        "size = 24; view = 'stack'; layers = 8; orbit = true",
+        "rule = 'Snowflake'; generations = 4; orbit = true",
+    ] {
+        let frames = frames_of(Take::Scene(scene(keys)), Some(3));
+        let again = frames_of(Take::Slides(vec![frames[2].1.clone()]), Some(1));
+        let [same, earlier] = [2, 0].map(|frame| distance(&frames[frame].0, &again[0].0));
+        assert!(same < earlier / 5.0, "{keys}: {same} against {earlier}");
+    }
+}
+
+#[test]
+fn a_loop_lasts_a_period_and_leads_into_its_first_frame() {
+    for (keys, period) in [
+        ("pattern = 'pulsar'; trails = true", 3),
+        ("pattern = 'lwss'; show = [12, 8]", 4),
+        ("pattern = 'glider'; size = 6", 24),
+        ("pattern = 'gosper-gun'", 30),
+    ] {
+        let frames = frames_of(Take::Loop(scene(&format!("speed = 10; {keys}"))), None);
+        assert_eq!(frames.len(), period, "{keys}");
+        let next = frames_of(Take::Scene(frames[period - 1].1.clone()), Some(2)).remove(1);
+        let [seam, step] = [0, 1].map(|frame| distance(&frames[frame].0, &next.0));
+        assert!(seam < step / 20.0, "{keys}: {seam} against {step}");
+    }
+}
+
+#[test]
+fn a_move_ends_at_the_other_camera() {
+    let [from, to] = ["show = [60, 40]", "show = [9, 6]; centre = [3, 1]"]
+        .map(|keys| scene(&format!("size = 32; stop-after = 0; {keys}")));
+    let frames = frames_of(Take::Move(from.clone(), to.clone()), Some(4));
+    for (frame, end) in [(0, from), (3, to)] {
+        let still = frames_of(Take::Slides(vec![end]), Some(1)).remove(0).0;
+        assert!(distance(&frames[frame].0, &still) < 0.1 && distance(&frames[1].0, &still) > 1.0);
+    }
+}
+
+#[test]
+fn a_gif_keeps_its_pixels_and_its_time() {
+    let (mut animation, mut file) = (Animation::new(30.0), Vec::new());
+    let picture = |frame: u8| (0..12).map(move |at| [at, 200, 9 * u8::from(at < frame / 2)]);
+    for frame in 0..30 {
+        let (size, pixels) = (UVec2::new(4, 3), picture(frame).collect());
+        animation.add(Picture { size, pixels }, &mut file).unwrap();
+    }
+    Animation::end(&mut file).unwrap();
+
+    let mut options = ::gif::DecodeOptions::new();
+    options.set_color_output(::gif::ColorOutput::RGBA);
+    let (mut screen, mut hundredths) = ([[0; 3]; 12], 0);
+    for (number, frame) in (0..).zip(options.read_info(&file[..]).unwrap()) {
+        let frame = frame.unwrap();
+        for (at, pixel) in (0..).zip(frame.buffer.chunks(4)).filter(|(_, pixel)| pixel[3] > 0) {
+            let place = 4 * (frame.top + at / frame.width) + frame.left + at % frame.width;
+            screen[usize::from(place)].copy_from_slice(&pixel[..3]);
+        }
+        assert!(screen.into_iter().eq(picture(number)), "frame {number}");
+        hundredths += frame.delay;
+    }
+    assert_eq!(hundredths, 100);
+}
+
+#[test]
+fn a_cancelled_export_leaves_the_older_file_and_nothing_else() {
+    for (name, older) in [("a.gif", "a.gif"), ("a.mp4", "a.mp4"), ("a.png", "a-0001.png")] {
+        let (folder, monitor) = (tempfile::tempdir().unwrap(), Monitor::default());
+        std::fs::write(folder.path().join(older), "older").unwrap();
+        let order = order(Take::Scene(scene("size = 16")), &folder.path().join(name), Some(5000));
+        std::thread::scope(|scope| {
+            let export = scope.spawn(|| order.carry_out(&gpu(), &monitor, |_| {}));
+            while !export.is_finished() && monitor.share_done() < 0.001 {
+                std::thread::sleep(std::time::Duration::from_millis(1));
+            }
+            monitor.cancel();
+            assert!(matches!(export.join().unwrap(), Err(ExportError::Halt(Halt::Cancelled))));
+        });
+        assert_eq!(std::fs::read_to_string(folder.path().join(older)).unwrap(), "older");
+        assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 1);
+    }
+}

@@ -39,7 +39,7 @@ pub enum Errand {
     Turn(Turn, Region),
     Snapshot(PathBuf),
     /// The present as a scene with that look, for a command that needs it.
-    Capture(Look, Command),
+    Capture(Box<Look>, Command),
 }
 
 /// What came of an errand.
@@ -127,7 +127,7 @@ impl Errand {
             }
             Self::Snapshot(path) => return Ok(News::Snapshot(path, timeline.snapshot()?.into())),
             Self::Capture(look, command) => {
-                return Ok(News::Captured(timeline.scene(look)?.into(), command));
+                return Ok(News::Captured(timeline.scene(*look)?.into(), command));
             }
             Self::Open(..) => unreachable!("it was carried out above"),
         };

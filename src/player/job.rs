@@ -5,10 +5,12 @@ use std::thread::JoinHandle;
 
 use crate::analysis::{Halt, Monitor};
 
+type Worker<T> = JoinHandle<Result<T, Halt>>;
+
 /// Room for one job. Another takes its place, and dropping it waits for them all to stop.
 pub struct Job<T> {
-    running: Option<(JoinHandle<Result<T, Halt>>, Arc<Monitor>)>,
-    cancelled: Vec<JoinHandle<Result<T, Halt>>>,
+    running: Option<(Worker<T>, Arc<Monitor>)>,
+    cancelled: Vec<Worker<T>>,
 }
 
 impl<T> Default for Job<T> {

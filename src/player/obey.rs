@@ -166,7 +166,7 @@ impl Player {
             Command::AddSlide | Command::UpdateSlide | Command::Export => {
                 let mut look = self.viewer.framed(&self.look, occupied);
                 look.framing.drift = self.lookout.velocity().filter(|_| view != View::Life3d);
-                self.send(Errand::Capture(look, command));
+                self.send(Errand::Capture(look.into(), command));
             }
 
             Command::SetReducedMotion(reduced) => self.reduced_motion = reduced,

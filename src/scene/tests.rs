@@ -1,1 +1,103 @@
+use super::*;
 
+const THREE: &str = r#"# My talk
+version = 1
+
+[defaults]
+palette = "light"
+
+# The opening
+[[slide]]
+caption = "¿One?"
+pattern = "glider"
+
+[[slide]]
+caption.en = "Two"
+caption.es = "Dos"
+size = 64   # small
+soup = "30%"
+
+[[slide]]
+caption = "Three"
+cells = "3o!"
+palette = "ember"
+"#;
+
+fn three() -> Deck {
+    Deck::read(THREE.into()).unwrap()
+}
+
+fn titles(deck: &Deck) -> Vec<&str> {
+    deck.pages.iter().map(|page| page.scene.caption.title.say(Language::Spanish)).collect()
+}
+
+#[test]
+fn slides_take_the_defaults_and_a_soup_is_always_the_same() {
+    let deck = three();
+    let palettes: Vec<_> = deck.pages.iter().map(|page| page.scene.look.palette).collect();
+    assert_eq!(palettes, [PaletteName::Light, PaletteName::Light, PaletteName::Ember]);
+    assert_eq!(titles(&deck), ["¿One?", "Dos", "Three"]);
+    assert_eq!(deck.pages[1].scene.setup.soup().unwrap().seed, 1);
+}
+
+#[test]
+fn a_mistake_is_told_with_its_line() {
+    for (right, wrong, line, cause) in [
+        ("version = 1", "version = 2\nlasers = true", 2, "newer Vida"),
+        ("version = 1", "", 1, "version = 1"),
+        ("\"light\"", "\"lite\"", 5, "lite"),
+        ("\"glider\"", "\"glidr\"", 10, "glider"),
+        ("\"glider\"", "\"glider", 10, "string"),
+        ("pattern =", "patern =", 10, "patern"),
+        ("size = 64", "size = 0", 15, "0"),
+        ("size = 64", "zoom = nan", 15, "zoom"),
+        ("size = 64", "rule = \"B9/S\"", 15, "9"),
+        ("\"30%\"", "\"130%\"", 16, "130"),
+        ("\"3o!\"", "\"\"", 20, "empty"),
+        ("cells = \"3o!\"", "cells = \"3o!\"\nseed = 3", 18, "slide 3"),
+    ] {
+        let error = Deck::read(THREE.replace(right, wrong)).unwrap_err();
+        assert!(error.line == line && error.problem.contains(cause), "{wrong}: {error}");
+    }
+}
+
+#[test]
+fn revisions_keep_the_comments_and_the_other_slides() {
+    let deck = three();
+    let moved = deck.revised(&Revision::Move { from: 0, to: 2 }).unwrap();
+    assert_eq!(titles(&moved), ["Dos", "Three", "¿One?"]);
+    assert!(moved.text.contains("# The opening\n[[slide]]\ncaption = \"¿One?\""));
+    assert_eq!(moved.revised(&Revision::Move { from: 2, to: 0 }).unwrap().text, THREE);
+
+    let (language, text) = (Language::Spanish, "¡\"Otro\"!".to_owned());
+    let caption = Revision::Caption { slide: 1, key: "caption", language, text };
+    let captioned = deck.revised(&caption).unwrap();
+    assert_eq!(titles(&captioned)[1], "¡\"Otro\"!");
+    assert!(captioned.text.contains("\"Two\"") && captioned.text.contains("# small"));
+
+    let last = deck.pages[2].scene.clone();
+    let replaced = deck.revised(&Revision::Replace(1, last.clone())).unwrap();
+    assert!(titles(&replaced)[1] == "Dos" && replaced.pages[1].scene.look == last.look);
+    let longer = deck.revised(&Revision::Insert(0, deck.pages[1].scene.clone())).unwrap();
+    assert_eq!(titles(&longer), ["Dos", "¿One?", "Dos", "Three"]);
+    assert_eq!(longer.revised(&Revision::Remove(0)).unwrap().text, THREE);
+    assert!(deck.revised(&Revision::Remove(3)).is_err());
+}
+
+#[test]
+fn each_slide_of_the_tour_speaks_both_languages_and_can_be_written_out() {
+    for page in Deck::tour().pages {
+        let scene = &page.scene;
+        for words in [&scene.caption.title, &scene.caption.detail] {
+            assert_ne!(words.say(Language::English), words.say(Language::Spanish));
+        }
+        let copy = Deck::read(Deck::text_of(scene)).unwrap().pages.remove(0).scene;
+        let facts = |it: &Scene| {
+            let cells = if let Start::Cells(file) = &it.setup.start { Some(file) } else { None };
+            let Setup { rule, edges, .. } = it.setup;
+            let world = (rule, edges, it.setup.soup(), cells.map(|file| file.pattern.clone()));
+            (world, it.generations, it.look.clone(), it.caption.clone(), it.timing)
+        };
+        assert!(facts(&copy) == facts(scene), "line {}", page.line);
+    }
+}

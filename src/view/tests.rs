@@ -320,3 +320,25 @@ fn a_butterflys_difference_has_its_own_colour_and_in_the_stack_is_a_cone() {
     }
     assert!(heights.len() >= 4, "{heights:?}");
 }
+
+#[test]
+fn explaining_colours_each_cell_by_what_awaits_it() {
+    let mut reference =
+        Reference::random(Rule::LIFE, flat(6, 5), Edges::Torus, &mut Rng::with_seed(3));
+    let (timeline, before) = (timeline(reference.setup(), 0), reference.clone());
+    reference.step(1);
+    let (_, picture) = shoot(&timeline, &Look { explain: true, ..Look::default() });
+    let [_, survives, lonely, crowded] = Palette::named(PaletteName::Dark).fates();
+    let mut seen = HashSet::new();
+    for cell in before.bounds.pieces(UVec3::ONE).filter(|cell| before.get(cell.min) == 1) {
+        let square = Region { min: cell.min - IVec3::new(1, 1, 0), size: flat(3, 3) };
+        let neighbours = before.excerpt(square).population() - 1;
+        let fate = if neighbours < 2 { lonely } else { crowded };
+        let fate = if reference.get(cell.min) == 1 { survives } else { fate }.bytes();
+        let beside_digit = (cell.centre() - before.bounds.centre()).truncate() + DVec2::X * 0.3;
+        let shown = colour_at(&picture, CENTRE + beside_digit * 0.94 * 120.0 / 5.0);
+        assert!(difference(shown, fate) <= 2, "{}", cell.min);
+        seen.insert(fate);
+    }
+    assert_eq!(seen.len(), 3);
+}

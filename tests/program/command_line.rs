@@ -77,6 +77,16 @@ fn the_r_pentomino_settles_into_its_known_census() {
 }
 
 #[test]
+fn a_settled_census_has_nothing_unsettled() {
+    let folder = Folder::new();
+    let flags = "--until settled --census";
+    let ships = folder.json(&format!("run --patch 16 --seed 9 --edges grow {flags}"));
+    assert!(ships["settled"]["kind"] == "ships" && !ships.to_string().contains("unsettled"));
+    let gone = folder.json(&format!("run --pattern glider --size 32 --edges open {flags}"));
+    assert_eq!((&gone["settled"]["kind"], &gone["census"]), (&json!("extinct"), &json!([])));
+}
+
+#[test]
 fn a_series_gives_the_line_that_each_seed_would_alone() {
     let (folder, run) =
         (Folder::new(), "run --size 40 --patch 12 --symmetry D4 --until settled --census");

@@ -1,5 +1,7 @@
 //! Tests of the built program, from outside.
 
+#[cfg(target_os = "linux")]
+mod clips;
 mod command_line;
 #[cfg(target_os = "linux")]
 mod golly;
@@ -39,6 +41,7 @@ impl Folder {
         let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_vida"));
         command.args(arguments.split_whitespace()).current_dir(&self.0);
         command.env("XDG_CONFIG_HOME", self.path("config"));
+        command.env("XDG_DATA_HOME", self.path("data"));
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
         command
     }

@@ -123,3 +123,47 @@ fn it_says_when_a_soup_has_settled_and_scrubs_back() {
     assert_eq!(said.replace(',', ""), settled.to_string());
     desktop.expect("key i key v sleep 1 mousemove 800 731 sleep 0.3 mousedown 1 mousemove 9 731 sleep 1 mouseup 1", "paused at generation 0,");
 }
+
+#[test]
+fn a_clicker_drives_the_tour_and_each_slide_comes_back_the_same() {
+    let folder = Folder::new();
+    let tour = include_str!("../../assets/tour.toml");
+    folder.write("tour.toml", tour);
+    let slides = tour.matches("[[slide]]").count();
+    let titles: Vec<[String; 2]> = (1..=slides)
+        .map(|slide| {
+            let facts = folder.json(&format!("run tour.toml --slide {slide} --generations 0"));
+            let (generation, population) = (&facts["generation"], &facts["population"]);
+            let cells = format!("at generation {generation}, population {population} ");
+            [format!("Presenting slide {slide} of {slides}:"), cells]
+        })
+        .collect();
+    let desktop = Desktop::open(&folder, "present --reduced-motion");
+    let reach = |action: &str, slide: usize| {
+        desktop.act(action, |title| titles[slide].iter().all(|part| title.contains(part)));
+    };
+    reach(&format!("windowsize --sync {} 320 240", desktop.window), 0);
+    for slide in 1..slides {
+        desktop.act("key Right", |title| !title.contains(&titles[slide - 1][1]));
+        reach("key Next", slide);
+    }
+    desktop.expect("key period", "Blank");
+    reach("key b", slides - 1);
+    desktop.expect("key Escape key Escape", &format!("At slide {slides} of"));
+    reach("key F5", slides - 1);
+    (0..slides - 1).rev().for_each(|slide| reach("key Prior", slide));
+}
+
+#[test]
+fn a_key_saves_a_slide_and_an_edit_on_disk_is_shown() {
+    let folder = Folder::new();
+    let desktop = Desktop::open(&folder, "--size 64 --seed 5 --reduced-motion");
+    desktop.expect("version", "paused");
+    desktop.expect("key ctrl+BackSpace", "population 0 ");
+    desktop.expect("mousemove 800 300 sleep 0.3 click 1", "population 1 ");
+    desktop.expect("key F2", "slide 1 of 1");
+    let deck = "data/vida/vida-talk-1.toml";
+    assert_eq!(folder.json(&format!("run {deck} --generations 0"))["population"], 1);
+    folder.write(deck, "version = 1\n[[slide]]\npattern = 'pulsar'");
+    desktop.expect("version", "population 48 ");
+}

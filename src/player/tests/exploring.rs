@@ -51,6 +51,22 @@ fn after_an_edit_the_world_settles_anew() {
 }
 
 #[test]
+fn undoing_a_clear_brings_back_the_graph_and_the_verdict() {
+    let mut rig = on_torus(64, built_in("diehard"));
+    play_until(&mut rig, Speed::Max, |player| player.chronicle().settled.is_some());
+    rig.obey([Seek(50)]);
+    let record = |rig: &Rig| {
+        let chronicle = rig.player.chronicle();
+        (chronicle.settled, chronicle.furthest(), chronicle.graph.points().to_vec())
+    };
+    let before = record(&rig);
+    rig.obey([Clear]);
+    assert!(record(&rig) != before);
+    rig.obey([Undo]);
+    assert_eq!(record(&rig), before);
+}
+
+#[test]
 fn a_settled_soup_pauses_or_reseeds() {
     let mut rig = Rig::new(small_soup());
     rig.obey([SetWhenSettled(WhenSettled::Pause)]);

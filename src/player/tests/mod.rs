@@ -1,5 +1,6 @@
 mod editing;
 mod exploring;
+mod talk;
 
 use fastrand::Rng;
 use glam::{DVec2, IVec3, UVec3};

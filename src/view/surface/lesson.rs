@@ -9,7 +9,6 @@ use crate::scene::PaletteName;
 use crate::view::Palette;
 
 shared_struct! {
-    /// All zero, it explains nothing.
     pub struct Lesson {
         /// A bit for each of the 512 squares of cells: whether its centre is alive next.
         lives: [u32; 16],
@@ -41,7 +40,7 @@ impl Lesson {
         Self {
             lives: std::array::from_fn(word),
             fates: Palette::named(palette).fates().map(|colour| colour.linear()),
-            ring: if Self::suits(rule) { rule.neighbourhood.ring().into() } else { 0 },
+            ring: rule.neighbourhood.ring().into(),
             fewest: (0..9).find(survives).unwrap_or(3),
             wraps: (edges == Edges::Torus).into(),
             _padding: 0,

@@ -208,7 +208,9 @@ impl SurfaceRenderer {
             }
             None => Pass::begin(work, pass::cleared(target), None),
         };
-        let painter = self.painter([is_bent, look.explain]);
+        let taught = self.world.filter(|(rule, _)| look.explain && Lesson::suits(rule));
+        let lesson = taught.map(|(rule, edges)| Lesson::of(&rule, edges, look.palette));
+        let painter = self.painter([is_bent, lesson.is_some()]);
         let style = self.gpu.uniform(&Palette::named(look.palette).style(viewport));
         pass.cover(&painter.backdrop, &[Binding::Buffer(0, &style)]);
 
@@ -220,10 +222,6 @@ impl SurfaceRenderer {
         let period =
             if sheet.wraps || is_bent { camera.world().size.truncate() } else { UVec2::ZERO };
         let frames = self.gpu.uniform(&marks.frames(camera.focus().floor().as_ivec2(), period));
-        let lesson = self
-            .world
-            .filter(|_| look.explain)
-            .map(|(rule, edges)| Lesson::of(&rule, edges, look.palette));
         let lesson = self.gpu.uniform(&lesson.unwrap_or_default());
         let bindings = [
             Binding::Buffer(7, &lesson),

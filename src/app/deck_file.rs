@@ -79,6 +79,10 @@ impl DeckFile {
         self.save(&deck).map(|()| deck.into())
     }
 
+    pub fn holds(&self, deck: &Deck) -> bool {
+        std::fs::read_to_string(&self.path).is_ok_and(|text| text == deck.text)
+    }
+
     pub fn save(&mut self, deck: &Deck) -> Result<(), String> {
         Output::save(&self.path, |out| out.write_all(deck.text.as_bytes()))
             .map_err(|it| it.to_string())?;

@@ -130,6 +130,8 @@ struct App {
     player: Player,
     interface: Interface,
     deck_file: Option<DeckFile>,
+    /// What Undo means, if the last thing done was to a slide.
+    deck_undo: Option<Command>,
     podium: Option<Podium>,
     /// It answers what to tell the user.
     export: Job<Vec<String>>,
@@ -189,6 +191,7 @@ impl App {
             screen,
             interface,
             deck_file: launch.deck_path.map(DeckFile::at),
+            deck_undo: None,
             podium: None,
             export: Job::default(),
             settings,
@@ -335,6 +338,9 @@ impl App {
     }
 
     fn obey(&mut self, command: Command, event_loop: &ActiveEventLoop) {
+        let is_deed = !matches!(command, Command::Point(_) | Command::Inspect(_));
+        let deck_undo = self.deck_undo.take_if(|_| is_deed);
+        let command = deck_undo.filter(|_| command == Command::Undo).unwrap_or(command);
         match command {
             Command::Quit => event_loop.exit(),
             Command::ToggleFullscreen => self.screen.toggle_fullscreen(),
@@ -346,7 +352,9 @@ impl App {
                 self.player.explorer().census.iter().for_each(|it| self.files.export(it.clone()));
             }
             Command::Revise(ref revision) => self.revise(revision),
-            Command::RestoreDeck(ref deck) => self.save_deck(deck.clone(), None),
+            Command::RestoreDeck { ref before, ref after } => {
+                self.restore_deck(before.clone(), after);
+            }
             Command::ChooseDeckDestination => self.files.choose_deck_destination(),
             Command::CancelExport => self.export.cancel(),
             // The tour is opened, which has no file.

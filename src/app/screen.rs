@@ -49,9 +49,14 @@ pub fn explain(error: &winit::error::EventLoopError) -> AppError {
 impl Screen {
     /// The window starts invisible.
     pub fn open(event_loop: &ActiveEventLoop, memory: Option<Bytes>) -> Result<Self, AppError> {
+        let monitor = event_loop.primary_monitor().or(event_loop.available_monitors().next());
+        let room = monitor.map(|it| it.size().to_logical::<f64>(it.scale_factor()));
+        let size = room.filter(|room| room.width > 1.0).map_or(FIRST_SIZE, |room| {
+            LogicalSize::new(FIRST_SIZE.width.min(room.width), FIRST_SIZE.height.min(room.height))
+        });
         let attributes = Window::default_attributes()
             .with_title("Vida")
-            .with_inner_size(FIRST_SIZE)
+            .with_inner_size(size)
             .with_min_inner_size(SMALLEST_SIZE)
             .with_visible(false);
         let window = Arc::new(event_loop.create_window(attributes).map_err(cannot_open)?);

@@ -33,7 +33,7 @@ impl App {
             }
             Some(Err(problem)) => {
                 (self.tell)(&problem);
-                self.notify(format!("{problem}. The deck stays as it was"));
+                self.notify(format!("the deck stays as it was. In {problem}"));
             }
             None => {}
         }
@@ -56,22 +56,33 @@ impl App {
         if let Some(file) = self.deck_file.as_ref().filter(|_| is_new) {
             self.notify(format!("the deck is saved as {}", file.path.display()));
         }
-        let undo =
-            |text: &str| Notice::from(text).offering("Undo", Command::RestoreDeck(before.clone()));
+        let mut offer_undo = |text: &str| {
+            let undo = Command::RestoreDeck { before: before.clone(), after: deck.clone() };
+            self.deck_undo = Some(undo.clone());
+            self.notify(Notice::from(text).offering("Undo", undo));
+        };
         let (place, restages) = match *revision {
             Revision::Insert(at, _) => (at, false),
             Revision::Move { to, .. } => (to, false),
             Revision::Caption { .. } => (place, false),
             Revision::Replace(..) => {
-                self.notify(undo("the slide is now this moment"));
+                offer_undo("the slide is now this moment");
                 (place, false)
             }
             Revision::Remove(_) => {
-                self.notify(undo("the slide was removed"));
+                offer_undo("the slide was removed");
                 (place, true)
             }
         };
         self.player.obey(Command::UpdateDeck { deck, place, restages });
+    }
+
+    pub(super) fn restore_deck(&mut self, before: Arc<Deck>, after: &Deck) {
+        if self.deck_file.as_ref().is_some_and(|file| file.holds(after)) {
+            self.save_deck(before, None);
+        } else {
+            self.notify("that cannot be undone, as the deck has changed since");
+        }
     }
 
     /// Writes a deck, to the open one's file if no other is given.

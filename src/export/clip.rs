@@ -11,7 +11,7 @@ use super::{ExportError, Format, Studio, gif, looping};
 use crate::analysis::{Halt, Monitor};
 use crate::gpu::Gpu;
 use crate::overlay::Titles;
-use crate::scene::{Deck, Language, Look, Scene, Speed, View};
+use crate::scene::{Deck, Language, Look, Scene, Speed, Timing, View};
 use crate::timeline::Timeline;
 use crate::view::{Motion, ORBIT_RATE};
 use crate::world::{World, WorldError};
@@ -85,8 +85,11 @@ impl Order {
         let mut sink = Sink::open(&self.path, !is_still, size, self.fps)?;
         let mut studio = Studio::new(gpu, size)?;
         let shots = self.shots(gpu, &mut studio, is_still, monitor, &mut tell)?;
-        for Shot { scene, .. } in &shots {
-            World::check_fits(gpu, &scene.setup)?;
+        for (number, Shot { scene, .. }) in (1..).zip(&shots) {
+            World::check_fits(gpu, &scene.setup).map_err(|error| match shots.len() {
+                1 => error.into(),
+                _ => ExportError::Impossible(format!("slide {number}: {error}")),
+            })?;
         }
         if !is_still && shots.iter().any(|shot| shot.scene.look.speed == Speed::Max) {
             tell(format!("flat out is recorded as {FLAT_OUT} generations a second"));
@@ -97,7 +100,9 @@ impl Order {
             Camera { gpu, order: self, monitor, studio, sink: &mut sink, is_still, done: 0, total };
         let mut generation = 0;
         for (index, shot) in shots.iter().enumerate() {
-            let recorded = camera.record(shot, index.checked_sub(1).map(|last| &shots[last].scene));
+            let has_time = shot.frames as f64 / self.fps > 2.0 * Timing::FADE;
+            let before = index.checked_sub(1).filter(|_| has_time).map(|last| &shots[last].scene);
+            let recorded = camera.record(shot, before);
             // Ctrl+C reaches ffmpeg too, whose failure is then no news.
             generation = monitor.check().map_err(ExportError::from).and(recorded)?;
         }
@@ -106,10 +111,15 @@ impl Order {
         Ok(match format {
             _ if is_still => format!("{}: generation {generation}", self.path.display()),
             Format::Png => {
-                let [first, last] =
-                    [1, total as usize].map(|number| sink::numbered(&self.path, number));
-                format!("{} to {}", first.display(), last.display())
+                let [first, last, next] =
+                    [1, total, total + 1].map(|number| sink::numbered(&self.path, number as usize));
+                if next.exists() {
+                    tell(format!("the frames from {} on are older ones", next.display()));
+                }
+                let rest = (total > 1).then(|| format!(" to {}", last.display()));
+                format!("{}{}", first.display(), rest.unwrap_or_default())
             }
+            _ if total == 1 => format!("{}: one frame", self.path.display()),
             _ => format!("{}: {frames} frames, {seconds:.2} s", self.path.display()),
         })
     }
@@ -186,7 +196,7 @@ struct Camera<'a> {
 }
 
 impl Camera<'_> {
-    /// Answers the generation of its last frame.
+    /// It fades and glides in if there is a scene `before`. Answers the generation of its last frame.
     fn record(&mut self, shot: &Shot, before: Option<&Scene>) -> Result<u64, ExportError> {
         let (Shot { scene, .. }, Order { fps, language, .. }) = (shot, self.order);
         let mut timeline = Timeline::for_scene(self.gpu, scene)?;
@@ -241,7 +251,7 @@ impl Camera<'_> {
             });
             self.monitor.check()?;
             let carried = || {
-                let look = self.studio.viewer.framed(&look, measurement.bounds);
+                let look = self.studio.viewer.frozen(&look, measurement.bounds);
                 Deck::text_of(&Scene { generations: generation - start, look, ..scene.clone() })
             };
             self.sink.add(self.studio.read()?, carried)?;

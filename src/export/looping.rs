@@ -5,7 +5,7 @@ use indicatif::HumanCount;
 use num_integer::Integer;
 
 use super::clip::Shot;
-use super::{ExportError, Order, Studio};
+use super::{ExportError, Format, Order, Studio};
 use crate::analysis::census::{self, Census, Object};
 use crate::analysis::{self, Monitor};
 use crate::gpu::Gpu;
@@ -17,6 +17,8 @@ use crate::timeline::{INTERVAL, Timeline};
 const PATIENCE: u64 = 100_000;
 /// Of a whole turn of the camera, unless the frames are given.
 const TURN_SECONDS: f64 = 12.0;
+/// A shorter period is repeated, as video players stumble each time that they start again.
+const VIDEO_SECONDS: f64 = 2.0;
 
 pub(super) fn plan(
     gpu: &Gpu,
@@ -77,6 +79,8 @@ pub(super) fn plan(
     {
         *centre += drift * later as f64;
     }
+    let [length, first] = [period, start + scene.generations].map(HumanCount);
+    tell(format!("the period is {length}, and the loop begins at generation {first}"));
     Ok(fitted(Shot::of(scene, 1, order.fps), period, order, tell))
 }
 
@@ -117,9 +121,10 @@ fn on_open_board(Scene { setup, look, .. }: &Scene) -> Setup {
 /// Makes the shot a whole number of periods and of turns long, at nearly its own pace.
 fn fitted(mut shot: Shot, period: u64, order: &Order, tell: &mut impl FnMut(String)) -> Shot {
     let (lap, is_turning) = (period as f64 / shot.generations, shot.degrees != 0.0);
-    let wanted = order
-        .frames
-        .map_or(if is_turning { TURN_SECONDS * order.fps } else { lap }, |it| it as f64);
+    let is_video = Format::of(&order.path).is_ok_and(Format::is_video);
+    let least = if is_video { VIDEO_SECONDS * order.fps } else { 0.0 };
+    let usual = if is_turning { TURN_SECONDS * order.fps } else { lap.max(least) };
+    let wanted = order.frames.map_or(usual, |it| it as f64);
     let laps = (wanted / lap).round().max(1.0);
     shot.frames = order.frames.unwrap_or(((laps * lap).round() as u64).max(period.min(2)));
     let generations = laps * period as f64 / shot.frames as f64;
@@ -129,7 +134,6 @@ fn fitted(mut shot: Shot, period: u64, order: &Order, tell: &mut impl FnMut(Stri
             generations * order.fps
         ));
     }
-    tell(format!("the period is {}", HumanCount(period)));
     (shot.generations, shot.follows) = (generations, false);
     shot.degrees = if is_turning { 360.0 / shot.frames as f64 } else { 0.0 };
     shot

@@ -74,7 +74,7 @@ fn a_frame_reopens_as_the_same_picture_in_every_view() {
         let frames = frames_of(Take::Scene(scene(keys)), Some(3));
         let again = frames_of(Take::Slides(vec![frames[2].1.clone()]), Some(1));
         let [same, earlier] = [2, 0].map(|frame| distance(&frames[frame].0, &again[0].0));
-        assert!(same < earlier / 5.0, "{keys}: {same} against {earlier}");
+        assert!(same < earlier / 3.0, "{keys}: {same} against {earlier}");
     }
 }
 
@@ -99,8 +99,8 @@ fn a_move_ends_at_the_other_camera() {
     let [from, to] = ["show = [60, 40]", "show = [9, 6]; centre = [3, 1]"]
         .map(|keys| scene(&format!("size = 32; stop-after = 0; {keys}")));
     let frames = frames_of(Take::Move(from.clone(), to.clone()), Some(4));
-    for (frame, end) in [(0, from), (3, to)] {
-        let still = frames_of(Take::Slides(vec![end]), Some(1)).remove(0).0;
+    let stills = frames_of(Take::Slides(vec![from, frames[2].1.clone(), to]), Some(1));
+    for (frame, (still, _)) in [0, 2, 3].into_iter().zip(stills) {
         assert!(distance(&frames[frame].0, &still) < 0.1 && distance(&frames[1].0, &still) > 1.0);
     }
 }

@@ -152,8 +152,11 @@ pub enum Command {
     ChooseFile,
     ChooseDestination,
     Revise(Revision),
-    /// Puts back a deck as it was before a revision.
-    RestoreDeck(Arc<Deck>),
+    /// Puts back a deck as it was before a revision, unless there has been another.
+    RestoreDeck {
+        before: Arc<Deck>,
+        after: Arc<Deck>,
+    },
     ChooseDeckDestination,
     CancelExport,
     ExportCensus,
@@ -260,7 +263,7 @@ impl Command {
             Self::Revise(Revision::Move { from, to }) if to < from => "Earlier",
             Self::Revise(Revision::Move { .. }) => "Later",
             Self::Revise(Revision::Remove(_)) => "Remove",
-            Self::Revise(_) | Self::RestoreDeck(_) => "Change the deck",
+            Self::Revise(_) | Self::RestoreDeck { .. } => "Change the deck",
             Self::ChooseDeckDestination => "Save as…",
             Self::Export => "Export…",
             Self::ToggleExplain => "Explain",

@@ -175,7 +175,7 @@ impl Player {
             | Command::ChooseFile
             | Command::ChooseDestination
             | Command::Revise(_)
-            | Command::RestoreDeck(_)
+            | Command::RestoreDeck { .. }
             | Command::ChooseDeckDestination
             | Command::CancelExport
             | Command::ExportCensus

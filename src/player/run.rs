@@ -124,8 +124,9 @@ impl Run {
             Order::Errand(Errand::Seek(generation)) => Some(*generation),
             _ => None,
         };
-        let is_on_its_way = self.is_away() || self.is_catching_up();
-        let reached = if is_on_its_way { self.lineage.owed } else { self.status.generation };
+        // Not the status's generation, which lags until the world has been counted.
+        let present = self.timeline().filter(|_| !self.is_catching_up());
+        let reached = present.map_or(self.lineage.owed, |timeline| timeline.now().generation);
         self.orders.iter().rev().find_map(sought).unwrap_or(reached)
     }
 

@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 use toml::Spanned;
-use toml_edit::{ArrayOfTables, DocumentMut, Item, Table};
+use toml_edit::{ArrayOfTables, DocumentMut, Item, RawString, Table};
 
 use super::{Language, Look, PaletteName, Scene, Slide, Speed, Spelled};
 
 const VERSION: i64 = 1;
 /// A slide is the same every time, so a soup with no seed has this one.
 const SEED: u64 = 1;
+const CAPTIONS: [&str; 2] = ["caption", "detail"];
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("line {line}: {problem}")]
@@ -114,7 +115,7 @@ impl Deck {
             |at: usize| 1 + text.as_bytes()[..at].iter().filter(|&&it| it == b'\n').count();
         let refusal = |error: toml::de::Error| DeckError {
             line: line_at(error.span().map_or(0, |span| span.start)),
-            problem: error.message().trim_end().into(),
+            problem: shortened(error.message().trim_end()),
         };
         // The version comes first, since a later one may have keys that this does not know.
         #[derive(Deserialize)]
@@ -179,14 +180,9 @@ impl Deck {
         match *revision {
             Revision::Insert(at, ref scene) => slides.insert(at.min(slides.len()), table_of(scene)),
             Revision::Replace(at, ref scene) if at < slides.len() => {
-                let (Scene { caption, timing, .. }, comments) =
-                    (&*self.pages[at].scene, slides[at].decor().clone());
-                slides[at] = table_of(&Scene {
-                    caption: caption.clone(),
-                    timing: *timing,
-                    ..Scene::clone(scene)
-                });
-                *slides[at].decor_mut() = comments;
+                let Scene { caption, timing, .. } = Scene::clone(&self.pages[at].scene);
+                let table = table_of(&Scene { caption, timing, ..Scene::clone(scene) });
+                overwrite(&mut slides[at], table);
             }
             Revision::Remove(at) if at < slides.len() => drop(slides.remove(at)),
             Revision::Move { from, to } if from.max(to) < slides.len() => {
@@ -215,9 +211,44 @@ impl Deck {
     }
 }
 
+/// Gives a slide the keys of `new`, but for its captions. The comments of keys that go move above it.
+fn overwrite(slide: &mut Table, new: Table) {
+    let text = |raw: Option<&RawString>| raw.and_then(RawString::as_str).unwrap_or("").to_owned();
+    let mut above = text(slide.decor().prefix());
+    for (key, item) in slide.iter().filter(|(key, _)| !new.contains_key(key)) {
+        let before = slide.key(key).and_then(|key| key.leaf_decor().prefix());
+        let beside = item.as_value().and_then(|value| value.decor().suffix());
+        let comments = [text(before), text(beside)].into_iter().filter(|it| it.contains('#'));
+        above.extend(comments.map(|comment| format!("{}\n", comment.trim())));
+    }
+    slide.decor_mut().set_prefix(above);
+    slide.retain(|key, _| new.contains_key(key));
+    for (key, item) in new.into_iter().filter(|(key, _)| !CAPTIONS.contains(&key.as_str())) {
+        let decor = slide.get(&key).and_then(Item::as_value).map(|old| old.decor().clone());
+        slide[&key] = item;
+        if let Some((value, decor)) = slide[&key].as_value_mut().zip(decor) {
+            *value.decor_mut() = decor;
+        }
+    }
+}
+
+/// serde lists every key that it knows, where the nearest would do.
+fn shortened(message: &str) -> String {
+    let nearest = || {
+        let (wrong, known) = message.strip_prefix("unknown field `")?.split_once('`')?;
+        let distance = |key: &&str| strsim::damerau_levenshtein(key, wrong);
+        let hint = match known.split('`').skip(1).step_by(2).min_by_key(distance) {
+            Some(key) if distance(&key) <= 2 => format!("did you mean `{key}`?"),
+            _ => "see docs/talks.md".into(),
+        };
+        Some(format!("unknown key `{wrong}`: {hint}"))
+    };
+    nearest().unwrap_or_else(|| message.into())
+}
+
 /// Captions come first in a slide.
 fn rank(key: &str) -> usize {
-    ["caption", "detail"].iter().position(|&first| first == key).unwrap_or(2)
+    CAPTIONS.iter().position(|&first| first == key).unwrap_or(CAPTIONS.len())
 }
 
 fn keys_of(scene: &Scene, defaults: &Slide) -> String {

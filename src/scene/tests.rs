@@ -12,10 +12,12 @@ caption = "¿One?"
 pattern = "glider"
 
 [[slide]]
+# Both languages
 caption.en = "Two"
 caption.es = "Dos"
 size = 64   # small
-soup = "30%"
+# Sparse
+soup = "30%" # for now
 
 [[slide]]
 caption = "Three"
@@ -48,13 +50,13 @@ fn a_mistake_is_told_with_its_line() {
         ("\"light\"", "\"lite\"", 5, "lite"),
         ("\"glider\"", "\"glidr\"", 10, "glider"),
         ("\"glider\"", "\"glider", 10, "string"),
-        ("pattern =", "patern =", 10, "patern"),
-        ("size = 64", "size = 0", 15, "0"),
-        ("size = 64", "zoom = nan", 15, "zoom"),
-        ("size = 64", "rule = \"B9/S\"", 15, "9"),
-        ("\"30%\"", "\"130%\"", 16, "130"),
-        ("\"3o!\"", "\"\"", 20, "empty"),
-        ("cells = \"3o!\"", "cells = \"3o!\"\nseed = 3", 18, "slide 3"),
+        ("pattern =", "patern =", 10, "`patern`: did you mean `pattern`?"),
+        ("size = 64", "size = 0", 16, "from 1"),
+        ("size = 64", "zoom = nan", 16, "zoom"),
+        ("size = 64", "rule = \"B9/S\"", 16, "9"),
+        ("\"30%\"", "\"130%\"", 18, "percentage"),
+        ("\"3o!\"", "\"\"", 22, "not a pattern"),
+        ("cells = \"3o!\"", "cells = \"3o!\"\nseed = 3", 20, "slide 3"),
     ] {
         let error = Deck::read(THREE.replace(right, wrong)).unwrap_err();
         assert!(error.line == line && error.problem.contains(cause), "{wrong}: {error}");
@@ -78,6 +80,9 @@ fn revisions_keep_the_comments_and_the_other_slides() {
     let last = deck.pages[2].scene.clone();
     let replaced = deck.revised(&Revision::Replace(1, last.clone())).unwrap();
     assert!(titles(&replaced)[1] == "Dos" && replaced.pages[1].scene.look == last.look);
+    for comment in ["# Both languages", "# small", "# Sparse", "# for now"] {
+        assert!(replaced.text.contains(comment), "{}", replaced.text);
+    }
     let longer = deck.revised(&Revision::Insert(0, deck.pages[1].scene.clone())).unwrap();
     assert_eq!(titles(&longer), ["Dos", "¿One?", "Dos", "Three"]);
     assert_eq!(longer.revised(&Revision::Remove(0)).unwrap().text, THREE);

@@ -81,6 +81,15 @@ impl Cameras {
         }
     }
 
+    /// As they would be if they went no further.
+    pub fn halted(&self) -> Self {
+        let mut halted = self.clone();
+        halted.sheet.halt();
+        halted.stack.halt();
+        halted.solid.halt();
+        halted
+    }
+
     /// The cells that the stack follows, with its layers as the depth.
     pub fn stack_region(&self, stack: &Stack) -> Region {
         let world = self.sheet.world();

@@ -130,9 +130,18 @@ impl Viewer {
         self.voxels.iter_mut().for_each(|(voxels, _)| voxels.forget());
     }
 
-    /// A look that gives what is now in view, with its numbers rounded for people to read.
+    /// A look that gives the view that the cameras are heading for, in numbers fit to be read.
     pub fn framed(&self, look: &Look, occupied: Option<Region>) -> Look {
-        let (cameras, subject) = (&self.cameras, self.subject(look.view, occupied));
+        self.framed_by(&self.cameras, look, occupied)
+    }
+
+    /// The same for what is in view at this instant.
+    pub fn frozen(&self, look: &Look, occupied: Option<Region>) -> Look {
+        self.framed_by(&self.cameras.halted(), look, occupied)
+    }
+
+    fn framed_by(&self, cameras: &Cameras, look: &Look, occupied: Option<Region>) -> Look {
+        let subject = self.subject(look.view, occupied);
         let Framing { centre, show, zoom, angle, pan, .. } = match look.view {
             View::Life3d => cameras.solid.framing(subject, &self.viewport),
             View::Stack => Framing {

@@ -121,7 +121,8 @@ fn it_says_when_a_soup_has_settled_and_scrubs_back() {
     let title = desktop.expect("version", "from generation");
     let said = title.split_once("from generation ").unwrap().1.split([' ', ')']).next().unwrap();
     assert_eq!(said.replace(',', ""), settled.to_string());
-    desktop.expect("key i key v sleep 1 mousemove 800 731 sleep 0.3 mousedown 1 mousemove 9 731 sleep 1 mouseup 1", "paused at generation 0,");
+    desktop.expect("key i key v sleep 1 mousemove 800 731 sleep 0.3 mousedown 1", "paused");
+    desktop.expect("mousemove 9 731", "paused at generation 0,");
 }
 
 #[test]

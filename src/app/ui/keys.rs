@@ -6,6 +6,9 @@ use crate::pattern::Turn;
 use crate::player::{Command, Tool};
 use crate::scene::View;
 
+/// These work even while a text field has the keyboard.
+const NO_TEXT: [Key; 6] = [Key::F1, Key::F2, Key::F5, Key::F11, Key::PageUp, Key::PageDown];
+
 pub struct Binding {
     /// The first is the one that is shown.
     keys: &'static [Key],
@@ -171,7 +174,8 @@ pub fn pressed(context: &egui::Context, has_card: bool) -> Vec<Command> {
                 _ => return true,
             };
             let matches = |binding: &&Binding| {
-                let is_free = !is_typing || binding.command == Command::Quit;
+                let is_free =
+                    !is_typing || NO_TEXT.contains(&key) || binding.command == Command::Quit;
                 is_free
                     && binding.keys.contains(&key)
                     && modifiers.matches_logically(binding.modifiers)

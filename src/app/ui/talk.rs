@@ -63,10 +63,7 @@ impl TalkPage {
             ("Detail", "detail", &scene.caption.detail),
         ];
         for (field, (label, key, words)) in self.fields.iter_mut().zip(lines) {
-            let accept = |text: &str| Ok::<_, String>(text.to_owned());
-            let typed = row(ui, theme, label, |ui| {
-                field.show(ui, label, words.say(language).into(), accept)
-            });
+            let typed = row(ui, theme, label, |ui| field.show_live(ui, label, words.say(language)));
             let revision = typed.map(|text| Revision::Caption { slide, key, language, text });
             controls.commands.extend(revision.map(Command::Revise));
         }

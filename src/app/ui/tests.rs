@@ -6,7 +6,7 @@ use super::*;
 use crate::pattern::{Edges, Pattern};
 use crate::player::rig::Rig;
 use crate::rule::{Dimensions, Rule};
-use crate::scene::View;
+use crate::scene::{Deck, Language, Revision, View};
 use crate::testing::{self, flat};
 
 struct State {
@@ -182,4 +182,23 @@ fn the_census_is_listed_sorted_and_leads_on() {
 
     harness.get_by_role_and_label(egui::accesskit::Role::Slider, "Generation").click();
     assert_eq!(issued(&mut harness)[0], Command::Seek(75));
+}
+
+#[test]
+fn a_caption_is_kept_as_it_is_typed_and_the_clicker_still_works() {
+    let mut harness = harness();
+    let deck = Deck::read("version = 1\n[[slide]]\nsize = 8".into()).unwrap();
+    harness.state_mut().rig.obey([Command::OpenDeck(deck.into(), 0)]);
+    harness.get_by_label("Talk").click();
+    issued(&mut harness);
+    harness.get_by_role_and_label(egui::accesskit::Role::TextInput, "Caption").focus();
+    assert_eq!(issued(&mut harness), []);
+    harness.event(Event::Text("¿B".into()));
+    harness.key_press(Key::B);
+    let (language, text) = (Language::English, "¿B".into());
+    let caption = Revision::Caption { slide: 0, key: "caption", language, text };
+    assert_eq!(issued(&mut harness), [Command::Revise(caption)]);
+    harness.key_press(Key::PageDown);
+    harness.key_press(Key::F5);
+    assert_eq!(issued(&mut harness), [Command::NextSlide, Command::Present]);
 }

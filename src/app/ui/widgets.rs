@@ -216,6 +216,14 @@ impl Field {
         None
     }
 
+    /// For any text, which it answers after each key.
+    pub fn show_live(&mut self, ui: &mut Ui, name: &str, current: &str) -> Option<String> {
+        let before = self.typed.clone();
+        let last = self.show(ui, name, current.into(), |text| Ok::<_, String>(text.to_owned()));
+        let latest = self.typed.as_ref().filter(|_| self.typed != before);
+        last.or(latest.map(|text| text.trim().into())).filter(|text| text != current)
+    }
+
     /// Why what was typed was refused.
     pub fn show_problem(&self, ui: &mut Ui, theme: Theme) {
         if let Some(problem) = &self.problem {

@@ -139,6 +139,10 @@ impl Orbit {
         self.travel([1.0, 0.0]);
     }
 
+    pub fn halt(&mut self) {
+        (self.goal, self.arrival.1) = (self.pose, Glide::OVER);
+    }
+
     fn travel(&mut self, [from, to]: [f64; 2]) {
         let (angle, pan, closeness) = self.arrival.0;
         for pose in [&mut self.pose, &mut self.goal] {

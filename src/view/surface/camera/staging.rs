@@ -66,6 +66,10 @@ impl SheetCamera {
         self.travel([1.0, 0.0]);
     }
 
+    pub fn halt(&mut self) {
+        self.arrival.1 = Glide::OVER;
+    }
+
     /// Makes the part of the journey between two shares. It adds to whatever else moves the camera.
     pub(super) fn travel(&mut self, [from, to]: [f64; 2]) {
         let Journey { cells, zoom, cover, tilt } = self.arrival.0;

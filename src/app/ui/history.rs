@@ -1,7 +1,7 @@
 //! The slider that scrubs through time, and the population graph above it.
 
 use egui::{
-    Align, Align2, Color32, FontId, Label, Layout, Rect, RichText, Sense, Ui, UiBuilder, vec2,
+    Align, Align2, Color32, FontId, Label, Layout, Rect, RichText, Sense, Ui, UiBuilder, Vec2, vec2,
 };
 use egui_plot::{GridInput, GridMark, Line, Plot, PlotBounds, VLine};
 use indicatif::HumanCount;
@@ -73,6 +73,11 @@ impl History {
         let (first, now) = (player.status().first_generation, player.destination());
         let last = player.chronicle().furthest().max(now).max(first);
         let axis = Axis { first, last, is_logarithmic: self.is_logarithmic && self.shows_graph };
+        // The card's width follows its figures, so a pointer at rest would never stop seeking.
+        let is_stirred =
+            ui.input(|it| it.pointer.delta() != Vec2::ZERO || it.pointer.any_pressed());
+        let seek =
+            |goal: Option<u64>| goal.filter(|&it| is_stirred && it != now).map(Command::Seek);
         if self.shows_graph {
             let (heading, graph) = rect
                 .with_max_y(rect.top() + GRAPH_HEIGHT)
@@ -81,13 +86,12 @@ impl History {
             self.heading(&mut ui.new_child(UiBuilder::new().max_rect(heading)), controls);
             let clicked =
                 graph_of(&mut ui.new_child(UiBuilder::new().max_rect(graph)), controls, axis);
-            controls.commands.extend(clicked.filter(|&goal| goal != now).map(Command::Seek));
+            controls.commands.extend(seek(clicked));
             rect.min.y += GRAPH_HEIGHT;
         }
         let ui = &mut ui.new_child(UiBuilder::new().max_rect(rect));
         let moved = slider(ui, theme, rect.size(), "Generation", axis.place(now), 0.0..=axis.end());
-        let goal = moved.map(|place| axis.generation(place));
-        controls.commands.extend(goal.filter(|&goal| goal != now).map(Command::Seek));
+        controls.commands.extend(seek(moved.map(|place| axis.generation(place))));
     }
 
     fn heading(&mut self, ui: &mut Ui, controls: &Controls) {

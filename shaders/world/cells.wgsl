@@ -8,6 +8,9 @@
 //     word z:  2  6 10 … 126        A world too large for one texture is cut into bands, along y
 //     word w:  3  7 11 … 127        in 2D and z in 3D, each with ghost copies of its neighbours.
 //
+// The texture lies on its side: a column of texels is one of its rows. Kernels slide down columns,
+// and so a driver with linear textures reads and writes them in order.
+//
 // The last texel of a row may have spare bits. On a torus they echo the row from its start, and
 // step as those cells do. Inside a wall they are zero.
 //
@@ -24,6 +27,11 @@ struct Band {
     across_log2: u32,
     ghost: vec3i,
     torus: u32,
+    // Which band it is, and of how many.
+    index: i32,
+    count: i32,
+    // See `roster.wgsl`.
+    tile_rows: i32,
 }
 
 @group(0) @binding(0) var<uniform> band: Band;
@@ -58,7 +66,7 @@ fn address(column: i32, stored_row: vec2i, plane: i32) -> vec2i {
     let slice = stored_row.y * band.planes + plane;
     let shelf = slice >> band.across_log2;
     let place = slice - (shelf << band.across_log2);
-    return vec2i(place * band.columns + column, shelf * stored_size().x + stored_row.x);
+    return vec2i(shelf * stored_size().x + stored_row.x, place * band.columns + column);
 }
 
 fn load(column: i32, row: vec2i, plane: i32) -> vec4u {

@@ -14,6 +14,7 @@ struct Rows {
     // How many rows an invocation takes.
     height: i32,
     slot: u32,
+    @size(8) knows_occupancy: u32,
 }
 
 // All zero is an empty world, so the box is kept as how far it reaches from each side.
@@ -27,6 +28,16 @@ struct Totals {
 
 @group(0) @binding(3) var<uniform> rows: Rows;
 @group(0) @binding(4) var<storage, read_write> totals: array<Totals>;
+// A count, and then a word for each tile that is zero if it is empty.
+@group(0) @binding(5) var<storage> occupancy: array<u32>;
+
+fn is_empty(strip: Strip) -> bool {
+    var cells = 1 - rows.knows_occupancy;
+    for (var row = tile_row_at(strip.top); cells == 0 && row <= tile_row_at(strip.bottom - 1); row++) {
+        cells = occupancy[1 + tile_number(vec2i(strip.column, row))];
+    }
+    return cells == 0;
+}
 
 fn hash(words: vec4u, keys: vec4u) -> vec4u {
     let bits = words ^ keys;
@@ -37,10 +48,11 @@ fn hash(words: vec4u, keys: vec4u) -> vec4u {
 @compute @workgroup_size(8, 8)
 fn measure(@builtin(global_invocation_id) invocation: vec3u) {
     let column = i32(invocation.x);
-    if column >= band.columns {
+    let top = rows.first.x + i32(invocation.y) * rows.height;
+    let bottom = min(top + rows.height, rows.end.x);
+    if column >= band.columns || top >= bottom || is_empty(Strip(column, top, bottom)) {
         return;
     }
-    let top = rows.first.x + i32(invocation.y) * rows.height;
     let z = rows.first.y + i32(invocation.z);
     let x = column * TEXEL;
     let counted = first_cells(rows.right - x) & ~first_cells(rows.left - x);
@@ -53,7 +65,7 @@ fn measure(@builtin(global_invocation_id) invocation: vec3u) {
     var seen = vec4u();
     var first_y = band.size.y;
     var last_y = 0;
-    for (var y = top; y < min(top + rows.height, rows.end.x); y++) {
+    for (var y = top; y < bottom; y++) {
         var keys = salts + u32(y + rows.origin.y) * GOLDEN;
         var cells = load(column, vec2i(y, z), 0) & counted;
         hashes += hash(cells, keys);

@@ -5,28 +5,20 @@ struct Strips {
     first: vec2i,
     end: vec2i,
     height: i32,
-    // Strips from `first` down to `end`.
+    // Strips from `first` down to `end`; or, on a roster, in each tile.
     count: i32,
     // On the plane, a B0 rule's cells are stored as their difference from the background. This is
     // that background, before the pass and after it.
     background: vec2u,
+    @size(16) is_on_roster: u32,
 }
 
 @group(0) @binding(3) var<uniform> strips: Strips;
 
-struct Strip {
-    column: i32,
-    top: i32,
-    bottom: i32,
-    // Counts through the depth of a 3D world.
-    slab: i32,
-}
-
-fn strip_of(invocation: vec3u) -> Strip {
-    let index = i32(invocation.x) / band.columns;
-    let top = strips.first.x + index * strips.height;
-    let bottom = min(top + strips.height, strips.end.x);
-    return Strip(i32(invocation.x) % band.columns, top, bottom, i32(invocation.y));
+// Those of a whole row of strips come before the next.
+fn strip_of(index: i32) -> Strip {
+    let top = strips.first.x + index / band.columns * strips.height;
+    return Strip(index % band.columns, top, min(top + strips.height, strips.end.x));
 }
 
 // The stored row after `y`. A lone band has no ghosts, and wraps onto itself.

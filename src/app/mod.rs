@@ -6,6 +6,7 @@ mod podium;
 mod screen;
 mod settings;
 mod talks;
+pub mod tuning;
 mod ui;
 
 use std::path::PathBuf;
@@ -31,7 +32,7 @@ use crate::scene::{Deck, Language, Scene};
 use crate::world::{World, WorldError};
 
 /// How often a busy GPU is asked whether it has finished.
-const POLL: Duration = Duration::from_millis(1);
+pub const POLL: Duration = Duration::from_millis(1);
 /// Not every platform says when a window is minimised, so it is asked this often.
 const VISIBILITY_POLL: Duration = Duration::from_millis(250);
 /// Settings are saved once they have stayed the same for this long.
@@ -71,6 +72,11 @@ pub struct Launch {
     pub reduced_motion: bool,
     /// Says a line on the terminal.
     pub tell: fn(&str),
+}
+
+/// Where the system wants the program's own files.
+fn folders() -> Option<directories::ProjectDirs> {
+    directories::ProjectDirs::from("", "", "vida")
 }
 
 /// Runs until the window is closed.
@@ -135,6 +141,8 @@ struct App {
     podium: Option<Podium>,
     /// It answers what to tell the user.
     export: Job<Vec<String>>,
+    is_tuned: bool,
+    calibration: Job<()>,
     settings: Settings,
     settings_due: Option<Instant>,
     tell: fn(&str),
@@ -151,6 +159,7 @@ impl App {
     fn open(event_loop: &ActiveEventLoop, launch: Launch) -> Result<Self, AppError> {
         let Launch { scene, settings, mut notices, memory, reduced_motion, tell, .. } = launch;
         let screen = Screen::open(event_loop, memory)?;
+        let is_tuned = tuning::recall(&screen.gpu);
         World::check_fits(&screen.gpu, &scene.setup)?;
         if let Some((deck, _)) = &launch.deck {
             let name =
@@ -194,6 +203,8 @@ impl App {
             deck_undo: None,
             podium: None,
             export: Job::default(),
+            is_tuned,
+            calibration: Job::default(),
             settings,
             settings_due: None,
             tell,
@@ -296,7 +307,20 @@ impl App {
         self.screen.present(frame);
         self.screen.set_title(title(&self.player));
         self.is_frames_turn = false;
+        self.tune();
         Ok(())
+    }
+
+    /// Calibrates once, in the background, when the world is on screen and nobody is giving a talk.
+    fn tune(&mut self) {
+        if !self.is_tuned && !self.player.is_working() && !self.player.talk().is_presenting {
+            let gpu = self.screen.gpu.clone();
+            self.calibration.start(move |monitor| tuning::calibrate(&gpu, monitor).map(drop));
+            self.is_tuned = true;
+        }
+        if let Some(Err(halt)) = self.calibration.take() {
+            self.notify(format!("cannot calibrate: {halt}"));
+        }
     }
 
     /// Passes on what the player and the files have to say, and answers what they ask for.

@@ -39,8 +39,7 @@ fn read(path: &Path) -> Result<Table, String> {
 
 impl Settings {
     pub fn load() -> Self {
-        let folder = directories::ProjectDirs::from("", "", "vida");
-        Self::load_from(folder.map(|folder| folder.config_dir().join("settings.toml")))
+        Self::load_from(super::folders().map(|folders| folders.config_dir().join("settings.toml")))
     }
 
     fn load_from(path: Option<PathBuf>) -> Self {

@@ -40,7 +40,7 @@ pub enum Action {
     Render(Box<RenderArguments>),
     /// Give a talk in full screen: a deck, or the built-in tour
     Present(PresentArguments),
-    /// Time the kernels beside the usual ways to run Life on a GPU
+    /// Calibrate the kernel for this GPU, and time the program on it, in about a minute
     Bench(BenchArguments),
     /// Name what is built in, or what is installed
     List { what: Listing },
@@ -143,8 +143,11 @@ pub struct BenchArguments {
     /// Print the results as JSON
     #[arg(long)]
     pub json: bool,
-    /// Use small worlds and short runs: a check, not a measurement
+    /// Time everything for longer, all 50 random rules, and the largest world that fits
     #[arg(long)]
+    pub full: bool,
+    /// Use small worlds and short runs: a check, not a measurement
+    #[arg(long, conflicts_with = "full")]
     pub quick: bool,
 }
 

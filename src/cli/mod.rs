@@ -19,6 +19,7 @@ use clap::Parser;
 use arguments::{Action, Arguments};
 use failure::Failure;
 
+use crate::app::tuning;
 use crate::gpu::{self, Bytes, Gpu};
 
 /// Runs the `vida` program on the process's arguments.
@@ -57,5 +58,6 @@ fn print_if_read(text: &str) -> Result<bool, Failure> {
 fn open_gpu(memory: Option<Bytes>) -> Result<Gpu, Failure> {
     let gpu = Gpu::open(&gpu::headless_instance(), None, memory)?;
     gpu.caveat().as_deref().into_iter().for_each(tell);
+    tuning::recall(&gpu);
     Ok(gpu)
 }

@@ -12,6 +12,7 @@ use super::source::Source;
 use super::summary::Summary;
 use super::{Failure, open_gpu, print, print_if_read, tell};
 use crate::analysis::{self, census};
+use crate::app::tuning;
 use crate::export::Output;
 use crate::gpu::Gpu;
 use crate::pattern::SizeText;
@@ -22,6 +23,8 @@ use crate::world::{Kernel, Survey, World};
 
 /// Populations are read back this many at a time.
 const BATCH: u64 = 4096;
+/// So many cell updates take any adapter longer than a calibration does.
+const WORTH_TUNING: f64 = 1e14;
 
 struct Outcome {
     world: World,
@@ -49,6 +52,12 @@ pub fn run(arguments: &RunArguments) -> Result<(), Failure> {
     let (mut output, mut populations) =
         (create(&arguments.output)?, create(&arguments.populations)?);
     let gpu = open_gpu(arguments.world.memory)?;
+    let updates = setup.bounds().volume() as f64 * arguments.generations.unwrap_or(0) as f64;
+    if updates > WORTH_TUNING && setup.soup().is_some() && !tuning::recall(&gpu) {
+        World::check_fits(&gpu, setup)?;
+        tell("finding the fastest kernel for this adapter, which is done only once");
+        tuning::calibrate(&gpu, &MONITOR)?;
+    }
     if let Some(seeds) = arguments.seeds.clone() {
         return run_series(&gpu, scene, seeds, arguments);
     }

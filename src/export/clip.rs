@@ -102,7 +102,7 @@ impl Order {
         for (index, shot) in shots.iter().enumerate() {
             let has_time = shot.frames as f64 / self.fps > 2.0 * Timing::FADE;
             let before = index.checked_sub(1).filter(|_| has_time).map(|last| &shots[last].scene);
-            let recorded = camera.record(shot, before);
+            let recorded = camera.record(shot, before, &mut tell);
             // Ctrl+C reaches ffmpeg too, whose failure is then no news.
             generation = monitor.check().map_err(ExportError::from).and(recorded)?;
         }
@@ -197,9 +197,16 @@ struct Camera<'a> {
 
 impl Camera<'_> {
     /// It fades and glides in if there is a scene `before`. Answers the generation of its last frame.
-    fn record(&mut self, shot: &Shot, before: Option<&Scene>) -> Result<u64, ExportError> {
+    fn record(
+        &mut self,
+        shot: &Shot,
+        before: Option<&Scene>,
+        tell: &mut impl FnMut(String),
+    ) -> Result<u64, ExportError> {
         let (Shot { scene, .. }, Order { fps, language, .. }) = (shot, self.order);
         let mut timeline = Timeline::for_scene(self.gpu, scene)?;
+        let shows_history = scene.look.trails || scene.look.view == View::Stack;
+        timeline.caveat().filter(|_| shows_history).into_iter().for_each(|it| tell(it.into()));
         let start = timeline.first_generation();
         let first = start.checked_add(scene.generations).filter(|first| {
             first.checked_add(shot.elapsed(shot.frames)) < Some(u64::MAX) && *first < u64::MAX / 2

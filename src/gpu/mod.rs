@@ -4,6 +4,7 @@ mod capacity;
 pub mod pass;
 mod readback;
 mod shader;
+mod shape;
 #[cfg(test)]
 mod validation;
 mod work;
@@ -19,6 +20,7 @@ pub use capacity::{Bytes, Capacity, Class};
 pub use readback::Readback;
 pub use shader::{Shader, StructLayout};
 pub(crate) use shader::{shared_struct, wgsl};
+pub use shape::Shape;
 pub use work::{Binding, Pacer, Submission, Work};
 
 #[derive(Clone, Debug, thiserror::Error)]
@@ -43,6 +45,9 @@ pub struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub capacity: Capacity,
+    /// For a storage binding that a shader has no use for this time.
+    pub nothing: wgpu::Buffer,
+    shape: Arc<Mutex<Shape>>,
     failure: Arc<OnceLock<GpuError>>,
     pipelines: Arc<Mutex<HashMap<[&'static str; 2], wgpu::ComputePipeline>>>,
     submitting: Arc<Mutex<()>>,
@@ -84,6 +89,21 @@ impl Gpu {
             }
         }
         let adapter = adapters.into_iter().next().ok_or(GpuError::NoAdapter)?;
+        let capacity = Capacity::of(&adapter, memory);
+        let shape = Shape::candidates(capacity.class)[0];
+        Self::on(adapter, capacity, Arc::new(shape.into()))
+    }
+
+    /// Another device on the same adapter, with its own queue and its own failures.
+    pub fn reopen(&self) -> Result<Self, GpuError> {
+        Self::on(self.adapter.clone(), self.capacity, self.shape.clone())
+    }
+
+    fn on(
+        adapter: wgpu::Adapter,
+        capacity: Capacity,
+        shape: Arc<Mutex<Shape>>,
+    ) -> Result<Self, GpuError> {
         let request = adapter.request_device(&wgpu::DeviceDescriptor {
             required_limits: adapter.limits(),
             memory_hints: wgpu::MemoryHints::MemoryUsage,
@@ -105,13 +125,46 @@ impl Gpu {
         device.set_device_lost_callback(move |_, reason| {
             on_loss.get_or_init(|| GpuError::Driver(format!("the device was lost ({reason})")));
         });
-        let capacity = Capacity::of(&adapter, memory);
+        let (usage, contents) = (wgpu::BufferUsages::STORAGE, &[0; 4]);
+        let nothing = wgpu::util::BufferInitDescriptor { label: None, contents, usage };
+        let nothing = device.create_buffer_init(&nothing);
         let (pipelines, submitting) = Default::default();
-        Ok(Self { adapter, device, queue, capacity, failure, pipelines, submitting })
+        Ok(Self {
+            adapter,
+            device,
+            queue,
+            capacity,
+            nothing,
+            shape,
+            failure,
+            pipelines,
+            submitting,
+        })
+    }
+
+    /// For the kernels that are made from now on.
+    pub fn shape(&self) -> Shape {
+        *self.shape.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn set_shape(&self, shape: Shape) {
+        *self.shape.lock().unwrap_or_else(PoisonError::into_inner) = shape;
+    }
+
+    /// The same device, with a shape that no other clone shares.
+    #[cfg(test)]
+    pub fn with_shape(self, shape: Shape) -> Self {
+        Self { shape: Arc::new(shape.into()), ..self }
     }
 
     pub fn name(&self) -> String {
         self.adapter.get_info().name
+    }
+
+    /// The back end, and the driver with its version.
+    pub fn driver(&self) -> String {
+        let wgpu::AdapterInfo { backend, driver, driver_info, .. } = self.adapter.get_info();
+        format!("{backend} {driver} {driver_info}").split_whitespace().collect::<Vec<_>>().join(" ")
     }
 
     /// What the user should know about this adapter.
@@ -167,7 +220,7 @@ impl Gpu {
         &self,
         mut slice: impl FnMut(&mut Work) -> Result<bool, E>,
     ) -> Result<(), E> {
-        let mut pacer = Pacer::default();
+        let mut pacer = Pacer::suiting(self.capacity.class);
         let mut running: Option<Submission> = None;
         loop {
             let mut work = self.work(pacer.quota());

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use glam::UVec3;
 
-use super::{Gpu, GpuError, Shader};
+use super::{Class, Gpu, GpuError, Shader};
 
 /// What a dispatch costs however small it is.
 const DISPATCH_COST: u64 = 4_000;
@@ -153,6 +153,16 @@ impl Pacer {
     /// A few milliseconds on the slowest adapters.
     const LEAST: u64 = 1 << 18;
 
+    /// It starts with some milliseconds' worth for a modest adapter of that kind.
+    pub fn suiting(class: Class) -> Self {
+        let times_least = match class {
+            Class::Discrete => 1024,
+            Class::Integrated => 64,
+            Class::Software => 16,
+        };
+        Self { quota: times_least * Self::LEAST }
+    }
+
     pub fn quota(&self) -> u64 {
         self.quota
     }
@@ -166,12 +176,6 @@ impl Pacer {
     }
 }
 
-impl Default for Pacer {
-    fn default() -> Self {
-        Self { quota: 4 * Self::LEAST }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -179,7 +183,7 @@ mod tests {
     #[test]
     fn the_pacer_finds_the_quota_that_fits() {
         let allowed = Duration::from_millis(10);
-        let mut pacer = Pacer::default();
+        let mut pacer = Pacer::suiting(Class::Software);
         for cost_a_second in [1e11, 1e8] {
             for _ in 0..20 {
                 let took = Duration::from_secs_f64(pacer.quota() as f64 / cost_a_second);

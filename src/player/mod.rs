@@ -44,7 +44,7 @@ use crate::scene::{Language, Look, Scene, View};
 use crate::view::{Pick, Viewer, Viewport};
 
 pub struct Player {
-    gpu: Gpu,
+    pub gpu: Gpu,
     look: Look,
     viewer: Viewer,
     /// The 2D world and the 3D one, once each has been asked for.
@@ -52,7 +52,10 @@ pub struct Player {
     /// There is one while playing.
     clock: Option<Clock>,
     schedule: Schedule,
-    is_observed: bool,
+    /// Whether the views and the counts are of the present.
+    pub is_observed: bool,
+    /// Whether the world may step again unobserved.
+    is_pressing_on: bool,
     is_hidden: bool,
     /// Whether something that a panel shows has changed since the last frame.
     has_news: bool,
@@ -91,6 +94,7 @@ impl Player {
             clock: (!reduced_motion).then(|| Clock::start(Instant::now())),
             schedule: Schedule::new(gpu),
             is_observed: false,
+            is_pressing_on: false,
             is_hidden: false,
             has_news: true,
             reduced_motion,

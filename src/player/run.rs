@@ -66,6 +66,7 @@ pub struct Run {
     pub orders: VecDeque<Order>,
     errand: Option<JoinHandle<(Lineage, Result<News, WorldError>)>>,
     pub chronicle: Chronicle,
+    caveat: Option<&'static str>,
 }
 
 impl Run {
@@ -98,6 +99,7 @@ impl Run {
             orders: VecDeque::new(),
             errand: None,
             chronicle: Chronicle::default(),
+            caveat: None,
         }
     }
 
@@ -211,6 +213,13 @@ impl Run {
         status.has_butterfly = timeline.butterfly().is_some();
         status.is_plain_soup = timeline.is_plain_soup();
         (status.can_undo, status.can_redo) = (self.lineage.can_undo(), self.lineage.can_redo());
+    }
+
+    /// The timeline's caveat, when that is new.
+    pub fn take_caveat(&mut self) -> Option<&'static str> {
+        let caveat = self.timeline()?.caveat();
+        let before = std::mem::replace(&mut self.caveat, caveat);
+        caveat.filter(|_| caveat != before)
     }
 
     /// Goes on measuring the present, and answers whether that is done.

@@ -5,13 +5,20 @@ use std::time::{Duration, Instant};
 
 use crate::gpu::{Class, Gpu, Pacer, Submission, Work};
 
-/// With reading and drawing, it fills a frame at 60 Hz.
+const FRAME: Duration = Duration::from_millis(16);
+/// With reading and drawing, it fills a frame.
 const STEP_TIME: Duration = Duration::from_millis(10);
 /// Where drawing is slow anyway, stepping may take as long, up to this.
 const LONGEST_STEP_TIME: Duration = Duration::from_millis(50);
 const DRAW_TIME: Duration = Duration::from_millis(12);
 /// In a frame's time a software adapter would trace only a thumbnail.
 const SOFTWARE_DRAW_TIME: Duration = Duration::from_millis(70);
+/// Flat out, stepping gets this many times as long as drawing does, and as observing does.
+const FLAT_OUT_SHARE: u32 = 10;
+/// With that share, it leaves room for 45 frames a second.
+const FLAT_OUT_DRAW_TIME: Duration = Duration::from_millis(2);
+/// However slow observing is, the picture is never held back for longer.
+const LONGEST_DEBT: Duration = Duration::from_millis(2500);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Task {
@@ -26,12 +33,42 @@ pub struct Schedule {
     running: VecDeque<(Task, Submission)>,
     last_finish: Instant,
     last_draw_time: Duration,
+    /// Flat out, the time that stepping is owed before the next observation.
+    debt: Option<Duration>,
 }
 
 impl Schedule {
     pub fn new(gpu: &Gpu) -> Self {
-        let (pacers, running, last_draw_time) = Default::default();
-        Self { gpu: gpu.clone(), pacers, running, last_finish: Instant::now(), last_draw_time }
+        let pacers = [(); 3].map(|()| Pacer::suiting(gpu.capacity.class));
+        let (running, last_draw_time, debt) = Default::default();
+        Self {
+            gpu: gpu.clone(),
+            pacers,
+            running,
+            last_finish: Instant::now(),
+            last_draw_time,
+            debt,
+        }
+    }
+
+    pub fn set_flat_out(&mut self, is_flat_out: bool) {
+        self.debt = is_flat_out.then_some(self.debt.unwrap_or_default());
+    }
+
+    /// Whether stepping is owed more than the turn that it has just been given.
+    pub fn is_steppings_turn(&self) -> bool {
+        self.debt.is_some_and(|debt| debt > self.allowed(Task::Step))
+    }
+
+    fn allowed(&self, task: Task) -> Duration {
+        match (task, self.debt.is_some()) {
+            (Task::Draw, _) if self.gpu.capacity.class == Class::Software => SOFTWARE_DRAW_TIME,
+            (Task::Draw, true) => FLAT_OUT_DRAW_TIME,
+            (Task::Draw, false) => DRAW_TIME,
+            // A whole frame, so that the GPU never waits for the display.
+            (_, true) => (self.last_draw_time * FLAT_OUT_SHARE).clamp(FRAME, LONGEST_STEP_TIME),
+            (_, false) => self.last_draw_time.clamp(STEP_TIME, LONGEST_STEP_TIME),
+        }
     }
 
     pub fn work(&self, task: Task) -> Work {
@@ -49,13 +86,14 @@ impl Schedule {
         while let Some((task, done)) = self.running.pop_front_if(|(_, running)| running.is_done()) {
             let took = done.age().min(self.last_finish.elapsed());
             self.last_finish = Instant::now();
-            let allowed = match task {
-                Task::Draw if self.gpu.capacity.class == Class::Software => SOFTWARE_DRAW_TIME,
-                Task::Draw => DRAW_TIME,
-                _ => self.last_draw_time.clamp(STEP_TIME, LONGEST_STEP_TIME),
-            };
-            if task == Task::Draw {
-                self.last_draw_time = took;
+            let allowed = self.allowed(task);
+            match (task, &mut self.debt) {
+                (Task::Draw, _) => self.last_draw_time = took,
+                (Task::Step, Some(debt)) => *debt = debt.saturating_sub(took),
+                (Task::Observe, Some(debt)) => {
+                    *debt = LONGEST_DEBT.min(*debt + took * FLAT_OUT_SHARE)
+                }
+                (_, None) => {}
             }
             if done.cost > 0 {
                 self.pacers[task as usize].observe(done.cost, took, allowed);

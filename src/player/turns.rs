@@ -3,7 +3,8 @@
 //! Its owner calls [`Player::poll`] until the GPU is free, then takes turns between
 //! [`Player::update`] and drawing a frame. An update steps the world for a few milliseconds and then
 //! *observes* it: counts it, and reads it into the views' caches. Either may take several updates,
-//! and the world does not step again until it has been observed.
+//! and the world does not step again until it has been observed. Flat out, a world that is slow to
+//! observe steps for several updates first.
 
 use std::time::{Duration, Instant};
 
@@ -14,7 +15,7 @@ use super::schedule::Task;
 use super::{Command, Event, Player, Tool};
 use crate::gpu::{GpuError, Work};
 use crate::pattern::Region;
-use crate::scene::{Colouring, Framing, Timing, View};
+use crate::scene::{Colouring, Framing, Speed, Timing, View};
 use crate::view::{Motion, ORBIT_RATE};
 use crate::world::WorldError;
 
@@ -40,6 +41,7 @@ impl Player {
             self.forget_from(generation);
         }
         self.has_news |= self.run_mut().collect();
+        self.run_mut().take_caveat().into_iter().for_each(|caveat| self.tell(caveat));
         match self.run_mut().inquire() {
             Ok(settled) => settled.into_iter().for_each(|settled| self.announce(settled)),
             Err(halt) => self.tell(format!("cannot tell whether the world has settled: {halt}")),
@@ -57,7 +59,7 @@ impl Player {
     }
 
     fn hear(&mut self, news: Result<News, WorldError>) -> Result<(), WorldError> {
-        (self.has_news, self.is_observed) = (true, false);
+        (self.has_news, self.is_observed, self.is_pressing_on) = (true, false, false);
         self.restart_clock();
         let index = self.index();
         match news {
@@ -91,7 +93,7 @@ impl Player {
 
     /// A colouring that may have been the cause is given up, or it would be tried for ever.
     fn tell_of_failure(&mut self, error: WorldError) {
-        if matches!(error, WorldError::Gpu(_)) {
+        if matches!(error, WorldError::Gpu(_) | WorldError::NoRoom { .. }) {
             self.look.colouring = Colouring::Cells;
         }
         self.tell(error);
@@ -122,11 +124,13 @@ impl Player {
         }
         self.stage(now)?;
         self.grant_wishes();
-        let mut work = self.schedule.work(Task::Step);
+        self.schedule.set_flat_out(self.is_playing() && self.look.speed == Speed::Max);
+        let (mut work, has_orders) = (self.schedule.work(Task::Step), self.is_working());
         if let Err(refusal) = self.run_mut().obey(&mut work) {
             self.tell(refusal);
         }
-        let may_play = self.is_observed && !self.run().is_catching_up() && !self.talk.is_blank;
+        let is_ready = self.is_observed || std::mem::take(&mut self.is_pressing_on);
+        let may_play = is_ready && !self.run().is_catching_up() && !self.talk.is_blank;
         let clock = self.clock.as_mut().filter(|_| may_play);
         let due = clock.map_or(0, |clock| clock.due(now, self.look.speed));
         let due = self.due_before_stop(due);
@@ -140,6 +144,10 @@ impl Player {
             }
         }
         self.schedule.submit(Task::Step, work);
+        if due > 0 && !has_orders && self.schedule.is_steppings_turn() {
+            (self.is_observed, self.is_pressing_on) = (false, true);
+            return Ok(());
+        }
 
         let mut work = self.schedule.work(Task::Observe);
         self.keep_pace();

@@ -10,6 +10,7 @@
 //! `keep` runs once for each row and its result serves three. A state is a bit for "alive", then
 //! the decay step in binary: state `s ≥ 2` is step `s − 1`.
 
+use super::shrinking::shrink;
 use super::synthesis::synthesise;
 use super::{Gate, Neighbourhood, Network, Rule, Wire, diagram};
 
@@ -24,14 +25,7 @@ pub struct Circuit {
 impl Circuit {
     pub fn compile(rule: &Rule) -> Self {
         let keep = keep(rule);
-        let has_row_sums = rule.neighbourhood == Neighbourhood::Moore && rule.is_totalistic();
-        let candidates =
-            [Total::Binary].into_iter().chain(has_row_sums.then_some(Total::CarrySave));
-        let combine = candidates
-            .map(|total| combine(rule, keep.outputs.len(), total))
-            .min_by_key(Network::cost)
-            .expect("the binary total suits every rule");
-        Self { keep, combine }
+        Self { combine: combine(rule, keep.outputs.len()), keep }
     }
 
     pub fn gates(&self) -> usize {
@@ -73,18 +67,62 @@ fn keep(rule: &Rule) -> Network {
     network.finish(&outputs)
 }
 
-fn combine(rule: &Rule, kept: usize, total: Total) -> Network {
+fn combine(rule: &Rule, kept: usize) -> Network {
     let mut network = Network::default();
     let [above, row, below] = [(); 3].map(|()| network.inputs(kept));
     let state = network.inputs(rule.planes() as usize);
     let (alive, decay) = (state[0], &state[1..]);
-    let lives = if rule.is_totalistic() {
-        by_count(&mut network, rule, [&above, &row, &below], alive, total)
-    } else {
+    let lives = if !rule.is_totalistic() {
         diagram::build(&mut network, &[above, row, below].concat(), |square| rule.lives(square))
+    } else if rule.neighbourhood == Neighbourhood::Moore {
+        network.splice(&by_row_sums(rule), &[above, row, below, vec![alive]].concat())
+    } else {
+        by_count(&mut network, rule, [&above, &row, &below], alive, Total::Binary)
     };
     let next = with_decay(&mut network, rule, alive, decay, lives);
     network.finish(&next)
+}
+
+/// Whether a B/S rule has a cell live, from the three rows' sums and the cell.
+fn by_row_sums(rule: &Rule) -> Network {
+    if (rule.birth, rule.survival) == (Rule::LIFE.birth, Rule::LIFE.survival) {
+        return life();
+    }
+    let plain = [Total::Binary, Total::CarrySave].map(|total| {
+        let mut network = Network::default();
+        let [above, row, below, alive] = [2, 2, 2, 1].map(|bits| network.inputs(bits));
+        let lives = by_count(&mut network, rule, [&above, &row, &below], alive[0], total);
+        network.finish(&[lives])
+    });
+    // The cell is in its own row's sum.
+    let is_possible = |case: &u32| !matches!((case >> 2 & 3, case >> 6), (0, 1) | (3, 0));
+    let possible = (0..128).filter(is_possible).map(|case| 1 << case).sum();
+    shrink(plain.into_iter().min_by_key(Network::cost).expect("two networks"), possible)
+}
+
+/// What a far longer random walk found: 19 gates with a row's sum, which fuse into 8 on processors
+/// that have three-input gates. It is no adder, and has no explanation but its truth table.
+fn life() -> Network {
+    use Gate::{And, AndNot, Or, Xor};
+    let mut network = Network::default();
+    let [above_1, above_2, row_1, row_2, below_1, below_2, alive] =
+        std::array::from_fn(|_| network.inputs(1)[0]);
+    let mut gate = |gate| network.add(gate);
+    let upper_1 = gate(Xor(above_1, row_1));
+    let is_odd = gate(Xor(upper_1, below_1));
+    let a = gate(Or(is_odd, row_1));
+    let b = gate(And(row_2, a));
+    let c = gate(And(above_1, below_1));
+    let d = gate(Xor(c, below_2));
+    let e = gate(Xor(d, above_2));
+    let f = gate(And(above_2, b));
+    let g = gate(Or(e, f));
+    let h = gate(Xor(g, b));
+    let i = gate(AndNot(below_2, d));
+    let is_in_range = gate(AndNot(h, i));
+    let is_odd_or_alive = gate(Or(is_odd, alive));
+    let lives = gate(And(is_in_range, is_odd_or_alive));
+    network.finish(&[lives])
 }
 
 /// Whether the number of its neighbours has a cell live.
@@ -177,13 +215,13 @@ mod tests {
 
     #[test]
     fn circuits_are_right_and_small() {
-        assert!(assert_computes(Rule::LIFE) <= 24);
+        assert_eq!(assert_computes(Rule::LIFE), 19);
         for (birth, survival) in [(0, 0), (511, 511), (511, 0), (0, 511), (1, 0), (0, 256)] {
             assert_computes(Rule::planar(Counts(birth), Counts(survival)));
         }
         let mut rng = fastrand::Rng::with_seed(3);
-        for _ in 0..1000 {
-            assert!(assert_computes(testing::random_2d_rule(&mut rng)) <= 31);
+        for _ in 0..200 {
+            assert!(assert_computes(testing::random_2d_rule(&mut rng)) <= 28);
         }
     }
 

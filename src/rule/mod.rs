@@ -7,6 +7,7 @@ mod hensel;
 mod names;
 mod network;
 mod notation;
+mod shrinking;
 mod synthesis;
 
 use std::fmt;

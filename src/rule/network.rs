@@ -1,5 +1,7 @@
 //! A network of logic gates, and the arithmetic that rules build from them.
 
+use std::ops::{BitAnd, BitOr, BitXor, Not};
+
 /// The output of the gate at this position in its network.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Wire(pub usize);
@@ -16,7 +18,21 @@ pub enum Gate {
     Xor(Wire, Wire),
 }
 
+pub(super) const BINARY_GATES: [fn(Wire, Wire) -> Gate; 4] =
+    [Gate::And, Gate::AndNot, Gate::Or, Gate::Xor];
+
 impl Gate {
+    pub(super) fn operands(self) -> impl Iterator<Item = Wire> {
+        let (first, second) = match self {
+            Self::Input(_) | Self::Zero => (None, None),
+            Self::Not(a) => (Some(a), None),
+            Self::And(a, b) | Self::AndNot(a, b) | Self::Or(a, b) | Self::Xor(a, b) => {
+                (Some(a), Some(b))
+            }
+        };
+        first.into_iter().chain(second)
+    }
+
     /// The same gate on other wires.
     pub(super) fn rewired(self, mut to: impl FnMut(Wire) -> Wire) -> Self {
         match self {
@@ -29,11 +45,19 @@ impl Gate {
         }
     }
 
-    /// The gate's output in 64 cases at once.
-    pub(super) fn evaluate(self, inputs: &[u64], wires: &[u64]) -> u64 {
+    /// The gate's output in as many cases at once as a word has bits.
+    pub(super) fn evaluate<W>(self, inputs: &[W], wires: &[W]) -> W
+    where
+        W: Copy
+            + Default
+            + Not<Output = W>
+            + BitAnd<Output = W>
+            + BitOr<Output = W>
+            + BitXor<Output = W>,
+    {
         match self {
             Self::Input(index) => inputs[index],
-            Self::Zero => 0,
+            Self::Zero => W::default(),
             Self::Not(a) => !wires[a.0],
             Self::And(a, b) => wires[a.0] & wires[b.0],
             Self::AndNot(a, b) => wires[a.0] & !wires[b.0],
@@ -57,6 +81,18 @@ impl Network {
             self.gates.push(gate);
             self.gates.len() - 1
         }))
+    }
+
+    /// Adds the gates of another network with those wires as its inputs, and answers its first output.
+    pub(super) fn splice(&mut self, other: &Self, inputs: &[Wire]) -> Wire {
+        let mut placed: Vec<Wire> = Vec::new();
+        for gate in &other.gates {
+            placed.push(match gate.rewired(|wire| placed[wire.0]) {
+                Gate::Input(index) => inputs[index],
+                gate => self.add(gate),
+            });
+        }
+        placed[other.outputs[0].0]
     }
 
     /// The next `count` inputs.
@@ -99,10 +135,7 @@ impl Network {
         outputs.iter().for_each(|wire| needed[wire.0] = true);
         for (index, gate) in self.gates.iter().enumerate().rev() {
             if needed[index] {
-                gate.rewired(|wire| {
-                    needed[wire.0] = true;
-                    wire
-                });
+                gate.operands().for_each(|wire| needed[wire.0] = true);
             }
         }
         let moved = |wire: Wire| Wire(needed[..wire.0].iter().filter(|&&kept| kept).count());

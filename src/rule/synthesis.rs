@@ -10,6 +10,7 @@
 //! Each half cares about half as many cases and may reuse all that came before it. Every split is
 //! tried and the smallest result kept.
 
+use super::network::BINARY_GATES;
 use super::{Gate, Network, Wire};
 
 /// The truth tables of the six inputs.
@@ -21,8 +22,6 @@ const INPUT_TABLES: [u64; 6] = [
     0xffff_0000_ffff_0000,
     0xffff_ffff_0000_0000,
 ];
-
-const BINARY_GATES: [fn(Wire, Wire) -> Gate; 4] = [Gate::And, Gate::AndNot, Gate::Or, Gate::Xor];
 
 /// Adds gates that compute `function` of `inputs`. Bit `i` of its argument is input `i`, and it
 /// answers `None` for a case that cannot happen.
@@ -44,11 +43,10 @@ pub(super) fn synthesise(
     let splits: Vec<Wire> = (0..inputs.len()).map(Wire).collect();
     let result = draft.make(goal, &splits, usize::MAX).expect("splitting on every input succeeds");
 
-    let mut placed = inputs.to_vec();
-    for gate in &draft.gates[inputs.len()..] {
-        placed.push(network.add(gate.rewired(|wire| placed[wire.0])));
-    }
-    placed[result.0]
+    network.splice(
+        &Network { gates: draft.gates, outputs: vec![result], inputs: inputs.len() },
+        inputs,
+    )
 }
 
 #[derive(Clone, Copy)]

@@ -23,6 +23,7 @@ impl Timeline {
     /// for the GPU.
     pub fn release_butterfly(&mut self, cell: IVec3) -> Result<(), WorldError> {
         let (world, generation) = (&self.world, self.world.generation());
+        world.check_room("a butterfly", 3)?;
         let copy = World::restore(&world.gpu, world.cells(), world.kernel().clone(), generation)?;
         let mut twin = Self::resuming(self.past.clone(), copy, self.applied);
         twin.past.checkpoints.is_closed = false;

@@ -30,6 +30,27 @@ pub(super) struct Checkpoints {
     pub is_closed: bool,
 }
 
+/// The bytes that a world's checkpoints may fill.
+fn room(world: &World) -> u64 {
+    let bytes = world.cells().bytes();
+    let free = world.gpu.capacity.memory.0.saturating_sub(2 * bytes);
+    free.min(AMPLE_BYTES.max(DENSE as u64 * bytes))
+}
+
+pub(super) fn caveat(world: &World) -> Option<&'static str> {
+    match (room(world) / world.cells().bytes()) as usize {
+        0 => Some(
+            "this world fills the memory budget, so it keeps no history: trails and the stack are \
+             shorter, and a rewind replays from the start (--memory changes the budget)",
+        ),
+        1..DENSE => Some(
+            "this world fills much of the memory budget, so it keeps little history: the stack may \
+             be shorter, and a rewind is slow (--memory changes the budget)",
+        ),
+        _ => None,
+    }
+}
+
 impl Clone for Checkpoints {
     fn clone(&self) -> Self {
         Self { kept: self.kept.clone(), copying: None, is_closed: true }
@@ -76,9 +97,7 @@ impl Checkpoints {
     /// Cells to copy `world` into, if the budget has room for any.
     fn make_room(&mut self, world: &World) -> Option<Cells> {
         let bytes = world.cells().bytes();
-        let free = world.gpu.capacity.memory.0.saturating_sub(2 * bytes);
-        let room = free.min(AMPLE_BYTES.max(DENSE as u64 * bytes));
-        let room = room.checked_sub(bytes).filter(|_| !self.is_closed)?;
+        let room = room(world).checked_sub(bytes).filter(|_| !self.is_closed)?;
         let mut freed = None;
         while self.kept.len() >= MOST || self.sources().map(|s| s.cells.bytes()).sum::<u64>() > room
         {

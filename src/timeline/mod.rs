@@ -38,7 +38,7 @@ use crate::gpu::{Gpu, GpuError, Work};
 use crate::pattern::Edges;
 use crate::rule::Rule;
 use crate::scene::{Colouring, Scene, Setup};
-use crate::world::{Block, Cells, Edit, Kernel, Overhang, Shape, World, WorldError};
+use crate::world::{Block, Cells, Edit, Kernel, Overhang, World, WorldError};
 
 pub struct Timeline {
     past: Past,
@@ -161,6 +161,11 @@ impl Timeline {
         &self.world
     }
 
+    /// What the user should know, if the memory budget cuts its history short.
+    pub fn caveat(&self) -> Option<&'static str> {
+        checkpoints::caveat(&self.world)
+    }
+
     pub fn first_generation(&self) -> u64 {
         self.past.first_generation
     }
@@ -270,6 +275,7 @@ impl Timeline {
     /// From now on it notes when each place changes, which slows it. It goes back at least `recent`
     /// generations, to note those too as [`Self::advance`] returns. This waits for the GPU.
     pub fn track_changes(&mut self, recent: u64) -> Result<(), WorldError> {
+        self.world.check_room("that colouring", 2)?;
         self.changes = Some(self.no_changes());
         let goal = self.world.generation().saturating_sub(recent).max(self.past.first_generation);
         self.seek(goal).inspect_err(|_| self.changes = None)
@@ -299,7 +305,7 @@ impl Timeline {
         overhang: Overhang,
     ) -> Result<(), WorldError> {
         let (world, gpu) = (&self.world, self.world.gpu.clone());
-        let kernel = Arc::new(Kernel::new(rule, edges, size.x, Shape::suiting(&gpu)));
+        let kernel = Arc::new(Kernel::new(rule, edges, size.x, gpu.shape()));
         let is_alike =
             (rule.states, size, edges) == (world.rule().states, world.board().size, world.edges());
         let change = if is_alike && edges.need_unmet_by(&rule).is_none() {

@@ -33,7 +33,7 @@ impl Baseline {
             let shader = Shader::new("word baseline", wgsl!("bench/word"), &[])
                 .with_constant("WORDS", cells.x / 32)
                 .with_constant("HEIGHT", cells.y)
-                .with_code(&circuit_code(&Circuit::compile(&rule), "", "u32"));
+                .with_code(&circuit_code(&Circuit::compile(&rule), "u32"));
             (shader, cells.with_x(cells.x / 32), wgpu::TextureDimension::D2)
         };
         use wgpu::TextureUsages as Usage;

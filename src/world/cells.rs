@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{IVec3, UVec2};
+use glam::{IVec3, UVec2, Vec2Swizzles};
 
 use super::WorldError;
 use super::layout::{Band, Layout, TEXEL_CELLS};
@@ -19,6 +19,8 @@ pub struct Cells {
     /// The bounds without an open world's margin; or the fixed window on one that grows.
     pub(super) board: Region,
     pub(super) bands: Vec<BandTexture>,
+    /// A word for each tile, zero if that is empty, while the world that steps them knows.
+    pub(super) occupancy: Option<wgpu::Buffer>,
 }
 
 pub(super) struct BandTexture {
@@ -44,9 +46,13 @@ impl BandTexture {
         Binding::Texture(2, &self.view)
     }
 
-    fn at(&self, texel: UVec2) -> wgpu::TexelCopyTextureInfo<'_> {
-        let origin = wgpu::Origin3d { x: texel.x, y: texel.y, z: 0 };
-        wgpu::TexelCopyTextureInfo { origin, ..self.view.texture().as_image_copy() }
+    /// Places and sizes are upright, though the textures lie on their sides.
+    fn copy_to(&self, work: &mut Work, target: &Self, [from, to]: [UVec2; 2], size: UVec2) {
+        let [from, to] = [(self, from), (target, to)].map(|(texture, texel)| {
+            let origin = wgpu::Origin3d { x: texel.y, y: texel.x, z: 0 };
+            wgpu::TexelCopyTextureInfo { origin, ..texture.view.texture().as_image_copy() }
+        });
+        work.encoder().copy_texture_to_texture(from, to, gpu::extent(size.yx().extend(1)));
     }
 }
 
@@ -65,12 +71,20 @@ pub(super) struct Slice {
 impl Sweep {
     /// Takes as many layers as `work` can afford at `cost` a texel, and charges it for them.
     pub(super) fn take(&mut self, layout: &Layout, work: &mut Work, cost: u64) -> Option<Slice> {
+        self.take_layers(layout, work, layout.layer_texels() * cost)
+    }
+
+    pub(super) fn take_layers(
+        &mut self,
+        layout: &Layout,
+        work: &mut Work,
+        layer_cost: u64,
+    ) -> Option<Slice> {
         let end_of = |band: &Band| band.region().end()[layout.axis];
         let band = layout.bands.iter().position(|band| self.next < end_of(band))?;
         if work.is_spent() {
             return None;
         }
-        let layer_cost = layout.layer_texels() * cost;
         let fewest = if layout.axis == 1 { FEWEST_ROWS } else { 2 };
         let left = (end_of(&layout.bands[band]) - self.next) as u64;
         let affordable = work.left() / layer_cost;
@@ -100,11 +114,11 @@ impl Cells {
         let usage = Usage::STORAGE_BINDING | Usage::COPY_SRC | Usage::COPY_DST;
         let format = wgpu::TextureFormat::Rgba32Uint;
         let texture = |&band: &Band| {
-            let view = gpu.texture(band.texture_size().extend(1), format, usage, |_| {});
+            let view = gpu.texture(band.texture_size().yx().extend(1), format, usage, |_| {});
             BandTexture { band, uniform: gpu.uniform(&band), view }
         };
         let bands = gpu.try_allocating(|| layout.bands.iter().map(texture).collect())?;
-        Ok(Self { layout, corner, board, bands })
+        Ok(Self { layout, corner, board, bands, occupancy: None })
     }
 
     /// Dead cells of the same shape.
@@ -138,8 +152,7 @@ impl Cells {
             let row =
                 |layer: i32| (layer - to.band.first[axis]) as u32 * size.y / to.band.extent[axis];
             let (top, bottom) = (row(region.min[axis]), row(region.end()[axis]));
-            let (first, size) = (UVec2::new(0, top), size.with_y(bottom - top).extend(1));
-            work.encoder().copy_texture_to_texture(from.at(first), to.at(first), gpu::extent(size));
+            from.copy_to(work, to, [UVec2::new(0, top); 2], size.with_y(bottom - top));
         }
         sweep.is_done(&self.layout)
     }
@@ -162,13 +175,11 @@ impl Cells {
             };
             let size = shared.size.with_x(shared.size.x / TEXEL_CELLS);
             for plane in 0..self.layout.planes() {
-                let [from, to] =
-                    [(from, other.corner), (to, self.corner)].map(|(texture, corner)| {
-                        let first = shared.min - corner;
-                        texture.at(texture.band.address(first, plane)
-                            + UVec2::X * first.x as u32 / TEXEL_CELLS)
-                    });
-                work.encoder().copy_texture_to_texture(from, to, gpu::extent(size));
+                let places = [(from, other.corner), (to, self.corner)].map(|(texture, corner)| {
+                    let first = shared.min - corner;
+                    texture.band.address(first, plane) + UVec2::X * first.x as u32 / TEXEL_CELLS
+                });
+                from.copy_to(work, to, places, size.truncate());
                 work.charge(size.element_product().into());
             }
         }
@@ -191,10 +202,13 @@ impl Cells {
                 let [source, target] =
                     [from_layer, to_layer].map(|layer| self.layout.layers(layer..layer + ghosts));
                 for plane in 0..self.layout.planes() {
-                    work.encoder().copy_texture_to_texture(
-                        from.at(from.band.address(source.min, plane)),
-                        to.at(to.band.address(target.min, plane)),
-                        gpu::extent(source.size.with_x(self.layout.columns())),
+                    let places =
+                        [from.band.address(source.min, plane), to.band.address(target.min, plane)];
+                    from.copy_to(
+                        work,
+                        to,
+                        places,
+                        UVec2::new(self.layout.columns(), source.size.y),
                     );
                 }
             }

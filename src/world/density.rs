@@ -85,6 +85,7 @@ impl Density {
         let row_cost = u64::from(size.x) * (reads * u64::from(cells.layout.planes()) + 2);
         let (corner, domain) =
             ((self.domain.min - cells.corner).truncate(), self.domain.size.truncate());
+        let entry = if cells.layout.planes() == 1 { "two_states" } else { "with_decay" };
         let world_rows = Squares::covering(domain, level).size.y;
         while self.rows_done < size.y && !work.is_spent() {
             // Rows that do not wrap, so that it is plain which bands they touch.
@@ -105,7 +106,7 @@ impl Density {
                         Binding::Buffer(3, &job),
                         Binding::Buffer(4, &self.shares),
                     ];
-                    work.run((&DENSITY, "density"), &bindings, UVec3::new(size.x, rows, 1));
+                    work.run((&DENSITY, entry), &bindings, UVec3::new(size.x, rows, 1));
                 }
             }
             work.charge(u64::from(rows) * row_cost);

@@ -6,7 +6,7 @@ use glam::{IVec3, UVec3};
 
 use super::block::Placement;
 use super::layout::{Band, TEXEL_BYTES, TEXEL_CELLS};
-use super::{Block, Cells, World, WorldError};
+use super::{Block, Cells, Sleep, World, WorldError};
 use crate::gpu::{Binding, GpuError, Shader, Work, shared_struct, wgsl};
 use crate::pattern::{Edges, Pattern, Region};
 use crate::scene::Soup;
@@ -20,9 +20,9 @@ static PAINT: Shader = Shader::new(
 shared_struct! {
     /// The texels to write: x counts columns.
     pub(super) struct Span {
-        first: IVec3,
+        pub first: IVec3,
         _after_first: u32,
-        end: IVec3,
+        pub end: IVec3,
         _after_end: u32,
     }
 }
@@ -103,7 +103,10 @@ impl World {
                     self.paint_copies(work, &block, *brush);
                 }
             }
-            Edit::Fill(region, soup) => self.fill(work, *region, soup, board),
+            Edit::Fill(region, soup) => {
+                self.fill(work, *region, soup, board);
+                self.sleep.iter_mut().for_each(Sleep::hasten_trial);
+            }
             Edit::Restore(block) => self.paint_copies(work, block, Brush::Replace),
         }
         self.cells.refresh_ghosts(work);
@@ -211,6 +214,7 @@ impl World {
                 work.run((&PAINT, "blend"), &blend, span.size());
                 work.run((&PAINT, "commit"), &commit, span.size());
                 work.charge(12 * texels);
+                self.sleep.iter_mut().for_each(|sleep| sleep.disturb(work, texture, span));
             }
         }
     }

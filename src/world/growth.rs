@@ -7,7 +7,7 @@
 use glam::UVec3;
 
 use super::layout::{Layout, MAX_DEPTH, TEXEL_CELLS};
-use super::{Spare, Survey, World, WorldError};
+use super::{Sleep, Spare, Survey, World, WorldError};
 use crate::gpu::{Gpu, Work};
 use crate::pattern::{Edges, FURTHEST, Region};
 use crate::rule::Rule;
@@ -103,6 +103,7 @@ impl World {
     fn relocate(&mut self, work: &mut Work, bounds: Region) -> Result<(), WorldError> {
         let cells = self.cells.reframed(work, bounds)?;
         self.spare = cells.blank_twin(&self.gpu)?;
+        self.sleep = Sleep::new(&self.gpu, &cells.layout, &self.kernel);
         (self.cells, self.spare_holds, self.frontier) =
             (cells, Spare::Nothing, Frontier::default());
         self.bindings.clear();

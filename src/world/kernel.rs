@@ -5,15 +5,18 @@ use std::sync::OnceLock;
 
 use glam::{IVec2, UVec3, Vec3Swizzles};
 
-use super::layout::{Band, MAX_DEPTH, TEXEL_CELLS};
-use crate::gpu::{Class, Gpu, Shader, shared_struct, wgsl};
+use super::layout::{Band, MAX_DEPTH, TEXEL_CELLS, TILE_HEIGHT};
+use crate::gpu::{Gpu, Shader, Shape, shared_struct, wgsl};
 use crate::pattern::{Edges, Region};
 use crate::rule::{Circuit, Gate, Network, Rule, Wire};
 
 /// Slices that an invocation of the 3D kernel steps together, sharing their reads.
 const SLAB: u32 = 4;
-/// Mesa's software driver silently ends a shader's loops after 65,535 turns.
-const TALLEST_STRIP: u32 = 4096;
+/// Checkpoints, samples and wipes are a multiple of each of these apart, and ash repeats after any
+/// but the last.
+const DEPTHS: [u32; 7] = [16, 12, 8, 6, 4, 2, 1];
+/// Shorter parts of a tile would be nearly all overlap.
+const SHORTEST_PART: u32 = 16;
 
 /// What a stage of a B/S rule holds for each word of cells, and the most gates that it takes.
 const PLAIN_WORDS: usize = 5;
@@ -26,50 +29,15 @@ shared_struct! {
         height: u32,
         count: u32,
         background: [u32; 2],
-    }
-}
-
-/// How a kernel uses the machine. Every shape gives the same cells.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Shape {
-    /// The most generations in a 2D pass.
-    pub depth: u32,
-    /// Rows that the deepest pass takes in each turn of its loop.
-    pub batch: u32,
-    pub workgroup: u32,
-    /// Strips are made short enough to give this many invocations, down to `shortest_strip`.
-    pub invocations: u32,
-    pub shortest_strip: u32,
-}
-
-impl Shape {
-    /// A stage holds 25 registers of at most 255, and thousands of lanes must be kept busy.
-    pub const DISCRETE: Self =
-        Self { depth: 6, batch: 1, workgroup: 64, invocations: 1 << 15, shortest_strip: 4 };
-    /// Half the registers, and fewer lanes.
-    pub const INTEGRATED: Self = Self { depth: 4, invocations: 1 << 13, ..Self::DISCRETE };
-
-    /// Texture reads are dear and there are only a few threads: deep passes and tall strips. The
-    /// stages go to memory and back at each turn of the loop, so a turn takes several rows.
-    pub fn software(threads: u32) -> Self {
-        Self { depth: 12, batch: 3, workgroup: 8, invocations: 128 * threads, shortest_strip: 128 }
-    }
-
-    pub fn suiting(gpu: &Gpu) -> Self {
-        match gpu.capacity.class {
-            Class::Discrete => Self::DISCRETE,
-            Class::Integrated => Self::INTEGRATED,
-            Class::Software => {
-                Self::software(std::thread::available_parallelism().map_or(1, |n| n.get() as u32))
-            }
-        }
+        is_on_roster: u32,
+        _padding: [u32; 3],
     }
 }
 
 pub struct Kernel {
     pub rule: Rule,
     pub edges: Edges,
-    shape: Shape,
+    pub shape: Shape,
     /// Whether 16 cells in a row can lie across two texels.
     straddles: bool,
     circuit: Circuit,
@@ -126,6 +94,11 @@ impl Kernel {
         self.is_relative() && (!self.rule.strobes() || generation % 2 == 1)
     }
 
+    /// Whether stored cells that are all dead stay so.
+    pub(super) fn keeps_emptiness(&self) -> bool {
+        !self.rule.birth.contains(0) || self.is_relative()
+    }
+
     pub fn depths(&self) -> impl Iterator<Item = u32> {
         self.passes.iter().map(|(depth, _)| *depth)
     }
@@ -141,47 +114,59 @@ impl Kernel {
 
     pub(super) fn pipeline(&self, gpu: &Gpu, depth: u32) -> &wgpu::ComputePipeline {
         let pass = self.passes.iter().find(|pass| pass.0 == depth).expect("one of its depths");
-        pass.1.get_or_init(|| gpu.compute_pipeline(&self.shader(depth), "step_strip"))
+        pass.1.get_or_init(|| gpu.compute_pipeline(&self.shader(depth), "step_strips"))
     }
 
-    /// The strips that cover `region` in a pass between two generations, and their workgroups.
-    pub(super) fn strips(&self, region: Region, generations: [u64; 2]) -> (Strips, UVec3) {
+    /// The strips that cover `region` in a pass between two generations.
+    pub(super) fn strips(&self, region: Region, generations: [u64; 2]) -> Strips {
         let (columns, rows) = (region.size.x.div_ceil(TEXEL_CELLS), region.size.y);
-        let slabs = region.size.z.div_ceil(SLAB);
-        let wanted = self.shape.invocations.div_ceil(columns * slabs);
+        let wanted = self.shape.invocations.div_ceil(columns * region.size.z.div_ceil(SLAB));
         // A workgroup steps one slab, and would idle with too few strips.
         let filling = self.shape.workgroup.div_ceil(columns);
-        let height = rows.div_ceil(wanted).max(self.shape.shortest_strip);
-        let height = height.min(rows.div_ceil(filling)).min(TALLEST_STRIP);
-        let count = rows.div_ceil(height);
+        let height =
+            rows.div_ceil(wanted).clamp(self.shape.shortest_strip, self.shape.tallest_strip);
+        let count = rows.div_ceil(height.min(rows.div_ceil(filling)));
+        let (first, end, height) = (region.min.yz(), region.end().yz(), rows.div_ceil(count));
         let background = generations.map(|at| u32::from(self.is_background_alive(at)) * u32::MAX);
-        let strips =
-            Strips { first: region.min.yz(), end: region.end().yz(), height, count, background };
-        (strips, UVec3::new((columns * count).div_ceil(self.shape.workgroup), slabs, 1))
+        Strips { first, end, height, count, background, ..Strips::default() }
+    }
+
+    /// The same for the share of a roster that `region` stands for.
+    pub(super) fn strips_on_roster(&self, region: Region, generations: [u64; 2]) -> Strips {
+        let height = self.shape.shortest_strip.clamp(SHORTEST_PART, TILE_HEIGHT);
+        let count = TILE_HEIGHT.div_ceil(height);
+        Strips { height, count, is_on_roster: 1, ..self.strips(region, generations) }
+    }
+
+    /// The workgroups for so many columns of strips, or tiles.
+    pub(super) fn workgroups(&self, strips: &Strips, columns: u32) -> UVec3 {
+        let slabs = ((strips.end.y - strips.first.y) as u32).div_ceil(SLAB);
+        UVec3::new((columns * strips.count).div_ceil(self.shape.workgroup), slabs, 1)
     }
 
     fn shader(&self, depth: u32) -> Shader {
         let structs = &[Band::LAYOUT, Strips::LAYOUT];
         let shader = if self.rule.is_3d() {
-            Shader::new("step 3D", wgsl!("world/cells", "world/strips", "world/step_3d"), structs)
+            let files = wgsl!("world/cells", "world/roster", "world/strips", "world/step_3d");
+            Shader::new("step 3D", files, structs)
                 .with_constant("SLAB", SLAB)
                 .with_constant("SLAB_AND_SIDES", SLAB + 2)
+                .with_code(&circuit_code(&self.circuit, "vec4u"))
         } else {
-            Shader::new("step 2D", wgsl!("world/cells", "world/strips", "world/step_2d"), structs)
+            let files = wgsl!("world/cells", "world/roster", "world/strips", "world/step_2d");
+            let batch = if depth == self.shape.depth { self.shape.batch } else { 1 };
+            Shader::new("step 2D", files, structs)
                 .with_constant("DEPTH", depth)
-                .with_constant(
-                    "BATCH",
-                    if depth == self.shape.depth { self.shape.batch } else { 1 },
-                )
+                .with_constant("BATCH", batch)
+                .with_constant("WORDS", 5u32)
                 .with_constant("STRADDLES", self.straddles)
                 .with_constant("RELATIVE", self.is_relative())
-                .with_code(&circuit_code(&self.circuit, "_halo", "u32"))
+                .with_code(&circuit_code(&self.circuit, "u32"))
         };
         shader
             .with_constant("PLANES", self.rule.planes())
             .with_constant("WORKGROUP", self.shape.workgroup)
             .with_constant("WALL", self.edges == Edges::Wall)
-            .with_code(&circuit_code(&self.circuit, "", "vec4u"))
     }
 }
 
@@ -190,28 +175,26 @@ impl Kernel {
 fn affordable_depth(circuit: &Circuit, shape: Shape) -> u32 {
     let words = 2 * circuit.keep.outputs.len() + circuit.combine.outputs.len();
     let depth = shape.depth as usize;
-    (depth * PLAIN_WORDS / words).min(depth * PLAIN_GATES / circuit.gates().max(1)).clamp(1, depth)
-        as u32
+    let most = (depth * PLAIN_WORDS / words).min(depth * PLAIN_GATES / circuit.gates().max(1));
+    DEPTHS.into_iter().find(|&fitting| fitting as usize <= most.min(depth)).unwrap_or(1)
 }
 
 /// The types `Kept` and `State` and the functions `keep` and `combine`, on words of type `word`.
-pub(super) fn circuit_code(circuit: &Circuit, suffix: &str, word: &str) -> String {
+pub(super) fn circuit_code(circuit: &Circuit, word: &str) -> String {
     let (kept, planes) = (circuit.keep.outputs.len(), circuit.combine.outputs.len());
     let cells: Vec<String> = (0..circuit.keep.inputs).map(|index| format!("cell{index}")).collect();
     let parameters = cells.iter().map(|cell| format!("{cell}: {word}")).collect::<Vec<_>>();
     let parts = [("above", kept), ("row", kept), ("below", kept), ("state", planes)];
     let bits = parts.map(|(name, bits)| (0..bits).map(move |bit| format!("{name}[{bit}]")));
     let bits: Vec<String> = bits.into_iter().flatten().collect();
-    let (kept_type, state_type) = (format!("Kept{suffix}"), format!("State{suffix}"));
     format!(
-        "alias {kept_type} = array<{word}, {kept}>;\n\
-         alias {state_type} = array<{word}, {planes}>;\n\
-         fn keep{suffix}({}) -> {kept_type} {{\n{}}}\n\
-         fn combine{suffix}(above: {kept_type}, row: {kept_type}, below: {kept_type}, \
-         state: {state_type}) -> {state_type} {{\n{}}}\n",
+        "alias Kept = array<{word}, {kept}>;\n\
+         alias State = array<{word}, {planes}>;\n\
+         fn keep({}) -> Kept {{\n{}}}\n\
+         fn combine(above: Kept, row: Kept, below: Kept, state: State) -> State {{\n{}}}\n",
         parameters.join(", "),
-        network_code(&circuit.keep, &cells, word, &kept_type),
-        network_code(&circuit.combine, &bits, word, &state_type),
+        network_code(&circuit.keep, &cells, word, "Kept"),
+        network_code(&circuit.combine, &bits, word, "State"),
     )
 }
 

@@ -13,6 +13,8 @@ pub const TEXEL_CELLS: u32 = 128;
 pub const TEXEL_BYTES: u64 = 16;
 /// The most generations in one 2D pass, and so the ghost rows that a band needs.
 pub const MAX_DEPTH: u32 = 16;
+/// The most rows in a tile that sleeps.
+pub const TILE_HEIGHT: u32 = 64;
 
 shared_struct! {
     /// The part of a world that one texture holds.
@@ -25,6 +27,10 @@ shared_struct! {
         pub across_log2: u32,
         pub ghost: UVec3,
         pub torus: u32,
+        pub index: u32,
+        pub count: u32,
+        pub tile_rows: u32,
+        pub _padding: u32,
     }
 }
 
@@ -38,6 +44,7 @@ impl Band {
         self.extent + 2 * self.ghost
     }
 
+    /// Upright, like [`Self::address`].
     pub fn texture_size(&self) -> UVec2 {
         let shelves = (self.stored().z * self.planes).div_ceil(1 << self.across_log2);
         UVec2::new(self.columns << self.across_log2, shelves * self.stored().y)
@@ -48,6 +55,10 @@ impl Band {
         let stored = (cell - self.first + self.ghost.as_ivec3()).as_uvec3();
         let (slice, across) = (stored.z * self.planes + plane, 1 << self.across_log2);
         UVec2::new(slice % across * self.columns, slice / across * self.stored().y + stored.y)
+    }
+
+    pub fn tiles(&self) -> u32 {
+        self.columns * self.tile_rows
     }
 
     fn bytes(&self) -> u64 {
@@ -114,6 +125,9 @@ impl Layout {
                 planes: rule.planes(),
                 extent: size,
                 torus: u32::from(edges == Edges::Torus),
+                index,
+                count,
+                tile_rows: size.y.div_ceil(count).div_ceil(TILE_HEIGHT),
                 ..Band::default()
             };
             band.first[axis] = start(index) as i32;
@@ -141,6 +155,10 @@ impl Layout {
 
     pub fn columns(&self) -> u32 {
         self.bands[0].columns
+    }
+
+    pub fn tiles(&self) -> u32 {
+        self.bands.iter().map(Band::tiles).sum()
     }
 
     pub fn layer_texels(&self) -> u64 {

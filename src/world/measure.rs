@@ -10,7 +10,7 @@ use crate::pattern::Region;
 
 static MEASURE: Shader = Shader::new(
     "measure",
-    wgsl!("world/cells", "world/scramble", "world/measure"),
+    wgsl!("world/cells", "world/roster", "world/scramble", "world/measure"),
     &[Band::LAYOUT, Rows::LAYOUT, Totals::LAYOUT],
 );
 
@@ -26,6 +26,8 @@ shared_struct! {
         right: i32,
         height: u32,
         slot: u32,
+        knows_occupancy: u32,
+        _padding: u32,
     }
 }
 
@@ -106,12 +108,16 @@ impl Survey {
             right: region.end().x,
             height: HEIGHT,
             slot,
+            knows_occupancy: cells.occupancy.is_some().into(),
+            _padding: 0,
         });
+        let nothing = work.gpu.nothing.clone();
         let bindings = [
             cells.bands[band].description(),
             cells.bands[band].source(),
             Binding::Buffer(3, &rows),
             Binding::Buffer(4, &self.totals),
+            Binding::Buffer(5, cells.occupancy.as_ref().unwrap_or(&nothing)),
         ];
         let strips = region.size.y.div_ceil(HEIGHT);
         let invocations = UVec3::new(cells.layout.columns(), strips, region.size.z);

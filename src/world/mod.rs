@@ -2,6 +2,7 @@
 
 pub mod baseline;
 mod block;
+pub mod calibration;
 mod cells;
 mod density;
 mod difference;
@@ -11,7 +12,9 @@ mod kernel;
 mod layout;
 mod margin;
 mod measure;
+mod sleep;
 mod soup;
+mod stepping;
 #[cfg(test)]
 mod tests;
 mod tiles;
@@ -27,13 +30,15 @@ pub use density::{Density, Squares};
 pub use difference::Difference;
 pub use edit::{Brush, Edit};
 use growth::Frontier;
-pub use kernel::{Kernel, Shape};
+pub use kernel::Kernel;
 use layout::Layout;
 use margin::WIPE_PERIOD;
 pub use measure::{Measurement, Survey};
+use sleep::Sleep;
+use stepping::{Pass, Setting};
 pub use tiles::{Grid, Tiles};
 
-use crate::gpu::{Binding, Bytes, Gpu, GpuError, Work};
+use crate::gpu::{Bytes, Gpu, GpuError, Work};
 use crate::pattern::{Edges, FURTHEST, PatternFile, Region, SizeText, max_side};
 use crate::rule::Rule;
 use crate::scene::{Setup, Start};
@@ -56,6 +61,11 @@ pub enum WorldError {
     WouldCrop { size: UVec3, needs: UVec3 },
     #[error("{edges} edges need {needs}: choose torus or wall")]
     Unsuitable { edges: Edges, needs: &'static str },
+    #[error(
+        "{feature} of so large a world needs {needs}, and the memory budget is {budget} \
+         (--memory changes it)"
+    )]
+    NoRoom { feature: &'static str, needs: Bytes, budget: Bytes },
     #[error("cells would be more than {FURTHEST} from the origin")]
     TooFar,
     #[error("the world cannot grow any more, so it stopped at generation {generation}: {cause}")]
@@ -79,16 +89,16 @@ pub struct World {
     blended: Option<wgpu::Buffer>,
     /// Which of the two sets is the present.
     flipped: bool,
-    /// For passes over whole bands, by `flipped`, background, band and depth. Small worlds step
-    /// faster than these can be made.
-    bindings: HashMap<(bool, bool, usize, u32), wgpu::BindGroup>,
+    /// Small worlds step faster than these can be made.
+    bindings: HashMap<Setting, wgpu::BindGroup>,
+    sleep: Option<Sleep>,
 }
 
 #[derive(Clone, Copy)]
 enum Spare {
     Nothing,
     Past { generation: u64 },
-    UnfinishedPass { depth: u32, sweep: Sweep },
+    UnfinishedPass(Pass),
 }
 
 /// What becomes of cells that a new board has no room for.
@@ -135,11 +145,16 @@ impl World {
     /// The world at its start. This waits for the GPU.
     pub fn create(gpu: &Gpu, setup: &Setup) -> Result<Self, WorldError> {
         let bounds = first_bounds(gpu, setup)?;
-        let kernel = Kernel::new(setup.rule, setup.edges, setup.size.x, Shape::suiting(gpu));
+        let kernel = Kernel::new(setup.rule, setup.edges, setup.size.x, gpu.shape());
         let mut world = Self::empty(gpu, Arc::new(kernel), bounds, setup.bounds())?;
         match &setup.start {
-            Start::Soup(soup) => world.cells.sow(gpu, soup)?,
+            Start::Soup(soup) => {
+                world.cells.sow(gpu, soup)?;
+                let is_all_over = setup.seeded().is_none();
+                world.sleep.iter_mut().filter(|_| is_all_over).for_each(Sleep::put_off_trial);
+            }
             Start::Cells(file) => {
+                world.sleep.iter_mut().for_each(Sleep::know_emptiness);
                 world.generation = file.generation;
                 world.load(&file.pattern)?;
             }
@@ -162,6 +177,7 @@ impl World {
         let cells = Cells::new(gpu, Arc::new(layout), bounds.min, board)?;
         Ok(Self {
             gpu: gpu.clone(),
+            sleep: Sleep::new(gpu, &cells.layout, &kernel),
             kernel,
             spare: cells.blank_twin(gpu)?,
             cells,
@@ -173,6 +189,12 @@ impl World {
             flipped: false,
             bindings: HashMap::new(),
         })
+    }
+
+    /// Refuses a feature that keeps so many more copies of the cells, if the budget has no room.
+    pub fn check_room(&self, feature: &'static str, copies: u64) -> Result<(), WorldError> {
+        let (needs, budget) = (Bytes((2 + copies) * self.cells.bytes()), self.gpu.capacity.memory);
+        if needs <= budget { Ok(()) } else { Err(WorldError::NoRoom { feature, needs, budget }) }
     }
 
     pub fn cells(&self) -> &Cells {
@@ -247,91 +269,8 @@ impl World {
         if !Arc::ptr_eq(&self.kernel, &kernel) {
             self.kernel = kernel;
             self.bindings.clear();
+            self.sleep.iter_mut().for_each(Sleep::forget_rule);
             self.abandon_pass();
-        }
-    }
-
-    /// Compiles every pass now, so that none stalls a frame later. Some drivers compile on a
-    /// pipeline's first use, so each is run once. This waits for the GPU.
-    pub fn warm_up(gpu: &Gpu, kernel: &Arc<Kernel>) -> Result<(), WorldError> {
-        let mut tiny = Self::excerpt(gpu, kernel.clone(), Region::centred(UVec3::ONE))?;
-        kernel.depths().try_for_each(|depth| tiny.step(depth.into()))
-    }
-
-    /// Steps on by `generations`. This waits for the GPU.
-    pub fn step(&mut self, generations: u64) -> Result<(), WorldError> {
-        let goal = self.generation.saturating_add(generations);
-        self.gpu.clone().try_finish(|work| self.advance(work, goal))
-    }
-
-    /// Steps towards the generation `goal` as far as `work` allows, and answers whether it is
-    /// reached. The present cells are whole whenever this returns, also if the world cannot grow.
-    pub fn advance(&mut self, work: &mut Work, goal: u64) -> Result<bool, WorldError> {
-        let wipe_period = u64::from(WIPE_PERIOD);
-        while self.generation < goal {
-            let limit = match self.edges() {
-                Edges::Open => {
-                    Some((self.generation / wipe_period + 1).saturating_mul(wipe_period))
-                }
-                _ if self.grows() => self.look_ahead(work)?,
-                _ => Some(goal),
-            };
-            if !limit.is_some_and(|limit| self.pass(work, limit.min(goal))) {
-                return Ok(false);
-            }
-            if self.edges() == Edges::Open && self.generation.is_multiple_of(wipe_period) {
-                self.wipe_margin(work);
-            }
-        }
-        Ok(true)
-    }
-
-    /// Goes on with the deepest pass that does not overshoot `limit`, and answers whether it is done.
-    fn pass(&mut self, work: &mut Work, limit: u64) -> bool {
-        let fits = |depth: &u32| u64::from(*depth) <= limit - self.generation;
-        let (depth, mut sweep) = match self.spare_holds {
-            Spare::UnfinishedPass { depth, sweep } if fits(&depth) => (depth, sweep),
-            _ if work.is_spent() => return false,
-            _ => (self.kernel.depths().find(fits).unwrap_or(1), Sweep::default()),
-        };
-        while let Some(slice) = sweep.take(&self.cells.layout, work, self.kernel.cost(depth)) {
-            self.step_slice(work, depth, slice.band, slice.region);
-        }
-        if !sweep.is_done(&self.cells.layout) {
-            self.spare_holds = Spare::UnfinishedPass { depth, sweep };
-            return false;
-        }
-        std::mem::swap(&mut self.cells, &mut self.spare);
-        self.flipped ^= true;
-        self.cells.refresh_ghosts(work);
-        self.spare_holds = Spare::Past { generation: self.generation };
-        self.generation += u64::from(depth);
-        true
-    }
-
-    fn step_slice(&mut self, work: &mut Work, depth: u32, band: usize, region: Region) {
-        let pipeline = self.kernel.pipeline(&self.gpu, depth);
-        let (strips, groups) =
-            self.kernel.strips(region, [self.generation, self.generation + u64::from(depth)]);
-        let (from, to) = (&self.cells.bands[band], &self.spare.bands[band]);
-        let bind = || {
-            let strips = self.gpu.uniform(&strips);
-            let bindings =
-                [from.description(), from.source(), to.destination(), Binding::Buffer(3, &strips)];
-            self.gpu.bind(&pipeline.get_bind_group_layout(0), &bindings)
-        };
-        if region == from.band.region() {
-            let key = (self.flipped, self.kernel.is_background_alive(self.generation), band, depth);
-            work.dispatch(pipeline, self.bindings.entry(key).or_insert_with(bind), groups);
-        } else {
-            work.dispatch(pipeline, &bind(), groups);
-        }
-    }
-
-    /// Forgets a pass that began from cells or a rule that have since changed.
-    fn abandon_pass(&mut self) {
-        if matches!(self.spare_holds, Spare::UnfinishedPass { .. }) {
-            self.spare_holds = Spare::Nothing;
         }
     }
 
@@ -381,6 +320,7 @@ impl World {
             if kernel.rule.states == self.rule().states { kernel.rule.planes() } else { 1 };
         let bounds = plan(&self.gpu, (&kernel.rule, kernel.edges), board, occupied)?;
         let mut world = Self::empty(&self.gpu, kernel, bounds, board)?;
+        world.sleep.iter_mut().for_each(Sleep::know_emptiness);
         occupied
             .into_iter()
             .for_each(|occupied| world.draw_from(work, &self.cells, occupied, planes));
@@ -410,7 +350,7 @@ impl World {
 
     /// Room for a copy of part of a world.
     pub fn excerpt(gpu: &Gpu, kernel: Arc<Kernel>, bounds: Region) -> Result<Self, WorldError> {
-        Ok(Self { is_excerpt: true, ..Self::empty(gpu, kernel, bounds, bounds)? })
+        Ok(Self { is_excerpt: true, sleep: None, ..Self::empty(gpu, kernel, bounds, bounds)? })
     }
 
     /// Fills an excerpt with a block of its size, from a world that has that board.

@@ -206,6 +206,12 @@ fn lists_name_what_is_built_in() {
 #[test]
 fn the_benchmark_finds_its_baselines_in_agreement() {
     let report = Folder::new().json("bench --quick");
-    let steps = report["steps"].as_array().unwrap();
-    assert!(steps.len() >= 3 && steps.iter().all(|step| step["same_cells"] == true));
+    assert_eq!(
+        (&report["same_cells"], &report["omissions"]),
+        (&true.into(), &serde_json::json!([]))
+    );
+    let findings = report["findings"].as_array().unwrap();
+    assert!(findings.len() >= 18 && findings.iter().all(|it| it["figure"].as_f64() > Some(0.0)));
+    let trials = report["calibration"].as_array().unwrap();
+    assert!(trials.iter().any(|trial| trial["shape"] == report["shape"]));
 }

@@ -42,6 +42,7 @@ impl Folder {
         command.args(arguments.split_whitespace()).current_dir(&self.0);
         command.env("XDG_CONFIG_HOME", self.path("config"));
         command.env("XDG_DATA_HOME", self.path("data"));
+        command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
         command
     }

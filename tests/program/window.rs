@@ -24,13 +24,16 @@ struct Desktop {
 
 impl Desktop {
     fn open(folder: &Folder, arguments: &str) -> Self {
+        Self::of(folder.process(arguments))
+    }
+
+    fn of(mut program: Command) -> Self {
         let mut server = Command::new("Xvfb");
         server.args("-displayfd 1 -nolisten tcp -noreset -screen 0 1280x800x24".split(' '));
         let server = server.stdout(Stdio::piped()).spawn();
         let mut server = Running(server.expect("Xvfb is needed: scripts/setup installs it"));
         let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap();
         let display = format!(":{}", number.unwrap());
-        let mut program = folder.process(arguments);
         program.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", "1");
         let program = Running(program.spawn().unwrap());
 
@@ -167,4 +170,20 @@ fn a_key_saves_a_slide_and_an_edit_on_disk_is_shown() {
     assert_eq!(folder.json(&format!("run {deck} --generations 0"))["population"], 1);
     folder.write(deck, "version = 1\n[[slide]]\npattern = 'pulsar'");
     desktop.expect("version", "population 48 ");
+}
+
+#[test]
+fn it_calibrates_behind_a_running_world_and_remembers_the_result() {
+    let folder = Folder::new();
+    let mut program = folder.process("--size 64");
+    program.env("XDG_CACHE_HOME", folder.path("cache"));
+    let desktop = Desktop::of(program);
+    desktop.expect("version", "running");
+    let record = eventually("a calibration", || {
+        let mut files = std::fs::read_dir(folder.path("cache/vida")).ok()?.flatten();
+        let file = files.find(|file| file.file_name().to_string_lossy().starts_with("shape-"))?;
+        std::fs::read_to_string(file.path()).ok()
+    });
+    let adapter = folder.json("run --size 8 --generations 0")["adapter"].take();
+    assert!(record.contains(adapter.as_str().unwrap()) && record.contains("depth = "), "{record}");
 }

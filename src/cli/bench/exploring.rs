@@ -1,128 +1,74 @@
 //! What watching for settling and a census cost, beside plain stepping.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use glam::UVec3;
-use serde::Serialize;
 
-use super::{ROUNDS, pace, soup};
+use super::finding::Finding;
+use super::finding::Target::{AtLeast, AtMost};
+use super::race::{Runner, race};
+use super::{Bench, Job, Length};
 use crate::analysis::census::Census;
-use crate::analysis::{self, Graph, Monitor, Watch};
+use crate::analysis::{Graph, Monitor, Watch};
 use crate::cli::Failure;
-use crate::gpu::Gpu;
 use crate::pattern::{Pattern, PatternFile, Region, SizeText};
-use crate::rule::Rule;
-use crate::scene::{Patch, Setup, Start};
+use crate::scene::{Setup, Start};
 use crate::timeline::Timeline;
 use crate::world::World;
 
+pub const JOBS: [Job; 2] = [watching, censuses];
+
 /// A glider may go round a torus for much longer, but the ash is there by then.
-const LONGEST_BURN: u64 = 30_000;
+const BURN: u64 = 30_000;
 
-/// Rates are in generations a second.
-#[derive(Serialize)]
-pub struct Watching {
-    size: UVec3,
-    plain_rate: f64,
-    /// With checkpoints, fingerprints and the graph.
-    rate: f64,
-    ratio: f64,
-}
-
-#[derive(Serialize)]
-pub struct Counting {
-    size: UVec3,
-    population: u64,
-    objects: u64,
-    seconds: f64,
-    /// Of a fresh soup of the middle size, that take as long.
-    generations: f64,
-}
-
-fn life(side: u32) -> Setup {
-    soup(Rule::LIFE, UVec3::new(side, side, 1), 0.5, Patch::Whole)
-}
-
-pub fn time_watching(gpu: &Gpu, side: u32, time: Duration) -> Result<Watching, Failure> {
-    let mut timeline = Timeline::new(gpu, life(side))?;
-    let (mut world, mut watch, mut graph) =
-        (World::create(gpu, &life(side))?, Watch::default(), Graph::default());
-    world.set_kernel(timeline.world().kernel().clone());
-    let mut watched = |generations: u64| {
+/// With checkpoints, fingerprints and the graph, while the soup is fresh.
+fn watching(bench: &mut Bench) -> Result<Vec<Finding>, Failure> {
+    let (setup, gpu) = (bench.life(4096), bench.gpu.clone());
+    let mut timeline = Timeline::new(&gpu, setup.clone())?;
+    timeline.share_kernel(&bench.kernel);
+    let (mut watch, mut graph) = (Watch::default(), Graph::default());
+    let mut step = move |generations: u64| {
         let goal = timeline.now().generation + generations;
-        gpu.try_finish(|work| {
-            watch
-                .collect()
-                .iter()
-                .for_each(|it| graph.add(it.generation, it.measurement.population));
+        Ok(gpu.try_finish(|work| {
+            for sample in watch.collect() {
+                graph.add(sample.generation, sample.measurement.population);
+            }
             watch.advance(work, &mut timeline, goal)
-        })
+        })?)
     };
-    watched(48)?;
-    let (mut plain_rate, mut rate) = (0.0f64, 0.0f64);
-    for _ in 0..ROUNDS {
-        plain_rate = plain_rate.max(pace(time, 48, |generations| world.step(generations))?);
-        rate = rate.max(pace(time, 48, &mut watched)?);
-    }
-    Ok(Watching { size: life(side).size, plain_rate, rate, ratio: rate / plain_rate })
+    step(48)?;
+    let watched = Runner::new(setup.bounds().volume(), 48, step);
+    let mut runners = [watched, Runner::of(bench.world(&setup)?)?];
+    let [rate, plain] = race(bench.length.time(), runners.each_mut())?;
+    let work = format!("{} soup, watched for settling", SizeText(setup.size));
+    Ok(vec![Finding::rate(work, rate).against("unwatched", plain, AtLeast(0.85))])
 }
 
-/// Of the ash of a tenth of the area, of the whole, and of ten copies of that.
-pub fn time_censuses(gpu: &Gpu, watching: &Watching) -> Result<Vec<Counting>, Failure> {
-    let burn = |side| {
-        let timeline = Timeline::new(gpu, life(side))?;
-        Ok::<_, Failure>(
-            analysis::run_until_settled(timeline, LONGEST_BURN, &Monitor::new(), |_| {})?.world,
-        )
+fn censuses(bench: &mut Bench) -> Result<Vec<Finding>, Failure> {
+    let count = |world: &World| {
+        let started = Instant::now();
+        let objects = Census::of(world, &Monitor::new())?.total();
+        let work = format!("Census of {}, {objects} objects", SizeText(world.board().size));
+        Ok::<_, Failure>(Finding::time(work, started.elapsed().as_secs_f64()))
     };
-    let size = watching.size;
-    let (small, ash) = (burn((f64::from(size.x) / 10f64.sqrt()) as u32)?, burn(size.x)?);
-    let (cells, tiled) = (ash.cells().read(gpu)?, Region::centred(size * UVec3::new(5, 2, 1)));
-    let mut pattern = Pattern::default();
-    tiled.pieces(size).for_each(|tile| pattern.add(&cells.moved(tile.min - ash.board().min)));
-    let start = Start::Cells(Arc::new(PatternFile { pattern, ..PatternFile::default() }));
-    let large = World::create(gpu, &Setup { size: tiled.size, start, ..life(1) })?;
-
-    let count = |world: World| {
-        let (mut seconds, mut objects) = (f64::INFINITY, 0);
-        for _ in 0..ROUNDS {
-            let started = Instant::now();
-            objects = Census::of(&world, &Monitor::new())?.total();
-            seconds = seconds.min(started.elapsed().as_secs_f64());
+    let setup = bench.life(4096);
+    let mut ash = bench.world(&setup)?;
+    ash.step(BURN)?;
+    // The first compiles.
+    count(&ash)?;
+    let [updates, seconds] = bench.standard.turn(bench.length.time() / 2)?;
+    let stepping = 3000.0 * setup.bounds().volume() as f64 * seconds / updates;
+    let mut findings = vec![count(&ash)?.against("3,000 generations", stepping, AtMost(1.0))];
+    if bench.length != Length::Usual {
+        let (cells, mut pattern) = (ash.cells().read(&bench.gpu)?, Pattern::default());
+        let tiled = Region::centred(setup.size * UVec3::new(5, 2, 1));
+        for tile in tiled.pieces(setup.size) {
+            pattern.add(&cells.moved(tile.min - ash.board().min));
         }
-        let (size, population) = (world.board().size, world.cells().measure(gpu)?.population);
-        Ok(Counting {
-            size,
-            population,
-            objects,
-            seconds,
-            generations: seconds * watching.plain_rate,
-        })
-    };
-    [small, ash, large].into_iter().map(count).collect()
-}
-
-impl Watching {
-    pub const HEADINGS: [&str; 4] = ["Watching", "Generations/s", "Unwatched", "Ratio"];
-
-    pub fn row(&self) -> Vec<String> {
-        let [rate, plain] = [self.rate, self.plain_rate].map(|rate| format!("{rate:.0}"));
-        vec![SizeText(self.size).to_string(), rate, plain, format!("{:.2}×", self.ratio)]
+        let start = Start::Cells(Arc::new(PatternFile { pattern, ..PatternFile::default() }));
+        let large = count(&bench.world(&Setup { size: tiled.size, start, ..setup })?)?;
+        findings.push(large.against("a tenth of it", findings[0].figure, AtMost(12.0)));
     }
-}
-
-impl Counting {
-    pub const HEADINGS: [&str; 5] = ["Census", "Cells", "Objects", "Seconds", "As generations"];
-
-    pub fn row(&self) -> Vec<String> {
-        let Self { size, population, objects, seconds, generations } = self;
-        let figures = [
-            population.to_string(),
-            objects.to_string(),
-            format!("{seconds:.3}"),
-            format!("{generations:.0}"),
-        ];
-        [SizeText(*size).to_string()].into_iter().chain(figures).collect()
-    }
+    Ok(findings)
 }

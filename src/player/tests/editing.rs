@@ -107,7 +107,7 @@ fn at_the_memory_limit_it_pauses_and_says_so() {
     let gnarl = Rule::parse("Gnarl", Dimensions::Two).unwrap();
     let mut rig = Rig::on(&gpu, testing::setup(gnarl, flat(9, 9), Edges::Grow, cells([[0, 0, 0]])));
     rig.obey([SetSpeed(Speed::Max), TogglePlay]);
-    assert!(rig.notices()[0].text.contains("cannot grow") && !rig.player.is_playing());
+    assert!(rig.notices().last().unwrap().text.contains("cannot grow") && !rig.player.is_playing());
     assert_eq!(rig.cells().bounds().unwrap().size, flat(255, 255));
 }
 

@@ -1,5 +1,6 @@
 mod editing;
 mod exploring;
+mod scale;
 mod talk;
 
 use fastrand::Rng;

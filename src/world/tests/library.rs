@@ -11,7 +11,7 @@ struct Bench(Arc<Kernel>);
 impl Bench {
     fn of(rule: Rule) -> Self {
         let edges = if rule.is_3d() { Edges::Wall } else { Edges::Grow };
-        Self(Arc::new(Kernel::new(rule, edges, 40, Shape::suiting(&gpu()))))
+        Self(Arc::new(Kernel::new(rule, edges, 40, gpu().shape())))
     }
 
     fn start(&self, pattern: &Pattern) -> World {

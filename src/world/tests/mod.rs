@@ -1,10 +1,12 @@
 mod edges;
 mod library;
+mod sleep;
 
 use fastrand::Rng;
 use glam::{IVec3, UVec2};
 
 use super::*;
+use crate::gpu::Shape;
 use crate::pattern::Pattern;
 use crate::rule::Dimensions;
 use crate::scene::{Patch, Soup, Symmetry};

@@ -1,0 +1,120 @@
+// Finds the tiles that must be awake in the next pass.
+
+// x counts columns.
+struct Span {
+    first: vec3i,
+    end: vec3i,
+}
+
+struct Occupancy {
+    // Of the tiles that are not empty.
+    count: atomic<i32>,
+    // The reach of each tile's cells, in both textures.
+    tiles: array<u32>,
+}
+
+@group(0) @binding(3) var<uniform> span: Span;
+@group(0) @binding(4) var stepped: texture_2d<u32>;
+@group(0) @binding(5) var<storage> roster: array<u32>;
+@group(0) @binding(6) var<storage, read_write> next_roster: array<atomic<u32>>;
+@group(0) @binding(7) var<storage, read_write> occupancy: Occupancy;
+
+// A *reach* says which tiles some cells can affect within a pass: their own, and those past each
+// side that they are near.
+const OWN = 1u;
+const WEST = 2u;
+const EAST = 4u;
+const NORTH = 8u;
+const SOUTH = 16u;
+const EVERY_SIDE = 31u;
+// The deepest pass.
+const NEAR = 16;
+
+fn reach_of(cells: vec4u, y: i32, tile: Strip) -> u32 {
+    // Each bit of this stands for four cells in a row.
+    let fours = cells.x | cells.y | cells.z | cells.w;
+    let across = select(0, WEST, (fours << (32 - NEAR / 4)) != 0) | select(0, EAST, (fours >> (32 - NEAR / 4)) != 0);
+    let down = select(0, NORTH, y < tile.top + NEAR) | select(0, SOUTH, y >= tile.bottom - NEAR);
+    return select(0, OWN | across | down, fours != 0);
+}
+
+fn enlist(number: i32) {
+    let flag = 1u << u32(number % 32);
+    if (atomicOr(&next_roster[flag_word(number)], flag) & flag) == 0 {
+        let band_index = number / band_tiles();
+        let place = i32(atomicAdd(&next_roster[band_index], 1));
+        atomicStore(&next_roster[list_start(band_index) + place], u32(number));
+    }
+}
+
+fn wake(tile: vec2i, reach: u32) {
+    let first = tile - vec2i(i32((reach & WEST) != 0), i32((reach & NORTH) != 0));
+    let last = tile + vec2i(i32((reach & EAST) != 0), i32((reach & SOUTH) != 0));
+    // Where the last column echoes the first, the two are awake together.
+    let has_echo = band.torus == 1 && band.size.x % TEXEL != 0;
+    for (var y = first.y; y <= last.y && reach != 0; y++) {
+        let row = wrap(band.index * band.tile_rows + y, band.count * band.tile_rows) * band.columns;
+        for (var x = first.x; x <= last.x; x++) {
+            let column = wrap(x, band.columns);
+            enlist(row + column);
+            if has_echo && (column == 0 || column == band.columns - 1) {
+                enlist(row + band.columns - 1 - column);
+            }
+        }
+    }
+}
+
+fn set_occupancy(number: i32, reach: u32) {
+    let change = i32(reach != 0) - i32(occupancy.tiles[number] != 0);
+    occupancy.tiles[number] = reach;
+    if change != 0 {
+        atomicAdd(&occupancy.count, change);
+    }
+}
+
+// Compares the tiles that have just been stepped with what they were, and wakes what any change
+// can reach.
+@compute @workgroup_size(8, 8)
+fn review(
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(local_invocation_index) lane: u32,
+    @builtin(num_workgroups) groups: vec3u,
+) {
+    let share = share_of_list(roster[band.index], span.first.y, span.end.y);
+    for (var at = share.x + i32(64 * group.x + lane); at < share.y; at += i32(64 * groups.x)) {
+        let number = i32(roster[at]);
+        let tile = cells_of(tile_of(number));
+        var changes = 0u;
+        var cells = 0u;
+        for (var plane = 0; plane < band.planes; plane++) {
+            for (var y = tile.top; y < tile.bottom; y++) {
+                let texel = address(tile.column, stored(vec2i(y, 0)), plane);
+                let before = textureLoad(source, texel, 0);
+                let after = textureLoad(stepped, texel, 0);
+                changes |= reach_of(before ^ after, y, tile);
+                cells |= reach_of(before | after, y, tile);
+            }
+        }
+        set_occupancy(number, cells);
+        wake(tile_of(number), changes);
+    }
+}
+
+// Wakes the tiles of a span in which anything may have happened, and their neighbours.
+@compute @workgroup_size(8, 8)
+fn disturb(@builtin(global_invocation_id) invocation: vec3u) {
+    let tile = vec2i(span.first.x, tile_row_at(span.first.y)) + vec2i(invocation.xy);
+    if tile.x < span.end.x && tile.y <= tile_row_at(span.end.y - 1) {
+        set_occupancy(tile_number(tile), EVERY_SIDE);
+        wake(tile, EVERY_SIDE);
+    }
+}
+
+// Wakes all but the emptiness that no cell can reach.
+@compute @workgroup_size(8, 8)
+fn rouse(@builtin(global_invocation_id) invocation: vec3u) {
+    let tile = vec2i(invocation.xy);
+    if tile.x < band.columns && tile.y < band.tile_rows {
+        wake(tile, occupancy.tiles[tile_number(tile)]);
+    }
+}

@@ -1,0 +1,52 @@
+//! The shape of kernel that calibration chose, remembered for each adapter and driver.
+
+use std::hash::BuildHasher;
+use std::io::Write;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::analysis::{Halt, Monitor};
+use crate::export::Output;
+use crate::gpu::{Gpu, GpuError, Shape};
+use crate::world::calibration::{self, Trial};
+
+#[derive(Serialize, Deserialize)]
+struct Record {
+    /// The program with its version, the adapter and the driver.
+    key: String,
+    shape: Shape,
+}
+
+fn key(gpu: &Gpu) -> String {
+    format!("Vida {} on {}, {}", env!("CARGO_PKG_VERSION"), gpu.name(), gpu.driver())
+}
+
+fn path(gpu: &Gpu) -> Option<PathBuf> {
+    let name = format!("shape-{:016x}.toml", rustc_hash::FxBuildHasher.hash_one(key(gpu)));
+    Some(super::folders()?.cache_dir().join(name))
+}
+
+/// Takes up the remembered shape, and answers whether there was one. It is only a cache, so whatever
+/// is wrong with it counts as none.
+pub fn recall(gpu: &Gpu) -> bool {
+    let text = path(gpu).and_then(|path| std::fs::read_to_string(path).ok());
+    let record = text.and_then(|text| toml::from_str::<Record>(&text).ok()).filter(|record| {
+        record.key == key(gpu) && Shape::candidates(gpu.capacity.class).contains(&record.shape)
+    });
+    record.map(|record| gpu.set_shape(record.shape)).is_some()
+}
+
+/// Calibrates, takes up the winner and remembers it if it can. This waits for the GPU.
+pub fn calibrate(gpu: &Gpu, monitor: &Monitor) -> Result<Vec<Trial>, Halt> {
+    let trials = calibration::calibrate(gpu, || monitor.check())?;
+    let wrong = || GpuError::Driver("it gives wrong cells for a known soup".into());
+    let shape = calibration::winner(&trials).ok_or_else(wrong)?;
+    gpu.set_shape(shape);
+    let text = toml::to_string(&Record { key: key(gpu), shape }).expect("plain fields");
+    if let Some(path) = path(gpu) {
+        _ = path.parent().map(std::fs::create_dir_all);
+        _ = Output::save(&path, |out| out.write_all(text.as_bytes()));
+    }
+    Ok(trials)
+}

@@ -1,0 +1,154 @@
+//! How fast worlds step.
+
+use std::time::Instant;
+
+use glam::UVec3;
+
+use super::finding::Finding;
+use super::finding::Target::{self, AtLeast};
+use super::race::{Runner, race};
+use super::{Bench, Job, Length, soup};
+use crate::cli::Failure;
+use crate::pattern::{Edges, SizeText, library};
+use crate::rule::{Circuit, Counts, Dimensions, Rule};
+use crate::scene::{Setup, Soup, Start};
+use crate::world::baseline::Baseline;
+
+type Findings = Result<Vec<Finding>, Failure>;
+
+pub const DENSE: [Job; 6] = [standard, other_rules, other_worlds, huge, largest, solid];
+pub const EFFECTIVE: [Job; 3] = [fresh_soup, soup_to_ash, small_pattern];
+
+const RULES: usize = 50;
+
+fn bays() -> Rule {
+    Rule::parse("4555", Dimensions::Three).expect("a valid spelling")
+}
+
+fn name(Setup { rule, size, edges, .. }: &Setup) -> String {
+    format!("{rule}, {} {edges}", SizeText(*size))
+}
+
+pub fn agrees_with_baselines(bench: &Bench) -> Result<bool, Failure> {
+    let mut solid = soup(bays(), UVec3::splat(64));
+    solid.start = Start::Soup(Soup::even(0.2, 1));
+    for setup in [bench.life(2048), solid] {
+        let mut world = bench.world(&setup)?;
+        let mut baseline = Baseline::copy_of(&world)?;
+        // One pass of each depth.
+        let generations = u64::from(world.kernel().depths().sum::<u32>()) + 1;
+        world.step(generations)?;
+        baseline.step(generations)?;
+        if !baseline.agrees_with(&world)? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+fn baseline(bench: &Bench, setup: &Setup) -> Result<Runner, Failure> {
+    let mut baseline = Baseline::copy_of(&bench.world(setup)?)?;
+    baseline.step(1)?;
+    Ok(Runner::new(setup.bounds().volume(), 1, move |count| Ok(baseline.step(count)?)))
+}
+
+fn standard(bench: &mut Bench) -> Findings {
+    let setup = bench.life(8192);
+    let mut baseline = baseline(bench, &setup)?;
+    let [rate, usual] = race(2 * bench.length.time(), [&mut bench.standard, &mut baseline])?;
+    Ok(vec![Finding::rate(name(&setup), rate).against("the word baseline", usual, AtLeast(28.0))])
+}
+
+fn beside_standard(
+    bench: &mut Bench,
+    setup: &Setup,
+    target: Option<Target>,
+) -> Result<Finding, Failure> {
+    let mut runner = Runner::dense(bench.world(setup)?)?;
+    let [rate, standard] = race(bench.length.time(), [&mut runner, &mut bench.standard])?;
+    Ok(Finding::rate(name(setup), rate).against("the first", standard, target))
+}
+
+/// Compiling takes longer than timing, so only a full run times more than the largest circuits.
+fn other_rules(bench: &mut Bench) -> Findings {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut rules =
+        [(); RULES].map(|()| Rule::planar(Counts(rng.u32(..512)), Counts(rng.u32(..512))));
+    rules.sort_by_cached_key(|rule| std::cmp::Reverse(Circuit::compile(rule).gates()));
+    let timed = if bench.length == Length::Full { RULES } else { 2 };
+    let time = |&rule| {
+        let setup = Setup { rule, ..bench.life(8192) };
+        beside_standard(bench, &setup, Some(AtLeast(0.6)))
+    };
+    let findings = rules[..timed].iter().map(time).collect::<Result<Vec<_>, _>>()?;
+    Ok(Vec::from_iter(findings.into_iter().min_by(|a, b| a.ratio().total_cmp(&b.ratio()))))
+}
+
+fn other_worlds(bench: &mut Bench) -> Findings {
+    let standard = bench.life(8192);
+    let odd = Setup { size: standard.size + UVec3::Y - UVec3::X, ..standard.clone() };
+    let worlds =
+        [(odd, 0.85), (Setup { edges: Edges::Wall, ..standard }, 0.85), (bench.life(1024), 0.5)];
+    let time = |(setup, least): &(Setup, f64)| beside_standard(bench, setup, Some(AtLeast(*least)));
+    worlds.iter().map(time).collect()
+}
+
+fn huge(bench: &mut Bench) -> Findings {
+    Ok(vec![beside_standard(bench, &bench.life(65_536), Some(AtLeast(0.8)))?])
+}
+
+fn largest(bench: &mut Bench) -> Findings {
+    let setup = (bench.length == Length::Full).then(|| bench.life(131_072));
+    setup.iter().map(|setup| beside_standard(bench, setup, None)).collect()
+}
+
+/// The baseline's 512³ takes a gibibyte, and seconds for each generation on a software adapter.
+fn solid(bench: &mut Bench) -> Findings {
+    let side = if bench.length == Length::Full { 512 } else { 256 };
+    let [setup, smaller] = [512, side].map(|side| soup(bays(), bench.length.cube(side)));
+    let mut runners = [Runner::dense(bench.world(&setup)?)?, baseline(bench, &smaller)?];
+    let [rate, usual] = race(bench.length.time(), runners.each_mut())?;
+    let against = format!("the cell baseline on {}³", smaller.size.x);
+    Ok(vec![Finding::rate(name(&setup), rate).against(&against, usual, AtLeast(200.0))])
+}
+
+/// Long enough that it pays for finding out that nothing can sleep yet.
+fn fresh_soup(bench: &mut Bench) -> Findings {
+    let setup = bench.life(8192);
+    let (mut watchful, mut dense) = (bench.world(&setup)?, bench.world(&setup)?);
+    dense.stay_awake();
+    let (turns, generations, mut seconds) = (33, 48, [0.0; 2]);
+    for _ in 0..turns {
+        for (world, seconds) in [&mut watchful, &mut dense].into_iter().zip(&mut seconds) {
+            let started = Instant::now();
+            world.step(generations)?;
+            *seconds += started.elapsed().as_secs_f64();
+        }
+    }
+    let [rate, dense] =
+        seconds.map(|it| (setup.bounds().volume() * turns * generations) as f64 / it);
+    let work = format!("{} soup, still fresh", SizeText(setup.size));
+    Ok(vec![Finding::rate(work, rate).against("its dense rate", dense, AtLeast(0.95))])
+}
+
+fn soup_to_ash(bench: &mut Bench) -> Findings {
+    let (setup, generations) = (bench.life(4096), 30_000);
+    let mut world = bench.world(&setup)?;
+    let started = Instant::now();
+    world.step(generations)?;
+    let seconds = started.elapsed().as_secs_f64();
+    let [updates, took] = bench.standard.turn(bench.length.time() / 2)?;
+    let rate = (setup.bounds().volume() * generations) as f64 / seconds;
+    let work = format!("{} soup to generation 30,000", SizeText(setup.size));
+    Ok(vec![Finding::rate(work, rate).against("the first", updates / took, None)])
+}
+
+fn small_pattern(bench: &mut Bench) -> Findings {
+    let soup = bench.life(32_768);
+    let acorn = library::find("acorn").expect("a built-in pattern").file();
+    let setup = Setup { start: Start::Cells(acorn.into()), ..soup.clone() };
+    let mut runners = [Runner::of(bench.world(&setup)?)?, Runner::dense(bench.world(&soup)?)?];
+    let [rate, dense] = race(bench.length.time(), runners.each_mut())?;
+    let work = format!("An acorn in {}", SizeText(setup.size));
+    Ok(vec![Finding::rate(work, rate).against("a soup there", dense, AtLeast(30.0))])
+}

@@ -1,0 +1,146 @@
+//! Finds the shape of kernel that is fastest on an adapter.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use glam::UVec3;
+use serde::Serialize;
+
+use super::{Kernel, World, WorldError};
+use crate::gpu::{Class, Gpu, Shape};
+use crate::pattern::Edges;
+use crate::rule::Rule;
+use crate::scene::{Setup, Soup, Start};
+
+/// A soup that every shape has to get right: its size, a generation that passes of every depth end
+/// on, and its population and fingerprint then.
+const KNOWN: (UVec3, u64, [u64; 2]) =
+    (UVec3::new(701, 530, 1), 48, [45_636, 7_699_465_880_804_486_005]);
+/// Short, so that some timings fall between the other things that the GPU is doing.
+const TIMING: Duration = Duration::from_millis(10);
+const ROUNDS: u32 = 7;
+/// The default stays unless another shape beats it by more than the noise.
+const CLEAR_GAIN: f64 = 1.08;
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Trial {
+    pub shape: Shape,
+    /// In cell updates a second. A shape that gave wrong cells, or failed, has none.
+    pub rate: Option<f64>,
+}
+
+fn soup(size: UVec3) -> Setup {
+    Setup { rule: Rule::LIFE, size, edges: Edges::Torus, start: Start::Soup(Soup::even(0.5, 1)) }
+}
+
+fn is_right(gpu: &Gpu, kernel: &Arc<Kernel>) -> Result<bool, WorldError> {
+    let (size, generation, known) = KNOWN;
+    let mut world = World::create(gpu, &soup(size))?;
+    world.set_kernel(kernel.clone());
+    world.stay_awake();
+    world.step(generation)?;
+    let measurement = world.cells().measure(gpu)?;
+    Ok([measurement.population, measurement.fingerprint] == known)
+}
+
+/// Checks and times every candidate, on devices of its own: so it holds up no other work, and a
+/// shape that breaks the driver breaks nothing else. `go_on` can end it. This waits for the GPU.
+pub fn calibrate<E: From<WorldError>>(
+    gpu: &Gpu,
+    go_on: impl Fn() -> Result<(), E>,
+) -> Result<Vec<Trial>, E> {
+    let reopen = || {
+        let mut gpu = gpu.reopen().map_err(WorldError::from)?;
+        // Its worlds are small, and a tight budget is meant for the user's own.
+        gpu.capacity.memory.0 = u64::MAX;
+        Ok::<_, WorldError>(gpu)
+    };
+    let mut shapes = Shape::candidates(gpu.capacity.class);
+    let mut trials: Vec<Trial> = shapes.iter().map(|&shape| Trial { shape, rate: None }).collect();
+    let (mut gpu, mut kernels) = (reopen()?, Vec::new());
+    while let Some(&shape) = shapes.get(kernels.len()) {
+        go_on()?;
+        let kernel = Arc::new(Kernel::new(Rule::LIFE, Edges::Torus, Kernel::ANY_WIDTH, shape));
+        if is_right(&gpu, &kernel).unwrap_or(false) {
+            kernels.push(kernel);
+            continue;
+        }
+        shapes.remove(kernels.len());
+        if gpu.check().is_err() {
+            (gpu, kernels) = (reopen()?, Vec::new());
+        }
+    }
+
+    let side = match gpu.capacity.class {
+        Class::Discrete => 16_384,
+        Class::Integrated => 8192,
+        Class::Software => 2048,
+    };
+    let mut world = World::create(&gpu, &soup(UVec3::new(side, side, 1)))?;
+    world.stay_awake();
+    let mut generations = KNOWN.1;
+    for kernel in kernels.iter().cycle().take(ROUNDS as usize * kernels.len()) {
+        go_on()?;
+        world.set_kernel(kernel.clone());
+        let started = Instant::now();
+        world.step(generations)?;
+        let took = started.elapsed();
+        let rate = (world.bounds().volume() * generations) as f64 / took.as_secs_f64();
+        for trial in trials.iter_mut().filter(|trial| trial.shape == kernel.shape) {
+            trial.rate = Some(trial.rate.unwrap_or(0.0).max(rate));
+        }
+        if took < TIMING / 2 {
+            generations *= TIMING.div_duration_f64(took) as u64;
+        }
+    }
+    Ok(trials)
+}
+
+/// The shape to use, if any was right. The first trial is of the default.
+pub fn winner(trials: &[Trial]) -> Option<Shape> {
+    let merit = |(index, trial): (usize, &Trial)| {
+        Some((trial.rate? * if index == 0 { CLEAR_GAIN } else { 1.0 }, trial.shape))
+    };
+    let merits = trials.iter().enumerate().filter_map(merit);
+    merits.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, shape)| shape)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{Reference, gpu};
+
+    #[test]
+    fn the_known_result_is_the_reference_s_and_every_candidate_gives_it() {
+        let (size, generation, known) = KNOWN;
+        let start = World::create(&gpu(), &soup(size)).unwrap().cells().read(&gpu()).unwrap();
+        let mut reference = Reference::empty(Rule::LIFE, size, Edges::Torus);
+        start.cells().for_each(|(cell, state)| reference.set(cell, state));
+        reference.step(generation);
+        let copy = World::create(&gpu(), &reference.setup()).unwrap();
+        let fingerprint = copy.cells().measure(&gpu()).unwrap().fingerprint;
+        assert_eq!([reference.pattern().population(), fingerprint], known);
+
+        let kernel = |rule, shape| Arc::new(Kernel::new(rule, Edges::Torus, size.x, shape));
+        let classes = [Class::Discrete, Class::Integrated, Class::Software];
+        for shape in classes.into_iter().flat_map(Shape::candidates) {
+            assert!(is_right(&gpu(), &kernel(Rule::LIFE, shape)).unwrap(), "{shape}");
+        }
+        let impostor = Rule { survival: crate::rule::Counts(0b1_0000_1100), ..Rule::LIFE };
+        assert!(!is_right(&gpu(), &kernel(impostor, Shape::INTEGRATED)).unwrap());
+    }
+
+    #[test]
+    fn a_shape_wins_only_if_it_is_right_and_clearly_faster() {
+        let shapes = Shape::candidates(Class::Discrete);
+        let winner_of = |rates: [Option<f64>; 3]| {
+            let trial = |(&shape, rate)| Trial { shape, rate };
+            let winner = winner(&Vec::from_iter(shapes.iter().zip(rates).map(trial)))?;
+            shapes.iter().position(|&shape| shape == winner)
+        };
+        assert_eq!(winner_of([Some(100.0), Some(104.0), None]), Some(0));
+        assert_eq!(winner_of([Some(100.0), Some(120.0), Some(130.0)]), Some(2));
+        assert_eq!(winner_of([None, Some(1.0), None]), Some(1));
+        assert_eq!(winner_of([None; 3]), None);
+    }
+}

@@ -1,0 +1,175 @@
+//! Sleeping tiles, beside the reference and beside worlds that stay awake.
+
+use super::*;
+use crate::pattern::Turn;
+
+/// An adapter on which even small worlds sleep, with strips like those of that shape.
+fn drowsy(gpu: Gpu, shape: Shape) -> Gpu {
+    gpu.with_shape(Shape { invocations: 1, ..shape })
+}
+
+/// How many tiles are on the roster, if the last pass had one.
+fn awake(world: &World) -> Option<u32> {
+    let roster = world.sleep.as_ref()?.roster();
+    world.cells.occupancy.as_ref()?;
+    let mut work = world.gpu.work(0);
+    let words = work.read(roster);
+    work.submit();
+    Some(words.wait::<u32>().unwrap()[..world.cells.bands.len()].iter().sum())
+}
+
+fn edit(world: &mut World, edit: &Edit) {
+    world.gpu.clone().try_finish(|work| world.edit(work, edit).map(|()| true)).unwrap();
+}
+
+#[test]
+fn ash_sleeps_until_a_ship_comes_and_then_agrees_with_the_reference() {
+    // A blinker or a block in every tile, and a glider that starts across a corner from its target.
+    let size = flat(1025, 512);
+    let mut pattern = built_in("glider").moved(IVec3::new(500, 244, 0));
+    for (index, tile) in Region::centred(size).pieces(flat(128, 64)).enumerate() {
+        let ash = built_in(["blinker", "block"][index % 2]);
+        (tile.size.x > 1).then(|| pattern.add(&ash.moved(tile.min + IVec3::new(20, 21, 0))));
+    }
+    let mut reference = Reference::empty(Rule::LIFE, size, Edges::Torus);
+    pattern.cells().for_each(|(cell, state)| reference.set(cell, state));
+    let setup = reference.setup();
+    reference.step(192);
+    assert_ne!(reference.pattern().population(), pattern.population(), "the glider misses");
+
+    for shape in shapes() {
+        let mut world = World::create(&drowsy(gpu(), shape), &setup).unwrap();
+        // The first pass tries a roster, and the others wait to hear of it.
+        world.step(shape.depth.into()).unwrap();
+        world.step(192 - u64::from(shape.depth)).unwrap();
+        assert!(read(&world) == reference.pattern(), "{shape}");
+        assert!(awake(&world).is_some_and(|tiles| tiles <= 12), "{:?} in {shape}", awake(&world));
+    }
+}
+
+#[test]
+fn emptiness_sleeps_through_passes_of_every_depth_and_a_soup_once_it_is_ash() {
+    let gpu = drowsy(gpu(), Shape::INTEGRATED);
+    let blinker = built_in("blinker").moved(IVec3::new(60, 30, 0));
+    let setup = testing::setup(Rule::LIFE, flat(2048, 2048), Edges::Torus, blinker);
+    let mut world = World::create(&gpu, &setup).unwrap();
+    for (generations, tiles) in [(1, 1), (4, 0), (3, 1), (1, 1), (8, 0)] {
+        world.step(generations).unwrap();
+        assert_eq!((awake(&world), population(&world)), (Some(tiles), 3));
+    }
+
+    let maze = Rule::parse("B3/S012345678", Dimensions::Two).unwrap();
+    let mut world = World::create(&gpu, &soup(maze, flat(1024, 512), 0.3, 1)).unwrap();
+    world.step(8).unwrap();
+    assert_eq!(awake(&world), None);
+    (0..6).for_each(|_| world.step(200).unwrap());
+    assert_eq!(awake(&world), Some(0));
+}
+
+/// Somewhere by a tile's border, and often by the world's.
+fn by_a_border(world: &World, rng: &mut Rng) -> IVec3 {
+    let board = world.board();
+    let mut along = |side: u32, tile: i32| match rng.u8(..3) {
+        0 => rng.i32(-20..20).rem_euclid(side as i32),
+        1 => [128, side as i32 - 128][rng.usize(..2)] + rng.i32(-20..20),
+        _ => rng.i32(..).rem_euclid(side as i32) / tile * tile + rng.i32(-18..18),
+    };
+    board.min + IVec3::new(along(board.size.x, 128), along(board.size.y, 64), 0)
+}
+
+fn random_edit(world: &World, rng: &mut Rng) -> Edit {
+    let place = by_a_border(world, rng);
+    let mut ship = built_in(["glider", "lwss", "blinker", "block", "r-pentomino"][rng.usize(..5)]);
+    for _ in 0..rng.u8(..4) {
+        ship = ship.turned(Turn::Clockwise, Region::centred(flat(7, 7)));
+    }
+    match rng.u8(..5) {
+        0 => Edit::Fill(Region { min: place, size: flat(9, 9) }, Soup::even(0.4, rng.u64(..))),
+        1 => Edit::Cells(Brush::Toggle, ship.moved(place).into()),
+        _ => Edit::Cells(Brush::Draw, ship.moved(place).into()),
+    }
+}
+
+#[test]
+fn sleep_changes_no_cell_whatever_is_done_to_a_world() {
+    let mut rng = Rng::with_seed(11);
+    // The second rule of each pair takes over now and then. `B2/S` and its kin move at light speed.
+    let cases = [
+        (["B3/S23", "B2/S"], Edges::Torus, 2049, 2),
+        (["B3/S23", "B2a/S"], Edges::Torus, 2047, 0),
+        (["B3/S23", "B0123478/S01234678"], Edges::Torus, 2048, 1),
+        (["B36/S23", "B017/S1"], Edges::Wall, 2000, 0),
+        (["23/3/4", "/2/4"], Edges::Torus, 2063, 1),
+        (["B3/S23", "B0124/S014"], Edges::Open, 2000, 1),
+        (["B0123478/S01234678", "B01245/S0125"], Edges::Grow, 1500, 1),
+    ];
+    let mut interruptions = 0;
+    for (case, (rules, edges, width, shape)) in cases.into_iter().enumerate() {
+        let gpu = drowsy(if case % 2 == 0 { cramped_gpu(700) } else { gpu() }, shapes()[shape]);
+        let rules = rules.map(|rule| Rule::parse(rule, Dimensions::Two).unwrap());
+        let kernels = rules.map(|rule| Arc::new(Kernel::new(rule, edges, width, gpu.shape())));
+        let setup = testing::setup(rules[0], flat(width, 1501), edges, built_in("blinker"));
+        let mut worlds = [(); 2].map(|()| World::create(&gpu, &setup).unwrap());
+        let mut rosters = 0;
+        for turn in 0..60 {
+            let kernel = &kernels[usize::from(turn % 20 >= 17)];
+            let change = rng.bool().then(|| random_edit(&worlds[0], &mut rng));
+            let clearing = Edit::Fill(worlds[0].bounds(), Soup::EMPTY);
+            let goal = worlds[0].generation() + [turn % 20 + 1, 48][rng.usize(..2)];
+            if rng.u8(..3) == 0 && edges != Edges::Grow {
+                let mut work = gpu.work(4100);
+                worlds[0].advance(&mut work, goal).unwrap();
+                work.submit();
+                interruptions +=
+                    u32::from(matches!(worlds[0].spare_holds, Spare::UnfinishedPass(_)));
+            }
+            let now = worlds[0].generation();
+            for (world, is_twin) in worlds.iter_mut().zip([false, true]) {
+                // A world that grows gets a new roster with its new textures.
+                is_twin.then(|| world.stay_awake());
+                world.step(now - world.generation()).unwrap();
+                world.set_kernel(kernel.clone());
+                (turn % 20 == 0).then(|| edit(world, &clearing));
+                change.iter().for_each(|change| edit(world, change));
+                world.step(goal - world.generation()).unwrap();
+            }
+            let [sleeper, twin] = worlds.each_ref().map(|it| it.cells().measure(&gpu).unwrap());
+            assert_eq!(
+                sleeper, twin,
+                "{} and {} with {edges} edges, in turn {turn}",
+                rules[0], rules[1]
+            );
+            rosters += u32::from(awake(&worlds[0]).is_some());
+        }
+        let [sleeper, twin] = worlds.map(|it| it.cells().read_region(&gpu, it.bounds()).unwrap());
+        assert!(
+            sleeper == twin && rosters >= 20,
+            "{} and {} had {rosters} rosters",
+            rules[0],
+            rules[1]
+        );
+    }
+    assert!(interruptions > 20, "only {interruptions} passes were cut short");
+}
+
+#[test]
+fn light_speed_crosses_every_seam_of_a_sleeping_torus() {
+    // Under this rule the ship moves a cell a generation, which is all that a pass allows for.
+    let seeds = Rule::parse("B2/S", Dimensions::Two).unwrap();
+    let gpu = drowsy(cramped_gpu(500), Shape::software(1));
+    let kernel = Arc::new(Kernel::new(seeds, Edges::Torus, 1025, gpu.shape()));
+    let mut ship = cells([[0, 1, 0], [0, 2, 0], [1, 0, 0], [1, 3, 0]]);
+    for heading in [IVec3::NEG_X, IVec3::NEG_Y, IVec3::X, IVec3::Y] {
+        for size in [flat(1025, 1100), flat(1039, 1027), flat(1151, 1089)] {
+            let bounds = Region::centred(size);
+            let at = |by: IVec3| ship.cells().map(|(cell, _)| bounds.wrap(cell + by)).collect();
+            let setup = testing::setup(seeds, size, Edges::Torus, at(bounds.min));
+            let mut world = World::create(&gpu, &setup).unwrap();
+            world.set_kernel(kernel.clone());
+            (0..16).for_each(|_| world.step(160).unwrap());
+            assert!(read(&world) == at(bounds.min + 2560 * heading), "{heading} on {size}");
+            assert!(awake(&world).is_some());
+        }
+        ship = ship.turned(Turn::Clockwise, Region::centred(flat(9, 9)));
+    }
+}

@@ -12,6 +12,8 @@ pub struct Shape {
     pub depth: u32,
     /// Rows that the deepest pass takes in each turn of its loop.
     pub batch: u32,
+    /// Slices that an invocation of the 3D kernel steps together, sharing their reads.
+    pub slab: u32,
     pub workgroup: u32,
     /// Strips are made short enough to give this many invocations, within the two limits.
     pub invocations: u32,
@@ -24,13 +26,14 @@ impl Shape {
     pub const DISCRETE: Self = Self {
         depth: 6,
         batch: 1,
+        slab: 4,
         workgroup: 64,
         invocations: 1 << 15,
         shortest_strip: 4,
         tallest_strip: 256,
     };
     /// Half the registers, and fewer lanes.
-    pub const INTEGRATED: Self = Self { depth: 4, invocations: 1 << 13, ..Self::DISCRETE };
+    pub const INTEGRATED: Self = Self { depth: 4, slab: 2, invocations: 1 << 13, ..Self::DISCRETE };
 
     /// Texture writes are dear and there are only a few threads: deep passes and tall strips. The
     /// stages go to memory and back at each turn of the loop, so a turn takes several rows.
@@ -40,6 +43,7 @@ impl Shape {
         Self {
             depth: 16,
             batch: 3,
+            slab: 8,
             workgroup: 8,
             invocations,
             shortest_strip: 256,

@@ -214,7 +214,12 @@ impl World {
                 work.run((&PAINT, "blend"), &blend, span.size());
                 work.run((&PAINT, "commit"), &commit, span.size());
                 work.charge(12 * texels);
-                self.sleep.iter_mut().for_each(|sleep| sleep.disturb(work, texture, span));
+                if let Some(sleep) = &mut self.sleep {
+                    sleep.disturb(work, texture, span);
+                    if brush != Brush::Erase {
+                        sleep.expect_life(span);
+                    }
+                }
             }
         }
     }

@@ -10,8 +10,6 @@ use crate::gpu::{Gpu, Shader, Shape, shared_struct, wgsl};
 use crate::pattern::{Edges, Region};
 use crate::rule::{Circuit, Gate, Network, Rule, Wire};
 
-/// Slices that an invocation of the 3D kernel steps together, sharing their reads.
-const SLAB: u32 = 4;
 /// Checkpoints, samples and wipes are a multiple of each of these apart, and ash repeats after any
 /// but the last.
 const DEPTHS: [u32; 7] = [16, 12, 8, 6, 4, 2, 1];
@@ -120,7 +118,8 @@ impl Kernel {
     /// The strips that cover `region` in a pass between two generations.
     pub(super) fn strips(&self, region: Region, generations: [u64; 2]) -> Strips {
         let (columns, rows) = (region.size.x.div_ceil(TEXEL_CELLS), region.size.y);
-        let wanted = self.shape.invocations.div_ceil(columns * region.size.z.div_ceil(SLAB));
+        let wanted =
+            self.shape.invocations.div_ceil(columns * region.size.z.div_ceil(self.shape.slab));
         // A workgroup steps one slab, and would idle with too few strips.
         let filling = self.shape.workgroup.div_ceil(columns);
         let height =
@@ -140,7 +139,7 @@ impl Kernel {
 
     /// The workgroups for so many columns of strips, or tiles.
     pub(super) fn workgroups(&self, strips: &Strips, columns: u32) -> UVec3 {
-        let slabs = ((strips.end.y - strips.first.y) as u32).div_ceil(SLAB);
+        let slabs = ((strips.end.y - strips.first.y) as u32).div_ceil(self.shape.slab);
         UVec3::new((columns * strips.count).div_ceil(self.shape.workgroup), slabs, 1)
     }
 
@@ -149,8 +148,8 @@ impl Kernel {
         let shader = if self.rule.is_3d() {
             let files = wgsl!("world/cells", "world/roster", "world/strips", "world/step_3d");
             Shader::new("step 3D", files, structs)
-                .with_constant("SLAB", SLAB)
-                .with_constant("SLAB_AND_SIDES", SLAB + 2)
+                .with_constant("SLAB", self.shape.slab)
+                .with_constant("SLAB_AND_SIDES", self.shape.slab + 2)
                 .with_code(&circuit_code(&self.circuit, "vec4u"))
         } else {
             let files = wgsl!("world/cells", "world/roster", "world/strips", "world/step_2d");

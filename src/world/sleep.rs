@@ -65,7 +65,7 @@ struct Forecast {
 struct Report {
     counts: Readback,
     stride: Stride,
-    disturbed_since: u32,
+    added_since: u32,
 }
 
 pub(super) struct Sleep {
@@ -137,15 +137,19 @@ impl Sleep {
     }
 
     /// To be called for the texels that anything but a pass writes.
-    pub fn disturb(&mut self, work: &mut Work, texture: &BandTexture, span: Span) {
+    pub fn disturb(&self, work: &mut Work, texture: &BandTexture, span: Span) {
+        if self.knowledge != Knowledge::Nothing {
+            self.wake_span(work, texture, span);
+        }
+    }
+
+    /// Until the GPU tells otherwise, takes it that there is life all over those texels.
+    pub fn expect_life(&mut self, span: Span) {
         let tiles = (span.size().x + 2) * (span.size().y / TILE_HEIGHT + 3);
         let Forecast { awake, occupied } = &mut self.forecast;
         let counts = [occupied].into_iter().chain(awake.as_mut().map(|(_, awake)| awake));
-        for count in counts.chain(self.report.as_mut().map(|report| &mut report.disturbed_since)) {
+        for count in counts.chain(self.report.as_mut().map(|report| &mut report.added_since)) {
             *count = (*count + tiles).min(self.tiles);
-        }
-        if self.knowledge != Knowledge::Nothing {
-            self.wake_span(work, texture, span);
         }
     }
 
@@ -207,10 +211,10 @@ impl Sleep {
     }
 
     fn hear_report(&mut self) {
-        let Some(Report { counts, stride, disturbed_since }) = &self.report else { return };
+        let Some(Report { counts, stride, added_since }) = &self.report else { return };
         let Some(counts) = counts.try_get::<u32>() else { return };
         let [occupied, awake] = [counts[0], counts[1..].iter().sum()]
-            .map(|count| (count + disturbed_since).min(self.tiles));
+            .map(|count| (count + added_since).min(self.tiles));
         (self.forecast, self.report) = (Forecast { awake: Some((*stride, awake)), occupied }, None);
     }
 
@@ -257,7 +261,7 @@ impl Sleep {
                 encoder.copy_buffer_to_buffer(&self.occupancy, 0, staging, 0, 4);
                 encoder.copy_buffer_to_buffer(&self.rosters[0], 0, staging, 4, bytes);
             });
-            self.report = Some(Report { counts, stride, disturbed_since: 0 });
+            self.report = Some(Report { counts, stride, added_since: 0 });
         }
     }
 }

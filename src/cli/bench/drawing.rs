@@ -41,7 +41,9 @@ fn turn(player: &mut Player, target: &wgpu::TextureView) -> Result<[Duration; 2]
     let started = Instant::now();
     player.update(started)?;
     let (updating, started) = (wait(player, started)?, Instant::now());
-    if player.wants_frame() {
+    // A software adapter's frames are not timed, and most would only make the benchmark longer.
+    if player.wants_frame() && (player.is_observed || player.gpu.capacity.class != Class::Software)
+    {
         player.draw(started, target, |_| {});
     }
     Ok([updating, wait(player, started)?])

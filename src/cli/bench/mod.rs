@@ -148,7 +148,7 @@ impl Length {
     fn time(self) -> Duration {
         Duration::from_millis(match self {
             Self::Quick => 20,
-            Self::Usual => 600,
+            Self::Usual => 500,
             Self::Full => 3000,
         })
     }

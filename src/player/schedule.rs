@@ -18,7 +18,7 @@ const FLAT_OUT_SHARE: u32 = 10;
 /// With that share, it leaves room for 45 frames a second.
 const FLAT_OUT_DRAW_TIME: Duration = Duration::from_millis(2);
 /// However slow observing is, the picture is never held back for longer.
-const LONGEST_DEBT: Duration = Duration::from_millis(2500);
+const LONGEST_DEBT: Duration = Duration::from_secs(4);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Task {

@@ -1,9 +1,24 @@
 //! Vida: a Game of Life explorer that lives on the GPU.
 //!
-//! The program is the product, so the library exports only its entry point.
-//! `docs/architecture.md` is the map of the modules.
+//! The `vida` program is the product. This library is the little that another program needs to make a
+//! world, step it, read it and draw it:
+//!
+//! ```
+//! use vida::{Gpu, View, World};
+//!
+//! let gpu = Gpu::new()?;
+//! let mut world = World::from_pattern(&gpu, "b2o$2o$bo!")?;
+//! world.step(1103)?;
+//! assert_eq!(world.population()?, 116);
+//! let picture = world.render(View::Flat, [320, 180])?;
+//! assert_eq!(picture.pixels().len(), 320 * 180);
+//! # Ok::<(), vida::Error>(())
+//! ```
+//!
+//! Every call waits for the GPU.
 
 mod analysis;
+mod api;
 mod app;
 mod cli;
 mod export;
@@ -19,4 +34,6 @@ mod timeline;
 mod view;
 mod world;
 
+pub use api::{Cell, Error, Gpu, Picture, View, World};
+#[doc(hidden)]
 pub use cli::main;

@@ -13,7 +13,8 @@ use crate::scene::{Setup, Start};
 /// With no adapter, every test that needs one fails.
 pub fn gpu() -> Gpu {
     static GPU: LazyLock<Gpu> = LazyLock::new(|| {
-        Gpu::open(&gpu::headless_instance(), None, None).unwrap_or_else(|error| panic!("{error}"))
+        Gpu::open(&gpu::headless_instance(), None, &Default::default())
+            .unwrap_or_else(|error| panic!("{error}"))
     });
     GPU.clone()
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
 use super::files::name_of;
+use super::home;
 use crate::export::Output;
 use crate::gpu::Gpu;
 use crate::scene::{Deck, DeckError, Revision};
@@ -42,7 +43,7 @@ impl DeckFile {
     pub fn fresh() -> Result<Self, String> {
         let documents =
             directories::UserDirs::new().and_then(|it| it.document_dir().map(Path::to_owned));
-        let own = || Some(directories::ProjectDirs::from("", "", "vida")?.data_dir().to_owned());
+        let own = || Some(home::folders()?.data_dir().to_owned());
         let folder = documents.or_else(own).ok_or("there is no home folder to save a deck in")?;
         // If the folder cannot be made, saving says so.
         _ = std::fs::create_dir_all(&folder);

@@ -1,11 +1,18 @@
-//! The window: its event loop, which gives the player its turns, and its interface.
+//! The window, which gives the player its turns, and its interface.
 
+mod autosave;
 mod deck_file;
+mod event_loop;
 mod files;
+mod home;
+mod icon;
 mod podium;
+mod recovery;
 mod screen;
 mod settings;
+mod shelf;
 mod talks;
+mod title;
 pub mod tuning;
 mod ui;
 
@@ -13,24 +20,27 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
-use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
-use winit::window::WindowId;
+use winit::event_loop::ActiveEventLoop;
 
+use autosave::Autosave;
 use deck_file::DeckFile;
+pub use event_loop::run;
 use files::{Files, Outcome};
 use podium::Podium;
+use recovery::Recovery;
 use screen::Screen;
 pub use settings::Settings;
+use title::title;
 use ui::Interface;
 
-use crate::gpu::{Bytes, GpuError};
-use crate::pattern::{Edges, SizeText};
+use crate::gpu::{GpuError, Preference};
 use crate::player::{Command, Event, Job, Notice, Player};
 use crate::scene::{Deck, Language, Scene};
 use crate::world::{World, WorldError};
 
+/// How long a window that is closing waits for its last changes, so that they are saved.
+const LAST_CALL: Duration = Duration::from_secs(2);
 /// How often a busy GPU is asked whether it has finished.
 pub const POLL: Duration = Duration::from_millis(1);
 /// Not every platform says when a window is minimised, so it is asked this often.
@@ -68,66 +78,10 @@ pub struct Launch {
     pub settings: Settings,
     /// To show once the window is up.
     pub notices: Vec<Notice>,
-    pub memory: Option<Bytes>,
+    pub gpu: Preference,
     pub reduced_motion: bool,
     /// Says a line on the terminal.
     pub tell: fn(&str),
-}
-
-/// Where the system wants the program's own files.
-fn folders() -> Option<directories::ProjectDirs> {
-    directories::ProjectDirs::from("", "", "vida")
-}
-
-/// Runs until the window is closed.
-pub fn run(launch: Launch) -> Result<(), AppError> {
-    let event_loop = EventLoop::new().map_err(|error| screen::explain(&error))?;
-    let mut handler = Handler { launch: Some(launch), app: None, outcome: Ok(()) };
-    event_loop.run_app(&mut handler).map_err(|error| AppError::Window(error.to_string()))?;
-    handler.outcome
-}
-
-/// winit lets a window be made only from inside its loop.
-struct Handler {
-    launch: Option<Launch>,
-    app: Option<App>,
-    outcome: Result<(), AppError>,
-}
-
-impl Handler {
-    fn exit_on(&mut self, result: Result<(), AppError>, event_loop: &ActiveEventLoop) {
-        if result.is_err() {
-            (self.outcome, self.app) = (result, None);
-            event_loop.exit();
-        }
-    }
-}
-
-impl ApplicationHandler for Handler {
-    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        if let Some(launch) = self.launch.take() {
-            let opened = App::open(event_loop, launch).map(|app| self.app = Some(app));
-            self.exit_on(opened, event_loop);
-        }
-    }
-
-    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let result = self.app.as_mut().map_or(Ok(()), |app| app.handle(event_loop, &event));
-        self.exit_on(result, event_loop);
-    }
-
-    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        let Some(app) = &mut self.app else { return };
-        let wake = app.take_turn(Instant::now());
-        let flow = wake.map(|wake| wake.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
-        self.exit_on(flow.map(|flow| event_loop.set_control_flow(flow)), event_loop);
-    }
-
-    fn exiting(&mut self, _: &ActiveEventLoop) {
-        if let Some(mut app) = self.app.take() {
-            app.settings.save().unwrap_or_else(|problem| (app.tell)(&problem));
-        }
-    }
 }
 
 struct App {
@@ -141,6 +95,8 @@ struct App {
     podium: Option<Podium>,
     /// It answers what to tell the user.
     export: Job<Vec<String>>,
+    autosave: Autosave,
+    recovery: Recovery,
     is_tuned: bool,
     calibration: Job<()>,
     settings: Settings,
@@ -157,8 +113,8 @@ struct App {
 
 impl App {
     fn open(event_loop: &ActiveEventLoop, launch: Launch) -> Result<Self, AppError> {
-        let Launch { scene, settings, mut notices, memory, reduced_motion, tell, .. } = launch;
-        let screen = Screen::open(event_loop, memory)?;
+        let Launch { scene, settings, mut notices, gpu, reduced_motion, tell, .. } = launch;
+        let screen = Screen::open(event_loop, gpu)?;
         let is_tuned = tuning::recall(&screen.gpu);
         World::check_fits(&screen.gpu, &scene.setup)?;
         if let Some((deck, _)) = &launch.deck {
@@ -173,7 +129,7 @@ impl App {
         screen.gpu.caveat().as_deref().into_iter().for_each(tell);
         screen.window.set_visible(true);
 
-        notices.extend(settings.problem().map(Notice::from));
+        notices.extend(settings.problem.clone().map(Notice::from));
         let reduced_motion = reduced_motion || settings.reduced_motion();
         let mut interface = Interface::default();
         notices.into_iter().for_each(|notice| interface.notify(notice));
@@ -183,6 +139,7 @@ impl App {
         let mut player =
             Player::new(&screen.gpu, scene.clone(), screen.format(), viewport, reduced_motion);
         player.set_language(launch.language);
+        let autosave = Autosave::new(scene.clone().into());
         if let Some((deck, place)) = launch.deck {
             interface.turn_to_talk();
             player.obey(Command::OpenDeck(deck, place));
@@ -203,6 +160,8 @@ impl App {
             deck_undo: None,
             podium: None,
             export: Job::default(),
+            autosave,
+            recovery: Recovery::new(),
             is_tuned,
             calibration: Job::default(),
             settings,
@@ -223,6 +182,7 @@ impl App {
     ) -> Result<(), AppError> {
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
+            WindowEvent::RedrawRequested if self.recovery.is_pending() => {}
             WindowEvent::RedrawRequested => return self.draw(event_loop),
             WindowEvent::DroppedFile(path) => self.files.load(path.clone()),
             WindowEvent::Occluded(is_occluded) => {
@@ -247,6 +207,10 @@ impl App {
         {
             self.notify(problem);
         }
+        if let Some(due) = self.recover(now) {
+            return Ok(Some(due));
+        }
+        self.autosave.keep_up(&self.player, now).into_iter().for_each(|notice| self.notify(notice));
         let deck_due = self.watch_deck(now);
         if self.visibility_asked.is_none_or(|asked| now >= asked + VISIBILITY_POLL) {
             self.is_hidden = self.is_occluded || self.screen.is_minimised();
@@ -272,10 +236,16 @@ impl App {
             self.screen.window.request_redraw();
             return Ok(Some(now + VISIBILITY_POLL));
         }
-        let wake = [self.player.next_update(now), self.repaint, self.settings_due, deck_due]
-            .into_iter()
-            .flatten()
-            .min();
+        let wake = [
+            self.player.next_update(now),
+            self.repaint,
+            self.settings_due,
+            deck_due,
+            self.autosave.next_turn(now),
+        ]
+        .into_iter()
+        .flatten()
+        .min();
         Ok(wake.map(|wake| wake.max(now + POLL)))
     }
 
@@ -307,6 +277,7 @@ impl App {
         self.screen.present(frame);
         self.screen.set_title(title(&self.player));
         self.is_frames_turn = false;
+        self.autosave.stir(now);
         self.tune();
         Ok(())
     }
@@ -356,6 +327,21 @@ impl App {
         commands
     }
 
+    fn close(mut self) {
+        self.screen.window.set_visible(false);
+        self.player.set_hidden(false);
+        let last_call = Instant::now() + LAST_CALL;
+        while self.player.is_working() && Instant::now() < last_call {
+            match self.player.poll() {
+                Ok(true) if self.player.update(Instant::now()).is_err() => break,
+                Ok(_) => std::thread::sleep(POLL),
+                Err(_) => break,
+            }
+        }
+        let problems = [self.settings.save(), self.autosave.close(&self.player)];
+        problems.into_iter().filter_map(Result::err).for_each(|problem| (self.tell)(&problem));
+    }
+
     fn notify(&mut self, notice: impl Into<Notice>) {
         self.interface.notify(notice.into());
         self.repaint = Some(Instant::now());
@@ -370,6 +356,13 @@ impl App {
             Command::ToggleFullscreen => self.screen.toggle_fullscreen(),
             Command::Paste => self.files.paste(self.screen.clipboard(), Command::Receive),
             Command::PasteAsStamp => self.files.paste(self.screen.clipboard(), Command::Stamp),
+            Command::Resume => match self.autosave.earlier.clone() {
+                Some(scenes) => {
+                    self.autosave.latest = scenes.clone();
+                    self.player.obey(Command::TakeUp(scenes));
+                }
+                None => self.notify("no earlier window has left a world"),
+            },
             Command::ChooseFile => self.files.choose_file(),
             Command::ChooseDestination => self.files.choose_destination(self.player.status().rule),
             Command::ExportCensus => {
@@ -392,34 +385,4 @@ impl App {
             self.settings_due = Some(Instant::now() + SETTLING_TIME);
         }
     }
-}
-
-/// Screen readers and task bars show it. It has no numbers while they would change every frame.
-fn title(player: &Player) -> String {
-    let status = player.status();
-    let size = if status.edges == Edges::Grow {
-        "on the plane".into()
-    } else {
-        SizeText(status.size).to_string()
-    };
-    let state = match (player.is_playing(), player.is_working()) {
-        (_, true) => "working".into(),
-        (true, _) => "running".into(),
-        _ => format!(
-            "paused at generation {}, population {}",
-            status.generation, status.measurement.population
-        ),
-    };
-    let fate = player.chronicle().settled.map(|it| format!(" ({it})")).unwrap_or_default();
-    let talk = player.talk();
-    let verb = if talk.is_blank {
-        "Blank at"
-    } else if talk.is_presenting {
-        "Presenting"
-    } else {
-        "At"
-    };
-    let slide = (talk.slides() > 0)
-        .then(|| format!("{verb} slide {} of {}: ", talk.place + 1, talk.slides()));
-    format!("{}{} {size}, {state}{fate} - Vida", slide.unwrap_or_default(), status.rule.title())
 }

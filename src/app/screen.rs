@@ -5,11 +5,12 @@ use std::sync::Arc;
 use glam::UVec2;
 use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
-use winit::event_loop::ActiveEventLoop;
+use winit::event_loop::{ActiveEventLoop, OwnedDisplayHandle};
 use winit::window::{Fullscreen, Window};
 
 use super::AppError;
-use crate::gpu::{Bytes, Gpu};
+use super::icon::icon;
+use crate::gpu::{Gpu, Preference};
 use crate::overlay::{Layer, Painter};
 
 const FIRST_SIZE: LogicalSize<f64> = LogicalSize::new(1280.0, 800.0);
@@ -18,7 +19,11 @@ const SMALLEST_SIZE: LogicalSize<f64> = LogicalSize::new(480.0, 320.0);
 pub struct Screen {
     pub window: Arc<Window>,
     pub gpu: Gpu,
-    surface: wgpu::Surface<'static>,
+    display: OwnedDisplayHandle,
+    preference: Preference,
+    instance: wgpu::Instance,
+    /// A window can have only one, so the old one must go before another is made.
+    surface: Option<wgpu::Surface<'static>>,
     config: wgpu::SurfaceConfiguration,
     is_configured: bool,
     input: egui_winit::State,
@@ -48,7 +53,7 @@ pub fn explain(error: &winit::error::EventLoopError) -> AppError {
 
 impl Screen {
     /// The window starts invisible.
-    pub fn open(event_loop: &ActiveEventLoop, memory: Option<Bytes>) -> Result<Self, AppError> {
+    pub fn open(event_loop: &ActiveEventLoop, preference: Preference) -> Result<Self, AppError> {
         let monitor = event_loop.primary_monitor().or(event_loop.available_monitors().next());
         let room = monitor.map(|it| it.size().to_logical::<f64>(it.scale_factor()));
         let size = room.filter(|room| room.width > 1.0).map_or(FIRST_SIZE, |room| {
@@ -58,14 +63,34 @@ impl Screen {
             .with_title("Vida")
             .with_inner_size(size)
             .with_min_inner_size(SMALLEST_SIZE)
+            .with_window_icon(icon())
             .with_visible(false);
+        // Desktops group windows, and find their icons, by this name.
+        #[cfg(target_os = "linux")]
+        let attributes = winit::platform::wayland::WindowAttributesExtWayland::with_name(
+            attributes, "vida", "vida",
+        );
         let window = Arc::new(event_loop.create_window(attributes).map_err(cannot_open)?);
-        let display = Box::new(event_loop.owned_display_handle());
+        Self::on(window, event_loop.owned_display_handle(), preference)
+    }
+
+    /// Starts again with a new device, and a new egui context for it.
+    pub fn reconnect(&mut self) -> Result<(), AppError> {
+        self.surface = None;
+        *self = Self::on(self.window.clone(), self.display.clone(), self.preference.clone())?;
+        Ok(())
+    }
+
+    fn on(
+        window: Arc<Window>,
+        display: OwnedDisplayHandle,
+        preference: Preference,
+    ) -> Result<Self, AppError> {
         let instance = wgpu::Instance::new(
-            wgpu::InstanceDescriptor::new_with_display_handle_from_env(display),
+            wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(display.clone())),
         );
         let surface = instance.create_surface(window.clone());
-        let gpu = Gpu::open(&instance, surface.as_ref().ok(), memory)?;
+        let gpu = Gpu::open(&instance, surface.as_ref().ok(), &preference)?;
         let surface = surface.map_err(cannot_open)?;
 
         let mut config = surface
@@ -88,7 +113,10 @@ impl Screen {
         let mut screen = Self {
             window,
             gpu,
-            surface,
+            display,
+            preference,
+            instance,
+            surface: Some(surface),
             config,
             is_configured: false,
             input,
@@ -149,19 +177,25 @@ impl Screen {
         use wgpu::CurrentSurfaceTexture as Current;
         for _ in 0..2 {
             self.measure();
+            if self.surface.is_none() {
+                self.surface = self.instance.create_surface(self.window.clone()).ok();
+            }
+            let Some(surface) = &self.surface else { break };
             if !std::mem::replace(&mut self.is_configured, true) {
                 let _queue = self.gpu.hold_queue();
-                self.surface.configure(&self.gpu.device, &self.config);
+                surface.configure(&self.gpu.device, &self.config);
             }
             self.gpu.check()?;
-            match self.surface.get_current_texture() {
-                Current::Success(frame) | Current::Suboptimal(frame) => return Ok(Some(frame)),
-                Current::Timeout | Current::Occluded => break,
-                Current::Outdated | Current::Lost | Current::Validation => {
-                    self.is_configured = false
+            match self.gpu.guard(|| surface.get_current_texture()) {
+                Some(Current::Success(frame) | Current::Suboptimal(frame)) => {
+                    return Ok(Some(frame));
                 }
+                Some(Current::Timeout | Current::Occluded) | None => break,
+                Some(Current::Outdated | Current::Validation) => self.is_configured = false,
+                Some(Current::Lost) => (self.surface, self.is_configured) = (None, false),
             }
         }
+        self.gpu.check()?;
         Ok(None)
     }
 
@@ -175,6 +209,6 @@ impl Screen {
 
     pub fn present(&mut self, frame: wgpu::SurfaceTexture) {
         self.window.pre_present_notify();
-        self.gpu.queue.present(frame);
+        self.gpu.guard(|| self.gpu.queue.present(frame));
     }
 }

@@ -7,6 +7,7 @@ use std::str::FromStr;
 
 use toml::{Table, Value};
 
+use super::home;
 use crate::export::Output;
 use crate::player::{Command, Player, WhenSettled};
 use crate::scene::{Look, Speed};
@@ -15,44 +16,55 @@ const VERSION: i64 = 1;
 
 pub struct Settings {
     path: Option<PathBuf>,
-    table: Result<Table, String>,
+    table: Table,
+    /// What was wrong with the file.
+    pub problem: Option<String>,
     /// What has been chosen since the last save.
     changes: Table,
 }
 
+enum Unread {
+    Damaged(String),
+    /// It is not this program's to touch.
+    Foreign(String),
+}
+
 /// A file that is not there has no settings.
-fn read(path: &Path) -> Result<Table, String> {
-    let parse = || {
-        let text = match std::fs::read_to_string(path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => String::new(),
-            text => text.map_err(|error| error.to_string())?,
-        };
-        let table: Table =
-            text.parse().map_err(|error: toml::de::Error| error.message().to_owned())?;
-        match table.get("version").map(Value::as_integer) {
-            None | Some(Some(..=VERSION)) => Ok(table),
-            _ => Err("it is from a newer version of Vida".to_owned()),
-        }
+fn read(path: &Path) -> Result<Table, Unread> {
+    let foreign =
+        |cause: &str| Unread::Foreign(format!("{} was left unread: {cause}", path.display()));
+    let bytes = match std::fs::read(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
+        bytes => bytes.map_err(|error| foreign(&error.to_string()))?,
     };
-    parse().map_err(|cause| format!("{} was left unread: {cause}", path.display()))
+    let table: Table =
+        toml::from_slice(&bytes).map_err(|it| Unread::Damaged(it.message().trim().into()))?;
+    match table.get("version").map(Value::as_integer) {
+        None | Some(Some(..=VERSION)) => Ok(table),
+        _ => Err(foreign("it is from a newer version of Vida")),
+    }
 }
 
 impl Settings {
     pub fn load() -> Self {
-        Self::load_from(super::folders().map(|folders| folders.config_dir().join("settings.toml")))
+        Self::load_from(home::folders().map(|folders| folders.config_dir().join("settings.toml")))
     }
 
     fn load_from(path: Option<PathBuf>) -> Self {
-        Self { table: path.as_deref().map_or(Ok(Table::new()), read), path, changes: Table::new() }
-    }
-
-    pub fn problem(&self) -> Option<String> {
-        self.table.as_ref().err().cloned()
+        let (table, problem) = match path.as_deref().map(|path| (path, read(path))) {
+            Some((_, Ok(table))) => (table, None),
+            Some((path, Err(Unread::Damaged(damage)))) => {
+                (Table::new(), Some(home::set_aside(path, &damage)))
+            }
+            Some((_, Err(Unread::Foreign(problem)))) => (Table::new(), Some(problem)),
+            None => (Table::new(), None),
+        };
+        Self { path, table, problem, changes: Table::new() }
     }
 
     /// A value that makes no sense counts as none.
     fn get<T: FromStr>(&self, key: &str) -> Option<T> {
-        match self.table.as_ref().ok()?.get(key)? {
+        match self.table.get(key)? {
             Value::String(text) => text.parse().ok(),
             other => other.to_string().parse().ok(),
         }
@@ -112,8 +124,12 @@ impl Settings {
         }
         let path =
             self.path.as_ref().ok_or("settings are not saved, as there is no home folder")?;
-        let mut table =
-            read(path).map_err(|problem| format!("settings are not saved, as {problem}"))?;
+        let mut table = read(path).map_err(|unread| match unread {
+            Unread::Damaged(damage) => {
+                format!("settings are not saved, as their file is damaged: {damage}")
+            }
+            Unread::Foreign(problem) => format!("settings are not saved, as {problem}"),
+        })?;
         table.insert("version".into(), VERSION.into());
         table.extend(changes);
         // If the folder cannot be made, creating the file says so.
@@ -179,10 +195,16 @@ mod tests {
         assert!(!load().reduced_motion());
         assert!(std::fs::read_to_string(&path).unwrap().contains("later = 3"));
 
-        for foreign in ["version = 2\n", "not toml"] {
-            std::fs::write(&path, foreign).unwrap();
-            assert!(load().problem().is_some() && choose(load(), Command::ToggleTrails).is_err());
-            assert_eq!(std::fs::read_to_string(&path).unwrap(), foreign);
+        std::fs::write(&path, "version = 2\n").unwrap();
+        assert!(load().problem.is_some() && choose(load(), Command::ToggleTrails).is_err());
+        assert_eq!(std::fs::read_to_string(&path).unwrap(), "version = 2\n");
+
+        for (number, damaged) in (1..).zip([&b"not toml"[..], b"\xff\0"]) {
+            std::fs::write(&path, damaged).unwrap();
+            assert!(load().problem.unwrap().contains("set aside"));
+            choose(load(), Command::ToggleTrails).unwrap();
+            let aside = path.with_extension(format!("toml.damaged-{number}"));
+            assert_eq!((std::fs::read(aside).unwrap(), load().problem), (damaged.into(), None));
         }
     }
 }

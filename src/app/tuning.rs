@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use super::home;
 use crate::analysis::{Halt, Monitor};
 use crate::export::Output;
 use crate::gpu::{Gpu, GpuError, Shape};
@@ -24,7 +25,7 @@ fn key(gpu: &Gpu) -> String {
 
 fn path(gpu: &Gpu) -> Option<PathBuf> {
     let name = format!("shape-{:016x}.toml", rustc_hash::FxBuildHasher.hash_one(key(gpu)));
-    Some(super::folders()?.cache_dir().join(name))
+    Some(home::folders()?.cache_dir().join(name))
 }
 
 /// Takes up the remembered shape, and answers whether there was one. It is only a cache, so whatever

@@ -8,7 +8,8 @@ use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum, value_parser};
 use glam::{DVec2, UVec2};
 use strum::VariantArray;
 
-use crate::gpu::Bytes;
+use super::examples;
+use crate::gpu::{Bytes, Preference};
 use crate::pattern::Edges;
 use crate::scene::{
     Colouring, Language, PaletteName, Patch, RuleArgument, Share, Size, Slide, Speed, Spelled,
@@ -19,7 +20,7 @@ use crate::scene::{
 ///
 /// With no command it opens the window, and with nothing else given, a running 1024×1024 soup.
 #[derive(Parser)]
-#[command(version, args_conflicts_with_subcommands = true)]
+#[command(name = "vida", version, after_help = examples::WINDOW, args_conflicts_with_subcommands = true)]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Option<Action>,
@@ -35,15 +36,21 @@ pub struct Arguments {
 #[derive(Subcommand)]
 pub enum Action {
     /// Step a world without a window, and print a summary
+    #[command(after_help = examples::RUN)]
     Run(Box<RunArguments>),
     /// Draw a world, or a whole deck, to a picture or a clip
+    #[command(after_help = examples::RENDER)]
     Render(Box<RenderArguments>),
     /// Give a talk in full screen: a deck, or the built-in tour
+    #[command(after_help = examples::PRESENT)]
     Present(PresentArguments),
     /// Calibrate the kernel for this GPU, and time the program on it, in about a minute
     Bench(BenchArguments),
     /// Name what is built in, or what is installed
     List { what: Listing },
+    /// Print a script that teaches a shell to complete these commands
+    #[command(after_help = examples::COMPLETIONS)]
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -133,9 +140,8 @@ pub struct PresentArguments {
     /// Slides wait for Space, and nothing glides or orbits
     #[arg(long)]
     pub reduced_motion: bool,
-    /// The GPU memory that a world may fill
-    #[arg(long, value_name = "AMOUNT")]
-    pub memory: Option<Bytes>,
+    #[command(flatten)]
+    pub gpu: GpuArguments,
 }
 
 #[derive(Args)]
@@ -149,6 +155,8 @@ pub struct BenchArguments {
     /// Use small worlds and short runs: a check, not a measurement
     #[arg(long, conflicts_with = "full")]
     pub quick: bool,
+    #[command(flatten)]
+    pub gpu: GpuArguments,
 }
 
 #[derive(Args)]
@@ -186,9 +194,25 @@ pub struct WorldArguments {
     /// more of the plane [default: grow for a pattern with no size, and otherwise torus]
     #[arg(long, ignore_case = true, value_parser = one_of::<Edges>())]
     pub edges: Option<Edges>,
+    #[command(flatten)]
+    pub gpu: GpuArguments,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "GPU")]
+pub struct GpuArguments {
+    /// Its number in `vida list adapters`, or part of its name [default: the fastest]
+    #[arg(long, value_name = "N|NAME")]
+    adapter: Option<String>,
     /// The GPU memory that a world may fill [default: 5G, or 2G on an integrated GPU]
     #[arg(long, value_name = "AMOUNT")]
-    pub memory: Option<Bytes>,
+    memory: Option<Bytes>,
+}
+
+impl GpuArguments {
+    pub fn preference(&self) -> Preference {
+        Preference { adapter: self.adapter.clone(), memory: self.memory }
+    }
 }
 
 #[derive(Args)]

@@ -14,7 +14,8 @@ pub enum Failure {
     /// The arguments or a file are at fault.
     Input(String),
     Other(String),
-    Interrupted,
+    /// With what became of the work.
+    Interrupted(String),
 }
 
 impl Failure {
@@ -35,7 +36,7 @@ impl Failure {
         let (message, status) = match &self {
             Self::Input(message) => (message.as_str(), 2),
             Self::Other(message) => (message.as_str(), 1),
-            Self::Interrupted => ("interrupted, so no file was written", 130),
+            Self::Interrupted(message) => (message.as_str(), 130),
         };
         _ = writeln!(std::io::stderr(), "error: {message}");
         ExitCode::from(status)
@@ -44,7 +45,10 @@ impl Failure {
 
 impl From<GpuError> for Failure {
     fn from(error: GpuError) -> Self {
-        Self::Other(error.to_string())
+        match error {
+            GpuError::Unknown { .. } => Self::input(error),
+            _ => Self::Other(error.to_string()),
+        }
     }
 }
 
@@ -66,7 +70,7 @@ impl From<WorldError> for Failure {
 impl From<Halt> for Failure {
     fn from(halt: Halt) -> Self {
         match halt {
-            Halt::Cancelled => Self::Interrupted,
+            Halt::Cancelled => Self::Interrupted("interrupted, so no file was written".into()),
             Halt::World(error) => error.into(),
         }
     }

@@ -29,8 +29,10 @@ pub fn list(what: Listing) -> Result<(), Failure> {
         Listing::Adapters => gpu::adapters(&gpu::headless_instance())
             .iter()
             .map(wgpu::Adapter::get_info)
-            .map(|info| {
+            .zip(1..)
+            .map(|(info, number): (_, u32)| {
                 vec![
+                    number.to_string(),
                     info.name.clone(),
                     info.backend.to_string(),
                     Class::of(&info).to_string(),

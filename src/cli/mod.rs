@@ -2,6 +2,7 @@
 
 mod arguments;
 mod bench;
+mod examples;
 mod failure;
 mod list;
 mod progress;
@@ -14,16 +15,17 @@ mod window;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
-use arguments::{Action, Arguments};
+use arguments::{Action, Arguments, GpuArguments};
 use failure::Failure;
 
 use crate::app::tuning;
-use crate::gpu::{self, Bytes, Gpu};
+use crate::gpu::{self, Gpu};
 
 /// Runs the `vida` program on the process's arguments.
 pub fn main() -> ExitCode {
+    gpu::hush_guarded_panics();
     let arguments = Arguments::parse();
     let outcome = match arguments.command {
         None => window::open(&arguments),
@@ -32,6 +34,11 @@ pub fn main() -> ExitCode {
         Some(Action::Render(arguments)) => render::render(&arguments),
         Some(Action::Bench(arguments)) => bench::bench(&arguments),
         Some(Action::List { what }) => list::list(what),
+        Some(Action::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "vida", &mut script);
+            print(String::from_utf8_lossy(&script).trim_end())
+        }
     };
     outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }
@@ -55,8 +62,8 @@ fn print_if_read(text: &str) -> Result<bool, Failure> {
     }
 }
 
-fn open_gpu(memory: Option<Bytes>) -> Result<Gpu, Failure> {
-    let gpu = Gpu::open(&gpu::headless_instance(), None, memory)?;
+fn open_gpu(arguments: &GpuArguments) -> Result<Gpu, Failure> {
+    let gpu = Gpu::open(&gpu::headless_instance(), None, &arguments.preference())?;
     gpu.caveat().as_deref().into_iter().for_each(tell);
     tuning::recall(&gpu);
     Ok(gpu)

@@ -14,7 +14,7 @@ const PATIENCE: Duration = Duration::from_millis(700);
 /// Ctrl+C cancels it.
 pub static MONITOR: Monitor = Monitor::new();
 
-/// From now on Ctrl+C only asks the program to stop, so that it can remove unfinished files.
+/// From now on Ctrl+C only asks the program to stop, so that it can finish or remove its files.
 pub fn catch_interrupts() {
     _ = ctrlc::set_handler(|| MONITOR.cancel());
 }

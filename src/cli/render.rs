@@ -40,7 +40,7 @@ pub fn render(arguments: &RenderArguments) -> Result<(), Failure> {
     let language = look.lang.unwrap_or_else(Language::of_locale);
     let order = Order { take, path: output.clone(), resolution, fps, frames, language };
     progress::catch_interrupts();
-    let gpu = open_gpu(world.memory)?;
+    let gpu = open_gpu(&world.gpu)?;
     let written =
         progress::with_bar(|bar| order.carry_out(&gpu, &MONITOR, |it| bar.suspend(|| tell(&it))))?;
     tell(&format!("wrote {written}{}", seed.unwrap_or_default()));

@@ -11,7 +11,7 @@ use super::progress::{self, MONITOR, Progress};
 use super::source::Source;
 use super::summary::Summary;
 use super::{Failure, open_gpu, print, print_if_read, tell};
-use crate::analysis::{self, census};
+use crate::analysis::{self, Halt, census};
 use crate::app::tuning;
 use crate::export::Output;
 use crate::gpu::Gpu;
@@ -29,7 +29,7 @@ const WORTH_TUNING: f64 = 1e14;
 struct Outcome {
     world: World,
     summary: Summary,
-    /// Why it ended early, if the world outgrew its memory.
+    /// Why it ended early, if it was interrupted or the world outgrew its memory.
     stop: Option<Failure>,
 }
 
@@ -51,7 +51,7 @@ pub fn run(arguments: &RunArguments) -> Result<(), Failure> {
     let create = |path: &Option<PathBuf>| path.as_deref().map(Output::create).transpose();
     let (mut output, mut populations) =
         (create(&arguments.output)?, create(&arguments.populations)?);
-    let gpu = open_gpu(arguments.world.memory)?;
+    let gpu = open_gpu(&arguments.world.gpu)?;
     let updates = setup.bounds().volume() as f64 * arguments.generations.unwrap_or(0) as f64;
     if updates > WORTH_TUNING && setup.soup().is_some() && !tuning::recall(&gpu) {
         World::check_fits(&gpu, setup)?;
@@ -64,13 +64,16 @@ pub fn run(arguments: &RunArguments) -> Result<(), Failure> {
 
     let Outcome { world, summary, stop } =
         run_one(&gpu, &scene, arguments, None, populations.as_mut())?;
+    let is_interrupted = matches!(stop, Some(Failure::Interrupted(_)));
+    let stop = if is_interrupted { Some(interruption(&world, arguments)) } else { stop };
+    // A run that was to settle counts its populations only at its end.
+    populations.take_if(|_| is_interrupted && arguments.until.is_some());
     if let Some(output) = &mut output {
         let mut file = world.blank_file(&setup.start);
         file.pattern = world.into_cells().read(&gpu)?;
         writer.warning(&file).as_deref().into_iter().for_each(tell);
         output.write(|out| writer.write(&file, out))?;
     }
-    progress::check_interrupt()?;
     [output, populations].into_iter().flatten().try_for_each(Output::finish)?;
 
     let words = summary.in_words(SizeText(setup.size), arguments.until.is_some());
@@ -80,6 +83,16 @@ pub fn run(arguments: &RunArguments) -> Result<(), Failure> {
         _ => print(&words)?,
     }
     stop.map_or(Ok(()), Err)
+}
+
+fn interruption(world: &World, arguments: &RunArguments) -> Failure {
+    let file = arguments.output.as_deref().filter(|&path| path != Path::new("-"));
+    let saved = file.map(|path| format!(", which is saved in {}", path.display()));
+    let generation = world.generation();
+    Failure::Interrupted(format!(
+        "interrupted at generation {generation}{}",
+        saved.unwrap_or_default()
+    ))
 }
 
 /// A soup that outgrows its memory does not end the series, but decides its exit status.
@@ -95,6 +108,9 @@ fn run_series(
             soup.seed = seed;
         }
         let Outcome { world, summary, stop } = run_one(gpu, &scene, arguments, kernel, None)?;
+        if progress::is_interrupted() {
+            return Err(Failure::Interrupted(format!("interrupted at seed {seed}")));
+        }
         (kernel, first_stop) = (Some(world.kernel().clone()), first_stop.or(stop));
         if !print_if_read(&summary.json())? {
             break;
@@ -115,7 +131,10 @@ fn run_one(
         let mut timeline = Timeline::new(gpu, setup.clone())?;
         kernel.into_iter().for_each(|kernel| timeline.share_kernel(kernel));
         let first = Progress::new(timeline.first_generation(), *ahead)?.last;
-        timeline.reach(first, |_| MONITOR.check())?;
+        match timeline.reach(first, |_| MONITOR.check()) {
+            Err(Halt::Cancelled) => {}
+            outcome => outcome?,
+        }
         Ok::<_, Failure>(timeline)
     };
     let timeline = start(kernel.as_ref())?;
@@ -133,21 +152,25 @@ fn run_one(
                     progress.show(generation);
                 })?;
             // Counting every generation is slow, so it waits until the last one is known.
+            let mut stop = end.stop.map(Failure::from);
             if populations.is_some() {
                 let mut again = start(Some(end.world.kernel()))?.into_world();
-                step(&mut again, end.world.generation().saturating_sub(first), populations)?;
+                let generations = end.world.generation().saturating_sub(first);
+                stop = step(&mut again, generations, populations)?.or(stop);
             }
-            (end.world, end.settled, end.stop.map(Failure::from))
+            (end.world, end.settled, stop)
         }
     };
     let mut summary = Summary::of(&world, setup, settled, started.elapsed().as_secs_f64())?;
-    if arguments.census {
-        summary.add_census(&world)?;
-    }
+    let census = arguments.census.then(|| summary.add_census(&world));
+    let stop = match census {
+        Some(Err(interruption @ Failure::Interrupted(_))) => Some(interruption),
+        other => other.transpose().map(|_| stop)?,
+    };
     Ok(Outcome { world, summary, stop })
 }
 
-/// Answers why it stopped early, if the world outgrew its memory.
+/// Answers why it stopped early, if it was interrupted or the world outgrew its memory.
 fn step(
     world: &mut World,
     generations: u64,
@@ -158,10 +181,10 @@ fn step(
         Some(table) => step_and_count(world, &mut progress, table)?,
         None => Failure::if_outgrown(world.gpu.clone().try_finish(|work| {
             progress.show(world.generation());
-            Ok(world.advance(work, progress.last)? || progress::is_interrupted())
+            Ok(progress::is_interrupted() || world.advance(work, progress.last)?)
         }))?,
     };
-    progress::check_interrupt().map(|()| stop)
+    Ok(stop.or(progress::check_interrupt().err()))
 }
 
 /// Refuses outputs that would spoil each other, and answers whether a file goes to standard output.
@@ -196,16 +219,19 @@ fn step_and_count(
                 && survey.measure(work, world.cells())
             {
                 next += 1;
+                // Only here does the table end where the world does.
+                if progress::is_interrupted() && !survey.is_complete() {
+                    survey.close(work);
+                }
             }
             progress.show(world.generation());
-            Ok(survey.is_complete() || progress::is_interrupted())
+            Ok(survey.is_complete())
         });
         let stop = Failure::if_outgrown(outcome)?;
-        progress::check_interrupt()?;
         for (measurement, generation) in survey.results()?.into_iter().zip(first..) {
             table.write(|out| writeln!(out, "{generation},{}", measurement.population))?;
         }
-        if stop.is_some() {
+        if stop.is_some() || progress::is_interrupted() {
             return Ok(stop);
         }
     }

@@ -17,18 +17,24 @@ pub fn open(Arguments { world, look, reduced_motion, .. }: &Arguments) -> Result
     {
         tell(&format!("the seed is {}", soup.seed));
     }
-    Ok(app::run(Launch { memory: world.memory, reduced_motion: *reduced_motion, ..launch })?)
+    Ok(app::run(Launch { gpu: world.gpu.preference(), reduced_motion: *reduced_motion, ..launch })?)
 }
 
 pub fn present(arguments: &PresentArguments) -> Result<(), Failure> {
-    let PresentArguments { slide, lang, memory, reduced_motion, .. } = *arguments;
+    let PresentArguments { slide, lang, reduced_motion, .. } = *arguments;
     let path = arguments.deck.as_deref();
     let mut source = Source::open(path, slide, Slide::default())?;
     if path.is_none() {
         source.turn_to(Deck::tour(), slide).map_err(Failure::Input)?;
     }
     let (monitor, launch) = (arguments.monitor.clone(), launch(&source, path, lang)?);
-    Ok(app::run(Launch { presents: true, monitor, memory, reduced_motion, ..launch })?)
+    Ok(app::run(Launch {
+        presents: true,
+        monitor,
+        gpu: arguments.gpu.preference(),
+        reduced_motion,
+        ..launch
+    })?)
 }
 
 fn launch(
@@ -58,7 +64,7 @@ fn launch(
         monitor: None,
         settings,
         notices,
-        memory: None,
+        gpu: Default::default(),
         reduced_motion: false,
         tell,
     })

@@ -16,8 +16,6 @@ use crate::timeline::Timeline;
 use crate::view::{Motion, ORBIT_RATE};
 use crate::world::{World, WorldError};
 
-/// Multisampled targets of more pixels would not fit in one allocation.
-const MOST_PIXELS: u64 = 8192 * 8192;
 /// Generations a second that stand for flat out.
 const FLAT_OUT: f64 = 1000.0;
 
@@ -130,12 +128,8 @@ impl Order {
         format: Format,
         tell: &mut impl FnMut(String),
     ) -> Result<UVec2, ExportError> {
-        let (side, mut size) = (gpu.capacity.texture_side, self.resolution);
-        if size.max_element() > side || u64::from(size.x) * u64::from(size.y) > MOST_PIXELS {
-            return Err(ExportError::Impossible(format!(
-                "the resolution is too high: this adapter draws at most {side} pixels a side and {MOST_PIXELS} in all"
-            )));
-        }
+        let mut size = self.resolution;
+        Studio::check_size(gpu, size).map_err(ExportError::Impossible)?;
         if format == Format::Gif && self.fps > gif::MOST_FPS {
             let most = gif::MOST_FPS;
             return Err(ExportError::Impossible(format!(
@@ -259,7 +253,7 @@ impl Camera<'_> {
             self.monitor.check()?;
             let carried = || {
                 let look = self.studio.viewer.frozen(&look, measurement.bounds);
-                Deck::text_of(&Scene { generations: generation - start, look, ..scene.clone() })
+                Deck::text_of([&Scene { generations: generation - start, look, ..scene.clone() }])
             };
             self.sink.add(self.studio.read()?, carried)?;
             self.done += 1;

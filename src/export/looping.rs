@@ -60,7 +60,9 @@ pub(super) fn plan(
                 timeline = Timeline::new(gpu, scene.setup.clone())?;
             }
             let cap = start.saturating_add(scene.generations).saturating_add(PATIENCE);
-            let settled = analysis::run_until_settled(timeline, cap, monitor, |_| {})?.settled.ok_or_else(|| {
+            let settled = analysis::run_until_settled(timeline, cap, monitor, |_| {})?.settled;
+            monitor.check()?;
+            let settled = settled.ok_or_else(|| {
                 let patience = HumanCount(PATIENCE);
                 ExportError::Impossible(format!("the world does not repeat within {patience} generations, so it cannot be looped"))
             })?;

@@ -17,7 +17,6 @@ use std::path::PathBuf;
 pub use clip::{Order, Take};
 pub use document::Document;
 pub use output::{Output, OutputError};
-#[cfg(test)]
 pub use picture::Picture;
 pub use sink::Format;
 pub use studio::Studio;

@@ -1,7 +1,7 @@
 //! A file that appears only once it is complete.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
@@ -52,8 +52,12 @@ impl Output {
             let folder = place.parent().unwrap_or(&place);
             folder.metadata()?;
             let create = |path: &Path| File::create_new(path);
-            let (file, draft) =
+            let (mut file, draft) =
                 tempfile::Builder::new().prefix(".vida").make_in(folder, create)?.into_parts();
+            // A disk that is full says so now.
+            file.write_all(&[0; 4096])
+                .and_then(|()| file.set_len(0))
+                .and_then(|()| file.rewind())?;
             if let Some(existing) = existing {
                 file.set_permissions(existing.permissions())?;
             }
@@ -82,6 +86,9 @@ impl Output {
 
     pub fn finish(self) -> Result<(), OutputError> {
         let Self { path, draft: Some((draft, place)), .. } = self.close()? else { return Ok(()) };
-        draft.persist(place).map_err(|failure| OutputError { path, cause: failure.error })
+        // Without this, a power cut could leave the new name on an empty file.
+        let synced = File::options().write(true).open(&draft).and_then(|file| file.sync_all());
+        let placed = synced.and_then(|()| draft.persist(place).map_err(|failure| failure.error));
+        placed.map_err(|cause| OutputError { path, cause })
     }
 }

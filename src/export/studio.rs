@@ -11,6 +11,8 @@ use crate::timeline::Timeline;
 use crate::view::{Viewer, Viewport};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+/// Multisampled targets of more pixels would not fit in one allocation.
+const MOST_PIXELS: u64 = 8192 * 8192;
 /// Rows are read back this many at a time, to spare staging memory.
 const ROWS_AT_ONCE: u32 = 512;
 
@@ -24,6 +26,20 @@ pub struct Studio {
 }
 
 impl Studio {
+    pub fn check_size(gpu: &Gpu, size: UVec2) -> Result<(), String> {
+        let side = gpu.capacity.texture_side;
+        if size.max_element() > side || u64::from(size.x) * u64::from(size.y) > MOST_PIXELS {
+            return Err(format!(
+                "the resolution is too high: this adapter draws at most {side} pixels a side and {MOST_PIXELS} in all"
+            ));
+        }
+        if size.min_element() == 0 {
+            Err("a picture needs at least one pixel".into())
+        } else {
+            Ok(())
+        }
+    }
+
     pub fn new(gpu: &Gpu, size: UVec2) -> Result<Self, GpuError> {
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
         let target = gpu.try_allocating(|| gpu.texture(size.extend(1), FORMAT, usage, |_| {}))?;

@@ -13,6 +13,11 @@ pub enum Class {
 }
 
 impl Class {
+    /// Roughly, of a modest one that also has other things to do.
+    pub fn updates_a_second(self) -> f64 {
+        if self == Self::Software { 2e9 } else { 2e11 }
+    }
+
     pub fn of(info: &wgpu::AdapterInfo) -> Self {
         match info.device_type {
             wgpu::DeviceType::DiscreteGpu => Self::Discrete,

@@ -1,6 +1,8 @@
 //! The adapter and its limits, shader assembly, rationed work and readback.
 
 mod capacity;
+mod guard;
+mod opening;
 pub mod pass;
 mod readback;
 mod shader;
@@ -14,9 +16,10 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 use glam::UVec3;
-use wgpu::util::DeviceExt;
 
 pub use capacity::{Bytes, Capacity, Class};
+pub use guard::hush_guarded_panics;
+pub use opening::{Preference, adapters, headless_instance};
 pub use readback::Readback;
 pub use shader::{Shader, StructLayout};
 pub(crate) use shader::{shared_struct, wgsl};
@@ -30,6 +33,8 @@ pub enum GpuError {
          (on Debian, mesa-vulkan-drivers also runs without a GPU)"
     )]
     NoAdapter,
+    #[error("no adapter matches {wanted}: there is {}", known.join(", and "))]
+    Unknown { wanted: String, known: Vec<String> },
     #[error("the adapter {name} cannot be used: {reason}")]
     Unusable { name: String, reason: String },
     #[error("the adapter ran out of memory: choose a smaller size")]
@@ -53,95 +58,7 @@ pub struct Gpu {
     submitting: Arc<Mutex<()>>,
 }
 
-/// Every adapter that can run compute shaders, the most promising first.
-pub fn adapters(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
-    let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
-    adapters.retain(|adapter| {
-        adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
-    });
-    adapters.sort_by_key(|adapter| {
-        let info = adapter.get_info();
-        (Class::of(&info), info.backend == wgpu::Backend::Gl)
-    });
-    adapters
-}
-
-/// An instance for work without a window. `WGPU_BACKEND` narrows it.
-pub fn headless_instance() -> wgpu::Instance {
-    wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env())
-}
-
 impl Gpu {
-    /// Opens the best adapter that can draw to `surface` and matches `WGPU_ADAPTER_NAME`.
-    pub fn open(
-        instance: &wgpu::Instance,
-        surface: Option<&wgpu::Surface>,
-        memory: Option<Bytes>,
-    ) -> Result<Self, GpuError> {
-        let mut adapters = adapters(instance);
-        adapters.retain(|adapter| surface.is_none_or(|to| adapter.is_surface_supported(to)));
-        if let (Ok(name), false) = (std::env::var("WGPU_ADAPTER_NAME"), adapters.is_empty()) {
-            let wanted = name.to_lowercase();
-            adapters.retain(|adapter| adapter.get_info().name.to_lowercase().contains(&wanted));
-            if adapters.is_empty() {
-                let reason = "WGPU_ADAPTER_NAME matches none in `vida list adapters`".into();
-                return Err(GpuError::Unusable { name, reason });
-            }
-        }
-        let adapter = adapters.into_iter().next().ok_or(GpuError::NoAdapter)?;
-        let capacity = Capacity::of(&adapter, memory);
-        let shape = Shape::candidates(capacity.class)[0];
-        Self::on(adapter, capacity, Arc::new(shape.into()))
-    }
-
-    /// Another device on the same adapter, with its own queue and its own failures.
-    pub fn reopen(&self) -> Result<Self, GpuError> {
-        Self::on(self.adapter.clone(), self.capacity, self.shape.clone())
-    }
-
-    fn on(
-        adapter: wgpu::Adapter,
-        capacity: Capacity,
-        shape: Arc<Mutex<Shape>>,
-    ) -> Result<Self, GpuError> {
-        let request = adapter.request_device(&wgpu::DeviceDescriptor {
-            required_limits: adapter.limits(),
-            memory_hints: wgpu::MemoryHints::MemoryUsage,
-            ..Default::default()
-        });
-        let (device, queue) = pollster::block_on(request).map_err(|error| GpuError::Unusable {
-            name: adapter.get_info().name,
-            reason: error.to_string(),
-        })?;
-
-        let failure = Arc::<OnceLock<GpuError>>::default();
-        let (on_error, on_loss) = (failure.clone(), failure.clone());
-        device.on_uncaptured_error(Arc::new(move |error| {
-            on_error.get_or_init(|| match error {
-                wgpu::Error::OutOfMemory { .. } => GpuError::OutOfMemory,
-                other => GpuError::Driver(other.to_string()),
-            });
-        }));
-        device.set_device_lost_callback(move |_, reason| {
-            on_loss.get_or_init(|| GpuError::Driver(format!("the device was lost ({reason})")));
-        });
-        let (usage, contents) = (wgpu::BufferUsages::STORAGE, &[0; 4]);
-        let nothing = wgpu::util::BufferInitDescriptor { label: None, contents, usage };
-        let nothing = device.create_buffer_init(&nothing);
-        let (pipelines, submitting) = Default::default();
-        Ok(Self {
-            adapter,
-            device,
-            queue,
-            capacity,
-            nothing,
-            shape,
-            failure,
-            pipelines,
-            submitting,
-        })
-    }
-
     /// For the kernels that are made from now on.
     pub fn shape(&self) -> Shape {
         *self.shape.lock().unwrap_or_else(PoisonError::into_inner)
@@ -204,9 +121,13 @@ impl Gpu {
     }
 
     fn poll_as(&self, how: wgpu::PollType) {
-        if let Err(error) = self.device.poll(how) {
-            self.failure.get_or_init(|| GpuError::Driver(error.to_string()));
+        if let Some(Err(error)) = self.guard(|| self.device.poll(how)) {
+            self.fail(error);
         }
+    }
+
+    fn fail(&self, cause: impl ToString) {
+        self.failure.get_or_init(|| GpuError::Driver(cause.to_string()));
     }
 
     /// Calls `slice` until it answers that all is done, and waits for the result. Each call gets a
@@ -276,9 +197,18 @@ impl Gpu {
         self.upload(bytemuck::bytes_of(value), wgpu::BufferUsages::UNIFORM)
     }
 
+    /// `contents` must be a whole number of words.
     pub fn upload(&self, contents: &[u8], usage: wgpu::BufferUsages) -> wgpu::Buffer {
-        let descriptor = wgpu::util::BufferInitDescriptor { label: None, contents, usage };
-        self.device.create_buffer_init(&descriptor)
+        let size = contents.len() as u64;
+        let descriptor =
+            wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: true };
+        let buffer = self.device.create_buffer(&descriptor);
+        match buffer.get_mapped_range_mut(..) {
+            Ok(mut bytes) => bytes.copy_from_slice(contents),
+            Err(_) => self.fail("the device was lost"),
+        }
+        buffer.unmap();
+        buffer
     }
 
     /// A storage buffer full of zeros.

@@ -40,7 +40,11 @@ impl Painter {
     }
 
     /// The work of the call before must have been submitted.
-    pub fn paint(&mut self, work: &mut Work, target: &wgpu::TextureView, mut layer: Layer) {
+    pub fn paint(&mut self, work: &mut Work, target: &wgpu::TextureView, layer: Layer) {
+        work.gpu.clone().guard(|| self.render(work, target, layer));
+    }
+
+    fn render(&mut self, work: &mut Work, target: &wgpu::TextureView, mut layer: Layer) {
         let Gpu { device, queue, .. } = &work.gpu.clone();
         self.unused.drain(..).for_each(|id| self.renderer.free_texture(&id));
         for (id, deltas) in layer.textures.set.drain() {

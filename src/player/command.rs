@@ -124,6 +124,8 @@ pub enum Command {
     ToggleButterfly,
 
     Show(Arc<Scene>),
+    /// The scenes of a bookmark.
+    TakeUp(Vec<Arc<Scene>>),
     /// At a slide, from 0.
     OpenDeck(Arc<Deck>, usize),
     /// A later state of the open deck. If it `restages`, a slide that has changed is shown again.
@@ -151,6 +153,7 @@ pub enum Command {
     PasteAsStamp,
     ChooseFile,
     ChooseDestination,
+    Resume,
     Revise(Revision),
     /// Puts back a deck as it was before a revision, unless there has been another.
     RestoreDeck {
@@ -187,6 +190,7 @@ impl Command {
             Self::Receive(_) | Self::Paste => "Paste",
             Self::PasteAsStamp => "Paste into this world",
             Self::Save(_) | Self::ChooseDestination => "Save…",
+            Self::Resume | Self::TakeUp(_) => "Resume the last window",
             Self::ChooseFile => "Open…",
             Self::ToggleLibrary => "Library",
             Self::SetRule(_) => "Rule",

@@ -7,7 +7,7 @@ use glam::{IVec3, UVec3};
 
 use super::lineage::{Framed, Lineage};
 use super::{Command, Notice};
-use crate::gpu::{Class, Gpu};
+use crate::gpu::Gpu;
 use crate::pattern::{Edges, Pattern, PatternFile, Region, Turn, format};
 use crate::rule::Rule;
 use crate::scene::{Look, Preset, Scene, Setup, Soup, Start};
@@ -99,7 +99,7 @@ impl Errand {
             Self::Seek(generation) => return seek(lineage, generation),
             Self::TrackChanges => {
                 // What about a second can replay is noted exactly, and the checkpoints tell the rest.
-                let updates = if gpu.capacity.class == Class::Software { 2e9 } else { 2e11 };
+                let updates = gpu.capacity.class.updates_a_second();
                 let recent = (updates / world.bounds().volume() as f64).clamp(12.0, 5000.0);
                 lineage.owed = lineage.owed.max(world.generation());
                 timeline.track_changes(recent as u64)?;
@@ -127,7 +127,8 @@ impl Errand {
             }
             Self::Snapshot(path) => return Ok(News::Snapshot(path, timeline.snapshot()?.into())),
             Self::Capture(look, command) => {
-                return Ok(News::Captured(timeline.scene(*look)?.into(), command));
+                let scene = timeline.capture().into_scene::<WorldError>(*look, |_| Ok(()))?;
+                return Ok(News::Captured(scene.into(), command));
             }
             Self::Open(..) => unreachable!("it was carried out above"),
         };

@@ -1,5 +1,6 @@
 //! A scene in motion. It takes commands, and never waits for the GPU.
 
+mod bookmark;
 mod chronicle;
 mod clock;
 mod command;
@@ -24,6 +25,7 @@ mod turns;
 use std::collections::VecDeque;
 use std::time::Instant;
 
+pub use bookmark::{Bookmark, Place};
 pub use chronicle::Chronicle;
 use clock::Clock;
 pub use command::{Command, Tool};

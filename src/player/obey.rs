@@ -147,6 +147,7 @@ impl Player {
             Command::ToggleButterfly => self.toggle_butterfly(),
 
             Command::Show(scene) => self.talk.show(scene),
+            Command::TakeUp(scenes) => self.take_up_scenes(&scenes),
             Command::OpenDeck(deck, place) => self.open_deck(deck, place),
             Command::UpdateDeck { deck, place, restages } => {
                 self.talk.revise(deck, place, restages)
@@ -174,6 +175,7 @@ impl Player {
             | Command::PasteAsStamp
             | Command::ChooseFile
             | Command::ChooseDestination
+            | Command::Resume
             | Command::Revise(_)
             | Command::RestoreDeck { .. }
             | Command::ChooseDeckDestination

@@ -10,6 +10,7 @@ use crate::pattern::Pattern;
 use crate::scene::{Look, Scene, Setup};
 use crate::testing::gpu;
 use crate::view::Viewport;
+use crate::world::WorldError;
 
 pub struct Rig {
     pub player: Player,
@@ -43,26 +44,31 @@ impl Rig {
 
     /// An update and a frame, if either is wanted. It answers whether one was.
     pub fn turn(&mut self) -> bool {
-        self.wait();
+        self.try_turn().unwrap()
+    }
+
+    pub fn try_turn(&mut self) -> Result<bool, WorldError> {
+        self.wait()?;
         self.now = self.now.max(Instant::now()) + Duration::from_secs(1) / 60;
-        self.player.update(self.now).unwrap();
-        self.wait();
+        self.player.update(self.now)?;
+        self.wait()?;
         let wants_frame = self.player.wants_frame();
         if wants_frame {
             self.player.draw(self.now, &self.target, |_| {});
             self.frames += 1;
         }
-        wants_frame || self.player.next_update(self.now).is_some()
+        Ok(wants_frame || self.player.next_update(self.now).is_some())
     }
 
-    fn wait(&mut self) {
+    fn wait(&mut self) -> Result<(), WorldError> {
         let is_elsewhere = |player: &Player| {
             let has_job = player.chronicle().is_inquiring() || player.explorer.has_job();
             player.run().is_away() || has_job || player.lookout.has_job() || player.talk.has_job()
         };
-        while !self.player.poll().unwrap() || is_elsewhere(&self.player) {
+        while !self.player.poll()? || is_elsewhere(&self.player) {
             std::thread::sleep(Duration::from_micros(200));
         }
+        Ok(())
     }
 
     /// Takes turns until a paused player has nothing more to do.
@@ -84,6 +90,6 @@ impl Rig {
     }
 
     pub fn cells(&self) -> Pattern {
-        self.player.run().timeline().unwrap().world().cells().read(&gpu()).unwrap()
+        self.player.run().timeline().unwrap().world().cells().read(&self.player.gpu).unwrap()
     }
 }

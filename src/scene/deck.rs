@@ -21,6 +21,11 @@ pub struct DeckError {
 }
 
 #[derive(Deserialize)]
+struct Head {
+    version: Option<Spanned<i64>>,
+}
+
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Contents {
     #[serde(rename = "version")]
@@ -118,10 +123,6 @@ impl Deck {
             problem: shortened(error.message().trim_end()),
         };
         // The version comes first, since a later one may have keys that this does not know.
-        #[derive(Deserialize)]
-        struct Head {
-            version: Option<Spanned<i64>>,
-        }
         let version = toml::from_str::<Head>(&text).map_err(refusal)?.version;
         let problem = match version.as_ref().map(|version| *version.get_ref()) {
             Some(VERSION) => None,
@@ -160,9 +161,16 @@ impl Deck {
         Ok(Self { text, pages, defaults })
     }
 
-    /// The text of a deck of one scene.
-    pub fn text_of(scene: &Scene) -> String {
-        format!("version = {VERSION}\n\n[[slide]]\n{}", keys_of(scene, &Slide::default()))
+    /// Whether a text is a deck that only a newer Vida can read.
+    pub fn is_newer(text: &str) -> bool {
+        let version = toml::from_str::<Head>(text).ok().and_then(|head| head.version);
+        version.is_some_and(|version| *version.get_ref() > VERSION)
+    }
+
+    /// The text of a deck of those scenes.
+    pub fn text_of<'a>(scenes: impl IntoIterator<Item = &'a Scene>) -> String {
+        let slide = |scene| format!("\n[[slide]]\n{}", keys_of(scene, &Slide::default()));
+        Self::empty().text + &String::from_iter(scenes.into_iter().map(slide))
     }
 
     pub fn revised(&self, revision: &Revision) -> Result<Self, DeckError> {

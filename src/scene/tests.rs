@@ -96,7 +96,7 @@ fn each_slide_of_the_tour_speaks_both_languages_and_can_be_written_out() {
         for words in [&scene.caption.title, &scene.caption.detail] {
             assert_ne!(words.say(Language::English), words.say(Language::Spanish));
         }
-        let copy = Deck::read(Deck::text_of(scene)).unwrap().pages.remove(0).scene;
+        let copy = Deck::read(Deck::text_of([&**scene])).unwrap().pages.remove(0).scene;
         let facts = |it: &Scene| {
             let cells = if let Start::Cells(file) = &it.setup.start { Some(file) } else { None };
             let Setup { rule, edges, .. } = it.setup;

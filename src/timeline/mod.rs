@@ -27,6 +27,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use glam::UVec3;
 
 pub use butterfly::Butterfly;
+pub use capture::Capture;
 pub use changes::{Changes, INTERVAL};
 use checkpoints::SPACING;
 pub use history::History;

@@ -173,12 +173,69 @@ fn what_the_machine_lacks_is_named() {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn an_interrupted_run_leaves_no_file() {
+fn an_interrupted_run_saves_a_generation_from_which_it_goes_on_unbroken() {
+    // It never settles.
+    let world = "--pattern gosper-gun";
+    for end in [
+        "--generations 999999999 --populations p.csv",
+        "--generations 999999999",
+        "--until settled",
+    ] {
+        let folder = Folder::new();
+        let mut run = folder.process(&format!("run {world} {end} --output o.rle"));
+        let run = run.stderr(std::process::Stdio::piped()).spawn().unwrap();
+        crate::eventually("the draft", || (folder.file_count() > 0).then_some(()));
+        assert_cmd::Command::new("sh")
+            .args(["-c", &format!("sleep 2; kill -INT {}", run.id())])
+            .unwrap();
+        let outcome = run.wait_with_output().unwrap();
+        let reached = folder.json("run o.rle --generations 0")["generation"].as_u64().unwrap();
+        let said = String::from_utf8_lossy(&outcome.stderr);
+        assert!(
+            said.contains(&format!("at generation {reached}, which is saved in o.rle")),
+            "{said}"
+        );
+        assert_eq!(outcome.status.code(), Some(130));
+        if end.contains("p.csv") {
+            assert!(
+                folder.read("p.csv").lines().last().unwrap().starts_with(&format!("{reached},"))
+            );
+        }
+        let unbroken = format!("run {world} --generations {} --output -", reached + 7);
+        assert_eq!(folder.output("run o.rle --generations 7 --output -"), folder.output(&unbroken));
+    }
+}
+
+#[test]
+fn an_adapter_is_chosen_by_number_or_name() {
     let folder = Folder::new();
-    let mut run = folder.process("run --generations 999999999999 --output o.rle").spawn().unwrap();
-    crate::eventually("the draft", || (folder.file_count() == 1).then_some(()));
-    assert_cmd::Command::new("sh").args(["-c", &format!("kill -INT {}", run.id())]).unwrap();
-    assert_eq!((run.wait().unwrap().code(), folder.file_count()), (Some(130), 0));
+    let name = folder.json("run --size 8 --generations 0 --adapter 1")["adapter"].take();
+    let name = name.as_str().unwrap();
+    assert!(folder.output("list adapters").starts_with(&format!("1  {name}")));
+    let part = name.split(' ').next().unwrap().to_uppercase();
+    assert_eq!(
+        folder.json(&format!("run --size 8 --generations 0 --adapter {part}"))["adapter"],
+        name
+    );
+    for unknown in ["99", "abacus"] {
+        assert_fails(
+            &mut folder.vida(&format!("run --generations 0 --adapter {unknown}")),
+            2,
+            name,
+        );
+    }
+}
+
+#[test]
+fn it_has_a_version_completions_and_plain_help() {
+    let folder = Folder::new();
+    assert_eq!(folder.output("--version").trim(), concat!("vida ", env!("CARGO_PKG_VERSION")));
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        assert!(folder.output(&format!("completions {shell}")).contains("populations"), "{shell}");
+    }
+    let help = folder.vida("run --help").env("CLICOLOR_FORCE", "1").env("NO_COLOR", "1").unwrap();
+    let help = String::from_utf8_lossy(&help.stdout);
+    assert!(help.contains("Examples:") && !help.contains('\x1b'));
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod clips;
 mod command_line;
 #[cfg(target_os = "linux")]
 mod golly;
+mod library;
 #[cfg(target_os = "linux")]
 mod window;
 

@@ -187,3 +187,47 @@ fn it_calibrates_behind_a_running_world_and_remembers_the_result() {
     let adapter = folder.json("run --size 8 --generations 0")["adapter"].take();
     assert!(record.contains(adapter.as_str().unwrap()) && record.contains("depth = "), "{record}");
 }
+
+#[test]
+fn drawn_work_outlasts_a_lost_device_a_kill_and_a_quit() {
+    let folder = Folder::new();
+    let start = |arguments: &str| {
+        let mut program = folder.process(&format!("--reduced-motion {arguments}"));
+        program
+            .env("VIDA_LOSE_DEVICE_AT", "3")
+            .stderr(std::fs::File::create(folder.path("said")).unwrap());
+        Desktop::of(program)
+    };
+    let is_kept = |cells: &str| {
+        let files = std::fs::read_dir(folder.path("data/vida/windows")).ok()?.flatten();
+        let mut decks = files.filter(|file| file.path().extension().is_some_and(|it| it == "toml"));
+        decks
+            .any(|deck| std::fs::read_to_string(deck.path()).unwrap().contains(cells))
+            .then_some(())
+    };
+    let first = start("--pattern block --size 64 --show 64,64 --centre 16,16");
+    first.expect("version", "population 4 ");
+    first.expect("mousemove 800 400 sleep 0.3 click 1", "population 5 ");
+    eventually("the autosave", || is_kept("$o!").or(is_kept("bo!")));
+    // The third step loses the device, and the window goes on from wherever it was last kept.
+    first.expect("key Right", "generation 1, population 4 ");
+    first.expect("key Right", "generation 2, population 4 ");
+    first.xdotool("key Right");
+    eventually("the loss", || folder.read("said").contains("the device was lost").then_some(()));
+    first.expect("sleep 1", "paused");
+    first.expect("key Left key Left key Left", "generation 0, population 5 ");
+    eventually("the autosave", || is_kept("generations").is_none().then_some(()));
+    drop(first);
+
+    let mut second = start("--pattern pulsar");
+    second.expect("version", "population 48 ");
+    second.expect("sleep 1 key ctrl+r", "generation 0, population 5 ");
+    second.expect("key ctrl+z", "population 48 ");
+    second.expect("key Right", "population 56 ");
+    second.xdotool("key ctrl+q");
+    assert!(eventually("the end", || second.program.0.try_wait().unwrap()).success());
+
+    let third = start("--size 8");
+    third.expect("version", "paused");
+    third.expect("sleep 1 key ctrl+r", "generation 1, population 56 ");
+}

@@ -74,8 +74,8 @@ impl Suspicion {
 pub struct Ending {
     pub world: World,
     pub settled: Option<Settled>,
-    /// Why it could not go on, if the world outgrew its memory.
-    pub stop: Option<WorldError>,
+    /// Why it did not go on, if it was cancelled or the world outgrew its memory.
+    pub stop: Option<Halt>,
 }
 
 /// Runs to the generation at which the world settles, or else to `cap`. Whatever repeats by the
@@ -96,7 +96,8 @@ pub fn run_until_settled(
             Ok(watch.is_suspicious() || watch.advance(work, &mut timeline, goal)?)
         });
         let stop = match outcome {
-            Err(Halt::World(stop @ WorldError::Outgrown { .. })) => Some(stop),
+            Err(Halt::Cancelled) => break (None, Some(Halt::Cancelled)),
+            Err(stop @ Halt::World(WorldError::Outgrown { .. })) => Some(stop),
             other => other.map(|()| None)?,
         };
         watch.collect();
@@ -104,6 +105,7 @@ pub fn run_until_settled(
         let suspicion = watch.take_suspicion().or(watch.last_resort().filter(|_| is_over));
         let verdict = suspicion.map(|it| it.look_into(timeline.past(), monitor));
         let settled = match verdict.transpose() {
+            Err(Halt::Cancelled) => break (None, Some(Halt::Cancelled)),
             Err(Halt::World(WorldError::Outgrown { .. })) => None,
             other => other?.flatten(),
         };
@@ -113,13 +115,15 @@ pub fn run_until_settled(
     };
     let reached = timeline.now().generation;
     let last = settled.map_or(cap.min(reached), |settled| settled.generation);
-    let stop = stop.filter(|_| settled.is_none() && reached < cap);
+    let stop =
+        stop.filter(|stop| matches!(stop, Halt::Cancelled) || settled.is_none() && reached < cap);
     let world = if last == reached {
         timeline.into_world()
     } else {
         let past = timeline.past();
         drop(timeline);
-        Scout::at(past, last, monitor)?.into_world()
+        // It is never far from a checkpoint, and a cancelled run needs its world too.
+        Scout::at(past, last, &Monitor::new())?.into_world()
     };
     Ok(Ending { world, settled, stop })
 }

@@ -49,6 +49,7 @@ pub static GROUPS: [(&str, &[Binding]); 7] = [
             bind(&[Key::L], Command::ToggleLibrary),
             control(&[Key::O], Command::ChooseFile),
             control(&[Key::S], Command::ChooseDestination),
+            control(&[Key::R], Command::Resume),
             control(&[Key::V], Command::Paste),
             shifted(control(&[Key::V], Command::PasteAsStamp)),
         ],

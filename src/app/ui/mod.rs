@@ -101,6 +101,11 @@ impl Interface {
         self.notices.obey(command);
     }
 
+    /// Drops what belonged to an egui context that is gone.
+    pub fn forget_context(&mut self) {
+        (self.library, self.gestures) = Default::default();
+    }
+
     pub fn turn_to_talk(&mut self) {
         self.panel.page = Page::Talk;
     }

@@ -69,10 +69,12 @@ struct Report {
     seconds: f64,
 }
 
-pub fn bench(&BenchArguments { json, full, quick }: &BenchArguments) -> Result<(), Failure> {
+pub fn bench(
+    &BenchArguments { json, full, quick, ref gpu }: &BenchArguments,
+) -> Result<(), Failure> {
     let started = Instant::now();
     let say = |text: &str| if json { Ok(()) } else { print(text) };
-    let gpu = open_gpu(None)?;
+    let gpu = open_gpu(gpu)?;
     let threads = std::thread::available_parallelism().map_or(1, usize::from);
     let system = format!("{} {}, {threads} threads", std::env::consts::OS, std::env::consts::ARCH);
     let (version, adapter, driver) = (env!("CARGO_PKG_VERSION"), gpu.name(), gpu.driver());

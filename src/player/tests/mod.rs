@@ -1,6 +1,8 @@
 mod editing;
 mod exploring;
+mod faults;
 mod scale;
+mod storm;
 mod talk;
 
 use fastrand::Rng;

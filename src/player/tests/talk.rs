@@ -28,7 +28,7 @@ fn saved(rig: &mut Rig) -> Arc<Scene> {
     rig.obey([AddSlide]);
     let captured = |event| if let Event::Captured(it, _) = event { Some(it) } else { None };
     let scene = rig.player.take_events().into_iter().find_map(captured).unwrap();
-    Deck::read(Deck::text_of(&scene)).unwrap().pages.remove(0).scene
+    Deck::read(Deck::text_of([&*scene])).unwrap().pages.remove(0).scene
 }
 
 #[test]

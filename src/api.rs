@@ -1,0 +1,189 @@
+//! All that the library exports. Each type hides one of the program's own, which is free to change.
+
+use std::fmt;
+use std::path::Path;
+
+use glam::UVec2;
+
+use crate::export::{self, Output, Studio};
+use crate::gpu;
+use crate::pattern::format;
+use crate::scene::{self, Deck, Look, Request, Share};
+use crate::timeline::Timeline;
+use crate::world::WorldError;
+
+/// Why a call failed, in words fit for a user.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Error(String);
+
+fn error(cause: impl fmt::Display) -> Error {
+    Error(cause.to_string())
+}
+
+/// An open graphics adapter. Clones share it.
+#[derive(Clone)]
+pub struct Gpu(gpu::Gpu);
+
+impl Gpu {
+    /// Opens the fastest adapter, or the one that wgpu's environment variables choose.
+    pub fn new() -> Result<Self, Error> {
+        gpu::Gpu::open(&gpu::headless_instance(), None, &Default::default())
+            .map(Self)
+            .map_err(error)
+    }
+
+    /// The adapter's name, as its driver gives it.
+    pub fn name(&self) -> String {
+        self.0.name()
+    }
+}
+
+/// A way to draw a world.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum View {
+    /// A 2D world as it is.
+    Flat,
+    /// Its last generations, one on top of another.
+    Stack,
+    /// Wrapped round a globe.
+    Sphere,
+    /// Wrapped round a doughnut.
+    Torus,
+    /// The cubes of a 3D world, which has no other view.
+    Life3d,
+}
+
+/// A cell that is not dead.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Cell {
+    /// x, y and z, as in Golly: y runs down, and the origin is in the middle. In 2D, z is 0.
+    pub position: [i32; 3],
+    /// 1 if it is alive, and more as it decays.
+    pub state: u8,
+}
+
+/// Cells on the GPU, and the rule that they live by.
+pub struct World(Timeline);
+
+impl World {
+    /// Random cells on a torus of two sides, or three. The rule is in any notation that the program
+    /// takes, the density is from 0 to 1, and a seed gives the same cells on every adapter.
+    pub fn soup(
+        gpu: &Gpu,
+        rule: &str,
+        size: &[u32],
+        density: f64,
+        seed: u64,
+    ) -> Result<Self, Error> {
+        if !(0.0..=1.0).contains(&density) {
+            return Err(error("a density is from 0 to 1"));
+        }
+        let sides: Vec<String> = size.iter().map(u32::to_string).collect();
+        let size = sides
+            .join("x")
+            .parse()
+            .map_err(|_| error("a size is two or three sides, each from 1"))?;
+        let (rule, density) = (Some(rule.parse().map_err(error)?), Some(Share(density)));
+        Self::of(
+            gpu,
+            Request { rule, size: Some(size), density, seed: Some(seed), ..Request::default() },
+        )
+    }
+
+    /// The contents of a pattern file in any format that the program reads. Unless that gives a size,
+    /// the world is the unbounded plane.
+    pub fn from_pattern(gpu: &Gpu, contents: impl AsRef<[u8]>) -> Result<Self, Error> {
+        let file = format::read(contents.as_ref()).map_err(error)?;
+        Self::of(gpu, Request { file: Some(file), ..Request::default() })
+    }
+
+    fn of(gpu: &Gpu, request: Request) -> Result<Self, Error> {
+        let (setup, _) = request.resolve().map_err(error)?;
+        Timeline::new(&gpu.0, setup).map(Self).map_err(error)
+    }
+
+    /// Steps on by so many generations.
+    pub fn step(&mut self, generations: u64) -> Result<(), Error> {
+        let goal = self.generation().checked_add(generations).filter(|&goal| goal < u64::MAX);
+        let goal = goal.ok_or_else(|| error("the last generation would not fit in 64 bits"))?;
+        self.0.reach::<WorldError>(goal, |_| Ok(())).map_err(error)
+    }
+
+    /// It starts at 0, unless the pattern gives another.
+    pub fn generation(&self) -> u64 {
+        self.0.now().generation
+    }
+
+    /// How many cells are not dead.
+    pub fn population(&self) -> Result<u64, Error> {
+        let world = self.0.world();
+        Ok(world.cells().measure(&world.gpu).map_err(error)?.population)
+    }
+
+    /// Every cell that is not dead.
+    pub fn cells(&self) -> Result<Vec<Cell>, Error> {
+        let file = self.0.snapshot().map_err(error)?;
+        let cell =
+            |(position, state): (glam::IVec3, u8)| Cell { position: position.to_array(), state };
+        Ok(file.board_and_margin().0.cells().map(cell).collect())
+    }
+
+    /// RLE, or RLE3 in 3D, from which [`Self::from_pattern`] makes the same world.
+    pub fn to_rle(&self) -> Result<String, Error> {
+        self.0.snapshot().map(String::from).map_err(error)
+    }
+
+    /// Draws the world, so many pixels wide and high.
+    pub fn render(&self, view: View, size: [u32; 2]) -> Result<Picture, Error> {
+        let (world, size) = (self.0.world(), UVec2::from(size));
+        if world.rule().is_3d() != (view == View::Life3d) {
+            return Err(error(
+                "a 3D world is drawn with View::Life3d, and a 2D one with any other view",
+            ));
+        }
+        let view = match view {
+            View::Flat => scene::View::Flat,
+            View::Stack => scene::View::Stack,
+            View::Sphere => scene::View::Sphere,
+            View::Torus => scene::View::Torus,
+            View::Life3d => scene::View::Life3d,
+        };
+        Studio::check_size(&world.gpu, size).map_err(error)?;
+        let draw = || {
+            let (look, mut studio) =
+                (Look { view, ..Look::default() }, Studio::new(&world.gpu, size)?);
+            studio.set_up(&self.0, &look)?;
+            studio.expose(&look, || false)?;
+            let scene = self.0.capture().into_scene::<WorldError>(look, |_| Ok(()))?;
+            Ok::<_, WorldError>(Picture { picture: studio.read()?, scene })
+        };
+        draw().map_err(error)
+    }
+}
+
+/// A world as it was drawn.
+pub struct Picture {
+    picture: export::Picture,
+    scene: scene::Scene,
+}
+
+impl Picture {
+    /// Its width and height.
+    pub fn size(&self) -> [u32; 2] {
+        self.picture.size.into()
+    }
+
+    /// Red, green and blue in sRGB, row by row from the top.
+    pub fn pixels(&self) -> &[[u8; 3]] {
+        &self.picture.pixels
+    }
+
+    /// Writes a PNG file, whole or not at all, which the program can open as a live world.
+    pub fn save_png(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        let scene = Deck::text_of([&self.scene]);
+        Output::save(path.as_ref(), |out| self.picture.write_png(scene, out)).map_err(error)
+    }
+}

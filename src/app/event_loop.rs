@@ -1,0 +1,68 @@
+//! Hands winit's events to the window, and decides what its failures lead to.
+
+use std::time::Instant;
+
+use winit::application::ApplicationHandler;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::window::WindowId;
+
+use super::{App, AppError, Launch, screen};
+use crate::world::WorldError;
+
+/// Runs until the window is closed.
+pub fn run(launch: Launch) -> Result<(), AppError> {
+    let event_loop = EventLoop::new().map_err(|error| screen::explain(&error))?;
+    let mut handler = Handler { launch: Some(launch), app: None, outcome: Ok(()) };
+    event_loop.run_app(&mut handler).map_err(|error| AppError::Window(error.to_string()))?;
+    handler.outcome
+}
+
+/// winit lets a window be made only from inside its loop.
+struct Handler {
+    launch: Option<Launch>,
+    app: Option<App>,
+    outcome: Result<(), AppError>,
+}
+
+impl Handler {
+    /// A window that is open outlives any failure of its GPU.
+    fn deal_with(&mut self, result: Result<(), AppError>, event_loop: &ActiveEventLoop) {
+        match (result, &mut self.app) {
+            (Ok(()), _) => {}
+            (Err(AppError::World(WorldError::Gpu(failure))), Some(app)) => {
+                app.suffer(failure, Instant::now());
+                event_loop.set_control_flow(ControlFlow::Poll);
+            }
+            (failure, _) => {
+                (self.outcome, self.app) = (failure, None);
+                event_loop.exit();
+            }
+        }
+    }
+}
+
+impl ApplicationHandler for Handler {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        if let Some(launch) = self.launch.take() {
+            let opened = App::open(event_loop, launch).map(|app| self.app = Some(app));
+            self.deal_with(opened, event_loop);
+        }
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let result = self.app.as_mut().map_or(Ok(()), |app| app.handle(event_loop, &event));
+        self.deal_with(result, event_loop);
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        let Some(app) = &mut self.app else { return };
+        let wake = app.take_turn(Instant::now());
+        let flow = wake.map(|wake| wake.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+        self.deal_with(flow.map(|flow| event_loop.set_control_flow(flow)), event_loop);
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.app.take().into_iter().for_each(App::close);
+    }
+}

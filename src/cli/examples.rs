@@ -1,0 +1,51 @@
+//! The examples that end each command's help.
+
+pub const WINDOW: &str = "\
+Examples:
+  vida
+  vida --size 4096 --soup 50% --speed max
+  vida --pattern gosper-gun --view stack
+  vida --rule Clouds";
+
+pub const RUN: &str = "\
+Examples:
+  vida run --size 4096 --seed 1 --generations 1000 --json
+  vida run --pattern acorn --until settled --census --output ash.rle
+  vida run --size 64 --until settled --seeds 1..100
+
+Ctrl+C saves the generation that has been reached.";
+
+pub const RENDER: &str = "\
+Examples:
+  vida render --size 256 --generations 60 --view sphere --output globe.png
+  vida render --pattern pulsar --loop --resolution 640x360 --output pulsar.gif
+  vida render talk.toml --output talk.mp4";
+
+pub const PRESENT: &str = "\
+Examples:
+  vida present --lang es
+  vida present talk.toml --monitor 2";
+
+pub const COMPLETIONS: &str = "\
+Examples:
+  vida completions bash > ~/.local/share/bash-completion/completions/vida
+  vida completions fish > ~/.config/fish/completions/vida.fish";
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+
+    use super::*;
+    use crate::cli::arguments::Arguments;
+
+    #[test]
+    fn every_example_is_understood() {
+        let all = [WINDOW, RUN, RENDER, PRESENT, COMPLETIONS].join("\n");
+        let commands: Vec<&str> = all.lines().filter(|line| line.starts_with("  vida")).collect();
+        assert!(commands.len() > 10);
+        for command in commands {
+            let words = command.split_whitespace().take_while(|&word| word != ">");
+            assert!(Arguments::try_parse_from(words).is_ok(), "{command}");
+        }
+    }
+}

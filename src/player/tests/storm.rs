@@ -1,0 +1,143 @@
+//! Random commands, given faster than they can be carried out.
+
+use std::time::{Duration, Instant};
+
+use strum::VariantArray;
+
+use super::*;
+use crate::gpu::{Bytes, Shape};
+use crate::pattern::{Turn, library};
+use crate::scene::{Colouring, Deck, Preset, Setup, Soup, Stack, View};
+
+const RULES: [&str; 8] =
+    ["Life", "Life", "B2/S", "345/2/4", "B2-a/S12", "B0123478/S01234678", "B2/S34H", "B017/S1"];
+const DECK: &str =
+    "version = 1\n[[slide]]\npattern = 'glider'\n[[slide]]\nsize = 30\nview = 'sphere'";
+
+fn one_of<T: Clone>(rng: &mut Rng, all: &[T]) -> T {
+    all[rng.usize(..all.len())].clone()
+}
+
+fn any_command(rng: &mut Rng) -> Command {
+    let mut pixel = || DVec2::new(rng.f64() * 200.0 - 20.0, rng.f64() * 160.0 - 20.0);
+    let (here, there) = (pixel(), pixel());
+    let size = flat(one_of(rng, &[1, 7, 64, 129, 300]), one_of(rng, &[1, 20, 150]));
+    let (edges, share) = (one_of(rng, Edges::VARIANTS), rng.f64());
+    let rule = Rule::parse(one_of(rng, &RULES), Dimensions::Two).unwrap();
+    let solid = Rule::parse(one_of(rng, &["4555", "4/4/5/M"]), Dimensions::Three).unwrap();
+    let cube = Setup { size: UVec3::splat(rng.u32(1..24)), ..Preset::setup(solid, rng.u64(..)) };
+    let file = || {
+        library::find(["glider", "pulsar", "gosper-gun"][(share * 3.0) as usize])
+            .unwrap()
+            .file()
+            .into()
+    };
+    let stack = Stack { layers: rng.u32(1..40), ..Stack::default() };
+    let tool = one_of(rng, &[Tool::Move, Tool::Draw, Tool::Erase, Tool::Select, Tool::Butterfly]);
+    let all = [
+        [TogglePlay, Step, StepBack, Seek(rng.u64(..700)), Faster, Slower, Reset, Clear],
+        [
+            Sow(Soup::even(share, 1)),
+            Open(cube),
+            Load(file()),
+            Stamp(file()),
+            Receive(file()),
+            SetRule(rule),
+            SetSize(size),
+            SetEdges(edges),
+        ],
+        [
+            Crop(size, edges),
+            Enlarge(size, edges),
+            SetView(one_of(rng, View::VARIANTS)),
+            SetView(View::Flat),
+            SetColouring(one_of(rng, Colouring::VARIANTS)),
+            ToggleTrails,
+            ToggleExplain,
+            ToggleAsh,
+        ],
+        [
+            SetStack(stack),
+            SetCut(share as f32),
+            Fit,
+            ResetCamera,
+            Zoom { factor: (8.0 * share - 4.0).exp(), about: here },
+            Drag(here - there),
+            Pan(here - there),
+            Point(Some(here)),
+        ],
+        [
+            SetTool(tool),
+            SetBrush(rng.u32(..40)),
+            Click(here),
+            Click(there),
+            Stroke { path: vec![here, there], begins: rng.bool() },
+            SelectAll,
+            Cancel,
+            Copy,
+        ],
+        [Cut, Delete, FillRandomly, Command::Turn(Turn::Clockwise), Undo, Undo, Undo, Redo],
+        [
+            TakeCensus,
+            Visit(rng.usize(..3)),
+            WatchForm(rng.usize(..3)),
+            CopyObject(None),
+            Inspect(Some(here)),
+            NextActivePlace,
+            FollowShip,
+            ToggleButterfly,
+        ],
+        [
+            OpenDeck(Deck::read(DECK.into()).unwrap().into(), 0),
+            NextSlide,
+            PreviousSlide,
+            RestoreSlide,
+            StopPresenting,
+            AddSlide,
+            SetReducedMotion(rng.bool()),
+            Redo,
+        ],
+    ];
+    one_of(rng, all.as_flattened())
+}
+
+/// It ends with every error of the GPU's validation, and every panic.
+fn storm(seed: u64, commands: u32) {
+    // The tight budget keeps a world that grows without end from taking long.
+    let mut gpu =
+        testing::gpu().with_shape(Shape { invocations: 1, ..Shape::INTEGRATED }).reopen().unwrap();
+    gpu.capacity.memory = Bytes(2 << 20);
+    let (mut rig, mut rng) = (Rig::on(&gpu, soup().1.setup()), Rng::with_seed(seed));
+    // The 3D view would otherwise open a large world with a seed of its own.
+    let solid = Rule::parse("4555", Dimensions::Three).unwrap();
+    rig.obey([
+        Open(Setup { size: UVec3::splat(9), ..Preset::setup(solid, 1) }),
+        SetView(View::Flat),
+    ]);
+    for count in 0..commands {
+        let command = any_command(&mut rng);
+        println!("seed {seed}, command {count}: {}", command.label());
+        rig.player.obey(command);
+        (0..rng.u8(..3)).for_each(|_| _ = rig.turn());
+        rig.player.take_events();
+    }
+    rig.player.obey(SetReducedMotion(true));
+    rig.obey([Step]);
+    gpu.check().unwrap();
+    let file = rig.player.run().timeline().unwrap().snapshot().unwrap();
+    assert_eq!(rig.player.status().measurement.population, file.board_and_margin().0.population());
+}
+
+#[test]
+fn a_storm_of_commands_breaks_nothing() {
+    storm(1, 400);
+}
+
+#[test]
+#[ignore = "takes ten minutes"]
+fn storm_after_storm_breaks_nothing() {
+    let started = Instant::now();
+    (2..)
+        .take_while(|_| started.elapsed() < Duration::from_secs(600))
+        .for_each(|seed| storm(seed, 400));
+}

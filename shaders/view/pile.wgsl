@@ -36,7 +36,7 @@ fn pile_up(@builtin(global_invocation_id) at: vec3u) {
     }
     let age = pile.height - 1 - at.z;
     var cells = recall(at.xy, age);
-    if pile.hide_ash == 1 && ring.held >= 4 && cells != 0 {
+    if (pile.hide_ash == 1) & (ring.held >= 4) & (cells != 0) {
         cells &= near_change(vec2i(at.xy), age);
     }
     block[(at.z * ring.size.y + at.y) * ring.words + at.x] = cells;

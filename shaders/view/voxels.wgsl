@@ -22,6 +22,8 @@ struct Shot {
     shows_difference: u32,
 }
 
+// Never branch on one of these values alone: Mesa 22's software driver would then compile the shader
+// again for every frame, and never free it.
 @group(0) @binding(4) var<uniform> shot: Shot;
 @group(0) @binding(5) var fullness: texture_3d<f32>;
 @group(0) @binding(6) var smooth_sampler: sampler;
@@ -39,9 +41,6 @@ fn is_solid(cell: vec3i) -> f32 {
 
 // From 0 for a live cell to 1 for one that is about to vanish.
 fn decay_of(cell: vec3i) -> f32 {
-    if shot.last_step == 0 {
-        return 0;
-    }
     let low = textureLoad(decay_low, vec3u(cell) >> vec3u(2), 0);
     let high = textureLoad(decay_high, vec3u(cell) >> vec3u(2), 0);
     let child = vec3u(cell) & vec3u(3);
@@ -51,7 +50,7 @@ fn decay_of(cell: vec3i) -> f32 {
         bits_from(high.xy, child),
         bits_from(high.zw, child),
     );
-    return f32(dot(bits & vec4u(1), vec4u(1, 2, 4, 8))) / shot.last_step;
+    return select(f32(dot(bits & vec4u(1), vec4u(1, 2, 4, 8))) / max(shot.last_step, 1), 0, shot.last_step == 0);
 }
 
 // How much sky a point sees past what lies from 4 to 64 cells out.
@@ -112,11 +111,8 @@ fn cube_colour(hit: Hit, ray: vec3f, open_far: f32, sunlit: f32) -> vec3f {
     // Hue follows height, so that the form shows. A decaying cell slips down the ramp, and dims.
     let decay = decay_of(hit.cell);
     let age = (shot.newest - f32(hit.cell.z) - 1) / (shot.newest - shot.oldest) + 0.22 * decay;
-    var hue = ramp(age);
-    if shot.shows_difference == 1 {
-        let deepened = mix(style.difference.rgb, style.survivor.rgb, 0.55 * age) * (0.85 - 0.35 * age);
-        hue = select(deepened, 0.4 * ramp(1), hit.cell.z == 0);
-    }
+    let deepened = mix(style.difference.rgb, style.survivor.rgb, 0.55 * age) * (0.85 - 0.35 * age);
+    let hue = select(ramp(age), select(deepened, 0.4 * ramp(1), hit.cell.z == 0), shot.shows_difference == 1);
     let colour = hue * (1 - 0.16 * max(edge.x, edge.y)) * (1 - 0.4 * decay);
     let key = vec3f(1, 0.94, 0.84) * 1.05 * saturate(dot(normal, shot.key_light)) * sunlit;
     let sky = vec3f(0.8, 0.88, 1.05) * (0.36 + 0.16 * normal.z + 0.12 * dot(normal, lens.right));

@@ -146,10 +146,9 @@ fn strip_on_roster(place: i32, part: i32) -> Strip {
 // Only the GPU knows how long a roster is, so an invocation may have several strips to step, or none.
 @compute @workgroup_size(WORKGROUP)
 fn step_strips(@builtin(global_invocation_id) invocation: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    var places = vec2i(0, band.columns);
-    if strips.is_on_roster == 1 {
-        places = share_of_list(roster[band.index], strips.first.x, strips.end.x);
-    }
+    let share = share_of_list(roster[band.index], strips.first.x, strips.end.x);
+    // A list never begins at word 0.
+    let places = select(vec2i(0, band.columns), share, strips.is_on_roster == 1);
     let end = (places.y - places.x) * strips.count;
     var index = i32(invocation.x);
     if index >= end {
@@ -157,7 +156,7 @@ fn step_strips(@builtin(global_invocation_id) invocation: vec3u, @builtin(num_wo
     }
     loop {
         var strip = strip_of(index);
-        if strips.is_on_roster == 1 {
+        if places.x > 0 {
             strip = strip_on_roster(places.x + index / strips.count, index % strips.count);
         }
         step_strip(strip);

@@ -50,14 +50,13 @@ fn settling_equals_a_brute_force_search_in_every_family() {
     let mut rules: Vec<Rule> = named.map(|it| Rule::parse(it, Dimensions::Two).unwrap()).into();
     rules.extend((0..4).map(|_| testing::random_rule_of_any_family(&mut rng)));
     for (case, rule) in rules.into_iter().enumerate() {
-        let (edges, mut kernel) = ([Edges::Torus, Edges::Wall][case % 3 / 2], None);
+        let edges = [Edges::Torus, Edges::Wall][case % 3 / 2];
         for _ in 0..5 {
             let side = if case < 2 { 14 } else { 7 };
             let size =
                 UVec3::new(rng.u32(3..side), rng.u32(3..side), if rule.is_3d() { 4 } else { 1 });
             let mut reference = Reference::random(rule, size, edges, &mut rng);
-            let mut timeline = Timeline::new(&gpu(), reference.setup()).unwrap();
-            timeline.share_kernel(kernel.get_or_insert_with(|| timeline.world().kernel().clone()));
+            let timeline = Timeline::new(&gpu(), reference.setup()).unwrap();
             let mut states = vec![reference.pattern()];
             for _ in 0..CAP {
                 reference.step(1);

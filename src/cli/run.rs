@@ -3,7 +3,6 @@
 use std::io::Write;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::Instant;
 
 use super::arguments::RunArguments;
@@ -19,7 +18,7 @@ use crate::pattern::SizeText;
 use crate::pattern::format::Writer;
 use crate::scene::{Scene, Start};
 use crate::timeline::Timeline;
-use crate::world::{Kernel, Survey, World};
+use crate::world::{Survey, World};
 
 /// Populations are read back this many at a time.
 const BATCH: u64 = 4096;
@@ -62,8 +61,7 @@ pub fn run(arguments: &RunArguments) -> Result<(), Failure> {
         return run_series(&gpu, scene, seeds, arguments);
     }
 
-    let Outcome { world, summary, stop } =
-        run_one(&gpu, &scene, arguments, None, populations.as_mut())?;
+    let Outcome { world, summary, stop } = run_one(&gpu, &scene, arguments, populations.as_mut())?;
     let is_interrupted = matches!(stop, Some(Failure::Interrupted(_)));
     let stop = if is_interrupted { Some(interruption(&world, arguments)) } else { stop };
     // A run that was to settle counts its populations only at its end.
@@ -102,16 +100,16 @@ fn run_series(
     seeds: RangeInclusive<u64>,
     arguments: &RunArguments,
 ) -> Result<(), Failure> {
-    let (mut kernel, mut first_stop) = (None, None);
+    let mut first_stop = None;
     for seed in seeds {
         if let Start::Soup(soup) = &mut scene.setup.start {
             soup.seed = seed;
         }
-        let Outcome { world, summary, stop } = run_one(gpu, &scene, arguments, kernel, None)?;
+        let Outcome { summary, stop, .. } = run_one(gpu, &scene, arguments, None)?;
         if progress::is_interrupted() {
             return Err(Failure::Interrupted(format!("interrupted at seed {seed}")));
         }
-        (kernel, first_stop) = (Some(world.kernel().clone()), first_stop.or(stop));
+        first_stop = first_stop.or(stop);
         if !print_if_read(&summary.json())? {
             break;
         }
@@ -119,17 +117,14 @@ fn run_series(
     first_stop.map_or(Ok(()), Err)
 }
 
-/// `kernel` is one that may have been compiled already.
 fn run_one(
     gpu: &Gpu,
     Scene { setup, generations: ahead, .. }: &Scene,
     arguments: &RunArguments,
-    kernel: Option<Arc<Kernel>>,
     populations: Option<&mut Output>,
 ) -> Result<Outcome, Failure> {
-    let start = |kernel: Option<&Arc<Kernel>>| {
+    let start = || {
         let mut timeline = Timeline::new(gpu, setup.clone())?;
-        kernel.into_iter().for_each(|kernel| timeline.share_kernel(kernel));
         let first = Progress::new(timeline.first_generation(), *ahead)?.last;
         match timeline.reach(first, |_| MONITOR.check()) {
             Err(Halt::Cancelled) => {}
@@ -137,7 +132,7 @@ fn run_one(
         }
         Ok::<_, Failure>(timeline)
     };
-    let timeline = start(kernel.as_ref())?;
+    let timeline = start()?;
     let (first, started) = (timeline.now().generation, Instant::now());
     let (world, settled, stop) = match (arguments.until, arguments.generations) {
         (None, Some(generations)) => {
@@ -154,7 +149,7 @@ fn run_one(
             // Counting every generation is slow, so it waits until the last one is known.
             let mut stop = end.stop.map(Failure::from);
             if populations.is_some() {
-                let mut again = start(Some(end.world.kernel()))?.into_world();
+                let mut again = start()?.into_world();
                 let generations = end.world.generation().saturating_sub(first);
                 stop = step(&mut again, generations, populations)?.or(stop);
             }

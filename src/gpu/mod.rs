@@ -4,6 +4,7 @@ mod capacity;
 mod guard;
 mod opening;
 pub mod pass;
+mod pipelines;
 mod readback;
 mod shader;
 mod shape;
@@ -11,7 +12,6 @@ mod shape;
 mod validation;
 mod work;
 
-use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
@@ -20,6 +20,7 @@ use glam::UVec3;
 pub use capacity::{Bytes, Capacity, Class};
 pub use guard::hush_guarded_panics;
 pub use opening::{Preference, adapters, headless_instance};
+use pipelines::Pipelines;
 pub use readback::Readback;
 pub use shader::{Shader, StructLayout};
 pub(crate) use shader::{shared_struct, wgsl};
@@ -54,7 +55,7 @@ pub struct Gpu {
     pub nothing: wgpu::Buffer,
     shape: Arc<Mutex<Shape>>,
     failure: Arc<OnceLock<GpuError>>,
-    pipelines: Arc<Mutex<HashMap<[&'static str; 2], wgpu::ComputePipeline>>>,
+    pipelines: Arc<Mutex<Pipelines>>,
     submitting: Arc<Mutex<()>>,
 }
 
@@ -160,22 +161,23 @@ impl Gpu {
         }
     }
 
-    pub fn compute_pipeline(&self, shader: &Shader, entry: &str) -> wgpu::ComputePipeline {
-        self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-            label: Some(shader.name),
-            layout: None,
-            module: &self.module(shader),
-            entry_point: Some(entry),
-            compilation_options: Default::default(),
-            cache: None,
+    /// Compiled on first use, and kept for as long as it is among the latest.
+    pub fn compute_pipeline(&self, shader: &Shader, entry: &'static str) -> wgpu::ComputePipeline {
+        let pipelines = || self.pipelines.lock().unwrap_or_else(PoisonError::into_inner);
+        let key = (shader.identity(), entry);
+        let known = pipelines().find(&key);
+        known.unwrap_or_else(|| {
+            let pipeline = self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: Some(shader.name),
+                layout: None,
+                module: &self.module(shader),
+                entry_point: Some(entry),
+                compilation_options: Default::default(),
+                cache: None,
+            });
+            pipelines().keep(key, pipeline.clone());
+            pipeline
         })
-    }
-
-    /// The pipeline of a shader that never varies, compiled on first use.
-    fn fixed_pipeline(&self, shader: &Shader, entry: &'static str) -> wgpu::ComputePipeline {
-        let mut pipelines = self.pipelines.lock().unwrap_or_else(PoisonError::into_inner);
-        let compile = || self.compute_pipeline(shader, entry);
-        pipelines.entry([shader.name, entry]).or_insert_with(compile).clone()
     }
 
     pub fn module(&self, shader: &Shader) -> wgpu::ShaderModule {

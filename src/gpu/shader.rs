@@ -48,6 +48,9 @@ pub struct Shader {
     generated: String,
 }
 
+/// Shaders that agree in this have the same source. Each list of files has a name of its own.
+pub(super) type Identity = (&'static str, Vec<(&'static str, u32)>, String);
+
 impl Shader {
     pub const fn new(
         name: &'static str,
@@ -65,6 +68,10 @@ impl Shader {
     pub fn with_code(mut self, code: &str) -> Self {
         self.generated += code;
         self
+    }
+
+    pub(super) fn identity(&self) -> Identity {
+        (self.name, self.constants.clone(), self.generated.clone())
     }
 
     pub fn source(&self) -> String {

@@ -96,7 +96,7 @@ impl Work {
         bindings: &[Binding],
         invocations: UVec3,
     ) {
-        let pipeline = self.gpu.fixed_pipeline(shader, entry);
+        let pipeline = self.gpu.compute_pipeline(shader, entry);
         let bindings = self.gpu.bind(&pipeline.get_bind_group_layout(0), bindings);
         self.dispatch(&pipeline, &bindings, (invocations + WORKGROUP - 1) / WORKGROUP);
     }

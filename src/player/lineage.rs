@@ -50,8 +50,7 @@ impl Lineage {
     }
 
     /// Takes up a timeline at its start. This waits for the GPU.
-    pub fn succeed(&mut self, mut fresh: Timeline, framed: Framed) -> Result<(), WorldError> {
-        self.timeline.iter().for_each(|known| fresh.share_kernel(known.world().kernel()));
+    pub fn succeed(&mut self, fresh: Timeline, framed: Framed) -> Result<(), WorldError> {
         World::warm_up(&fresh.world().gpu, fresh.world().kernel())?;
         self.take_up(fresh, framed);
         Ok(())

@@ -146,14 +146,6 @@ impl Timeline {
         Ok(fresh)
     }
 
-    /// Reuses the pipelines that `known` has compiled, if they are the ones needed.
-    pub fn share_kernel(&mut self, known: &Arc<Kernel>) {
-        if *known == self.past.first_kernel {
-            self.past.first_kernel = known.clone();
-            self.world.set_kernel(known.clone());
-        }
-    }
-
     pub fn setup(&self) -> &Setup {
         &self.past.setup
     }

@@ -43,13 +43,6 @@ pub struct Kernel {
     passes: Vec<(u32, OnceLock<wgpu::ComputePipeline>)>,
 }
 
-impl PartialEq for Kernel {
-    fn eq(&self, other: &Self) -> bool {
-        let recipe = |kernel: &Self| (kernel.rule, kernel.edges, kernel.shape, kernel.straddles);
-        recipe(self) == recipe(other)
-    }
-}
-
 impl Kernel {
     /// Every kernel can step a world whose width is a multiple of this.
     pub const ANY_WIDTH: u32 = TEXEL_CELLS;

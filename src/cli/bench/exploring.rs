@@ -26,7 +26,6 @@ const BURN: u64 = 30_000;
 fn watching(bench: &mut Bench) -> Result<Vec<Finding>, Failure> {
     let (setup, gpu) = (bench.life(4096), bench.gpu.clone());
     let mut timeline = Timeline::new(&gpu, setup.clone())?;
-    timeline.share_kernel(&bench.kernel);
     let (mut watch, mut graph) = (Watch::default(), Graph::default());
     let mut step = move |generations: u64| {
         let goal = timeline.now().generation + generations;

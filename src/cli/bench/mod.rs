@@ -6,7 +6,6 @@ mod finding;
 mod race;
 mod stepping;
 
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use glam::{UVec2, UVec3};
@@ -23,8 +22,8 @@ use crate::gpu::{Gpu, Shape};
 use crate::pattern::Edges;
 use crate::rule::Rule;
 use crate::scene::{Setup, Soup, Start};
+use crate::world::World;
 use crate::world::calibration::Trial;
-use crate::world::{Kernel, World};
 
 type Job = fn(&mut Bench) -> Result<Vec<Finding>, Failure>;
 
@@ -48,8 +47,6 @@ struct Bench {
     length: Length,
     /// Dense Life on the 8192² torus, which most is compared with.
     standard: Runner,
-    /// Life's, for any torus here, so that it is compiled only once.
-    kernel: Arc<Kernel>,
 }
 
 #[derive(Serialize)]
@@ -159,8 +156,7 @@ impl Length {
 impl Bench {
     fn new(gpu: Gpu, length: Length) -> Result<Self, Failure> {
         let world = World::create(&gpu, &soup(Rule::LIFE, length.square(8192)))?;
-        let kernel = world.kernel().clone();
-        Ok(Self { gpu, length, standard: Runner::dense(world)?, kernel })
+        Ok(Self { gpu, length, standard: Runner::dense(world)? })
     }
 
     fn life(&self, side: u32) -> Setup {
@@ -168,10 +164,6 @@ impl Bench {
     }
 
     fn world(&self, setup: &Setup) -> Result<World, Failure> {
-        let mut world = World::create(&self.gpu, setup)?;
-        if *world.kernel() == self.kernel {
-            world.set_kernel(self.kernel.clone());
-        }
-        Ok(world)
+        Ok(World::create(&self.gpu, setup)?)
     }
 }

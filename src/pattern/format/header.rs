@@ -68,6 +68,13 @@ pub fn is_life(line: &str) -> bool {
     strip_prefix(line, "#Life").is_some_and(|rest| rest.trim_start().starts_with("1."))
 }
 
+/// A late comment, in a form that is still only a comment once it is saved above the cells.
+pub fn inert(comment: &str) -> String {
+    let mut header = Header::default();
+    let is_plain = header.read_remark(comment).is_ok() && header.comments == [comment];
+    if is_plain { comment.into() } else { format!("#C {comment}") }
+}
+
 fn is_numeral(c: char) -> bool {
     c.is_ascii_digit() || c == '-'
 }

@@ -270,3 +270,15 @@ fn damaged_files_never_panic() {
         assert!((1..3000).contains(&refused));
     }
 }
+
+#[test]
+fn a_directive_after_the_cells_stays_a_comment_when_it_is_saved() {
+    for late in
+        ["#R nonsense", "#r B2/S", "#CXRLE Gen=9", "#VIDA version=7", "#Life 1.06", "#C plain"]
+    {
+        let file = read(format!("x = 3, y = 1, rule = B3/S23\n3o!\n{late}\n").as_bytes()).unwrap();
+        let again = read(String::from(file.clone()).as_bytes()).unwrap();
+        assert_eq!((again.rule, again.generation), (file.rule, 0), "{late}");
+        assert!(again.pattern == file.pattern && again.comments[0].ends_with(late), "{late}");
+    }
+}

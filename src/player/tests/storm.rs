@@ -104,8 +104,7 @@ fn any_command(rng: &mut Rng) -> Command {
 /// It ends with every error of the GPU's validation, and every panic.
 fn storm(seed: u64, commands: u32) {
     // The tight budget keeps a world that grows without end from taking long.
-    let mut gpu =
-        testing::gpu().with_shape(Shape { invocations: 1, ..Shape::INTEGRATED }).reopen().unwrap();
+    let mut gpu = testing::gpu().with_shape(Shape { invocations: 1, ..Shape::INTEGRATED });
     gpu.capacity.memory = Bytes(2 << 20);
     let (mut rig, mut rng) = (Rig::on(&gpu, soup().1.setup()), Rng::with_seed(seed));
     // The 3D view would otherwise open a large world with a seed of its own.

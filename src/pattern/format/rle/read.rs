@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::body::Body;
-use crate::pattern::format::header::{Header, continues_size, find_size};
+use crate::pattern::format::header::{self, Header, continues_size, find_size};
 use crate::pattern::format::{Canvas, MOST_DEBRIS, Problem, ReadError, text};
 use crate::pattern::{Edges, PatternFile, Region};
 
@@ -97,7 +97,7 @@ pub fn read(text: &str, canvas: Canvas) -> Result<PatternFile, ReadError> {
     let mut is_over = false;
     while let Some(line) = lines.next() {
         if line.text.starts_with('#') {
-            comments.extend((!has_second).then(|| line.text.to_owned()));
+            comments.extend((!has_second).then(|| header::inert(line.text)));
         } else if is_over || body.ended {
             has_second |= find_size(line.text) == Some(0);
         } else if is_prose(line.text) && !lines.clone().any(|later| later.text.contains('$')) {

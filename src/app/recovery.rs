@@ -63,7 +63,7 @@ impl App {
             Notice::from(format!("the world was closed, since it keeps failing: {failure}"))
                 .offering("Try it again", Command::Resume)
         } else {
-            "the GPU failed and was started again, from the last place that was kept".into()
+            "the GPU was reset, and the world goes on from its last save".into()
         };
         self.replace_player(!is_persistent);
         self.notify(notice);

@@ -154,7 +154,7 @@ impl Player {
 
     /// What the pointer rests on.
     pub fn object_at_pointer(&self) -> Option<&Object> {
-        self.lookout.named.as_ref().map(|seen| &seen.object)
+        self.lookout.named.as_ref().filter(|_| !self.look.view.is_voxels()).map(|seen| &seen.object)
     }
 
     pub fn is_following(&self) -> bool {

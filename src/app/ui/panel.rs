@@ -16,6 +16,7 @@ use super::talk::TalkPage;
 use super::theme::{PADDING, ROW_HEIGHT};
 use super::widgets::{Field, buttons, choice, heading, row, sentence, slider_row};
 use super::{Controls, Desk};
+use crate::app::icon::GLIDER;
 use crate::overlay::colour;
 use crate::pattern::{Edges, Pattern, SizeText, library};
 use crate::player::{Command, Tool};
@@ -280,9 +281,8 @@ fn swatch(ui: &mut Ui, controls: &mut Controls, name: PaletteName) {
 fn wordmark(ui: &mut Ui, controls: &Controls) {
     let palette = Palette::named(controls.player.look().palette);
     let (rect, _) = ui.allocate_exact_size(vec2(22.0, 20.0), Sense::hover());
-    for (x, y, is_new) in [(1, 0, true), (2, 1, false), (0, 2, true), (1, 2, false), (2, 2, false)]
-    {
-        let cell = Rect::from_min_size(rect.min + 7.0 * vec2(x as f32, y as f32), Vec2::splat(6.0));
+    for (x, y, is_new) in GLIDER {
+        let cell = Rect::from_min_size(rect.min + 7.0 * vec2(x.into(), y.into()), Vec2::splat(6.0));
         let ink = if is_new { palette.newborn } else { palette.survivor };
         ui.painter().rect_filled(cell, 1, colour(ink));
     }

@@ -1,7 +1,7 @@
 // The 3D baseline: one cell a texel and an invocation, on a cubic torus with two states.
 
-@group(0) @binding(0) var source: texture_3d<u32>;
-@group(0) @binding(1) var destination: texture_storage_3d<r32uint, write>;
+@group(0) @binding(0) var source: texture_2d_array<u32>;
+@group(0) @binding(1) var destination: texture_storage_2d_array<r32uint, write>;
 
 @compute @workgroup_size(8, 8)
 fn step_once(@builtin(global_invocation_id) at: vec3u) {
@@ -11,9 +11,10 @@ fn step_once(@builtin(global_invocation_id) at: vec3u) {
     var total = 0u;
     for (var cell = 0; cell < CELLS; cell++) { // unroll
         const offset = vec3u(cell % 3, cell / 3 % 3, cell / 9);
-        total += textureLoad(source, (at + offset + SIDE - 1) % SIDE, 0).x;
+        let neighbour = (at + offset + SIDE - 1) % SIDE;
+        total += textureLoad(source, neighbour.xy, neighbour.z, 0).x;
     }
-    let own = textureLoad(source, at, 0).x;
+    let own = textureLoad(source, at.xy, at.z, 0).x;
     let counts = select(u32(BIRTH), u32(SURVIVAL), own == 1);
-    textureStore(destination, at, vec4u((counts >> (total - own)) & 1));
+    textureStore(destination, at.xy, at.z, vec4u((counts >> (total - own)) & 1));
 }

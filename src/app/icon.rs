@@ -1,6 +1,6 @@
 //! The window's icon: a glider.
 
-use glam::{U8Vec3, Vec2};
+use glam::{Vec2, Vec3};
 use winit::window::Icon;
 
 use crate::scene::PaletteName;
@@ -20,7 +20,7 @@ fn coverage(offset: Vec2, half_side: f32, radius: f32) -> f32 {
 
 pub fn icon() -> Option<Icon> {
     let palette = Palette::named(PaletteName::Dark);
-    let ink = |colour: Rgb| U8Vec3::from(colour.bytes()).as_vec3();
+    let ink = |colour: Rgb| Vec3::from(colour.bytes().map(f32::from));
     let pixel = |index: u32| {
         let at = Vec2::new((index % SIDE) as f32, (index / SIDE) as f32) + 0.5 - SIDE as f32 / 2.0;
         let colour = GLIDER.into_iter().fold(ink(palette.dead), |under, (x, y, is_new)| {

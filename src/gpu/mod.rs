@@ -40,6 +40,8 @@ pub enum GpuError {
     Unusable { name: String, reason: String },
     #[error("the adapter ran out of memory: choose a smaller size")]
     OutOfMemory,
+    #[error("the stack and the 3D view need Vulkan, Metal or DirectX 12, and this is OpenGL")]
+    NoVolumes,
     #[error("the graphics driver failed: {0}")]
     Driver(String),
 }
@@ -83,6 +85,15 @@ impl Gpu {
     pub fn driver(&self) -> String {
         let wgpu::AdapterInfo { backend, driver, driver_info, .. } = self.adapter.get_info();
         format!("{backend} {driver} {driver_info}").split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+
+    /// wgpu's OpenGL back end writes only the first slice of a 3D texture.
+    pub fn check_volumes(&self) -> Result<(), GpuError> {
+        if self.adapter.get_info().backend == wgpu::Backend::Gl {
+            Err(GpuError::NoVolumes)
+        } else {
+            Ok(())
+        }
     }
 
     /// What the user should know about this adapter.

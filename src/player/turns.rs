@@ -157,7 +157,7 @@ impl Player {
         }
         self.schedule.submit(Task::Observe, work);
         self.is_observed = match observed {
-            Err(error @ GpuError::OutOfMemory) => {
+            Err(error @ (GpuError::OutOfMemory | GpuError::NoVolumes)) => {
                 self.tell(error.to_string());
                 self.obey(Command::SetView(View::Flat));
                 false

@@ -164,8 +164,10 @@ impl Viewer {
 
     /// Compiles what the other views need, so that a change of view does not stall.
     pub fn warm_up(&mut self) {
-        self.voxels
-            .get_or_insert_with(|| (VoxelRenderer::new(&self.gpu, self.format), View::Stack));
+        if self.gpu.check_volumes().is_ok() {
+            self.voxels
+                .get_or_insert_with(|| (VoxelRenderer::new(&self.gpu, self.format), View::Stack));
+        }
         self.surface.warm_up();
     }
 
@@ -185,6 +187,7 @@ impl Viewer {
             let camera = &self.cameras.sheet;
             return Ok(self.surface.refresh(work, timeline, camera, &self.viewport, look));
         }
+        self.gpu.check_volumes()?;
         let is_stack = look.view == View::Stack;
         let contents = Contents {
             moment: timeline.now(),

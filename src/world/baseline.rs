@@ -22,24 +22,24 @@ impl Baseline {
     /// A copy of a two-state torus that is square or cubic, with sides that are a multiple of 64.
     pub fn copy_of(world: &World) -> Result<Self, GpuError> {
         let (gpu, rule, cells) = (world.gpu.clone(), world.rule(), world.bounds().size);
-        let (shader, size, dimension) = if rule.is_3d() {
+        let (shader, size) = if rule.is_3d() {
             let shader = Shader::new("cell baseline", wgsl!("bench/cell"), &[])
                 .with_constant("SIDE", cells.x)
                 .with_constant("CELLS", 27u32)
                 .with_constant("BIRTH", rule.birth.0)
                 .with_constant("SURVIVAL", rule.survival.0);
-            (shader, cells, wgpu::TextureDimension::D3)
+            (shader, cells)
         } else {
             let shader = Shader::new("word baseline", wgsl!("bench/word"), &[])
                 .with_constant("WORDS", cells.x / 32)
                 .with_constant("HEIGHT", cells.y)
                 .with_code(&circuit_code(&Circuit::compile(&rule), "u32"));
-            (shader, cells.with_x(cells.x / 32), wgpu::TextureDimension::D2)
+            (shader, cells.with_x(cells.x / 32))
         };
         use wgpu::TextureUsages as Usage;
         let usage = Usage::STORAGE_BINDING | Usage::COPY_SRC | Usage::COPY_DST;
         let format = wgpu::TextureFormat::R32Uint;
-        let texture = |_| gpu.texture(size, format, usage, |texture| texture.dimension = dimension);
+        let texture = |_| gpu.texture(size, format, usage, |_| {});
         let textures = gpu.try_allocating(|| [0, 1].map(texture))?;
         let pipeline = gpu.compute_pipeline(&shader, "step_once");
         let bindings = [0, 1].map(|from| {

@@ -90,6 +90,9 @@ fn flat_out(bench: &mut Bench) -> Result<Vec<Finding>, Failure> {
     let mut player = Player::new(&bench.gpu, scene, FORMAT, viewport, true);
     let (mut findings, mut longest) = (Vec::new(), Duration::ZERO);
     for view in [View::Flat, View::Stack, View::Sphere, View::Torus] {
+        if view.is_voxels() && bench.gpu.check_volumes().is_err() {
+            continue;
+        }
         // The first generations are stepped in shallow passes, for the graph.
         for command in [Command::Reset, Command::Seek(48), Command::SetView(view)] {
             player.obey(command);

@@ -41,7 +41,7 @@ impl Player {
         for (index, view) in runs {
             let Some(run) = &self.runs[index] else { continue };
             let Some(timeline) = run.timeline() else { continue };
-            let capture = timeline.capture_for_resuming();
+            let capture = timeline.quick_capture();
             let is_light = match &timeline.setup().start {
                 _ if capture.needs_cells => {
                     let has_room = timeline.world().check_room("a copy", 2).is_ok();

@@ -10,7 +10,7 @@ use super::{Command, Notice};
 use crate::gpu::Gpu;
 use crate::pattern::{Edges, Pattern, PatternFile, Region, Turn, format};
 use crate::rule::Rule;
-use crate::scene::{Look, Preset, Scene, Setup, Soup, Start};
+use crate::scene::{Colouring, Look, Preset, Scene, Setup, Soup, Start};
 use crate::timeline::Timeline;
 use crate::world::{Brush, Edit, Overhang, WorldError};
 
@@ -127,7 +127,12 @@ impl Errand {
             }
             Self::Snapshot(path) => return Ok(News::Snapshot(path, timeline.snapshot()?.into())),
             Self::Capture(look, command) => {
-                let scene = timeline.capture().into_scene::<WorldError>(*look, |_| Ok(()))?;
+                // A slide should stay a few keys, and a colouring or a butterfly needs all its past.
+                let may_skip = command == Command::Export
+                    && look.colouring == Colouring::Cells
+                    && timeline.butterfly().is_none();
+                let capture = if may_skip { timeline.quick_capture() } else { timeline.capture() };
+                let scene = capture.into_scene::<WorldError>(*look, |_| Ok(()))?;
                 return Ok(News::Captured(scene.into(), command));
             }
             Self::Open(..) => unreachable!("it was carried out above"),

@@ -7,7 +7,7 @@ use glam::IVec3;
 use super::{Past, Timeline};
 use crate::gpu::GpuError;
 use crate::pattern::PatternFile;
-use crate::scene::{Look, Scene, Setup, Start};
+use crate::scene::{Look, Scene, Setup, Stack, Start};
 use crate::world::WorldError;
 
 /// The bytes of the largest world whose cells are worth reading, only to spare a replay.
@@ -43,12 +43,15 @@ impl Timeline {
         Capture { past, first, now, needs_cells, butterfly }
     }
 
-    /// The same, unless that would be slow to open: then it starts at the latest checkpoint.
-    pub fn capture_for_resuming(&self) -> Capture {
+    /// The same, unless that would be slow to open: then it starts at a late checkpoint, from which
+    /// the tallest stack can still be filled.
+    pub fn quick_capture(&self) -> Capture {
         let (capture, world) = (self.capture(), &self.world);
         let replay = (capture.now - capture.first) as f64 * world.bounds().volume() as f64;
         let is_slow = replay > 10.0 * world.gpu.capacity.class.updates_a_second();
-        let latest = self.past.sources_before(capture.now, self.applied).last();
+        let lead = u64::from(Stack::MOST_LAYERS) + 2;
+        let latest =
+            self.past.sources_before(capture.now.saturating_sub(lead), self.applied).last();
         match latest.map(|source| source.generation).filter(|&latest| latest > capture.first) {
             Some(first) if is_slow && world.cells().bytes() <= LARGEST_SHORTCUT => {
                 Capture { first, needs_cells: true, butterfly: None, ..capture }

@@ -6,6 +6,7 @@ use glam::UVec2;
 
 use super::finding::Finding;
 use super::finding::Target::{AtLeast, AtMost};
+use super::race::Runner;
 use super::{Bench, Job, Length, soup};
 use crate::app::POLL;
 use crate::cli::Failure;
@@ -64,18 +65,18 @@ impl Stint {
     }
 
     fn run(
-        bench: &mut Bench,
+        headless: &mut Runner,
         player: &mut Player,
         target: &wgpu::TextureView,
         least: Duration,
     ) -> Result<Self, Failure> {
         let (mut stint, is_software) =
-            (Self::default(), bench.gpu.capacity.class == Class::Software);
+            (Self::default(), player.gpu.capacity.class == Class::Software);
         while !(player.is_observed && stint.seconds() > least.as_secs_f64()) {
             let [updating, drawing] = turn(player, target)?;
             stint.waits.push(if is_software { updating } else { updating + drawing });
             if !least.is_zero() && stint.seconds() > 2.0 * stint.headless[1] {
-                let [updates, seconds] = bench.standard.turn(least / 10)?;
+                let [updates, seconds] = headless.turn(least / 10)?;
                 stint.headless = [stint.headless[0] + updates, stint.headless[1] + seconds];
             }
         }
@@ -83,9 +84,9 @@ impl Stint {
     }
 }
 
-/// The soup is new each time, so that its tiles stay awake.
 fn flat_out(bench: &mut Bench) -> Result<Vec<Finding>, Failure> {
-    let (setup, (target, viewport)) = (bench.life(8192), bench.screen());
+    let (setup, (target, viewport)) = (bench.wildfire(8192), bench.screen());
+    let mut headless = Runner::dense(bench.world(&setup)?)?;
     let scene = Scene::of(setup.clone(), Look { speed: Speed::Max, ..Look::default() });
     let mut player = Player::new(&bench.gpu, scene, FORMAT, viewport, true);
     let (mut findings, mut longest) = (Vec::new(), Duration::ZERO);
@@ -94,7 +95,7 @@ fn flat_out(bench: &mut Bench) -> Result<Vec<Finding>, Failure> {
             continue;
         }
         // The first generations are stepped in shallow passes, for the graph.
-        for command in [Command::Reset, Command::Seek(48), Command::SetView(view)] {
+        for command in [Command::Seek(player.destination().max(48)), Command::SetView(view)] {
             player.obey(command);
             while player.next_update(Instant::now()).is_some() {
                 turn(&mut player, &target)?;
@@ -102,9 +103,9 @@ fn flat_out(bench: &mut Bench) -> Result<Vec<Finding>, Failure> {
         }
         player.obey(Command::TogglePlay);
         // In the first it learns its pace.
-        Stint::run(bench, &mut player, &target, Duration::ZERO)?;
+        Stint::run(&mut headless, &mut player, &target, Duration::ZERO)?;
         let (first, time) = (player.destination(), 2 * bench.length.time());
-        let stint = Stint::run(bench, &mut player, &target, time)?;
+        let stint = Stint::run(&mut headless, &mut player, &target, time)?;
         let updates = setup.bounds().volume() as f64 * (player.destination() - first) as f64;
         let work = format!("{} flat out, {view} view", SizeText(setup.size));
         let finding = Finding::rate(work, updates / stint.seconds());

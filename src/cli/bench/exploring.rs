@@ -22,9 +22,9 @@ pub const JOBS: [Job; 2] = [watching, censuses];
 /// A glider may go round a torus for much longer, but the ash is there by then.
 const BURN: u64 = 30_000;
 
-/// With checkpoints, fingerprints and the graph, while the soup is fresh.
+/// With checkpoints, fingerprints and the graph.
 fn watching(bench: &mut Bench) -> Result<Vec<Finding>, Failure> {
-    let (setup, gpu) = (bench.life(4096), bench.gpu.clone());
+    let (setup, gpu) = (bench.wildfire(4096), bench.gpu.clone());
     let mut timeline = Timeline::new(&gpu, setup.clone())?;
     let (mut watch, mut graph) = (Watch::default(), Graph::default());
     let mut step = move |generations: u64| {

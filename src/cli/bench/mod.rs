@@ -20,7 +20,7 @@ use crate::analysis::Monitor;
 use crate::app::tuning;
 use crate::gpu::{Gpu, Shape};
 use crate::pattern::Edges;
-use crate::rule::Rule;
+use crate::rule::{Counts, Rule};
 use crate::scene::{Setup, Soup, Start};
 use crate::world::World;
 use crate::world::calibration::Trial;
@@ -161,6 +161,12 @@ impl Bench {
 
     fn life(&self, side: u32) -> Setup {
         soup(Rule::LIFE, self.length.square(side))
+    }
+
+    /// A soup that never settles, however fast the adapter: so no tile sleeps.
+    fn wildfire(&self, side: u32) -> Setup {
+        let three_or_four = Counts(0b11000);
+        soup(Rule::planar(three_or_four, three_or_four), self.length.square(side))
     }
 
     fn world(&self, setup: &Setup) -> Result<World, Failure> {

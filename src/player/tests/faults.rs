@@ -41,7 +41,7 @@ fn a_long_run_is_resumed_from_a_checkpoint() {
     let far = (10.0 * rig.player.gpu.capacity.class.updates_a_second()) as u64 >> 25;
     rig.obey([Seek(far + 301)]);
     let scenes = kept(&rig);
-    assert!(scenes[0].generations < 288);
+    assert!((514..514 + 288).contains(&scenes[0].generations));
     let mut other = empty(flat(8, 8));
     other.obey([TakeUp(scenes)]);
     assert!(other.cells() == rig.cells() && other.player.status().generation == far + 301);

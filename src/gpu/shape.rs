@@ -43,7 +43,7 @@ impl Shape {
         Self {
             depth: 16,
             batch: 3,
-            slab: 2,
+            slab: 4,
             workgroup: 8,
             invocations,
             shortest_strip: 256,

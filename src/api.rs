@@ -153,8 +153,8 @@ impl World {
         };
         Studio::check_size(&world.gpu, size).map_err(error)?;
         let draw = || {
-            let (look, mut studio) =
-                (Look { view, ..Look::default() }, Studio::new(&world.gpu, size)?);
+            let look = Look { view, ..Look::default() };
+            let mut studio = Studio::new(&world.gpu, size)?;
             studio.set_up(&self.0, &look)?;
             studio.expose(&look, || false)?;
             let scene = self.0.capture().into_scene::<WorldError>(look, |_| Ok(()))?;

@@ -3,14 +3,6 @@
 //     fn first_x() -> i32                                     where its word 0 begins
 //     fn word_at(index: i32, row: vec2i, plane: i32) -> u32
 
-// The texels to write: x counts columns.
-struct Span {
-    first: vec3i,
-    end: vec3i,
-}
-
-@group(0) @binding(3) var<uniform> span: Span;
-
 fn gather(column: i32, row: vec2i, plane: i32) -> vec4u {
     var cells = vec4u();
     var x = column * TEXEL;

@@ -1,11 +1,5 @@
 // Finds the tiles that must be awake in the next pass.
 
-// x counts columns.
-struct Span {
-    first: vec3i,
-    end: vec3i,
-}
-
 struct Occupancy {
     // Of the tiles that are not empty.
     count: atomic<i32>,
@@ -13,7 +7,6 @@ struct Occupancy {
     tiles: array<u32>,
 }
 
-@group(0) @binding(3) var<uniform> span: Span;
 @group(0) @binding(4) var stepped: texture_2d<u32>;
 @group(0) @binding(5) var<storage> roster: array<u32>;
 @group(0) @binding(6) var<storage, read_write> next_roster: array<atomic<u32>>;

@@ -20,8 +20,8 @@ pub fn active_places(past: Past, generation: u64, monitor: &Monitor) -> Result<V
     let mut scout = Scout::at(past, earlier, monitor)?;
     let (visible, grid, mut marks) =
         scout.compare([earlier, earlier + INTERVAL], |gpu, cells| {
-            let (tiles, mut sweep) =
-                (Tiles::new(gpu, cells.bounds(), MOST_TILES), Sweep::default());
+            let tiles = Tiles::new(gpu, cells.bounds(), MOST_TILES);
+            let mut sweep = Sweep::default();
             gpu.finish(|work| tiles.mark(work, cells, 1, &mut sweep))?;
             let mut work = gpu.work(0);
             let marks = work.read(&tiles.values);

@@ -6,7 +6,6 @@ use std::sync::atomic::{AtomicBool, AtomicU32};
 use crate::gpu::GpuError;
 use crate::world::WorldError;
 
-#[derive(Default)]
 pub struct Monitor {
     is_cancelled: AtomicBool,
     /// The bits of an `f32`.

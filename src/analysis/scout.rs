@@ -28,10 +28,6 @@ impl<'a> Scout<'a> {
         self.timeline.world()
     }
 
-    pub fn into_world(self) -> World {
-        self.timeline.into_world()
-    }
-
     pub fn visit(&mut self, generation: u64) -> Result<&World, Halt> {
         self.timeline.seek(generation)?;
         self.timeline.reach(generation, |_| self.monitor.check())?;

@@ -46,16 +46,16 @@ impl Autosave {
                 |folder: std::path::PathBuf| shelf::browse(&folder, |it| problems.push(it));
             Ok((shelf::folder().and_then(browse), problems))
         });
-        let (earlier, saving, saved, due, problem) = Default::default();
+
         Self {
             latest: vec![first],
-            earlier,
+            earlier: None,
             slot: fresh_slot(),
             browsing,
-            saving,
-            saved,
-            due,
-            problem,
+            saving: Job::default(),
+            saved: None,
+            due: None,
+            problem: None,
         }
     }
 
@@ -85,7 +85,8 @@ impl Autosave {
         }
         // A failure of the GPU is dealt with where the player meets it.
         if let Some(Ok((scenes, outcome, took))) = self.saving.take() {
-            (self.latest, self.due) = (scenes, self.due.max(Some(now + REST * took)));
+            self.latest = scenes;
+            self.due = self.due.max(Some(now + REST * took));
             if outcome.clone().err() != self.problem {
                 self.problem = outcome.err();
                 notices.extend(self.problem.clone().map(Notice::from));
@@ -139,16 +140,20 @@ impl Autosave {
     /// Leaves what has been saved to be resumed later, and goes on from `fresh` in another slot.
     pub fn start_afresh(&mut self, fresh: Arc<Scene>) {
         self.earlier = Some(std::mem::replace(&mut self.latest, vec![fresh]));
-        (self.saving, self.saved, self.slot) = (Job::default(), None, fresh_slot());
+        self.saving = Job::default();
+        self.saved = None;
+        self.slot = fresh_slot();
     }
 
     /// Saves for the last time. This waits for the GPU.
-    pub fn close(mut self, player: &Player) -> Result<(), String> {
+    pub fn close(mut self, player: &Player, was_cut_off: bool) -> Result<(), String> {
         self.saving = Job::default();
         let saved = player.bookmark().map(|bookmark| self.job(bookmark)(&Monitor::new()));
-        self.slot
-            .iter()
-            .for_each(|slot| slot.lock().unwrap_or_else(PoisonError::into_inner).close());
+        if let Some(slot) = &self.slot
+            && !was_cut_off
+        {
+            slot.lock().unwrap_or_else(PoisonError::into_inner).close();
+        }
         saved
             .transpose()
             .map_err(|halt| format!("the world was not saved: {halt}"))?

@@ -13,6 +13,14 @@ use crate::world::WorldError;
 /// Runs until the window is closed.
 pub fn run(launch: Launch) -> Result<(), AppError> {
     let event_loop = EventLoop::new().map_err(|error| screen::explain(&error))?;
+    let (proxy, mut is_closing) = (event_loop.create_proxy(), false);
+    // Ctrl+C or a logout lets the window save first. A second signal does not wait.
+    _ = ctrlc::set_handler(move || {
+        if std::mem::replace(&mut is_closing, true) {
+            std::process::exit(130);
+        }
+        _ = proxy.send_event(());
+    });
     let mut handler = Handler { launch: Some(launch), app: None, outcome: Ok(()) };
     event_loop.run_app(&mut handler).map_err(|error| AppError::Window(error.to_string()))?;
     handler.outcome
@@ -35,7 +43,7 @@ impl Handler {
                 event_loop.set_control_flow(ControlFlow::Poll);
             }
             (failure, _) => {
-                (self.outcome, self.app) = (failure, None);
+                self.outcome = failure;
                 event_loop.exit();
             }
         }
@@ -55,6 +63,10 @@ impl ApplicationHandler for Handler {
         self.deal_with(result, event_loop);
     }
 
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, (): ()) {
+        self.deal_with(Err(AppError::Interrupted), event_loop);
+    }
+
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         let Some(app) = &mut self.app else { return };
         let wake = app.take_turn(Instant::now());
@@ -63,6 +75,8 @@ impl ApplicationHandler for Handler {
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        self.app.take().into_iter().for_each(App::close);
+        if let Some(app) = self.app.take() {
+            app.close(self.outcome.is_err());
+        }
     }
 }

@@ -50,6 +50,15 @@ impl Files {
         self.outcomes.try_iter().collect()
     }
 
+    /// Waits for what is being saved, and answers what the user has yet to be told.
+    pub fn finish(mut self) -> Vec<String> {
+        for save in self.saves.drain(..) {
+            _ = save.join();
+        }
+        let said = |outcome| if let Outcome::Say(text) = outcome { Some(text) } else { None };
+        self.outcomes().into_iter().filter_map(said).collect()
+    }
+
     fn spawn(&self, job: impl FnOnce() -> Option<Outcome> + Send + 'static) -> JoinHandle<()> {
         let (sender, window) = (self.sender.clone(), Arc::downgrade(&self.window));
         std::thread::spawn(move || {
@@ -122,7 +131,7 @@ impl Files {
         );
     }
 
-    pub fn export(&self, census: Arc<Census>) {
+    pub fn save_census(&self, census: Arc<Census>) {
         let title = "Save the census";
         self.ask(
             |dialog| dialog.set_title(title).set_file_name("census.csv").save_file(),
@@ -155,13 +164,6 @@ impl Files {
                 None => (asked.elapsed() < SHORTEST_DIALOG).then(|| Outcome::Say(NO_DIALOG.into())),
             }
         });
-    }
-}
-
-/// Quitting waits for what is being saved.
-impl Drop for Files {
-    fn drop(&mut self) {
-        self.saves.drain(..).for_each(|save| _ = save.join());
     }
 }
 

@@ -73,7 +73,9 @@ impl App {
     /// If it `goes_on`, a talk resumes at its slide.
     fn replace_player(&mut self, goes_on: bool) {
         let (old, scenes) = (&self.player, self.autosave.latest.clone());
-        let (talk, format, viewport) = (old.talk(), self.screen.format(), old.viewer().viewport);
+        let talk = old.talk();
+        let format = self.screen.format();
+        let viewport = old.viewer().viewport;
         let scene = Scene::clone(&scenes[0]);
         let mut player =
             Player::new(&self.screen.gpu, scene, format, viewport, old.reduces_motion());

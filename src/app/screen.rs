@@ -11,9 +11,11 @@ use winit::window::{Fullscreen, Window};
 use super::AppError;
 use super::icon::icon;
 use crate::gpu::{Gpu, Preference};
-use crate::overlay::{Layer, Painter};
+use crate::overlay::{self, Layer, Painter};
 
 const FIRST_SIZE: LogicalSize<f64> = LogicalSize::new(1280.0, 800.0);
+/// The most of a small screen that it first takes, to leave room for a title bar and a task bar.
+const SCREEN_SHARE: f64 = 0.88;
 const SMALLEST_SIZE: LogicalSize<f64> = LogicalSize::new(480.0, 320.0);
 
 pub struct Screen {
@@ -57,7 +59,10 @@ impl Screen {
         let monitor = event_loop.primary_monitor().or(event_loop.available_monitors().next());
         let room = monitor.map(|it| it.size().to_logical::<f64>(it.scale_factor()));
         let size = room.filter(|room| room.width > 1.0).map_or(FIRST_SIZE, |room| {
-            LogicalSize::new(FIRST_SIZE.width.min(room.width), FIRST_SIZE.height.min(room.height))
+            LogicalSize::new(
+                FIRST_SIZE.width.min(SCREEN_SHARE * room.width),
+                FIRST_SIZE.height.min(SCREEN_SHARE * room.height),
+            )
         });
         let attributes = Window::default_attributes()
             .with_title("Vida")
@@ -104,9 +109,9 @@ impl Screen {
         }
         config.present_mode = wgpu::PresentMode::AutoVsync;
 
-        let context = egui::Context::default();
-        let (scale, side) =
-            (Some(window.scale_factor() as f32), Some(gpu.capacity.texture_side as usize));
+        let context = overlay::context();
+        let scale = Some(window.scale_factor() as f32);
+        let side = Some(gpu.capacity.texture_side as usize);
         let input =
             egui_winit::State::new(context, egui::ViewportId::ROOT, &window, scale, None, side);
         let painter = Painter::new(&gpu, config.format.remove_srgb_suffix());

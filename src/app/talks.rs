@@ -10,6 +10,7 @@ use super::files::name_of;
 use super::podium::{self, Podium};
 use crate::analysis::Halt;
 use crate::export::{ExportError, Order};
+use crate::overlay::missing_letters;
 use crate::player::{Command, Notice};
 use crate::scene::{Deck, Revision, Scene};
 
@@ -19,8 +20,15 @@ impl App {
             return self.notify(format!("cannot open {}: {error}", name_of(&path)));
         }
         self.deck_file = Some(DeckFile::at(path));
+        self.check_letters(&deck);
         self.interface.turn_to_talk();
         self.player.obey(Command::OpenDeck(deck, 0));
+    }
+
+    fn check_letters(&mut self, deck: &Deck) {
+        if let Some(warning) = missing_letters(deck.scenes(), self.player.talk().language) {
+            self.notify(warning);
+        }
     }
 
     /// Answers when to look at the file again.
@@ -28,6 +36,7 @@ impl App {
         let file = self.deck_file.as_mut()?;
         match (file.due <= now).then(|| file.reread(&self.screen.gpu)).flatten() {
             Some(Ok(deck)) => {
+                self.check_letters(&deck);
                 let place = self.player.talk().place;
                 self.player.obey(Command::UpdateDeck { deck, place, restages: true });
             }
@@ -43,8 +52,8 @@ impl App {
     /// A deck with no file yet gets one, so that nothing is lost.
     pub(super) fn revise(&mut self, revision: &Revision) {
         let talk = self.player.talk();
-        let (before, place) =
-            (talk.deck.clone().unwrap_or_else(|| Deck::empty().into()), talk.place);
+        let before = talk.deck.clone().unwrap_or_else(|| Deck::empty().into());
+        let place = talk.place;
         let is_new = self.deck_file.is_none();
         let revised = self.deck_file.take().map_or_else(DeckFile::fresh, Ok).and_then(|file| {
             self.deck_file.insert(file).revise(&self.screen.gpu, &before, revision)
@@ -123,6 +132,7 @@ impl App {
 
     pub(super) fn start_export(&mut self, order: Order) {
         let gpu = self.screen.gpu.clone();
+        self.has_asked_to_quit = false;
         self.export.start(move |monitor| {
             let mut remarks = Vec::new();
             match order.carry_out(&gpu, monitor, |remark| remarks.push(remark)) {
@@ -136,7 +146,11 @@ impl App {
 
     /// Brings the desktop and the interface into line with the player.
     pub(super) fn keep_up_with_talk(&mut self) {
-        self.export.take().into_iter().flatten().flatten().for_each(|remark| self.notify(remark));
+        if let Some(Ok(remarks)) = self.export.take() {
+            for remark in remarks {
+                self.notify(remark);
+            }
+        }
         let (window, desk) = (&self.screen.window, &mut self.interface.desk);
         desk.export = self.export.share_done();
         desk.deck_name = self.deck_file.as_ref().map(|file| name_of(&file.path));

@@ -28,14 +28,15 @@ fn path(gpu: &Gpu) -> Option<PathBuf> {
     Some(home::folders()?.cache_dir().join(name))
 }
 
-/// Takes up the remembered shape, and answers whether there was one. It is only a cache, so whatever
-/// is wrong with it counts as none.
-pub fn recall(gpu: &Gpu) -> bool {
+/// Takes up the remembered shape. It is only a cache, so whatever is wrong with it counts as none.
+pub fn recall(gpu: &Gpu) {
     let text = path(gpu).and_then(|path| std::fs::read_to_string(path).ok());
     let record = text.and_then(|text| toml::from_str::<Record>(&text).ok()).filter(|record| {
         record.key == key(gpu) && Shape::candidates(gpu.capacity.class).contains(&record.shape)
     });
-    record.map(|record| gpu.set_shape(record.shape)).is_some()
+    if let Some(record) = record {
+        gpu.set_shape(record.shape);
+    }
 }
 
 /// Calibrates, takes up the winner and remembers it if it can. This waits for the GPU.

@@ -149,7 +149,7 @@ pub struct BenchArguments {
     /// Print the results as JSON
     #[arg(long)]
     pub json: bool,
-    /// Time everything for longer, all 50 random rules, and the largest world that fits
+    /// Time everything for longer, all 50 random rules, and a 131,072² world
     #[arg(long)]
     pub full: bool,
     /// Use small worlds and short runs: a check, not a measurement

@@ -91,6 +91,7 @@ impl From<AppError> for Failure {
         match error {
             AppError::World(error) => error.into(),
             AppError::Refused(cause) => Self::Input(cause),
+            AppError::Interrupted => Self::Interrupted(error.to_string()),
             other => Self::Other(other.to_string()),
         }
     }

@@ -64,7 +64,9 @@ fn print_if_read(text: &str) -> Result<bool, Failure> {
 
 fn open_gpu(arguments: &GpuArguments) -> Result<Gpu, Failure> {
     let gpu = Gpu::open(&gpu::headless_instance(), None, &arguments.preference())?;
-    gpu.caveat().as_deref().into_iter().for_each(tell);
+    if let Some(caveat) = gpu.caveat() {
+        tell(&caveat);
+    }
     tuning::recall(&gpu);
     Ok(gpu)
 }

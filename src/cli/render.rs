@@ -23,6 +23,12 @@ pub fn render(arguments: &RenderArguments) -> Result<(), Failure> {
     let is_whole_deck = slides > 1
         && world.slide.is_none()
         && (format != Format::Png || arguments.frames.is_some());
+    if slides > 1
+        && world.slide.is_none()
+        && (!is_whole_deck || arguments.loops || arguments.move_to.is_some())
+    {
+        tell(&format!("this is slide 1 of {slides}: --slide chooses another"));
+    }
     let first = scene(source.place)?;
     let seed = first
         .setup

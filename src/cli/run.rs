@@ -48,11 +48,11 @@ pub fn run(arguments: &RunArguments) -> Result<(), Failure> {
     let writer = writer.transpose().map_err(Failure::input)?.unwrap_or_default();
     progress::catch_interrupts();
     let create = |path: &Option<PathBuf>| path.as_deref().map(Output::create).transpose();
-    let (mut output, mut populations) =
-        (create(&arguments.output)?, create(&arguments.populations)?);
+    let mut output = create(&arguments.output)?;
+    let mut populations = create(&arguments.populations)?;
     let gpu = open_gpu(&arguments.world.gpu)?;
     let updates = setup.bounds().volume() as f64 * arguments.generations.unwrap_or(0) as f64;
-    if updates > WORTH_TUNING && setup.soup().is_some() && !tuning::recall(&gpu) {
+    if updates > WORTH_TUNING && setup.soup().is_some() && !gpu.is_calibrated() {
         World::check_fits(&gpu, setup)?;
         tell("finding the fastest kernel for this adapter, which is done only once");
         tuning::calibrate(&gpu, &MONITOR)?;
@@ -69,7 +69,9 @@ pub fn run(arguments: &RunArguments) -> Result<(), Failure> {
     if let Some(output) = &mut output {
         let mut file = world.blank_file(&setup.start);
         file.pattern = world.into_cells().read(&gpu)?;
-        writer.warning(&file).as_deref().into_iter().for_each(tell);
+        if let Some(warning) = writer.warning(&file) {
+            tell(&warning);
+        }
         output.write(|out| writer.write(&file, out))?;
     }
     [output, populations].into_iter().flatten().try_for_each(Output::finish)?;

@@ -50,7 +50,8 @@ impl Source {
         if !(1..=count).contains(&number) {
             return Err(format!("there is no slide {number}: the deck has {count}"));
         }
-        (self.deck, self.place) = (Some(deck.into()), number - 1);
+        self.deck = Some(deck.into());
+        self.place = number - 1;
         Ok(())
     }
 

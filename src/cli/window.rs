@@ -6,6 +6,7 @@ use super::arguments::{Arguments, PresentArguments};
 use super::source::Source;
 use super::{Failure, tell};
 use crate::app::{self, Launch, Settings};
+use crate::overlay::missing_letters;
 use crate::player::Notice;
 use crate::scene::{Deck, Language, RequestError, Scene, Setup, Slide, Start};
 
@@ -43,7 +44,8 @@ fn launch(
     language: Option<Language>,
 ) -> Result<Launch, Failure> {
     let settings = Settings::load();
-    let (scene, notices) = match source.resolve(source.place, &settings.look()) {
+    let language = language.unwrap_or_else(Language::of_locale);
+    let (scene, mut notices) = match source.resolve(source.place, &settings.look()) {
         Ok((scene, notices)) => (scene, notices.into_iter().map(Notice::from).collect()),
         Err(error) => match &error {
             RequestError::DoesNotFit { world, enlarged, .. } => {
@@ -53,13 +55,17 @@ fn launch(
             _ => return Err(Failure::input(error)),
         },
     };
-    notices.iter().for_each(|notice: &Notice| tell(&notice.text));
+    let scenes = source.deck.iter().flat_map(|deck| deck.scenes()).chain([&scene]);
+    notices.extend(missing_letters(scenes, language).map(Notice::from));
+    for notice in &notices {
+        tell(&notice.text);
+    }
     let is_talk = source.is_deck_file || path.is_none();
     Ok(Launch {
         scene,
         deck: source.deck.clone().filter(|_| is_talk).map(|deck| (deck, source.place)),
         deck_path: path.filter(|_| source.is_deck_file).map(Into::into),
-        language: language.unwrap_or_else(Language::of_locale),
+        language,
         presents: false,
         monitor: None,
         settings,

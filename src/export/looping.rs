@@ -4,7 +4,7 @@ use glam::DVec2;
 use indicatif::HumanCount;
 use num_integer::Integer;
 
-use super::clip::Shot;
+use super::shot::Shot;
 use super::{ExportError, Format, Order, Studio};
 use crate::analysis::census::{self, Census, Object};
 use crate::analysis::{self, Monitor};
@@ -136,7 +136,8 @@ fn fitted(mut shot: Shot, period: u64, order: &Order, tell: &mut impl FnMut(Stri
             generations * order.fps
         ));
     }
-    (shot.generations, shot.follows) = (generations, false);
+    shot.generations = generations;
+    shot.follows = false;
     shot.degrees = if is_turning { 360.0 / shot.frames as f64 } else { 0.0 };
     shot
 }

@@ -2,10 +2,14 @@
 
 mod clip;
 mod document;
+mod format;
 mod gif;
 mod looping;
+mod order;
 mod output;
 mod picture;
+mod recorder;
+mod shot;
 mod sink;
 mod studio;
 #[cfg(test)]
@@ -14,11 +18,11 @@ mod video;
 
 use std::path::PathBuf;
 
-pub use clip::{Order, Take};
 pub use document::Document;
+pub use format::Format;
+pub use order::{Order, Take};
 pub use output::{Output, OutputError};
 pub use picture::Picture;
-pub use sink::Format;
 pub use studio::Studio;
 
 use crate::analysis::Halt;

@@ -7,33 +7,7 @@ use glam::UVec2;
 use super::gif::Animation;
 use super::picture::Picture;
 use super::video::Encoder;
-use super::{ExportError, Output};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString)]
-#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
-pub enum Format {
-    Png,
-    Gif,
-    Mp4,
-    Webm,
-}
-
-impl Format {
-    /// Standard output gets a PNG.
-    pub fn of(path: &Path) -> Result<Self, ExportError> {
-        let named = path.extension().and_then(|extension| extension.to_str()?.parse().ok());
-        named.or((path == Path::new("-")).then_some(Self::Png)).ok_or_else(|| {
-            let path = path.display();
-            ExportError::Impossible(format!(
-                "cannot export to {path}: name a .png, .gif, .mp4 or .webm file"
-            ))
-        })
-    }
-
-    pub fn is_video(self) -> bool {
-        matches!(self, Self::Mp4 | Self::Webm)
-    }
-}
+use super::{ExportError, Format, Output};
 
 pub enum Sink {
     Still(Output),

@@ -5,7 +5,7 @@ use glam::UVec2;
 
 use super::picture::Picture;
 use crate::gpu::{Gpu, GpuError};
-use crate::overlay::{Layer, Painter, Titles};
+use crate::overlay::{self, Layer, Painter, Titles};
 use crate::scene::{Caption, Language, Look};
 use crate::timeline::Timeline;
 use crate::view::{Viewer, Viewport};
@@ -77,7 +77,7 @@ impl Studio {
     pub fn letter(&mut self, titles: &Titles) {
         let (size, side) = (self.viewer.viewport.size, self.gpu.capacity.texture_side as usize);
         let screen_rect = Rect::from_min_size(Pos2::ZERO, vec2(size.x as f32, size.y as f32));
-        let make = || (egui::Context::default(), Painter::new(&self.gpu, FORMAT));
+        let make = || (overlay::context(), Painter::new(&self.gpu, FORMAT));
         let (context, painter) = self.lettering.get_or_insert_with(make);
         let input = egui::RawInput {
             screen_rect: Some(screen_rect),

@@ -34,7 +34,7 @@ fn pixels_of(path: &Path) -> Vec<u8> {
 fn frames_of(take: Take, frames: Option<u64>) -> Vec<(Vec<u8>, Arc<Scene>)> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("clip.png");
-    order(take, &path, frames).carry_out(&gpu(), &Monitor::default(), |_| {}).unwrap();
+    order(take, &path, frames).carry_out(&gpu(), &Monitor::new(), |_| {}).unwrap();
     let paths = (1..).map(|number| sink::numbered(&path, number)).take_while(|it| it.exists());
     let frame = |path: std::path::PathBuf| match Document::read(&path, File::open(&path)) {
         Ok(Document::Picture(mut deck)) => (pixels_of(&path), deck.pages.remove(0).scene),
@@ -133,7 +133,7 @@ fn a_gif_keeps_its_pixels_and_its_time() {
 #[test]
 fn a_cancelled_export_leaves_the_older_file_and_nothing_else() {
     for (name, older) in [("a.gif", "a.gif"), ("a.mp4", "a.mp4"), ("a.png", "a-0001.png")] {
-        let (folder, monitor) = (tempfile::tempdir().unwrap(), Monitor::default());
+        let (folder, monitor) = (tempfile::tempdir().unwrap(), Monitor::new());
         std::fs::write(folder.path().join(older), "older").unwrap();
         let order = order(Take::Scene(scene("size = 16")), &folder.path().join(name), Some(5000));
         std::thread::scope(|scope| {

@@ -55,7 +55,8 @@ pub struct Gpu {
     pub capacity: Capacity,
     /// For a storage binding that a shader has no use for this time.
     pub nothing: wgpu::Buffer,
-    shape: Arc<Mutex<Shape>>,
+    /// The one that calibration chose.
+    shape: Arc<Mutex<Option<Shape>>>,
     failure: Arc<OnceLock<GpuError>>,
     pipelines: Arc<Mutex<Pipelines>>,
     submitting: Arc<Mutex<()>>,
@@ -64,17 +65,25 @@ pub struct Gpu {
 impl Gpu {
     /// For the kernels that are made from now on.
     pub fn shape(&self) -> Shape {
+        self.chosen_shape().unwrap_or_else(|| Shape::candidates(self.capacity.class)[0])
+    }
+
+    pub fn is_calibrated(&self) -> bool {
+        self.chosen_shape().is_some()
+    }
+
+    fn chosen_shape(&self) -> Option<Shape> {
         *self.shape.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn set_shape(&self, shape: Shape) {
-        *self.shape.lock().unwrap_or_else(PoisonError::into_inner) = shape;
+        *self.shape.lock().unwrap_or_else(PoisonError::into_inner) = Some(shape);
     }
 
     /// The same device, with a shape that no other clone shares.
     #[cfg(test)]
     pub fn with_shape(self, shape: Shape) -> Self {
-        Self { shape: Arc::new(shape.into()), ..self }
+        Self { shape: Arc::new(Some(shape).into()), ..self }
     }
 
     pub fn name(&self) -> String {

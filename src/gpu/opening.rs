@@ -71,8 +71,7 @@ impl Gpu {
         let adapter =
             adapters.into_iter().find(can_draw).ok_or(GpuError::Unusable { name, reason })?;
         let capacity = Capacity::of(&adapter, preference.memory);
-        let shape = Shape::candidates(capacity.class)[0];
-        Self::on(adapter, capacity, Arc::new(shape.into()))
+        Self::on(adapter, capacity, Arc::default())
     }
 
     /// Another device on the same adapter, with its own queue and its own failures.
@@ -83,7 +82,7 @@ impl Gpu {
     fn on(
         adapter: wgpu::Adapter,
         capacity: Capacity,
-        shape: Arc<Mutex<Shape>>,
+        shape: Arc<Mutex<Option<Shape>>>,
     ) -> Result<Self, GpuError> {
         let request = adapter.request_device(&wgpu::DeviceDescriptor {
             required_limits: adapter.limits(),
@@ -112,7 +111,7 @@ impl Gpu {
             usage: wgpu::BufferUsages::STORAGE,
             mapped_at_creation: false,
         });
-        let (pipelines, submitting) = Default::default();
+
         Ok(Self {
             adapter,
             device,
@@ -121,8 +120,8 @@ impl Gpu {
             nothing,
             shape,
             failure,
-            pipelines,
-            submitting,
+            pipelines: Arc::default(),
+            submitting: Arc::default(),
         })
     }
 }

@@ -17,7 +17,9 @@ pub(super) fn check(shader: &Shader) {
     let options = msl::Options { lang_version: (2, 0), ..Default::default() };
     let (_, metal) = msl::write_string(&module, &info, &options, &Default::default()).unwrap();
     assert!(metal.entry_point_names.iter().all(Result::is_ok), "{} in MSL", shader.name);
-    let (mut text, options, pipeline) = (String::new(), Default::default(), Default::default());
+    let mut text = String::new();
+    let options = Default::default();
+    let pipeline = Default::default();
     let direct = hlsl::Writer::new(&mut text, &options, &pipeline).write(&module, &info, None);
     assert!(direct.unwrap().entry_point_names.iter().all(Result::is_ok), "{} in HLSL", shader.name);
 

@@ -5,11 +5,10 @@
 use std::sync::Arc;
 
 use egui::text::LayoutJob;
-use egui::{
-    Align, Color32, FontId, Galley, Mesh, Painter, Pos2, Rect, StrokeKind, Vec2, pos2, vec2,
-};
+use egui::{Align, Color32, FontId, Galley, Painter, Pos2, Rect, StrokeKind, Vec2, pos2, vec2};
 use indicatif::HumanCount;
 
+use super::{colour, gradient};
 use crate::rule::Rule;
 use crate::scene::{Caption, Language, Look, Timing};
 use crate::view::{Lesson, Palette, Rgb, Viewport};
@@ -17,11 +16,6 @@ use crate::view::{Lesson, Palette, Rgb, Viewport};
 const TITLE: f32 = 6.2;
 const DETAIL: f32 = 3.7;
 const MARGIN: f32 = 3.6;
-
-pub fn colour(rgb: Rgb) -> Color32 {
-    let [red, green, blue] = rgb.bytes();
-    Color32::from_rgb(red, green, blue)
-}
 
 pub struct Titles<'a> {
     pub caption: &'a Caption,
@@ -48,8 +42,8 @@ impl Titles<'_> {
         let scale = painter.pixels_per_point();
         let [centre, size] =
             [viewport.centre, viewport.stage].map(|it| vec2(it.x as f32, it.y as f32) / scale);
-        let (frame, unit) =
-            (Rect::from_center_size(centre.to_pos2(), size), viewport.unit() as f32 / scale);
+        let frame = Rect::from_center_size(centre.to_pos2(), size);
+        let unit = viewport.unit() as f32 / scale;
         let palette = Palette::named(self.look.palette);
         let ink = colour(Rgb(if palette.is_light() { 0x101218 } else { 0xffffff }));
         let mut pen = Pen { painter, unit, ground: colour(palette.backdrop()), ink };
@@ -84,25 +78,19 @@ impl Titles<'_> {
         }
 
         // The ground thickens behind the words, so that they read over the busiest soup.
-        let (mut mesh, clip) = (Mesh::default(), pen.painter.clip_rect());
-        for step in 0..=12 {
+        let clip = pen.painter.clip_rect();
+        let stop = |step: u32| {
             let share = step as f32 / 11.0;
             let y =
                 if step == 12 { clip.bottom() } else { bottom + (12.0 * share - 9.5) * pen.unit };
             let shade =
                 pen.ground.gamma_multiply(0.93 * egui::emath::ease_in_ease_out(share.min(1.0)));
-            [clip.left(), clip.right()]
-                .into_iter()
-                .for_each(|x| mesh.colored_vertex(pos2(x, y), shade));
-            if step > 0 {
-                mesh.add_triangle(2 * step - 2, 2 * step - 1, 2 * step);
-                mesh.add_triangle(2 * step - 1, 2 * step, 2 * step + 1);
-            }
+            ([pos2(clip.left(), y), pos2(clip.right(), y)], shade)
+        };
+        pen.painter.add(gradient((0..=12).map(stop)));
+        for (at, galley, size, strength) in placed {
+            pen.write(at, galley, size, strength);
         }
-        pen.painter.add(mesh);
-        placed
-            .into_iter()
-            .for_each(|(at, galley, size, strength)| pen.write(at, galley, size, strength));
     }
 
     fn counters(&self, pen: &Pen, frame: Rect) {

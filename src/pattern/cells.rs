@@ -144,13 +144,13 @@ impl Pattern {
 
     /// The cells inside a box, and those outside it.
     pub fn split(&self, region: Region) -> (Self, Self) {
-        let (mut inside, mut outside) = Default::default();
+        let (mut inside, mut outside) = (Self::default(), Self::default());
         for (first, plane, bits) in self.set_words() {
             let word = Region { min: first, size: TILE_SIZE.with_y(1) };
             let mask = |part: Region| u64::MAX >> (64 - part.size.x) << (part.min.x - first.x);
             let mask = word.intersection(region).map_or(0, mask);
-            Self::add_word(&mut inside, first, plane, bits & mask);
-            Self::add_word(&mut outside, first, plane, bits & !mask);
+            inside.add_word(first, plane, bits & mask);
+            outside.add_word(first, plane, bits & !mask);
         }
         (inside, outside)
     }

@@ -37,7 +37,9 @@ impl Player {
         }
         let other_view = [View::Life3d, View::Flat][self.index()];
         let runs = [(self.index(), self.look.view), (1 - self.index(), other_view)];
-        let (mut chapters, mut generations, mut captures) = (Vec::new(), Vec::new(), Vec::new());
+        let mut chapters = Vec::new();
+        let mut generations = Vec::new();
+        let mut captures = Vec::new();
         for (index, view) in runs {
             let Some(run) = &self.runs[index] else { continue };
             let Some(timeline) = run.timeline() else { continue };

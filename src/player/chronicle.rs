@@ -60,14 +60,15 @@ impl Chronicle {
     pub(super) fn inquire(&mut self, timeline: &Timeline) -> Result<Option<Settled>, Halt> {
         if self.chapter.replace(timeline.chapter()) != Some(timeline.chapter()) {
             let known = self.verdicts.iter().find(|(chapter, _)| *chapter == timeline.chapter());
-            (self.settled, self.has_given_up) = (known.map(|(_, settled)| *settled), false);
+            self.settled = known.map(|(_, settled)| *settled);
+            self.has_given_up = false;
             self.inquest.cancel();
         }
         if let Some(verdict) = self.inquest.take() {
             self.settled = verdict.inspect_err(|_| self.has_given_up = true)?;
-            self.settled
-                .into_iter()
-                .for_each(|it| keep(&mut self.verdicts, (timeline.chapter(), it)));
+            if let Some(settled) = self.settled {
+                keep(&mut self.verdicts, (timeline.chapter(), settled));
+            }
             return Ok(self.settled);
         }
         if self.settled.is_none() && !self.has_given_up && !self.inquest.is_running() {

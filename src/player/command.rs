@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use glam::{DVec2, UVec3};
 
-use super::WhenSettled;
 use crate::pattern::{Edges, Pattern, PatternFile, Turn};
 use crate::rule::Rule;
 use crate::scene::{
@@ -23,6 +22,18 @@ pub enum Tool {
     Place(Arc<Pattern>),
     /// Flips a cell in a second world.
     Butterfly,
+}
+
+/// What a soup does once it has settled.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, strum::Display, strum::EnumString, strum::VariantArray,
+)]
+#[strum(serialize_all = "kebab-case")]
+pub enum WhenSettled {
+    #[default]
+    PlayOn,
+    Pause,
+    Reseed,
 }
 
 /// Positions and distances on screen are in pixels.
@@ -169,114 +180,4 @@ pub enum Command {
     ToggleHelp,
     ToggleFullscreen,
     Quit,
-}
-
-impl Command {
-    pub fn label(&self) -> &'static str {
-        match self {
-            Self::TogglePlay => "Play or pause",
-            Self::Step => "One generation on",
-            Self::StepBack => "One generation back",
-            Self::Seek(_) => "Generation",
-            Self::PlaySlowly => "Play slowly",
-            Self::Faster => "Faster",
-            Self::Slower => "Slower",
-            Self::SetSpeed(_) => "Speed",
-            Self::Reset => "Reset",
-            Self::Clear => "Clear",
-            Self::NewSoup | Self::Sow(_) => "New soup",
-            Self::Open(_) | Self::Load(_) => "Open",
-            Self::Stamp(_) => "Stamp",
-            Self::Receive(_) | Self::Paste => "Paste",
-            Self::PasteAsStamp => "Paste into this world",
-            Self::Save(_) | Self::ChooseDestination => "Save…",
-            Self::Resume | Self::TakeUp(_) => "Resume the last window",
-            Self::ChooseFile => "Open…",
-            Self::ToggleLibrary => "Library",
-            Self::SetRule(_) => "Rule",
-            Self::SetSize(_) | Self::Enlarge(..) | Self::Crop(..) => "Size",
-            Self::SetEdges(Edges::Torus) => "Torus",
-            Self::SetEdges(Edges::Wall) => "Wall",
-            Self::SetEdges(Edges::Open) => "Open",
-            Self::SetEdges(Edges::Grow) => "Grow",
-            Self::SetView(View::Flat) => "Flat",
-            Self::SetView(View::Stack) => "Stack",
-            Self::SetView(View::Sphere) => "Sphere",
-            Self::SetView(View::Life3d) => "3D",
-            Self::SetView(View::Torus) => "Doughnut",
-            Self::SetPalette(name) => name.into(),
-            Self::NextPalette => "Next palette",
-            Self::SetColouring(Colouring::Cells) => "Cells",
-            Self::SetColouring(Colouring::Activity) => "Activity",
-            Self::SetColouring(Colouring::Settling) => "Settling map",
-            Self::NextColouring => "Next colouring",
-            Self::ToggleTrails => "Trails",
-            Self::ToggleGrid => "Grid",
-            Self::ToggleAsh => "Hide still lifes and blinkers",
-            Self::SetStack(_) => "Stack",
-            Self::SetFocus(_) => "Centre",
-            Self::SetCut(_) => "Cut",
-            Self::Fit => "Fit",
-            Self::ResetCamera => "Reset the camera",
-            Self::ToggleOrbit => "Orbit",
-            Self::ZoomIn => "Zoom in",
-            Self::ZoomOut => "Zoom out",
-            Self::Zoom { .. } => "Zoom",
-            Self::Drag(_) | Self::Pan(_) | Self::Point(_) | Self::SetTool(Tool::Move) => "Move",
-            Self::Click(_) | Self::Stroke { .. } | Self::SetTool(Tool::Draw) => "Draw",
-            Self::SetTool(Tool::Erase) => "Erase",
-            Self::SetTool(Tool::Select) => "Select",
-            Self::SetTool(Tool::Place(_)) => "Place a glider",
-            Self::SetBrush(_) => "Brush",
-            Self::SelectAll => "Select all",
-            Self::Cancel => "Cancel",
-            Self::Copy => "Copy",
-            Self::Cut => "Cut",
-            Self::Delete => "Delete",
-            Self::FillRandomly => "Random fill",
-            Self::Turn(Turn::Clockwise) => "Turn right",
-            Self::Turn(Turn::Anticlockwise) => "Turn left",
-            Self::Turn(Turn::LeftToRight) => "Mirror",
-            Self::Turn(Turn::TopToBottom) => "Flip",
-            Self::Undo => "Undo",
-            Self::Redo => "Redo",
-            Self::SetWhenSettled(WhenSettled::PlayOn) => "Play on",
-            Self::SetWhenSettled(WhenSettled::Pause) => "Pause",
-            Self::SetWhenSettled(WhenSettled::Reseed) => "Reseed",
-            Self::TakeCensus => "Take a census",
-            Self::CancelCensus | Self::CancelExport => "Stop",
-            Self::Visit(_) => "Next example",
-            Self::WatchForm(_) => "Watch it form",
-            Self::CopyObject(Some(_)) => "Copy RLE",
-            Self::CopyObject(None) | Self::Inspect(_) => "Copy the object",
-            Self::ExportCensus => "CSV…",
-            Self::NextActivePlace => "Next active place",
-            Self::FollowShip => "Follow a ship",
-            Self::ToggleButterfly | Self::SetTool(Tool::Butterfly) => "Butterfly",
-            Self::ToggleGraph => "Population graph",
-            Self::Show(_) | Self::GoToSlide(_) | Self::UpdateDeck { .. } => "Show",
-            Self::OpenDeck(..) => "The tour",
-            Self::NextSlide => "Next slide",
-            Self::PreviousSlide => "Previous slide",
-            Self::RestoreSlide => "Restore the slide",
-            Self::Present => "Present",
-            Self::StopPresenting => "Stop presenting",
-            Self::ToggleBlank => "Blank the screen",
-            Self::AddSlide => "Add a slide",
-            Self::UpdateSlide => "Update",
-            Self::Revise(Revision::Move { from, to }) if to < from => "Earlier",
-            Self::Revise(Revision::Move { .. }) => "Later",
-            Self::Revise(Revision::Remove(_)) => "Remove",
-            Self::Revise(_) | Self::RestoreDeck { .. } => "Change the deck",
-            Self::ChooseDeckDestination => "Save as…",
-            Self::Export => "Export…",
-            Self::ToggleExplain => "Explain",
-            Self::ToggleCounters => "Counters",
-            Self::SetReducedMotion(_) => "Reduce motion",
-            Self::TogglePanel => "Show or hide the panel",
-            Self::ToggleHelp => "Keys",
-            Self::ToggleFullscreen => "Full screen",
-            Self::Quit => "Quit",
-        }
-    }
 }

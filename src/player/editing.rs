@@ -37,9 +37,17 @@ pub struct Editor {
 
 impl Default for Editor {
     fn default() -> Self {
-        let (selection, anchor, has_stroked, pointer, ghost, copied) = Default::default();
-        let (tools, set_aside) = ([Tool::Draw, Tool::Move], Tool::Move);
-        Self { tools, set_aside, brush: 1, selection, anchor, has_stroked, pointer, ghost, copied }
+        Self {
+            tools: [Tool::Draw, Tool::Move],
+            set_aside: Tool::Move,
+            brush: 1,
+            selection: None,
+            anchor: None,
+            has_stroked: false,
+            pointer: None,
+            ghost: None,
+            copied: None,
+        }
     }
 }
 

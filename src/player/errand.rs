@@ -71,7 +71,9 @@ impl Errand {
         }
         let Some(timeline) = &mut lineage.timeline else { return Ok(News::Done(Framed::AsBefore)) };
         let world = timeline.world();
-        let (rule, size, edges) = (world.rule(), world.board().size, world.edges());
+        let rule = world.rule();
+        let size = world.board().size;
+        let edges = world.edges();
         let (fresh, framed) = match self {
             Self::Reset => (timeline.restarted()?, Framed::AsBefore),
             // The plane was the pattern's, and a soup is a torus.
@@ -107,7 +109,9 @@ impl Errand {
             }
             Self::Butterfly(cell) => {
                 timeline.end_butterfly();
-                cell.into_iter().try_for_each(|cell| timeline.release_butterfly(cell))?;
+                if let Some(cell) = cell {
+                    timeline.release_butterfly(cell)?;
+                }
                 return Ok(News::Done(Framed::AsBefore));
             }
             Self::Undo => return lineage.undo().map(News::Done),

@@ -7,7 +7,7 @@ use indicatif::HumanCount;
 use super::errand::Errand;
 use super::job::Job;
 use super::lookout::Sighting;
-use super::{Command, Event, Notice, Player};
+use super::{Command, Event, Notice, Player, WhenSettled};
 use crate::analysis::census::{self, Census, Object};
 use crate::analysis::{self, Fate, Halt, Settled};
 use crate::pattern::{Region, format};
@@ -16,18 +16,6 @@ use crate::timeline::Timeline;
 
 /// Generations from which an object is watched as it forms.
 const RUN_UP: u64 = 30;
-
-/// What a soup does once it has settled.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, strum::Display, strum::EnumString, strum::VariantArray,
-)]
-#[strum(serialize_all = "kebab-case")]
-pub enum WhenSettled {
-    #[default]
-    PlayOn,
-    Pause,
-    Reseed,
-}
 
 /// What is asked of the timeline, which may be away just then.
 #[derive(Clone)]
@@ -116,8 +104,8 @@ impl Player {
     pub(super) fn watch_form(&mut self, kind: usize) {
         if let Some((index, sighting)) = self.explorer.example(kind, 0) {
             self.clock = None;
-            (self.explorer.visited, self.explorer.wish) =
-                (Some((kind, index)), Some(Wish::Origin(sighting)));
+            self.explorer.visited = Some((kind, index));
+            self.explorer.wish = Some(Wish::Origin(sighting));
         }
     }
 
@@ -208,7 +196,8 @@ impl Player {
     /// Takes in the jobs that have ended.
     pub(super) fn hear_explorer(&mut self) -> Result<(), Halt> {
         if let Some(census) = self.explorer.counting.take() {
-            (self.explorer.census, self.explorer.visited) = (Some(census?.into()), None);
+            self.explorer.census = Some(census?.into());
+            self.explorer.visited = None;
             self.has_news = true;
         }
         if self.status().rule.is_3d() {

@@ -25,7 +25,7 @@ impl<T> Job<T> {
         T: Send + 'static,
     {
         self.cancel();
-        let monitor = Arc::<Monitor>::default();
+        let monitor = Arc::new(Monitor::new());
         let shared = monitor.clone();
         self.running = Some((std::thread::spawn(move || job(&shared)), monitor));
     }

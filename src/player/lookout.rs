@@ -63,7 +63,9 @@ pub struct Lookout {
 
 impl Lookout {
     pub fn rest_at(&mut self, pixel: Option<DVec2>) {
-        (self.resting, self.named, self.last[0]) = (pixel, None, None);
+        self.resting = pixel;
+        self.named = None;
+        self.last[0] = None;
     }
 
     pub fn pursue(&mut self, ship: Sighting, now: u64) {
@@ -156,8 +158,8 @@ impl Player {
         let block = timeline.world().cells().extract(work, window, 1);
         let words = work.read(&block.buffer);
         self.lookout.last[usize::from(glance.0 != Purpose::Name)] = Some((glance, now));
-        (self.lookout.reading, self.lookout.seeking) =
-            (Some((glance, block, habitat, words)), None);
+        self.lookout.reading = Some((glance, block, habitat, words));
+        self.lookout.seeking = None;
     }
 
     /// Takes in a window that has arrived, or its census.

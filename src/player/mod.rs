@@ -9,6 +9,7 @@ mod editing;
 mod errand;
 mod exploring;
 mod job;
+mod labels;
 mod lineage;
 mod lookout;
 mod notice;
@@ -28,10 +29,10 @@ use std::time::Instant;
 pub use bookmark::{Bookmark, Place};
 pub use chronicle::Chronicle;
 use clock::Clock;
-pub use command::{Command, Tool};
+pub use command::{Command, Tool, WhenSettled};
 pub use editing::BRUSHES;
 use editing::Editor;
-pub use exploring::{Explorer, WhenSettled};
+pub use exploring::Explorer;
 pub use job::Job;
 use lookout::Lookout;
 pub use notice::{Event, Notice};
@@ -184,8 +185,12 @@ impl Player {
     /// Whether the world is being made, changed or caught up.
     pub fn is_working(&self) -> bool {
         let run = self.run();
-        let is_waiting = self.talk.is_waiting() || self.explorer.is_searching();
+        let is_waiting = self.talk.is_waiting() || self.explorer.is_searching() || self.is_saving();
         run.is_away() || run.is_catching_up() || !run.orders.is_empty() || is_waiting
+    }
+
+    pub fn is_saving(&self) -> bool {
+        self.runs.iter().flatten().any(Run::is_saving)
     }
 
     /// Generations a second.

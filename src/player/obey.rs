@@ -99,7 +99,9 @@ impl Player {
 
             Command::Fit => self.viewer.fit(view, occupied),
             Command::ResetCamera => {
-                cameras.orbit(view).into_iter().for_each(|orbit| orbit.reset_angle());
+                if let Some(orbit) = cameras.orbit(view) {
+                    orbit.reset_angle();
+                }
                 self.viewer.fit(view, None);
             }
             Command::ToggleOrbit if self.reduced_motion => {
@@ -252,7 +254,9 @@ impl Player {
         let first = || Run::new(Preset::setup(Preset::default_rule(dimensions), random_seed()));
         self.runs[usize::from(view == View::Life3d)].get_or_insert_with(first);
         if view != self.look.view {
-            (self.look.view, self.look.cut, self.is_observed) = (view, 0.0, false);
+            self.look.view = view;
+            self.look.cut = 0.0;
+            self.is_observed = false;
             self.editor.put_away();
             self.restart_clock();
         }
@@ -286,7 +290,9 @@ impl Player {
                         rule.title()
                     ));
                 }
-                notices.into_iter().for_each(|notice| self.tell(notice));
+                for notice in notices {
+                    self.tell(notice);
+                }
                 self.open(setup);
             }
             Err(error) => self.tell(error),

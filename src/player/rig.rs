@@ -29,8 +29,8 @@ impl Rig {
     }
 
     pub fn on(gpu: &Gpu, setup: Setup) -> Self {
-        let (format, usage) =
-            (wgpu::TextureFormat::Rgba8Unorm, wgpu::TextureUsages::RENDER_ATTACHMENT);
+        let format = wgpu::TextureFormat::Rgba8Unorm;
+        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT;
         let scene = Scene::of(setup, Look::default());
         let mut rig = Self {
             player: Player::new(gpu, scene, format, Viewport::whole(Self::SIZE), true),
@@ -63,7 +63,11 @@ impl Rig {
     fn wait(&mut self) -> Result<(), WorldError> {
         let is_elsewhere = |player: &Player| {
             let has_job = player.chronicle().is_inquiring() || player.explorer.has_job();
-            player.run().is_away() || has_job || player.lookout.has_job() || player.talk.has_job()
+            player.run().is_away()
+                || player.runs.iter().flatten().any(|run| run.is_away() && run.is_saving())
+                || has_job
+                || player.lookout.has_job()
+                || player.talk.has_job()
         };
         while !self.player.poll()? || is_elsewhere(&self.player) {
             std::thread::sleep(Duration::from_micros(200));

@@ -65,6 +65,8 @@ pub struct Run {
     lineage: Lineage,
     pub orders: VecDeque<Order>,
     errand: Option<JoinHandle<(Lineage, Result<News, WorldError>)>>,
+    /// Whether the last errand was to save the world.
+    went_to_save: bool,
     pub chronicle: Chronicle,
     caveat: Option<&'static str>,
 }
@@ -79,25 +81,26 @@ impl Run {
     pub fn awaiting(setup: &Setup) -> Self {
         let Setup { rule, size, edges, .. } = *setup;
         let soup = setup.soup().unwrap_or_else(|| Preset::of(&rule).soup(1));
-        let (generation, measurement, is_plain_soup, can_undo, can_redo) = Default::default();
+
         Self {
             status: Status {
                 rule,
                 size,
                 edges,
                 soup,
-                generation,
-                measurement,
+                generation: 0,
+                measurement: Measurement::default(),
                 first_generation: 0,
                 is_soup: false,
                 has_butterfly: false,
-                is_plain_soup,
-                can_undo,
-                can_redo,
+                is_plain_soup: false,
+                can_undo: false,
+                can_redo: false,
             },
             lineage: Lineage::default(),
             orders: VecDeque::new(),
             errand: None,
+            went_to_save: false,
             chronicle: Chronicle::default(),
             caveat: None,
         }
@@ -105,8 +108,8 @@ impl Run {
 
     /// It must not be away.
     pub fn adopt(&mut self, timeline: Timeline, measurement: Measurement) {
-        (self.status.generation, self.status.measurement) =
-            (timeline.now().generation, measurement);
+        self.status.generation = timeline.now().generation;
+        self.status.measurement = measurement;
         self.orders.clear();
         self.lineage.take_up(timeline, Framed::Afresh);
         self.describe();
@@ -134,6 +137,12 @@ impl Run {
 
     pub fn is_away(&self) -> bool {
         self.errand.is_some()
+    }
+
+    /// Whether cells that the user has asked to save have yet to be read.
+    pub fn is_saving(&self) -> bool {
+        let is_save = |order: &Order| matches!(order, Order::Errand(Errand::Snapshot(_)));
+        self.is_away() && self.went_to_save || self.orders.iter().any(is_save)
     }
 
     pub fn is_catching_up(&self) -> bool {
@@ -186,6 +195,7 @@ impl Run {
         let (gpu, mut lineage) = (gpu.clone(), std::mem::take(&mut self.lineage));
         self.lineage.owed =
             if let Errand::Seek(goal) = errand { goal } else { self.status.generation };
+        self.went_to_save = matches!(errand, Errand::Snapshot(_));
         self.errand = Some(std::thread::spawn(move || {
             let news = errand.carry_out(&gpu, &mut lineage);
             (lineage, news)
@@ -205,14 +215,16 @@ impl Run {
     fn describe(&mut self) {
         let Some(timeline) = &self.lineage.timeline else { return };
         let (status, world) = (&mut self.status, timeline.world());
-        (status.rule, status.size, status.edges) =
-            (world.rule(), world.board().size, world.edges());
+        status.rule = world.rule();
+        status.size = world.board().size;
+        status.edges = world.edges();
         status.soup = timeline.setup().soup().unwrap_or(status.soup);
-        (status.first_generation, status.is_soup) =
-            (timeline.first_generation(), timeline.setup().soup().is_some());
+        status.first_generation = timeline.first_generation();
+        status.is_soup = timeline.setup().soup().is_some();
         status.has_butterfly = timeline.butterfly().is_some();
         status.is_plain_soup = timeline.is_plain_soup();
-        (status.can_undo, status.can_redo) = (self.lineage.can_undo(), self.lineage.can_redo());
+        status.can_undo = self.lineage.can_undo();
+        status.can_redo = self.lineage.can_redo();
     }
 
     /// The timeline's caveat, when that is new.
@@ -243,8 +255,8 @@ impl Run {
             let bounds =
                 if self.is_catching_up() { self.status.measurement } else { sample.measurement }
                     .bounds;
-            (self.status.generation, self.status.measurement) =
-                (sample.generation, Measurement { bounds, ..sample.measurement });
+            self.status.generation = sample.generation;
+            self.status.measurement = Measurement { bounds, ..sample.measurement };
         }
         // A replayed change of rule comes with no errand.
         self.describe();

@@ -40,14 +40,14 @@ pub struct Schedule {
 impl Schedule {
     pub fn new(gpu: &Gpu) -> Self {
         let pacers = [(); 3].map(|()| Pacer::suiting(gpu.capacity.class));
-        let (running, last_draw_time, debt) = Default::default();
+
         Self {
             gpu: gpu.clone(),
             pacers,
-            running,
+            running: VecDeque::new(),
             last_finish: Instant::now(),
-            last_draw_time,
-            debt,
+            last_draw_time: Duration::ZERO,
+            debt: None,
         }
     }
 

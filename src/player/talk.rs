@@ -61,7 +61,9 @@ impl Talk {
     }
 
     pub(super) fn show(&mut self, scene: Arc<Scene>) {
-        (self.wanted, self.is_stale, self.is_blank) = (Some(scene), true, false);
+        self.wanted = Some(scene);
+        self.is_stale = true;
+        self.is_blank = false;
     }
 
     pub(super) fn go_to(&mut self, place: usize) {
@@ -74,8 +76,9 @@ impl Talk {
     /// A deck that has been changed. The slide is shown again only if more than its words have.
     pub(super) fn revise(&mut self, deck: Arc<Deck>, place: usize, restages: bool) {
         let before = self.slide(self.place).cloned();
-        (self.place, self.deck, self.is_stale) =
-            (place.min(deck.pages.len().saturating_sub(1)), Some(deck), true);
+        self.place = place.min(deck.pages.len().saturating_sub(1));
+        self.deck = Some(deck);
+        self.is_stale = true;
         let (scene, is_on_slide) = (self.slide(self.place).cloned(), self.shown.is_some());
         let is_alike = |(a, b): (&Arc<Scene>, &Arc<Scene>)| {
             a.has_world_of(b) && a.look == b.look && a.timing == b.timing
@@ -90,7 +93,8 @@ impl Talk {
 
     /// The user has gone on to a world of their own.
     pub(super) fn leave_scene(&mut self) {
-        (self.shown, self.stop) = (None, None);
+        self.shown = None;
+        self.stop = None;
     }
 
     /// Keeps the right scenes ready: what is wanted, the next slide, this one again, and the last.
@@ -139,9 +143,10 @@ impl Player {
         let Some(scene) = self.talk.wanted.clone() else { return Ok(()) };
         let index = usize::from(scene.setup.rule.is_3d());
         let ready = self.talk.ready.iter().position(|(ready, _)| ready.has_world_of(&scene));
-        let is_anyone_away = self.runs[index].as_ref().is_some_and(Run::is_away);
-        let Some(ready) = ready.filter(|_| !is_anyone_away) else { return Ok(()) };
-        (self.talk.wanted, self.talk.is_stale) = (None, true);
+        let is_busy = self.is_saving() || self.runs[index].as_ref().is_some_and(Run::is_away);
+        let Some(ready) = ready.filter(|_| !is_busy) else { return Ok(()) };
+        self.talk.wanted = None;
+        self.talk.is_stale = true;
         let (timeline, measurement) = match self.talk.ready.swap_remove(ready).1 {
             Ok(made) => made,
             Err(Halt::World(error)) if self.run().timeline().is_none() && !self.run().is_away() => {
@@ -188,12 +193,14 @@ impl Player {
         self.clock = plays.then(|| Clock::start(now));
         self.talk.stop = scene.timing.stop_after.map(|it| generation.saturating_add(it));
         self.talk.age = if before.is_some() { 0.0 } else { f64::INFINITY };
-        (self.is_observed, self.has_news) = (false, true);
+        self.is_observed = false;
+        self.has_news = true;
         Ok(())
     }
 
     pub(super) fn open_deck(&mut self, deck: Arc<Deck>, place: usize) {
-        (self.talk.deck, self.talk.place) = (Some(deck), 0);
+        self.talk.deck = Some(deck);
+        self.talk.place = 0;
         self.talk.go_to(place);
         self.viewer.warm_up();
     }

@@ -33,17 +33,17 @@ impl Player {
         if let Some(news) = self.run_mut().welcome() {
             self.hear(news)?;
         }
-        // The other world's errand must end too, before a slide can take its place.
-        let index = self.index();
-        let other = self.runs[1 - index].as_mut().filter(|_| self.talk.is_waiting());
-        _ = other.and_then(Run::welcome);
+        self.hear_other_world();
         if let Some(generation) = self.run_mut().take_revision().filter(|_| self.index() == 0) {
             self.forget_from(generation);
         }
         self.has_news |= self.run_mut().collect();
-        self.run_mut().take_caveat().into_iter().for_each(|caveat| self.tell(caveat));
+        if let Some(caveat) = self.run_mut().take_caveat() {
+            self.tell(caveat);
+        }
         match self.run_mut().inquire() {
-            Ok(settled) => settled.into_iter().for_each(|settled| self.announce(settled)),
+            Ok(None) => {}
+            Ok(Some(settled)) => self.announce(settled),
             Err(halt) => self.tell(format!("cannot tell whether the world has settled: {halt}")),
         }
         self.hear_explorer().unwrap_or_else(|halt| self.tell(halt.to_string()));
@@ -58,8 +58,28 @@ impl Player {
         Ok(is_free)
     }
 
+    /// The world that is out of view stands still, but its errand must end if that is a save, or before
+    /// a slide can take its place.
+    fn hear_other_world(&mut self) {
+        let index = 1 - self.index();
+        let Some(other) = &mut self.runs[index] else { return };
+        if !other.is_saving() && !self.talk.is_waiting() {
+            return;
+        }
+        match other.welcome() {
+            Some(Ok(News::Snapshot(path, file))) => {
+                self.events.push(Event::Snapshot(path, file));
+                self.has_news = true;
+            }
+            Some(Err(error)) => self.tell(error),
+            _ => {}
+        }
+    }
+
     fn hear(&mut self, news: Result<News, WorldError>) -> Result<(), WorldError> {
-        (self.has_news, self.is_observed, self.is_pressing_on) = (true, false, false);
+        self.has_news = true;
+        self.is_observed = false;
+        self.is_pressing_on = false;
         self.restart_clock();
         let index = self.index();
         match news {
@@ -72,13 +92,16 @@ impl Player {
             }
             Ok(News::Snapshot(path, file)) => self.events.push(Event::Snapshot(path, file)),
             Ok(News::Captured(mut scene, command)) => {
-                self.talk.shown.iter().for_each(|shown| scene.caption = shown.caption.clone());
+                if let Some(shown) = &self.talk.shown {
+                    scene.caption = shown.caption.clone();
+                }
                 self.events.push(Event::Captured(scene, command));
             }
             Err(error) if self.run().timeline().is_some() => self.tell_of_failure(error),
             Err(error) if self.runs[1 - index].is_some() => {
                 self.tell(error);
-                (self.runs[index], self.look.view) = (None, [View::Life3d, View::Flat][index]);
+                self.runs[index] = None;
+                self.look.view = [View::Life3d, View::Flat][index];
             }
             Err(error) => return Err(error),
         }
@@ -125,6 +148,7 @@ impl Player {
         self.stage(now)?;
         self.grant_wishes();
         self.schedule.set_flat_out(self.is_playing() && self.look.speed == Speed::Max);
+        self.finish_other_save();
         let (mut work, has_orders) = (self.schedule.work(Task::Step), self.is_working());
         if let Err(refusal) = self.run_mut().obey(&mut work) {
             self.tell(refusal);
@@ -136,7 +160,11 @@ impl Player {
         let due = self.due_before_stop(due);
         match self.run_mut().advance(&mut work, due) {
             Ok(made) => {
-                self.clock.iter_mut().filter(|_| may_play).for_each(|clock| clock.pay(now, made))
+                if let Some(clock) = &mut self.clock
+                    && may_play
+                {
+                    clock.pay(now, made);
+                }
             }
             Err(stop) => {
                 self.clock = None;
@@ -145,7 +173,8 @@ impl Player {
         }
         self.schedule.submit(Task::Step, work);
         if due > 0 && !has_orders && self.schedule.is_steppings_turn() {
-            (self.is_observed, self.is_pressing_on) = (false, true);
+            self.is_observed = false;
+            self.is_pressing_on = true;
             return Ok(());
         }
 
@@ -167,12 +196,26 @@ impl Player {
         Ok(())
     }
 
+    /// Carries out the orders of the world that is out of view, as far as its last save.
+    fn finish_other_save(&mut self) {
+        let index = 1 - self.index();
+        let Some(other) = self.runs[index].as_mut().filter(|run| run.is_saving()) else { return };
+        let mut work = self.schedule.work(Task::Step);
+        let outcome = other.obey(&mut work).and_then(|()| other.advance(&mut work, 0));
+        self.schedule.submit(Task::Step, work);
+        if let Err(error) = outcome {
+            self.tell(error);
+        }
+    }
+
     /// A slide may pause by itself, once.
     fn due_before_stop(&mut self, due: u64) -> u64 {
         let now = self.run().timeline().map(|timeline| timeline.now().generation);
         let Some((stop, now)) = self.talk.stop.zip(now) else { return due };
         if now >= stop {
-            (self.talk.stop, self.clock, self.has_news) = (None, None, true);
+            self.talk.stop = None;
+            self.clock = None;
+            self.has_news = true;
         }
         due.min(stop.saturating_sub(now))
     }
@@ -236,7 +279,9 @@ impl Player {
         let seconds =
             self.animated.map_or(1.0 / 60.0, |then| (now - then).as_secs_f64().min(LONGEST_FRAME));
         let motion = if self.reduced_motion { Motion::INSTANT } else { Motion { seconds } };
-        let (view, viewport, orbiting) = (self.look.view, self.viewer.viewport, self.is_orbiting());
+        let view = self.look.view;
+        let viewport = self.viewer.viewport;
+        let orbiting = self.is_orbiting();
         // The camera holds still under a pointer that is aiming at cubes.
         let may_follow = !self.reduced_motion && (self.is_playing() || *self.tool() == Tool::Move);
         self.viewer.follow(view, self.status().measurement.bounds, may_follow);

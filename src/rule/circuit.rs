@@ -10,6 +10,8 @@
 //! `keep` runs once for each row and its result serves three. A state is a bit for "alive", then
 //! the decay step in binary: state `s ≥ 2` is step `s − 1`.
 
+use std::sync::{Arc, Mutex, PoisonError};
+
 use super::shrinking::shrink;
 use super::synthesis::synthesise;
 use super::{Gate, Neighbourhood, Network, Rule, Wire, diagram};
@@ -23,9 +25,20 @@ pub struct Circuit {
 }
 
 impl Circuit {
-    pub fn compile(rule: &Rule) -> Self {
+    /// Shrinking takes milliseconds, and every rewind, census and seed asks for the same rule again: so
+    /// the latest circuit is kept.
+    pub fn compile(rule: &Rule) -> Arc<Self> {
+        static LATEST: Mutex<Option<(Rule, Arc<Circuit>)>> = Mutex::new(None);
+        let latest = || LATEST.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((known, circuit)) = &*latest()
+            && known == rule
+        {
+            return circuit.clone();
+        }
         let keep = keep(rule);
-        Self { combine: combine(rule, keep.outputs.len()), keep }
+        let circuit = Arc::new(Self { combine: combine(rule, keep.outputs.len()), keep });
+        *latest() = Some((*rule, circuit.clone()));
+        circuit
     }
 
     pub fn gates(&self) -> usize {
@@ -220,7 +233,7 @@ mod tests {
             assert_computes(Rule::planar(Counts(birth), Counts(survival)));
         }
         let mut rng = fastrand::Rng::with_seed(3);
-        for _ in 0..200 {
+        for _ in 0..1000 {
             assert!(assert_computes(testing::random_2d_rule(&mut rng)) <= 28);
         }
     }

@@ -49,7 +49,9 @@ impl Letters {
     }
 
     pub fn without(mut self, count: u32) -> Self {
-        self.0.iter_mut().skip(count as usize).take(1).for_each(|letters| *letters = 0);
+        if let Some(letters) = self.0.get_mut(count as usize) {
+            *letters = 0;
+        }
         self
     }
 
@@ -90,7 +92,8 @@ pub(super) fn read(text: &str) -> Result<(Counts, Letters), Slip> {
         let is_negated = letters.is_empty() || letters.starts_with('-');
         partial.0[count as usize] |= if is_negated { all & !named } else { named };
         if partial.0[count as usize] == all || whole.contains(count) {
-            (whole.0, partial) = (whole.0 | 1 << count, partial.without(count));
+            whole.0 = whole.0 | 1 << count;
+            partial = partial.without(count);
         }
         rest = &rest[end..];
     }

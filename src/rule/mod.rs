@@ -7,8 +7,11 @@ mod hensel;
 mod names;
 mod network;
 mod notation;
+mod reading;
 mod shrinking;
 mod synthesis;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 
@@ -17,7 +20,7 @@ pub use counts::Counts;
 pub use hensel::{Letters, Square};
 pub use names::{NAMED_RULES, nearest_name, simplify_name};
 pub use network::{Gate, Network, Wire};
-pub use notation::RuleError;
+pub use reading::RuleError;
 
 /// Whether cells are squares or cubes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -111,12 +114,6 @@ impl Rule {
         counts.contains(ring.count_ones()) || letters.matches(ring)
     }
 
-    /// Reads any notation or name. `expected` settles the spellings that both 2D and 3D use; a
-    /// spelling that only the other uses still gives its own kind of rule.
-    pub fn parse(text: &str, expected: Dimensions) -> Result<Self, RuleError> {
-        notation::parse(text, expected)
-    }
-
     pub fn dimensions(&self) -> Dimensions {
         match self.neighbourhood {
             Neighbourhood::Cube | Neighbourhood::Faces => Dimensions::Three,
@@ -130,7 +127,12 @@ impl Rule {
 
     /// Bit planes a cell needs: one for being alive, and a binary counter for decay.
     pub fn planes(&self) -> u32 {
-        1 + (u16::BITS - (self.states - 2).leading_zeros())
+        1 + Self::decay_planes(self.states)
+    }
+
+    /// The bits of that counter, for so many states.
+    pub fn decay_planes(states: u16) -> u32 {
+        u16::BITS - (states - 2).leading_zeros()
     }
 
     /// Whether empty space turns on and off on alternate generations.
@@ -141,7 +143,7 @@ impl Rule {
     }
 
     pub fn name(&self) -> Option<&'static str> {
-        NAMED_RULES.iter().find(|named| named.rule() == *self).map(|named| named.name)
+        names::name_of(self)
     }
 
     /// Its name, or else its spelling.

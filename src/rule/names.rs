@@ -1,5 +1,8 @@
 //! Rules that are known by a name.
 
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
 use super::{Dimensions, Rule, notation};
 
 pub struct NamedRule {
@@ -11,7 +14,7 @@ pub struct NamedRule {
 
 impl NamedRule {
     pub fn rule(&self) -> Rule {
-        notation::parse_spelling(self.spelling, Dimensions::Two).expect("a test parses every entry")
+        notation::parse(self.spelling, Dimensions::Two).expect("a test parses every entry")
     }
 
     pub(super) fn names(&self) -> impl Iterator<Item = &'static str> {
@@ -35,6 +38,12 @@ pub fn nearest_name<'a>(
     let text: String = simplify_name(text).chars().take(80).collect();
     let distance = |name| strsim::damerau_levenshtein(&simplify_name(name), &text);
     names.map(|name| (name, distance(name))).min_by_key(|&(_, distance)| distance)
+}
+
+pub(super) fn name_of(rule: &Rule) -> Option<&'static str> {
+    static NAMES: LazyLock<HashMap<Rule, &str>> =
+        LazyLock::new(|| NAMED_RULES.iter().map(|named| (named.rule(), named.name)).collect());
+    NAMES.get(rule).copied()
 }
 
 /// The rule of that name. Where a 2D and a 3D rule share it, the `expected` kind.

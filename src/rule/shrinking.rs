@@ -44,7 +44,9 @@ fn step(network: &Network, inputs: &[Table], possible: Table, rng: &mut Rng) -> 
         return None;
     }
     // Each gate's table; the same with the target turned over; and whether it reads the target.
-    let (mut tables, mut turned, mut reads) = (Vec::new(), Vec::new(), Vec::new());
+    let mut tables = Vec::new();
+    let mut turned = Vec::new();
+    let mut reads = Vec::new();
     for (index, gate) in gates.iter().enumerate() {
         tables.push(gate.evaluate(inputs, &tables));
         turned.push(if index == target { !tables[index] } else { gate.evaluate(inputs, &turned) });

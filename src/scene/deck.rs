@@ -1,17 +1,17 @@
-//! A list of scenes in one TOML text. Changes are made to the text, so that its comments last.
+//! A list of scenes in one TOML text.
 
 use std::sync::Arc;
 
 use serde::Deserialize;
 use toml::Spanned;
-use toml_edit::{ArrayOfTables, DocumentMut, Item, RawString, Table};
+use toml_edit::DocumentMut;
 
-use super::{Language, Look, PaletteName, Scene, Slide, Speed, Spelled};
+use super::{Look, PaletteName, Scene, Slide, Speed, Spelled};
 
 const VERSION: i64 = 1;
 /// A slide is the same every time, so a soup with no seed has this one.
 const SEED: u64 = 1;
-const CAPTIONS: [&str; 2] = ["caption", "detail"];
+pub(super) const CAPTIONS: [&str; 2] = ["caption", "detail"];
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("line {line}: {problem}")]
@@ -53,7 +53,7 @@ struct Defaults {
 pub struct Deck {
     pub text: String,
     pub pages: Vec<Page>,
-    defaults: Slide,
+    pub(super) defaults: Slide,
 }
 
 #[derive(Debug)]
@@ -70,25 +70,6 @@ impl PartialEq for Deck {
     }
 }
 
-/// A change to a deck. Slides count from 0.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Revision {
-    Insert(usize, Arc<Scene>),
-    /// The slide keeps its captions and timing.
-    Replace(usize, Arc<Scene>),
-    Remove(usize),
-    Move {
-        from: usize,
-        to: usize,
-    },
-    Caption {
-        slide: usize,
-        key: &'static str,
-        language: Language,
-        text: String,
-    },
-}
-
 impl Deck {
     pub fn tour() -> Self {
         Self::read(include_str!("../../assets/tour.toml").into()).expect("a test reads the tour")
@@ -100,6 +81,10 @@ impl Deck {
             pages: Vec::new(),
             defaults: Slide::default(),
         }
+    }
+
+    pub fn scenes(&self) -> impl Iterator<Item = &Scene> {
+        self.pages.iter().map(|page| &*page.scene)
     }
 
     /// Whether a text that begins so is meant as one.
@@ -172,72 +157,6 @@ impl Deck {
         let slide = |scene| format!("\n[[slide]]\n{}", keys_of(scene, &Slide::default()));
         Self::empty().text + &String::from_iter(scenes.into_iter().map(slide))
     }
-
-    pub fn revised(&self, revision: &Revision) -> Result<Self, DeckError> {
-        let failure = |problem: String| DeckError { line: 1, problem };
-        let mut document: DocumentMut =
-            self.text.parse().map_err(|error| failure(format!("{error}")))?;
-        let slides = document.remove("slide").and_then(|item| item.into_array_of_tables().ok());
-        let mut slides: Vec<Table> = slides.into_iter().flatten().collect();
-        let table_of = |scene: &Scene| {
-            let parsed = keys_of(scene, &self.defaults).parse::<DocumentMut>();
-            let mut table = parsed.expect("keys are written as TOML").into_table();
-            table.decor_mut().set_prefix("\n");
-            table
-        };
-        match *revision {
-            Revision::Insert(at, ref scene) => slides.insert(at.min(slides.len()), table_of(scene)),
-            Revision::Replace(at, ref scene) if at < slides.len() => {
-                let Scene { caption, timing, .. } = Scene::clone(&self.pages[at].scene);
-                let table = table_of(&Scene { caption, timing, ..Scene::clone(scene) });
-                overwrite(&mut slides[at], table);
-            }
-            Revision::Remove(at) if at < slides.len() => drop(slides.remove(at)),
-            Revision::Move { from, to } if from.max(to) < slides.len() => {
-                let slide = slides.remove(from);
-                slides.insert(to, slide);
-            }
-            Revision::Caption { slide, key, language, ref text } if slide < slides.len() => {
-                let table = &mut slides[slide];
-                match table.get_mut(key).and_then(Item::as_table_like_mut) {
-                    Some(translations) => _ = translations.insert(language.code(), text.into()),
-                    None if text.is_empty() => _ = table.remove(key),
-                    None => table[key] = text.into(),
-                }
-                table.sort_values_by(|a, _, b, _| rank(a).cmp(&rank(b)));
-            }
-            _ => return Err(failure("that slide is no longer in the deck".into())),
-        }
-        // Tables are written in the order of their places in the old text, unless they have none.
-        for slide in &mut slides {
-            slide.set_position(Some(isize::MAX));
-            let inner = slide.iter_mut().filter_map(|(_, item)| item.as_table_mut());
-            inner.for_each(|table| table.set_position(Some(isize::MAX)));
-        }
-        document.insert("slide", ArrayOfTables::from_iter(slides).into());
-        Self::read(document.to_string())
-    }
-}
-
-/// Gives a slide the keys of `new`, but for its captions. The comments of keys that go move above it.
-fn overwrite(slide: &mut Table, new: Table) {
-    let text = |raw: Option<&RawString>| raw.and_then(RawString::as_str).unwrap_or("").to_owned();
-    let mut above = text(slide.decor().prefix());
-    for (key, item) in slide.iter().filter(|(key, _)| !new.contains_key(key)) {
-        let before = slide.key(key).and_then(|key| key.leaf_decor().prefix());
-        let beside = item.as_value().and_then(|value| value.decor().suffix());
-        let comments = [text(before), text(beside)].into_iter().filter(|it| it.contains('#'));
-        above.extend(comments.map(|comment| format!("{}\n", comment.trim())));
-    }
-    slide.decor_mut().set_prefix(above);
-    slide.retain(|key, _| new.contains_key(key));
-    for (key, item) in new.into_iter().filter(|(key, _)| !CAPTIONS.contains(&key.as_str())) {
-        let decor = slide.get(&key).and_then(Item::as_value).map(|old| old.decor().clone());
-        slide[&key] = item;
-        if let Some((value, decor)) = slide[&key].as_value_mut().zip(decor) {
-            *value.decor_mut() = decor;
-        }
-    }
 }
 
 /// serde lists every key that it knows, where the nearest would do.
@@ -255,11 +174,11 @@ fn shortened(message: &str) -> String {
 }
 
 /// Captions come first in a slide.
-fn rank(key: &str) -> usize {
+pub(super) fn rank(key: &str) -> usize {
     CAPTIONS.iter().position(|&first| first == key).unwrap_or(CAPTIONS.len())
 }
 
-fn keys_of(scene: &Scene, defaults: &Slide) -> String {
+pub(super) fn keys_of(scene: &Scene, defaults: &Slide) -> String {
     let text = toml::to_string(&Slide::of(scene, defaults)).expect("a slide has plain keys");
     // Translations would be tables of their own, which could not be moved into a deck.
     let mut document: DocumentMut = text.parse().expect("keys are written as TOML");

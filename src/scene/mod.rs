@@ -5,19 +5,23 @@ mod language;
 mod look;
 mod presets;
 mod request;
+mod revision;
 mod setup;
+mod size;
 mod slide;
 #[cfg(test)]
 mod tests;
 
 use glam::IVec3;
 
-pub use deck::{Deck, DeckError, Revision};
+pub use deck::{Deck, DeckError};
 pub use language::{Language, Words};
 pub use look::{Colouring, Framing, Look, PaletteName, Speed, Stack, View};
 pub use presets::Preset;
-pub use request::{Request, RequestError, RuleArgument, Size};
+pub use request::{Request, RequestError, RuleArgument};
+pub use revision::Revision;
 pub use setup::{Patch, Setup, Share, Soup, Start, Symmetry, random_seed};
+pub use size::Size;
 pub use slide::{Slide, Spelled};
 
 /// All that it takes to make the same picture again, on any adapter.
@@ -74,8 +78,15 @@ impl Scene {
         if setup.rule.is_3d() {
             look.view = View::Life3d;
         }
-        let (generations, butterfly, caption, timing) = Default::default();
-        Self { setup, generations, butterfly, look, caption, timing }
+
+        Self {
+            setup,
+            generations: 0,
+            butterfly: None,
+            look,
+            caption: Caption::default(),
+            timing: Timing::default(),
+        }
     }
 
     /// Whether one timeline would serve both.

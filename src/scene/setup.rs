@@ -20,6 +20,11 @@ pub struct Setup {
 }
 
 impl Setup {
+    /// A torus with half its cells alive, always the same: what kernels are timed on.
+    pub fn standard_soup(rule: Rule, size: UVec3) -> Self {
+        Self { rule, size, edges: Edges::Torus, start: Start::Soup(Soup::even(0.5, 1)) }
+    }
+
     /// The board. The window on a world that grows goes to where the pattern is.
     pub fn bounds(&self) -> Region {
         let board = Region::centred(self.size);
@@ -193,6 +198,5 @@ impl fmt::Display for Share {
 
 /// A seed short enough to read out, and to survive JSON readers that hold only doubles.
 pub fn random_seed() -> u64 {
-    let clock = || std::time::UNIX_EPOCH.elapsed().map_or(0, |time| time.subsec_nanos());
-    getrandom::u32().unwrap_or_else(|_| clock()).into()
+    fastrand::u32(..).into()
 }

@@ -31,8 +31,10 @@ impl Timeline {
         let flip = Edit::Cells(Brush::Toggle, Pattern::from_iter([cell]).into());
         twin.past.log.insert(self.applied, Entry::new(generation, Change::Edit(flip)));
         twin.catch_up_with_log()?;
-        let (difference, compared) = Default::default();
-        self.butterfly = Some(Butterfly { twin, cell, generation, difference, compared }.into());
+
+        let difference = Difference::default();
+        self.butterfly =
+            Some(Butterfly { twin, cell, generation, difference, compared: None }.into());
         Ok(())
     }
 

@@ -31,8 +31,15 @@ enum Stage {
 impl Changes {
     pub(super) fn new(world: &World, start: u64) -> Self {
         let tiles = Tiles::new(&world.gpu, world.bounds(), MOST_TILES);
-        let (checked, before, difference) = Default::default();
-        Self { tiles, checked, start, before, difference, stage: Stage::Comparing }
+
+        Self {
+            tiles,
+            checked: 0,
+            start,
+            before: None,
+            difference: Difference::default(),
+            stage: Stage::Comparing,
+        }
     }
 
     fn since_start(&self, generation: u64) -> u32 {

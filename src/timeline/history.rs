@@ -33,8 +33,16 @@ pub struct History {
 impl History {
     pub fn new(gpu: &Gpu, region: Region, depth: u32) -> Self {
         let layers = gpu.storage("history", 4 * Block::plane_words(region.size) * u64::from(depth));
-        let (seen, cone, scratch, replaying) = (None, None, None, None);
-        Self { region, depth, layers, filled: 0..0, seen, cone, scratch, replaying }
+        Self {
+            region,
+            depth,
+            layers,
+            filled: 0..0,
+            seen: None,
+            cone: None,
+            scratch: None,
+            replaying: None,
+        }
     }
 
     /// How many generations are held, the present included. It is less than `depth` soon after the
@@ -77,7 +85,8 @@ impl History {
         if self.filled.end == now.generation {
             let present = timeline.world.cells();
             present.extract_into(work, &self.layer(now.generation));
-            (self.filled.end, self.replaying) = (now.generation.saturating_add(1), None);
+            self.filled.end = now.generation.saturating_add(1);
+            self.replaying = None;
             // The world's own spare cells are always near enough for two generations.
             if self.depth > 2 {
                 let cone = timeline.world.light_cone(self.region, CONE_STEP);

@@ -14,6 +14,7 @@ mod butterfly;
 mod capture;
 mod changes;
 mod checkpoints;
+mod editing;
 mod history;
 mod past;
 #[cfg(test)]
@@ -21,10 +22,8 @@ mod tests;
 mod undo;
 
 use std::collections::HashMap;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 
-use glam::UVec3;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 pub use butterfly::Butterfly;
 pub use capture::Capture;
@@ -37,9 +36,9 @@ pub use undo::{Dormant, Undone};
 
 use crate::gpu::{Gpu, GpuError, Work};
 use crate::pattern::Edges;
-use crate::rule::Rule;
+
 use crate::scene::{Colouring, Scene, Setup};
-use crate::world::{Block, Cells, Edit, Kernel, Overhang, World, WorldError};
+use crate::world::{Block, Cells, World, WorldError};
 
 pub struct Timeline {
     past: Past,
@@ -97,7 +96,9 @@ impl Timeline {
         if scene.look.colouring != Colouring::Cells {
             timeline.track_changes(0)?;
         }
-        scene.butterfly.into_iter().try_for_each(|cell| timeline.release_butterfly(cell))?;
+        if let Some(cell) = scene.butterfly {
+            timeline.release_butterfly(cell)?;
+        }
         Ok(timeline)
     }
 
@@ -115,16 +116,26 @@ impl Timeline {
     }
 
     fn resuming(past: Past, world: World, applied: usize) -> Self {
-        let (inherited, covered, changes, butterfly) = Default::default();
-        let (era, revised) = (unique_id(), Some(0));
-        Self { past, world, applied, inherited, covered, era, revised, changes, butterfly }
+        Self {
+            past,
+            world,
+            applied,
+            inherited: 0,
+            covered: HashMap::new(),
+            era: unique_id(),
+            revised: Some(0),
+            changes: None,
+            butterfly: None,
+        }
     }
 
     /// The start again, with whatever was drawn before its first step. The present rule, size and
     /// edges stay, provided that the start suits them. This waits for the GPU.
     pub fn restarted(&self) -> Result<Self, WorldError> {
         let world = &self.world;
-        let (rule, size, edges) = (world.rule(), world.board().size, world.edges());
+        let rule = world.rule();
+        let size = world.board().size;
+        let edges = world.edges();
         let current = Setup { rule, size, edges, start: self.past.setup.start.clone() };
         let is_same_board = (size, edges) == (self.past.setup.size, self.past.setup.edges);
         let fits = |seeded| is_same_board || edges == Edges::Grow || world.board().contains(seeded);
@@ -278,65 +289,6 @@ impl Timeline {
         self.changes = None;
     }
 
-    /// If it `joins` the change before it, the two are undone together.
-    pub fn edit(&mut self, work: &mut Work, edit: Edit, joins: bool) -> Result<(), WorldError> {
-        let covered = self.cover(work, &edit);
-        self.world.edit(work, &edit)?;
-        self.covered.remove(&self.applied);
-        self.covered.extend(covered.map(|blocks| (self.applied, blocks)));
-        self.record(Change::Edit(edit), joins);
-        self.applied += 1;
-        Ok(())
-    }
-
-    /// Keeps the cells and changes what they live in. This waits for the GPU.
-    pub fn change(
-        &mut self,
-        rule: Rule,
-        size: UVec3,
-        edges: Edges,
-        overhang: Overhang,
-    ) -> Result<(), WorldError> {
-        let (world, gpu) = (&self.world, self.world.gpu.clone());
-        let kernel = Arc::new(Kernel::new(rule, edges, size.x, gpu.shape()));
-        let is_alike =
-            (rule.states, size, edges) == (world.rule().states, world.board().size, world.edges());
-        let change = if is_alike && edges.need_unmet_by(&rule).is_none() {
-            Change::Rule(kernel.clone())
-        } else {
-            Change::Conversion(world.conversion(kernel.clone(), size, overhang)?)
-        };
-        World::warm_up(&gpu, &kernel)?;
-        self.record(change, false);
-        self.catch_up_with_log().inspect_err(|_| _ = self.take_off(self.applied))
-    }
-
-    /// Makes the change the next one, in place of any that a rewind has left in the future.
-    fn record(&mut self, change: Change, joins: bool) {
-        let (generation, displaced) =
-            (self.world.generation(), self.past.log.split_off(self.applied));
-        let mut entry = Entry::new(generation, change);
-        (entry.joins, entry.displaced) = (joins, displaced);
-        self.past.log.push(entry);
-        self.revise(generation, self.applied);
-    }
-
-    /// Takes the end off the log, and brings back what that displaced.
-    fn take_off(&mut self, from: usize) -> Vec<Entry> {
-        self.revise(self.past.log[from].generation, from);
-        let mut entries = self.past.log.split_off(from);
-        self.past.log.append(&mut entries[0].displaced);
-        entries
-    }
-
-    /// Forgets what no longer holds, when the log changes after that generation and entry.
-    fn revise(&mut self, generation: u64, entries: usize) {
-        self.past.checkpoints.forget_after(generation, entries);
-        self.revised = Some(self.revised.map_or(generation, |revised| revised.min(generation)));
-        self.changes.iter_mut().for_each(Changes::abandon_check);
-        self.butterfly = None;
-    }
-
     /// Makes the changes that belong to the present generation. This waits for the GPU.
     pub fn catch_up_with_log(&mut self) -> Result<(), WorldError> {
         let (gpu, generation) = (self.world.gpu.clone(), self.world.generation());
@@ -366,7 +318,9 @@ impl Timeline {
             *changes =
                 changes.until(&world, self.past.sources_before(world.generation(), applied))?;
         }
-        (self.world, self.applied, self.era) = (world, applied, unique_id());
+        self.world = world;
+        self.applied = applied;
+        self.era = unique_id();
         self.past.checkpoints.abandon_copy();
         self.covered.clear();
         Ok(())

@@ -1,15 +1,16 @@
 use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
 
 use fastrand::Rng;
-use glam::IVec3;
+use glam::{IVec3, UVec3};
 
 use super::*;
 use crate::gpu::Bytes;
 use crate::pattern::{Pattern, Region};
-use crate::rule::Dimensions;
+use crate::rule::{Dimensions, Rule};
 use crate::scene::Preset;
 use crate::testing::{Reference, cells, cramped_gpu, gpu};
-use crate::world::Brush;
+use crate::world::{Brush, Edit, Overhang};
 
 /// A timeline, beside every generation that the reference gives for it.
 struct Trial {

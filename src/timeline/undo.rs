@@ -54,7 +54,8 @@ impl Timeline {
                 let mut edits = covered.iter().flatten().cloned().map(Edit::Restore);
                 edits.try_for_each(|edit| self.world.edit(work, &edit)).map(|()| true)
             })?;
-            (self.applied, self.era) = (from, unique_id());
+            self.applied = from;
+            self.era = unique_id();
         } else {
             self.restore(from, goal)?;
         }
@@ -73,8 +74,8 @@ impl Timeline {
             self.seek(first)?;
         }
         self.revise(first, from);
-        let (displaced, mut entries) =
-            (self.past.log.split_off(from), entries.into_iter().peekable());
+        let displaced = self.past.log.split_off(from);
+        let mut entries = entries.into_iter().peekable();
         let is_now =
             |entry: &Entry| entry.generation == now && matches!(entry.change, Change::Edit(_));
         self.world.gpu.clone().try_finish(|work| {

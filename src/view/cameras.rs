@@ -52,7 +52,9 @@ impl Cameras {
 
         self.sheet = SheetCamera::new(world.board(), world.edges());
         self.sheet.show(view);
-        for_sheet.angle.into_iter().for_each(|angle| self.sheet.set_elevation(angle.y));
+        if let Some(angle) = for_sheet.angle {
+            self.sheet.set_elevation(angle.y);
+        }
         self.sheet.fit(viewport, subject);
         self.sheet.animate(viewport, Motion::INSTANT);
         let middle =

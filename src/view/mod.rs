@@ -4,21 +4,24 @@
 //! those. So the camera stays quick while a large world is busy.
 
 mod cameras;
-mod glide;
+mod motion;
 mod palette;
 mod ring;
 mod surface;
 #[cfg(test)]
 mod tests;
+mod viewport;
 mod voxel;
 
-use glam::{DVec2, IVec3, UVec2, UVec3};
+use glam::{DVec2, IVec3, UVec3};
 
 pub use cameras::Cameras;
+pub use motion::Motion;
 pub use palette::{Palette, Rgb};
 pub use ring::is_inverted;
 pub use surface::{Lesson, Marks};
 use surface::{Sheet, Shown, SurfaceRenderer};
+pub use viewport::Viewport;
 use voxel::{Contents, Subject, VoxelRenderer};
 pub use voxel::{Pick, Picked};
 
@@ -31,56 +34,6 @@ use crate::timeline::Timeline;
 pub const ORBIT_RATE: f64 = 6.0;
 /// A pattern on the plane opens with at least this much in view, since it is about to spread.
 const FIRST_VIEW: UVec3 = UVec3::new(64, 48, 1);
-
-/// A target, and the *stage*: the part of it that no panel covers. All is in pixels.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Viewport {
-    pub size: UVec2,
-    pub centre: DVec2,
-    pub stage: DVec2,
-    pub pixels_per_point: f64,
-}
-
-impl Viewport {
-    /// For a picture with nothing over it. Lines thicken with its size as they would on a screen.
-    pub fn whole(size: UVec2) -> Self {
-        let stage = size.as_dvec2();
-        Self { size, centre: stage / 2.0, stage, pixels_per_point: (stage.y / 1080.0).max(1.0) }
-    }
-
-    /// A hundredth of the stage's height, or less on a narrow one. Titles are measured in these.
-    pub fn unit(&self) -> f64 {
-        self.stage.y.min(self.stage.x / 1.45) / 100.0
-    }
-
-    /// With room under the stage for a caption of so many lines.
-    pub fn above(self, lines: usize) -> Self {
-        let room = DVec2::Y * [0.0, 13.0, 19.0][lines.min(2)] * self.unit();
-        Self { centre: self.centre - (room / 2.0).round(), stage: self.stage - room, ..self }
-    }
-
-    /// A lens that takes in about 30° of the stage's shorter side.
-    fn focal_length(&self) -> f64 {
-        1.85 * self.stage.min_element()
-    }
-}
-
-/// Time for cameras to ease through.
-#[derive(Clone, Copy, Debug)]
-pub struct Motion {
-    pub seconds: f64,
-}
-
-impl Motion {
-    pub const INSTANT: Self = Self { seconds: f64::INFINITY };
-    const HALF_LIFE: f64 = 0.045;
-
-    /// The part of `remaining` to cover now: all of it, once less than `enough` would be left.
-    fn take(self, remaining: f64, enough: f64) -> f64 {
-        let left = remaining * (-self.seconds / Self::HALF_LIFE).exp2();
-        if left.abs() < enough { remaining } else { remaining - left }
-    }
-}
 
 pub struct Viewer {
     gpu: Gpu,
@@ -108,9 +61,16 @@ struct Frame {
 impl Viewer {
     /// `format` must not be an sRGB one: the shaders encode, so that they can dither.
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat, viewport: Viewport) -> Self {
-        let (cameras, surface) = (Cameras::default(), SurfaceRenderer::new(gpu, format));
-        let (marks, voxels, drawn) = Default::default();
-        Self { gpu: gpu.clone(), format, viewport, cameras, marks, surface, voxels, drawn }
+        Self {
+            gpu: gpu.clone(),
+            format,
+            viewport,
+            cameras: Cameras::default(),
+            marks: Marks::default(),
+            surface: SurfaceRenderer::new(gpu, format),
+            voxels: None,
+            drawn: None,
+        }
     }
 
     /// Points the cameras at a new world, whose cells are in `occupied`. They frame those, unless
@@ -127,7 +87,9 @@ impl Viewer {
             subject = subject.map(|it| it.union(Region::centred(FIRST_VIEW).moved(it.middle())));
         }
         self.cameras.open(timeline.world(), subject, look, &self.viewport);
-        self.voxels.iter_mut().for_each(|(voxels, _)| voxels.forget());
+        if let Some((voxels, _)) = &mut self.voxels {
+            voxels.forget();
+        }
     }
 
     /// A look that gives the view that the cameras are heading for, in numbers fit to be read.
@@ -152,8 +114,8 @@ impl Viewer {
         };
         let round = |number: f64| (number * 1e3).round() / 1e3;
         let [centre, show, angle] = [centre, show, angle].map(|pair| pair.map(|it| it.map(round)));
-        let (zoom, pan) =
-            (zoom.map(round).filter(|&zoom| zoom != 1.0), pan.map(|it| it.map(round)));
+        let zoom = zoom.map(round).filter(|&zoom| zoom != 1.0);
+        let pan = pan.map(|it| it.map(round));
         let mut look = Look {
             framing: Framing { centre, show, zoom, angle, pan, ..look.framing },
             ..look.clone()
@@ -265,8 +227,8 @@ impl Viewer {
         match (held, &mut self.voxels, self.cameras.orbit(look.view)) {
             (Some((_, size)), Some((voxels, _)), Some(orbit)) => {
                 let pose = orbit.pose;
-                let (top, bottom) =
-                    (pose.centre.z + pose.half_size.z, pose.centre.z - pose.half_size.z);
+                let top = pose.centre.z + pose.half_size.z;
+                let bottom = pose.centre.z - pose.half_size.z;
                 let ramp = match look.view {
                     View::Stack => [size.z as f32, size.z as f32 - size.z.max(16) as f32],
                     _ => [top as f32, bottom as f32],

@@ -1,3 +1,4 @@
+use glam::UVec2;
 use std::collections::HashSet;
 
 use fastrand::Rng;

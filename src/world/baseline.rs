@@ -3,7 +3,7 @@
 use glam::UVec3;
 
 use super::World;
-use super::kernel::circuit_code;
+use super::circuit_code::circuit_code;
 use crate::gpu::{self, Binding, Gpu, GpuError, Shader, wgsl};
 use crate::rule::Circuit;
 
@@ -21,7 +21,9 @@ pub struct Baseline {
 impl Baseline {
     /// A copy of a two-state torus that is square or cubic, with sides that are a multiple of 64.
     pub fn copy_of(world: &World) -> Result<Self, GpuError> {
-        let (gpu, rule, cells) = (world.gpu.clone(), world.rule(), world.bounds().size);
+        let gpu = world.gpu.clone();
+        let rule = world.rule();
+        let cells = world.bounds().size;
         let (shader, size) = if rule.is_3d() {
             let shader = Shader::new("cell baseline", wgsl!("bench/cell"), &[])
                 .with_constant("SIDE", cells.x)

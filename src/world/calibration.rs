@@ -10,7 +10,7 @@ use super::{Kernel, World, WorldError};
 use crate::gpu::{Class, Gpu, Shape};
 use crate::pattern::Edges;
 use crate::rule::Rule;
-use crate::scene::{Setup, Soup, Start};
+use crate::scene::Setup;
 
 /// A soup that every shape has to get right: its size, a generation that passes of every depth end
 /// on, and its population and fingerprint then.
@@ -29,13 +29,9 @@ pub struct Trial {
     pub rate: Option<f64>,
 }
 
-fn soup(size: UVec3) -> Setup {
-    Setup { rule: Rule::LIFE, size, edges: Edges::Torus, start: Start::Soup(Soup::even(0.5, 1)) }
-}
-
 fn is_right(gpu: &Gpu, kernel: &Arc<Kernel>) -> Result<bool, WorldError> {
     let (size, generation, known) = KNOWN;
-    let mut world = World::create(gpu, &soup(size))?;
+    let mut world = World::create(gpu, &Setup::standard_soup(Rule::LIFE, size))?;
     world.set_kernel(kernel.clone());
     world.stay_awake();
     world.step(generation)?;
@@ -67,7 +63,8 @@ pub fn calibrate<E: From<WorldError>>(
         }
         shapes.remove(kernels.len());
         if gpu.check().is_err() {
-            (gpu, kernels) = (reopen()?, Vec::new());
+            gpu = reopen()?;
+            kernels = Vec::new();
         }
     }
 
@@ -76,7 +73,8 @@ pub fn calibrate<E: From<WorldError>>(
         Class::Integrated => 8192,
         Class::Software => 2048,
     };
-    let mut world = World::create(&gpu, &soup(UVec3::new(side, side, 1)))?;
+    let mut world =
+        World::create(&gpu, &Setup::standard_soup(Rule::LIFE, UVec3::new(side, side, 1)))?;
     world.stay_awake();
     let mut generations = KNOWN.1;
     for kernel in kernels.iter().cycle().take(ROUNDS as usize * kernels.len()) {
@@ -113,7 +111,11 @@ mod tests {
     #[test]
     fn the_known_result_is_the_reference_s_and_every_candidate_gives_it() {
         let (size, generation, known) = KNOWN;
-        let start = World::create(&gpu(), &soup(size)).unwrap().cells().read(&gpu()).unwrap();
+        let start = World::create(&gpu(), &Setup::standard_soup(Rule::LIFE, size))
+            .unwrap()
+            .cells()
+            .read(&gpu())
+            .unwrap();
         let mut reference = Reference::empty(Rule::LIFE, size, Edges::Torus);
         start.cells().for_each(|(cell, state)| reference.set(cell, state));
         reference.step(generation);

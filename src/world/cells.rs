@@ -147,7 +147,9 @@ impl Cells {
     pub fn copy_from(&self, work: &mut Work, twin: &Self, sweep: &mut Sweep) -> bool {
         while let Some(Slice { band, region }) = sweep.take(&self.layout, work, 1) {
             // The same share of the texture's rows, ghosts and all.
-            let (from, to, axis) = (&twin.bands[band], &self.bands[band], self.layout.axis);
+            let from = &twin.bands[band];
+            let to = &self.bands[band];
+            let axis = self.layout.axis;
             let size = to.band.texture_size();
             let row =
                 |layer: i32| (layer - to.band.first[axis]) as u32 * size.y / to.band.extent[axis];

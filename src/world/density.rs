@@ -83,8 +83,8 @@ impl Density {
         let Squares { level, first, size } = self.squares;
         let reads = u64::from((1u32 << level).div_ceil(TEXEL_CELLS)) << level;
         let row_cost = u64::from(size.x) * (reads * u64::from(cells.layout.planes()) + 2);
-        let (corner, domain) =
-            ((self.domain.min - cells.corner).truncate(), self.domain.size.truncate());
+        let corner = (self.domain.min - cells.corner).truncate();
+        let domain = self.domain.size.truncate();
         let entry = if cells.layout.planes() == 1 { "two_states" } else { "with_decay" };
         let world_rows = Squares::covering(domain, level).size.y;
         while self.rows_done < size.y && !work.is_spent() {

@@ -2,46 +2,21 @@
 
 use std::sync::Arc;
 
-use glam::{IVec3, UVec3};
+use glam::IVec3;
 
 use super::block::Placement;
-use super::layout::{Band, TEXEL_BYTES, TEXEL_CELLS};
-use super::{Block, Cells, Sleep, World, WorldError};
-use crate::gpu::{Binding, GpuError, Shader, Work, shared_struct, wgsl};
+use super::layout::{Band, TEXEL_BYTES};
+use super::span::Span;
+use super::{Block, Cells, World, WorldError};
+use crate::gpu::{Binding, GpuError, Shader, Work, wgsl};
 use crate::pattern::{Edges, Pattern, Region};
 use crate::scene::Soup;
 
 static PAINT: Shader = Shader::new(
     "paint",
-    wgsl!("world/cells", "world/block", "world/fill", "world/paint"),
+    wgsl!("world/cells", "world/block", "world/span", "world/fill", "world/paint"),
     &[Band::LAYOUT, Span::LAYOUT, Placement::LAYOUT],
 );
-
-shared_struct! {
-    /// The texels to write: x counts columns.
-    pub(super) struct Span {
-        pub first: IVec3,
-        _after_first: u32,
-        pub end: IVec3,
-        _after_end: u32,
-    }
-}
-
-impl Span {
-    /// The texels that hold `region`, which counts from the world's corner.
-    pub fn holding(region: Region) -> Self {
-        let texel = IVec3::new(TEXEL_CELLS as i32, 1, 1);
-        Self { first: region.min / texel, end: (region.end() - 1) / texel + 1, ..Self::default() }
-    }
-
-    pub fn up_to(end: IVec3) -> Self {
-        Self { end, ..Self::default() }
-    }
-
-    pub fn size(&self) -> UVec3 {
-        (self.end - self.first).as_uvec3()
-    }
-}
 
 /// What happens to the world under each cell of a pattern that is not dead.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -105,7 +80,9 @@ impl World {
             }
             Edit::Fill(region, soup) => {
                 self.fill(work, *region, soup, board);
-                self.sleep.iter_mut().for_each(Sleep::hasten_trial);
+                if let Some(sleep) = &mut self.sleep {
+                    sleep.hasten_trial();
+                }
             }
             Edit::Restore(block) => self.paint_copies(work, block, Brush::Replace),
         }
@@ -193,8 +170,7 @@ impl World {
             let span = Span::holding(region);
             // The last column echoes the first.
             let end = layout.columns() as i32;
-            let echo =
-                Span { first: span.first.with_x(end - 1), end: span.end.with_x(end), ..span };
+            let echo = span.in_column(end - 1);
             let is_echoed = layout.edges == Edges::Torus && span.first.x == 0;
             for span in [span].into_iter().chain((is_echoed && span.end.x < end).then_some(echo)) {
                 let texels = u64::from(span.size().element_product() * layout.planes());
@@ -204,8 +180,8 @@ impl World {
                     &*self.blended.get_or_insert_with(|| work.gpu.storage("blended", bytes));
                 let uniform = work.gpu.uniform(&span);
                 let shared = || {
-                    let (span, blended) =
-                        (Binding::Buffer(3, &uniform), Binding::Buffer(6, blended));
+                    let span = Binding::Buffer(3, &uniform);
+                    let blended = Binding::Buffer(6, blended);
                     [texture.description(), span, blended].into_iter()
                 };
                 let inputs = [Binding::Buffer(4, &placement), Binding::Buffer(5, &block.buffer)];

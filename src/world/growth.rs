@@ -104,8 +104,9 @@ impl World {
         let cells = self.cells.reframed(work, bounds)?;
         self.spare = cells.blank_twin(&self.gpu)?;
         self.sleep = Sleep::new(&self.gpu, &cells.layout, &self.kernel);
-        (self.cells, self.spare_holds, self.frontier) =
-            (cells, Spare::Nothing, Frontier::default());
+        self.cells = cells;
+        self.spare_holds = Spare::Nothing;
+        self.frontier = Frontier::default();
         self.bindings.clear();
         Ok(())
     }

@@ -1,14 +1,14 @@
 //! Compiles a rule into step pipelines, in the shape that suits the adapter.
 
-use std::fmt::Write;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use glam::{IVec2, UVec3, Vec3Swizzles};
 
+use super::circuit_code::circuit_code;
 use super::layout::{Band, MAX_DEPTH, TEXEL_CELLS, TILE_HEIGHT};
 use crate::gpu::{Gpu, Shader, Shape, shared_struct, wgsl};
 use crate::pattern::{Edges, Region};
-use crate::rule::{Circuit, Gate, Network, Rule, Wire};
+use crate::rule::{Circuit, Rule};
 
 /// Checkpoints, samples and wipes are a multiple of each of these apart, and ash repeats after any
 /// but the last.
@@ -38,8 +38,9 @@ pub struct Kernel {
     pub shape: Shape,
     /// Whether 16 cells in a row can lie across two texels.
     straddles: bool,
-    circuit: Circuit,
-    /// From the deepest pass to a single generation, each compiled when first needed.
+    circuit: Arc<Circuit>,
+    /// From the deepest pass to a single generation, each compiled when first needed. Finding
+    /// one among the device's pipelines would mean writing out its circuit at every pass.
     passes: Vec<(u32, OnceLock<wgpu::ComputePipeline>)>,
 }
 
@@ -118,7 +119,9 @@ impl Kernel {
         let height =
             rows.div_ceil(wanted).clamp(self.shape.shortest_strip, self.shape.tallest_strip);
         let count = rows.div_ceil(height.min(rows.div_ceil(filling)));
-        let (first, end, height) = (region.min.yz(), region.end().yz(), rows.div_ceil(count));
+        let first = region.min.yz();
+        let end = region.end().yz();
+        let height = rows.div_ceil(count);
         let background = generations.map(|at| u32::from(self.is_background_alive(at)) * u32::MAX);
         Strips { first, end, height, count, background, ..Strips::default() }
     }
@@ -169,41 +172,4 @@ fn affordable_depth(circuit: &Circuit, shape: Shape) -> u32 {
     let depth = shape.depth as usize;
     let most = (depth * PLAIN_WORDS / words).min(depth * PLAIN_GATES / circuit.gates().max(1));
     DEPTHS.into_iter().find(|&fitting| fitting as usize <= most.min(depth)).unwrap_or(1)
-}
-
-/// The types `Kept` and `State` and the functions `keep` and `combine`, on words of type `word`.
-pub(super) fn circuit_code(circuit: &Circuit, word: &str) -> String {
-    let (kept, planes) = (circuit.keep.outputs.len(), circuit.combine.outputs.len());
-    let cells: Vec<String> = (0..circuit.keep.inputs).map(|index| format!("cell{index}")).collect();
-    let parameters = cells.iter().map(|cell| format!("{cell}: {word}")).collect::<Vec<_>>();
-    let parts = [("above", kept), ("row", kept), ("below", kept), ("state", planes)];
-    let bits = parts.map(|(name, bits)| (0..bits).map(move |bit| format!("{name}[{bit}]")));
-    let bits: Vec<String> = bits.into_iter().flatten().collect();
-    format!(
-        "alias Kept = array<{word}, {kept}>;\n\
-         alias State = array<{word}, {planes}>;\n\
-         fn keep({}) -> Kept {{\n{}}}\n\
-         fn combine(above: Kept, row: Kept, below: Kept, state: State) -> State {{\n{}}}\n",
-        parameters.join(", "),
-        network_code(&circuit.keep, &cells, word, "Kept"),
-        network_code(&circuit.combine, &bits, word, "State"),
-    )
-}
-
-fn network_code(network: &Network, inputs: &[String], word: &str, result: &str) -> String {
-    let mut code = String::new();
-    for (index, gate) in network.gates.iter().enumerate() {
-        let value = match *gate {
-            Gate::Input(input) => inputs[input].clone(),
-            Gate::Zero => format!("{word}()"),
-            Gate::Not(Wire(a)) => format!("~w{a}"),
-            Gate::And(Wire(a), Wire(b)) => format!("w{a} & w{b}"),
-            Gate::AndNot(Wire(a), Wire(b)) => format!("w{a} & ~w{b}"),
-            Gate::Or(Wire(a), Wire(b)) => format!("w{a} | w{b}"),
-            Gate::Xor(Wire(a), Wire(b)) => format!("w{a} ^ w{b}"),
-        };
-        _ = writeln!(code, "    let w{index} = {value};");
-    }
-    let outputs: Vec<String> = network.outputs.iter().map(|wire| format!("w{}", wire.0)).collect();
-    code + &format!("    return {result}({});\n", outputs.join(", "))
 }

@@ -4,9 +4,13 @@ pub mod baseline;
 mod block;
 pub mod calibration;
 mod cells;
+mod circuit_code;
+mod conversion;
 mod density;
 mod difference;
 mod edit;
+mod error;
+mod excerpt;
 mod growth;
 mod kernel;
 mod layout;
@@ -14,6 +18,7 @@ mod margin;
 mod measure;
 mod sleep;
 mod soup;
+mod span;
 mod stepping;
 #[cfg(test)]
 mod tests;
@@ -26,9 +31,11 @@ use glam::UVec3;
 
 pub use block::Block;
 pub use cells::{Cells, Sweep};
+pub use conversion::{Conversion, Overhang};
 pub use density::{Density, Squares};
 pub use difference::Difference;
 pub use edit::{Brush, Edit};
+pub use error::WorldError;
 use growth::Frontier;
 pub use kernel::Kernel;
 use layout::Layout;
@@ -38,41 +45,10 @@ use sleep::Sleep;
 use stepping::{Pass, Setting};
 pub use tiles::{Grid, Tiles};
 
-use crate::gpu::{Bytes, Gpu, GpuError, Work};
-use crate::pattern::{Edges, FURTHEST, PatternFile, Region, SizeText, max_side};
+use crate::gpu::{Bytes, Gpu};
+use crate::pattern::{Edges, PatternFile, Region, max_side};
 use crate::rule::Rule;
 use crate::scene::{Setup, Start};
-
-#[derive(Debug, thiserror::Error)]
-pub enum WorldError {
-    #[error(
-        "a {} world needs {needs}, and the memory budget is {budget}: the largest that fits is {} \
-         (--memory changes the budget)", SizeText(*size), SizeText(*largest)
-    )]
-    OverBudget { size: UVec3, needs: Bytes, budget: Bytes, largest: UVec3 },
-    #[error(
-        "a {} world is too large, as no side can pass {most}: the largest that fits is {}",
-        SizeText(*size), SizeText(*largest)
-    )]
-    TooLong { size: UVec3, most: u32, largest: UVec3 },
-    #[error(
-        "a {} world would cut cells off: they need {}", SizeText(*size), SizeText(*needs)
-    )]
-    WouldCrop { size: UVec3, needs: UVec3 },
-    #[error("{edges} edges need {needs}: choose torus or wall")]
-    Unsuitable { edges: Edges, needs: &'static str },
-    #[error(
-        "{feature} of so large a world needs {needs}, and the memory budget is {budget} \
-         (--memory changes it)"
-    )]
-    NoRoom { feature: &'static str, needs: Bytes, budget: Bytes },
-    #[error("cells would be more than {FURTHEST} from the origin")]
-    TooFar,
-    #[error("the world cannot grow any more, so it stopped at generation {generation}: {cause}")]
-    Outgrown { generation: u64, cause: Box<WorldError> },
-    #[error(transparent)]
-    Gpu(#[from] GpuError),
-}
 
 /// Two sets of cells that take turns: a pass reads one and writes the other.
 pub struct World {
@@ -99,21 +75,6 @@ enum Spare {
     Nothing,
     Past { generation: u64 },
     UnfinishedPass(Pass),
-}
-
-/// What becomes of cells that a new board has no room for.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Overhang {
-    Refused,
-    CutOff,
-}
-
-/// What a world is to become, with the cells that it has.
-#[derive(Clone)]
-pub struct Conversion {
-    pub kernel: Arc<Kernel>,
-    board: Region,
-    occupied: Option<Region>,
 }
 
 /// The bounds to store for a board with those cells on it, if the budget allows.
@@ -150,11 +111,16 @@ impl World {
         match &setup.start {
             Start::Soup(soup) => {
                 world.cells.sow(gpu, soup)?;
-                let is_all_over = setup.seeded().is_none();
-                world.sleep.iter_mut().filter(|_| is_all_over).for_each(Sleep::put_off_trial);
+                if let Some(sleep) = &mut world.sleep
+                    && setup.seeded().is_none()
+                {
+                    sleep.put_off_trial();
+                }
             }
             Start::Cells(file) => {
-                world.sleep.iter_mut().for_each(Sleep::know_emptiness);
+                if let Some(sleep) = &mut world.sleep {
+                    sleep.know_emptiness();
+                }
                 world.generation = file.generation;
                 world.load(&file.pattern)?;
             }
@@ -269,7 +235,9 @@ impl World {
         if !Arc::ptr_eq(&self.kernel, &kernel) {
             self.kernel = kernel;
             self.bindings.clear();
-            self.sleep.iter_mut().for_each(Sleep::forget_rule);
+            if let Some(sleep) = &mut self.sleep {
+                sleep.forget_rule();
+            }
             self.abandon_pass();
         }
     }
@@ -285,82 +253,5 @@ impl World {
         let mut sweep = Sweep::default();
         gpu.finish(|work| world.cells.copy_from(work, saved, &mut sweep))?;
         Ok(world)
-    }
-
-    /// Checks that the cells suit another size, other edges or another rule. This waits for the GPU.
-    pub fn conversion(
-        &self,
-        kernel: Arc<Kernel>,
-        size: UVec3,
-        overhang: Overhang,
-    ) -> Result<Conversion, WorldError> {
-        let is_endless = kernel.edges == Edges::Grow;
-        let board = if is_endless && size == self.board().size {
-            self.board()
-        } else {
-            Region::centred(size)
-        };
-        let mut occupied = self.cells.measure(&self.gpu)?.bounds;
-        if overhang == Overhang::CutOff {
-            occupied = occupied.and_then(|occupied| occupied.intersection(board));
-        }
-        plan(&self.gpu, (&kernel.rule, kernel.edges), board, occupied)?;
-        if let Some(occupied) =
-            occupied.filter(|&occupied| !is_endless && !board.contains(occupied))
-        {
-            return Err(WorldError::WouldCrop { size, needs: size.max(occupied.size_to_centre()) });
-        }
-        Ok(Conversion { kernel, board, occupied })
-    }
-
-    /// Moves the cells to new textures. Decaying cells stay only if the number of states does.
-    pub fn convert(&mut self, work: &mut Work, conversion: &Conversion) -> Result<(), WorldError> {
-        let Conversion { kernel, board, occupied } = conversion.clone();
-        let planes =
-            if kernel.rule.states == self.rule().states { kernel.rule.planes() } else { 1 };
-        let bounds = plan(&self.gpu, (&kernel.rule, kernel.edges), board, occupied)?;
-        let mut world = Self::empty(&self.gpu, kernel, bounds, board)?;
-        world.sleep.iter_mut().for_each(Sleep::know_emptiness);
-        occupied
-            .into_iter()
-            .for_each(|occupied| world.draw_from(work, &self.cells, occupied, planes));
-        *self = Self { generation: self.generation, ..world };
-        Ok(())
-    }
-
-    /// The part of the world that decides `region` for the next `generations`, as a size that the
-    /// world's kernels can step.
-    pub fn light_cone(&self, region: Region, generations: u32) -> Region {
-        let (whole, edges) = (self.bounds(), self.edges());
-        let wipes = if edges == Edges::Open { margin::reach_of_wipes(generations) } else { 0 };
-        let mut cone = region.grown(UVec3::new(1, 1, 0) * (generations + wipes));
-        if matches!(edges, Edges::Wall | Edges::Open) {
-            cone = cone.intersection(whole).unwrap_or(whole);
-        }
-        if edges != Edges::Wall {
-            cone.size.x = cone.size.x.next_multiple_of(Kernel::ANY_WIDTH);
-        }
-        for axis in
-            (0..2).filter(move |&axis| edges == Edges::Torus && cone.size[axis] >= whole.size[axis])
-        {
-            (cone.min[axis], cone.size[axis]) = (whole.min[axis], whole.size[axis]);
-        }
-        cone
-    }
-
-    /// Room for a copy of part of a world.
-    pub fn excerpt(gpu: &Gpu, kernel: Arc<Kernel>, bounds: Region) -> Result<Self, WorldError> {
-        Ok(Self { is_excerpt: true, sleep: None, ..Self::empty(gpu, kernel, bounds, bounds)? })
-    }
-
-    /// Fills an excerpt with a block of its size, from a world that has that board.
-    ///
-    /// Where the block ends before the world does, its cells go wrong from that side inwards.
-    pub fn take_up(&mut self, work: &mut Work, block: &Block, board: Region, generation: u64) {
-        for cells in [&mut self.cells, &mut self.spare] {
-            (cells.corner, cells.board) = (block.region.min, board);
-        }
-        self.cells.fill(work, block);
-        (self.generation, self.spare_holds) = (generation, Spare::Nothing);
     }
 }

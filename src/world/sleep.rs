@@ -16,14 +16,14 @@
 use glam::UVec3;
 
 use super::cells::{BandTexture, Cells};
-use super::edit::Span;
 use super::kernel::Kernel;
 use super::layout::{Band, Layout, TILE_HEIGHT};
+use super::span::Span;
 use crate::gpu::{Binding, Gpu, Readback, Shader, Work, wgsl};
 
 static SLEEP: Shader = Shader::new(
     "sleep",
-    wgsl!("world/cells", "world/roster", "world/sleep"),
+    wgsl!("world/cells", "world/roster", "world/span", "world/sleep"),
     &[Band::LAYOUT, Span::LAYOUT],
 );
 
@@ -107,7 +107,8 @@ impl Sleep {
 
     /// For a world whose textures have never been written.
     pub fn know_emptiness(&mut self) {
-        (self.knowledge, self.forecast.occupied) = (Knowledge::Occupancy, 0);
+        self.knowledge = Knowledge::Occupancy;
+        self.forecast.occupied = 0;
     }
 
     /// For a world that is sure to be busy for a while.
@@ -125,7 +126,8 @@ impl Sleep {
         if self.knowledge != Knowledge::Nothing {
             self.knowledge = Knowledge::Occupancy;
         }
-        (self.forecast.awake, self.report) = (None, None);
+        self.forecast.awake = None;
+        self.report = None;
     }
 
     pub fn occupancy(&self) -> Option<wgpu::Buffer> {
@@ -179,7 +181,8 @@ impl Sleep {
         let roused = roused.min(self.tiles);
         let steady = awake.filter(|awake| awake.0 == stride).map_or(roused, |awake| awake.1);
         if SURCHARGE * steady + overhead(kernel) >= self.tiles && self.until_trial > 0 {
-            (self.knowledge, self.until_trial) = (Knowledge::Nothing, self.until_trial - 1);
+            self.knowledge = Knowledge::Nothing;
+            self.until_trial = self.until_trial - 1;
             return None;
         }
         self.put_off_trial();
@@ -215,7 +218,8 @@ impl Sleep {
         let Some(counts) = counts.try_get::<u32>() else { return };
         let [occupied, awake] = [counts[0], counts[1..].iter().sum()]
             .map(|count| (count + added_since).min(self.tiles));
-        (self.forecast, self.report) = (Forecast { awake: Some((*stride, awake)), occupied }, None);
+        self.forecast = Forecast { awake: Some((*stride, awake)), occupied };
+        self.report = None;
     }
 
     /// What a layer costs with so many tiles awake, given its cost in a plain pass.

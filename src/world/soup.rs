@@ -2,8 +2,8 @@
 
 use glam::IVec3;
 
-use super::edit::Span;
 use super::layout::Band;
+use super::span::Span;
 use super::{Block, Cells, Sweep};
 use crate::gpu::{Binding, Gpu, GpuError, Shader, Work, shared_struct, wgsl};
 use crate::pattern::Region;
@@ -11,7 +11,7 @@ use crate::scene::{Patch, Soup, Symmetry};
 
 static SOUP: Shader = Shader::new(
     "soup",
-    wgsl!("world/cells", "world/fill", "world/scramble", "world/soup"),
+    wgsl!("world/cells", "world/span", "world/fill", "world/scramble", "world/soup"),
     &[Band::LAYOUT, Span::LAYOUT, Recipe::LAYOUT],
 );
 

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use glam::UVec3;
 
 use super::cells::Slice;
-use super::edit::Span;
 use super::margin::WIPE_PERIOD;
 use super::sleep::{Sleep, Stride};
+use super::span::Span;
 use super::{Kernel, Spare, Sweep, World, WorldError};
 use crate::gpu::{Binding, Gpu, Work};
 use crate::pattern::{Edges, Region};
@@ -155,6 +155,7 @@ impl World {
     /// From now on every pass steps every cell, as a measure of the kernel alone.
     pub fn stay_awake(&mut self) {
         self.abandon_pass();
-        (self.sleep, self.cells.occupancy) = (None, None);
+        self.sleep = None;
+        self.cells.occupancy = None;
     }
 }

@@ -74,8 +74,9 @@ impl Tiles {
     /// Goes on raising to `value` each tile with a live cell, and answers whether that is done.
     pub fn mark(&self, work: &mut Work, cells: &Cells, value: u32, sweep: &mut Sweep) -> bool {
         while let Some(Slice { band, region }) = sweep.take(&cells.layout, work, 2) {
-            let (grid, top, bottom) =
-                (self.grid.seen_from(cells.corner), region.min.y, region.end().y);
+            let grid = self.grid.seen_from(cells.corner);
+            let top = region.min.y;
+            let bottom = region.end().y;
             let marking =
                 work.gpu.uniform(&Marking { grid, top, bottom, value, ..Marking::default() });
             let bindings = [

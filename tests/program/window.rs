@@ -29,7 +29,7 @@ impl Desktop {
 
     fn of(mut program: Command) -> Self {
         let mut server = Command::new("Xvfb");
-        server.args("-displayfd 1 -nolisten tcp -noreset -screen 0 1280x800x24".split(' '));
+        server.args("-displayfd 1 -nolisten tcp -noreset -screen 0 1600x1000x24".split(' '));
         let server = server.stdout(Stdio::piped()).spawn();
         let mut server = Running(server.expect("Xvfb is needed: scripts/setup installs it"));
         let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap();

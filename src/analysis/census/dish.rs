@@ -1,5 +1,7 @@
 //! Grows a figure by itself on the CPU, to see whether it comes back.
 
+use std::sync::Arc;
+
 use glam::{IVec3, UVec3};
 
 use super::figure::{Figure, flat};
@@ -23,7 +25,7 @@ pub enum Surroundings {
 /// Under a rule with B0, its cells are those that differ from the background.
 pub struct Dish {
     pub rule: Rule,
-    circuit: Circuit,
+    circuit: Arc<Circuit>,
     /// All ones or all zeros: now, and a generation later.
     background: [u64; 2],
 }

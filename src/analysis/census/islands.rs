@@ -85,8 +85,11 @@ pub fn companies(boxes: &[(Region, bool)], gap: u32, torus: Option<Region>) -> V
     let mut index: FxHashMap<IVec2, Vec<usize>> =
         wanted.map(|bucket| (bucket, Vec::new())).collect();
     for (at, &(bounds, _)) in small() {
-        buckets(bounds, torus)
-            .for_each(|bucket| index.get_mut(&bucket).into_iter().for_each(|it| it.push(at)));
+        for bucket in buckets(bounds, torus) {
+            if let Some(members) = index.get_mut(&bucket) {
+                members.push(at);
+            }
+        }
     }
     let mut is_taken = vec![false; boxes.len()];
     let mut found = Vec::new();

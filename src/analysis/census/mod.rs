@@ -164,7 +164,9 @@ pub struct Habitat {
 
 impl Habitat {
     pub fn of(world: &World) -> Self {
-        let (rule, edges, generation) = (world.rule(), world.edges(), world.generation());
+        let rule = world.rule();
+        let edges = world.edges();
+        let generation = world.generation();
         let is_background_alive = world.kernel().is_background_alive(generation);
         Self { rule, edges, board: world.board(), generation, is_background_alive }
     }

@@ -134,8 +134,8 @@ impl Sorter<'_> {
     }
 
     fn add(&self, batch: &mut Batch, figure: Figure) {
-        let (corner, reach) =
-            (figure.frame.min, figure.frame.grown(flat(FURTHEST_SPREAD, FURTHEST_SPREAD)));
+        let corner = figure.frame.min;
+        let reach = figure.frame.grown(flat(FURTHEST_SPREAD, FURTHEST_SPREAD));
         let walls =
             reach.intersection(self.board).filter(|&it| self.edges == Edges::Wall && it != reach);
         let surroundings =
@@ -205,7 +205,9 @@ impl Sorter<'_> {
         let form = |part: Figure| {
             let own = self.dish.cycle(&part, around, cycle.phases.len())?;
             let code = apgcode::code(&self.dish, &own, !matches!(around, Surroundings::Torus(_)));
-            let (corner, period, shift) = (part.frame.min, own.phases.len() as u32, own.shift);
+            let corner = part.frame.min;
+            let period = own.phases.len() as u32;
+            let shift = own.shift;
             let (figure, envelope) = (part.moved(-corner), own.envelope().moved(-corner));
             Some((corner, Form { code, period, shift, envelope, figure }.into()))
         };

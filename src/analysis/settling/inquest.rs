@@ -79,7 +79,8 @@ pub fn first_to_repeat(
         if let Some(last) = values.iter().zip(&later).rposition(|(a, b)| value(a) != value(b)) {
             return Ok(first + last as u64 + 1);
         }
-        (doubtful.end, length) = (first, (2 * length).min(1 << 16));
+        doubtful.end = first;
+        length = (2 * length).min(1 << 16);
     }
     Ok(doubtful.start)
 }

@@ -117,13 +117,17 @@ pub fn run_until_settled(
     let last = settled.map_or(cap.min(reached), |settled| settled.generation);
     let stop =
         stop.filter(|stop| matches!(stop, Halt::Cancelled) || settled.is_none() && reached < cap);
-    let world = if last == reached {
-        timeline.into_world()
-    } else {
-        let past = timeline.past();
-        drop(timeline);
-        // It is never far from a checkpoint, and a cancelled run needs its world too.
-        Scout::at(past, last, &Monitor::new())?.into_world()
-    };
-    Ok(Ending { world, settled, stop })
+    if last == reached {
+        return Ok(Ending { world: timeline.into_world(), settled, stop });
+    }
+    let past = timeline.past();
+    drop(timeline);
+    let mut replay = past.revisit(last)?;
+    match replay.reach(last, |_| monitor.check()) {
+        Ok(()) => Ok(Ending { world: replay.into_world(), settled, stop }),
+        Err(Halt::Cancelled) => {
+            Ok(Ending { world: replay.into_world(), settled: None, stop: Some(Halt::Cancelled) })
+        }
+        Err(failure) => Err(failure),
+    }
 }

@@ -11,7 +11,7 @@ use super::history::fate_of;
 use super::objects::entry;
 use super::widgets::{buttons, choice, heading, progress, row, sentence};
 use crate::analysis::census::{self, Kind};
-use crate::overlay::colour;
+use crate::overlay::{colour, gradient};
 use crate::player::{Command, Tool, WhenSettled};
 use crate::scene::Colouring;
 use crate::view::Palette;
@@ -24,8 +24,9 @@ pub struct Explore {
 
 impl Explore {
     pub fn show(&mut self, ui: &mut Ui, controls: &mut Controls) {
-        let (player, theme, rule) =
-            (controls.player, controls.theme, controls.player.status().rule);
+        let player = controls.player;
+        let theme = controls.theme;
+        let rule = controls.player.status().rule;
         heading(ui, theme, "Settling");
         // It has room for two lines, so that what is below stays put.
         ui.scope(|ui| {
@@ -129,19 +130,10 @@ fn legend(ui: &mut Ui, controls: &Controls) {
         font,
         theme.faint,
     );
-    let mut mesh = egui::Mesh::default();
-    for (index, (stop, strength)) in
-        (0..).zip(palette.ramp.iter().rev().zip([0.25, 0.4, 0.75, 1.0, 1.0]))
-    {
+    let stop = |(index, strength): (usize, f32)| {
         let x = egui::lerp(left.right() + 8.0..=right.left() - 8.0, index as f32 / 4.0);
-        let shade = colour(palette.dead).lerp_to_gamma(colour(*stop), strength);
-        [-3.0, 3.0]
-            .into_iter()
-            .for_each(|y| mesh.colored_vertex(pos2(x, rect.center().y + y), shade));
-        if index > 0 {
-            mesh.add_triangle(2 * index - 2, 2 * index - 1, 2 * index);
-            mesh.add_triangle(2 * index - 1, 2 * index, 2 * index + 1);
-        }
-    }
-    ui.painter().add(mesh);
+        let shade = colour(palette.dead).lerp_to_gamma(colour(palette.ramp[4 - index]), strength);
+        ([-3.0, 3.0].map(|y| pos2(x, rect.center().y + y)), shade)
+    };
+    ui.painter().add(gradient([0.25, 0.4, 0.75, 1.0, 1.0].into_iter().enumerate().map(stop)));
 }

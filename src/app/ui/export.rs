@@ -96,8 +96,8 @@ impl ExportChoices {
             }
         };
         let format = if self.subject == Subject::Still { Format::Png } else { self.format };
-        let (path, resolution) =
-            (format!("vida.{format}").into(), UVec2::new(self.height * 16 / 9, self.height));
+        let path = format!("vida.{format}").into();
+        let resolution = UVec2::new(self.height * 16 / 9, self.height);
         Ok(Order { take, path, resolution, fps: FPS.into(), frames, language: talk.language })
     }
 }

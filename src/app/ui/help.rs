@@ -40,9 +40,9 @@ pub fn show(context: &egui::Context, controls: &mut Controls) {
                         {
                             let column = &mut columns[column % count];
                             heading(column, theme, name);
-                            bindings.iter().for_each(|binding| {
-                                line(column, theme, &binding.shortcut(), binding.command.label())
-                            });
+                            for binding in *bindings {
+                                line(column, theme, &binding.shortcut(), binding.command.label());
+                            }
                         }
                         heading(&mut columns[count - 1], theme, "Pointer");
                         for (gesture, effect) in GESTURES {

@@ -158,7 +158,9 @@ fn graph_of(ui: &mut Ui, controls: &Controls, axis: Axis) -> Option<u64> {
         let mut upright = |generation, colour: Color32| {
             plot.vline(VLine::new("", axis.place(generation)).color(colour).width(1.0));
         };
-        player.chronicle().settled.into_iter().for_each(|it| upright(it.generation, theme.warning));
+        if let Some(settled) = player.chronicle().settled {
+            upright(settled.generation, theme.warning);
+        }
         upright(player.destination(), theme.faint);
     });
 

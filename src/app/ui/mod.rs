@@ -94,7 +94,8 @@ impl Interface {
         self.shows_help ^= *command == Command::ToggleHelp;
         self.history.shows_graph ^= *command == Command::ToggleGraph;
         if *command == Command::TakeCensus {
-            (self.hides_panel, self.panel.page) = (false, Page::Explore);
+            self.hides_panel = false;
+            self.panel.page = Page::Explore;
             self.panel.explore.is_census_wanted = true;
         }
         self.library.obey(command);

@@ -119,7 +119,9 @@ impl Panel {
     }
 
     fn world(&mut self, ui: &mut Ui, controls: &mut Controls) {
-        let (theme, player, status) = (controls.theme, controls.player, controls.player.status());
+        let theme = controls.theme;
+        let player = controls.player;
+        let status = controls.player.status();
         let parse_size = |text: &str| match text.parse::<Size>()? {
             size if size.dimensions().is_none_or(|it| it == status.rule.dimensions()) => {
                 Ok(size.cells(status.rule.dimensions()))
@@ -178,9 +180,9 @@ impl Panel {
             };
             let menu = ComboBox::from_id_salt("symmetry").width(ui.available_width()).truncate();
             let menu = menu.selected_text(name(symmetry)).show_ui(ui, |ui| {
-                Symmetry::VARIANTS
-                    .iter()
-                    .for_each(|&it| _ = ui.selectable_value(&mut symmetry, it, name(it)));
+                for &option in Symmetry::VARIANTS {
+                    ui.selectable_value(&mut symmetry, option, name(option));
+                }
             });
             ui.ctx().accesskit_node_builder(menu.response.id, |node| node.set_label("Symmetry"));
             patch.inner
@@ -210,10 +212,8 @@ impl Panel {
         let widest = widest.clamp(16, Stack::WIDEST);
         let layers = slider_row(ui, theme, ("Layers", ""), stack.layers, 1..=Stack::MOST_LAYERS);
         let side = slider_row(ui, theme, ("Region", ""), side, 8..=widest);
-        let (taller, wider) = (
-            layers.map(|layers| Stack { layers, ..stack }),
-            side.map(|side| Stack { size: Some(UVec2::splat(side)), ..stack }),
-        );
+        let taller = layers.map(|layers| Stack { layers, ..stack });
+        let wider = side.map(|side| Stack { size: Some(UVec2::splat(side)), ..stack });
         controls.commands.extend(taller.or(wider).map(Command::SetStack));
 
         let parse = |text: &str| {

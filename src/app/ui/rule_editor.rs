@@ -85,8 +85,8 @@ fn toggles(
                     for &count in line {
                         // A dot marks a count of which only some arrangements do.
                         let dot = if letters.has_any(count) { "·" } else { "" };
-                        let (text, name) =
-                            (format!("{count}{dot}"), format!("{label} with {count}"));
+                        let text = format!("{count}{dot}");
+                        let name = format!("{label} with {count}");
                         if chip(
                             ui,
                             controls.theme,

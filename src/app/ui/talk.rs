@@ -16,7 +16,9 @@ pub struct TalkPage {
 
 impl TalkPage {
     pub fn show(&mut self, ui: &mut Ui, controls: &mut Controls, desk: &mut Desk) {
-        let (player, theme, talk) = (controls.player, controls.theme, controls.player.talk());
+        let player = controls.player;
+        let theme = controls.theme;
+        let talk = controls.player.talk();
         heading(ui, theme, "Present");
         buttons(
             ui,

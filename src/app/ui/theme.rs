@@ -67,11 +67,12 @@ impl Theme {
             style.spacing.combo_height = 420.0;
 
             let visuals = &mut style.visuals;
-            (visuals.window_fill, visuals.window_stroke) =
-                (self.card, Stroke::new(1.0, self.hover));
-            (visuals.popup_shadow, visuals.menu_corner_radius) =
-                (self.shadow(), CornerRadius::same(8));
-            (visuals.extreme_bg_color, visuals.weak_text_color) = (self.well, Some(self.faint));
+            visuals.window_fill = self.card;
+            visuals.window_stroke = Stroke::new(1.0, self.hover);
+            visuals.popup_shadow = self.shadow();
+            visuals.menu_corner_radius = CornerRadius::same(8);
+            visuals.extreme_bg_color = self.well;
+            visuals.weak_text_color = Some(self.faint);
             visuals.selection.bg_fill = self.card.lerp_to_gamma(self.accent, 0.35);
             visuals.selection.stroke = Stroke::new(1.0, self.text);
             // A blinking cursor would keep a paused window drawing.
@@ -84,10 +85,11 @@ impl Theme {
                 (&mut widgets.active, self.hover),
                 (&mut widgets.open, self.hover),
             ] {
-                (widget.bg_fill, widget.weak_bg_fill, widget.bg_stroke) =
-                    (fill, fill, Stroke::NONE);
-                (widget.fg_stroke, widget.corner_radius) =
-                    (Stroke::new(1.2, self.text), RADIUS.into());
+                widget.bg_fill = fill;
+                widget.weak_bg_fill = fill;
+                widget.bg_stroke = Stroke::NONE;
+                widget.fg_stroke = Stroke::new(1.2, self.text);
+                widget.corner_radius = RADIUS.into();
             }
         });
     }

@@ -14,7 +14,9 @@ const WIDTH: f32 = 42.0;
 const CARD_WIDTH: f32 = 168.0;
 
 pub fn show(context: &egui::Context, controls: &mut Controls) {
-    let (player, theme, view) = (controls.player, controls.theme, controls.player.look().view);
+    let player = controls.player;
+    let theme = controls.theme;
+    let view = controls.player.look().view;
     if view == View::Stack {
         return;
     }

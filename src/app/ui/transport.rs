@@ -31,7 +31,9 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, history: &mut History, room: f
 }
 
 fn row(ui: &mut Ui, controls: &mut Controls, room: f32) {
-    let (player, theme, status) = (controls.player, controls.theme, controls.player.status());
+    let player = controls.player;
+    let theme = controls.theme;
+    let status = controls.player.status();
     if room > 590.0 {
         icon_button(ui, controls, Icon::Reset, Command::Reset);
         icon_button(ui, controls, Icon::StepBack, Command::StepBack);

@@ -98,9 +98,12 @@ pub fn progress(ui: &mut Ui, controls: &mut Controls, share: f32, stop: Command)
     ui.ctx().request_repaint_after_secs(0.2);
 }
 
-pub fn issue(response: Response, controls: &mut Controls, command: Command) {
-    let hint = keys::shortcut_of(&command).map(|key| format!("{} ({key})", command.label()));
-    if hint.into_iter().fold(response, Response::on_hover_text).clicked() {
+/// Gives the command when the control is clicked, and names its key when it is pointed at.
+pub fn issue(mut response: Response, controls: &mut Controls, command: Command) {
+    if let Some(key) = keys::shortcut_of(&command) {
+        response = response.on_hover_text(format!("{} ({key})", command.label()));
+    }
+    if response.clicked() {
         controls.commands.push(command);
     }
 }

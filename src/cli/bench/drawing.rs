@@ -7,17 +7,17 @@ use glam::UVec2;
 use super::finding::Finding;
 use super::finding::Target::{AtLeast, AtMost};
 use super::race::Runner;
-use super::{Bench, Job, Length, soup};
+use super::{Bench, Job, Length, bays};
 use crate::app::POLL;
 use crate::cli::Failure;
 use crate::export::Studio;
 use crate::gpu::Class;
 use crate::pattern::SizeText;
 use crate::player::{Command, Player};
-use crate::rule::{Dimensions, Rule};
 use crate::scene::{Look, Patch, Scene, Setup, Soup, Speed, Start, View};
 use crate::timeline::Timeline;
 use crate::view::{Viewer, Viewport};
+use crate::world::World;
 
 pub const JOBS: [Job; 3] = [flat_out, redrawing, cubes];
 
@@ -70,8 +70,8 @@ impl Stint {
         target: &wgpu::TextureView,
         least: Duration,
     ) -> Result<Self, Failure> {
-        let (mut stint, is_software) =
-            (Self::default(), player.gpu.capacity.class == Class::Software);
+        let mut stint = Self::default();
+        let is_software = player.gpu.capacity.class == Class::Software;
         while !(player.is_observed && stint.seconds() > least.as_secs_f64()) {
             let [updating, drawing] = turn(player, target)?;
             stint.waits.push(if is_software { updating } else { updating + drawing });
@@ -86,7 +86,7 @@ impl Stint {
 
 fn flat_out(bench: &mut Bench) -> Result<Vec<Finding>, Failure> {
     let (setup, (target, viewport)) = (bench.wildfire(8192), bench.screen());
-    let mut headless = Runner::dense(bench.world(&setup)?)?;
+    let mut headless = Runner::dense(World::create(&bench.gpu, &setup)?)?;
     let scene = Scene::of(setup.clone(), Look { speed: Speed::Max, ..Look::default() });
     let mut player = Player::new(&bench.gpu, scene, FORMAT, viewport, true);
     let (mut findings, mut longest) = (Vec::new(), Duration::ZERO);
@@ -122,7 +122,9 @@ fn flat_out(bench: &mut Bench) -> Result<Vec<Finding>, Failure> {
 }
 
 fn redrawing(bench: &mut Bench) -> Result<Vec<Finding>, Failure> {
-    let (gpu, look, (target, viewport)) = (&bench.gpu, Look::default(), bench.screen());
+    let gpu = &bench.gpu;
+    let look = Look::default();
+    let (target, viewport) = bench.screen();
     let mut stages = Vec::new();
     for side in [32_768, 1024] {
         let timeline = Timeline::new(gpu, bench.life(side))?;
@@ -151,13 +153,13 @@ fn cubes(bench: &mut Bench) -> Result<Vec<Finding>, Failure> {
     if bench.length != Length::Full {
         return Ok(Vec::new());
     }
-    let bays = Rule::parse("4555", Dimensions::Three).expect("a valid spelling");
+
     let look = Look { view: View::Life3d, ..Look::default() };
     let mut studio = Studio::new(&bench.gpu, UVec2::new(640, 360))?;
     let mut best = [f64::INFINITY; 2];
     for (side, best) in [512, 128].into_iter().zip(&mut best) {
         let start = Start::Soup(Soup { patch: Patch::Ball(side * 3 / 4), ..Soup::even(0.1, 1) });
-        let setup = Setup { start, ..soup(bays, bench.length.cube(side)) };
+        let setup = Setup { start, ..Setup::standard_soup(bays(), bench.length.cube(side)) };
         let timeline = Timeline::new(&bench.gpu, setup)?;
         for _ in 0..3 {
             studio.set_up(&timeline, &look)?;

@@ -38,7 +38,7 @@ fn watching(bench: &mut Bench) -> Result<Vec<Finding>, Failure> {
     };
     step(48)?;
     let watched = Runner::new(setup.bounds().volume(), 48, step);
-    let mut runners = [watched, Runner::of(bench.world(&setup)?)?];
+    let mut runners = [watched, Runner::of(World::create(&bench.gpu, &setup)?)?];
     let [rate, plain] = race(bench.length.time(), runners.each_mut())?;
     let work = format!("{} soup, watched for settling", SizeText(setup.size));
     Ok(vec![Finding::rate(work, rate).against("unwatched", plain, AtLeast(0.85))])
@@ -52,7 +52,7 @@ fn censuses(bench: &mut Bench) -> Result<Vec<Finding>, Failure> {
         Ok::<_, Failure>(Finding::time(work, started.elapsed().as_secs_f64()))
     };
     let setup = bench.life(4096);
-    let mut ash = bench.world(&setup)?;
+    let mut ash = World::create(&bench.gpu, &setup)?;
     ash.step(BURN)?;
     // The first compiles.
     count(&ash)?;
@@ -66,7 +66,8 @@ fn censuses(bench: &mut Bench) -> Result<Vec<Finding>, Failure> {
             pattern.add(&cells.moved(tile.min - ash.board().min));
         }
         let start = Start::Cells(Arc::new(PatternFile { pattern, ..PatternFile::default() }));
-        let large = count(&bench.world(&Setup { size: tiled.size, start, ..setup })?)?;
+        let large =
+            count(&World::create(&bench.gpu, &Setup { size: tiled.size, start, ..setup })?)?;
         findings.push(large.against("a tenth of it", findings[0].figure, AtMost(12.0)));
     }
     Ok(findings)

@@ -48,7 +48,9 @@ impl Finding {
     }
 
     pub fn against(self, work: &str, figure: f64, target: impl Into<Option<Target>>) -> Self {
-        let (work, ratio, target) = (work.into(), self.figure / figure, target.into());
+        let work = work.into();
+        let ratio = self.figure / figure;
+        let target = target.into();
         Self { against: Some(Comparison { work, figure, ratio, target }), ..self }
     }
 

@@ -19,9 +19,9 @@ use super::{Failure, open_gpu, print};
 use crate::analysis::Monitor;
 use crate::app::tuning;
 use crate::gpu::{Gpu, Shape};
-use crate::pattern::Edges;
-use crate::rule::{Counts, Rule};
-use crate::scene::{Setup, Soup, Start};
+
+use crate::rule::{Counts, Dimensions, Rule};
+use crate::scene::Setup;
 use crate::world::World;
 use crate::world::calibration::Trial;
 
@@ -74,7 +74,9 @@ pub fn bench(
     let gpu = open_gpu(gpu)?;
     let threads = std::thread::available_parallelism().map_or(1, usize::from);
     let system = format!("{} {}, {threads} threads", std::env::consts::OS, std::env::consts::ARCH);
-    let (version, adapter, driver) = (env!("CARGO_PKG_VERSION"), gpu.name(), gpu.driver());
+    let version = env!("CARGO_PKG_VERSION");
+    let adapter = gpu.name();
+    let driver = gpu.driver();
     say(&format!("Vida {version} on {adapter}\n{driver}; {system}\n\nCalibration"))?;
     let calibration = tuning::calibrate(&gpu, &Monitor::new())?;
     calibration.iter().try_for_each(|trial| say(&finding::of_trial(trial, gpu.shape())))?;
@@ -130,8 +132,9 @@ pub fn bench(
     say(&format!("\nThe kernels gave their baselines' cells. All this took {seconds:.0} s."))
 }
 
-fn soup(rule: Rule, size: UVec3) -> Setup {
-    Setup { rule, size, edges: Edges::Torus, start: Start::Soup(Soup::even(0.5, 1)) }
+/// The 3D rule that is timed.
+fn bays() -> Rule {
+    Rule::parse("4555", Dimensions::Three).expect("a valid spelling")
 }
 
 impl Length {
@@ -155,21 +158,17 @@ impl Length {
 
 impl Bench {
     fn new(gpu: Gpu, length: Length) -> Result<Self, Failure> {
-        let world = World::create(&gpu, &soup(Rule::LIFE, length.square(8192)))?;
+        let world = World::create(&gpu, &Setup::standard_soup(Rule::LIFE, length.square(8192)))?;
         Ok(Self { gpu, length, standard: Runner::dense(world)? })
     }
 
     fn life(&self, side: u32) -> Setup {
-        soup(Rule::LIFE, self.length.square(side))
+        Setup::standard_soup(Rule::LIFE, self.length.square(side))
     }
 
     /// A soup that never settles, however fast the adapter: so no tile sleeps.
     fn wildfire(&self, side: u32) -> Setup {
         let three_or_four = Counts(0b11000);
-        soup(Rule::planar(three_or_four, three_or_four), self.length.square(side))
-    }
-
-    fn world(&self, setup: &Setup) -> Result<World, Failure> {
-        Ok(World::create(&self.gpu, setup)?)
+        Setup::standard_soup(Rule::planar(three_or_four, three_or_four), self.length.square(side))
     }
 }

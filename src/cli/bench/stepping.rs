@@ -7,11 +7,12 @@ use glam::UVec3;
 use super::finding::Finding;
 use super::finding::Target::{self, AtLeast};
 use super::race::{Runner, race};
-use super::{Bench, Job, Length, soup};
+use super::{Bench, Job, Length, bays};
 use crate::cli::Failure;
 use crate::pattern::{Edges, SizeText, library};
-use crate::rule::{Circuit, Counts, Dimensions, Rule};
+use crate::rule::{Circuit, Counts, Rule};
 use crate::scene::{Setup, Soup, Start};
+use crate::world::World;
 use crate::world::baseline::Baseline;
 
 type Findings = Result<Vec<Finding>, Failure>;
@@ -21,19 +22,15 @@ pub const EFFECTIVE: [Job; 3] = [fresh_soup, soup_to_ash, small_pattern];
 
 const RULES: usize = 50;
 
-fn bays() -> Rule {
-    Rule::parse("4555", Dimensions::Three).expect("a valid spelling")
-}
-
 fn name(Setup { rule, size, edges, .. }: &Setup) -> String {
     format!("{rule}, {} {edges}", SizeText(*size))
 }
 
 pub fn agrees_with_baselines(bench: &Bench) -> Result<bool, Failure> {
-    let mut solid = soup(bays(), UVec3::splat(64));
+    let mut solid = Setup::standard_soup(bays(), UVec3::splat(64));
     solid.start = Start::Soup(Soup::even(0.2, 1));
     for setup in [bench.life(2048), solid] {
-        let mut world = bench.world(&setup)?;
+        let mut world = World::create(&bench.gpu, &setup)?;
         let mut baseline = Baseline::copy_of(&world)?;
         // One pass of each depth.
         let generations = u64::from(world.kernel().depths().sum::<u32>()) + 1;
@@ -47,7 +44,7 @@ pub fn agrees_with_baselines(bench: &Bench) -> Result<bool, Failure> {
 }
 
 fn baseline(bench: &Bench, setup: &Setup) -> Result<Runner, Failure> {
-    let mut baseline = Baseline::copy_of(&bench.world(setup)?)?;
+    let mut baseline = Baseline::copy_of(&World::create(&bench.gpu, setup)?)?;
     baseline.step(1)?;
     Ok(Runner::new(setup.bounds().volume(), 1, move |count| Ok(baseline.step(count)?)))
 }
@@ -64,7 +61,7 @@ fn beside_standard(
     setup: &Setup,
     target: Option<Target>,
 ) -> Result<Finding, Failure> {
-    let mut runner = Runner::dense(bench.world(setup)?)?;
+    let mut runner = Runner::dense(World::create(&bench.gpu, setup)?)?;
     let [rate, standard] = race(bench.length.time(), [&mut runner, &mut bench.standard])?;
     Ok(Finding::rate(name(setup), rate).against("the first", standard, target))
 }
@@ -105,8 +102,10 @@ fn largest(bench: &mut Bench) -> Findings {
 /// The baseline's 512³ takes a gibibyte, and seconds for each generation on a software adapter.
 fn solid(bench: &mut Bench) -> Findings {
     let side = if bench.length == Length::Full { 512 } else { 256 };
-    let [setup, smaller] = [512, side].map(|side| soup(bays(), bench.length.cube(side)));
-    let mut runners = [Runner::dense(bench.world(&setup)?)?, baseline(bench, &smaller)?];
+    let [setup, smaller] =
+        [512, side].map(|side| Setup::standard_soup(bays(), bench.length.cube(side)));
+    let mut runners =
+        [Runner::dense(World::create(&bench.gpu, &setup)?)?, baseline(bench, &smaller)?];
     let [rate, usual] = race(bench.length.time(), runners.each_mut())?;
     let against = format!("the cell baseline on {}³", smaller.size.x);
     Ok(vec![Finding::rate(name(&setup), rate).against(&against, usual, AtLeast(200.0))])
@@ -115,7 +114,8 @@ fn solid(bench: &mut Bench) -> Findings {
 /// Long enough that it pays for finding out that nothing can sleep yet.
 fn fresh_soup(bench: &mut Bench) -> Findings {
     let setup = bench.life(8192);
-    let (mut watchful, mut dense) = (bench.world(&setup)?, bench.world(&setup)?);
+    let (mut watchful, mut dense) =
+        (World::create(&bench.gpu, &setup)?, World::create(&bench.gpu, &setup)?);
     dense.stay_awake();
     let (turns, generations, mut seconds) = (33, 48, [0.0; 2]);
     for _ in 0..turns {
@@ -133,7 +133,7 @@ fn fresh_soup(bench: &mut Bench) -> Findings {
 
 fn soup_to_ash(bench: &mut Bench) -> Findings {
     let (setup, generations) = (bench.life(4096), 30_000);
-    let mut world = bench.world(&setup)?;
+    let mut world = World::create(&bench.gpu, &setup)?;
     let started = Instant::now();
     world.step(generations)?;
     let seconds = started.elapsed().as_secs_f64();
@@ -147,7 +147,10 @@ fn small_pattern(bench: &mut Bench) -> Findings {
     let soup = bench.life(32_768);
     let acorn = library::find("acorn").expect("a built-in pattern").file();
     let setup = Setup { start: Start::Cells(acorn.into()), ..soup.clone() };
-    let mut runners = [Runner::of(bench.world(&setup)?)?, Runner::dense(bench.world(&soup)?)?];
+    let mut runners = [
+        Runner::of(World::create(&bench.gpu, &setup)?)?,
+        Runner::dense(World::create(&bench.gpu, &soup)?)?,
+    ];
     let [rate, dense] = race(bench.length.time(), runners.each_mut())?;
     let work = format!("An acorn in {}", SizeText(setup.size));
     Ok(vec![Finding::rate(work, rate).against("a soup there", dense, AtLeast(30.0))])

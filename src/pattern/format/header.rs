@@ -213,7 +213,8 @@ impl Header {
         self.rule = Some(rule);
         if !topology.trim().is_empty() {
             let (size, edges) = read_topology(topology)?;
-            (self.world_size, self.edges) = (Some(size), edges);
+            self.world_size = Some(size);
+            self.edges = edges;
         }
         Ok(())
     }

@@ -21,8 +21,8 @@ pub struct Anchor(Option<I64Vec2>);
 
 impl Anchor {
     pub fn add(&mut self, canvas: &mut Canvas, cell: I64Vec2) -> Result<(), Problem> {
-        let (offset, most) =
-            (cell.saturating_sub(*self.0.get_or_insert(cell)), max_side(Dimensions::Two));
+        let offset = cell.saturating_sub(*self.0.get_or_insert(cell));
+        let most = max_side(Dimensions::Two);
         if offset.to_array().iter().any(|offset| offset.unsigned_abs() >= most.into()) {
             return Err(Problem::TooWide(most));
         }

@@ -127,7 +127,8 @@ pub fn read(text: &str, mut canvas: Canvas) -> Result<PatternFile, ReadError> {
         let half = 1i128 << (root.level - 1);
         let [x, y] = [origin[0] - half, origin[1] - half + 1]
             .map(|at| at.clamp(i64::MIN.into(), i64::MAX.into()) as i64);
-        (header.position, header.size) = (Some(I64Vec3::new(x, y, 0)), UVec3::ZERO);
+        header.position = Some(I64Vec3::new(x, y, 0));
+        header.size = UVec3::ZERO;
     }
     Ok(header.finish_flat(canvas.finish())?)
 }

@@ -69,13 +69,16 @@ pub fn read(text: &str, mut canvas: Canvas) -> Result<PatternFile, ReadError> {
     let has_ornaments = text.contains('*') && draws_with(&['O', 'o']) && !draws_with(&['*']);
     let is_ornament = |line: &str| has_ornaments && line.chars().all(|c| c == '*' || c == ' ');
     let rows = text::lines(text).filter(|line| is_row(line.text) && !is_ornament(line.text));
-    let (style, mut header, mut anchor) =
-        (Style::of(rows.clone()), Header::default(), Anchor::default());
+    let style = Style::of(rows.clone());
+    let mut header = Header::default();
+    let mut anchor = Anchor::default();
     let numbers = rows.map(|row| row.number);
     let within = numbers.clone().next().unwrap_or(0)..numbers.last().unwrap_or(0);
     // In plaintext a blank line is an empty row, and in Life 1.05 it is nothing.
     let mut counts_blanks = !style.is_double_spaced;
-    let (mut cursor, mut is_placed, mut before) = (I64Vec2::ZERO, false, 0);
+    let mut cursor = I64Vec2::ZERO;
+    let mut is_placed = false;
+    let mut before = 0;
     for line in text::lines(text) {
         let at_line = |problem: Problem| problem.at(line.number);
         if counts_blanks && line.number > within.start {
@@ -92,7 +95,8 @@ pub fn read(text: &str, mut canvas: Canvas) -> Result<PatternFile, ReadError> {
             .map_err(at_line)?;
             cursor.y = cursor.y.saturating_add(1);
         } else if let Some(place) = block_position(line.text) {
-            (cursor, counts_blanks) = (place.unwrap_or_default(), false);
+            cursor = place.unwrap_or_default();
+            counts_blanks = false;
             is_placed |= place.is_some();
         } else if let Some(comment) = line.text.strip_prefix('!') {
             header.read_remark(&as_rle_comment(comment)).map_err(at_line)?;

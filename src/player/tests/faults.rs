@@ -82,3 +82,25 @@ fn a_device_lost_in_the_middle_of_anything_is_an_error_and_no_panic() {
         assert!(rig.cells() == cells);
     }
 }
+
+#[test]
+fn a_save_is_carried_out_whatever_comes_straight_after_it() {
+    let solid = Rule::parse("4555", Dimensions::Three).unwrap();
+    let cube =
+        crate::scene::Setup { size: UVec3::splat(9), ..crate::scene::Preset::setup(solid, 1) };
+    let slide = Scene::of(
+        testing::setup(Rule::LIFE, flat(8, 8), Edges::Torus, Pattern::default()),
+        Look::default(),
+    );
+    for next in [Open(cube), Show(slide.into())] {
+        let (mut rig, mut reference) = soup();
+        reference.step(400);
+        for command in [Seek(400), Save("mine.rle".into()), next] {
+            rig.player.obey(command);
+        }
+        rig.settle();
+        let saved =
+            |event| if let Event::Snapshot(_, file) = event { Some(file.pattern) } else { None };
+        assert!(rig.player.take_events().into_iter().find_map(saved) == Some(reference.pattern()));
+    }
+}

@@ -83,7 +83,8 @@ impl Atlas {
             return false;
         }
         if !is_worthwhile {
-            (self.detail, self.next_detail) = (None, None);
+            self.detail = None;
+            self.next_detail = None;
             return true;
         }
 

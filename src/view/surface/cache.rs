@@ -195,7 +195,8 @@ impl Cache {
             pass.cover(&developer.from_finer, &[Binding::Texture(1, &pair[0])]);
         }
         work.charge(2 * u64::from(size.element_product()));
-        (self.shows, self.counting) = (Some(motif), [None, None]);
+        self.shows = Some(motif);
+        self.counting = [None, None];
     }
 
     fn classify(

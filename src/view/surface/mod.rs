@@ -94,8 +94,8 @@ struct Painter {
 impl Surface {
     fn of(atlas: &Atlas, camera: &SheetCamera, viewport: &Viewport, look: &Look) -> Self {
         let sheet = camera.sheet(viewport);
-        let (bend, cell_pixels) =
-            (sheet.bend.total(), sheet.cell_size().max_element() * sheet.scale(viewport));
+        let bend = sheet.bend.total();
+        let cell_pixels = sheet.cell_size().max_element() * sheet.scale(viewport);
         // Coarser levels have no colours for the newborn, so these fade on the way there.
         let keeps_colours = atlas.overview.squares.level == 0 || atlas.has_decay;
         let tint = if keeps_colours { 1.0 } else { (2.0 * cell_pixels - 1.0).clamp(0.0, 1.0) };
@@ -173,9 +173,9 @@ impl SurfaceRenderer {
     }
 
     pub fn warm_up(&self) {
-        [[false, false], [true, false], [false, true]]
-            .into_iter()
-            .for_each(|kind| _ = self.painter(kind));
+        for kind in [[false, false], [true, false], [false, true]] {
+            self.painter(kind);
+        }
     }
 
     /// The states that the caches show.
@@ -203,7 +203,8 @@ impl SurfaceRenderer {
         let mut pass = match &attachments {
             Some([colour, depth]) => {
                 let mut colour = pass::cleared(colour);
-                (colour.resolve_target, colour.ops.store) = (Some(target), wgpu::StoreOp::Discard);
+                colour.resolve_target = Some(target);
+                colour.ops.store = wgpu::StoreOp::Discard;
                 Pass::begin(work, colour, Some(depth))
             }
             None => Pass::begin(work, pass::cleared(target), None),

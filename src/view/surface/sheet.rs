@@ -137,10 +137,8 @@ impl Sheet {
         [0.0, 1.0].map(|end| {
             let (around, true_edge) = (self.world * (end - 0.5), self.world * end - self.focus);
             let flat = if self.wraps { around } else { true_edge };
-            let (x, y) = (
-                self.bend.mix(flat.x, around.x, around.x),
-                self.bend.mix(flat.y, true_edge.y, around.y),
-            );
+            let x = self.bend.mix(flat.x, around.x, around.x);
+            let y = self.bend.mix(flat.y, true_edge.y, around.y);
             DVec2::new(x, y)
         })
     }
@@ -172,8 +170,8 @@ impl Sheet {
     fn row(&self, across: &[f64], y: f64, viewport: &Viewport) -> Vec<Vertex> {
         let ring = self.ring(y);
         let tilt = self.bend.mix(0.0, self.latitude(self.focus.y), self.tilt);
-        let (outward, axis) =
-            (DVec3::new(0.0, -tilt.sin(), tilt.cos()), DVec3::new(0.0, tilt.cos(), tilt.sin()));
+        let outward = DVec3::new(0.0, -tilt.sin(), tilt.cos());
+        let axis = DVec3::new(0.0, tilt.cos(), tilt.sin());
         let meridian = arc(ring.along, ring.turn);
         let (rise, run) = (tilt + ring.turn).sin_cos();
         let openness = 1.0 - self.bend.torus * 0.5 * (0.25 - run).clamp(0.0, 1.25) / 1.25;

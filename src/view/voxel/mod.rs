@@ -167,7 +167,8 @@ impl VoxelRenderer {
     }
 
     pub fn forget(&mut self) {
-        (self.volume, self.film) = (None, None);
+        self.volume = None;
+        self.film = None;
     }
 
     pub fn is_refining(&self) -> bool {

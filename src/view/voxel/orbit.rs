@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3};
 
 use crate::pattern::Region;
 use crate::scene::Framing;
-use crate::view::glide::Glide;
+use crate::view::motion::Glide;
 use crate::view::{Motion, Viewport};
 
 /// Degrees around, and above the horizon.
@@ -112,11 +112,12 @@ impl Orbit {
         let mut there = self.clone();
         there.travel([self.arrival.1.share(), 1.0]);
         let mut fresh = Self::new(&Framing { angle: Some(there.goal.angle), ..Framing::default() });
-        subject.into_iter().for_each(|subject| fresh.follow(subject, true));
-        let (goal, fitted) = (
-            there.goal,
-            if subject.is_some() { fresh.goal } else { Pose { closeness: 0.0, ..there.goal } },
-        );
+        if let Some(subject) = subject {
+            fresh.follow(subject, true);
+        }
+        let goal = there.goal;
+        let fitted =
+            if subject.is_some() { fresh.goal } else { Pose { closeness: 0.0, ..there.goal } };
         Framing {
             angle: Some(goal.angle.with_x((goal.angle.x + 180.0).rem_euclid(360.0) - 180.0)),
             zoom: Some(fitted.distance(viewport) / goal.distance(viewport)),
@@ -140,7 +141,8 @@ impl Orbit {
     }
 
     pub fn halt(&mut self) {
-        (self.goal, self.arrival.1) = (self.pose, Glide::OVER);
+        self.goal = self.pose;
+        self.arrival.1 = Glide::OVER;
     }
 
     fn travel(&mut self, [from, to]: [f64; 2]) {
@@ -155,7 +157,8 @@ impl Orbit {
 
     /// Turns at once, with no easing.
     pub fn circle(&mut self, degrees: f64) {
-        [&mut self.pose, &mut self.goal].into_iter().for_each(|pose| pose.angle.x += degrees);
+        self.pose.angle.x += degrees;
+        self.goal.angle.x += degrees;
     }
 
     /// Keeps `subject` in view, unless the user has taken over or `may_follow` is false.
@@ -163,7 +166,8 @@ impl Orbit {
         // A single cell should not fill the screen.
         let half_size = (subject.size.as_dvec3() / 2.0).max(DVec3::new(7.0, 7.0, 0.5));
         if !self.has_framed || (self.follows && may_follow) {
-            (self.goal.centre, self.goal.half_size) = (subject.centre(), half_size);
+            self.goal.centre = subject.centre();
+            self.goal.half_size = half_size;
             self.goal.tightness = if is_boxy { 1.0 } else { 0.82 };
         }
         if !std::mem::replace(&mut self.has_framed, true) {
@@ -172,7 +176,9 @@ impl Orbit {
     }
 
     pub fn fit(&mut self, subject: Subject) {
-        (self.goal.pan, self.goal.closeness, self.follows) = (DVec3::ZERO, 0.0, true);
+        self.goal.pan = DVec3::ZERO;
+        self.goal.closeness = 0.0;
+        self.follows = true;
         self.follow(subject, true);
     }
 

@@ -4,6 +4,7 @@ use glam::{IVec3, UVec3};
 
 use crate::gpu::{self, Binding, Gpu, Shader, Work, shared_struct, wgsl};
 use crate::pattern::Region;
+use crate::rule::Rule;
 use crate::timeline::{History, Moment, Timeline};
 use crate::view::ring::Ring;
 use crate::world::Block;
@@ -63,17 +64,14 @@ pub struct Volume {
     histories: [Option<History>; 2],
 }
 
-fn decay_planes(states: u16) -> u32 {
-    u16::BITS - (states - 2).leading_zeros()
-}
-
 impl Volume {
     pub fn new(gpu: &Gpu, contents: &Contents) -> Self {
         use wgpu::TextureFormat::{Rg32Uint, Rgba8Unorm, Rgba32Uint};
         let size = contents.region.size.map(|side| side.next_multiple_of(GROUP) / BRICK);
         let texture = |size, format, mips| {
             gpu.texture(size, format, wgpu::TextureUsages::STORAGE_BINDING, |texture| {
-                (texture.dimension, texture.mip_level_count) = (wgpu::TextureDimension::D3, mips);
+                texture.dimension = wgpu::TextureDimension::D3;
+                texture.mip_level_count = mips;
             })
         };
         let decay_size = if contents.states > 2 { size } else { UVec3::ONE };
@@ -95,7 +93,7 @@ impl Volume {
     /// The last decay step in the planes that are kept; 0 with two states.
     pub fn last_step(&self) -> u32 {
         let states = self.capacity.1;
-        u32::from(states - 2) >> decay_planes(states).saturating_sub(SHOWN_DECAY_PLANES)
+        u32::from(states - 2) >> Rule::decay_planes(states).saturating_sub(SHOWN_DECAY_PLANES)
     }
 
     /// Goes on filling it, and answers whether it is full.

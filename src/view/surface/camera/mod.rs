@@ -9,7 +9,7 @@ use staging::Journey;
 use super::sheet::{Bend, Sheet};
 use crate::pattern::{Edges, FURTHEST, Region};
 use crate::scene::View;
-use crate::view::glide::Glide;
+use crate::view::motion::Glide;
 use crate::view::{Motion, Viewport};
 
 const MORPH_SECONDS: f64 = 1.3;
@@ -100,7 +100,8 @@ impl SheetCamera {
         if !self.roams() {
             let inside = self.focus.clamp(DVec2::ZERO, self.size());
             if inside != self.focus {
-                (self.focus, self.flight) = (self.size() / 2.0, DVec2::ZERO);
+                self.focus = self.size() / 2.0;
+                self.flight = DVec2::ZERO;
             }
             self.goal_zoom = self.goal_zoom.max(LEAST_ZOOM);
         }
@@ -143,10 +144,15 @@ impl SheetCamera {
     }
 
     fn sheet_at(&self, bend: Bend, zoom: f64, viewport: &Viewport) -> Sheet {
-        let (world, focus, tilt, wraps) = (self.size(), self.focus, self.tilt, self.wraps());
+        let world = self.size();
+        let focus = self.focus;
+        let tilt = self.tilt;
+        let wraps = self.wraps();
         let endless = self.edges == Edges::Grow && bend.total() == 0.0;
         let sheet = Sheet { world, wraps, endless, focus, bend, tilt, distance: 0.0, aim: 0.0 };
-        let (radius, tube, focal) = (sheet.radius(), sheet.tube_radius(), viewport.focal_length());
+        let radius = sheet.radius();
+        let tube = sheet.tube_radius();
+        let focal = viewport.focal_length();
         let flat = focal / (0.94 * viewport.stage / world).min_element();
         let globe = radius * (focal / (0.45 * viewport.stage.min_element())).hypot(1.0) - radius;
         let outline = DVec2::new(radius + tube, radius * tilt.sin().abs() + tube);
@@ -208,14 +214,17 @@ impl SheetCamera {
 
     /// Keeps the present zoom for the flat sheet alone, so that a bent one is first seen whole.
     pub fn keep_zoom_flat(&mut self) {
-        (self.cover, self.zoom, self.goal_zoom) = (self.cover * self.zoom, 1.0, 1.0);
+        self.cover = self.cover * self.zoom;
+        self.zoom = 1.0;
+        self.goal_zoom = 1.0;
     }
 
     /// Makes the cover part of the zoom.
     fn uncover(&mut self) {
         let cover = std::mem::replace(&mut self.cover, 1.0);
         if self.morph.to.total() == 0.0 {
-            (self.zoom, self.goal_zoom) = (self.zoom * cover, self.goal_zoom * cover);
+            self.zoom = self.zoom * cover;
+            self.goal_zoom = self.goal_zoom * cover;
         }
     }
 
@@ -263,7 +272,8 @@ impl SheetCamera {
         if self.goal_zoom == 1.0 && self.morph.to.total() == 0.0 && !self.roams() {
             self.flight = self.size() / 2.0 - self.focus;
         }
-        (self.anchor, self.drag) = (DVec2::ZERO, DVec2::ZERO);
+        self.anchor = DVec2::ZERO;
+        self.drag = DVec2::ZERO;
     }
 
     /// Flies to a small part of the world, the short way round.
@@ -345,8 +355,8 @@ impl SheetCamera {
     fn shift(&mut self, cells: DVec2) {
         let (moved, size) = (self.focus + cells, self.size());
         if self.roams() {
-            let (corner, furthest) =
-                (self.world.min.truncate().as_dvec2(), DVec2::splat(FURTHEST.into()));
+            let corner = self.world.min.truncate().as_dvec2();
+            let furthest = DVec2::splat(FURTHEST.into());
             self.focus = moved.clamp(-furthest - corner, furthest - corner);
             return;
         }

@@ -1,5 +1,23 @@
-//! A move that starts and ends gently, and takes a given time.
+//! The two ways in which a camera moves: easing towards a goal, and gliding for a given time.
 
+/// Time for cameras to ease through.
+#[derive(Clone, Copy, Debug)]
+pub struct Motion {
+    pub seconds: f64,
+}
+
+impl Motion {
+    pub const INSTANT: Self = Self { seconds: f64::INFINITY };
+    const HALF_LIFE: f64 = 0.045;
+
+    /// The part of `remaining` to cover now: all of it, once less than `enough` would be left.
+    pub(super) fn take(self, remaining: f64, enough: f64) -> f64 {
+        let left = remaining * (-self.seconds / Self::HALF_LIFE).exp2();
+        if left.abs() < enough { remaining } else { remaining - left }
+    }
+}
+
+/// A move that starts and ends gently, and takes a given time.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Glide {
     progress: f64,

@@ -1,0 +1,31 @@
+//! The kinds of file that frames can go to.
+
+use std::path::Path;
+
+use super::ExportError;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+pub enum Format {
+    Png,
+    Gif,
+    Mp4,
+    Webm,
+}
+
+impl Format {
+    /// Standard output gets a PNG.
+    pub fn of(path: &Path) -> Result<Self, ExportError> {
+        let named = path.extension().and_then(|extension| extension.to_str()?.parse().ok());
+        named.or((path == Path::new("-")).then_some(Self::Png)).ok_or_else(|| {
+            let path = path.display();
+            ExportError::Impossible(format!(
+                "cannot export to {path}: name a .png, .gif, .mp4 or .webm file"
+            ))
+        })
+    }
+
+    pub fn is_video(self) -> bool {
+        matches!(self, Self::Mp4 | Self::Webm)
+    }
+}

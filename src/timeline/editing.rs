@@ -1,0 +1,76 @@
+//! Changes the present, and enters that in the log.
+
+use std::sync::Arc;
+
+use glam::UVec3;
+
+use super::Timeline;
+use super::past::{Change, Entry};
+use crate::gpu::Work;
+use crate::pattern::Edges;
+use crate::rule::Rule;
+use crate::world::{Edit, Kernel, Overhang, World, WorldError};
+
+impl Timeline {
+    /// If it `joins` the change before it, the two are undone together.
+    pub fn edit(&mut self, work: &mut Work, edit: Edit, joins: bool) -> Result<(), WorldError> {
+        let covered = self.cover(work, &edit);
+        self.world.edit(work, &edit)?;
+        self.covered.remove(&self.applied);
+        self.covered.extend(covered.map(|blocks| (self.applied, blocks)));
+        self.record(Change::Edit(edit), joins);
+        self.applied += 1;
+        Ok(())
+    }
+
+    /// Keeps the cells and changes what they live in. This waits for the GPU.
+    pub fn change(
+        &mut self,
+        rule: Rule,
+        size: UVec3,
+        edges: Edges,
+        overhang: Overhang,
+    ) -> Result<(), WorldError> {
+        let (world, gpu) = (&self.world, self.world.gpu.clone());
+        let kernel = Arc::new(Kernel::new(rule, edges, size.x, gpu.shape()));
+        let is_alike =
+            (rule.states, size, edges) == (world.rule().states, world.board().size, world.edges());
+        let change = if is_alike && edges.need_unmet_by(&rule).is_none() {
+            Change::Rule(kernel.clone())
+        } else {
+            Change::Conversion(world.conversion(kernel.clone(), size, overhang)?)
+        };
+        World::warm_up(&gpu, &kernel)?;
+        self.record(change, false);
+        self.catch_up_with_log().inspect_err(|_| _ = self.take_off(self.applied))
+    }
+
+    /// Makes the change the next one, in place of any that a rewind has left in the future.
+    fn record(&mut self, change: Change, joins: bool) {
+        let generation = self.world.generation();
+        let displaced = self.past.log.split_off(self.applied);
+        let mut entry = Entry::new(generation, change);
+        entry.joins = joins;
+        entry.displaced = displaced;
+        self.past.log.push(entry);
+        self.revise(generation, self.applied);
+    }
+
+    /// Takes the end off the log, and brings back what that displaced.
+    pub(super) fn take_off(&mut self, from: usize) -> Vec<Entry> {
+        self.revise(self.past.log[from].generation, from);
+        let mut entries = self.past.log.split_off(from);
+        self.past.log.append(&mut entries[0].displaced);
+        entries
+    }
+
+    /// Forgets what no longer holds, when the log changes after that generation and entry.
+    pub(super) fn revise(&mut self, generation: u64, entries: usize) {
+        self.past.checkpoints.forget_after(generation, entries);
+        self.revised = Some(self.revised.map_or(generation, |revised| revised.min(generation)));
+        if let Some(changes) = &mut self.changes {
+            changes.abandon_check();
+        }
+        self.butterfly = None;
+    }
+}

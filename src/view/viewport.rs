@@ -1,0 +1,36 @@
+//! Where on a target the world is drawn.
+
+use glam::{DVec2, UVec2};
+
+/// A target, and the *stage*: the part of it that no panel covers. All is in pixels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Viewport {
+    pub size: UVec2,
+    pub centre: DVec2,
+    pub stage: DVec2,
+    pub pixels_per_point: f64,
+}
+
+impl Viewport {
+    /// For a picture with nothing over it. Lines thicken with its size as they would on a screen.
+    pub fn whole(size: UVec2) -> Self {
+        let stage = size.as_dvec2();
+        Self { size, centre: stage / 2.0, stage, pixels_per_point: (stage.y / 1080.0).max(1.0) }
+    }
+
+    /// A hundredth of the stage's height, or less on a narrow one. Titles are measured in these.
+    pub fn unit(&self) -> f64 {
+        self.stage.y.min(self.stage.x / 1.45) / 100.0
+    }
+
+    /// With room under the stage for a caption of so many lines.
+    pub fn above(self, lines: usize) -> Self {
+        let room = DVec2::Y * [0.0, 13.0, 19.0][lines.min(2)] * self.unit();
+        Self { centre: self.centre - (room / 2.0).round(), stage: self.stage - room, ..self }
+    }
+
+    /// A lens that takes in about 30° of the stage's shorter side.
+    pub(super) fn focal_length(&self) -> f64 {
+        1.85 * self.stage.min_element()
+    }
+}

@@ -1,0 +1,69 @@
+//! Keeps a world's cells, and gives them another size, other edges or another number of states.
+
+use std::sync::Arc;
+
+use glam::UVec3;
+
+use super::{Kernel, World, WorldError, plan};
+use crate::gpu::Work;
+use crate::pattern::{Edges, Region};
+
+/// What becomes of cells that a new board has no room for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Overhang {
+    Refused,
+    CutOff,
+}
+
+/// What a world is to become, with the cells that it has.
+#[derive(Clone)]
+pub struct Conversion {
+    pub kernel: Arc<Kernel>,
+    board: Region,
+    occupied: Option<Region>,
+}
+
+impl World {
+    /// Checks that the cells suit another size, other edges or another rule. This waits for the GPU.
+    pub fn conversion(
+        &self,
+        kernel: Arc<Kernel>,
+        size: UVec3,
+        overhang: Overhang,
+    ) -> Result<Conversion, WorldError> {
+        let is_endless = kernel.edges == Edges::Grow;
+        let board = if is_endless && size == self.board().size {
+            self.board()
+        } else {
+            Region::centred(size)
+        };
+        let mut occupied = self.cells.measure(&self.gpu)?.bounds;
+        if overhang == Overhang::CutOff {
+            occupied = occupied.and_then(|occupied| occupied.intersection(board));
+        }
+        plan(&self.gpu, (&kernel.rule, kernel.edges), board, occupied)?;
+        if let Some(occupied) =
+            occupied.filter(|&occupied| !is_endless && !board.contains(occupied))
+        {
+            return Err(WorldError::WouldCrop { size, needs: size.max(occupied.size_to_centre()) });
+        }
+        Ok(Conversion { kernel, board, occupied })
+    }
+
+    /// Moves the cells to new textures. Decaying cells stay only if the number of states does.
+    pub fn convert(&mut self, work: &mut Work, conversion: &Conversion) -> Result<(), WorldError> {
+        let Conversion { kernel, board, occupied } = conversion.clone();
+        let planes =
+            if kernel.rule.states == self.rule().states { kernel.rule.planes() } else { 1 };
+        let bounds = plan(&self.gpu, (&kernel.rule, kernel.edges), board, occupied)?;
+        let mut world = Self::empty(&self.gpu, kernel, bounds, board)?;
+        if let Some(sleep) = &mut world.sleep {
+            sleep.know_emptiness();
+        }
+        if let Some(occupied) = occupied {
+            world.draw_from(work, &self.cells, occupied, planes);
+        }
+        *self = Self { generation: self.generation, ..world };
+        Ok(())
+    }
+}

@@ -1,0 +1,50 @@
+//! Scratch worlds, which hold a copy of part of another and replay it.
+
+use std::sync::Arc;
+
+use glam::UVec3;
+
+use super::{Block, Kernel, Spare, World, WorldError, margin};
+use crate::gpu::{Gpu, Work};
+use crate::pattern::{Edges, Region};
+
+impl World {
+    /// The part of the world that decides `region` for the next `generations`, as a size that the
+    /// world's kernels can step.
+    pub fn light_cone(&self, region: Region, generations: u32) -> Region {
+        let (whole, edges) = (self.bounds(), self.edges());
+        let wipes = if edges == Edges::Open { margin::reach_of_wipes(generations) } else { 0 };
+        let mut cone = region.grown(UVec3::new(1, 1, 0) * (generations + wipes));
+        if matches!(edges, Edges::Wall | Edges::Open) {
+            cone = cone.intersection(whole).unwrap_or(whole);
+        }
+        if edges != Edges::Wall {
+            cone.size.x = cone.size.x.next_multiple_of(Kernel::ANY_WIDTH);
+        }
+        for axis in
+            (0..2).filter(move |&axis| edges == Edges::Torus && cone.size[axis] >= whole.size[axis])
+        {
+            cone.min[axis] = whole.min[axis];
+            cone.size[axis] = whole.size[axis];
+        }
+        cone
+    }
+
+    /// Room for a copy of part of a world.
+    pub fn excerpt(gpu: &Gpu, kernel: Arc<Kernel>, bounds: Region) -> Result<Self, WorldError> {
+        Ok(Self { is_excerpt: true, sleep: None, ..Self::empty(gpu, kernel, bounds, bounds)? })
+    }
+
+    /// Fills an excerpt with a block of its size, from a world that has that board.
+    ///
+    /// Where the block ends before the world does, its cells go wrong from that side inwards.
+    pub fn take_up(&mut self, work: &mut Work, block: &Block, board: Region, generation: u64) {
+        for cells in [&mut self.cells, &mut self.spare] {
+            cells.corner = block.region.min;
+            cells.board = board;
+        }
+        self.cells.fill(work, block);
+        self.generation = generation;
+        self.spare_holds = Spare::Nothing;
+    }
+}

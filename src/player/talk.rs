@@ -192,7 +192,7 @@ impl Player {
         let plays = !self.reduced_motion && scene.timing.stop_after != Some(0);
         self.clock = plays.then(|| Clock::start(now));
         self.talk.stop = scene.timing.stop_after.map(|it| generation.saturating_add(it));
-        self.talk.age = if before.is_some() { 0.0 } else { f64::INFINITY };
+        self.talk.age = if before.is_some() && !self.reduced_motion { 0.0 } else { f64::INFINITY };
         self.is_observed = false;
         self.has_news = true;
         Ok(())

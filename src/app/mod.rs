@@ -128,7 +128,7 @@ impl App {
             export: Job::default(),
             has_asked_to_quit: false,
             autosave,
-            recovery: Recovery::new(),
+            recovery: Recovery::default(),
             is_tuned,
             calibration: Job::default(),
             settings,

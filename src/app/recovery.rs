@@ -18,16 +18,9 @@ pub struct Recovery {
     /// The failure that is being recovered from, and when to try.
     pending: Option<(GpuError, Instant)>,
     recent: Vec<Instant>,
-    /// For tests: the generation at which to destroy the device.
-    sabotage: Option<u64>,
 }
 
 impl Recovery {
-    pub fn new() -> Self {
-        let sabotage = std::env::var("VIDA_LOSE_DEVICE_AT").ok().and_then(|at| at.parse().ok());
-        Self { sabotage, ..Self::default() }
-    }
-
     pub fn is_pending(&self) -> bool {
         self.pending.is_some()
     }
@@ -45,9 +38,6 @@ impl App {
 
     /// Answers when to try again, if the window is still without a GPU.
     pub(super) fn recover(&mut self, now: Instant) -> Option<Instant> {
-        if self.recovery.sabotage.take_if(|at| self.player.status().generation >= *at).is_some() {
-            self.screen.gpu.device.destroy();
-        }
         let (failure, due) = self.recovery.pending.take()?;
         if now < due || self.screen.reconnect().is_err() {
             let due = if now < due { due } else { now + PAUSE };

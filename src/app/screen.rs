@@ -81,9 +81,16 @@ impl Screen {
 
     /// Starts again with a new device, and a new egui context for it.
     pub fn reconnect(&mut self) -> Result<(), AppError> {
-        self.surface = None;
+        self.drop_surface();
         *self = Self::on(self.window.clone(), self.display.clone(), self.preference.clone())?;
         Ok(())
+    }
+
+    /// A device that is lost in mid-frame leaves wgpu holding that frame, and it then panics here.
+    fn drop_surface(&mut self) {
+        let surface = self.surface.take();
+        self.gpu.guard(|| drop(surface));
+        self.is_configured = false;
     }
 
     fn on(
@@ -188,7 +195,7 @@ impl Screen {
             let Some(surface) = &self.surface else { break };
             if !std::mem::replace(&mut self.is_configured, true) {
                 let _queue = self.gpu.hold_queue();
-                surface.configure(&self.gpu.device, &self.config);
+                self.gpu.guard(|| surface.configure(&self.gpu.device, &self.config));
             }
             self.gpu.check()?;
             match self.gpu.guard(|| surface.get_current_texture()) {
@@ -197,7 +204,7 @@ impl Screen {
                 }
                 Some(Current::Timeout | Current::Occluded) | None => break,
                 Some(Current::Outdated | Current::Validation) => self.is_configured = false,
-                Some(Current::Lost) => (self.surface, self.is_configured) = (None, false),
+                Some(Current::Lost) => self.drop_surface(),
             }
         }
         self.gpu.check()?;
@@ -215,5 +222,11 @@ impl Screen {
     pub fn present(&mut self, frame: wgpu::SurfaceTexture) {
         self.window.pre_present_notify();
         self.gpu.guard(|| self.gpu.queue.present(frame));
+    }
+}
+
+impl Drop for Screen {
+    fn drop(&mut self) {
+        self.drop_surface();
     }
 }

@@ -4,6 +4,12 @@
 mod clips;
 mod command_line;
 #[cfg(target_os = "linux")]
+mod desktop;
+#[cfg(target_os = "linux")]
+mod faults;
+#[cfg(target_os = "linux")]
+mod faulty_vulkan;
+#[cfg(target_os = "linux")]
 mod golly;
 mod library;
 #[cfg(target_os = "linux")]

@@ -1,68 +1,7 @@
-//! The real window, on a private X server.
+//! The real window, used as a person would.
 
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
-
+use crate::desktop::Desktop;
 use crate::{Folder, eventually};
-
-/// A process that ends with the test.
-struct Running(Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        _ = self.0.kill();
-        _ = self.0.wait();
-    }
-}
-
-struct Desktop {
-    program: Running,
-    _server: Running,
-    display: String,
-    window: String,
-}
-
-impl Desktop {
-    fn open(folder: &Folder, arguments: &str) -> Self {
-        Self::of(folder.process(arguments))
-    }
-
-    fn of(mut program: Command) -> Self {
-        let mut server = Command::new("Xvfb");
-        server.args("-displayfd 1 -nolisten tcp -noreset -screen 0 1600x1000x24".split(' '));
-        let server = server.stdout(Stdio::piped()).spawn();
-        let mut server = Running(server.expect("Xvfb is needed: scripts/setup installs it"));
-        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap();
-        let display = format!(":{}", number.unwrap());
-        program.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", "1");
-        let program = Running(program.spawn().unwrap());
-
-        let mut desktop = Self { program, _server: server, display, window: String::new() };
-        desktop.window = eventually("the window", || {
-            Some(desktop.xdotool("search --onlyvisible --name Vida")).filter(|id| !id.is_empty())
-        });
-        desktop.xdotool(&format!("windowfocus --sync {}", desktop.window));
-        desktop
-    }
-
-    fn xdotool(&self, arguments: &str) -> String {
-        let mut command = Command::new("xdotool");
-        let output = command.args(arguments.split(' ')).env("DISPLAY", &self.display).output();
-        let output = output.expect("xdotool is needed: scripts/setup installs it");
-        String::from_utf8_lossy(&output.stdout).trim().into()
-    }
-
-    /// Does something, and waits for a title that `expected` accepts.
-    fn act(&self, action: &str, expected: impl Fn(&str) -> bool) -> String {
-        self.xdotool(action);
-        let title = || self.xdotool(&format!("getwindowname {}", self.window));
-        eventually(action, || Some(title()).filter(|title| expected(title)))
-    }
-
-    fn expect(&self, action: &str, in_title: &str) -> String {
-        self.act(action, |title| title.contains(in_title))
-    }
-}
 
 fn number_after(word: &str, title: &str) -> Option<u64> {
     title.split_once(word)?.1.split([' ', ',']).nth(1)?.parse().ok()
@@ -94,8 +33,7 @@ fn it_runs_pauses_steps_draws_resizes_and_quits() {
     desktop.expect("sleep 1 mousemove 250 165 sleep 0.3 click 1", "population 1 ");
     desktop.expect("key 4", "80×80×80");
 
-    desktop.xdotool("key ctrl+q");
-    assert!(eventually("the end", || desktop.program.0.try_wait().unwrap()).success());
+    assert_eq!(desktop.end("key ctrl+q"), Some(0));
 }
 
 #[test]
@@ -111,8 +49,7 @@ fn it_copies_pastes_undoes_and_remembers_its_settings() {
     desktop.expect("key l sleep 1 type bellota", "population 0 ");
     desktop.expect("key Return", "on the plane, paused at generation 0, population 7 ");
 
-    desktop.xdotool("key t sleep 0.5 key ctrl+q");
-    assert!(eventually("the end", || desktop.program.0.try_wait().unwrap()).success());
+    assert_eq!(desktop.end("key t sleep 0.5 key ctrl+q"), Some(0));
     assert_eq!(folder.read("config/vida/settings.toml"), "trails = true\nversion = 1\n");
 }
 
@@ -186,48 +123,4 @@ fn it_calibrates_behind_a_running_world_and_remembers_the_result() {
     });
     let adapter = folder.json("run --size 8 --generations 0")["adapter"].take();
     assert!(record.contains(adapter.as_str().unwrap()) && record.contains("depth = "), "{record}");
-}
-
-#[test]
-fn drawn_work_outlasts_a_lost_device_a_kill_and_a_quit() {
-    let folder = Folder::new();
-    let start = |arguments: &str| {
-        let mut program = folder.process(&format!("--reduced-motion {arguments}"));
-        program
-            .env("VIDA_LOSE_DEVICE_AT", "3")
-            .stderr(std::fs::File::create(folder.path("said")).unwrap());
-        Desktop::of(program)
-    };
-    let is_kept = |cells: &str| {
-        let files = std::fs::read_dir(folder.path("data/vida/windows")).ok()?.flatten();
-        let mut decks = files.filter(|file| file.path().extension().is_some_and(|it| it == "toml"));
-        decks
-            .any(|deck| std::fs::read_to_string(deck.path()).unwrap().contains(cells))
-            .then_some(())
-    };
-    let first = start("--pattern block --size 64 --show 64,64 --centre 16,16");
-    first.expect("version", "population 4 ");
-    first.expect("mousemove 800 400 sleep 0.3 click 1", "population 5 ");
-    eventually("the autosave", || is_kept("$o!").or(is_kept("bo!")));
-    // The third step loses the device, and the window goes on from wherever it was last kept.
-    first.expect("key Right", "generation 1, population 4 ");
-    first.expect("key Right", "generation 2, population 4 ");
-    first.xdotool("key Right");
-    eventually("the loss", || folder.read("said").contains("the device was lost").then_some(()));
-    first.expect("sleep 1", "paused");
-    first.expect("key Left key Left key Left", "generation 0, population 5 ");
-    eventually("the autosave", || is_kept("generations").is_none().then_some(()));
-    drop(first);
-
-    let mut second = start("--pattern pulsar");
-    second.expect("version", "population 48 ");
-    second.expect("sleep 1 key ctrl+r", "generation 0, population 5 ");
-    second.expect("key ctrl+z", "population 48 ");
-    second.expect("key Right", "population 56 ");
-    second.xdotool("key ctrl+q");
-    assert!(eventually("the end", || second.program.0.try_wait().unwrap()).success());
-
-    let third = start("--size 8");
-    third.expect("version", "paused");
-    third.expect("sleep 1 key ctrl+r", "generation 1, population 56 ");
 }

@@ -1,0 +1,100 @@
+//! The program on a driver that fails, and after an end that it did not choose.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
+
+use crate::desktop::Desktop;
+use crate::{Folder, assert_fails, eventually};
+
+/// The folder in which `faulty_vulkan.rs` has been built.
+static FAULTY_VULKAN: LazyLock<PathBuf> = LazyLock::new(|| {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("faulty-vulkan");
+    std::fs::create_dir_all(&folder).unwrap();
+    let mut rustc = Command::new("rustc");
+    rustc.args(["--edition=2024", "--crate-type=cdylib", "tests/program/faulty_vulkan.rs", "-o"]);
+    assert!(rustc.arg(folder.join("libvulkan.so.1")).status().unwrap().success());
+    folder
+});
+
+/// The program, on a driver that takes its faults from files in `folder`.
+fn on_faulty_driver(folder: &Folder, arguments: &str) -> Command {
+    let real = Command::new("cc").arg("-print-file-name=libvulkan.so.1").output().unwrap();
+    let mut program = folder.process(arguments);
+    program.env("REAL_VULKAN", String::from_utf8(real.stdout).unwrap().trim());
+    program.env("LD_LIBRARY_PATH", &*FAULTY_VULKAN).env("WGPU_BACKEND", "vulkan");
+    program.env("VULKAN_FAULTS", folder.path(""));
+    program
+}
+
+/// A still window in which a cell has been drawn beside a block, and saved.
+fn with_drawn_work(folder: &Folder) -> Desktop {
+    let world = "--reduced-motion --pattern block --size 64 --show 64,64 --centre 16,16";
+    let mut program = on_faulty_driver(folder, world);
+    program.stderr(std::fs::File::create(folder.path("said")).unwrap());
+    let desktop = Desktop::of(program);
+    desktop.expect("version", "population 4 ");
+    desktop.expect("mousemove 800 400 sleep 0.3 click 1", "population 5 ");
+    eventually("the autosave", || {
+        let files = std::fs::read_dir(folder.path("data/vida/windows")).ok()?.flatten();
+        let decks = files.filter(|file| file.path().extension().is_some_and(|it| it == "toml"));
+        let mut texts = decks.filter_map(|deck| std::fs::read_to_string(deck.path()).ok());
+        texts.find(|text| text.contains("$o!") || text.contains("bo!"))
+    });
+    desktop
+}
+
+#[test]
+fn drawn_work_outlasts_a_lost_surface_and_a_device_lost_in_mid_frame() {
+    let folder = Folder::new();
+    let mut desktop = with_drawn_work(&folder);
+    for fault in ["surface", "device"] {
+        folder.write(fault, "");
+        desktop.xdotool("mousemove_relative 9 9");
+        eventually(fault, || (!folder.path(fault).exists()).then_some(()));
+        desktop.expect("sleep 1", "generation 0, population 5 ");
+        desktop.expect("key Right", "generation 1, population 4 ");
+        desktop.expect("key Left", "generation 0, population 5 ");
+    }
+    assert_eq!(desktop.end("key ctrl+q"), Some(0));
+    let said = folder.read("said");
+    assert!(said.contains("the graphics driver failed") && !said.contains("panicked"), "{said}");
+}
+
+#[test]
+fn drawn_work_outlasts_a_kill_an_interrupt_and_a_quit() {
+    let folder = Folder::new();
+    drop(with_drawn_work(&folder));
+
+    let mut second = Desktop::open(&folder, "--reduced-motion --pattern pulsar");
+    second.expect("version", "population 48 ");
+    second.expect("sleep 1 key ctrl+r", "generation 0, population 5 ");
+    second.expect("key ctrl+z", "population 48 ");
+    second.expect("key Right", "population 56 ");
+    assert_eq!(second.interrupt(), Some(130));
+
+    let mut third = Desktop::open(&folder, "--reduced-motion --size 8");
+    third.expect("version", "paused");
+    third.expect("sleep 1 key ctrl+r", "generation 1, population 56 ");
+    third.expect("key Right", "population 72 ");
+    assert_eq!(third.end("key ctrl+q"), Some(0));
+
+    let fourth = Desktop::open(&folder, "--reduced-motion --size 8");
+    fourth.expect("version", "paused");
+    fourth.expect("sleep 1 key ctrl+r", "generation 2, population 72 ");
+}
+
+#[test]
+fn a_failed_allocation_is_named_and_leaves_the_older_file() {
+    let folder = Folder::new();
+    folder.write("memory", "20000000");
+    for (arguments, file) in [
+        ("run --size 16384 --generations 1", "old.rle"),
+        ("render --size 64 --resolution 3840x2160", "old.png"),
+    ] {
+        folder.write(file, "older");
+        let program = on_faulty_driver(&folder, &format!("{arguments} --output {file}"));
+        assert_fails(&mut program.into(), 1, "ran out of memory");
+        assert_eq!(folder.read(file), "older");
+    }
+}

@@ -4,6 +4,7 @@ mod arguments;
 mod bench;
 mod examples;
 mod failure;
+mod headless;
 mod list;
 mod progress;
 mod render;
@@ -17,11 +18,10 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use arguments::{Action, Arguments, GpuArguments};
+use arguments::{Action, Arguments};
 use failure::Failure;
 
-use crate::app::tuning;
-use crate::gpu::{self, Gpu};
+use crate::gpu;
 
 /// Runs the `vida` program on the process's arguments.
 pub fn main() -> ExitCode {
@@ -60,13 +60,4 @@ fn print_if_read(text: &str) -> Result<bool, Failure> {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(false),
         Err(error) => Err(Failure::Other(format!("cannot write to standard output: {error}"))),
     }
-}
-
-fn open_gpu(arguments: &GpuArguments) -> Result<Gpu, Failure> {
-    let gpu = Gpu::open(&gpu::headless_instance(), None, &arguments.preference())?;
-    if let Some(caveat) = gpu.caveat() {
-        tell(&caveat);
-    }
-    tuning::recall(&gpu);
-    Ok(gpu)
 }

@@ -4,9 +4,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::arguments::RenderArguments;
+use super::headless::Headless;
 use super::progress::{self, MONITOR};
 use super::source::Source;
-use super::{Failure, open_gpu, tell};
+use super::{Failure, tell};
 use crate::export::{Format, Order, Take};
 use crate::scene::{Language, Scene, Slide};
 
@@ -46,9 +47,11 @@ pub fn render(arguments: &RenderArguments) -> Result<(), Failure> {
     let language = look.lang.unwrap_or_else(Language::of_locale);
     let order = Order { take, path: output.clone(), resolution, fps, frames, language };
     progress::catch_interrupts();
-    let gpu = open_gpu(&world.gpu)?;
-    let written =
-        progress::with_bar(|bar| order.carry_out(&gpu, &MONITOR, |it| bar.suspend(|| tell(&it))))?;
+    let written = Headless::open(&world.gpu)?.persevere(Some(output), |gpu| {
+        Ok(progress::with_bar(|bar| {
+            order.carry_out(gpu, &MONITOR, |it| bar.suspend(|| tell(&it)))
+        })?)
+    })?;
     tell(&format!("wrote {written}{}", seed.unwrap_or_default()));
     Ok(())
 }

@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use super::arguments::RunArguments;
+use super::headless::Headless;
 use super::progress::{self, MONITOR, Progress};
 use super::source::Source;
 use super::summary::Summary;
-use super::{Failure, open_gpu, print, print_if_read, tell};
+use super::{Failure, print, print_if_read, tell};
 use crate::analysis::{self, Halt, census};
 use crate::app::tuning;
 use crate::export::Output;
@@ -49,26 +50,37 @@ pub fn run(arguments: &RunArguments) -> Result<(), Failure> {
     progress::catch_interrupts();
     let create = |path: &Option<PathBuf>| path.as_deref().map(Output::create).transpose();
     let mut output = create(&arguments.output)?;
-    let mut populations = create(&arguments.populations)?;
-    let gpu = open_gpu(&arguments.world.gpu)?;
+    let mut headless = Headless::open(&world.gpu)?;
+    let gpu = &headless.gpu;
     let updates = setup.bounds().volume() as f64 * arguments.generations.unwrap_or(0) as f64;
     if updates > WORTH_TUNING && setup.soup().is_some() && !gpu.is_calibrated() {
-        World::check_fits(&gpu, setup)?;
+        World::check_fits(gpu, setup)?;
         tell("finding the fastest kernel for this adapter, which is done only once");
-        tuning::calibrate(&gpu, &MONITOR)?;
+        tuning::calibrate(gpu, &MONITOR)?;
     }
     if let Some(seeds) = arguments.seeds.clone() {
-        return run_series(&gpu, scene, seeds, arguments);
+        return run_series(&mut headless, scene, seeds, arguments);
     }
 
-    let Outcome { world, summary, stop } = run_one(&gpu, &scene, arguments, populations.as_mut())?;
-    let is_interrupted = matches!(stop, Some(Failure::Interrupted(_)));
-    let stop = if is_interrupted { Some(interruption(&world, arguments)) } else { stop };
+    let (file, mut populations, summary, stop) =
+        headless.persevere(arguments.populations.as_deref(), |gpu| {
+            let mut populations = create(&arguments.populations)?;
+            let Outcome { world, summary, stop } =
+                run_one(gpu, &scene, arguments, populations.as_mut())?;
+            let stop = match stop {
+                Some(Failure::Interrupted(_)) => Some(interruption(&world, arguments)),
+                other => other,
+            };
+            let mut file = world.blank_file(&setup.start);
+            if output.is_some() {
+                file.pattern = world.into_cells().read(gpu)?;
+            }
+            Ok((file, populations, summary, stop))
+        })?;
     // A run that was to settle counts its populations only at its end.
-    populations.take_if(|_| is_interrupted && arguments.until.is_some());
+    populations
+        .take_if(|_| matches!(stop, Some(Failure::Interrupted(_))) && arguments.until.is_some());
     if let Some(output) = &mut output {
-        let mut file = world.blank_file(&setup.start);
-        file.pattern = world.into_cells().read(&gpu)?;
         if let Some(warning) = writer.warning(&file) {
             tell(&warning);
         }
@@ -97,7 +109,7 @@ fn interruption(world: &World, arguments: &RunArguments) -> Failure {
 
 /// A soup that outgrows its memory does not end the series, but decides its exit status.
 fn run_series(
-    gpu: &Gpu,
+    headless: &mut Headless,
     mut scene: Scene,
     seeds: RangeInclusive<u64>,
     arguments: &RunArguments,
@@ -107,7 +119,8 @@ fn run_series(
         if let Start::Soup(soup) = &mut scene.setup.start {
             soup.seed = seed;
         }
-        let Outcome { summary, stop, .. } = run_one(gpu, &scene, arguments, None)?;
+        let Outcome { summary, stop, .. } =
+            headless.persevere(None, |gpu| run_one(gpu, &scene, arguments, None))?;
         if progress::is_interrupted() {
             return Err(Failure::Interrupted(format!("interrupted at seed {seed}")));
         }

@@ -44,7 +44,7 @@ impl Animation {
             encoder.get_mut().clear();
         }
         encoder.write_frame(&frame).map_err(io::Error::other)?;
-        self.frames = self.frames + 1;
+        self.frames += 1;
         self.last = Some(picture);
         out.write_all(encoder.get_ref())
     }

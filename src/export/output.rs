@@ -37,13 +37,17 @@ impl Output {
         output.finish()
     }
 
+    /// Whether what is written there is seen at once, and cannot be taken back.
+    pub fn is_stream(path: &Path) -> bool {
+        path == Path::new("-") || path.metadata().is_ok_and(|file| !file.is_file())
+    }
+
     fn open(path: &Path) -> io::Result<Self> {
         let existing = path.metadata().ok();
         let (writer, draft): (Box<dyn Write>, _) = if path == Path::new("-") {
             (Box::new(io::stdout()), None)
-        } else if existing
-            .as_ref()
-            .is_some_and(|file| !file.is_file() || file.permissions().readonly())
+        } else if Self::is_stream(path)
+            || existing.as_ref().is_some_and(|file| file.permissions().readonly())
         {
             // A device or pipe must not be replaced; a folder or a read-only file fails here.
             (Box::new(File::options().write(true).truncate(true).open(path)?), None)

@@ -92,7 +92,7 @@ pub(super) fn read(text: &str) -> Result<(Counts, Letters), Slip> {
         let is_negated = letters.is_empty() || letters.starts_with('-');
         partial.0[count as usize] |= if is_negated { all & !named } else { named };
         if partial.0[count as usize] == all || whole.contains(count) {
-            whole.0 = whole.0 | 1 << count;
+            whole.0 |= 1 << count;
             partial = partial.without(count);
         }
         rest = &rest[end..];

@@ -182,7 +182,7 @@ impl Sleep {
         let steady = awake.filter(|awake| awake.0 == stride).map_or(roused, |awake| awake.1);
         if SURCHARGE * steady + overhead(kernel) >= self.tiles && self.until_trial > 0 {
             self.knowledge = Knowledge::Nothing;
-            self.until_trial = self.until_trial - 1;
+            self.until_trial -= 1;
             return None;
         }
         self.put_off_trial();

@@ -98,3 +98,19 @@ fn a_failed_allocation_is_named_and_leaves_the_older_file() {
         assert_eq!(folder.read(file), "older");
     }
 }
+
+#[test]
+fn a_command_starts_again_on_a_new_device() {
+    let folder = Folder::new();
+    for (arguments, file) in [
+        ("run --pattern r-pentomino --generations 99 --output a.rle --populations a.csv", "a.csv"),
+        ("render --pattern glider --frames 3 --resolution 64x64 --output a.gif", "a.gif"),
+    ] {
+        folder.output(arguments);
+        let unbroken = std::fs::read(folder.path(file)).unwrap();
+        std::fs::remove_file(folder.path(file)).unwrap();
+        folder.write("device", "");
+        assert_fails(&mut on_faulty_driver(&folder, arguments).into(), 0, "starting again");
+        assert_eq!(std::fs::read(folder.path(file)).unwrap(), unbroken);
+    }
+}

@@ -15,11 +15,11 @@ use finding::Finding;
 use race::Runner;
 
 use super::arguments::BenchArguments;
-use super::{Failure, open_gpu, print};
+use super::headless::Headless;
+use super::{Failure, print};
 use crate::analysis::Monitor;
 use crate::app::tuning;
 use crate::gpu::{Gpu, Shape};
-
 use crate::rule::{Counts, Dimensions, Rule};
 use crate::scene::Setup;
 use crate::world::World;
@@ -71,7 +71,7 @@ pub fn bench(
 ) -> Result<(), Failure> {
     let started = Instant::now();
     let say = |text: &str| if json { Ok(()) } else { print(text) };
-    let gpu = open_gpu(gpu)?;
+    let gpu = Headless::open(gpu)?.gpu;
     let threads = std::thread::available_parallelism().map_or(1, usize::from);
     let system = format!("{} {}, {threads} threads", std::env::consts::OS, std::env::consts::ARCH);
     let version = env!("CARGO_PKG_VERSION");

@@ -214,7 +214,7 @@ impl SheetCamera {
 
     /// Keeps the present zoom for the flat sheet alone, so that a bent one is first seen whole.
     pub fn keep_zoom_flat(&mut self) {
-        self.cover = self.cover * self.zoom;
+        self.cover *= self.zoom;
         self.zoom = 1.0;
         self.goal_zoom = 1.0;
     }
@@ -223,8 +223,8 @@ impl SheetCamera {
     fn uncover(&mut self) {
         let cover = std::mem::replace(&mut self.cover, 1.0);
         if self.morph.to.total() == 0.0 {
-            self.zoom = self.zoom * cover;
-            self.goal_zoom = self.goal_zoom * cover;
+            self.zoom *= cover;
+            self.goal_zoom *= cover;
         }
     }
 

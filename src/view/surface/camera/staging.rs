@@ -74,8 +74,8 @@ impl SheetCamera {
     pub(super) fn travel(&mut self, [from, to]: [f64; 2]) {
         let Journey { cells, zoom, cover, tilt } = self.arrival.0;
         let factor = (zoom * (to - from)).exp();
-        self.zoom = self.zoom * factor;
-        self.goal_zoom = self.goal_zoom * factor;
+        self.zoom *= factor;
+        self.goal_zoom *= factor;
         self.cover *= (cover * (to - from)).exp();
         self.tilt += tilt * (to - from);
         // Most of the way is covered while far out, so that the goal never leaves the screen.

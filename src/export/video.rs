@@ -42,7 +42,8 @@ impl Encoder {
         );
         let codec = if format == Format::Mp4 { H264 } else { VP9 };
         let mut command = Command::new("ffmpeg");
-        command.args(format!("-v error -y {input} {COLOUR} {codec}").split_whitespace());
+        // Without -xerror, ffmpeg 5 reports success after the disk has filled up in its last frames.
+        command.args(format!("-v error -xerror -y {input} {COLOUR} {codec}").split_whitespace());
         command.arg(Path::new(".").join(draft.file_name().unwrap_or_default()));
         command.current_dir(draft.parent().unwrap_or(draft));
         command
@@ -75,7 +76,8 @@ impl Encoder {
             .complaints
             .rewind()
             .and_then(|()| (&self.complaints).take(2000).read_to_end(&mut said));
-        let said = String::from_utf8_lossy(&said).lines().take(4).collect::<Vec<_>>().join("; ");
+        let said = String::from_utf8_lossy(&said);
+        let said = said.lines().map(str::trim).take(4).collect::<Vec<_>>().join("; ");
         Err(ExportError::Ffmpeg(if said.is_empty() { status.to_string() } else { said }))
     }
 }

@@ -1,5 +1,6 @@
 //! Decks as files, and what `vida render` makes of them. ffprobe judges the clips.
 
+use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 
 use serde_json::{Value, json};
@@ -61,6 +62,22 @@ fn a_missing_or_failing_ffmpeg_is_named_and_the_older_file_stays() {
     std::os::unix::fs::symlink("/bin/false", folder.path("ffmpeg")).unwrap();
     assert_fails(render().env("PATH", folder.path("")), 1, "ffmpeg failed");
     assert_eq!((folder.read("old.mp4").as_str(), folder.file_count()), ("older", 3));
+}
+
+#[test]
+fn a_video_that_runs_out_of_room_in_its_last_frames_leaves_the_older_file() {
+    let folder = Folder::new();
+    let cramped = "#!/bin/sh\ntrap '' XFSZ\nulimit -f 8\nPATH=$REAL_PATH exec ffmpeg \"$@\"";
+    folder.write("ffmpeg", cramped);
+    std::fs::set_permissions(folder.path("ffmpeg"), PermissionsExt::from_mode(0o755)).unwrap();
+    for name in ["old.webm", "old.mp4"] {
+        folder.write(name, "older");
+        let mut render = folder
+            .vida(&format!("render --size 99 --resolution 200x200 --frames 4 --output {name}"));
+        render.env("REAL_PATH", std::env::var_os("PATH").unwrap()).env("PATH", folder.path(""));
+        assert_fails(&mut render, 1, "File too large");
+        assert_eq!(folder.read(name), "older");
+    }
 }
 
 #[test]

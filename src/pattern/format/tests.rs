@@ -226,6 +226,12 @@ fn rle_reads_back_whole() {
 }
 
 #[test]
+fn a_file_with_no_rule_keeps_its_states_when_it_is_written() {
+    let text = String::from(read(b".A$2.B$3C!").unwrap());
+    assert!(text.ends_with("\n.A$2.B$3C!\n"), "{text}");
+}
+
+#[test]
 fn plaintext_reads_back_and_warns_of_what_it_loses() {
     let mut rng = Rng::with_seed(3);
     for case in 0..200 {

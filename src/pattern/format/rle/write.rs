@@ -53,8 +53,8 @@ fn write_cells(
     rule: Rule,
     out: &mut impl Write,
 ) -> io::Result<()> {
-    let mut tokens =
-        Tokens { out, line: Vec::new(), pending: (0, Token::End), states: rule.states };
+    let is_two_state = rule.states == 2 && pattern.top_state() <= 1;
+    let mut tokens = Tokens { out, line: Vec::new(), pending: (0, Token::End), is_two_state };
     let mut cursor = bounds.min;
     for run in pattern.runs() {
         if run.first.z > cursor.z {
@@ -126,7 +126,7 @@ struct Tokens<'a, Out> {
     out: &'a mut Out,
     line: Vec<u8>,
     pending: (i32, Token),
-    states: u16,
+    is_two_state: bool,
 }
 
 impl<Out: Write> Tokens<'_, Out> {
@@ -150,7 +150,7 @@ impl<Out: Write> Tokens<'_, Out> {
             _ => write!(self.line, "{count}")?,
         }
         match token {
-            Token::Cell(state) if self.states == 2 => self.line.push(b"bo"[usize::from(state)]),
+            Token::Cell(state) if self.is_two_state => self.line.push(b"bo"[usize::from(state)]),
             Token::Cell(0) => self.line.push(b'.'),
             Token::Cell(state) => {
                 let (prefix, letter) = ((state - 1) / LETTERS as u8, (state - 1) % LETTERS as u8);

@@ -48,6 +48,7 @@ impl Podium {
                 .display(true)
                 .reason("Presenting")
                 .app_name("Vida")
+                .app_reverse_domain("vida")
                 .create()
             {
                 Ok(_held) => _ = ended.recv(),

@@ -32,6 +32,8 @@ fn it_runs_pauses_steps_draws_resizes_and_quits() {
     desktop.xdotool(&format!("windowsize --sync {} 500 400", desktop.window));
     desktop.expect("sleep 1 mousemove 250 165 sleep 0.3 click 1", "population 1 ");
     desktop.expect("key 4", "80×80×80");
+    desktop.xdotool(&format!("windowsize --sync {} 1 1", desktop.window));
+    desktop.expect("sleep 1 key 1", "population 1 ");
 
     assert_eq!(desktop.end("key ctrl+q"), Some(0));
 }

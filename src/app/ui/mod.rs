@@ -42,6 +42,8 @@ use crate::view::Viewport;
 const MARGIN: f32 = 14.0;
 /// In a narrower window the panel lies over the world, and does not push it aside.
 const ROOMY_WIDTH: f32 = 760.0;
+/// A tiling desktop can make a window smaller than this, and it then shows the world alone.
+const ROOM_FOR_CARDS: DVec2 = DVec2::new(300.0, 220.0);
 /// Seconds after which a pointer that is still is hidden from the audience.
 const POINTER_PATIENCE: f32 = 1.5;
 
@@ -131,7 +133,7 @@ impl Interface {
         is_presenting: bool,
     ) -> Viewport {
         self.is_presenting = is_presenting;
-        if is_presenting && !self.is_called_up {
+        if is_presenting && !self.is_called_up || is_cramped(size, pixels_per_point) {
             return Viewport { pixels_per_point, ..Viewport::whole(size) };
         }
         let left = self.inset((f64::from(size.x) / pixels_per_point) as f32);
@@ -164,6 +166,9 @@ impl Interface {
         }
 
         self.gestures.follow(ui, &mut controls);
+        if is_cramped(size, scale.into()) {
+            return controls.commands;
+        }
         let (status, silence) = (player.status(), Caption::default());
         let titles = Titles {
             caption: talk.shown.as_ref().map_or(&silence, |scene| &scene.caption),
@@ -214,6 +219,10 @@ impl Interface {
         objects::name_tag(context, controls);
         self.notices.show(context, controls, inset);
     }
+}
+
+fn is_cramped(size: UVec2, pixels_per_point: f64) -> bool {
+    (size.as_dvec2() / pixels_per_point).cmplt(ROOM_FOR_CARDS).any()
 }
 
 fn hide_idle_pointer(ui: &Ui) {

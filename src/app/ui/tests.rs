@@ -202,3 +202,29 @@ fn a_caption_is_kept_as_it_is_typed_and_the_clicker_still_works() {
     harness.key_press(Key::F5);
     assert_eq!(issued(&mut harness), [Command::NextSlide, Command::Present]);
 }
+
+#[test]
+fn every_card_fits_or_gives_way_in_a_window_of_any_size() {
+    use Command::{ToggleGraph, ToggleHelp, ToggleLibrary, TogglePanel};
+    let mut harness = harness();
+    let deck = Deck::read("version = 1\n[[slide]]\ncaption = 'Hi'\nsize = 9".into()).unwrap();
+    harness.state_mut().rig.obey([Command::OpenDeck(deck.into(), 0)]);
+    for (toggle, page) in [
+        (Command::Step, Page::Explore),
+        (ToggleGraph, Page::Talk),
+        (ToggleLibrary, Page::default()),
+        (ToggleHelp, Page::Talk),
+        (TogglePanel, Page::Talk),
+    ] {
+        let interface = &mut harness.state_mut().interface;
+        interface.obey(&toggle);
+        interface.panel.page = page;
+        interface.notify(Notice::from("a notice").offering("Resume", Command::Resume));
+        for [width, height] in [[1, 1], [1500, 3], [3, 900], [299, 900], [300, 220], [900, 220]] {
+            harness.set_size(vec2(width as f32, height as f32));
+            harness.run_steps(2);
+            let has_bar = harness.query_all_by_label("Play or pause").next().is_some();
+            assert_eq!(has_bar, width >= 300 && height >= 220, "{width}×{height}");
+        }
+    }
+}

@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use winit::application::ApplicationHandler;
+use winit::error::EventLoopError;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
@@ -22,8 +23,11 @@ pub fn run(launch: Launch) -> Result<(), AppError> {
         _ = proxy.send_event(());
     });
     let mut handler = Handler { launch: Some(launch), app: None, outcome: Ok(()) };
-    event_loop.run_app(&mut handler).map_err(|error| AppError::Window(error.to_string()))?;
-    handler.outcome
+    match event_loop.run_app(&mut handler) {
+        Ok(()) => handler.outcome,
+        Err(EventLoopError::ExitFailure(_)) => Err(AppError::DisplayLost),
+        Err(error) => Err(AppError::Window(error.to_string())),
+    }
 }
 
 /// winit lets a window be made only from inside its loop.

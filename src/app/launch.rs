@@ -32,6 +32,8 @@ pub enum AppError {
     NoDisplay,
     #[error("cannot open a window: {0}")]
     Window(String),
+    #[error("the display went away: Ctrl+R in the next window resumes this one")]
+    DisplayLost,
     /// What was asked for cannot be done here.
     #[error("{0}")]
     Refused(String),

@@ -84,7 +84,7 @@ impl App {
             deck_file::check_fits(&screen.gpu, deck)
                 .map_err(|it| AppError::Refused(format!("{name}: {it}")))?;
         }
-        let monitors = podium::monitor_names(&screen.window);
+        let monitors = podium::monitor_names(event_loop);
         let monitor = launch.monitor.map(|wanted| podium::find_monitor(&monitors, &wanted));
         let monitor = monitor.transpose().map_err(AppError::Refused)?;
         if let Some(caveat) = screen.gpu.caveat() {

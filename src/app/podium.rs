@@ -2,6 +2,7 @@
 
 use std::sync::mpsc;
 
+use winit::event_loop::ActiveEventLoop;
 use winit::monitor::MonitorHandle;
 use winit::window::{Fullscreen, Window};
 
@@ -12,12 +13,13 @@ pub struct Podium {
     _awake: mpsc::Sender<()>,
 }
 
-pub fn monitor_names(window: &Window) -> Vec<String> {
+/// On Wayland a window's own list has each monitor twice, and keeps one that has been unplugged.
+pub fn monitor_names(event_loop: &ActiveEventLoop) -> Vec<String> {
     let name = |monitor: MonitorHandle| {
         let size = monitor.size();
         format!("{} ({}×{})", monitor.name().unwrap_or("Monitor".into()), size.width, size.height)
     };
-    window.available_monitors().map(name).collect()
+    event_loop.available_monitors().map(name).collect()
 }
 
 /// The place among `names` of a monitor's number or part of its name.
@@ -36,9 +38,8 @@ pub fn find_monitor(names: &[String], wanted: &str) -> Result<usize, String> {
 
 impl Podium {
     /// With no monitor chosen, it takes the one that the window is on.
-    pub fn mount(window: &Window, monitor: Option<usize>, tell: fn(&str)) -> Self {
+    pub fn mount(window: &Window, monitor: Option<MonitorHandle>, tell: fn(&str)) -> Self {
         let before = window.fullscreen();
-        let monitor = monitor.and_then(|place| window.available_monitors().nth(place));
         window.set_fullscreen(Some(Fullscreen::Borderless(monitor)));
 
         // Asking may take a while, and on Windows holds only for as long as the thread that asked.

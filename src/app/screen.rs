@@ -6,6 +6,7 @@ use glam::UVec2;
 use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, OwnedDisplayHandle};
+use winit::raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
 use winit::window::{Fullscreen, Window};
 
 use super::AppError;
@@ -174,7 +175,17 @@ impl Screen {
 
     /// Passes an event to egui, and answers whether that calls for a frame.
     pub fn hear(&mut self, event: &WindowEvent) -> bool {
+        if matches!(event, WindowEvent::Resized(_)) && self.is_on_wayland() {
+            // Weston would leave room for a frame that is only hidden, and push the picture aside.
+            self.window.set_decorations(self.window.fullscreen().is_none());
+        }
         self.input.on_window_event(&self.window, event).repaint
+    }
+
+    fn is_on_wayland(&self) -> bool {
+        self.display
+            .display_handle()
+            .is_ok_and(|it| matches!(it.as_raw(), RawDisplayHandle::Wayland(_)))
     }
 
     fn measure(&mut self) {

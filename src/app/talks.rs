@@ -4,10 +4,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
+use winit::event_loop::ActiveEventLoop;
+
 use super::App;
 use super::deck_file::{DeckFile, check_fits};
 use super::files::name_of;
-use super::podium::{self, Podium};
+use super::podium::Podium;
 use crate::analysis::Halt;
 use crate::export::{ExportError, Order};
 use crate::overlay::missing_letters;
@@ -145,7 +147,7 @@ impl App {
     }
 
     /// Brings the desktop and the interface into line with the player.
-    pub(super) fn keep_up_with_talk(&mut self) {
+    pub(super) fn keep_up_with_talk(&mut self, event_loop: &ActiveEventLoop) {
         if let Some(Ok(remarks)) = self.export.take() {
             for remark in remarks {
                 self.notify(remark);
@@ -155,14 +157,13 @@ impl App {
         desk.export = self.export.share_done();
         desk.deck_name = self.deck_file.as_ref().map(|file| name_of(&file.path));
         match (self.player.talk().is_presenting, self.podium.take()) {
-            (true, None) => self.podium = Some(Podium::mount(window, desk.monitor, self.tell)),
+            (true, None) => {
+                let monitor =
+                    desk.monitor.and_then(|place| event_loop.available_monitors().nth(place));
+                self.podium = Some(Podium::mount(window, monitor, self.tell));
+            }
             (false, Some(podium)) => podium.leave(window),
             (_, podium) => self.podium = podium,
         }
-    }
-
-    /// A projector may have been plugged in.
-    pub(super) fn count_monitors(&mut self) {
-        self.interface.desk.monitors = podium::monitor_names(&self.screen.window);
     }
 }

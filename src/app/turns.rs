@@ -6,7 +6,7 @@ use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 
 use super::title::title;
-use super::{App, AppError, POLL, tuning};
+use super::{App, AppError, POLL, podium, tuning};
 use crate::player::Command;
 
 /// Not every platform says when a window is minimised, so it is asked this often.
@@ -30,7 +30,8 @@ impl App {
             }
             WindowEvent::Focused(_) | WindowEvent::Resized(_) => {
                 self.visibility_asked = None;
-                self.count_monitors();
+                // A projector may have been plugged in.
+                self.interface.desk.monitors = podium::monitor_names(event_loop);
             }
             _ => {}
         }
@@ -109,7 +110,7 @@ impl App {
             self.obey(command, event_loop);
         }
 
-        self.keep_up_with_talk();
+        self.keep_up_with_talk(event_loop);
         let scale = overlay.pixels_per_point.into();
         let is_presenting = self.player.talk().is_presenting;
         let viewport = self.interface.viewport(self.screen.size(), scale, is_presenting);

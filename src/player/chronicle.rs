@@ -64,6 +64,7 @@ impl Chronicle {
             self.has_given_up = false;
             self.inquest.cancel();
         }
+        self.watch.has_verdict = self.settled.is_some();
         if let Some(verdict) = self.inquest.take() {
             self.settled = verdict.inspect_err(|_| self.has_given_up = true)?;
             if let Some(settled) = self.settled {

@@ -36,6 +36,8 @@ pub struct Watch {
     notes: Option<Notes>,
     /// Generations that are all to be sampled.
     scrutiny: Range<u64>,
+    /// Once the period is known, no run of samples is needed to find it.
+    pub has_verdict: bool,
 }
 
 struct Notes {
@@ -114,7 +116,8 @@ impl Watch {
     fn next_sample(&self, chapter: Chapter, after: u64) -> u64 {
         let (stride, since) = stride_at(chapter, after);
         let age = after - chapter.first_generation;
-        if since.is_some_and(|since| after - since < stride) || self.scrutiny.contains(&after) {
+        let has_doubled = since.is_some_and(|since| after - since < stride);
+        if has_doubled && !self.has_verdict || self.scrutiny.contains(&after) {
             return after + 1;
         }
         // A logarithmic graph needs the first generations.

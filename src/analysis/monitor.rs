@@ -8,6 +8,7 @@ use crate::world::WorldError;
 
 pub struct Monitor {
     is_cancelled: AtomicBool,
+    is_preparing: AtomicBool,
     /// The bits of an `f32`.
     share_done: AtomicU32,
 }
@@ -29,7 +30,11 @@ impl From<GpuError> for Halt {
 
 impl Monitor {
     pub const fn new() -> Self {
-        Self { is_cancelled: AtomicBool::new(false), share_done: AtomicU32::new(0) }
+        Self {
+            is_cancelled: AtomicBool::new(false),
+            is_preparing: AtomicBool::new(false),
+            share_done: AtomicU32::new(0),
+        }
     }
 
     pub fn cancel(&self) {
@@ -42,8 +47,18 @@ impl Monitor {
 
     /// Notes how far the job has got, from 0 to 1, and answers whether it may go on.
     pub fn report(&self, share: f32) -> Result<(), Halt> {
-        self.share_done.store(share.to_bits(), Relaxed);
+        if !self.is_preparing.load(Relaxed) {
+            self.share_done.store(share.to_bits(), Relaxed);
+        }
         self.check()
+    }
+
+    /// Runs a first step, whose own reports would be taken for those of the whole job.
+    pub fn prepare<T>(&self, step: impl FnOnce() -> T) -> T {
+        self.is_preparing.store(true, Relaxed);
+        let outcome = step();
+        self.is_preparing.store(false, Relaxed);
+        outcome
     }
 
     pub fn share_done(&self) -> f32 {

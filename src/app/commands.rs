@@ -13,8 +13,7 @@ const SETTLING_TIME: Duration = Duration::from_millis(500);
 
 impl App {
     pub(super) fn obey(&mut self, command: Command, event_loop: &ActiveEventLoop) {
-        let is_deed = !matches!(command, Command::Point(_) | Command::Inspect(_));
-        let deck_undo = self.deck_undo.take_if(|_| is_deed);
+        let deck_undo = self.deck_undo.take_if(|_| command.is_deed());
         let command = deck_undo.filter(|_| command == Command::Undo).unwrap_or(command);
         self.interface.obey(&command);
         match command {
@@ -41,7 +40,10 @@ impl App {
                 self.restore_deck(before.clone(), after);
             }
             Command::ChooseDeckDestination => self.files.choose_deck_destination(),
-            Command::CancelExport => self.export.cancel(),
+            Command::CancelExport => {
+                self.export.cancel();
+                self.notify("the export was stopped");
+            }
             // The tour is opened, which has no file.
             Command::OpenDeck(..) => self.deck_file = None,
             Command::Present if self.player.talk().slides() == 0 => self.deck_file = None,
@@ -73,6 +75,7 @@ impl App {
                     self.interface.notify("copied as RLE".into());
                 }
                 Event::Snapshot(path, file) => self.files.save(path, file),
+                Event::Found(name, file) => self.files.save_object(&name, file),
                 Event::Captured(scene, command) => self.use_scene(scene.into(), &command),
             }
         }

@@ -10,7 +10,7 @@ use rfd::{AsyncFileDialog, FileHandle};
 use winit::window::Window;
 
 use crate::analysis::census::Census;
-use crate::export::{Document, Format, Order, Output};
+use crate::export::{Document, Order, Output};
 use crate::pattern::PatternFile;
 use crate::pattern::format::{self, Writer};
 use crate::player::Command;
@@ -21,6 +21,7 @@ use crate::scene::Deck;
 const SHORTEST_DIALOG: Duration = Duration::from_millis(300);
 const NO_DIALOG: &str = "no file dialog opened: install xdg-desktop-portal or zenity. Meanwhile you can \
                          drop a file on the window, or copy and paste";
+const PATTERN_TITLE: &str = "Save as .rle, .rle.gz or .cells";
 
 /// What to do next.
 pub enum Outcome {
@@ -86,9 +87,7 @@ impl Files {
     }
 
     pub fn save(&mut self, path: PathBuf, file: Box<PatternFile>) {
-        let job = self.spawn(move || {
-            Some(Outcome::Say(save(&path, &file).unwrap_or_else(|error| error.to_string())))
-        });
+        let job = self.spawn(move || Some(save(&path, &file)));
         self.saves.retain(|save| !save.is_finished());
         self.saves.push(job);
     }
@@ -102,46 +101,46 @@ impl Files {
 
     pub fn choose_destination(&self, rule: Rule) {
         let name = if rule.is_3d() { "pattern.rle3" } else { "pattern.rle" };
-        self.ask(
-            |dialog| {
-                dialog.set_title("Save as .rle, .rle.gz or .cells").set_file_name(name).save_file()
-            },
-            |path| Outcome::Obey(Command::Save(path)),
-        );
+        self.ask_where(PATTERN_TITLE, name.into(), |path| Outcome::Obey(Command::Save(path)));
+    }
+
+    pub fn save_object(&self, name: &str, file: Box<PatternFile>) {
+        self.ask_where(PATTERN_TITLE, format!("{name}.rle").into(), move |path| save(&path, &file));
     }
 
     pub fn choose_deck_destination(&self) {
-        self.ask(
-            |dialog| dialog.set_title("Save the deck").set_file_name("talk.toml").save_file(),
-            Outcome::SaveDeck,
-        );
+        self.ask_where("Save the deck", "talk.toml".into(), Outcome::SaveDeck);
     }
 
     /// The order's path is the name to suggest.
     pub fn choose_export(&self, order: Order) {
-        let name = name_of(&order.path);
-        self.ask(
-            |dialog| dialog.set_title("Export").set_file_name(name).save_file(),
-            move |mut path| {
-                if Format::of(&path).is_err() {
-                    path.add_extension(order.path.extension().unwrap_or_default());
-                }
-                Outcome::Export(Order { path, ..order })
-            },
-        );
+        self.ask_where("Export", order.path.clone(), move |path| {
+            Outcome::Export(Order { path, ..order })
+        });
     }
 
     pub fn save_census(&self, census: Arc<Census>) {
-        let title = "Save the census";
-        self.ask(
-            |dialog| dialog.set_title(title).set_file_name("census.csv").save_file(),
-            move |path| {
-                let saved = Output::save(&path, |out| census.write_csv(out));
-                Outcome::Say(saved.map_or_else(
+        self.ask_where("Save the census", "census.csv".into(), move |path| {
+            let saved = Output::save(&path, |out| census.write_csv(out));
+            Outcome::Say(
+                saved.map_or_else(
                     |error| error.to_string(),
                     |()| format!("saved {}", name_of(&path)),
-                ))
-            },
+                ),
+            )
+        });
+    }
+
+    fn ask_where(
+        &self,
+        title: &str,
+        suggestion: PathBuf,
+        then: impl FnOnce(PathBuf) -> Outcome + Send + 'static,
+    ) {
+        let name = name_of(&suggestion);
+        self.ask(
+            |dialog| dialog.set_title(title).set_file_name(name).save_file(),
+            move |path| completed(path, &suggestion).map_or_else(Outcome::Say, then),
         );
     }
 
@@ -183,10 +182,51 @@ fn load(path: &Path) -> Outcome {
     }
 }
 
+/// Gives a name with no extension that of the suggestion. The dialog has not asked whether a file of
+/// that fuller name may be replaced.
+fn completed(mut path: PathBuf, suggestion: &Path) -> Result<PathBuf, String> {
+    let is_extension = |it: &std::ffi::OsStr| it.to_string_lossy().starts_with(char::is_alphabetic);
+    if path.extension().is_some_and(is_extension) {
+        return Ok(path);
+    }
+    path.add_extension(suggestion.extension().unwrap_or_default());
+    if path.exists() {
+        return Err(format!(
+            "nothing was saved: to replace {}, choose it by its whole name",
+            name_of(&path)
+        ));
+    }
+    Ok(path)
+}
+
+fn save(path: &Path, file: &PatternFile) -> Outcome {
+    Outcome::Say(write(path, file).unwrap_or_else(|error| error.to_string()))
+}
+
 /// Answers what to tell the user.
-fn save(path: &Path, file: &PatternFile) -> Result<String, Box<dyn std::error::Error>> {
+fn write(path: &Path, file: &PatternFile) -> Result<String, Box<dyn std::error::Error>> {
     let writer = Writer::for_path(path, &file.rule.unwrap_or(Rule::LIFE))?;
     Output::save(path, |out| writer.write(file, out))?;
     let warning = writer.warning(file).map(|warning| format!(", but {warning}"));
     Ok(format!("saved {}{}", name_of(path), warning.unwrap_or_default()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_bare_name_gets_an_extension_but_replaces_nothing_unasked() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("old.gif"), "").unwrap();
+        let complete = |name| {
+            completed(folder.path().join(name), Path::new("vida.gif")).map(|it| name_of(&it))
+        };
+        for (typed, meant) in
+            [("new", "new.gif"), ("v1.2", "v1.2.gif"), ("old.gif", "old.gif"), ("a.mp4", "a.mp4")]
+        {
+            assert_eq!(complete(typed).as_deref(), Ok(meant));
+        }
+        assert!(complete("old").unwrap_err().contains("old.gif"));
+    }
 }

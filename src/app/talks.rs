@@ -75,7 +75,9 @@ impl App {
         let (place, restages) = match *revision {
             Revision::Insert(at, _) => (at, false),
             Revision::Move { to, .. } => (to, false),
-            Revision::Caption { .. } => (place, false),
+            Revision::Caption { .. } | Revision::Wait { .. } | Revision::Length { .. } => {
+                (place, false)
+            }
             Revision::Replace(..) => {
                 offer_undo("the slide is now this moment");
                 (place, false)

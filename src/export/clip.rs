@@ -30,7 +30,8 @@ impl Order {
             && self.frames.is_none_or(|it| it == 1);
         let mut sink = Sink::open(&self.path, !is_still, size, self.fps)?;
         let mut studio = Studio::new(gpu, size)?;
-        let shots = self.shots(gpu, &mut studio, is_still, monitor, &mut tell)?;
+        let shots =
+            monitor.prepare(|| self.shots(gpu, &mut studio, is_still, monitor, &mut tell))?;
         for (number, Shot { scene, .. }) in (1..).zip(&shots) {
             World::check_fits(gpu, &scene.setup).map_err(|error| match shots.len() {
                 1 => error.into(),

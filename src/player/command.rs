@@ -128,6 +128,8 @@ pub enum Command {
     WatchForm(usize),
     /// One of that kind, or else the object under the pointer.
     CopyObject(Option<usize>),
+    /// The example of that kind, by itself.
+    SaveObject(usize),
     /// Where the pointer has come to rest, if it has.
     Inspect(Option<DVec2>),
     NextActivePlace,
@@ -180,4 +182,11 @@ pub enum Command {
     ToggleHelp,
     ToggleFullscreen,
     Quit,
+}
+
+impl Command {
+    /// Whether the user meant something by it, and did not only move the pointer.
+    pub fn is_deed(&self) -> bool {
+        !matches!(self, Self::Point(_) | Self::Inspect(_))
+    }
 }

@@ -10,12 +10,15 @@ use super::lookout::Sighting;
 use super::{Command, Event, Notice, Player, WhenSettled};
 use crate::analysis::census::{self, Census, Object};
 use crate::analysis::{self, Fate, Halt, Settled};
-use crate::pattern::{Region, format};
+use crate::pattern::{PatternFile, Region, format};
+use crate::rule::Rule;
 use crate::scene::{Colouring, View};
 use crate::timeline::Timeline;
 
 /// Generations from which an object is watched as it forms.
 const RUN_UP: u64 = 30;
+/// Of the name that is suggested for an object's file.
+const LONGEST_NAME: usize = 60;
 
 /// What is asked of the timeline, which may be away just then.
 #[derive(Clone)]
@@ -74,6 +77,12 @@ impl Explorer {
     }
 }
 
+/// The lines that name an object in a pattern file.
+fn comments(object: &Object, rule: &Rule) -> Vec<String> {
+    let name = object.name(rule).map(|name| format!("#N {name}"));
+    name.into_iter().chain([format!("#C {}", object.code())]).collect()
+}
+
 impl Player {
     /// Answers whether the world suits a census. If not, it says so.
     fn has_objects_for(&mut self, what: &str) -> bool {
@@ -117,10 +126,23 @@ impl Player {
             return self.tell("point at an object first");
         };
         let (cells, rule) = (object.pattern(), self.status().rule);
-        let name = object.name(&rule).map(|name| format!("#N {name}\n")).unwrap_or_default();
-        let text = format!("{name}#C {}\n{}", object.code(), format::snippet(cells.clone(), rule));
+        let mut lines = comments(&object, &rule);
+        lines.push(format::snippet(cells.clone(), rule));
         self.editor.copied = Some(cells);
-        self.events.push(Event::Copied(text));
+        self.events.push(Event::Copied(lines.join("\n")));
+    }
+
+    pub(super) fn save_object(&mut self, kind: usize) {
+        let Some((_, Sighting { object, .. })) = self.explorer.example(kind, 0) else { return };
+        let rule = self.status().rule;
+        let file = PatternFile {
+            pattern: object.pattern(),
+            rule: Some(rule),
+            comments: comments(&object, &rule),
+            ..PatternFile::default()
+        };
+        let name = object.name(&rule).unwrap_or(object.code()).chars().take(LONGEST_NAME).collect();
+        self.events.push(Event::Found(name, file.into()));
     }
 
     pub(super) fn seek_active_place(&mut self) {

@@ -13,6 +13,8 @@ pub enum Event {
     Copied(String),
     /// The world, for the file that it was to be saved in.
     Snapshot(PathBuf, Box<PatternFile>),
+    /// An object to be saved, and a name to suggest for its file.
+    Found(String, Box<PatternFile>),
     /// The present moment, for the command that asked for it.
     Captured(Box<Scene>, Command),
 }

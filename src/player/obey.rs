@@ -29,6 +29,9 @@ impl Player {
         if matches!(command, Command::Fit | Command::ResetCamera | Command::SetFocus(_)) {
             self.lookout.let_go();
         }
+        if command.is_deed() {
+            self.schedule.forgive_debt();
+        }
         let cameras = &mut self.viewer.cameras;
         match command {
             Command::TogglePlay if self.clock.is_some() => self.clock = None,
@@ -143,6 +146,7 @@ impl Player {
             Command::Visit(kind) => self.visit(kind),
             Command::WatchForm(kind) => self.watch_form(kind),
             Command::CopyObject(kind) => self.copy_object(kind),
+            Command::SaveObject(kind) => self.save_object(kind),
             Command::Inspect(pixel) => self.lookout.rest_at(pixel),
             Command::NextActivePlace => self.seek_active_place(),
             Command::FollowShip => self.toggle_following(),

@@ -18,7 +18,7 @@ const FLAT_OUT_SHARE: u32 = 10;
 /// With that share, it leaves room for 45 frames a second.
 const FLAT_OUT_DRAW_TIME: Duration = Duration::from_millis(2);
 /// However slow observing is, the picture is never held back for longer.
-const LONGEST_DEBT: Duration = Duration::from_secs(4);
+const LONGEST_DEBT: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Task {
@@ -53,6 +53,11 @@ impl Schedule {
 
     pub fn set_flat_out(&mut self, is_flat_out: bool) {
         self.debt = is_flat_out.then_some(self.debt.unwrap_or_default());
+    }
+
+    /// Lets the world be observed next, since the user is waiting to see something.
+    pub fn forgive_debt(&mut self) {
+        self.debt = self.debt.map(|_| Duration::ZERO);
     }
 
     /// Whether stepping is owed more than the turn that it has just been given.

@@ -92,7 +92,9 @@ impl Player {
             }
             Ok(News::Snapshot(path, file)) => self.events.push(Event::Snapshot(path, file)),
             Ok(News::Captured(mut scene, command)) => {
-                if let Some(shown) = &self.talk.shown {
+                // Another slide's words are not those of a new one.
+                let is_another = command == Command::AddSlide && self.talk.slides() > 0;
+                if let Some(shown) = self.talk.shown.as_ref().filter(|_| !is_another) {
                     scene.caption = shown.caption.clone();
                 }
                 self.events.push(Event::Captured(scene, command));
@@ -148,6 +150,9 @@ impl Player {
         self.stage(now)?;
         self.grant_wishes();
         self.schedule.set_flat_out(self.is_playing() && self.look.speed == Speed::Max);
+        if self.viewer.cameras.is_moving(self.look.view) && self.lookout.velocity().is_none() {
+            self.schedule.forgive_debt();
+        }
         self.finish_other_save();
         let (mut work, has_orders) = (self.schedule.work(Task::Step), self.is_working());
         if let Err(refusal) = self.run_mut().obey(&mut work) {

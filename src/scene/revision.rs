@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use toml_edit::{ArrayOfTables, DocumentMut, Item, RawString, Table};
+use toml_edit::{ArrayOfTables, DocumentMut, Item, RawString, Table, value};
 
 use super::deck::{CAPTIONS, keys_of, rank};
 use super::{Deck, DeckError, Language, Scene};
@@ -23,6 +23,16 @@ pub enum Revision {
         key: &'static str,
         language: Language,
         text: String,
+    },
+    /// Whether the slide waits for Space.
+    Wait {
+        slide: usize,
+        waits: bool,
+    },
+    /// Its length in a clip.
+    Length {
+        slide: usize,
+        seconds: u32,
     },
 }
 
@@ -60,6 +70,16 @@ impl Deck {
                 }
                 table.sort_values_by(|a, _, b, _| rank(a).cmp(&rank(b)));
             }
+            Revision::Wait { slide, waits } if slide < slides.len() => {
+                if waits {
+                    set(&mut slides[slide], "stop-after", value(0))
+                } else {
+                    slides[slide].remove("stop-after");
+                }
+            }
+            Revision::Length { slide, seconds } if slide < slides.len() => {
+                set(&mut slides[slide], "seconds", value(i64::from(seconds)));
+            }
             _ => return Err(failure("that slide is no longer in the deck".into())),
         }
         // Tables are written in the order of their places in the old text, unless they have none.
@@ -86,10 +106,15 @@ fn overwrite(slide: &mut Table, new: Table) {
     slide.decor_mut().set_prefix(above);
     slide.retain(|key, _| new.contains_key(key));
     for (key, item) in new.into_iter().filter(|(key, _)| !CAPTIONS.contains(&key.as_str())) {
-        let decor = slide.get(&key).and_then(Item::as_value).map(|old| old.decor().clone());
-        slide[&key] = item;
-        if let Some((value, decor)) = slide[&key].as_value_mut().zip(decor) {
-            *value.decor_mut() = decor;
-        }
+        set(slide, &key, item);
+    }
+}
+
+/// Keeps any comment beside the old value.
+fn set(slide: &mut Table, key: &str, item: Item) {
+    let decor = slide.get(key).and_then(Item::as_value).map(|old| old.decor().clone());
+    slide[key] = item;
+    if let Some((value, decor)) = slide[key].as_value_mut().zip(decor) {
+        *value.decor_mut() = decor;
     }
 }

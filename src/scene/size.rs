@@ -51,7 +51,7 @@ impl FromStr for Size {
             Some(&[side]) => Ok(Self::Side(side)),
             Some(&[width, height]) => Ok(Self::Flat(width, height)),
             Some(&[width, height, depth]) => Ok(Self::Solid(UVec3::new(width, height, depth))),
-            _ => Err("expected N, WxH or WxHxD, in whole numbers from 1 to 4294967295"),
+            _ => Err("expected N, WxH or WxHxD, in whole numbers from 1 up"),
         }
     }
 }

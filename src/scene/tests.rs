@@ -77,6 +77,17 @@ fn revisions_keep_the_comments_and_the_other_slides() {
     assert_eq!(titles(&captioned)[1], "¡\"Otro\"!");
     assert!(captioned.text.contains("\"Two\"") && captioned.text.contains("# small"));
 
+    let waiting = deck.revised(&Revision::Wait { slide: 1, waits: true }).unwrap();
+    let short = waiting.revised(&Revision::Length { slide: 1, seconds: 2 }).unwrap();
+    assert_eq!(
+        short.pages[1].scene.timing,
+        Timing { stop_after: Some(0), seconds: 2.0, ..deck.pages[1].scene.timing }
+    );
+    assert_eq!(
+        waiting.revised(&Revision::Wait { slide: 1, waits: false }).unwrap().text,
+        deck.text
+    );
+
     let last = deck.pages[2].scene.clone();
     let replaced = deck.revised(&Revision::Replace(1, last.clone())).unwrap();
     assert!(titles(&replaced)[1] == "Dos" && replaced.pages[1].scene.look == last.look);

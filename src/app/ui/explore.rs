@@ -36,7 +36,7 @@ impl Explore {
         let chosen = player.explorer().when_settled;
         let choices =
             WhenSettled::VARIANTS.iter().map(|&it| (Command::SetWhenSettled(it), it == chosen));
-        row(ui, theme, "A soup", |ui| buttons(ui, controls, choices));
+        row(ui, theme, "Then", |ui| buttons(ui, controls, choices));
         if !rule.is_3d() {
             heading(ui, theme, "See");
             see(ui, controls);

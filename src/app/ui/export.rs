@@ -1,9 +1,11 @@
 //! The panel's choices for an export.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use egui::{Ui, vec2};
 use glam::UVec2;
+use indicatif::HumanDuration;
 
 use super::Controls;
 use super::theme::ROW_HEIGHT;
@@ -27,11 +29,19 @@ pub struct ExportChoices {
     /// In pixels.
     height: u32,
     seconds: u32,
+    /// When the export under way first got anywhere, and how far that was.
+    under_way: Option<(Instant, f32)>,
 }
 
 impl Default for ExportChoices {
     fn default() -> Self {
-        Self { subject: Subject::Still, format: Format::Mp4, height: 1080, seconds: 5 }
+        Self {
+            subject: Subject::Still,
+            format: Format::Mp4,
+            height: 1080,
+            seconds: 5,
+            under_way: None,
+        }
     }
 }
 
@@ -53,6 +63,7 @@ impl ExportChoices {
         let theme = controls.theme;
         heading(ui, theme, "Export");
         if let Some(share) = share_done {
+            ui.colored_label(theme.faint, self.outlook(share));
             return progress(ui, controls, share, Command::CancelExport);
         }
         let subjects =
@@ -73,7 +84,28 @@ impl ExportChoices {
             self.seconds = slider_row(ui, theme, ("Length", " s"), self.seconds, 1..=60)
                 .unwrap_or(self.seconds);
         }
+        if self.subject == Deck {
+            let scenes = controls.player.talk().deck.iter().flat_map(|deck| deck.scenes());
+            let seconds = scenes.fold(0.0, |sum, scene| sum + scene.timing.seconds);
+            row(ui, theme, "Length", |ui| ui.label(format!("{seconds:.0} s")));
+        }
         buttons(ui, controls, [(Command::Export, false)]);
+    }
+
+    /// To be called for each frame, whichever page is shown.
+    pub fn follow(&mut self, share_done: Option<f32>) {
+        let share = share_done.filter(|&share| share > 0.0);
+        self.under_way = share.map(|share| self.under_way.unwrap_or((Instant::now(), share)));
+    }
+
+    fn outlook(&self, share: f32) -> String {
+        match self.under_way {
+            Some((then, first)) if share > first + 0.005 => {
+                let left = then.elapsed().mul_f32((1.0 - share).max(0.0) / (share - first));
+                format!("{:.0}%, and about {} to go", 100.0 * share, HumanDuration(left))
+            }
+            _ => "Starting…".into(),
+        }
     }
 
     /// Its path is only a name to suggest.

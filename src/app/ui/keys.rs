@@ -163,6 +163,10 @@ pub fn pressed(context: &egui::Context, has_card: bool) -> Vec<Command> {
     let keeps_escape = has_card || egui::Popup::is_any_open(context);
     let mut commands = Vec::new();
     context.input_mut(|input| {
+        // With Shift let go first, `?` comes up as `/`, and egui would take its next press for a repeat.
+        if input.events.iter().any(|event| matches!(event, Event::Key { pressed: false, .. })) {
+            input.keys_down.clear();
+        }
         input.events.retain(|event| {
             let (key, repeat, modifiers) = match *event {
                 Event::Key { key: Key::Escape, .. } if keeps_escape => return true,

@@ -190,6 +190,7 @@ impl Interface {
         if self.shows_help {
             help::show(ui.ctx(), &mut controls);
         }
+        self.panel.export.follow(self.desk.export);
         if self.desk.export.is_some() {
             ui.ctx().request_repaint_after_secs(0.2);
         }

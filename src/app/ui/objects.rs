@@ -83,7 +83,11 @@ pub fn entry(ui: &mut Ui, controls: &mut Controls, census: &Census, index: usize
         controls.commands.push(Command::Visit(index));
     }
     if visited.is_some() && example.form.is_some() {
-        let ways = [Command::WatchForm(index), Command::CopyObject(Some(index))];
+        let ways = [
+            Command::WatchForm(index),
+            Command::CopyObject(Some(index)),
+            Command::SaveObject(index),
+        ];
         buttons(ui, controls, ways.map(|command| (command, false)));
         ui.add_space(ROW_HEIGHT / 4.0);
     }

@@ -3,7 +3,7 @@
 use egui::{Align2, ComboBox, FontId, RichText, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 
 use super::theme::{RADIUS, ROW_HEIGHT};
-use super::widgets::{Field, buttons, clipped_text, heading, row};
+use super::widgets::{Field, buttons, clipped_text, heading, row, slider_row};
 use super::{Controls, Desk};
 use crate::player::Command;
 use crate::scene::{Deck, Revision, Scene};
@@ -69,6 +69,13 @@ impl TalkPage {
             let revision = typed.map(|text| Revision::Caption { slide, key, language, text });
             controls.commands.extend(revision.map(Command::Revise));
         }
+        let length =
+            slider_row(ui, theme, ("In a clip", " s"), scene.timing.seconds.round() as u32, 1..=30);
+        controls
+            .commands
+            .extend(length.map(|seconds| Command::Revise(Revision::Length { slide, seconds })));
+        let waits = scene.timing.stop_after == Some(0);
+        buttons(ui, controls, [(Command::Revise(Revision::Wait { slide, waits: !waits }), waits)]);
         let places =
             [slide.wrapping_sub(1), slide + 1].into_iter().filter(|&to| to < talk.slides());
         let moves = places.map(|to| Command::Revise(Revision::Move { from: slide, to }));

@@ -228,3 +228,31 @@ fn every_card_fits_or_gives_way_in_a_window_of_any_size() {
         }
     }
 }
+
+#[test]
+fn a_key_works_again_after_shift_was_let_go_first() {
+    let mut harness = harness();
+    for _ in 0..2 {
+        for (key, pressed) in [(Key::Questionmark, true), (Key::Slash, false)] {
+            let modifiers = egui::Modifiers::NONE;
+            harness.event(Event::Key {
+                key,
+                physical_key: None,
+                pressed,
+                repeat: false,
+                modifiers,
+            });
+        }
+        assert_eq!(issued(&mut harness), [Command::ToggleHelp]);
+    }
+}
+
+#[test]
+fn a_refused_entry_keeps_the_keyboard() {
+    let mut harness = harness();
+    assert_eq!(enter(&mut harness, "Rule", "B36/S2%"), []);
+    harness.key_press(Key::Backspace);
+    harness.event(Event::Text("3".into()));
+    harness.key_press(Key::Enter);
+    assert_eq!(issued(&mut harness), [rule("B36/S23")]);
+}

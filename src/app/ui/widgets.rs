@@ -214,6 +214,10 @@ impl Field {
                 Ok(value) => return Some(value),
                 Err(problem) => self.problem = Some(sentence(&problem.to_string())),
             }
+            // The correction is not to be taken for shortcuts.
+            if ui.input(|input| input.key_pressed(egui::Key::Enter)) {
+                response.request_focus();
+            }
         }
         self.typed = (response.has_focus() || self.problem.is_some()).then_some(text);
         None

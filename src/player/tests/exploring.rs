@@ -119,6 +119,11 @@ fn the_census_leads_to_each_example_and_back_to_its_forming() {
     let [Event::Copied(text)] = &rig.player.take_events()[..] else { panic!("nothing was copied") };
     let copied = format::read(text.as_bytes()).unwrap().pattern;
     assert!(text.starts_with("#N ship\n#C xs6_356\n") && copied.population() == 6);
+    rig.obey([SaveObject(ship)]);
+    let [Event::Found(name, file)] = &rig.player.take_events()[..] else {
+        panic!("nothing was found")
+    };
+    assert!(name == "ship" && file.pattern.centred() == copied);
 
     let place = Region { min: (focus(&rig) - 1.5).as_ivec2().extend(0), size: flat(3, 3) };
     let is_there = |rig: &Rig| rig.cells().split(place).0.centred() == copied;

@@ -95,7 +95,7 @@ fn any_command(rng: &mut Rng) -> Command {
             StopPresenting,
             AddSlide,
             SetReducedMotion(rng.bool()),
-            Redo,
+            SaveObject(0),
         ],
     ];
     one_of(rng, all.as_flattened())

@@ -50,6 +50,14 @@ fn a_slide_comes_back_exactly_whatever_was_done_to_it() {
 }
 
 #[test]
+fn a_new_slide_does_not_take_the_words_of_the_one_before() {
+    let mut rig = empty(flat(8, 8));
+    let deck = Deck::read("version = 1\n[[slide]]\nsize = 9\ncaption = 'Old'".into()).unwrap();
+    rig.obey([OpenDeck(deck.into(), 0)]);
+    assert_eq!(saved(&mut rig).caption, Default::default());
+}
+
+#[test]
 fn the_place_is_kept_at_the_ends_behind_a_blank_and_after_leaving() {
     let mut rig = presenting();
     rig.obey([PreviousSlide, NextSlide, ToggleBlank, NextSlide]);

@@ -50,7 +50,8 @@ impl SheetCamera {
     /// Goes back to where another camera was, to glide from there to here.
     pub fn arrive_from(&mut self, before: Option<&Self>, seconds: f64) {
         let is_alike = |it: &&Self| (it.world, it.edges) == (self.world, self.edges);
-        let journey = match before.filter(is_alike) {
+        let before = before.filter(is_alike);
+        let journey = match before {
             Some(before) => Journey {
                 cells: -self.way_to(before.focus()),
                 zoom: (self.zoom / before.zoom).ln(),

@@ -18,7 +18,7 @@ const FLAT_OUT_SHARE: u32 = 10;
 /// With that share, it leaves room for 45 frames a second.
 const FLAT_OUT_DRAW_TIME: Duration = Duration::from_millis(2);
 /// However slow observing is, the picture is never held back for longer.
-const LONGEST_DEBT: Duration = Duration::from_secs(2);
+const LONGEST_DEBT: Duration = Duration::from_secs(4);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Task {
@@ -35,6 +35,8 @@ pub struct Schedule {
     last_draw_time: Duration,
     /// Flat out, the time that stepping is owed before the next observation.
     debt: Option<Duration>,
+    /// Since it began to run flat out. It is owed at most twice this, as a soup changes most at first.
+    stepped: Duration,
 }
 
 impl Schedule {
@@ -48,16 +50,21 @@ impl Schedule {
             last_finish: Instant::now(),
             last_draw_time: Duration::ZERO,
             debt: None,
+            stepped: Duration::ZERO,
         }
     }
 
     pub fn set_flat_out(&mut self, is_flat_out: bool) {
         self.debt = is_flat_out.then_some(self.debt.unwrap_or_default());
+        if !is_flat_out {
+            self.stepped = Duration::ZERO;
+        }
     }
 
     /// Lets the world be observed next, since the user is waiting to see something.
     pub fn forgive_debt(&mut self) {
         self.debt = self.debt.map(|_| Duration::ZERO);
+        self.stepped = Duration::ZERO;
     }
 
     /// Whether stepping is owed more than the turn that it has just been given.
@@ -94,9 +101,12 @@ impl Schedule {
             let allowed = self.allowed(task);
             match (task, &mut self.debt) {
                 (Task::Draw, _) => self.last_draw_time = took,
-                (Task::Step, Some(debt)) => *debt = debt.saturating_sub(took),
+                (Task::Step, Some(debt)) => {
+                    *debt = debt.saturating_sub(took);
+                    self.stepped += took;
+                }
                 (Task::Observe, Some(debt)) => {
-                    *debt = LONGEST_DEBT.min(*debt + took * FLAT_OUT_SHARE)
+                    *debt = (*debt + took * FLAT_OUT_SHARE).min(2 * self.stepped).min(LONGEST_DEBT);
                 }
                 (_, None) => {}
             }

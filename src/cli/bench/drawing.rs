@@ -75,7 +75,7 @@ impl Stint {
         while !(player.is_observed && stint.seconds() > least.as_secs_f64()) {
             let [updating, drawing] = turn(player, target)?;
             stint.waits.push(if is_software { updating } else { updating + drawing });
-            if !least.is_zero() && stint.seconds() > 2.0 * stint.headless[1] {
+            if stint.seconds() > 2.0 * stint.headless[1] {
                 let [updates, seconds] = headless.turn(least / 10)?;
                 stint.headless = [stint.headless[0] + updates, stint.headless[1] + seconds];
             }
@@ -102,8 +102,8 @@ fn flat_out(bench: &mut Bench) -> Result<Vec<Finding>, Failure> {
             }
         }
         player.obey(Command::TogglePlay);
-        // In the first it learns its pace.
-        Stint::run(&mut headless, &mut player, &target, Duration::ZERO)?;
+        // In the first it learns its pace, and shows the world more often than it will later.
+        Stint::run(&mut headless, &mut player, &target, 8 * bench.length.time())?;
         let (first, time) = (player.destination(), 2 * bench.length.time());
         let stint = Stint::run(&mut headless, &mut player, &target, time)?;
         let updates = setup.bounds().volume() as f64 * (player.destination() - first) as f64;

@@ -46,8 +46,9 @@ impl Output {
         let existing = path.metadata().ok();
         let (writer, draft): (Box<dyn Write>, _) = if path == Path::new("-") {
             (Box::new(io::stdout()), None)
-        } else if Self::is_stream(path)
-            || existing.as_ref().is_some_and(|file| file.permissions().readonly())
+        } else if existing
+            .as_ref()
+            .is_some_and(|file| !file.is_file() || file.permissions().readonly())
         {
             // A device or pipe must not be replaced; a folder or a read-only file fails here.
             (Box::new(File::options().write(true).truncate(true).open(path)?), None)

@@ -33,9 +33,15 @@ pub struct Schedule {
     running: VecDeque<(Task, Submission)>,
     last_finish: Instant,
     last_draw_time: Duration,
-    /// Flat out, the time that stepping is owed before the next observation.
-    debt: Option<Duration>,
-    /// Since it began to run flat out. It is owed at most twice this, as a soup changes most at first.
+    /// There is one while the world runs flat out.
+    account: Option<Account>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Account {
+    /// The time that stepping is owed before the next observation.
+    debt: Duration,
+    /// So far. It is owed at most twice this, as a soup changes most at first.
     stepped: Duration,
 }
 
@@ -49,31 +55,26 @@ impl Schedule {
             running: VecDeque::new(),
             last_finish: Instant::now(),
             last_draw_time: Duration::ZERO,
-            debt: None,
-            stepped: Duration::ZERO,
+            account: None,
         }
     }
 
     pub fn set_flat_out(&mut self, is_flat_out: bool) {
-        self.debt = is_flat_out.then_some(self.debt.unwrap_or_default());
-        if !is_flat_out {
-            self.stepped = Duration::ZERO;
-        }
+        self.account = is_flat_out.then_some(self.account.unwrap_or_default());
     }
 
     /// Lets the world be observed next, since the user is waiting to see something.
     pub fn forgive_debt(&mut self) {
-        self.debt = self.debt.map(|_| Duration::ZERO);
-        self.stepped = Duration::ZERO;
+        self.account = self.account.map(|_| Account::default());
     }
 
     /// Whether stepping is owed more than the turn that it has just been given.
     pub fn is_steppings_turn(&self) -> bool {
-        self.debt.is_some_and(|debt| debt > self.allowed(Task::Step))
+        self.account.is_some_and(|account| account.debt > self.allowed(Task::Step))
     }
 
     fn allowed(&self, task: Task) -> Duration {
-        match (task, self.debt.is_some()) {
+        match (task, self.account.is_some()) {
             (Task::Draw, _) if self.gpu.capacity.class == Class::Software => SOFTWARE_DRAW_TIME,
             (Task::Draw, true) => FLAT_OUT_DRAW_TIME,
             (Task::Draw, false) => DRAW_TIME,
@@ -99,14 +100,14 @@ impl Schedule {
             let took = done.age().min(self.last_finish.elapsed());
             self.last_finish = Instant::now();
             let allowed = self.allowed(task);
-            match (task, &mut self.debt) {
+            match (task, &mut self.account) {
                 (Task::Draw, _) => self.last_draw_time = took,
-                (Task::Step, Some(debt)) => {
+                (Task::Step, Some(Account { debt, stepped })) => {
                     *debt = debt.saturating_sub(took);
-                    self.stepped += took;
+                    *stepped += took;
                 }
-                (Task::Observe, Some(debt)) => {
-                    *debt = (*debt + took * FLAT_OUT_SHARE).min(2 * self.stepped).min(LONGEST_DEBT);
+                (Task::Observe, Some(Account { debt, stepped })) => {
+                    *debt = (*debt + took * FLAT_OUT_SHARE).min(2 * *stepped).min(LONGEST_DEBT);
                 }
                 (_, None) => {}
             }

@@ -70,12 +70,11 @@ impl Deck {
                 }
                 table.sort_values_by(|a, _, b, _| rank(a).cmp(&rank(b)));
             }
-            Revision::Wait { slide, waits } if slide < slides.len() => {
-                if waits {
-                    set(&mut slides[slide], "stop-after", value(0))
-                } else {
-                    slides[slide].remove("stop-after");
-                }
+            Revision::Wait { slide, waits: true } if slide < slides.len() => {
+                set(&mut slides[slide], "stop-after", value(0));
+            }
+            Revision::Wait { slide, waits: false } if slide < slides.len() => {
+                slides[slide].remove("stop-after");
             }
             Revision::Length { slide, seconds } if slide < slides.len() => {
                 set(&mut slides[slide], "seconds", value(i64::from(seconds)));

@@ -49,10 +49,14 @@ fn drawn_work_outlasts_a_lost_surface_and_a_device_lost_in_mid_frame() {
     let folder = Folder::new();
     let mut desktop = with_drawn_work(&folder);
     for fault in ["surface", "device"] {
+        desktop.expect("key Right", "generation 1, population 4 ");
+        desktop.expect("key Right", "generation 2, population 4 ");
         folder.write(fault, "");
         desktop.xdotool("mousemove_relative 9 9");
         eventually(fault, || (!folder.path(fault).exists()).then_some(()));
-        desktop.expect("sleep 1", "generation 0, population 5 ");
+        // The window goes on from wherever it was last kept, and its past is whole.
+        desktop.expect("sleep 1", "paused");
+        desktop.expect("key Left key Left", "generation 0, population 5 ");
         desktop.expect("key Right", "generation 1, population 4 ");
         desktop.expect("key Left", "generation 0, population 5 ");
     }

@@ -95,10 +95,10 @@ fn any_command(rng: &mut Rng) -> Command {
             StopPresenting,
             AddSlide,
             SetReducedMotion(rng.bool()),
-            SaveObject(0),
+            Redo,
         ],
     ];
-    one_of(rng, all.as_flattened())
+    one_of(rng, &[all.as_flattened(), &[SaveObject(0)]].concat())
 }
 
 /// It ends with every error of the GPU's validation, and every panic.

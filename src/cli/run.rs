@@ -49,7 +49,7 @@ pub fn run(arguments: &RunArguments) -> Result<(), Failure> {
     let writer = writer.transpose().map_err(Failure::input)?.unwrap_or_default();
     progress::catch_interrupts();
     let create = |path: &Option<PathBuf>| path.as_deref().map(Output::create).transpose();
-    let mut output = create(&arguments.output)?;
+    let (mut output, mut table) = (create(&arguments.output)?, create(&arguments.populations)?);
     let mut headless = Headless::open(&world.gpu)?;
     let gpu = &headless.gpu;
     let updates = setup.bounds().volume() as f64 * arguments.generations.unwrap_or(0) as f64;
@@ -64,7 +64,11 @@ pub fn run(arguments: &RunArguments) -> Result<(), Failure> {
 
     let (file, mut populations, summary, stop) =
         headless.persevere(arguments.populations.as_deref(), |gpu| {
-            let mut populations = create(&arguments.populations)?;
+            // A run that starts again needs a table with no rows.
+            let mut populations = match table.take() {
+                None => create(&arguments.populations)?,
+                unused => unused,
+            };
             let Outcome { world, summary, stop } =
                 run_one(gpu, &scene, arguments, populations.as_mut())?;
             let stop = match stop {

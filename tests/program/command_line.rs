@@ -173,6 +173,16 @@ fn what_the_machine_lacks_is_named() {
 
 #[test]
 #[cfg(target_os = "linux")]
+fn a_file_that_cannot_be_written_is_refused_before_the_gpu_is_opened() {
+    let folder = Folder::new();
+    for file in ["--output nowhere/a.rle", "--populations nowhere/a.csv"] {
+        let mut command = folder.vida(&format!("run --generations 1 {file}"));
+        assert_fails(command.env("WGPU_BACKEND", "metal"), 1, "cannot write nowhere/a.");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
 fn an_interrupted_run_saves_a_generation_from_which_it_goes_on_unbroken() {
     // It never settles.
     let world = "--pattern gosper-gun";

@@ -19,7 +19,12 @@ impl App {
         event: &WindowEvent,
     ) -> Result<(), AppError> {
         match event {
-            WindowEvent::CloseRequested => self.obey(Command::Quit, event_loop),
+            WindowEvent::CloseRequested => {
+                // A save or an export may have been chosen since the last frame.
+                for command in self.take_in_news().into_iter().chain([Command::Quit]) {
+                    self.obey(command, event_loop);
+                }
+            }
             WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::RedrawRequested if self.recovery.is_pending() => {}
             WindowEvent::RedrawRequested => return self.draw(event_loop),

@@ -95,6 +95,15 @@ fn a_loop_lasts_a_period_and_leads_into_its_first_frame() {
 }
 
 #[test]
+fn finding_a_period_does_not_count_as_frames_done() {
+    let (folder, monitor) = (tempfile::tempdir().unwrap(), Monitor::new());
+    let order = order(Take::Loop(scene("pattern = 'lwss'")), &folder.path().join("a.gif"), None);
+    let mut shares = Vec::new();
+    order.carry_out(&gpu(), &monitor, |_| shares.push(monitor.share_done())).unwrap();
+    assert!(shares[0] == 0.0 && monitor.share_done() > 0.0, "{shares:?}");
+}
+
+#[test]
 fn a_move_ends_at_the_other_camera() {
     let [from, to] = ["show = [60, 40]", "show = [9, 6]; centre = [3, 1]"]
         .map(|keys| scene(&format!("size = 32; stop-after = 0; {keys}")));

@@ -23,7 +23,11 @@ pub fn first_appearance(
         let generation = seen - periods * u64::from(form.period);
         (generation, object.bounds_after(-((seen - generation) as f64), torus))
     };
+    // Leaping takes at most half as many tries as halving.
+    let (mut tries, most_tries) = (0.0, 1.5 * (most as f32 + 2.0).log2());
     let periods = furthest_back(most, |periods| {
+        monitor.report(tries / most_tries)?;
+        tries += 1.0;
         let (generation, bounds) = then(periods);
         let world = scout.visit(generation)?;
         let around = world.cells().read_region(&world.gpu, bounds.grown(UVec3::new(1, 1, 0)))?;

@@ -152,6 +152,19 @@ fn run(setup: Setup, generations: u64) -> Timeline {
 }
 
 #[test]
+fn a_world_whose_period_is_known_is_spared_the_run_of_samples() {
+    // The table of 2,048 strides of 48 is full here, and the stride becomes 96.
+    const FULL: u64 = 2048 * 48;
+    for (has_verdict, expected) in [(false, 97), (true, 2)] {
+        let mut timeline = run(life(flat(8, 8), Edges::Torus, built_in("blinker")), FULL - 1);
+        let mut watch = Watch::default();
+        watch.has_verdict = has_verdict;
+        gpu().try_finish(|work| watch.advance(work, &mut timeline, FULL + 100)).unwrap();
+        assert_eq!(watch.collect().len(), expected);
+    }
+}
+
+#[test]
 fn each_object_is_traced_back_to_when_it_appeared() {
     let mut reference = Reference::empty(Rule::LIFE, flat(90, 90), Edges::Torus);
     built_in("b-heptomino").cells().for_each(|(cell, _)| reference.set(cell, 1));
@@ -173,6 +186,7 @@ fn each_object_is_traced_back_to_when_it_appeared() {
                 place,
             )
         };
+        assert!(monitor.share_done() > 0.0 && monitor.share_done() < 1.0);
         let before = first - u64::from(form.period);
         assert!(
             is_there(first, place) && !is_there(before, place.moved(-form.shift)),

@@ -126,6 +126,7 @@ pub enum Command {
     /// The next example of a kind in the census.
     Visit(usize),
     WatchForm(usize),
+    CancelWatchForm,
     /// One of that kind, or else the object under the pointer.
     CopyObject(Option<usize>),
     /// The example of that kind, by itself.

@@ -51,6 +51,12 @@ impl Explorer {
         self.counting.share_done()
     }
 
+    /// How far the search for the visited object's beginning has got, if there is one.
+    pub fn tracing_progress(&self) -> Option<f32> {
+        let is_wished = matches!(self.wish, Some(Wish::Origin(_)));
+        is_wished.then_some(0.0).or(self.tracing.share_done())
+    }
+
     /// Whether the camera is about to be sent somewhere.
     pub(super) fn is_searching(&self) -> bool {
         self.tracing.is_running() || self.searching.is_running()
@@ -66,6 +72,11 @@ impl Explorer {
 
     pub(super) fn cancel_census(&mut self) {
         self.counting.cancel();
+    }
+
+    pub(super) fn cancel_tracing(&mut self) {
+        self.wish.take_if(|wish| matches!(wish, Wish::Origin(_)));
+        self.tracing.cancel();
     }
 
     fn example(&self, kind: usize, steps: usize) -> Option<(usize, Sighting)> {
@@ -105,6 +116,7 @@ impl Player {
 
     pub(super) fn visit(&mut self, kind: usize) {
         if let Some((index, sighting)) = self.explorer.example(kind, 1) {
+            self.explorer.cancel_tracing();
             self.explorer.visited = Some((kind, index));
             self.fly_to(sighting);
         }

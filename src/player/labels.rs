@@ -77,7 +77,7 @@ impl Command {
             Self::SetWhenSettled(WhenSettled::Pause) => "Pause",
             Self::SetWhenSettled(WhenSettled::Reseed) => "Reseed",
             Self::TakeCensus => "Take a census",
-            Self::CancelCensus | Self::CancelExport => "Stop",
+            Self::CancelCensus | Self::CancelWatchForm | Self::CancelExport => "Stop",
             Self::Visit(_) => "Next example",
             Self::WatchForm(_) => "Watch it form",
             Self::CopyObject(Some(_)) => "Copy",

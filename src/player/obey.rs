@@ -143,6 +143,7 @@ impl Player {
             Command::SetWhenSettled(then) => self.explorer.when_settled = then,
             Command::TakeCensus => self.take_census(),
             Command::CancelCensus => self.explorer.cancel_census(),
+            Command::CancelWatchForm => self.explorer.cancel_tracing(),
             Command::Visit(kind) => self.visit(kind),
             Command::WatchForm(kind) => self.watch_form(kind),
             Command::CopyObject(kind) => self.copy_object(kind),

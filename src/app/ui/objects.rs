@@ -7,7 +7,7 @@ use egui::{
 use indicatif::HumanCount;
 
 use super::theme::{RADIUS, ROW_HEIGHT};
-use super::widgets::{buttons, clipped_text, sentence};
+use super::widgets::{buttons, clipped_text, progress, sentence};
 use super::{Controls, keys};
 use crate::analysis::census::{Census, Object};
 use crate::overlay::colour;
@@ -88,7 +88,10 @@ pub fn entry(ui: &mut Ui, controls: &mut Controls, census: &Census, index: usize
             Command::CopyObject(Some(index)),
             Command::SaveObject(index),
         ];
-        buttons(ui, controls, ways.map(|command| (command, false)));
+        match controls.player.explorer().tracing_progress() {
+            Some(share) => progress(ui, controls, share, Command::CancelWatchForm),
+            None => buttons(ui, controls, ways.map(|command| (command, false))),
+        }
         ui.add_space(ROW_HEIGHT / 4.0);
     }
 }

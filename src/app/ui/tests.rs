@@ -179,6 +179,10 @@ fn the_census_is_listed_sorted_and_leads_on() {
     issued(&mut harness);
     harness.get_by_label("Watch it form").click();
     assert_eq!(issued(&mut harness), [Command::WatchForm(2)]);
+    harness.state_mut().rig.player.obey(Command::WatchForm(2));
+    issued(&mut harness);
+    harness.get_by_label("Stop").click();
+    assert_eq!(issued(&mut harness), [Command::CancelWatchForm]);
 
     harness.get_by_role_and_label(egui::accesskit::Role::Slider, "Generation").click();
     assert_eq!(issued(&mut harness)[0], Command::Seek(75));

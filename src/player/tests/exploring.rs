@@ -136,6 +136,20 @@ fn the_census_leads_to_each_example_and_back_to_its_forming() {
 }
 
 #[test]
+fn stopping_or_visiting_another_object_calls_off_the_way_back() {
+    let mut rig = on_torus(200, built_in("b-heptomino"));
+    rig.obey([Seek(200), TakeCensus]);
+    let (block, ship) = (kind_called(&rig, "block"), kind_called(&rig, "ship"));
+    for (instead, turns) in [(CancelWatchForm, 0), (CancelWatchForm, 1), (Visit(block), 1)] {
+        rig.player.obey(WatchForm(ship));
+        (0..turns).for_each(|_| rig.player.grant_wishes());
+        assert!(rig.player.explorer().tracing_progress().is_some());
+        rig.obey([instead]);
+        assert_eq!((rig.player.destination(), rig.notices().len()), (200, 0));
+    }
+}
+
+#[test]
 fn the_pointer_names_what_it_rests_on() {
     let mut rig = on_torus(40, built_in("beehive"));
     rig.obey([ResetCamera, Inspect(Some(CENTRE))]);

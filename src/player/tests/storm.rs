@@ -98,7 +98,7 @@ fn any_command(rng: &mut Rng) -> Command {
             Redo,
         ],
     ];
-    one_of(rng, &[all.as_flattened(), &[SaveObject(0)]].concat())
+    one_of(rng, &[all.as_flattened(), &[SaveObject(0), CancelWatchForm]].concat())
 }
 
 /// It ends with every error of the GPU's validation, and every panic.

@@ -38,6 +38,9 @@ struct Band {
 @group(0) @binding(1) var source: texture_2d<u32>;
 @group(0) @binding(2) var destination: texture_storage_2d<rgba32uint, write>;
 
+// A batch keeps many worlds in one texture, one after the other in z. This is where one of them begins.
+var<private> first_z: i32;
+
 const TEXEL = 128;
 const LANES = vec4u(0, 1, 2, 3);
 const ALL = 0xffffffffu;
@@ -63,7 +66,7 @@ fn stored(row: vec2i) -> vec2i {
 }
 
 fn address(column: i32, stored_row: vec2i, plane: i32) -> vec2i {
-    let slice = stored_row.y * band.planes + plane;
+    let slice = (first_z + stored_row.y) * band.planes + plane;
     let shelf = slice >> band.across_log2;
     let place = slice - (shelf << band.across_log2);
     return vec2i(shelf * stored_size().x + stored_row.x, place * band.columns + column);

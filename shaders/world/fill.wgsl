@@ -27,8 +27,7 @@ fn gather(column: i32, row: vec2i, plane: i32) -> vec4u {
     return cells;
 }
 
-@compute @workgroup_size(8, 8)
-fn fill(@builtin(global_invocation_id) invocation: vec3u) {
+fn fill_texel(invocation: vec3u) {
     let at = span.first + vec3i(invocation);
     if all(at < span.end) {
         for (var plane = 0; plane < band.planes; plane++) {

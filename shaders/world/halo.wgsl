@@ -7,7 +7,7 @@
 //     … halo bit 31 │ cell 0 … cell 127 │ halo bit 0 … bit 15 ✗ bit 16 … bit 31 │ cell 0 …
 //
 // The false join at ✗ spoils one more cell each generation, and reaches the texel after 16 for each
-// word of halo.
+// word of halo. A torus that is one texel wide needs none, since its four words are a ring already.
 //
 // The prelude has the constants, and the rule as `keep` and `combine`.
 
@@ -55,9 +55,9 @@ fn triples_of(line: Line) -> array<Triple, WORDS> {
     return triples;
 }
 
-// Plane 0 begins at the texture's corner, which spares two-state rules the arithmetic.
+// Plane 0 of a lone world begins at the texture's corner, which spares two-state rules the arithmetic.
 fn texel_at(column: i32, stored_y: i32, plane: i32) -> vec2i {
-    return select(address(column, vec2i(stored_y, 0), plane), vec2i(stored_y, column), plane == 0);
+    return select(address(column, vec2i(stored_y, 0), plane), vec2i(stored_y, column), plane == 0 && BATCHED == 0);
 }
 
 // Without the live cells beyond a wall. Decaying ones there are nobody's neighbours.

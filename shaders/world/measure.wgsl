@@ -1,7 +1,4 @@
-// Counts the cells that are not dead, finds the box around them, and takes their fingerprint.
-//
-// The fingerprint is a sum over words, each hashed with its place. Empty words add nothing, so it
-// stays the same when a world moves to larger textures.
+// Adds up the tallies of a world's strips.
 
 struct Rows {
     first: vec2i,
@@ -17,7 +14,7 @@ struct Rows {
     @size(8) knows_occupancy: u32,
 }
 
-// All zero is an empty world, so the box is kept as how far it reaches from each side.
+// All zero is an empty world.
 struct Totals {
     population_low: atomic<u32>,
     population_high: atomic<u32>,
@@ -39,12 +36,6 @@ fn is_empty(strip: Strip) -> bool {
     return cells == 0;
 }
 
-fn hash(words: vec4u, keys: vec4u) -> vec4u {
-    let bits = words ^ keys;
-    let hashes = vec4u(scramble(bits.x), scramble(bits.y), scramble(bits.z), scramble(bits.w));
-    return select(hashes, vec4u(), words == vec4u());
-}
-
 @compute @workgroup_size(8, 8)
 fn measure(@builtin(global_invocation_id) invocation: vec3u) {
     let column = i32(invocation.x);
@@ -54,50 +45,21 @@ fn measure(@builtin(global_invocation_id) invocation: vec3u) {
         return;
     }
     let z = rows.first.y + i32(invocation.z);
-    let x = column * TEXEL;
-    let counted = first_cells(rows.right - x) & ~first_cells(rows.left - x);
-
-    let salt = scramble(scramble(u32(column + rows.origin.x) + GOLDEN) + u32(z));
-    let salts = vec4u(salt, scramble(salt + 1), scramble(salt + 2), scramble(salt + 3));
-
-    var population = 0u;
-    var hashes = vec4u();
-    var seen = vec4u();
-    var first_y = band.size.y;
-    var last_y = 0;
-    for (var y = top; y < bottom; y++) {
-        var keys = salts + u32(y + rows.origin.y) * GOLDEN;
-        var cells = load(column, vec2i(y, z), 0) & counted;
-        hashes += hash(cells, keys);
-        for (var plane = 1; plane < band.planes; plane++) {
-            let bits = load(column, vec2i(y, z), plane) & counted;
-            keys *= GOLDEN;
-            hashes += hash(bits, keys);
-            cells |= bits;
-        }
-        let count = count_cells(cells);
-        population += count;
-        seen |= cells;
-        first_y = select(first_y, min(first_y, y), count > 0);
-        last_y = select(last_y, y, count > 0);
-    }
-    if population == 0 {
+    let counted = first_cells(rows.right - column * TEXEL) & ~first_cells(rows.left - column * TEXEL);
+    let tally = tally_of(Strip(column, top, bottom), z, counted, rows.origin);
+    if tally.population == 0 {
         return;
     }
 
     let total = &totals[rows.slot];
-    if atomicAdd(&total.population_low, population) > ALL - population {
+    if atomicAdd(&total.population_low, tally.population) > ALL - tally.population {
         atomicAdd(&total.population_high, 1);
     }
-    atomicAdd(&total.fingerprint[0], hashes.x + hashes.z);
-    atomicAdd(&total.fingerprint[1], hashes.y + hashes.w);
-    // An empty word gives a place outside the texel, on the side where it loses.
-    let lows = vec4i(countTrailingZeros(seen) * 4 + LANES);
-    let highs = (31 - vec4i(countLeadingZeros(seen))) * 4 + vec4i(LANES);
-    let first = vec3i(x + min(min(lows.x, lows.y), min(lows.z, lows.w)), first_y, z);
-    let last = vec3i(x + max(max(highs.x, highs.y), max(highs.z, highs.w)), last_y, z);
+    atomicAdd(&total.fingerprint[0], tally.fingerprint.x);
+    atomicAdd(&total.fingerprint[1], tally.fingerprint.y);
+    let reach = noted_reach(column, z);
     for (var axis = 0; axis < 3; axis++) {
-        atomicMax(&total.from_end[axis], band.size[axis] - first[axis]);
-        atomicMax(&total.from_start[axis], last[axis] + 1);
+        atomicMax(&total.from_end[axis], reach.from_end[axis]);
+        atomicMax(&total.from_start[axis], reach.from_start[axis]);
     }
 }

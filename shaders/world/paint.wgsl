@@ -62,3 +62,8 @@ fn commit(@builtin(global_invocation_id) invocation: vec3u) {
         }
     }
 }
+
+@compute @workgroup_size(8, 8)
+fn fill(@builtin(global_invocation_id) invocation: vec3u) {
+    fill_texel(invocation);
+}

@@ -14,8 +14,10 @@ struct Recipe {
     corner: vec3i,
 }
 
-@group(0) @binding(4) var<uniform> recipe: Recipe;
-@group(0) @binding(5) var<storage, read_write> block: array<u32>;
+@group(0) @binding(4) var<storage> recipes: array<Recipe>;
+@group(0) @binding(5) var<storage, read_write> blocks: array<u32>;
+
+var<private> recipe: Recipe;
 
 const DIGITS = 24u;
 
@@ -24,6 +26,8 @@ const MIRROR_X = 1u;
 const MIRROR_Y = 2u;
 const HALF_TURN = 4u;
 const QUARTER_TURN = 8u;
+const DIAGONAL = 16u;
+const OTHER_DIAGONAL = 32u;
 
 // Compares 32 random numbers with the density at once, from its lowest binary digit up.
 fn random_word(index: i32, row: vec2i) -> u32 {
@@ -65,7 +69,7 @@ fn symmetric_word(index: i32, row: vec2i, wanted: u32) -> u32 {
         first = earlier(first, vec2i(own.x, far.y), MIRROR_Y);
         first = earlier(first, far, HALF_TURN);
         first = earlier(earlier(first, vec2i(far.y, own.x), QUARTER_TURN), vec2i(own.y, far.x), QUARTER_TURN);
-        first = earlier(earlier(first, own.yx, QUARTER_TURN | MIRROR_X), far.yx, QUARTER_TURN | MIRROR_X);
+        first = earlier(earlier(first, own.yx, DIAGONAL), far.yx, OTHER_DIAGONAL);
         first += recipe.first.xy;
         cells |= ((random_word(first.x >> 5, vec2i(first.y, row.y)) >> u32(first.x & 31)) & 1) << bit;
     }
@@ -87,11 +91,20 @@ fn word_at(index: i32, row: vec2i, plane: i32) -> u32 {
     return random_word(index, row - recipe.corner.yz) & seeded;
 }
 
-// Fills a block in place of a world. The span's x counts words, and the corner is at a word's start.
 @compute @workgroup_size(8, 8)
-fn fill_block(@builtin(global_invocation_id) invocation: vec3u) {
-    let at = vec3i(invocation);
-    if all(at < span.end) {
-        block[(at.z * span.end.y + at.y) * span.end.x + at.x] = word_at(at.x - first_x() / 32, at.yz, 0);
+fn fill_world(@builtin(global_invocation_id) invocation: vec3u) {
+    recipe = recipes[0];
+    fill_texel(invocation);
+}
+
+// Fills a block for each recipe, in place of a world. The span's x counts words, and each corner is at a word's start.
+@compute @workgroup_size(8, 8)
+fn fill_blocks(@builtin(global_invocation_id) invocation: vec3u) {
+    let block = i32(invocation.x) / span.end.x;
+    let at = vec3i(i32(invocation.x) % span.end.x, vec2i(invocation.yz));
+    if block < i32(arrayLength(&recipes)) && at.y < span.end.y {
+        recipe = recipes[block];
+        let row = (block * span.end.z + at.z) * span.end.y + at.y;
+        blocks[row * span.end.x + at.x] = word_at(at.x - first_x() / 32, at.yz, 0);
     }
 }

@@ -17,6 +17,8 @@ struct Stage {
     above: array<Kept, WORDS>,
     middle: array<Kept, WORDS>,
     row: Row,
+    // The cells of `row` that have been alive in this pass, if there are TRAILS.
+    trail: Line,
 }
 
 // Where 16 cells of every row lie: in which column, after how many bits of each of its words, and four
@@ -57,7 +59,8 @@ fn halo_of(west: Side, east: Side, stored_y: i32, plane: i32) -> u32 {
     return swapped(swapped(both, 0x0a0a0a0a, 3), 0x00cc00cc, 6);
 }
 
-fn step_strip(strip: Strip) {
+// A 2D world is all one slab.
+fn step_strip(strip: Strip, slab: i32) {
     let x = strip.column * TEXEL;
     let west = side_from(x - HALO_CELLS);
     let east = side_from(x + TEXEL);
@@ -71,8 +74,9 @@ fn step_strip(strip: Strip) {
     var y = strip.top - DEPTH;
     var stored_y = wrap(stored_top - DEPTH, stored_size().x);
     loop {
-        var rows: array<Row, BATCH>;
-        for (var at = 0; at < BATCH; at++) { // unroll
+        var rows: array<Row, TURN>;
+        var trails: array<Line, TURN>;
+        for (var at = 0; at < TURN; at++) { // unroll
             for (var plane = 0; plane < PLANES; plane++) { // unroll
                 let texel = textureLoad(source, texel_at(strip.column, stored_y, plane), 0);
                 let words = array(texel.x, texel.y, texel.z, texel.w, halo_of(west, east, stored_y, plane));
@@ -89,8 +93,8 @@ fn step_strip(strip: Strip) {
         for (var depth = 0; depth < DEPTH; depth++) { // unroll
             var stage = stages[depth];
             let held = triples_of(line_of(stage.row));
-            var arrivals: array<array<Triple, WORDS>, BATCH>;
-            for (var at = 0; at < BATCH; at++) { // unroll
+            var arrivals: array<array<Triple, WORDS>, TURN>;
+            for (var at = 0; at < TURN; at++) { // unroll
                 arrivals[at] = triples_of(line_of(rows[at]));
             }
             // A word at a time, so that few values are in use at once.
@@ -98,19 +102,25 @@ fn step_strip(strip: Strip) {
                 if LEAN == 1 {
                     stage.middle[word] = keep_of(held[word]);
                 }
-                for (var at = 0; at < BATCH; at++) { // unroll
+                for (var at = 0; at < TURN; at++) { // unroll
                     let below = keep_of(arrivals[at][word]);
                     let next = combine(stage.above[word], stage.middle[word], below, stage.row[word]);
                     stage.above[word] = stage.middle[word];
                     stage.middle[word] = below;
                     stage.row[word] = rows[at][word];
                     rows[at][word] = confined(next, inside[word], y + at - depth - 1);
+                    if TRAILS == 1 {
+                        let before = stage.trail[word];
+                        stage.trail[word] = trails[at][word];
+                        let flipped = select(0, ALL, STROBES == 1 && depth % 2 == 0);
+                        trails[at][word] = before | (next[0] ^ background.x ^ flipped);
+                    }
                 }
             }
             stages[depth] = stage;
         }
 
-        for (var at = 0; at < BATCH; at++) { // unroll
+        for (var at = 0; at < TURN; at++) { // unroll
             let done = y + at - DEPTH - strip.top;
             if u32(done) < u32(strip.bottom - strip.top) {
                 for (var plane = 0; plane < PLANES; plane++) { // unroll
@@ -118,9 +128,12 @@ fn step_strip(strip: Strip) {
                     let texel = texel_at(strip.column, stored_top + done, plane);
                     textureStore(destination, texel, cells ^ vec4u(background.y));
                 }
+                if TRAILS == 1 {
+                    note(vec4u(trails[at][0], trails[at][1], trails[at][2], trails[at][3]), strip.top + done);
+                }
             }
         }
-        y += BATCH;
+        y += TURN;
         continuing { break if y >= strip.bottom + DEPTH; }
     }
 }
@@ -148,7 +161,7 @@ fn step_strips(@builtin(global_invocation_id) invocation: vec3u, @builtin(num_wo
         if places.x > 0 {
             strip = strip_on_awake_list(places.x + index / strips.count, index % strips.count);
         }
-        step_strip(strip);
+        step_strip(strip, 0);
         index += i32(groups.x) * WORKGROUP;
         continuing { break if index >= end; }
     }

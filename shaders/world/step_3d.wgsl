@@ -30,16 +30,11 @@ fn is_alive(cell: Beside, stored_row: vec2i) -> u32 {
     return u32(any((cells & cell.mask) != vec4u()));
 }
 
-@compute @workgroup_size(WORKGROUP)
-fn step_strips(@builtin(global_invocation_id) invocation: vec3u) {
-    let strip = strip_of(i32(invocation.x));
-    if strip.top >= strip.bottom {
-        return;
-    }
+fn step_strip(strip: Strip, slab: i32) {
     let west = beside(strip.column * TEXEL - 1);
     let east = beside(strip.column * TEXEL + TEXEL);
     let inside = select(vec4u(ALL), real_cells(strip.column), WALL == 1);
-    let front = strips.first.y + i32(invocation.y) * SLAB;
+    let front = strips.first.y + slab * SLAB;
     var stored_z: array<i32, SLAB_AND_SIDES>;
     for (var slice = 0; slice < SLAB_AND_SIDES; slice++) { // unroll
         stored_z[slice] = wrap(stored(vec2i(0, front + slice - 1)).y, stored_size().y);
@@ -85,5 +80,13 @@ fn step_strips(@builtin(global_invocation_id) invocation: vec3u) {
             alive[slice] = b.own;
         }
         stored_y = next_stored_y(stored_y);
+    }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn step_strips(@builtin(global_invocation_id) invocation: vec3u) {
+    let strip = strip_of(i32(invocation.x));
+    if strip.top < strip.bottom {
+        step_strip(strip, i32(invocation.y));
     }
 }

@@ -25,8 +25,3 @@ fn strip_of(index: i32) -> Strip {
 fn next_stored_y(y: i32) -> i32 {
     return select(y + 1, 0, y + 1 == stored_size().x);
 }
-
-// Every bit if the row is in the world, and none if it is beyond a wall.
-fn row_mask(row: vec2i) -> u32 {
-    return select(0, ALL, WALL == 0 || all(vec2u(row) < vec2u(band.size.yz)));
-}

@@ -5,12 +5,15 @@
 
 mod activity;
 pub mod census;
+mod course;
 mod following;
 mod graph;
+pub mod hunt;
 mod origin;
 mod past_reader;
 mod sampler;
 mod settling;
+pub mod sweep;
 #[cfg(test)]
 mod tests;
 

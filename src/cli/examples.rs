@@ -16,6 +16,22 @@ Examples:
 
 Ctrl+C saves the generation that has been reached.";
 
+pub const SWEEP: &str = "\
+Examples:
+  vida sweep --soup 5%..95%:5% --seeds 1..20 --output life.csv --plot life.png
+  vida sweep --rule Life --rule HighLife --soup 50% --generations 5000
+  vida sweep --rules all --generations 200 --output all.csv --plot all.png
+
+The columns are rule,soup,seed,generation,population,changed. Ctrl+C keeps the rows so far.";
+
+pub const HUNT: &str = "\
+Examples:
+  vida hunt --seeds 1..10000
+  vida hunt --seeds 1..1000000 --patch 32 --symmetry D8_1 --output hunt.json
+  vida hunt --merge a.json b.json --output both.json
+
+After Ctrl+C or a kill, the same command goes on from its --output.";
+
 pub const RENDER: &str = "\
 Examples:
   vida render --size 256 --generations 60 --view sphere --output globe.png
@@ -49,7 +65,7 @@ mod tests {
 
     #[test]
     fn every_example_is_understood() {
-        let all = [WINDOW, RUN, RENDER, PRESENT, LINK, COMPLETIONS].join("\n");
+        let all = [WINDOW, RUN, SWEEP, HUNT, RENDER, PRESENT, LINK, COMPLETIONS].join("\n");
         let commands: Vec<&str> = all.lines().filter(|line| line.starts_with("  vida")).collect();
         assert!(commands.len() > 10);
         for command in commands {

@@ -8,6 +8,7 @@ mod check;
 mod examples;
 mod failure;
 mod headless;
+mod hunt;
 mod link;
 mod list;
 mod progress;
@@ -15,6 +16,7 @@ mod render;
 mod run;
 mod source;
 mod summary;
+mod sweep;
 mod window;
 
 use std::fmt::Display;
@@ -37,6 +39,8 @@ pub fn main() -> ExitCode {
         None => window::open(&arguments),
         Some(Action::Present(arguments)) => window::present(&arguments),
         Some(Action::Run(arguments)) => run::run(&arguments),
+        Some(Action::Sweep(arguments)) => sweep::sweep(&arguments),
+        Some(Action::Hunt(arguments)) => hunt::hunt(&arguments),
         Some(Action::Render(arguments)) => render::render(&arguments),
         Some(Action::Link(arguments)) => link::link(&arguments),
         Some(Action::Check(arguments)) => check::check(&arguments),

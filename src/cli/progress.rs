@@ -80,6 +80,10 @@ impl Bar {
         )
     }
 
+    pub fn soups(total: u64) -> Self {
+        Self::new("{wide_bar} {human_pos}/{human_len} soups, {eta} left", total, Progress::count)
+    }
+
     pub fn settling() -> Self {
         Self::new(
             "{spinner} {human_pos} generations in {elapsed}, and not settled yet",

@@ -97,6 +97,11 @@ impl Shape {
         }
     }
 
+    /// For passes of one generation, which compile in the least time.
+    pub fn shallow(self) -> Self {
+        Self { depth: 1, batch: 1, lean: false, slab: 1, ..self }
+    }
+
     /// What a dispatch costs however small it is: about 4 µs on a card, and 10 on an integrated GPU.
     pub fn dispatch_cost(self) -> u64 {
         20 * u64::from(self.invocations)

@@ -87,6 +87,26 @@ impl Pattern {
         rows.map(|cells| u64::from(cells.count_ones())).sum()
     }
 
+    /// How many cells have another state in the other.
+    pub fn differences(&self, other: &Self) -> u64 {
+        let in_tile = |key: &TileKey| {
+            let [own, other] =
+                [self, other].map(|it| it.tiles.get(key).map_or(&[][..], Vec::as_slice));
+            let row = |tile: &[[u64; SIDE as usize]], plane: usize, y: usize| {
+                tile.get(plane).map_or(0, |rows| rows[y])
+            };
+            let planes = 0..own.len().max(other.len());
+            let differing = |y| {
+                planes
+                    .clone()
+                    .fold(0, |cells, plane| cells | row(own, plane, y) ^ row(other, plane, y))
+            };
+            (0..SIDE as usize).map(|y| u64::from(differing(y).count_ones())).sum::<u64>()
+        };
+        let only_in_other = other.tiles.keys().filter(|key| !self.tiles.contains_key(*key));
+        self.tiles.keys().chain(only_in_other).map(in_tile).sum()
+    }
+
     /// The highest state of any cell.
     pub fn top_state(&self) -> State {
         if self.tiles.values().all(|tile| tile.len() == 1) {

@@ -117,6 +117,11 @@ impl Default for Yielder {
 }
 
 impl Yielder {
+    /// For short work that is run where nothing can be awaited.
+    pub fn never() -> Self {
+        Self { due: Instant::now() + Duration::from_secs(u32::MAX.into()) }
+    }
+
     pub fn is_due(&self) -> bool {
         Instant::now() >= self.due
     }

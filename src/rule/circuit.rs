@@ -15,9 +15,10 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use lru::LruCache;
 
+use super::family::FIRST_DECAY_BIT;
 use super::shrinking::shrink;
 use super::synthesis::synthesise;
-use super::{Gate, Neighbourhood, Network, Rule, Wire, diagram};
+use super::{DATA_BITS, Family, Gate, Neighbourhood, Network, Rule, Wire, diagram};
 
 const KEPT: NonZeroUsize = NonZeroUsize::new(32).unwrap();
 
@@ -25,7 +26,8 @@ pub struct Circuit {
     /// Reads the "alive" bits of a row: west, centre and east. In 3D it reads those three in the
     /// slice before, the cell's own and the slice after.
     pub keep: Network,
-    /// Reads what was kept of the rows above, at and below the cell, then the cell's state.
+    /// Reads what was kept of the rows above, at and below the cell, then the cell's state, and in a
+    /// [`Family`]'s circuit then the rule's data.
     pub combine: Network,
 }
 
@@ -39,10 +41,31 @@ impl Circuit {
         if let Some(circuit) = latest().get(rule) {
             return circuit.clone();
         }
-        let keep = keep(rule);
+        let keep = keep(Family::of(rule));
         let circuit = Arc::new(Self { combine: combine(rule, keep.outputs.len()), keep });
         latest().put(*rule, circuit.clone());
         circuit
+    }
+
+    /// It has about three times the gates of one of its rules' own, and takes no search.
+    pub fn of_family(family: Family) -> Self {
+        let (keep, rule, mut network) = (keep(family), family.blank_rule(), Network::default());
+        let [above, row, below] = [(); 3].map(|()| network.inputs(keep.outputs.len()));
+        let [state, data] = [rule.planes() as usize, DATA_BITS].map(|bits| network.inputs(bits));
+        let lives = if family.has_letters {
+            Family::by_arrangement(&mut network, &[above, row, below].concat(), &data)
+        } else {
+            let total = total(&mut network, family.neighbourhood, [&above, &row, &below]);
+            family.by_total(&mut network, (&total, state[0]), &data)
+        };
+        let next = with_decay(&mut network, &state, lives, |network| {
+            let lacks = |(&wanted, &bit)| network.add(Gate::AndNot(wanted, bit));
+            let lacking =
+                Vec::from_iter(data[FIRST_DECAY_BIT..].iter().zip(&state[1..]).map(lacks));
+            let lacks_any = lacking.into_iter().reduce(|a, b| network.add(Gate::Or(a, b)));
+            network.add(Gate::Not(lacks_any.expect("there is a bit of decay")))
+        });
+        Self { keep, combine: network.finish(&next) }
     }
 
     pub fn gates(&self) -> usize {
@@ -50,14 +73,14 @@ impl Circuit {
     }
 }
 
-fn keep(rule: &Rule) -> Network {
+fn keep(family: Family) -> Network {
     let mut network = Network::default();
     let row_sum = |network: &mut Network| {
         let row = network.inputs(3);
         network.sum(&[&row[..1], &row[1..2], &row[2..]], 3)
     };
-    let outputs = match rule.neighbourhood {
-        Neighbourhood::Moore if rule.is_totalistic() => row_sum(&mut network),
+    let outputs = match family.neighbourhood {
+        Neighbourhood::Moore if !family.has_letters => row_sum(&mut network),
         Neighbourhood::Moore | Neighbourhood::Hexagonal => network.inputs(3),
         Neighbourhood::VonNeumann => {
             let row = network.inputs(3);
@@ -80,15 +103,21 @@ fn combine(rule: &Rule, kept: usize) -> Network {
     let mut network = Network::default();
     let [above, row, below] = [(); 3].map(|()| network.inputs(kept));
     let state = network.inputs(rule.planes() as usize);
-    let (alive, decay) = (state[0], &state[1..]);
+    let alive = state[0];
     let lives = if !rule.is_totalistic() {
         diagram::build(&mut network, &[above, row, below].concat(), |square| rule.lives(square))
     } else if rule.neighbourhood == Neighbourhood::Moore {
         network.splice(&by_row_sums(rule), &[above, row, below, vec![alive]].concat())
     } else {
-        by_count(&mut network, rule, [&above, &row, &below], alive)
+        let total = total(&mut network, rule.neighbourhood, [&above, &row, &below]);
+        let inputs = [&[alive], &total[..]].concat();
+        synthesise(&mut network, &inputs, |case| by_total(rule, case >> 1, case & 1 == 1))
     };
-    let next = with_decay(&mut network, rule, alive, decay, lives);
+    let next = with_decay(&mut network, &state, lives, |network| {
+        let ones = state[1..].iter().zip(0..).filter(|(_, bit)| (rule.states - 2) >> bit & 1 == 1);
+        let finished = ones.map(|(&wire, _)| wire).reduce(|a, b| network.add(Gate::And(a, b)));
+        finished.expect("a rule with decay has a last step above zero")
+    });
     network.finish(&next)
 }
 
@@ -152,15 +181,14 @@ fn life() -> Network {
     network.finish(&[lives])
 }
 
-/// Whether the number of its neighbours has a cell live.
-fn by_count(
+/// Of a cell and its neighbours, in binary.
+fn total(
     network: &mut Network,
-    rule: &Rule,
+    neighbourhood: Neighbourhood,
     [above, row, below]: [&[Wire]; 3],
-    alive: Wire,
-) -> Wire {
-    let most = rule.neighbourhood.neighbours() + 1;
-    let total = match rule.neighbourhood {
+) -> Vec<Wire> {
+    let most = neighbourhood.neighbours() + 1;
+    match neighbourhood {
         Neighbourhood::Hexagonal => {
             let cells = [&above[..2], row, &below[1..]].concat();
             network.sum(&cells.chunks(1).collect::<Vec<_>>(), most)
@@ -169,27 +197,23 @@ fn by_count(
             network.sum(&[&above[..1], &row[1..], &below[..1]], most)
         }
         Neighbourhood::Moore | Neighbourhood::Cube => network.sum(&[above, row, below], most),
-    };
-    let inputs = [&[alive], &total[..]].concat();
-    synthesise(network, &inputs, |case| by_total(rule, case >> 1, case & 1 == 1))
+    }
 }
 
 /// The whole next state, given whether its neighbours alone would have the cell live.
+///
+/// The counter never passes its last step, so `is_finished` need only look for the ones of that step.
 fn with_decay(
     network: &mut Network,
-    rule: &Rule,
-    alive: Wire,
-    decay: &[Wire],
+    state: &[Wire],
     lives: Wire,
+    is_finished: impl FnOnce(&mut Network) -> Wire,
 ) -> Vec<Wire> {
+    let (alive, decay) = (state[0], &state[1..]);
     let Some(decaying) = decay.iter().copied().reduce(|a, b| network.add(Gate::Or(a, b))) else {
         return vec![lives];
     };
-    // The counter never passes its last step, so the ones of that step identify it.
-    let last_step = rule.states - 2;
-    let ones = decay.iter().enumerate().filter(|(bit, _)| last_step >> bit & 1 == 1);
-    let finished = ones.map(|(_, &wire)| wire).reduce(|a, b| network.add(Gate::And(a, b)));
-    let finished = finished.expect("a rule with decay has a last step above zero");
+    let finished = is_finished(network);
 
     let dies = network.add(Gate::AndNot(alive, lives));
     let mut carry = network.add(Gate::Or(dies, decaying));

@@ -37,6 +37,23 @@ fn images(square: Square) -> impl Iterator<Item = Square> {
     })
 }
 
+/// The letters of a count, each with neighbours that are arranged so.
+pub fn letters(count: u32) -> impl Iterator<Item = (char, Square)> {
+    examples(count)
+        .iter()
+        .map(move |&(letter, few)| (letter, if count > 4 { few ^ RING } else { few }))
+}
+
+/// One of each of the 51 ways to arrange up to eight neighbours.
+pub(super) fn arrangements() -> impl Iterator<Item = Square> {
+    [0, RING].into_iter().chain((1..8).flat_map(letters).map(|(_, ring)| ring))
+}
+
+/// Which of the [`arrangements`] those neighbours are in.
+pub(super) fn arrangement_of(ring: Square) -> usize {
+    arrangements().position(|it| images(it).any(|image| image == ring)).expect("they are all there")
+}
+
 /// For each count, a bit for each of its letters.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Letters([u16; 9]);
@@ -53,6 +70,17 @@ impl Letters {
             *letters = 0;
         }
         self
+    }
+
+    /// One side of a rule, with the letter at that place among a count's [`letters`] put in or taken out.
+    pub fn toggled(mut self, whole: Counts, count: u32, letter: usize) -> (Counts, Self) {
+        let (all, own) = ((1 << examples(count).len()) - 1, &mut self.0[count as usize]);
+        *own = if whole.contains(count) { all } else { *own } ^ 1 << letter;
+        match (*own == all, whole.contains(count)) {
+            (true, _) => (whole.toggled(count), self.without(count)),
+            (_, true) => (whole.toggled(count), self),
+            _ => (whole, self),
+        }
     }
 
     /// Whether they include the arrangement of these neighbours.

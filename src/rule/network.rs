@@ -129,6 +129,30 @@ impl Network {
         total
     }
 
+    /// The one of the `choices` whose place is the binary `number`. It may be any other wherever the
+    /// number is not a place that `is_possible`.
+    pub(super) fn pick(
+        &mut self,
+        number: &[Wire],
+        choices: &[Wire],
+        is_possible: impl Fn(usize) -> bool,
+    ) -> Wire {
+        let possible = |(place, &wire): (usize, &Wire)| is_possible(place).then_some(wire);
+        let mut left = Vec::from_iter(choices.iter().enumerate().map(possible));
+        for &bit in number {
+            let either = |pair: &[Option<Wire>]| match *pair {
+                [Some(off), Some(on)] if off != on => {
+                    let difference = self.add(Gate::Xor(off, on));
+                    let change = self.add(Gate::And(difference, bit));
+                    Some(self.add(Gate::Xor(off, change)))
+                }
+                _ => pair.iter().copied().flatten().next(),
+            };
+            left = left.chunks(2).map(either).collect();
+        }
+        left[0].expect("some number is possible")
+    }
+
     /// The network that gives `outputs`, without the gates that they do not need.
     pub(super) fn finish(self, outputs: &[Wire]) -> Self {
         let mut needed = vec![false; self.gates.len()];

@@ -20,6 +20,7 @@ mod slide_of;
 mod source;
 mod spelling;
 mod step;
+mod symmetry;
 #[cfg(test)]
 mod tests;
 
@@ -39,7 +40,7 @@ pub use mark::{Mark, MarkKeys, MarkKind};
 pub use presets::{Preset, Staging};
 pub use request::{Request, RequestError, RuleArgument};
 pub use revision::{Part, Revision};
-pub use setup::{Patch, Setup, Share, Soup, Start, Symmetry, random_seed};
+pub use setup::{Patch, Setup, Share, Soup, Start, random_seed};
 pub use size::Size;
 pub use slice::{Axis, Slice};
 pub use slide::Slide;
@@ -47,6 +48,7 @@ pub use slide_of::Sequel;
 pub use source::{NoSlide, Source};
 pub use spelling::Spelled;
 pub use step::{Intervention, Ramp, Run, Step};
+pub use symmetry::{Likeness, Symmetry};
 
 /// All that it takes to make the same picture again, on any adapter.
 #[derive(Clone, Debug, PartialEq)]

@@ -5,8 +5,8 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use glam::UVec3;
-use strum::VariantArray;
 
+use super::Symmetry;
 use crate::pattern::{Edges, PatternFile, Region};
 use crate::rule::Rule;
 use crate::words::{Expected, message};
@@ -81,55 +81,15 @@ impl Soup {
 
     /// All over the world, with no symmetry.
     pub const fn even(density: f64, seed: u64) -> Self {
-        Self { density: Share(density), seed, patch: Patch::Whole, symmetry: Symmetry::None }
+        Self { density: Share(density), seed, patch: Patch::Whole, symmetry: Symmetry::NONE }
     }
 
     /// The size of what it fills in the middle of a world.
     pub fn size_in(&self, world: UVec3) -> UVec3 {
-        let size = match self.patch {
+        self.symmetry.size_within(match self.patch {
             Patch::Whole => world,
             Patch::Cube(side) | Patch::Ball(side) => world.min(UVec3::splat(side)),
-        };
-        match self.symmetry {
-            Symmetry::QuarterTurn | Symmetry::Full => {
-                UVec3::splat(size.x.min(size.y)).with_z(size.z)
-            }
-            _ => size,
-        }
-    }
-}
-
-/// How a soup is like itself, in x and y. Each also answers to the name of its group.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display, strum::VariantArray)]
-#[strum(serialize_all = "kebab-case")]
-pub enum Symmetry {
-    #[default]
-    None,
-    /// Left and right.
-    Mirror,
-    /// Left and right, and top and bottom.
-    Mirrors,
-    HalfTurn,
-    QuarterTurn,
-    /// All the turns and mirrors of a square.
-    Full,
-}
-
-impl Symmetry {
-    /// As soup searchers write it.
-    pub fn group(self) -> &'static str {
-        ["C1", "D2", "D4", "C2", "C4", "D8"][self as usize]
-    }
-}
-
-impl FromStr for Symmetry {
-    type Err = Expected;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let is_it = |it: &Self| {
-            [it.group(), &it.to_string()].iter().any(|name| name.eq_ignore_ascii_case(text))
-        };
-        Self::VARIANTS.iter().copied().find(is_it).ok_or(Expected(message!("value-symmetry")))
+        })
     }
 }
 

@@ -36,7 +36,7 @@ impl Slide {
             soup: soup.map(|soup| Spelled(soup.density)),
             seed: soup.map(|soup| Spelled(soup.seed)),
             patch: soup.and_then(|soup| unless(soup.patch, Patch::Whole)).map(Spelled),
-            symmetry: soup.and_then(|soup| unless(soup.symmetry, Symmetry::None)).map(Spelled),
+            symmetry: soup.and_then(|soup| unless(soup.symmetry, Symmetry::NONE)).map(Spelled),
             rule: Some(Spelled(setup.rule.into())),
             size: Some(Spelled(Size::of(setup.size, setup.rule.dimensions()))),
             edges: Some(setup.edges),

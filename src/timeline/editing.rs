@@ -31,8 +31,19 @@ impl Timeline {
         edges: Edges,
         overhang: Overhang,
     ) -> Result<(), WorldError> {
-        let (world, gpu) = (&self.world, self.world.gpu.clone());
-        let kernel = Arc::new(Kernel::new(rule, edges, size.x, gpu.shape()));
+        let kernel = Kernel::new(rule, edges, size.x, self.world.gpu.shape());
+        self.change_kernel(kernel.into(), size, overhang).await
+    }
+
+    /// The same, to the rule and the edges of a kernel for that size.
+    pub async fn change_kernel(
+        &mut self,
+        kernel: Arc<Kernel>,
+        size: UVec3,
+        overhang: Overhang,
+    ) -> Result<(), WorldError> {
+        let (world, gpu, rule, edges) =
+            (&self.world, self.world.gpu.clone(), kernel.rule, kernel.edges);
         let is_alike =
             (rule.states, size, edges) == (world.rule().states, world.board().size, world.edges());
         let change = if is_alike && edges.need_unmet_by(&rule).is_none() {

@@ -4,17 +4,27 @@ use std::fmt::Write;
 
 use crate::rule::{Circuit, Gate, Network, Wire};
 
-/// The types `Kept` and `State` and the functions `keep` and `combine`, on words of type `word`.
+/// The types `Kept` and `State` and the functions `keep` and `combine`, on words of type `word`; and
+/// `take_rule`, which gives a family's circuit its data.
 pub(super) fn circuit_code(circuit: &Circuit, word: &str) -> String {
     let (kept, planes) = (circuit.keep.outputs.len(), circuit.combine.outputs.len());
     let cells: Vec<String> = (0..circuit.keep.inputs).map(|index| format!("cell{index}")).collect();
     let parameters = cells.iter().map(|cell| format!("{cell}: {word}")).collect::<Vec<_>>();
     let parts = [("above", kept), ("row", kept), ("below", kept), ("state", planes)];
     let bits = parts.map(|(name, bits)| (0..bits).map(move |bit| format!("{name}[{bit}]")));
-    let bits: Vec<String> = bits.into_iter().flatten().collect();
+    let mut bits: Vec<String> = bits.into_iter().flatten().collect();
+    let (mut masks, mut taking) = (String::new(), String::new());
+    for bit in 0..circuit.combine.inputs - bits.len() {
+        if circuit.combine.gates.contains(&Gate::Input(bits.len())) {
+            _ = writeln!(masks, "var<private> mask{bit}: u32;");
+            _ = writeln!(taking, "    mask{bit} = 0 - ((data[{}] >> {}) & 1);", bit / 32, bit % 32);
+        }
+        bits.push(format!("{word}(mask{bit})"));
+    }
     format!(
         "alias Kept = array<{word}, {kept}>;\n\
          alias State = array<{word}, {planes}>;\n\
+         {masks}fn take_rule(data: vec4u) {{\n{taking}}}\n\
          fn keep({}) -> Kept {{\n{}}}\n\
          fn combine(above: Kept, row: Kept, below: Kept, state: State) -> State {{\n{}}}\n",
         parameters.join(", "),

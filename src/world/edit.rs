@@ -102,7 +102,7 @@ impl World {
         for piece in region.pieces(Block::PIECE) {
             if self.edges() == Edges::Torus || piece.intersection(self.bounds()).is_some() {
                 let block = Block { region: piece, ..shared.clone() };
-                block.fill_with_soup(work, soup, region);
+                block.fill_with_soups(work, &[*soup], region);
                 self.paint_copies(work, &block, Brush::Replace);
             }
         }

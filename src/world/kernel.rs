@@ -6,9 +6,10 @@ use glam::{IVec2, UVec3, Vec3Swizzles};
 
 use super::circuit_code::circuit_code;
 use super::layout::{Band, Layout, MAX_DEPTH, TEXEL_CELLS, TILE_HEIGHT};
+use super::stand_in::StandIn;
 use crate::gpu::{Gpu, Shader, Shape, StructLayout, shared_struct, wgsl};
 use crate::pattern::{Edges, Region};
-use crate::rule::{Circuit, Neighbourhood, Rule};
+use crate::rule::{Circuit, Family, Neighbourhood, Rule};
 
 /// Checkpoints, samples and wipes are a multiple of each of these apart, and ash repeats after any
 /// but the last.
@@ -34,6 +35,24 @@ shared_struct! {
 
 const STRUCTS: &[StructLayout] = &[Band::LAYOUT, Strips::LAYOUT];
 
+/// The rules of a batch's worlds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Rules {
+    /// It is compiled.
+    One(Rule),
+    /// Each world's is data.
+    Any(Family),
+}
+
+/// What a kernel for many worlds at once does differently.
+#[derive(Clone, Copy)]
+struct Batched {
+    has_halo: bool,
+    /// Whether it finds the box round every generation of a pass.
+    has_trails: bool,
+    is_data: bool,
+}
+
 pub struct Kernel {
     pub rule: Rule,
     pub edges: Edges,
@@ -46,6 +65,8 @@ pub struct Kernel {
     passes: Vec<(u32, OnceLock<wgpu::ComputePipeline>)>,
     /// It serves every depth.
     long_pass: OnceLock<wgpu::ComputePipeline>,
+    batched: Option<Batched>,
+    pub(super) stand_in: OnceLock<Box<StandIn>>,
 }
 
 impl Kernel {
@@ -54,7 +75,15 @@ impl Kernel {
 
     /// A kernel for worlds that are `width` wide.
     pub fn new(rule: Rule, edges: Edges, width: u32, shape: Shape) -> Self {
-        let circuit = Circuit::compile(&rule);
+        Self::with_circuit((rule, Circuit::compile(&rule)), edges, width, shape)
+    }
+
+    fn with_circuit(
+        (rule, circuit): (Rule, Arc<Circuit>),
+        edges: Edges,
+        width: u32,
+        shape: Shape,
+    ) -> Self {
         let deepest = if rule.is_3d() { 1 } else { affordable_depth(&circuit, shape) };
         let mut depths = vec![deepest, deepest.min(3), 1];
         depths.dedup();
@@ -67,6 +96,34 @@ impl Kernel {
             circuit,
             passes: depths.into_iter().map(|depth| (depth, OnceLock::new())).collect(),
             long_pass: OnceLock::new(),
+            batched: None,
+            stand_in: OnceLock::new(),
+        }
+    }
+
+    /// For a batch of worlds that are exactly `width` wide. Only `grow` edges have trails.
+    pub(super) fn for_batch(rules: Rules, edges: Edges, width: u32, shape: Shape) -> Self {
+        let (rule, circuit) = match rules {
+            Rules::One(rule) => (rule, Circuit::compile(&rule)),
+            Rules::Any(family) => (family.blank_rule(), Circuit::of_family(family).into()),
+        };
+        let mut kernel = Self::with_circuit((rule, circuit), edges, width, shape);
+        kernel.passes.retain(|(depth, _)| *depth != 3);
+        kernel.batched = Some(Batched {
+            has_halo: edges == Edges::Wall || width != TEXEL_CELLS,
+            has_trails: edges == Edges::Grow,
+            is_data: matches!(rules, Rules::Any(_)),
+        });
+        kernel
+    }
+
+    /// One that steps any world that this can by one generation, under any rule of its family.
+    pub(super) fn with_rule_as_data(&self) -> Self {
+        let rules = Rules::Any(Family::of(&self.rule));
+        Self {
+            straddles: self.straddles,
+            batched: Some(Batched { has_halo: true, has_trails: false, is_data: true }),
+            ..Self::for_batch(rules, self.edges, Self::ANY_WIDTH, self.shape.shallow())
         }
     }
 
@@ -131,9 +188,14 @@ impl Kernel {
     /// Of a pass that steps every cell in strips.
     pub(super) fn plain_cost(&self, layout: &Layout, depth: u32) -> u64 {
         let band = &layout.bands[0];
-        let Strips { height, count, .. } = self.strips(band.region(), depth);
-        let invocations = band.columns * count * band.extent.z.div_ceil(self.shape.slab);
-        layout.bands.len() as u64 * self.shape.cost(invocations, self.strip_cost(height, depth))
+        layout.bands.len() as u64
+            * self.cost_of(&self.strips(band.region(), depth), band.columns, depth)
+    }
+
+    /// Of a pass over so many columns of those strips.
+    pub(super) fn cost_of(&self, strips: &Strips, columns: u32, depth: u32) -> u64 {
+        let slabs = self.workgroups(strips, columns).y;
+        self.shape.cost(columns * strips.count * slabs, self.strip_cost(strips.height, depth))
     }
 
     /// The cheapest way to step so many tiles: its cost, and the height of the strips.
@@ -164,7 +226,8 @@ impl Kernel {
 
     pub(super) fn pipeline(&self, gpu: &Gpu, depth: u32) -> &wgpu::ComputePipeline {
         let pass = self.passes.iter().find(|pass| pass.0 == depth).expect("one of its depths");
-        pass.1.get_or_init(|| gpu.compute_pipeline(&self.shader(depth), "step_strips"))
+        let entry = if self.batched.is_some() { "step_members" } else { "step_strips" };
+        pass.1.get_or_init(|| gpu.compute_pipeline(&self.shader(depth), entry))
     }
 
     pub(super) fn long_pipeline(&self, gpu: &Gpu) -> &wgpu::ComputePipeline {
@@ -173,6 +236,7 @@ impl Kernel {
                 "world/cells",
                 "world/awake_list",
                 "world/strips",
+                "world/walls",
                 "world/halo",
                 "world/step_long"
             );
@@ -183,7 +247,12 @@ impl Kernel {
 
     /// The strips that cover `region` in a pass of that depth.
     pub(super) fn strips(&self, region: Region, depth: u32) -> Strips {
-        let (columns, rows) = (region.size.x.div_ceil(TEXEL_CELLS), region.size.y);
+        self.strips_of_many(region, depth, 1)
+    }
+
+    /// The same in each of so many worlds.
+    pub(super) fn strips_of_many(&self, region: Region, depth: u32, worlds: u32) -> Strips {
+        let (columns, rows) = (region.size.x.div_ceil(TEXEL_CELLS) * worlds, region.size.y);
         let across = columns * region.size.z.div_ceil(self.shape.slab);
         let height_for = |invocations: u32| rows.div_ceil(invocations.div_ceil(across));
         // Strips that would be mostly overlap are worth it only if the adapter would otherwise idle.
@@ -223,28 +292,75 @@ impl Kernel {
     }
 
     fn shader(&self, depth: u32) -> Shader {
+        let (name, files): (_, &[&str]) = match (self.rule.is_3d(), self.batched) {
+            (true, None) => (
+                "step 3D",
+                wgsl!(
+                    "world/cells",
+                    "world/awake_list",
+                    "world/strips",
+                    "world/walls",
+                    "world/step_3d"
+                ),
+            ),
+            (true, _) => (
+                "step 3D batch",
+                wgsl!(
+                    "world/cells",
+                    "world/awake_list",
+                    "world/strips",
+                    "world/walls",
+                    "world/extent",
+                    "world/step_3d",
+                    "world/batch/members",
+                    "world/batch/step"
+                ),
+            ),
+            (false, None) => (
+                "step 2D",
+                wgsl!(
+                    "world/cells",
+                    "world/awake_list",
+                    "world/strips",
+                    "world/walls",
+                    "world/extent",
+                    "world/halo",
+                    "world/step_2d"
+                ),
+            ),
+            (false, _) => (
+                "step 2D batch",
+                wgsl!(
+                    "world/cells",
+                    "world/awake_list",
+                    "world/strips",
+                    "world/walls",
+                    "world/extent",
+                    "world/halo",
+                    "world/step_2d",
+                    "world/batch/members",
+                    "world/batch/step"
+                ),
+            ),
+        };
+        let shader = Shader::new(name, files, STRUCTS);
         let shader = if self.rule.is_3d() {
-            let files = wgsl!("world/cells", "world/awake_list", "world/strips", "world/step_3d");
-            self.with_rule(Shader::new("step 3D", files, STRUCTS), "vec4u")
+            self.with_rule(shader, "vec4u")
                 .with_constant("SLAB", self.shape.slab)
                 .with_constant("SLAB_AND_SIDES", self.shape.slab + 2)
         } else {
-            let files = wgsl!(
-                "world/cells",
-                "world/awake_list",
-                "world/strips",
-                "world/halo",
-                "world/step_2d"
-            );
+            let has_trails = self.batched.is_some_and(|it| it.has_trails);
             // Other passes are seldom made, or already long to compile.
             let is_deepest = depth == self.shape.depth;
             // A wall's masks, or a second texel to each side, take the registers of a third row.
             let is_tight =
                 depth <= Shape::INTEGRATED.depth && (self.edges == Edges::Wall || self.straddles);
             let batch = self.shape.batch.min(if is_tight { 2 } else { u32::MAX });
-            self.flat_shader(Shader::new("step 2D", files, STRUCTS), 5)
+            self.flat_shader(shader, if self.batched.is_none_or(|it| it.has_halo) { 5 } else { 4 })
+                .with_constant("TRAILS", has_trails)
+                .with_constant("STROBES", has_trails && self.rule.strobes())
                 .with_constant("DEPTH", depth)
-                .with_constant("BATCH", if is_deepest { batch } else { 1 })
+                .with_constant("TURN", if is_deepest { batch } else { 1 })
                 .with_constant("LEAN", is_deepest && self.shape.lean)
                 .with_constant("STRADDLES", self.straddles)
         };
@@ -258,7 +374,11 @@ impl Kernel {
         self.with_rule(shader, "u32")
             .with_constant("WORDS", words)
             .with_constant("MIRRORS", mirrors)
-            .with_constant("RELATIVE", self.is_relative())
+            .with_constant("BATCHED", self.batched.is_some())
+            .with_constant(
+                "RELATIVE",
+                self.is_relative() || self.batched.is_some_and(|it| it.is_data),
+            )
     }
 
     fn with_rule(&self, shader: Shader, word: &str) -> Shader {

@@ -12,7 +12,14 @@ use crate::pattern::Region;
 
 pub(super) static MEASURE: Shader = Shader::new(
     "measure",
-    wgsl!("world/cells", "world/awake_list", "world/scramble", "world/measure"),
+    wgsl!(
+        "world/cells",
+        "world/awake_list",
+        "world/scramble",
+        "world/extent",
+        "world/tally",
+        "world/measure"
+    ),
     &[Band::LAYOUT, Rows::LAYOUT, Totals::LAYOUT],
 );
 

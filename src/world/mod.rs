@@ -1,6 +1,7 @@
 //! Cells on the GPU: seed, step, edit, measure, sample and read.
 
 pub mod baseline;
+pub mod batch;
 mod block;
 pub mod calibration;
 mod cells;
@@ -20,6 +21,7 @@ mod planning;
 mod sleep;
 mod soup;
 mod span;
+mod stand_in;
 mod stepping;
 #[cfg(test)]
 mod tests;
@@ -82,6 +84,8 @@ pub struct World {
     wiped: Option<[Block; 3]>,
     bindings: BindGroups,
     makes_long_passes: bool,
+    /// Whether its kernel is still being compiled. Until then it makes plain passes.
+    uses_stand_in: bool,
     /// False for an excerpt, and for a world whose kernel is being timed.
     may_sleep: bool,
     sleep: Option<Sleep>,
@@ -189,6 +193,7 @@ impl World {
             wiped: None,
             bindings: BindGroups::default(),
             makes_long_passes: false,
+            uses_stand_in: false,
             may_sleep: true,
         };
         world.choose_passes();
@@ -197,8 +202,10 @@ impl World {
 
     /// Takes up the kind of pass that suits the cells and the kernel.
     fn choose_passes(&mut self) {
-        self.makes_long_passes = self.kernel.prefers_long_passes(&self.cells.layout);
-        let may_sleep = self.may_sleep && !self.makes_long_passes;
+        self.uses_stand_in = self.kernel.stand_in().is_some();
+        self.makes_long_passes =
+            !self.uses_stand_in && self.kernel.prefers_long_passes(&self.cells.layout);
+        let may_sleep = self.may_sleep && !self.makes_long_passes && !self.uses_stand_in;
         self.sleep =
             may_sleep.then(|| Sleep::new(&self.gpu, &self.cells.layout, &self.kernel)).flatten();
         self.cells.occupancy = None;
@@ -303,10 +310,10 @@ impl World {
         if !Arc::ptr_eq(&self.kernel, &kernel) {
             self.kernel = kernel;
             self.abandon_pass();
+            let keeps_passes = self.kernel.stand_in().is_none()
+                && !self.kernel.prefers_long_passes(&self.cells.layout);
             match &mut self.sleep {
-                Some(sleep) if !self.kernel.prefers_long_passes(&self.cells.layout) => {
-                    sleep.forget_rule()
-                }
+                Some(sleep) if keeps_passes => sleep.forget_rule(),
                 _ => self.choose_passes(),
             }
         }

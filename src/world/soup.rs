@@ -16,15 +16,9 @@ pub(super) static SOUP: Shader = Shader::new(
     &[Band::LAYOUT, Span::LAYOUT, Recipe::LAYOUT],
 );
 
-// As in the shader.
-const MIRROR_X: u32 = 1;
-const MIRROR_Y: u32 = 2;
-const HALF_TURN: u32 = 4;
-const QUARTER_TURN: u32 = 8;
-
 /// Of a texel. A symmetric soup is made a cell at a time.
 fn cost(soup: &Soup) -> u64 {
-    if soup.symmetry == Symmetry::None { 32 } else { 1024 }
+    if soup.symmetry == Symmetry::NONE { 32 } else { 1024 }
 }
 
 shared_struct! {
@@ -52,14 +46,7 @@ impl Recipe {
             density: (soup.density.0 * f64::from(1 << 24)).round() as u32,
             ball,
             first: seeded.min,
-            symmetry: match soup.symmetry {
-                Symmetry::None => 0,
-                Symmetry::Mirror => MIRROR_X,
-                Symmetry::Mirrors => MIRROR_X | MIRROR_Y | HALF_TURN,
-                Symmetry::HalfTurn => HALF_TURN,
-                Symmetry::QuarterTurn => HALF_TURN | QUARTER_TURN,
-                Symmetry::Full => MIRROR_X | MIRROR_Y | HALF_TURN | QUARTER_TURN,
-            },
+            symmetry: soup.symmetry.moves(),
             end: seeded.end(),
             corner: region.min,
             ..Self::default()
@@ -67,19 +54,31 @@ impl Recipe {
     }
 }
 
+fn recipes(gpu: &Gpu, soups: &[Soup], region: Region) -> wgpu::Buffer {
+    let recipes = Vec::from_iter(soups.iter().map(|soup| Recipe::of(soup, region)));
+    gpu.upload("recipes", bytemuck::cast_slice(&recipes), wgpu::BufferUsages::STORAGE)
+}
+
 impl Block {
-    /// Makes this one of the pieces of a soup that fills `region`.
-    pub(super) fn fill_with_soup(&self, work: &mut Work, soup: &Soup, region: Region) {
-        let recipe = work.gpu.uniform(&Recipe::of(soup, region.moved(-self.region.min)));
+    /// Makes this a piece of the first of some soups that each fill `region`. The same piece of the
+    /// others follows it in its buffer. It must begin a multiple of 32 cells from the region's side.
+    pub fn fill_with_soups(&self, work: &mut Work, soups: &[Soup], region: Region) {
+        let recipes = recipes(&work.gpu, soups, region.moved(-self.region.min));
         let size = self.region.size.with_x(Self::words(self.region.size.x));
         let span = work.gpu.uniform(&Span::up_to(size.as_ivec3()));
         let bindings = [
             Binding::Buffer(3, &span),
-            Binding::Buffer(4, &recipe),
+            Binding::Buffer(4, &recipes),
             Binding::Buffer(5, &self.buffer),
         ];
-        work.run((&SOUP, "fill_block"), &bindings, size);
-        work.charge(cost(soup) * Self::plane_words(self.region.size) / 4);
+        work.run((&SOUP, "fill_blocks"), &bindings, size.with_x(size.x * soups.len() as u32));
+        work.charge(soups.iter().map(cost).sum::<u64>() * Self::plane_words(self.region.size) / 4);
+    }
+
+    /// Room for so many blocks of one plane, and the first of them.
+    pub fn first_of(gpu: &Gpu, count: usize, region: Region) -> Self {
+        let buffer = gpu.storage("blocks", 4 * Self::plane_words(region.size) * count as u64);
+        Self { region, planes: 1, buffer, start: 0 }
     }
 }
 
@@ -91,7 +90,7 @@ impl Cells {
         soup: &Soup,
         progress: &Progress,
     ) -> Result<(), GpuError> {
-        let recipe = gpu.uniform(&Recipe::of(soup, self.board.moved(-self.corner)));
+        let recipe = recipes(gpu, &[*soup], self.board.moved(-self.corner));
         let mut sweep = Sweep::default();
         gpu.finish(|work| {
             while let Some(slice) = sweep.take(&self.layout, work, cost(soup)) {
@@ -103,7 +102,7 @@ impl Cells {
                     Binding::Buffer(3, &uniform),
                     Binding::Buffer(4, &recipe),
                 ];
-                work.run((&SOUP, "fill"), &bindings, span.size());
+                work.run((&SOUP, "fill_world"), &bindings, span.size());
             }
             if !sweep.is_done(&self.layout) {
                 progress.set_share(sweep.share_done(&self.layout));

@@ -9,6 +9,7 @@ use super::kernel::{LONG_DEPTH, Strips};
 use super::margin::WIPE_PERIOD;
 use super::sleep::{PassKey, Sleep, SparsePass};
 use super::span::Span;
+use super::stand_in::StandIn;
 use super::{Kernel, Spare, Sweep, World, WorldError};
 use crate::gpu::{Binding, Gpu, Work};
 use crate::pattern::{Edges, Region};
@@ -22,10 +23,18 @@ pub(super) struct Pass {
 }
 
 impl World {
-    /// Compiles every pass now, so that none stalls a frame later. Some drivers compile on a
-    /// pipeline's first use, so each is run once.
+    /// Compiles every pass now, so that none stalls a frame later, unless the kernel has a stand-in.
     pub async fn warm_up(gpu: &Gpu, kernel: &Arc<Kernel>) -> Result<(), WorldError> {
-        let mut tiny = Self::excerpt(gpu, kernel.clone(), Region::centred(UVec3::ONE))?;
+        if kernel.stand_in().is_some() { Ok(()) } else { Self::run_each_pass(gpu, kernel).await }
+    }
+
+    pub(super) fn tiny(gpu: &Gpu, kernel: &Arc<Kernel>) -> Result<Self, WorldError> {
+        Self::excerpt(gpu, kernel.clone(), Region::centred(UVec3::ONE))
+    }
+
+    /// Some drivers compile on a pipeline's first use.
+    pub(super) async fn run_each_pass(gpu: &Gpu, kernel: &Arc<Kernel>) -> Result<(), WorldError> {
+        let mut tiny = Self { uses_stand_in: false, ..Self::tiny(gpu, kernel)? };
         tiny.makes_long_passes = kernel.has_long_passes();
         tiny.step(1).await?;
         tiny.keep_to_strips();
@@ -40,11 +49,19 @@ impl World {
         self.deepest_within(u64::MAX)
     }
 
+    fn stand_in(&self) -> Option<&StandIn> {
+        self.kernel.stand_in.get().filter(|_| self.uses_stand_in).map(|it| &**it)
+    }
+
+    fn stepping_kernel(&self) -> &Kernel {
+        self.stand_in().map_or(&self.kernel, |it| &it.kernel)
+    }
+
     fn deepest_within(&self, generations: u64) -> u32 {
         if self.makes_long_passes {
             return generations.min(LONG_DEPTH.into()) as u32;
         }
-        self.kernel.depths().find(|&depth| u64::from(depth) <= generations).unwrap_or(1)
+        self.stepping_kernel().depths().find(|&depth| u64::from(depth) <= generations).unwrap_or(1)
     }
 
     /// Steps on by `generations`.
@@ -81,6 +98,13 @@ impl World {
     /// Continues with the deepest pass of at most so many generations, and returns whether it is done.
     fn pass(&mut self, work: &mut Work, most: u64) -> Result<bool, WorldError> {
         self.make_spare()?;
+        if self.uses_stand_in {
+            self.kernel.relieve_stand_in(&self.gpu);
+            if self.kernel.stand_in().is_none() {
+                self.abandon_pass();
+                self.choose_passes();
+            }
+        }
         let mut pass = match self.spare_holds {
             Spare::UnfinishedPass(pass) if u64::from(pass.stride.depth) <= most => pass,
             _ if work.is_spent() => return Ok(false),
@@ -138,7 +162,7 @@ impl World {
     /// Continues with a pass in strips, and returns whether it is done.
     fn step_slices(&self, work: &mut Work, pass: &mut Pass) -> bool {
         let layout = &self.cells.layout;
-        let plain = || self.kernel.plain_cost(layout, pass.stride.depth);
+        let plain = || self.stepping_kernel().plain_cost(layout, pass.stride.depth);
         let cost = pass.sparse.map_or_else(plain, |sparse| sparse.cost);
         let layer_cost = cost.div_ceil(layout.size[layout.axis].into());
         while let Some(slice) = pass.sweep.take_layers(layout, work, layer_cost) {
@@ -148,7 +172,8 @@ impl World {
     }
 
     fn step_slice(&self, work: &mut Work, pass: Pass, Slice { band, region }: Slice) {
-        let (kernel, depth, [from, to]) = (&self.kernel, pass.stride.depth, self.textures(band));
+        let (kernel, depth, [from, to]) =
+            (self.stepping_kernel(), pass.stride.depth, self.textures(band));
         let sleep = self.sleep.as_ref().zip(pass.sparse);
         let (strips, columns) = match sleep {
             Some((sleep, sparse)) => (
@@ -158,16 +183,17 @@ impl World {
             None => (kernel.strips(region, depth), from.band.columns),
         };
         let uniform = self.uniform_for(strips, depth);
-        let bindings = [
-            from.description(),
-            from.source(),
-            to.destination(),
-            Binding::Buffer(3, &uniform),
-            Binding::Buffer(4, sleep.map_or(&self.gpu.nothing, |(sleep, _)| sleep.awake_list())),
-        ];
-        let used = if kernel.rule.is_3d() { 4 } else { 5 };
+        let mut bindings =
+            vec![from.description(), from.source(), to.destination(), Binding::Buffer(3, &uniform)];
+        let awake_list = sleep.map_or(&self.gpu.nothing, |(sleep, _)| sleep.awake_list());
+        match self.stand_in() {
+            Some(stand_in) => bindings.extend(stand_in.members.bindings()),
+            None => {
+                bindings.extend((!kernel.rule.is_3d()).then_some(Binding::Buffer(4, awake_list)))
+            }
+        }
         let groups = kernel.workgroups(&strips, columns);
-        work.dispatch(kernel.pipeline(&self.gpu, depth), &bindings[..used], groups);
+        work.dispatch(kernel.pipeline(&self.gpu, depth), &bindings, groups);
         if let Some((sleep, _)) = sleep {
             sleep.review(work, [from, to], Span::holding(region), columns);
         }

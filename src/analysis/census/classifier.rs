@@ -29,6 +29,7 @@ pub struct Classifier<'a> {
     pub board: Region,
     pub edges: Edges,
     pub progress: &'a Progress,
+    pub yielder: fn() -> Yielder,
 }
 
 /// A trimmed figure at the origin, in what it has around it.
@@ -76,7 +77,7 @@ impl Classifier<'_> {
         islands::islands(
             cells,
             self.torus(),
-            &self.progress.part(0.0, 0.5),
+            (&self.progress.part(0.0, 0.5), (self.yielder)()),
             |island| match island {
                 Ok(figure) => self.add(&mut batch, figure),
                 Err(bounds) => found.push(Island { bounds, contents: Err(None) }),
@@ -160,7 +161,7 @@ impl Classifier<'_> {
             (GENERATION_BUDGET / specimens.len().max(1)).clamp(LEAST_PATIENCE, LONGEST_PERIOD);
         let share_at = |round: u32| 0.5 + 0.5 * f64::from(round) / (ROUNDS.len() + 1) as f64;
         let progress = self.progress.part(share_at(round), share_at(round + 1));
-        let (mut identities, mut yielder) = (Vec::new(), Yielder::default());
+        let (mut identities, mut yielder) = (Vec::new(), (self.yielder)());
         while identities.len() < specimens.len() {
             // As many as there is time for, on every core. With no threads, rayon uses this one.
             let timely = specimens[identities.len()..].iter().take_while(|_| !yielder.is_due());

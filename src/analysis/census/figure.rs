@@ -4,7 +4,7 @@ use glam::{IVec3, UVec3};
 
 use crate::pattern::{Pattern, Region};
 
-const NOWHERE: Region = Region { min: IVec3::ZERO, size: UVec3::Z };
+pub const NOWHERE: Region = Region { min: IVec3::ZERO, size: UVec3::Z };
 
 /// Two that are [trimmed](Self::trimmed) are equal if their cells are.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -140,6 +140,16 @@ impl Figure {
     pub fn merge(&mut self, other: &Self, logic: fn(u64, u64) -> u64) {
         let other = other.reframed(self.frame);
         self.words.iter_mut().zip(other.words).for_each(|(own, other)| *own = logic(*own, other));
+    }
+
+    /// The cells of both, trimmed if both are.
+    pub fn joined(&self, other: &Self) -> Self {
+        if self.words.is_empty() || other.words.is_empty() {
+            return if self.words.is_empty() { other } else { self }.clone();
+        }
+        let mut both = self.reframed(self.frame.union(other.frame));
+        both.merge(other, |a, b| a | b);
+        both
     }
 
     /// Dead where it was alive, and the other way round, within its frame.

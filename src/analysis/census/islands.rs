@@ -41,10 +41,10 @@ pub fn flood(
 pub async fn islands(
     mut cells: Figure,
     torus: Option<Region>,
-    progress: &Progress,
+    (progress, mut yielder): (&Progress, Yielder),
     mut found: impl FnMut(Result<Figure, Region>),
 ) {
-    let (mut members, mut yielder, mut visited) = (Vec::new(), Yielder::default(), 0u32);
+    let (mut members, mut visited) = (Vec::new(), 0u32);
     let wrap =
         |cell| torus.filter(|it| !it.contains(Region::cell(cell))).map_or(cell, |it| it.wrap(cell));
     let words = cells.words.len();

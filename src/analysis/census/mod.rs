@@ -2,11 +2,13 @@
 
 mod apgcode;
 mod classifier;
+mod clumps;
 mod figure;
 mod islands;
 mod names;
 mod parts;
 mod stepper;
+mod table;
 #[cfg(test)]
 mod tests;
 
@@ -18,13 +20,15 @@ use glam::{DVec2, IVec3};
 use rustc_hash::FxHashMap;
 
 use classifier::Classifier;
-use figure::{Figure, flat};
+pub(super) use figure::{Figure, flat};
 #[cfg(test)]
 pub use names::all_names;
-use stepper::Stepper;
+pub use names::name as name_of;
+pub(super) use stepper::{Cycle, Stepper, Surroundings};
+pub(super) use table::{Repeater, Table};
 
 use crate::pattern::{Edges, Pattern, Region};
-use crate::platform::Progress;
+use crate::platform::{Progress, Yielder};
 use crate::rule::Rule;
 use crate::words::{Count, Message, Worded, message};
 use crate::world::{World, WorldError};
@@ -44,6 +48,12 @@ impl Worded for Unsuitable {
 
 pub fn suits(rule: &Rule) -> Result<(), Unsuitable> {
     if rule.is_3d() || rule.states > 2 { Err(Unsuitable(*rule)) } else { Ok(()) }
+}
+
+/// Whether it has only the letters that a code can have.
+pub fn is_code(text: &str) -> bool {
+    !text.is_empty()
+        && text.bytes().all(|it| it.is_ascii_lowercase() || it.is_ascii_digit() || it == b'_')
 }
 
 /// An object in one phase and orientation. Places count from the corner of that phase.
@@ -226,8 +236,8 @@ impl Census {
             is_background_alive = !rule.strobes() || 2 * cells.population() > board.volume();
             figure = if is_background_alive { figure.reframed(board).inverted() } else { figure };
         }
-        let classifier =
-            Classifier { stepper: Stepper::new(rule, is_background_alive), board, edges, progress };
+        let stepper = Stepper::new(rule, is_background_alive);
+        let classifier = Classifier { stepper, board, edges, progress, yielder: Yielder::default };
         let mut objects = classifier.classify(figure).await;
         let is_on_board = |Object { bounds, form }: &Object| match form {
             Some(form) => form.cells().any(|cell| board.contains(Region::cell(bounds.min + cell))),

@@ -43,6 +43,11 @@ impl Stepper {
         Self { rule, circuit: Circuit::compile(&rule), background }
     }
 
+    /// For figures that are so much older.
+    pub fn later(&self, generations: usize) -> Self {
+        Self::new(self.rule, self.background[generations % 2] != 0)
+    }
+
     /// Whether a phase is seen against the background that Catagolue's codes take.
     pub fn is_plain_phase(&self, age: usize) -> bool {
         !self.rule.strobes() || self.background[age % 2] == 0

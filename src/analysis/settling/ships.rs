@@ -1,11 +1,12 @@
 //! Proves that all on the plane is ash, or a ship that will never meet anything.
 
-use glam::{DVec2, UVec3};
+use glam::DVec2;
 use num_integer::Integer;
 
 use super::period::first_to_repeat;
 use super::{Fate, Settled};
-use crate::analysis::census::{Census, Form, Object};
+use crate::analysis::census::{Census, Object};
+use crate::analysis::course::Course;
 use crate::analysis::past_reader::PastReader;
 use crate::pattern::Pattern;
 use crate::platform::Progress;
@@ -13,32 +14,6 @@ use crate::world::WorldError;
 
 /// With a longer time until all objects are in phase again, it gives up.
 const LONGEST_LAP: u64 = 1 << 20;
-
-/// A box that moves steadily, and holds an object and its neighbouring cells at all times.
-struct Course {
-    min: DVec2,
-    end: DVec2,
-    velocity: DVec2,
-}
-
-impl Course {
-    fn of(object: &Object, form: &Form) -> Self {
-        let swept = form.envelope.union(form.envelope.moved(-form.shift));
-        let swept = swept.moved(object.bounds.min).grown(UVec3::ONE);
-        let [min, end] = [swept.min, swept.end()].map(|corner| corner.truncate().as_dvec2());
-        Self { min, end, velocity: object.velocity() }
-    }
-
-    /// Two that keep their distance never meet, if they are not touching each other now.
-    fn may_meet(&self, other: &Self) -> bool {
-        let closing = self.velocity - other.velocity;
-        // On an axis along which they do not close, the times are infinite.
-        let times =
-            [other.min - self.end + 0.5, other.end - self.min - 0.5].map(|gap| gap / closing);
-        let (from, until) = (times[0].min(times[1]), times[0].max(times[1]));
-        closing != DVec2::ZERO && from.max_element().max(0.0) <= until.min_element()
-    }
-}
 
 /// The reader is at the generation to test. The world has been left alone since `earliest`.
 pub async fn escape(
@@ -50,8 +25,12 @@ pub async fn escape(
     let objects: Option<Vec<_>> = census.objects().map(with_form).collect();
     let Some(objects) = objects else { return Ok(None) };
 
-    let courses: Vec<Course> =
-        objects.iter().map(|(object, form)| Course::of(object, form)).collect();
+    let courses: Vec<Course> = objects
+        .iter()
+        .map(|(object, form)| {
+            Course::of(form.envelope.moved(object.bounds.min), form.shift, form.period)
+        })
+        .collect();
     let mut ships = courses.iter().filter(|course| course.velocity != DVec2::ZERO).peekable();
     if ships.peek().is_none() || ships.any(|ship| courses.iter().any(|it| ship.may_meet(it))) {
         return Ok(None);

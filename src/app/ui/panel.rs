@@ -20,7 +20,7 @@ use crate::pattern::{Edges, Pattern, SizeText, library};
 
 use crate::player::{CameraCommand, EditCommand, LookCommand, Tool, WindowCommand, WorldCommand};
 use crate::rule::Rule;
-use crate::scene::{Patch, Share, Size, Soup, Stack, Symmetry, View};
+use crate::scene::{Likeness, Patch, Share, Size, Soup, Stack, Symmetry, View};
 use crate::view::Palette;
 use crate::words::{Expected, Message, message};
 
@@ -239,7 +239,7 @@ impl Panel {
             let name = |it| symmetry_name(it, theme);
             let menu = ComboBox::from_id_salt("symmetry").width(ui.available_width()).truncate();
             let menu = menu.selected_text(name(symmetry)).show_ui(ui, |ui| {
-                for &option in Symmetry::VARIANTS {
+                for (option, _) in Symmetry::all() {
                     ui.selectable_value(&mut symmetry, option, name(option));
                 }
             });
@@ -303,13 +303,15 @@ impl Panel {
 }
 
 fn symmetry_name(symmetry: Symmetry, theme: Theme) -> String {
-    let name = theme.say(match symmetry {
-        Symmetry::None => return theme.say(message!("symmetry-none")),
-        Symmetry::Mirror => message!("symmetry-mirror"),
-        Symmetry::Mirrors => message!("symmetry-mirrors"),
-        Symmetry::HalfTurn => message!("symmetry-half-turn"),
-        Symmetry::QuarterTurn => message!("symmetry-quarter-turn"),
-        Symmetry::Full => message!("symmetry-full"),
+    let name = theme.say(match symmetry.likeness {
+        Likeness::None => return theme.say(message!("symmetry-none")),
+        Likeness::Mirror => message!("symmetry-mirror"),
+        Likeness::Mirrors => message!("symmetry-mirrors"),
+        Likeness::HalfTurn => message!("symmetry-half-turn"),
+        Likeness::QuarterTurn => message!("symmetry-quarter-turn"),
+        Likeness::Full => message!("symmetry-full"),
+        Likeness::Diagonal => message!("symmetry-diagonal"),
+        Likeness::Diagonals => message!("symmetry-diagonals"),
     });
     format!("{name} · {}", symmetry.group())
 }

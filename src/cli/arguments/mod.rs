@@ -1,6 +1,7 @@
 //! The command line.
 
 mod scene;
+mod searches;
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
@@ -11,6 +12,7 @@ use glam::UVec2;
 use strum::VariantArray;
 
 pub use scene::{GpuArguments, LookArguments, WorldArguments};
+pub use searches::{HuntArguments, SweepArguments};
 
 use super::examples;
 use crate::export::USUAL_SITE;
@@ -40,6 +42,12 @@ pub enum Action {
     /// Step a world without a window, and print a summary
     #[command(after_help = examples::RUN)]
     Run(Box<RunArguments>),
+    /// Run many small worlds, under many rules and densities, and write a row of CSV for each
+    #[command(after_help = examples::SWEEP)]
+    Sweep(Box<SweepArguments>),
+    /// Run many small soups to their ash, and add up the objects that they leave
+    #[command(after_help = examples::HUNT)]
+    Hunt(Box<HuntArguments>),
     /// Draw a world, or a whole deck, to a picture, a clip, a model, a PDF or a web page
     #[command(after_help = examples::RENDER)]
     Render(Box<RenderArguments>),
@@ -49,9 +57,9 @@ pub enum Action {
     /// Print a link that opens a scene or a whole deck in a browser
     #[command(after_help = examples::LINK)]
     Link(Box<LinkArguments>),
-    /// Test whether this GPU gives the right cells and pictures, in about a minute
+    /// Test whether this GPU gives the right cells and pictures
     Check(CheckArguments),
-    /// Calibrate the kernel for this GPU, and time the program on it, in about a minute
+    /// Calibrate the kernel for this GPU, and time the program on it, which takes a few minutes
     Bench(BenchArguments),
     /// Name what is built in, or what is installed
     List { what: Listing },

@@ -55,7 +55,8 @@ pub struct WorldArguments {
     /// The central part that a soup fills: whole, the side of a square or cube, disc:WIDTH or ball:WIDTH
     #[arg(long, value_name = "SHAPE")]
     pub patch: Option<Patch>,
-    /// Of a soup: none, mirror, mirrors, half-turn, quarter-turn or full; or C1, D2, D4, C2, C4 or D8
+    /// Of a soup: none, mirror, mirrors, half-turn, quarter-turn, diagonal, diagonals or full; or C1, D2, D4, C2,
+    /// C4 or D8; or one of Catagolue's, such as D8_1, C2_4 or D2_+1
     #[arg(long, value_name = "KIND")]
     pub symmetry: Option<Symmetry>,
     /// Such as B36/S23, HighLife, /2/3, B2-a/S12, 4555 or 4/4/5/M: see `vida list rules`

@@ -1,5 +1,6 @@
 //! `vida bench`. Timings are noisy, so each is set beside another that took turns with it.
 
+mod batches;
 mod drawing;
 mod exploring;
 mod finding;
@@ -29,11 +30,12 @@ use crate::world::calibration::Trial;
 
 type Benchmark = fn(&mut Bench) -> Result<Vec<Finding>, Failure>;
 
-const SECTIONS: [(&str, &[Benchmark]); 4] = [
+const SECTIONS: [(&str, &[Benchmark]); 5] = [
     ("Dense: every cell is stepped", &stepping::DENSE),
     ("Effective: sleeping tiles count as stepped", &stepping::EFFECTIVE),
     ("The window", &drawing::BENCHMARKS),
     ("Exploring", &exploring::BENCHMARKS),
+    ("Many small worlds", &batches::BENCHMARKS),
 ];
 
 #[derive(Clone, Copy, PartialEq, Serialize)]

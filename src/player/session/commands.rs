@@ -6,13 +6,14 @@ use glam::UVec3;
 
 use super::Purpose;
 use crate::pattern::{Edges, PatternFile};
+use crate::platform::Progress;
 use crate::player::undo::{Framed, WorldHistory};
 use crate::player::{Context, Effect, Event, Notice};
 use crate::rule::Rule;
 use crate::scene::{Framing, Preset, Request, Setup, Soup, Staging, Start, random_seed};
 use crate::timeline::Timeline;
 use crate::words::{Message, message};
-use crate::world::{Overhang, WorldError};
+use crate::world::{Kernel, Overhang, World, WorldError};
 
 const B0_MEANING: Message = message!("b0-background");
 
@@ -111,7 +112,15 @@ fn restart(context: &mut Context, start: Start) {
         if leaves_plane {
             setup = Setup { start: setup.start, ..Preset::setup(setup.rule, 0) };
         }
-        let fresh = Timeline::new(&timeline.world().gpu, setup).await?;
+        let (gpu, kernel) = (&timeline.world().gpu, timeline.world().kernel());
+        // A rule that has just been chosen keeps its stand-in.
+        let fresh = if leaves_plane || kernel.shape != gpu.shape() {
+            Timeline::new(gpu, setup).await?
+        } else {
+            let mut world = World::start(gpu, &setup, kernel.clone(), &Progress::default()).await?;
+            world.make_spare()?;
+            Timeline::starting(world, setup)
+        };
         history.push(fresh, if leaves_plane { Framed::Afresh } else { Framed::AsBefore }).await?;
         Ok(None)
     });
@@ -177,7 +186,12 @@ async fn convert(
     let new_soup = (is_resized && timeline.is_plain_soup()).then_some(WorldCommand::Open(wanted));
     let changes_meaning =
         rule.birth.contains(0) && edges.is_planar() != timeline.world().edges().is_planar();
-    match timeline.change(rule, size, edges, overhang).await {
+    let gpu = &timeline.world().gpu;
+    let kernel = Arc::new(Kernel::new(rule, edges, size.x, gpu.shape()));
+    if rule != timeline.world().rule() && edges.need_unmet_by(&rule).is_none() {
+        kernel.start_with_stand_in(gpu, true).await?;
+    }
+    match timeline.change_kernel(kernel, size, overhang).await {
         Ok(()) => {
             history.forget_future();
             let kept = |new_soup| {

@@ -355,14 +355,28 @@ fn a_seed_gives_the_documented_soup_in_any_layout() {
 fn in_a_symmetric_soup_each_cell_is_as_the_first_of_its_images() {
     use crate::pattern::Turn::{Clockwise, LeftToRight, TopToBottom};
     let world = Region::centred(flat(75, 40));
-    for (symmetry, moves) in [
-        (Symmetry::Mirror, vec![vec![LeftToRight]]),
-        (Symmetry::Mirrors, vec![vec![LeftToRight], vec![TopToBottom]]),
-        (Symmetry::HalfTurn, vec![vec![LeftToRight, TopToBottom]]),
-        (Symmetry::QuarterTurn, vec![vec![Clockwise]]),
-        (Symmetry::Full, vec![vec![Clockwise], vec![LeftToRight]]),
+    // Each has its sides in a patch of 16. A suffix of 1, 2 or 4 counts the cells round its centre.
+    let (across, down, turn) = (vec![LeftToRight], vec![TopToBottom], vec![Clockwise]);
+    let (half, diagonal) = (vec![LeftToRight, TopToBottom], vec![Clockwise, LeftToRight]);
+    for (names, moves) in [
+        ("mirror:16x16 D2_+1:15x16 d2_+2:16x16", vec![&across]),
+        ("D4:16x16 D4_+1:15x15 D4_+2:16x15 D4_+4:16x16", vec![&across, &down]),
+        ("half-turn:16x16 C2_1:15x15 C2_2:16x15 C2_4:16x16", vec![&half]),
+        ("C4:16x16 C4_1:15x15 C4_4:16x16", vec![&turn]),
+        ("full:16x16 D8_1:15x15 D8_4:16x16", vec![&turn, &across]),
+        ("D2_x:16x16", vec![&diagonal]),
+        ("diagonals:16x16 D4_x1:15x15 D4_x4:16x16", vec![&diagonal, &half]),
     ] {
-        for patch in [Patch::Whole, Patch::Cube(17)] {
+        let cases = names.split(' ').map(|it| it.split_once(':').unwrap());
+        for ((name, sides), patch) in
+            cases.flat_map(|it| [(it, Patch::Whole), (it, Patch::Cube(17))])
+        {
+            let symmetry: Symmetry = name.parse().unwrap();
+            let size = symmetry.size_within(flat(16, 16));
+            assert_eq!(
+                (format!("{}x{}", size.x, size.y), symmetry.to_string().parse()),
+                (sides.into(), Ok(symmetry))
+            );
             let recipe = Soup { patch, symmetry, ..Soup::even(0.4, 7) };
             let frame = Region::centred(recipe.size_in(world.size));
             let is_alive = |&cell: &IVec3| {

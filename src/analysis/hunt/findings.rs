@@ -1,0 +1,214 @@
+//! What a hunt has found.
+
+use std::cmp::Reverse;
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::{Seeds, WIDEST_PATCH};
+use crate::analysis::census;
+use crate::pattern::Edges;
+use crate::rule::Rule;
+use crate::scene::{Patch, Preset, Setup, Share, Soup, Start, Symmetry};
+use crate::words::{Message, Worded, message};
+
+/// How many seeds are kept for each object, and how many of the longest soups.
+const FIRST_SEEDS: usize = 5;
+const LONGEST: usize = 10;
+
+/// All that decides a hunt's soups, but for their seeds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Soups {
+    pub rule: Rule,
+    pub density: Share,
+    pub patch: Patch,
+    pub symmetry: Symmetry,
+}
+
+impl Soups {
+    pub const USUAL_PATCH: Patch = Patch::Cube(16);
+
+    /// Why they cannot be hunted, if they cannot.
+    pub fn check(&self) -> Result<(), Message> {
+        if self.rule.is_3d() || self.rule.states > 2 {
+            return Err(message!("hunt-unsuited", rule = self.rule.title()));
+        }
+        match self.patch {
+            Patch::Cube(..=WIDEST_PATCH) | Patch::Ball(..=WIDEST_PATCH) => Ok(()),
+            _ => Err(message!("hunt-patch", most = WIDEST_PATCH)),
+        }
+    }
+
+    pub fn soup(&self, seed: u64) -> Soup {
+        Soup { density: self.density, seed, patch: self.patch, symmetry: self.symmetry }
+    }
+
+    /// The world that `vida run --edges grow` makes of one.
+    pub fn setup(&self, seed: u64) -> Setup {
+        let (rule, start) = (self.rule, Start::Soup(self.soup(seed)));
+        Setup { rule, size: Preset::of(&rule).size, edges: Edges::Grow, start }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Find {
+    pub count: u64,
+    /// The least that made it.
+    pub seeds: Vec<u64>,
+    /// A generation by which the soup of the first of those has settled. A saved hunt does not keep it.
+    pub settled_by: u64,
+}
+
+impl Find {
+    fn add(&mut self, count: u64, seeds: &[u64], settled_by: u64) {
+        self.count = self.count.saturating_add(count);
+        if self.seeds.len() == FIRST_SEEDS && seeds.first() >= self.seeds.last() {
+            return;
+        }
+        if self.seeds.first().is_none_or(|first| seeds.first().is_some_and(|it| it < first)) {
+            self.settled_by = settled_by;
+        }
+        self.seeds.extend(seeds);
+        self.seeds.sort_unstable();
+        self.seeds.dedup();
+        self.seeds.truncate(FIRST_SEEDS);
+    }
+}
+
+/// By their codes.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Finds(pub(super) FxHashMap<String, Find>);
+
+impl Finds {
+    pub(super) fn count(&mut self, code: &str, seed: u64, settled_by: u64) {
+        let find = match self.0.get_mut(code) {
+            Some(find) => find,
+            None => self.0.entry(code.into()).or_default(),
+        };
+        find.add(1, &[seed], settled_by);
+    }
+
+    pub(super) fn add(&mut self, other: Self) {
+        for (code, Find { count, seeds, settled_by }) in other.0 {
+            self.0.entry(code).or_default().add(count, &seeds, settled_by);
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Lifespan {
+    pub seed: u64,
+    pub generation: u64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Findings {
+    pub soups: Soups,
+    /// Those that are counted here, settled or not.
+    pub(super) seeds: Seeds,
+    pub(super) finds: Finds,
+    /// The longest first.
+    pub longest: Vec<Lifespan>,
+    /// In order.
+    pub unsettled: Vec<u64>,
+    pub seconds: f64,
+    pub adapters: Vec<String>,
+}
+
+/// Why two hunts cannot be added up.
+#[derive(Debug, thiserror::Error)]
+#[error("{}", self.message())]
+pub enum Mismatch {
+    Differ { flag: &'static str, values: [String; 2] },
+    Overlap { seed: u64 },
+}
+
+impl Worded for Mismatch {
+    fn message(&self) -> Message {
+        match self {
+            Self::Differ { flag, values: [one, other] } => {
+                message!("hunts-differ", flag, one, other)
+            }
+            Self::Overlap { seed } => message!("hunts-overlap", seed),
+        }
+    }
+}
+
+impl Findings {
+    pub fn none(soups: Soups) -> Self {
+        let (seeds, finds, longest, unsettled, adapters) = Default::default();
+        Self { soups, seeds, finds, longest, unsettled, seconds: 0.0, adapters }
+    }
+
+    pub fn soup_count(&self) -> u64 {
+        self.seeds.count()
+    }
+
+    /// How many of those seeds it has yet to count.
+    pub fn lacking(&self, seeds: std::ops::RangeInclusive<u64>) -> u64 {
+        self.seeds.missing_from(seeds).count()
+    }
+
+    pub fn objects(&self) -> u64 {
+        self.finds.0.values().fold(0, |all, find| all.saturating_add(find.count))
+    }
+
+    /// Each with its code and its name, the commonest first.
+    pub fn census(&self) -> Vec<(&str, Option<&'static str>, &Find)> {
+        let finds = self.finds.0.iter();
+        let mut census =
+            Vec::from_iter(finds.map(|(code, find)| {
+                (code.as_str(), census::name_of(code, &self.soups.rule), find)
+            }));
+        census.sort_unstable_by_key(|&(code, _, find)| (Reverse(find.count), code));
+        census
+    }
+
+    /// A soup that is shorter has no place among the longest.
+    pub(super) fn shortest_of_longest(&self) -> u64 {
+        self.longest.get(LONGEST - 1).map_or(0, |it| it.generation)
+    }
+
+    pub(super) fn add_lifespan(&mut self, seed: u64, generation: u64) {
+        self.longest.push(Lifespan { seed, generation });
+        self.longest.sort_unstable_by_key(|it| (Reverse(it.generation), it.seed));
+        self.longest.truncate(LONGEST);
+    }
+
+    pub(super) fn add_unsettled(&mut self, seed: u64) {
+        self.seeds.add(seed..=seed);
+        self.unsettled.insert(self.unsettled.partition_point(|&it| it < seed), seed);
+    }
+
+    pub fn add_adapter(&mut self, name: String) {
+        self.adapters.extend(Some(name).filter(|name| !self.adapters.contains(name)));
+    }
+
+    pub fn add(&mut self, other: Self) -> Result<(), Mismatch> {
+        let values = |it: Soups| {
+            [
+                it.rule.to_string(),
+                it.density.to_string(),
+                it.patch.to_string(),
+                it.symmetry.to_string(),
+            ]
+        };
+        let both = ["rule", "soup", "patch", "symmetry"]
+            .into_iter()
+            .zip(values(self.soups).into_iter().zip(values(other.soups)));
+        if let Some((flag, values)) = both.into_iter().find(|(_, (one, other))| one != other) {
+            return Err(Mismatch::Differ { flag, values: values.into() });
+        }
+        if let Some(seed) = other.seeds.runs().find_map(|run| self.seeds.any_of(&run)) {
+            return Err(Mismatch::Overlap { seed });
+        }
+        other.seeds.runs().for_each(|run| self.seeds.add(run));
+        self.finds.add(other.finds);
+        other.longest.into_iter().for_each(|it| self.add_lifespan(it.seed, it.generation));
+        self.unsettled.extend(other.unsettled);
+        self.unsettled.sort_unstable();
+        self.seconds += other.seconds;
+        other.adapters.into_iter().for_each(|name| self.add_adapter(name));
+        Ok(())
+    }
+}

@@ -1,0 +1,229 @@
+//! Runs many small soups on the plane to their ash, and adds up what they leave.
+//!
+//! ```text
+//!   soups ──▶ review (CPU) ──▶ the smallest board that fits ──▶ a round (GPU) ─┐
+//!               │    ▲                                             ▲           │
+//!               ▼    ╰── it nears the border, or seems to repeat ──┴─ if not ──╯
+//!            findings
+//! ```
+//!
+//! A review takes out the ships that are leaving, and proves by stepping it that what remains repeats.
+//! Nothing is taken on trust: every round checks that a soup has touched neither its border nor a
+//! ship that was taken out, and otherwise it goes back to an earlier review.
+
+mod board;
+mod file;
+mod findings;
+mod lifespan;
+mod review;
+mod seeds;
+#[cfg(test)]
+mod tests;
+mod trial;
+
+use std::ops::RangeInclusive;
+use std::sync::Mutex;
+
+use glam::{IVec3, UVec3};
+use rayon::prelude::*;
+
+use board::{Board, Delivery, Fate};
+
+pub use findings::{Find, Findings, Soups};
+use review::{Arrival, Reviewer, Sign};
+use seeds::Seeds;
+use trial::{Ash, Trial};
+
+use crate::gpu::{Gpu, Work};
+use crate::pattern::Region;
+use crate::world::{Block, WorldError};
+
+/// Generations between two looks at a soup. Passes of every depth end on it, and most ash repeats after it.
+const ROUND: u64 = 48;
+/// A soup that lasts longer, has more cells, or outgrows the last board is unsettled.
+pub const MOST_GENERATIONS: u64 = 120_000;
+pub const MOST_CELLS: u32 = 50_000;
+const BOARDS: [[u32; 2]; 6] =
+    [[128, 128], [256, 256], [384, 384], [512, 512], [1024, 1024], [2048, 2048]];
+pub const WIDEST_PATCH: u32 = 256;
+/// So many soups are tried first. Unless half of them settle, the rule explodes.
+pub const PROBE: u64 = 32;
+/// Soups that may be among the longest wait to be timed until there are so many.
+const MOST_CONTENDERS: usize = 512;
+
+pub struct Hunt {
+    gpu: Gpu,
+    /// Without what the reviewers have yet to hand in.
+    findings: Findings,
+    /// Those that are still to be started.
+    wanted: Seeds,
+    started: u64,
+    settled: u64,
+    boards: Vec<Board>,
+    /// Cells that have come from the GPU, to be reviewed while it makes the next round.
+    arrived: Vec<(Vec<u64>, Vec<Arrival>)>,
+    /// One for each core.
+    reviewers: Vec<Reviewer>,
+    contenders: Vec<Ash>,
+}
+
+impl Hunt {
+    /// It adds those seeds to the findings that they lack. Its rounds are shorter if it `shares` the GPU.
+    pub fn new(gpu: &Gpu, findings: Findings, seeds: RangeInclusive<u64>, shares: bool) -> Self {
+        let soups = findings.soups;
+        let board = |&[x, y]: &[u32; 2]| {
+            Board::new(gpu, soups.rule, UVec3::new(x, y, 1), if shares { 8 } else { 1 })
+        };
+        Self {
+            gpu: gpu.clone(),
+            wanted: findings.seeds.missing_from(seeds),
+            findings,
+            started: 0,
+            settled: 0,
+            boards: BOARDS.iter().map(board).collect(),
+            arrived: Vec::new(),
+            reviewers: (0..rayon::current_num_threads()).map(|_| Reviewer::new(soups)).collect(),
+            contenders: Vec::new(),
+        }
+    }
+
+    /// How many soups it has finished with, those of the findings that it began with included.
+    pub fn soups_done(&self) -> u64 {
+        self.findings.seeds.count()
+    }
+
+    /// Whether too few of its first soups have settled for it to start more.
+    pub fn explodes(&self) -> bool {
+        2 * self.settled < self.started && self.started <= PROBE
+    }
+
+    /// Makes a round on every board, and returns whether there is more to do. If the future is dropped
+    /// or fails, the hunt is over, but its findings hold.
+    pub async fn go_on(&mut self) -> Result<bool, WorldError> {
+        let mut work = self.gpu.work(0);
+        let mut deliveries = Vec::from_iter(self.order_soups(&mut work));
+        let mut reports = Vec::new();
+        for board in &mut self.boards {
+            deliveries.extend(board.send_for_review(&mut work));
+            reports.push(board.make_round(&mut work)?);
+        }
+        work.submit();
+        let is_busy = !(self.arrived.is_empty()
+            && deliveries.is_empty()
+            && reports.iter().all(Option::is_none));
+        self.review();
+        for Delivery { words, arrivals } in deliveries {
+            self.arrived.push((words.wait().await?, arrivals));
+        }
+        for (index, reports) in reports.into_iter().enumerate() {
+            let Some(reports) = reports else { continue };
+            for (trial, fate) in self.boards[index].take_reports(reports.wait().await?) {
+                match fate {
+                    Fate::Overflowed => self.place(trial, index + 1),
+                    Fate::Recalled => self.place(trial, 0),
+                    Fate::Unsettled => self.findings.add_unsettled(trial.seed),
+                }
+            }
+        }
+        Ok(is_busy)
+    }
+
+    /// Sends for enough new soups to keep the first board full, unless a larger one is behind.
+    fn order_soups(&mut self, work: &mut Work) -> Option<Delivery> {
+        let coming = self.arrived.iter().map(|it| it.1.len()).sum::<usize>();
+        let room =
+            (2 * self.boards[0].places()).saturating_sub(self.boards[0].soups() + coming) as u64;
+        let allowed = if 2 * self.settled < PROBE { PROBE - self.started } else { room };
+        if self.boards[1..].iter().any(Board::is_behind) {
+            return None;
+        }
+        let seeds = Vec::from_iter(
+            std::iter::from_fn(|| self.wanted.pop_first()).take(room.min(allowed) as usize),
+        );
+        self.started += seeds.len() as u64;
+
+        let setup = self.findings.soups.setup(*seeds.first()?);
+        let patch = setup.seeded().expect("it is no whole world");
+        let frame = Region::between(patch.min & IVec3::new(!31, !0, !0), patch.end());
+        let soups = Vec::from_iter(seeds.iter().map(|&seed| self.findings.soups.soup(seed)));
+        let first = Block::first_of(&self.gpu, soups.len(), frame);
+        first.fill_with_soups(work, &soups, setup.bounds());
+        let length = Block::plane_words(frame.size) as usize / 2;
+        let arrival = |(at, &seed): (usize, &u64)| Arrival {
+            trial: Trial::new(seed),
+            generation: 0,
+            sign: Sign::Fresh,
+            frame,
+            words: at * length..(at + 1) * length,
+        };
+        Some(Delivery {
+            words: work.read(&first.buffer),
+            arrivals: seeds.iter().enumerate().map(arrival).collect(),
+        })
+    }
+
+    fn review(&mut self) {
+        let (words, arrivals): (Vec<_>, Vec<_>) =
+            std::mem::take(&mut self.arrived).into_iter().unzip();
+        let with_words = arrivals
+            .into_iter()
+            .zip(&words)
+            .flat_map(|(all, words)| all.into_iter().map(move |it| (it, words)));
+        let (queue, shortest) = (Mutex::new(with_words), self.findings.shortest_of_longest());
+        // With no threads, rayon uses this one.
+        self.reviewers.par_iter_mut().with_max_len(1).for_each(|reviewer| {
+            let next =
+                || Vec::from_iter(queue.lock().expect("no review is under way").by_ref().take(16));
+            for (arrival, words) in
+                std::iter::repeat_with(next).take_while(|it| !it.is_empty()).flatten()
+            {
+                reviewer.review(arrival, words, shortest);
+            }
+        });
+        for index in 0..self.reviewers.len() {
+            let reviewer = &mut self.reviewers[index];
+            self.settled += reviewer.settled.len() as u64;
+            reviewer.settled.drain(..).for_each(|seed| self.findings.seeds.add(seed..=seed));
+            self.contenders.append(&mut reviewer.contenders);
+            std::mem::take(&mut reviewer.going_on)
+                .into_iter()
+                .for_each(|trial| self.place(trial, 0));
+        }
+        if self.contenders.len() >= MOST_CONTENDERS {
+            self.time_contenders();
+        }
+    }
+
+    /// Has a soup wait for the first board that it fits, from that one on.
+    fn place(&mut self, trial: Trial, least: usize) {
+        match self.boards[least..].iter_mut().find(|board| board.fits(&trial)) {
+            Some(board) => board.add(trial),
+            None => self.findings.add_unsettled(trial.seed),
+        }
+    }
+
+    /// A review comes a little after a soup has settled, so only the latest need be timed exactly.
+    fn time_contenders(&mut self) {
+        let mut contenders = std::mem::take(&mut self.contenders);
+        contenders.sort_unstable_by_key(|ash| std::cmp::Reverse(ash.generation()));
+        let stepper = &self.reviewers[0].table.stepper;
+        for some in contenders.chunks(self.reviewers.len()) {
+            let shortest = self.findings.shortest_of_longest();
+            let may_count = some.par_iter().filter(|ash| ash.generation() >= shortest);
+            let timed: Vec<_> =
+                may_count.map(|ash| (ash.trial.seed, ash.lifespan(stepper))).collect();
+            timed
+                .into_iter()
+                .for_each(|(seed, generation)| self.findings.add_lifespan(seed, generation));
+        }
+    }
+
+    /// Of every soup that it has finished with.
+    pub fn findings(&mut self) -> &Findings {
+        self.time_contenders();
+        for reviewer in &mut self.reviewers {
+            self.findings.finds.add(std::mem::take(&mut reviewer.finds));
+        }
+        &self.findings
+    }
+}

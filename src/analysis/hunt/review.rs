@@ -1,0 +1,173 @@
+//! The CPU's part: takes out the ships that are leaving a soup, and counts its ash once that repeats.
+
+use std::ops::Range;
+
+use glam::IVec3;
+
+use super::Soups;
+use super::findings::Finds;
+use super::trial::{Ash, Escapee, Trial};
+use crate::analysis::census::{Cycle, Figure, Surroundings, Table, flat};
+use crate::analysis::course::Course;
+use crate::pattern::Region;
+
+/// A ship is taken out once it is this far from cells that still burn. Nearer ones are too often overtaken.
+const HEAD_START: u32 = 4;
+
+/// Why a soup is reviewed.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sign {
+    Fresh,
+    NearBorder,
+    /// It has the population that it had a round ago.
+    Steady,
+    /// It has the fingerprint that it had so many generations ago.
+    Repeats(u64),
+}
+
+/// A soup, with where its cells are on the plane and among the words that have been read.
+pub struct Arrival {
+    pub trial: Trial,
+    pub generation: u64,
+    pub sign: Sign,
+    pub frame: Region,
+    pub words: Range<usize>,
+}
+
+/// It keeps the outcomes of its reviews until they are taken.
+pub struct Reviewer {
+    pub table: Table,
+    pub going_on: Vec<Trial>,
+    pub settled: Vec<u64>,
+    pub finds: Finds,
+    pub contenders: Vec<Ash>,
+}
+
+fn bounds_of<'a>(figures: impl Iterator<Item = &'a Figure>) -> Option<Region> {
+    figures.map(|it| it.frame).reduce(|a, b| a.union(b))
+}
+
+impl Reviewer {
+    pub fn new(soups: Soups) -> Self {
+        let (going_on, settled, finds, contenders) = Default::default();
+        Self { table: Table::new(soups.rule), going_on, settled, finds, contenders }
+    }
+
+    /// A soup that settles is a contender if it may have lasted `long`.
+    pub fn review(
+        &mut self,
+        Arrival { mut trial, generation, sign, frame, words }: Arrival,
+        read: &[u64],
+        long: u64,
+    ) {
+        let mut cells = Figure { frame, words: read[words].to_vec() }.trimmed();
+        if sign != Sign::Fresh && generation > trial.keeps_ships_until {
+            for ship in self.take_out_ships(&mut cells, generation, sign) {
+                if let Some(other) =
+                    trial.ship_in_the_way(&ship.course_from(generation), generation, f64::INFINITY)
+                {
+                    trial.recall(other, generation);
+                    return self.going_on.push(trial);
+                }
+                trial.ships.push(ship);
+            }
+        }
+        let cycle = match sign {
+            _ if cells.words.is_empty() => {
+                Some(Cycle { phases: vec![cells.clone()], shift: IVec3::ZERO })
+            }
+            Sign::Steady => self.table.stepper.cycle(&cells, Surroundings::Plane, 2),
+            Sign::Repeats(lap) => {
+                self.table.stepper.cycle(&cells, Surroundings::Plane, lap as usize)
+            }
+            Sign::Fresh | Sign::NearBorder => None,
+        };
+        trial.reviews.push((generation, cells));
+        let Some(cycle) = cycle.filter(|it| it.shift == IVec3::ZERO) else {
+            trial.false_alarms += u32::from(sign == Sign::Steady);
+            return self.going_on.push(trial);
+        };
+        let ash = Some(cycle.envelope()).filter(|it| it.volume() > 0).map(Course::still);
+        if let Some(ship) =
+            ash.and_then(|ash| trial.ship_in_the_way(&ash, generation, f64::INFINITY))
+        {
+            trial.recall(ship, generation);
+            return self.going_on.push(trial);
+        }
+        let ash = Ash { trial, cycle };
+        self.count(&ash);
+        self.settled.push(ash.trial.seed);
+        self.contenders.extend((generation >= long).then_some(ash));
+    }
+
+    /// Those that will stay clear of the box round all other cells, and of each other.
+    ///
+    /// A soup that has spread far may have ships that are slow to repeat, or that come in distant pieces.
+    fn take_out_ships(&mut self, cells: &mut Figure, generation: u64, sign: Sign) -> Vec<Escapee> {
+        let side = cells.frame.size.max_element();
+        let (reach, patience) =
+            ((side / 32).clamp(3, 24), (side.next_power_of_two() / 32).pow(2).max(4) as usize);
+        let (mut others, mut ships) = (cells.clone().clumps(reach), Vec::new());
+        // Only the outermost can be leaving.
+        while let Some(all) = bounds_of(others.iter()) {
+            let is_outermost = |it: &Figure| !all.contains(it.frame.grown(flat(1, 1)));
+            let mut as_ship = |(at, clump): (usize, &mut Figure)| {
+                let is_small = clump.frame.size.max_element() <= 16 + side / 8;
+                let kind = (is_small && is_outermost(clump))
+                    .then(|| self.table.look_up(clump, patience))??;
+                (kind.shift != IVec3::ZERO).then_some((at, kind))
+            };
+            let Some((at, kind)) = others.iter_mut().enumerate().find_map(&mut as_ship) else {
+                break;
+            };
+            ships.push(Escapee { generation, cells: others.swap_remove(at), kind });
+        }
+        let gap = if sign == Sign::NearBorder { HEAD_START } else { 1 };
+        loop {
+            let rest = bounds_of(others.iter()).map(|it| Course::still(it.grown(flat(gap, gap))));
+            let course = |at: usize| ships[at].course_from(generation);
+            let stays = |&at: &usize| {
+                (0..at)
+                    .map(course)
+                    .chain(rest)
+                    .any(|it| course(at).overlaps_within(&it, f64::INFINITY))
+            };
+            let Some(at) = (0..ships.len()).find(stays) else { break };
+            others.push(ships.swap_remove(at).cells);
+        }
+        // The ships lie outside the box round the rest.
+        if !ships.is_empty() {
+            *cells = bounds_of(others.iter()).map_or(Figure::of(&[]), |rest| cells.reframed(rest));
+        }
+        ships
+    }
+
+    fn count(&mut self, ash: &Ash) {
+        let (phases, generation) = (&ash.cycle.phases, ash.generation());
+        let all = phases[1..].iter().fold(phases[0].clone(), |all, phase| all.joined(phase));
+        // Cells that are this far apart in every phase never affect each other.
+        let mut kinds = Vec::new();
+        for mut clump in all.clumps(2) {
+            if phases.len() > 1 {
+                clump.merge(&phases[0], |a, b| a & b);
+                clump = clump.trimmed();
+            }
+            let kind = self.table.look_up(&mut clump, phases.len());
+            kinds.push((kind.expect("it repeats, since the whole does"), generation));
+        }
+        kinds.extend(ash.trial.ships.iter().map(|ship| (ship.kind.clone(), ship.generation)));
+        let mut lifespan = None;
+        for (kind, seen) in &kinds {
+            // `vida run` takes its census when the soup has just settled.
+            let settled = || {
+                kind.codes_after(
+                    *lifespan.get_or_insert_with(|| ash.lifespan(&self.table.stepper)) as i64
+                        - *seen as i64,
+                )
+            };
+            for code in kind.codes().unwrap_or_else(settled) {
+                self.finds.count(code, ash.trial.seed, generation);
+            }
+        }
+    }
+}

@@ -1,0 +1,206 @@
+//! `vida hunt`.
+
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use pollster::FutureExt;
+
+use super::arguments::HuntArguments;
+use super::headless::Headless;
+use super::list::table;
+use super::progress::{self, Bar};
+use super::{Failure, print, tell};
+use crate::analysis::hunt::{Find, Findings, Hunt, Soups};
+use crate::gpu::Gpu;
+use crate::platform::Output;
+use crate::scene::Request;
+use crate::text;
+use crate::words::{Count, format_despite_name, message};
+
+/// A kill loses at most this much work.
+const SAVE_INTERVAL: Duration = Duration::from_secs(5);
+/// Of a file that is taken for a hunt. A billion soups make about a thousandth of it.
+const LONGEST_FILE: u64 = 1 << 30;
+/// The summary shows so many of the commonest objects, and of the rarest.
+const SHOWN: usize = 15;
+
+pub fn hunt(arguments: &HuntArguments) -> Result<(), Failure> {
+    let output = arguments.output.as_deref().filter(|&path| path != Path::new("-"));
+    if let Some(path) = output {
+        if Output::is_stream(path) {
+            return Err(Failure::Input(format!(
+                "{}: a hunt is saved again and again, which needs a plain file",
+                path.display()
+            )));
+        }
+        Output::create(path)?;
+        format_despite_name(path, "JSON", &["json"]).inspect(tell);
+    }
+    let (findings, stop) = match arguments.seeds.clone() {
+        Some(seeds) => run(arguments, seeds, output)?,
+        None => (merge(&arguments.merge)?, None),
+    };
+    save(&findings, output)?;
+    let is_json = arguments.json || output != arguments.output.as_deref();
+    print(&if is_json { findings.to_json() } else { in_words(&findings) })?;
+    stop.map_or(Ok(()), Err)
+}
+
+fn refusal(path: &Path, problem: impl std::fmt::Display) -> Failure {
+    Failure::Input(format!("{}: {problem}", path.display()))
+}
+
+fn read(path: &Path) -> Result<Findings, Failure> {
+    if path.metadata().is_ok_and(|file| file.len() > LONGEST_FILE) {
+        return Err(refusal(path, "it is too large to be a hunt"));
+    }
+    let text =
+        text::read_file(path).map_err(|cause| refusal(path, format!("cannot be read: {cause}")))?;
+    Findings::from_json(&text).map_err(|problem| refusal(path, problem))
+}
+
+fn save(findings: &Findings, path: Option<&Path>) -> Result<(), Failure> {
+    let write = |path| {
+        Output::update(path, |out| {
+            std::io::Write::write_all(out, (findings.to_json() + "\n").as_bytes())
+        })
+    };
+    Ok(path.map_or(Ok(()), write)?)
+}
+
+fn merge(paths: &[PathBuf]) -> Result<Findings, Failure> {
+    let mut all = read(&paths[0])?;
+    for path in &paths[1..] {
+        all.add(read(path)?).map_err(|mismatch| refusal(path, mismatch))?;
+    }
+    Ok(all)
+}
+
+fn soups(arguments: &HuntArguments) -> Result<Soups, Failure> {
+    let (rule, patch) = (arguments.rule.clone(), arguments.patch.unwrap_or(Soups::USUAL_PATCH));
+    if rule.as_ref().is_some_and(|rule| rule.topology().is_some()) {
+        return Err(Failure::input(
+            "a hunt is on the unbounded plane: leave the size off the rule",
+        ));
+    }
+    let request = Request { rule, density: arguments.soup, ..Request::default() };
+    let (setup, notices) = request.resolve().map_err(Failure::input)?;
+    notices.iter().for_each(tell);
+    let (density, symmetry) =
+        (setup.soup().expect("no file was given").density, arguments.symmetry.unwrap_or_default());
+    let soups = Soups { rule: setup.rule, density, patch, symmetry };
+    soups.check().map(|()| soups).map_err(Failure::input)
+}
+
+/// Also returns why it stopped early, if it did.
+fn run(
+    arguments: &HuntArguments,
+    seeds: RangeInclusive<u64>,
+    output: Option<&Path>,
+) -> Result<(Findings, Option<Failure>), Failure> {
+    let mut findings = Findings::none(soups(arguments)?);
+    if let Some(path) = output.filter(|path| path.metadata().is_ok_and(|file| file.len() > 0)) {
+        findings
+            .add(read(path)?)
+            .map_err(|mismatch| refusal(path, format!("cannot go on from it, as {mismatch}")))?;
+        tell(&format!(
+            "going on from the {} soups in {}",
+            Count(findings.soup_count()),
+            path.display()
+        ));
+    }
+    progress::catch_interrupts();
+    let mut headless = Headless::open(&arguments.gpu)?;
+    let explodes =
+        headless.with_retries(None, |gpu| add_to(&mut findings, gpu, seeds.clone(), output))?;
+    let (left, explosion) =
+        (findings.lacking(seeds), message!("hunt-explodes", rule = findings.soups.rule.title()));
+    let stop = match progress::interruption() {
+        _ if left == 0 => {
+            explodes.then(|| tell(&explosion));
+            None
+        }
+        Some(_) if output.is_some() => Some(Failure::Interrupted(format!(
+            "interrupted with {} soups to go: the same command goes on from here",
+            Count(left)
+        ))),
+        Some(_) => {
+            Some(Failure::Interrupted(format!("interrupted with {} soups to go", Count(left))))
+        }
+        None => Some(Failure::input(explosion)),
+    };
+    Ok((findings, stop))
+}
+
+/// The findings are brought up to date whenever they are saved. It returns whether the rule explodes.
+fn add_to(
+    findings: &mut Findings,
+    gpu: &Gpu,
+    seeds: RangeInclusive<u64>,
+    output: Option<&Path>,
+) -> Result<bool, Failure> {
+    let (before, wanted, seconds) =
+        (findings.soup_count(), findings.lacking(seeds.clone()), findings.seconds);
+    findings.add_adapter(gpu.name());
+    let (mut hunt, bar) = (Hunt::new(gpu, findings.clone(), seeds, false), Bar::soups(wanted));
+    let (started, mut saved) = (Instant::now(), Instant::now());
+    loop {
+        let goes_on = hunt.go_on().block_on()? && progress::interruption().is_none();
+        bar.progress.set(hunt.soups_done() - before, wanted);
+        if !goes_on || saved.elapsed() >= SAVE_INTERVAL {
+            *findings = hunt.findings().clone();
+            (findings.seconds, saved) = (seconds + started.elapsed().as_secs_f64(), Instant::now());
+            if !goes_on {
+                return Ok(hunt.explodes());
+            }
+            save(findings, output)?;
+        }
+    }
+}
+
+fn in_words(findings: &Findings) -> String {
+    let (census, objects) = (findings.census(), findings.objects());
+    let mut lines = vec![format!(
+        "{} soups of {} left {} objects of {} kinds, in {:.1} s",
+        Count(findings.soup_count()),
+        findings.soups.rule,
+        Count(objects),
+        Count(census.len() as u64),
+        findings.seconds,
+    )];
+    let width = census.first().map_or(0, |it| Count(it.2.count).to_string().len());
+    let row = |&(code, name, find): &(&str, Option<&str>, &Find)| {
+        let share = format!("{:8.4}%", 100.0 * find.count as f64 / objects as f64);
+        let seed = find.seeds.first().map(|seed| format!("seed {seed}")).unwrap_or_default();
+        vec![
+            format!("{:>width$}", Count(find.count)),
+            share,
+            seed,
+            name.unwrap_or_default().into(),
+            code.into(),
+        ]
+    };
+    let mut rows = Vec::from_iter(census.iter().map(row));
+    if let Some(hidden) = rows.len().checked_sub(2 * SHOWN).filter(|&hidden| hidden > 1) {
+        let gap = ["", "", "", &format!("({hidden} more in --json)"), ""].map(String::from);
+        rows.splice(SHOWN..SHOWN + hidden, [gap.to_vec()]);
+    }
+    lines.extend((!rows.is_empty()).then(|| format!("\n{}\n", table(&rows))));
+    let longest = findings
+        .longest
+        .iter()
+        .take(3)
+        .map(|it| format!("seed {} ({} generations)", it.seed, Count(it.generation)));
+    lines.extend(
+        (!findings.longest.is_empty())
+            .then(|| format!("longest: {}", Vec::from_iter(longest).join(", "))),
+    );
+    if let [first, ..] = findings.unsettled[..] {
+        lines.push(format!(
+            "never settled: {}, of which the first is seed {first}",
+            Count(findings.unsettled.len() as u64)
+        ));
+    }
+    lines.join("\n")
+}

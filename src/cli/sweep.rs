@@ -1,0 +1,198 @@
+//! `vida sweep`.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use pollster::FutureExt;
+
+use super::arguments::SweepArguments;
+use super::headless::Headless;
+use super::progress::{self, Bar};
+use super::{Failure, tell};
+use crate::analysis::sweep::{self, Outcome};
+use crate::export::Plot;
+use crate::platform::Output;
+use crate::rule::{Counts, Rule};
+use crate::scene::{Request, RequestError, RuleArgument, Setup, Share, Size, Soup, Start};
+use crate::text;
+use crate::words::{Count, format_despite_name};
+use crate::world::World;
+
+/// The side of a world in 2D and in 3D, unless one is given.
+const USUAL_SIDES: [u32; 2] = [128, 32];
+/// Of a file of rules.
+const LONGEST_FILE: u64 = 64 << 20;
+
+pub fn sweep(arguments: &SweepArguments) -> Result<(), Failure> {
+    let SweepArguments { seeds, generations, output, .. } = arguments;
+    let worlds = worlds(arguments)?;
+    let densities = Vec::from_iter(arguments.soup.iter().flat_map(|it| it.0.iter().copied()));
+    check_outputs(arguments)?;
+    progress::catch_interrupts();
+    let mut table = Output::create(output)?;
+    let picture = arguments.plot.as_deref().map(Output::create).transpose()?;
+    let mut headless = Headless::open(&arguments.gpu)?;
+    let mut shapes = worlds
+        .chunk_by(|a, b| (a.size, a.edges, a.rule.states) == (b.size, b.edges, b.rule.states));
+    shapes.try_for_each(|alike| World::check_fits(&headless.gpu.capacity, &alike[0]))?;
+
+    let soups = || densities.iter().flat_map(|it| seeds.clone().map(|seed| Soup::even(it.0, seed)));
+    let mut setups = worlds
+        .iter()
+        .flat_map(|world| soups().map(|soup| Setup { start: Start::Soup(soup), ..world.clone() }))
+        .peekable();
+    let total =
+        (worlds.len() * densities.len()) as f64 * ((seeds.end() - seeds.start()) as f64 + 1.0);
+    let (mut plot, mut done, bar) =
+        (picture.as_ref().map(|_| Plot::new(*generations)), 0, Bar::share());
+    let mut is_read =
+        write(&mut table, |out| writeln!(out, "rule,soup,seed,generation,population,changed"))?;
+    while let Some(next) = setups.peek().filter(|_| is_read || plot.is_some()) {
+        let company = sweep::company_for(&headless.gpu, next);
+        let some = Vec::from_iter(setups.by_ref().take(company));
+        let progress = bar.progress.part(done as f64 / total, (done + some.len()) as f64 / total);
+        let outcomes = headless.with_retries(None, |gpu| {
+            Ok(progress::wait(sweep::run(gpu, &some, *generations, worlds.len() == 1, &progress))??)
+        });
+        let outcomes = match outcomes {
+            // The rows so far are worth keeping.
+            Err(stop @ (Failure::Interrupted(_) | Failure::Input(_))) => {
+                if is_read {
+                    table.finish()?;
+                }
+                return Err(after_rows(stop, done));
+            }
+            other => other?,
+        };
+        let mut rows = some.iter().zip(&outcomes);
+        plot.iter_mut()
+            .for_each(|plot| rows.clone().for_each(|(setup, outcome)| plot.add(setup, outcome)));
+        is_read = is_read
+            && write(&mut table, |out| rows.try_for_each(|row| write_row(out, row, *generations)))?;
+        done += some.len();
+    }
+    drop(bar);
+    if is_read {
+        table.finish()?;
+    }
+    if let Some((plot, mut file)) = plot.zip(picture) {
+        let picture = plot.draw(&headless.gpu).block_on()?;
+        file.write(|out| picture.write_png(None, out))?;
+        file.finish()?;
+    }
+    Ok(())
+}
+
+fn after_rows(stop: Failure, rows: usize) -> Failure {
+    let kept = format!("after {} rows, which are kept", Count(rows as u64));
+    match stop {
+        Failure::Input(cause) => Failure::Input(format!("stopped {kept}: {cause}")),
+        _ => Failure::Interrupted(format!("interrupted {kept}")),
+    }
+}
+
+/// Returns whether anyone is still reading. A reader that has seen enough, such as `head`, is no failure.
+fn write(
+    table: &mut Output,
+    rows: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<bool, Failure> {
+    let mut is_read = true;
+    table.write(|out| {
+        let written = rows(out).and_then(|()| out.flush());
+        is_read = !written.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::BrokenPipe);
+        if is_read { written } else { Ok(()) }
+    })?;
+    Ok(is_read)
+}
+
+fn write_row(
+    out: &mut dyn Write,
+    (setup, outcome): (&Setup, &Outcome),
+    generation: u64,
+) -> io::Result<()> {
+    let (rule, Soup { density, seed, .. }) =
+        (setup.rule.to_string(), setup.soup().expect("each is a soup"));
+    // A 3D rule has commas, and no rule has quotes.
+    let quote = if rule.contains(',') { "\"" } else { "" };
+    writeln!(
+        out,
+        "{quote}{rule}{quote},{density},{seed},{generation},{},{}",
+        outcome.population, outcome.changed
+    )
+}
+
+fn check_outputs(
+    SweepArguments { output, plot, rules, .. }: &SweepArguments,
+) -> Result<(), Failure> {
+    let files =
+        [("--output", Some(output)), ("--plot", plot.as_ref()), ("--rules", rules.as_ref())];
+    for [(one, a), (other, b)] in [[0, 1], [0, 2], [1, 2]].map(|pair| pair.map(|at| files[at])) {
+        if a.zip(b).is_some_and(|(a, b)| Output::is_same_file([a, b])) {
+            return Err(Failure::Input(format!("{one} and {other} name the same file")));
+        }
+    }
+    format_despite_name(output, "CSV", &["csv"]).inspect(tell);
+    plot.as_deref().and_then(|path| format_despite_name(path, "PNG", &["png"])).inspect(tell);
+    Ok(())
+}
+
+/// One for each rule, as `vida run` would make it.
+fn worlds(arguments: &SweepArguments) -> Result<Vec<Setup>, Failure> {
+    let world = |rule: Option<RuleArgument>| {
+        let has_size =
+            arguments.size.is_some() || rule.as_ref().is_some_and(|it| it.topology().is_some());
+        let (size, edges, density) = (arguments.size, arguments.edges, Some(Share(0.0)));
+        let (mut setup, notices) =
+            Request { rule, size, edges, density, seed: Some(0), ..Request::default() }
+                .resolve()?;
+        notices.iter().for_each(tell);
+        if !has_size {
+            setup.size = Size::Side(USUAL_SIDES[usize::from(setup.rule.is_3d())])
+                .cells(setup.rule.dimensions());
+        }
+        Ok::<_, RequestError>(setup)
+    };
+    let typed = arguments.rule.iter().map(|rule| world(Some(rule.clone())).map_err(Failure::input));
+    let mut worlds = typed.collect::<Result<Vec<_>, _>>()?;
+    match arguments.rules.as_deref() {
+        Some(all) if all.as_os_str().eq_ignore_ascii_case("all") => {
+            let life = world(None).map_err(Failure::input)?;
+            if life.rule.is_3d() {
+                return Err(Failure::input("--rules all means the 2D rules, but the size is 3D"));
+            }
+            let rules =
+                (0..1 << 18).map(|bits| Rule::planar(Counts(bits >> 9), Counts(bits & 511)));
+            worlds.extend(rules.map(|rule| Setup { rule, ..life.clone() }));
+        }
+        Some(path) => {
+            for (line, rule) in rules_in(path)? {
+                let refusal =
+                    |error| Failure::Input(format!("{}, line {line}: {error}", path.display()));
+                worlds.push(world(Some(rule)).map_err(refusal)?);
+            }
+        }
+        None if worlds.is_empty() => worlds.push(world(None).map_err(Failure::input)?),
+        None => {}
+    }
+    Ok(worlds)
+}
+
+/// Each with the number of its line. A spreadsheet may have put it in quotes, under a heading.
+fn rules_in(path: &Path) -> Result<Vec<(usize, RuleArgument)>, Failure> {
+    let refusal = |problem: &str| Failure::Input(format!("{}: {problem}", path.display()));
+    if path.metadata().is_ok_and(|file| file.len() > LONGEST_FILE) {
+        return Err(refusal("a file of rules has at most 64 MiB"));
+    }
+    let text =
+        text::read_file(path).map_err(|cause| refusal(&format!("cannot be read: {cause}")))?;
+    let rule_in = |(number, line): (usize, &str)| {
+        let rule =
+            line.split('#').next()?.trim().trim_end_matches([',', ';']).trim_matches('"').trim();
+        let is_heading = ["rule", "rules"].iter().any(|it| rule.eq_ignore_ascii_case(it));
+        Some((number, rule.parse().ok()?)).filter(|_| !rule.is_empty() && !is_heading)
+    };
+    let rules = Vec::from_iter(
+        (1..).zip(text.lines().flat_map(|line| line.split('\r'))).filter_map(rule_in),
+    );
+    Some(rules).filter(|it| !it.is_empty()).ok_or_else(|| refusal("it has no rules"))
+}

@@ -1,0 +1,139 @@
+//! How a soup is like itself, in x and y.
+
+use std::fmt;
+use std::str::FromStr;
+
+use glam::UVec3;
+
+use crate::words::{Expected, message};
+
+// As in `shaders/world/soup.wgsl`.
+const MIRROR_X: u32 = 1;
+const MIRROR_Y: u32 = 2;
+const HALF_TURN: u32 = 4;
+const QUARTER_TURN: u32 = 8;
+const DIAGONAL: u32 = 16;
+const OTHER_DIAGONAL: u32 = 32;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Likeness {
+    #[default]
+    None,
+    /// Left and right.
+    Mirror,
+    /// Left and right, and top and bottom.
+    Mirrors,
+    HalfTurn,
+    QuarterTurn,
+    /// All the turns and mirrors of a square.
+    Full,
+    Diagonal,
+    Diagonals,
+}
+
+/// What the middle of a soup is, which decides whether its sides are odd or even.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Centre {
+    /// Whatever its patch has.
+    #[default]
+    Any,
+    Cell,
+    /// Between a cell and the one to its right.
+    Side,
+    Corner,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Symmetry {
+    pub likeness: Likeness,
+    centre: Centre,
+}
+
+/// Each by the name of its group, as soup searchers write it. `D2_x` and all after `D4_x` are Catagolue's.
+const GROUPS: [(&str, Likeness, Centre); 22] = [
+    ("C1", Likeness::None, Centre::Any),
+    ("D2", Likeness::Mirror, Centre::Any),
+    ("D4", Likeness::Mirrors, Centre::Any),
+    ("C2", Likeness::HalfTurn, Centre::Any),
+    ("C4", Likeness::QuarterTurn, Centre::Any),
+    ("D8", Likeness::Full, Centre::Any),
+    ("D2_x", Likeness::Diagonal, Centre::Any),
+    ("D4_x", Likeness::Diagonals, Centre::Any),
+    ("C2_1", Likeness::HalfTurn, Centre::Cell),
+    ("C2_2", Likeness::HalfTurn, Centre::Side),
+    ("C2_4", Likeness::HalfTurn, Centre::Corner),
+    ("C4_1", Likeness::QuarterTurn, Centre::Cell),
+    ("C4_4", Likeness::QuarterTurn, Centre::Corner),
+    ("D2_+1", Likeness::Mirror, Centre::Cell),
+    ("D2_+2", Likeness::Mirror, Centre::Corner),
+    ("D4_+1", Likeness::Mirrors, Centre::Cell),
+    ("D4_+2", Likeness::Mirrors, Centre::Side),
+    ("D4_+4", Likeness::Mirrors, Centre::Corner),
+    ("D4_x1", Likeness::Diagonals, Centre::Cell),
+    ("D4_x4", Likeness::Diagonals, Centre::Corner),
+    ("D8_1", Likeness::Full, Centre::Cell),
+    ("D8_4", Likeness::Full, Centre::Corner),
+];
+
+impl Symmetry {
+    pub const NONE: Self = Self { likeness: Likeness::None, centre: Centre::Any };
+
+    /// Each with the name of its group.
+    pub fn all() -> impl Iterator<Item = (Self, &'static str)> {
+        GROUPS.into_iter().map(|(group, likeness, centre)| (Self { likeness, centre }, group))
+    }
+
+    pub fn group(self) -> &'static str {
+        Self::all().find(|it| it.0 == self).expect("only those can be made").1
+    }
+
+    /// A bit for each move that leaves the soup as it is.
+    pub fn moves(self) -> u32 {
+        match self.likeness {
+            Likeness::None => 0,
+            Likeness::Mirror => MIRROR_X,
+            Likeness::Mirrors => MIRROR_X | MIRROR_Y | HALF_TURN,
+            Likeness::HalfTurn => HALF_TURN,
+            Likeness::QuarterTurn => HALF_TURN | QUARTER_TURN,
+            Likeness::Full => 2 * OTHER_DIAGONAL - 1,
+            Likeness::Diagonal => DIAGONAL,
+            Likeness::Diagonals => DIAGONAL | OTHER_DIAGONAL | HALF_TURN,
+        }
+    }
+
+    /// The largest box of at most that size that it can fill.
+    pub fn size_within(self, mut size: UVec3) -> UVec3 {
+        if self.moves() & (QUARTER_TURN | DIAGONAL) != 0 {
+            size = UVec3::splat(size.x.min(size.y)).with_z(size.z);
+        }
+        let remainders = match self.centre {
+            Centre::Any => return size,
+            Centre::Cell => [1, 1],
+            Centre::Side => [0, 1],
+            Centre::Corner => [0, 0],
+        };
+        // A single mirror has no middle along itself.
+        for axis in 0..if self.likeness == Likeness::Mirror { 1 } else { 2 } {
+            size[axis] = (size[axis] - (size[axis] + remainders[axis]) % 2).max(1);
+        }
+        size
+    }
+}
+
+impl FromStr for Symmetry {
+    type Err = Expected;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let is_it = |(it, group): &(Self, &str)| {
+            [group, &*it.to_string()].iter().any(|name| name.eq_ignore_ascii_case(text))
+        };
+        Self::all().find(is_it).map(|it| it.0).ok_or(Expected(message!("value-symmetry")))
+    }
+}
+
+impl fmt::Display for Symmetry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.centre == Centre::Any { self.likeness.fmt(f) } else { self.group().fmt(f) }
+    }
+}

@@ -1,0 +1,136 @@
+use fastrand::Rng;
+
+use super::*;
+use crate::pattern::Pattern;
+use crate::rule::Family;
+use crate::scene::{Setup, Soup, Start};
+use crate::testing::{self, Blocking, Reference, built_in, flat, gpu};
+use crate::world::Block;
+
+fn shapes() -> [Shape; 3] {
+    [Shape::software(2), Shape::DISCRETE, Shape::INTEGRATED.shallow()]
+}
+
+/// Around the origin, as a lone world has them.
+fn cells_at(batch: &Batch, place: u32) -> Pattern {
+    let (mut parcels, mut work, planes) =
+        (Parcels::default(), batch.gpu.work(0), batch.band.planes);
+    parcels.add(place, batch.board(), planes);
+    let (buffer, mut cells) = (batch.buffer_for(&parcels), Pattern::default());
+    batch.take(&mut work, &parcels, &buffer, false);
+    let words = work.read(&buffer);
+    work.submit();
+    let block = Block { region: Region::centred(batch.board().size), planes, buffer, start: 0 };
+    block.add_to(&mut cells, &words.wait().block().unwrap());
+    cells
+}
+
+/// Every other place is left out, and the members are in reverse order.
+fn assert_each_is_as_alone(rules: &[Rule], world @ (size, edges): (UVec3, Edges), shape: Shape) {
+    let family = rules.iter().map(Family::of).reduce(|a, b| a.joined(b).unwrap()).unwrap();
+    let is_one = rules.iter().all(|rule| *rule == rules[0]);
+    let kind = if is_one { Rules::One(rules[0]) } else { Rules::Any(family) };
+    let mut batch = Batch::new(&gpu(), kind, world, 2 * rules.len() as u32, shape).unwrap();
+    let members =
+        Vec::from_iter(rules.iter().enumerate().map(|(at, &rule)| (2 * at as u32 + 1, rule)).rev());
+    let soup = |place: u32| Soup::even(0.1 + 0.05 * f64::from(place), place.into());
+    let (mut work, generations) = (gpu().work(0), if size.z > 1 { 4 } else { 19 });
+    batch.seed(&mut work, members.iter().map(|&(place, _)| (place, soup(place))));
+    batch.enlist(members.iter().copied());
+    batch.step(&mut work, generations);
+    batch.step(&mut work, 1);
+    let reports = batch.report_changes(&mut work);
+    work.submit();
+    for (&(place, rule), report) in members.iter().zip(reports.wait().block().unwrap()) {
+        let mut reference =
+            Reference::seeded_as(&Setup { rule, size, edges, start: Start::Soup(soup(place)) });
+        reference.step(generations);
+        let before = reference.clone();
+        reference.step(1);
+        let (expected, all) = (reference.pattern(), reference.bounds.pieces(UVec3::ONE));
+        assert!(cells_at(&batch, place) == expected, "{rule} on {size} {edges}, {shape}");
+        let changed = all.filter(|it| reference.get(it.min) != before.get(it.min)).count();
+        assert_eq!(
+            (report.population.into(), report.changed),
+            (expected.population(), changed as u32),
+            "{rule}"
+        );
+        let across = |it: Region| (it.min.truncate(), it.size.truncate());
+        assert_eq!(
+            report.bounds.map(|it| across(it.moved(reference.bounds.min))),
+            expected.bounds().map(across)
+        );
+    }
+}
+
+#[test]
+fn under_one_rule_each_world_has_the_cells_that_it_would_alone() {
+    let worlds =
+        [(flat(128, 40), Edges::Torus), (flat(131, 9), Edges::Torus), (flat(50, 70), Edges::Wall)];
+    for (world, shape) in worlds.into_iter().zip(shapes()) {
+        assert_each_is_as_alone(&[Rule::LIFE; 5], world, shape);
+    }
+}
+
+#[test]
+fn with_a_rule_each_so_has_every_world_of_every_family() {
+    let mut rng = Rng::with_seed(19);
+    let rules = [(); 8].map(|()| testing::random_2d_rule(&mut rng));
+    assert_each_is_as_alone(&rules, (flat(128, 33), Edges::Torus), shapes()[0]);
+    assert_each_is_as_alone(&rules, (flat(128, 20), Edges::Wall), shapes()[1]);
+    let mut rules = Vec::from_iter((0..40).map(|_| testing::random_rule_of_any_family(&mut rng)));
+    rules.extend((0..12).map(|_| testing::random_3d_rule(&mut rng)));
+    let kind = |rule: &Rule| (rule.neighbourhood as u8, rule.is_totalistic());
+    rules.sort_by_key(kind);
+    let families = Vec::from_iter(rules.chunk_by(|a, b| kind(a) == kind(b)));
+    assert_eq!(families.len(), 6);
+    for (case, rules) in families.into_iter().enumerate() {
+        let size = if rules[0].is_3d() { UVec3::new(13, 6, 7) } else { flat(37, 21) };
+        let edges = [Edges::Torus, Edges::Wall][case % 2];
+        assert_each_is_as_alone(
+            &rules[..rules.len().min(8)],
+            (size, edges),
+            shapes()[1 + case % 2],
+        );
+    }
+}
+
+#[test]
+fn a_trail_holds_every_generation_and_no_more() {
+    // The second rule's background strobes, and its cells are those that differ from that.
+    let strobing = Rule::parse("B013/S4", crate::rule::Dimensions::Two).unwrap();
+    for (rule, side, shape) in [(Rule::LIFE, 128, shapes()[0]), (strobing, 256, shapes()[1])] {
+        let (size, start) = (flat(side, 128), built_in("r-pentomino"));
+        let mut batch =
+            Batch::new(&gpu(), Rules::One(rule), (size, Edges::Grow), 3, shape).unwrap();
+        let (mut parcels, mut work, middle) =
+            (Parcels::default(), gpu().work(0), batch.board().middle());
+        let patch = start.bounds().unwrap().aligned(64);
+        parcels.add(2, patch.moved(middle), 1);
+        let words = gpu().upload(
+            "",
+            bytemuck::cast_slice(&start.words(patch, 1)),
+            wgpu::BufferUsages::STORAGE,
+        );
+        batch.put(&mut work, &parcels, &words);
+        batch.enlist([(2, rule)].into_iter());
+        batch.step(&mut work, 48);
+        let reports = batch.report(&mut work);
+        work.submit();
+
+        let mut reference = Reference::empty(rule, size, Edges::Torus);
+        start.cells().for_each(|(cell, state)| reference.set(cell, state));
+        let differing = |_| {
+            reference.step(1);
+            let background = reference.get(reference.bounds.min);
+            let all = reference.bounds.pieces(UVec3::ONE);
+            all.filter(|it| reference.get(it.min) != background).reduce(|a, b| a.union(b))
+        };
+        let trail = (0..48).filter_map(differing).reduce(|a, b| a.union(b));
+        assert_eq!(
+            reports.wait().block().unwrap()[0].trail,
+            trail.map(|it| it.moved(middle)),
+            "{rule}"
+        );
+    }
+}

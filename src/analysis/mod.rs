@@ -4,6 +4,7 @@
 //! of the timeline's past, so that a task can run it while the world plays.
 
 mod activity;
+pub mod atlas;
 pub mod census;
 mod course;
 mod following;

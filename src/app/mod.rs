@@ -46,7 +46,7 @@ use turns::Visibility;
 use ui::Interface;
 
 use crate::platform::{self, Task};
-use crate::player::{EditCommand, ExploreCommand, Notice, Player, SlideCommand};
+use crate::player::{AtlasCommand, EditCommand, ExploreCommand, Notice, Player, SlideCommand};
 use crate::words::{Message, Worded};
 use crate::world::WorldError;
 
@@ -134,6 +134,7 @@ impl App {
             player.execute(SlideCommand::Present);
         }
         player.execute(EditCommand::SetBrush(settings.brush()));
+        player.execute(AtlasCommand::SetFavourites(settings.favourites()));
         player.execute(ExploreCommand::SetWhenSettled(settings.when_settled()));
         let mut app = Self {
             screen,

@@ -9,7 +9,9 @@ use super::screen::{Connection, Screen};
 use super::{App, AppError};
 use crate::gpu::GpuError;
 use crate::platform::Task;
-use crate::player::{EditCommand, ExploreCommand, Notice, Player, SlideCommand, WindowCommand};
+use crate::player::{
+    AtlasCommand, EditCommand, ExploreCommand, Notice, Player, SlideCommand, WindowCommand,
+};
 use crate::rule::Rule;
 use crate::scene::{Look, Preset, Scene, Setup, Start};
 use crate::words::message;
@@ -94,6 +96,7 @@ impl App {
         );
         (player.slides.language, player.slides.palette) = (slides.language, slides.palette);
         player.execute(EditCommand::SetBrush(old.editor.brush));
+        player.execute(AtlasCommand::SetFavourites(old.atlas.page.favourites.clone()));
         player.execute(ExploreCommand::SetWhenSettled(old.explorer.when_settled));
         player.execute(SlideCommand::ShowSaved(scenes));
         if let Some(deck) = slides.deck.clone() {

@@ -12,9 +12,10 @@ use web_time::Instant;
 use super::storage::{self, StorageError};
 use crate::platform::{self, Folder};
 use crate::player::{
-    Command, EditCommand, ExploreCommand, LookCommand, PlaybackCommand, Player, SlideCommand,
-    WhenSettled,
+    AtlasCommand, Command, EditCommand, ExploreCommand, LookCommand, PlaybackCommand, Player,
+    SlideCommand, WhenSettled,
 };
+use crate::rule::Rule;
 use crate::scene::{Look, Site, Speed};
 use crate::text;
 use crate::words::{Language, Message};
@@ -111,6 +112,12 @@ impl Settings {
         self.get("brush").unwrap_or(1)
     }
 
+    /// Those that this version cannot read are left out.
+    pub fn favourites(&self) -> Vec<Rule> {
+        let all = self.table.get("favourite-rules").and_then(Value::as_array).into_iter().flatten();
+        all.filter_map(|rule| rule.clone().try_into().ok()).collect()
+    }
+
     pub fn when_settled(&self) -> WhenSettled {
         self.get("when-settled").unwrap_or_default()
     }
@@ -143,6 +150,10 @@ impl Settings {
             Command::Explore(ExploreCommand::SetWhenSettled(then)) => {
                 ("when-settled", then.to_string().into())
             }
+            Command::Atlas(AtlasCommand::ToggleFavourite(_)) => (
+                "favourite-rules",
+                Vec::from_iter(player.atlas.page.favourites.iter().map(Rule::to_string)).into(),
+            ),
             Command::Edit(EditCommand::SetBrush(_)) => ("brush", player.editor.brush.into()),
             Command::Slide(SlideCommand::SetLanguage(language)) => {
                 ("language", language.code().into())
@@ -179,7 +190,6 @@ mod tests {
     use super::*;
     use crate::pattern::{Edges, Pattern};
     use crate::player::testing::{TestPlayer, commands};
-    use crate::rule::Rule;
     use crate::scene::PaletteName;
     use crate::testing::{flat, setup};
 
@@ -200,14 +210,15 @@ mod tests {
             LookCommand::NextPalette,
             PlaybackCommand::Faster,
             LookCommand::ToggleGrid,
-            EditCommand::SetBrush(8)
+            EditCommand::SetBrush(8),
+            AtlasCommand::ToggleFavourite(Rule::LIFE)
         ];
         for (settings, command) in commands.map(|command| (load(), command)) {
             choose(settings, command).unwrap();
         }
         let (palette, speed) = (PaletteName::Light, Speed::Paced(60.0));
         assert_eq!(load().look(), Look { palette, speed, hide_grid: true, ..Look::default() });
-        assert_eq!(load().brush(), 8);
+        assert_eq!((load().brush(), load().favourites()), (8, vec![Rule::LIFE]));
 
         std::fs::write(&path, "version = 1\nreduced-motion = true\nlater = 3\n").unwrap();
         assert!(load().reduced_motion());

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    CameraCommand, EditCommand, ExploreCommand, LookCommand, PlaybackCommand, SlideCommand,
-    UndoCommand, WorldCommand,
+    AtlasCommand, CameraCommand, EditCommand, ExploreCommand, LookCommand, PlaybackCommand,
+    SlideCommand, UndoCommand, WorldCommand,
 };
 use crate::pattern::Tracing;
 use crate::scene::{Deck, Revision, Site};
@@ -49,6 +49,7 @@ sum_of_parts! {
     Edit(EditCommand),
     Explore(ExploreCommand),
     Slide(SlideCommand),
+    Atlas(AtlasCommand),
     Window(WindowCommand),
 }
 
@@ -57,7 +58,9 @@ impl Command {
     pub fn is_deliberate(&self) -> bool {
         !matches!(
             self,
-            Self::Edit(EditCommand::Point(_)) | Self::Explore(ExploreCommand::Inspect(_))
+            Self::Edit(EditCommand::Point(_))
+                | Self::Explore(ExploreCommand::Inspect(_))
+                | Self::Atlas(AtlasCommand::Lay(_))
         )
     }
 }

@@ -1,15 +1,16 @@
 //! Runs and shows the open worlds. It executes commands, and never blocks on the GPU.
 //!
 //! ```text
-//!   Command ──▶ Player::execute ──▶ edit    explore    slides       each owns its state and its tasks,
-//!                                     │        │         │
-//!                                     ▼        ▼         ▼
+//!   Command ──▶ Player::execute ──▶ edit  explore  slides  atlas    each owns its state and its tasks,
+//!                                     │      │       │       │
+//!                                     ▼      ▼       ▼       ▼
 //!                          Context:  session  playback  viewing     and acts on these
 //! ```
 //!
 //! The upper parts never call each other. What one does to the context, the others learn from an
 //! [`Effect`]. The player's owner gives it time in `turns.rs`.
 
+mod atlas;
 mod bookmark;
 mod command;
 mod context;
@@ -27,11 +28,12 @@ mod turns;
 mod undo;
 mod viewing;
 
+pub use atlas::{Atlas, AtlasCommand};
 pub use bookmark::{Bookmark, BookmarkKey, CaptureFor};
 pub use command::{Command, WindowCommand};
 use context::{Context, Effect};
 pub use edit::{BRUSHES, EditCommand, Editor, Tool};
-pub use explore::{ExploreCommand, Explorer, WhenSettled};
+pub use explore::{Exhibit, ExploreCommand, Explorer, WhenSettled};
 pub use notice::{Event, Notice};
 pub use playback::{Playback, PlaybackCommand, Replay};
 pub use session::{Statistics, Status, WorldCommand};
@@ -49,6 +51,7 @@ pub struct Player {
     pub editor: Editor,
     pub explorer: Explorer,
     pub slides: Slides,
+    pub atlas: Atlas,
 }
 
 impl Player {
@@ -66,12 +69,14 @@ impl Player {
             editor: Editor::default(),
             explorer: Explorer::default(),
             slides: Slides::beginning_with(scene),
+            atlas: Atlas::default(),
         }
     }
 
     /// Hands a command to the part that owns it.
     pub fn execute(&mut self, command: impl Into<Command>) {
-        let (command, Self { context, editor, explorer, slides }) = (command.into(), &mut *self);
+        let (command, Self { context, editor, explorer, slides, atlas }) =
+            (command.into(), &mut *self);
         if command.is_deliberate() {
             context.playback.schedule.observe_next();
         }
@@ -87,6 +92,7 @@ impl Player {
             Command::Edit(command) => editor.execute(command, context),
             Command::Explore(command) => explorer.execute(command, context),
             Command::Slide(command) => slides.execute(command, context),
+            Command::Atlas(command) => atlas.execute(command, context),
             Command::Window(_) => {}
         }
         context.needs_frame = true;

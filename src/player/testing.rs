@@ -110,7 +110,7 @@ impl TestPlayer {
 
     /// Whether one will end with no further update.
     fn has_running_task(&self) -> bool {
-        let Player { context, editor, explorer, slides } = &self.player;
+        let Player { context, editor, explorer, slides, atlas } = &self.player;
         let (world, other) = (context.world(), context.session.other());
         let may_need_world = world.is_working()
             || explorer.is_searching()
@@ -123,6 +123,7 @@ impl TestPlayer {
             || other.is_some_and(|it| it.is_lent())
             || world.statistics.confirming.is_some() && world.timeline().is_some()
             || explorer.tracker.sampling.is_some()
+            || atlas.making.is_some()
             || slides.preloader.loading.is_some()
             || context.viewing.compiling.is_some()
     }

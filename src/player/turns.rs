@@ -67,11 +67,13 @@ impl Player {
         context.playback.schedule.collect();
         context.gpu.check()?;
         context.viewing.compile();
+        session::compile_stand_in(context);
         session::collect(context, self.slides.is_on_slide())?;
         self.spread_effects();
         self.slides.collect(&mut self.context);
         self.editor.collect(&mut self.context);
         self.explorer.collect(&mut self.context);
+        self.atlas.collect(&mut self.context);
         self.spread_effects();
         Ok(())
     }
@@ -142,6 +144,7 @@ impl Player {
             context.viewing.animated = Some(now);
         }
         context.needs_frame = false;
+        self.atlas.animate(now, context);
         self.slides.make_room_for_caption(context);
     }
 
@@ -160,6 +163,7 @@ impl Player {
             target,
             self.slides.transition.presence_of_world(),
         );
+        self.atlas.draw(&mut work, target, context);
         overlay(&mut work);
         context.playback.schedule.submit(Activity::Draw, work);
     }

@@ -25,13 +25,10 @@ impl Family {
         Self { neighbourhood: rule.neighbourhood, has_letters, planes: rule.planes() }
     }
 
-    /// The smallest that has the rules of both, if one does.
+    /// The smallest that has the rules of both, if they differ only in their states.
     pub fn joined(self, other: Self) -> Option<Self> {
-        (self.neighbourhood == other.neighbourhood).then_some(Self {
-            has_letters: self.has_letters || other.has_letters,
-            planes: self.planes.max(other.planes),
-            ..self
-        })
+        let joined = Self { planes: self.planes.max(other.planes), ..self };
+        (Self { planes: joined.planes, ..other } == joined).then_some(joined)
     }
 
     /// A rule that stores its cells as the family does, and under which none lives.

@@ -111,7 +111,8 @@ impl Preset {
         }
     }
 
-    fn named(name: Option<&str>) -> Self {
+    /// Of the 3D rule of that name, or of any other.
+    pub fn named(name: Option<&str>) -> Self {
         let known = IN_3D.iter().find(|preset| Some(preset.0) == name);
         let (side, density, patch) =
             known.map_or((128, 0.3, Patch::Ball(32)), |it| (it.1, it.2, it.3));

@@ -17,6 +17,7 @@ mod surface;
 mod tests;
 mod viewport;
 mod voxel;
+mod wall;
 
 use glam::{DVec2, IVec3, UVec3};
 
@@ -27,13 +28,13 @@ pub use legend::{Coloured, LegendEntry};
 pub use motion::Motion;
 pub use palette::{Palette, Rgb};
 pub use pipelines::Pipelines;
-
 pub use ring::is_inverted;
 pub use surface::{Lattice, Lesson, Marks};
 use surface::{Sheet, SheetKind, Shown, SurfaceRenderer};
 pub use viewport::Viewport;
 pub use voxel::{Cubes, Pick, Picked, SlicePlane};
 use voxel::{Subject, VolumeKey, VoxelKind, VoxelRenderer};
+pub use wall::{Tiles, Tiling};
 
 use crate::gpu::{Gpu, GpuError, Work};
 use crate::pattern::{Edges, Region};

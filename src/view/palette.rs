@@ -87,9 +87,10 @@ shared_struct! {
         centre: Vec2,
         radius: f32,
         share_power: f32,
-last_fade: f32,
-is_transparent: u32,
-_padding: [u32; 2], }
+        last_fade: f32,
+        is_transparent: u32,
+        _padding: [u32; 2],
+    }
 }
 
 impl Palette {

@@ -17,6 +17,7 @@ mod library;
 mod links;
 mod mistakes;
 mod released;
+mod searches;
 #[cfg(target_os = "linux")]
 mod stand_in;
 #[cfg(target_os = "linux")]

@@ -14,6 +14,7 @@ value-size-3d = N or WxHxD, as this world is 3D
 value-size-2d = N or WxH, as this world is 2D
 value-resolution = N or WxH, in whole numbers from 1
 value-symmetry = none, mirror, mirrors, half-turn, quarter-turn, diagonal, diagonals or full, or one of Catagolue's, such as D8_1 or D2_+2
+value-states = a number of states from 2 to 256
 value-patch = whole, the side of a square or cube, or disc:WIDTH or ball:WIDTH (up to 16384)
 value-share = 0 to 1, or a percentage such as 35%
 value-slice = x, y or z, and a depth such as y:50%

@@ -14,6 +14,7 @@ value-size-3d = N o AxBxC, pues este mundo es 3D
 value-size-2d = N o AxB, pues este mundo es 2D
 value-resolution = N o AxB, en números enteros desde 1
 value-symmetry = none, mirror, mirrors, half-turn, quarter-turn, diagonal, diagonals o full, o una de Catagolue, como D8_1 o D2_+2
+value-states = un número de estados de 2 a 256
 value-patch = whole, el lado de un cuadrado o un cubo, o bien disc:ANCHO o ball:ANCHO (hasta 16384)
 value-share = de 0 a 1, o un porcentaje como 35%
 value-slice = x, y o z, y una profundidad como y:50%

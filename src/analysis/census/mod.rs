@@ -23,7 +23,7 @@ use classifier::Classifier;
 pub(super) use figure::{Figure, flat};
 #[cfg(test)]
 pub use names::all_names;
-pub use names::name as name_of;
+pub use names::{name as name_of, translatable};
 pub(super) use stepper::{Cycle, Stepper, Surroundings};
 pub(super) use table::{Repeater, Table};
 
@@ -54,6 +54,16 @@ pub fn suits(rule: &Rule) -> Result<(), Unsuitable> {
 pub fn is_code(text: &str) -> bool {
     !text.is_empty()
         && text.bytes().all(|it| it.is_ascii_lowercase() || it.is_ascii_digit() || it == b'_')
+}
+
+/// The phases of an object as Catagolue spells it, and how far it has moved after the last.
+pub fn phases_of(cells: &Pattern, rule: Rule, patience: usize) -> Option<(Vec<Pattern>, IVec3)> {
+    let cycle = Table::new(rule).stepper.cycle(
+        &Figure::from_pattern(cells).trimmed(),
+        Surroundings::Plane,
+        patience,
+    )?;
+    Some((cycle.phases.iter().map(|phase| phase.cells().collect()).collect(), cycle.shift))
 }
 
 /// An object in one phase and orientation. Places count from the corner of that phase.

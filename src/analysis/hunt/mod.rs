@@ -57,6 +57,7 @@ pub struct Hunt {
     findings: Findings,
     /// Those that are still to be started.
     wanted: Seeds,
+    is_watched: bool,
     started: u64,
     settled: u64,
     boards: Vec<Board>,
@@ -68,16 +69,23 @@ pub struct Hunt {
 }
 
 impl Hunt {
-    /// It adds those seeds to the findings that they lack. Its rounds are shorter if it `shares` the GPU.
-    pub fn new(gpu: &Gpu, findings: Findings, seeds: RangeInclusive<u64>, shares: bool) -> Self {
+    /// It adds those seeds to the findings that they lack. If it `is_watched` in the window, its rounds
+    /// are short, and it does not time the longest soups.
+    pub fn new(
+        gpu: &Gpu,
+        findings: Findings,
+        seeds: RangeInclusive<u64>,
+        is_watched: bool,
+    ) -> Self {
         let soups = findings.soups;
         let board = |&[x, y]: &[u32; 2]| {
-            Board::new(gpu, soups.rule, UVec3::new(x, y, 1), if shares { 8 } else { 1 })
+            Board::new(gpu, soups.rule, UVec3::new(x, y, 1), if is_watched { 8 } else { 1 })
         };
         Self {
             gpu: gpu.clone(),
             wanted: findings.seeds.missing_from(seeds),
             findings,
+            is_watched,
             started: 0,
             settled: 0,
             boards: BOARDS.iter().map(board).collect(),
@@ -169,7 +177,8 @@ impl Hunt {
             .into_iter()
             .zip(&words)
             .flat_map(|(all, words)| all.into_iter().map(move |it| (it, words)));
-        let (queue, shortest) = (Mutex::new(with_words), self.findings.shortest_of_longest());
+        let queue = Mutex::new(with_words);
+        let shortest = if self.is_watched { u64::MAX } else { self.findings.shortest_of_longest() };
         // With no threads, rayon uses this one.
         self.reviewers.par_iter_mut().with_max_len(1).for_each(|reviewer| {
             let next =

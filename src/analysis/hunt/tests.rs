@@ -121,7 +121,7 @@ fn parts_add_up_to_the_whole_through_a_file_and_a_hunt_that_was_cut_short() {
     let none = Findings::none(soups("Life", "C1"));
     let through_file = |findings: &Findings| Findings::from_json(&findings.to_json()).unwrap();
     let whole = through_file(&hunted(none.clone(), 1..=300));
-    let mut hunt = Hunt::new(&gpu(), none.clone(), 1..=200, true);
+    let mut hunt = Hunt::new(&gpu(), none.clone(), 1..=200, false);
     while hunt.soups_done() < 90 {
         hunt.go_on().block().unwrap();
     }

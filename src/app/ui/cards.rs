@@ -3,7 +3,7 @@
 use egui::{Align2, Area, Id, Pos2, Rect, Vec2, vec2};
 use glam::{DVec2, UVec2};
 
-use super::{Controls, Interface, MARGIN, objects, phone, toolbar, transport};
+use super::{Controls, Interface, MARGIN, atlas, objects, phone, toolbar, transport};
 use crate::platform::Device;
 use crate::scene::PaletteName;
 use crate::view::Viewport;
@@ -11,12 +11,16 @@ use crate::words::Language;
 
 /// In a narrower window the panel lies over the world, and does not push it aside.
 const ROOMY_WIDTH: f32 = 760.0;
+/// What the atlas takes of a window, and the least that it leaves to the world.
+const ATLAS_SHARE: f32 = 0.63;
+const LEAST_BESIDE_ATLAS: f32 = 400.0;
 /// A tiling desktop can make a window smaller than this, and it then shows the world alone.
 const ROOM_FOR_CARDS: DVec2 = DVec2::new(300.0, 220.0);
 
 impl Interface {
     pub(super) fn shows_panel(&self) -> bool {
         match self.window.device {
+            _ if self.shows_atlas => false,
             _ if self.is_presenting => self.shows_controls,
             Device::Phone => self.shows_sheet,
             _ => !self.hides_panel,
@@ -41,7 +45,12 @@ impl Interface {
     /// The points that the panel takes from the stage of a window this wide.
     pub(super) fn inset(&self, width: f32) -> f32 {
         let lies_over = width < ROOMY_WIDTH || self.window.device == Device::Phone;
-        if !self.shows_panel() || lies_over { 0.0 } else { MARGIN + self.panel.width() }
+        match self.shows_panel() {
+            _ if lies_over => 0.0,
+            _ if self.shows_atlas => (ATLAS_SHARE * width).min(width - LEAST_BESIDE_ATLAS).round(),
+            true => MARGIN + self.panel.width(),
+            false => 0.0,
+        }
     }
 
     pub fn viewport(
@@ -64,6 +73,14 @@ impl Interface {
 
     pub(super) fn phone_cards(&mut self, context: &egui::Context, controls: &mut Controls) {
         let screen = context.content_rect().size();
+        if self.shows_atlas {
+            atlas::show(
+                context,
+                controls,
+                screen.to_pos2() - vec2(0.0, phone::dock_height(screen.x)),
+            );
+            return phone::dock(context, controls, false);
+        }
         let shows_sheet = self.shows_panel();
         let is_sheet_alone = shows_sheet && phone::is_mostly_keyboard(context);
         let (area, size) =
@@ -108,7 +125,15 @@ impl Interface {
                 Area::new(Id::unique("panel")).anchor(Align2::LEFT_TOP, vec2(MARGIN, MARGIN));
             area.show(context, |ui| self.panel.show(ui, controls, &mut self.window, size, None));
         }
-        if self.shows_panel() != is_narrow && !is_crowded {
+        if self.shows_atlas {
+            let above_bar =
+                screen.max - vec2(0.0, MARGIN + transport::height(&self.scrubber, controls.theme));
+            atlas::show(
+                context,
+                controls,
+                if is_narrow { above_bar } else { egui::pos2(inset, screen.bottom()) },
+            );
+        } else if self.shows_panel() != is_narrow && !is_crowded {
             let folds = controls.theme.is_touch;
             toolbar::show(context, controls, Some(&mut self.shows_tools).filter(|_| folds));
         }

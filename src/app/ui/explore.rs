@@ -5,10 +5,10 @@ use std::cmp::Reverse;
 use egui::{RichText, Ui, vec2};
 use strum::VariantArray;
 
-use super::Controls;
 use super::objects::entry;
 use super::scrubber::fate_of;
 use super::widgets::{buttons, choice, heading, progress, row};
+use super::{Controls, gallery};
 use crate::analysis::census::{self, Kind};
 
 use crate::player::{Command, EditCommand, ExploreCommand, Tool, WhenSettled, WindowCommand};
@@ -17,7 +17,7 @@ use crate::words::{Count, message};
 
 #[derive(Default)]
 pub struct Explore {
-    puts_rarest_first: bool,
+    pub puts_rarest_first: bool,
     pub scrolls_to_census: bool,
 }
 
@@ -40,6 +40,8 @@ impl Explore {
         if !rule.is_3d() {
             heading(ui, theme, message!("see"));
             see(ui, controls);
+            heading(ui, theme, message!("hunt-heading"));
+            gallery::show(ui, controls);
         }
         // It waits for the list, without which there may be nothing to scroll to.
         let census = ui.cursor().with_max_y(ui.cursor().top() + 6.0 * theme.row());

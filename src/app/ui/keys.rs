@@ -9,8 +9,8 @@ use super::widgets::is_slider_focused;
 use crate::pattern::Turn;
 use crate::platform;
 use crate::player::{
-    CameraCommand, Command, EditCommand, ExploreCommand, LookCommand, PlaybackCommand,
-    SlideCommand, Tool, UndoCommand, WindowCommand, WorldCommand,
+    AtlasCommand, CameraCommand, Command, EditCommand, ExploreCommand, LookCommand,
+    PlaybackCommand, SlideCommand, Tool, UndoCommand, WindowCommand, WorldCommand,
 };
 use crate::scene::View;
 use crate::words::{Message, Worded, message};
@@ -118,6 +118,8 @@ fn groups() -> [(Message, Vec<KeyBinding>); 7] {
             bind(&[Key::J], ExploreCommand::NextActivePlace),
             bind(&[Key::K], ExploreCommand::FollowShip),
             bind(&[Key::W], EditCommand::ToggleButterfly),
+            shifted(bind(&[Key::A], AtlasCommand::Toggle)),
+            shifted(bind(&[Key::H], ExploreCommand::ToggleHunt)),
         ]),
         (message!("page-talk"), vec![
             bind(&[Key::F2, Key::Insert], WindowCommand::AddSlide),

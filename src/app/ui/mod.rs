@@ -1,15 +1,18 @@
 //! The interface. It reads the player, and only ever answers with commands.
 
+mod atlas;
 mod cards;
 mod clicker;
 mod cursor;
 mod explore;
 mod export;
 mod fingers;
+mod gallery;
 mod gestures;
 mod help;
 mod icons;
 mod keys;
+mod letters;
 mod library;
 mod look;
 mod notices;
@@ -54,7 +57,8 @@ use crate::export::{Export, InvalidExport, Setting};
 use crate::overlay::{Change, Titles};
 use crate::platform::Device;
 use crate::player::{
-    Command, EditCommand, ExploreCommand, Notice, Player, SlideCommand, Slides, WindowCommand,
+    AtlasCommand, Command, EditCommand, ExploreCommand, Notice, Player, SlideCommand, Slides,
+    WindowCommand,
 };
 use crate::scene::{PaletteName, Scene, Site};
 use crate::timeline::Cache;
@@ -104,6 +108,8 @@ pub struct Interface {
     shows_controls: bool,
     is_presenting: bool,
     shows_help: bool,
+    /// It takes the place of the panel.
+    shows_atlas: bool,
     library: Library,
     pub notices: Notices,
     waiting: Waiting,
@@ -158,10 +164,15 @@ impl Interface {
             _ => *command == ExploreCommand::TakeCensus,
         };
         self.shows_controls |= self.is_presenting && needs_cards;
-        if *command == ExploreCommand::TakeCensus {
+        let opens_find = matches!(command, Command::Explore(ExploreCommand::OpenFind(_)));
+        self.panel.explore.puts_rarest_first |= opens_find;
+        if *command == ExploreCommand::TakeCensus
+            || *command == ExploreCommand::ToggleHunt
+            || opens_find
+        {
             (self.hides_panel, self.shows_sheet) = (false, true);
             self.panel.page = PanelPage::Explore;
-            self.panel.explore.scrolls_to_census = true;
+            self.panel.explore.scrolls_to_census = *command != ExploreCommand::ToggleHunt;
         }
         // What these do is on the world, which a phone's sheet would hide.
         self.shows_sheet &= !matches!(
@@ -212,6 +223,11 @@ impl Interface {
         let theme = self.theme(player.look().palette, slides.language);
         theme.apply(ui.ctx(), player.viewing().reduced_motion);
         let mut controls = Controls { player, theme, commands: Commands::default() };
+        // The audience would see its worlds, and not its card.
+        if player.atlas.is_open && (self.is_turning() || self.window.has_presenter) {
+            controls.commands.push(AtlasCommand::Toggle);
+        }
+        self.shows_atlas = player.atlas.is_open;
         let (scale, screen) = (ui.pixels_per_point(), ui.ctx().content_rect());
         let size = UVec2::new(
             (screen.width() * scale).round() as u32,
@@ -301,7 +317,14 @@ impl Interface {
         } else if let Some(viewport) = viewport.filter(|_| !has_card) {
             self.cursor.follow(ui, controls, viewport);
         }
-        controls.commands.extend(keys::pressed(ui.ctx(), has_card));
+        let closes_atlas = |command| {
+            if self.shows_atlas && command == EditCommand::Cancel {
+                AtlasCommand::Toggle.into()
+            } else {
+                command
+            }
+        };
+        controls.commands.extend(keys::pressed(ui.ctx(), has_card).into_iter().map(closes_atlas));
     }
 
     fn paint_titles(&self, ui: &Ui, player: &Player, viewport: &Viewport, has_tools: bool) {

@@ -1,13 +1,13 @@
-//! The panel's three ways to choose a rule: by name, by spelling, and count by count.
+//! The panel's ways to choose a rule: by name, by spelling, count by count, and letter by letter.
 
-use egui::{ComboBox, RichText, Ui, vec2};
+use egui::{ComboBox, RichText, Ui, Vec2, vec2};
 
-use super::widgets::{Field, chip, row};
-use super::{Controls, presets};
-use crate::player::WorldCommand;
-use crate::rule::{Counts, Letters, NAMED_RULES, Reading, Rule};
-
-use crate::words::{Message, Worded, message};
+use super::theme::Theme;
+use super::widgets::{Field, GAP, buttons, chip, row};
+use super::{Controls, letters, presets};
+use crate::player::{AtlasCommand, WorldCommand};
+use crate::rule::{Counts, Letters, NAMED_RULES, Neighbourhood, Reading, Rule};
+use crate::words::{Expected, Message, Worded, message};
 
 const TOGGLES_IN_A_ROW: usize = 9;
 
@@ -16,6 +16,8 @@ pub struct RuleEditor {
     spelling: Field,
     /// What was last typed, whose notice shows for as long as that is the rule.
     typed: Option<Reading>,
+    states: Field,
+    shows_letters: bool,
 }
 
 impl RuleEditor {
@@ -49,18 +51,61 @@ impl RuleEditor {
             ui.label(RichText::new(theme.say(notice)).small().color(theme.warning));
         }
 
-        let birth = toggles(ui, controls, message!("born"), rule, (rule.birth, rule.birth_letters))
+        let has_letters = rule.neighbourhood == Neighbourhood::Moore;
+        let side = |ui: &mut Ui, label: Message, is_survival, counts| {
+            let toggled = toggles(ui, controls, label.clone(), rule, counts);
+            let shows_letters = self.shows_letters && has_letters;
+            toggled.or(shows_letters
+                .then(|| letters::show(ui, theme, (label, is_survival), counts))
+                .flatten())
+        };
+        let birth = side(ui, message!("born"), false, (rule.birth, rule.birth_letters))
             .map(|(birth, birth_letters)| Rule { birth, birth_letters, ..rule });
-        let survival = toggles(
-            ui,
-            controls,
-            message!("survives"),
-            rule,
-            (rule.survival, rule.survival_letters),
-        )
-        .map(|(survival, survival_letters)| Rule { survival, survival_letters, ..rule });
-        controls.commands.extend(chosen.or(birth).or(survival).map(WorldCommand::SetRule));
+        let survival = side(ui, message!("survives"), true, (rule.survival, rule.survival_letters))
+            .map(|(survival, survival_letters)| Rule { survival, survival_letters, ..rule });
+        let states = row(ui, theme, message!("count-of-states"), |ui| {
+            let states = self.states(ui, theme, rule.states);
+            let name = theme.say(message!("letters"));
+            if has_letters
+                && chip(
+                    ui,
+                    theme,
+                    vec2(ui.available_width(), theme.row()),
+                    (&name, &name),
+                    self.shows_letters,
+                )
+                .clicked()
+            {
+                self.shows_letters ^= true;
+            }
+            states.map(|states| Rule { states, ..rule })
+        });
+        self.states.show_problem(ui, theme);
+        controls
+            .commands
+            .extend(chosen.or(birth).or(survival).or(states).map(WorldCommand::SetRule));
         ui.label(RichText::new(theme.say(rule.in_words())).small().color(theme.faint));
+        buttons(ui, controls, [(AtlasCommand::Toggle, false)]);
+    }
+
+    fn states(&mut self, ui: &mut Ui, theme: Theme, states: u16) -> Option<u16> {
+        ui.spacing_mut().item_spacing.x = GAP;
+        let is_possible = |states: &u16| (2..=Rule::MAX_STATES).contains(states);
+        let step = |ui: &mut Ui, sign, name: Message, to: u16| {
+            chip(ui, theme, Vec2::splat(theme.row()), (sign, &theme.say(name)), false)
+                .clicked()
+                .then_some(to)
+        };
+        let fewer = step(ui, "−", message!("fewer-states"), states - 1);
+        let parse = |text: &str| {
+            text.parse().ok().filter(is_possible).ok_or(Expected(message!("value-states")))
+        };
+        let field = |ui: &mut Ui| {
+            self.states.show(ui, theme, message!("count-of-states"), states.to_string(), parse)
+        };
+        let typed = ui.allocate_ui(vec2(44.0, theme.row()), field).inner;
+        let more = step(ui, "+", message!("more-states"), states + 1);
+        typed.or(fewer).or(more).filter(is_possible)
     }
 }
 

@@ -1,5 +1,6 @@
 //! `vida check`: whether this adapter gives the right cells and pictures.
 
+mod batches;
 mod drawing;
 mod stepping;
 
@@ -76,7 +77,9 @@ pub fn check(arguments: &CheckArguments) -> Result<(), Failure> {
     gpu.capacity.memory.0 = u64::MAX;
 
     let mut checks = Vec::new();
-    for (name, test) in stepping::tests(&gpu).into_iter().chain(drawing::tests(&gpu)) {
+    for (name, test) in
+        stepping::tests(&gpu).into_iter().chain(batches::tests()).chain(drawing::tests(&gpu))
+    {
         // A check that breaks the device does not take the rest with it.
         if gpu.check().is_err() {
             gpu = gpu.reopen().block_on().unwrap_or(gpu);

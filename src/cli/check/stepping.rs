@@ -15,13 +15,13 @@ use crate::world::{Kernel, World, WorldError};
 
 /// A soup, and the population and fingerprint that the plain reference gives it.
 #[derive(Clone, Copy)]
-struct Known {
-    name: &'static str,
+pub struct Known {
+    pub name: &'static str,
     rule: &'static str,
     size: [u32; 3],
     edges: Edges,
-    generations: u64,
-    cells: (u64, u64),
+    pub generations: u64,
+    pub cells: (u64, u64),
 }
 
 /// Its sides end in the middle of a texel, and its passes are all of the deepest kind.
@@ -37,7 +37,7 @@ const SMALL: Known = Known { size: [200, 70, 1], ..LIFE };
 const SOLID: Known = Known { size: [140, 13, 11], generations: 3, ..LIFE };
 
 #[rustfmt::skip]
-const SOUPS: [Known; 14] = [
+pub const SOUPS: [Known; 14] = [
     Known { name: "Life, in passes of every depth", generations: 104, cells: (7708, 0x9378a4534eee8c64), ..LIFE },
     Known { name: "another B/S rule", rule: "B3678/S34678", cells: (1016, 0x706cd9c40e7f2cbf), ..SMALL },
     Known { name: "a B0 rule", rule: "B017/S1", cells: (8608, 0xacd09a30e1be69b8), ..SMALL },
@@ -96,7 +96,7 @@ fn compare(world: &World, (population, known): (u64, u64)) -> Result<Option<Stri
 }
 
 impl Known {
-    fn setup(self) -> Setup {
+    pub fn setup(self) -> Setup {
         let dimensions = if self.size[2] > 1 { Dimensions::Three } else { Dimensions::Two };
         let rule = Rule::parse(self.rule, dimensions).expect("a valid spelling");
         let start = Start::Soup(Soup::even(0.3, 1));

@@ -1,5 +1,6 @@
 //! Pattern files, which are told apart by what is in them. See `docs/formats.md`.
 
+mod apgcode;
 mod canvas;
 mod error;
 mod foreign;
@@ -19,6 +20,7 @@ mod writer;
 
 use std::io::Read;
 
+pub use apgcode::cells_of_code;
 use canvas::Canvas;
 use error::Problem;
 pub use error::ReadError;

@@ -1,5 +1,6 @@
 //! Runs the census and its follow-up commands, finds active places, and reacts to settling.
 
+mod hunting;
 mod settling;
 mod tracker;
 
@@ -7,11 +8,13 @@ use std::sync::{Arc, OnceLock};
 
 use glam::DVec2;
 
+pub use hunting::Exhibit;
+use hunting::Hunting;
 pub use settling::WhenSettled;
 use tracker::{Sighting, Tracker};
 
 use super::session::Purpose;
-use super::{Context, Effect, Notice, PlaybackCommand};
+use super::{Context, Effect, Notice, PlaybackCommand, WorldCommand};
 use crate::analysis::census::{self, Census, Object, WorldFacts};
 use crate::analysis::{active_places, first_appearance};
 use crate::pattern::{PatternFile, Region, format};
@@ -41,6 +44,9 @@ pub enum ExploreCommand {
     Inspect(Option<DVec2>),
     NextActivePlace,
     FollowShip,
+    ToggleHunt,
+    /// Opens the first soup that made the exhibit at that place in the gallery, and flies to it.
+    OpenFind(usize),
 }
 
 impl ExploreCommand {
@@ -56,7 +62,8 @@ impl ExploreCommand {
             Self::CopyObject(None) => message!("copy-object"),
             Self::NextActivePlace => message!("next-active-place"),
             Self::FollowShip => message!("follow-ship"),
-            Self::Visit(_) | Self::Inspect(_) => Message::NOTHING,
+            Self::ToggleHunt => message!("hunt"),
+            Self::Visit(_) | Self::Inspect(_) | Self::OpenFind(_) => Message::NOTHING,
         }
     }
 }
@@ -71,6 +78,9 @@ pub struct Explorer {
     /// The kind of object that was last flown to, and which of them.
     pub visited: Option<(usize, usize)>,
     pub tracker: Tracker,
+    pub hunting: Hunting,
+    /// The code of a find, to be visited when the census of its soup arrives.
+    sought: Option<String>,
     counting: Search<Census>,
     /// The generation that is being counted, once its cells have been read.
     counted: Arc<OnceLock<u64>>,
@@ -98,7 +108,10 @@ impl Explorer {
     pub(super) fn execute(&mut self, command: ExploreCommand, context: &mut Context) {
         match command {
             ExploreCommand::SetWhenSettled(then) => self.when_settled = then,
-            ExploreCommand::TakeCensus => self.take_census(context),
+            ExploreCommand::TakeCensus => {
+                self.sought = None;
+                self.take_census(context)
+            }
             ExploreCommand::CancelCensus => self.counting = None,
             ExploreCommand::Visit(kind) => {
                 if let Some((index, sighting)) = self.example(kind, 1) {
@@ -110,6 +123,8 @@ impl Explorer {
             ExploreCommand::CancelWatchForm => self.tracing = None,
             ExploreCommand::CopyObject(kind) => self.copy_object(context, kind),
             ExploreCommand::Inspect(pixel) => self.tracker.rest_at(pixel),
+            ExploreCommand::ToggleHunt => self.hunting.toggle(context),
+            ExploreCommand::OpenFind(place) => self.open_find(context, place),
             ExploreCommand::NextActivePlace => self.search_active_places(context),
             ExploreCommand::FollowShip => {
                 if !self.tracker.stop_following()
@@ -142,8 +157,14 @@ impl Explorer {
     /// Takes the values of the tasks that have ended.
     pub(super) fn collect(&mut self, context: &mut Context) {
         if let Some(census) = take_found(&mut self.counting, context) {
+            let sought = self
+                .sought
+                .take()
+                .and_then(|code| census.kinds.iter().position(|it| it.code() == code));
             (self.census, self.visited) = (Some(census.into()), None);
+            sought.inspect(|&kind| self.execute(ExploreCommand::Visit(kind), context));
         }
+        self.hunting.collect(context);
         // What is still queued may change the past that they searched.
         if !context.world().is_working() {
             if let Some(origin) = take_found(&mut self.tracing, context) {
@@ -175,11 +196,14 @@ impl Explorer {
         self.tracker.velocity().is_some()
     }
 
-    /// The world is borrowed only to read its cells, so a census needs no second one.
     fn take_census(&mut self, context: &mut Context) {
-        if !require_objects(context, message!("feature-census")) {
-            return;
+        if require_objects(context, message!("feature-census")) {
+            self.start_counting(context);
         }
+    }
+
+    /// The world is borrowed only to read its cells, so a census needs no second one.
+    fn start_counting(&mut self, context: &mut Context) {
         self.counted = Arc::default();
         let (reservation, counted) =
             (context.world_mut().reserve(Purpose::Explore), self.counted.clone());
@@ -193,6 +217,15 @@ impl Explorer {
             drop(loan);
             Ok(Census::of_cells(&cells, facts, &progress).await)
         }));
+    }
+
+    fn open_find(&mut self, context: &mut Context, place: usize) {
+        let Some(gallery) = &self.hunting.gallery else { return };
+        let Some(Exhibit { code, find, .. }) = gallery.exhibits.get(place).cloned() else { return };
+        WorldCommand::Open(gallery.findings.soups.setup(find.seeds[0])).execute(context);
+        PlaybackCommand::Seek(find.settled_by).execute(context);
+        self.sought = Some(code);
+        self.start_counting(context);
     }
 
     fn example(&self, kind: usize, steps: usize) -> Option<(usize, Sighting)> {

@@ -6,6 +6,8 @@ mod statistics;
 mod status;
 mod world;
 
+use std::sync::Arc;
+
 pub use commands::WorldCommand;
 pub use loan::Purpose;
 pub use statistics::Statistics;
@@ -15,12 +17,14 @@ pub use world::OpenWorld;
 use super::undo::Framed;
 use super::{Context, Effect};
 use crate::gpu::Gpu;
+use crate::pattern::Edges;
+use crate::platform::Task;
 use crate::player::Notice;
-use crate::rule::Dimensions;
+use crate::rule::{Dimensions, Family};
 use crate::scene::{Setup, Tracking, View};
 use crate::timeline::Timeline;
 use crate::words::message;
-use crate::world::WorldError;
+use crate::world::{Kernel, WorldError};
 
 /// In generations a second, by a cautious estimate of the adapter.
 const LEAST_TRACKED_PACE: f64 = 25.0;
@@ -29,6 +33,8 @@ pub struct Session {
     /// The 2D one first. Each is there once it has been asked for.
     worlds: [Option<OpenWorld>; 2],
     pub shown: Dimensions,
+    /// The kind of world for which a stand-in has last been compiled, and the task that does so.
+    stand_in: Option<((Family, Edges, u32), Task<()>)>,
 }
 
 fn index(dimensions: Dimensions) -> usize {
@@ -37,7 +43,8 @@ fn index(dimensions: Dimensions) -> usize {
 
 impl Session {
     pub fn awaiting(setup: &Setup) -> Self {
-        let mut session = Self { worlds: [None, None], shown: setup.rule.dimensions() };
+        let mut session =
+            Self { worlds: [None, None], shown: setup.rule.dimensions(), stand_in: None };
         session.world_for(setup);
         session
     }
@@ -140,6 +147,21 @@ pub fn collect(context: &mut Context, is_slide: bool) -> Result<(), WorldError> 
         Err(error) => context.tell(Notice::of_error(message!("cannot-tell-settled", error))),
     }
     Ok(())
+}
+
+/// Compiles the kernel that would stand in for another rule, so that a change takes effect in the next frame.
+pub fn compile_stand_in(Context { session, viewing, gpu, .. }: &mut Context) {
+    let Status { rule, edges, size, .. } = session.shown().status;
+    let kind = (Family::of(&rule), edges, size.x);
+    if viewing.compiles_ahead && session.stand_in.as_ref().is_none_or(|it| it.0 != kind) {
+        let gpu = gpu.clone();
+        let compile = async move |_| {
+            let kernel = Arc::new(Kernel::new(rule, edges, size.x, gpu.shape()));
+            // A failure is the device's, and is noticed elsewhere.
+            _ = kernel.start_with_stand_in(&gpu, false).await;
+        };
+        session.stand_in = Some((kind, Task::spawn(compile)));
+    }
 }
 
 pub fn note_revision(context: &mut Context) {

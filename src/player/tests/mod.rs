@@ -1,3 +1,4 @@
+mod atlas;
 mod editing;
 mod exploring;
 mod faults;

@@ -54,6 +54,7 @@ fn any_command(rng: &mut Rng) -> Command {
         NextActivePlace, FollowShip, ToggleButterfly,
         OpenDeck(Deck::read(DECK.into()).unwrap().into(), 0), NextSlide, NextSlide, PreviousSlide,
         RestoreSlide, StopPresenting, SetReducedMotion(rng.bool()), Redo, CancelWatchForm,
+        AtlasCommand::Toggle, AtlasCommand::Choose(rule),
     ];
     one_of(rng, &all)
 }

@@ -18,9 +18,8 @@ const LONGEST_FRAME: f64 = 0.25;
 
 pub struct Viewing {
     gpu: Gpu,
-    format: wgpu::TextureFormat,
+    pub(super) format: wgpu::TextureFormat,
     pub look: Look,
-
     pub viewer: Viewer,
     /// With no room made for a caption.
     pub viewport: Viewport,
@@ -45,7 +44,6 @@ impl Viewing {
             gpu: gpu.clone(),
             format,
             look,
-
             viewer: Viewer::new(gpu, format, viewport, Finish::watched(gpu)),
             viewport,
             reduced_motion,

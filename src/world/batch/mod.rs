@@ -110,6 +110,10 @@ impl Batch {
         self.band.region()
     }
 
+    pub fn planes(&self) -> u32 {
+        self.band.planes
+    }
+
     /// How many generations it has made.
     pub fn generation(&self) -> u64 {
         self.generation

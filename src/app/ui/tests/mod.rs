@@ -83,6 +83,35 @@ fn buttons_and_keys_give_their_commands() {
 }
 
 #[test]
+fn a_rule_is_given_states_and_letters() {
+    let mut harness = harness();
+    assert_eq!(enter(&mut harness, "States", "4"), [rule("23/3/4")]);
+    assert_eq!(enter(&mut harness, "States", "257"), NONE);
+    harness.get_by_label("Letters").click();
+    issued(&mut harness);
+    for (label, expected) in [
+        ("Born with 2a", "B2a3/S23"),
+        ("Born with 3q", "B3-q/S23"),
+        ("Survives with 2i", "B3/S2-i3"),
+    ] {
+        harness.get_by_label(label).click_accesskit();
+        assert_eq!(issued(&mut harness), [rule(expected)]);
+    }
+}
+
+#[test]
+fn a_tile_of_the_atlas_gives_its_rule_and_escape_closes_it() {
+    let mut harness = harness();
+    harness.state_mut().player.run([AtlasCommand::Toggle]);
+    let [Command::Atlas(lay), ..] = &issued(&mut harness)[..] else { panic!("it has no tiles") };
+    harness.state_mut().player.run([lay.clone()]);
+    harness.get_by_label("HighLife").click();
+    harness.key_press(Key::Escape);
+    let high = Rule::parse("B36/S23", Dimensions::Two).unwrap();
+    assert_eq!(issued(&mut harness), [AtlasCommand::Choose(high), AtlasCommand::Toggle]);
+}
+
+#[test]
 fn the_clipboard_keys_and_shifted_keys_give_their_commands() {
     let mut harness = harness();
     harness.event(Event::Cut);

@@ -1,0 +1,211 @@
+//! Pages of rules to look at side by side.
+
+mod worlds;
+
+pub use worlds::{Group, SmallWorlds};
+
+use fastrand::Rng;
+
+use crate::gpu::Gpu;
+use crate::rule::{ALIASES, Counts, Dimensions, NAMED_RULES, Neighbourhood, Rule};
+use crate::world::WorldError;
+
+/// Rules on a page. A 3D rule's neighbours are a few more, and stay together.
+const PAGE: usize = 48;
+/// So many random rules are tried for a page of lively ones.
+const CANDIDATES: usize = 16 * PAGE;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, strum::VariantArray)]
+pub enum Source {
+    /// The rules that are one count or one state away.
+    #[default]
+    Neighbours,
+    Named,
+    Random,
+    Favourites,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, strum::VariantArray)]
+pub enum Kind {
+    TwoStates,
+    Generations,
+    Solid,
+}
+
+impl Kind {
+    pub fn of(rule: &Rule) -> Self {
+        match rule.states {
+            _ if rule.is_3d() => Self::Solid,
+            2 => Self::TwoStates,
+            _ => Self::Generations,
+        }
+    }
+
+    pub fn usual_rule(self) -> Rule {
+        let name = ["Life", "Star Wars", "Pyroclastic"][self as usize];
+        Rule::parse(name, Dimensions::Two).expect("a named rule")
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Page {
+    pub source: Source,
+    /// The rule whose neighbours are shown. Named and random ones are of its kind.
+    pub centre: Rule,
+    /// Whether it leaves out those that die, freeze or boil.
+    pub is_lively: bool,
+    /// Of random rules it is their seed, and others begin again after their last page.
+    pub number: u64,
+    pub favourites: Vec<Rule>,
+}
+
+impl Page {
+    /// Its rules, and whether there are other pages.
+    pub async fn rules(&self, gpu: &Gpu) -> Result<(Vec<Rule>, bool), WorldError> {
+        let mut rules = self.candidates();
+        if self.is_lively && !rules.is_empty() {
+            let mut are_lively =
+                SmallWorlds::new(gpu, &rules, 0).await?.find_lively().await?.into_iter();
+            rules.retain(|&rule| {
+                are_lively.next() == Some(true)
+                    || self.source == Source::Neighbours && rule == self.centre
+            });
+        }
+        let pages = rules.len().div_ceil(PAGE).max(1);
+        let first = match self.source {
+            Source::Neighbours => return Ok((rules, false)),
+            Source::Random => 0,
+            _ => (self.number % pages as u64) as usize * PAGE,
+        };
+        Ok((
+            rules.into_iter().skip(first).take(PAGE).collect(),
+            pages > 1 || self.source == Source::Random,
+        ))
+    }
+
+    fn candidates(&self) -> Vec<Rule> {
+        let mut rules: Vec<Rule> = match self.source {
+            Source::Neighbours => neighbours(self.centre),
+            Source::Named => {
+                let others = ALIASES
+                    .iter()
+                    .filter_map(|(_, spelling)| Rule::parse(spelling, Dimensions::Two).ok());
+                let all = NAMED_RULES.iter().map(|named| named.rule()).chain(others);
+                all.filter(|rule| Kind::of(rule) == Kind::of(&self.centre)).collect()
+            }
+            Source::Random => {
+                let mut rng = Rng::with_seed(self.number);
+                (0..if self.is_lively { CANDIDATES } else { 2 * PAGE })
+                    .map(|_| random_like(self.centre, &mut rng))
+                    .collect()
+            }
+            Source::Favourites => self.favourites.clone(),
+        };
+        let mut seen = rustc_hash::FxHashSet::default();
+        rules.retain(|rule| seen.insert(*rule));
+        rules
+    }
+}
+
+/// The rule itself comes first.
+fn neighbours(rule: Rule) -> Vec<Rule> {
+    let counts = 0..=rule.neighbourhood.neighbours();
+    let births = counts.clone().map(|count| Rule {
+        birth: rule.birth.toggled(count),
+        birth_letters: rule.birth_letters.without(count),
+        ..rule
+    });
+    let survivals = counts.map(|count| Rule {
+        survival: rule.survival.toggled(count),
+        survival_letters: rule.survival_letters.without(count),
+        ..rule
+    });
+    let states = [rule.states - 1, rule.states + 1]
+        .into_iter()
+        .filter(|it| (2..=Rule::MAX_STATES).contains(it));
+    [rule]
+        .into_iter()
+        .chain(births)
+        .chain(survivals)
+        .chain(states.map(|states| Rule { states, ..rule }))
+        .collect()
+}
+
+/// None has births with no neighbours, which would flash, or among eight with one, which always explodes.
+fn random_like(rule: Rule, rng: &mut Rng) -> Rule {
+    let states = if Kind::of(&rule) == Kind::TwoStates {
+        2
+    } else {
+        rng.u16(3 - u16::from(rule.is_3d())..=10)
+    };
+    // Of 26 counts, the low ones decide what becomes of a small soup.
+    let chance = if rule.neighbourhood == Neighbourhood::Cube { 0.2 } else { 0.35 };
+    let mut counts = |least: u32| {
+        let chosen = (least..=rule.neighbourhood.neighbours()).filter(|_| rng.f64() < chance);
+        Counts(chosen.map(|count| 1 << count).sum())
+    };
+    Rule::totalistic(
+        rule.neighbourhood,
+        counts(1 + u32::from(rule.neighbourhood == Neighbourhood::Moore)),
+        counts(0),
+        states,
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{Blocking, gpu};
+
+    fn titles(source: Source, centre: &str, is_lively: bool, favourites: &[&str]) -> Vec<String> {
+        let rule = |text: &&str| Rule::parse(text, Dimensions::Two).unwrap();
+        let page = Page {
+            source,
+            centre: rule(&centre),
+            is_lively,
+            number: 0,
+            favourites: favourites.iter().map(rule).collect(),
+        };
+        page.rules(&gpu()).block().unwrap().0.iter().map(Rule::title).collect()
+    }
+
+    #[test]
+    fn life_s_neighbours_are_one_count_or_one_state_away() {
+        let found = titles(Source::Neighbours, "Life", false, &[]);
+        assert_eq!((found.len(), &*found[0]), (1 + 9 + 9 + 1, "Life"));
+        assert!(
+            ["HighLife", "DryLife", "DotLife", "B/S23", "23/3/3"]
+                .iter()
+                .all(|it| found.contains(&it.to_string()))
+        );
+    }
+
+    /// LifeWiki describes each of these rules so.
+    #[test]
+    fn what_dies_freezes_or_boils_is_left_out() {
+        let rules = [
+            "B/S",
+            "Life",
+            "Flock",
+            "Seeds",
+            "Brian's Brain",
+            "Maze",
+            "34 Life",
+            "tlife",
+            "3D/26",
+            "Pyroclastic",
+        ];
+        assert_eq!(
+            titles(Source::Favourites, "Life", true, &rules),
+            ["Life", "Brian's Brain", "tlife", "Pyroclastic"]
+        );
+        assert_eq!(titles(Source::Favourites, "Life", false, &rules).len(), rules.len());
+    }
+
+    #[test]
+    fn a_page_of_lively_random_rules_is_nearly_full_of_any_kind() {
+        for centre in ["Life", "Star Wars", "Pyroclastic"] {
+            assert!(titles(Source::Random, centre, true, &[]).len() > 3 * PAGE / 4, "{centre}");
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! A small soup under each of any rules, with a batch for each family.
+
+use glam::UVec3;
+
+use crate::gpu::{Gpu, Work};
+use crate::pattern::Edges;
+use crate::rule::{Family, Rule};
+use crate::scene::{Patch, Preset, Soup};
+use crate::world::WorldError;
+use crate::world::batch::{Batch, Report, Rules};
+
+const SIDE: u32 = 96;
+const SOLID_SIDE: u32 = 40;
+/// A soup is judged at this generation in 2D, and at that one in 3D, where it soon fills its world.
+const TRIAL: u64 = 240;
+const SOLID_TRIAL: u64 = 24;
+/// Most ash repeats after so many generations.
+const LAP: u64 = 12;
+/// The shares of its cells that a lively world changes in a generation.
+const LIVELY: std::ops::Range<f64> = 0.003..0.28;
+/// One that changes fewer than one in so many of its live cells has frozen, but for a few cracks.
+const MOSTLY_STILL: u32 = 16;
+
+/// The worlds of one family.
+pub struct Group {
+    pub batch: Batch,
+    /// For each place, its rule and where that is among all the others.
+    pub rules: Vec<(Rule, usize)>,
+}
+
+pub struct SmallWorlds {
+    gpu: Gpu,
+    pub groups: Vec<Group>,
+}
+
+impl Group {
+    pub fn is_3d(&self) -> bool {
+        self.rules[0].0.is_3d()
+    }
+
+    /// Starts every world again from a soup.
+    pub fn seed(&self, work: &mut Work, seed: u64) {
+        let soup = |rule: &Rule| {
+            let soup = Preset::of(rule).soup(seed);
+            // The usual ball of a 3D rule would leave it no room to grow.
+            let is_usual = soup == Preset::named(None).soup(seed);
+            if is_usual { Soup { patch: Patch::Ball(SOLID_SIDE / 3), ..soup } } else { soup }
+        };
+        self.batch.seed(work, (0..).zip(self.rules.iter().map(|(rule, _)| soup(rule))));
+    }
+}
+
+impl SmallWorlds {
+    /// Its worlds have made one generation, so that nothing remains to be compiled.
+    pub async fn new(gpu: &Gpu, rules: &[Rule], seed: u64) -> Result<Self, WorldError> {
+        let mut families = Vec::<(Family, Vec<_>)>::new();
+        for (index, &rule) in rules.iter().enumerate() {
+            let own = Family::of(&rule);
+            match families
+                .iter_mut()
+                .find_map(|(family, rules)| Some((family.joined(own)?, family, rules)))
+            {
+                Some((joined, family, rules)) => {
+                    *family = joined;
+                    rules.push((rule, index));
+                }
+                None => families.push((own, vec![(rule, index)])),
+            }
+        }
+        let mut groups = Vec::new();
+        for (family, rules) in families {
+            let size = if rules[0].0.is_3d() {
+                UVec3::splat(SOLID_SIDE)
+            } else {
+                UVec3::new(SIDE, SIDE, 1)
+            };
+            let mut batch = Batch::new(
+                gpu,
+                Rules::Any(family),
+                (size, Edges::Torus),
+                rules.len() as u32,
+                gpu.shape().shallow(),
+            )?;
+            batch.enlist((0..).zip(rules.iter().map(|it| it.0)));
+            let (mut group, mut work) = (Group { batch, rules }, gpu.work(0));
+            group.seed(&mut work, seed);
+            group.batch.step(&mut work, 1);
+            work.submit().wait().await?;
+            groups.push(group);
+        }
+        Ok(Self { gpu: gpu.clone(), groups })
+    }
+
+    /// Whether each of its rules neither dies, freezes nor boils.
+    pub async fn find_lively(mut self) -> Result<Vec<bool>, WorldError> {
+        let mut verdicts = vec![false; self.groups.iter().map(|it| it.rules.len()).sum()];
+        for group in &mut self.groups {
+            let (trial, mut reports) =
+                (if group.is_3d() { SOLID_TRIAL } else { TRIAL }, Vec::new());
+            for goal in [trial, trial + LAP] {
+                self.gpu.finish(|work| group.batch.advance(work, goal)).await?;
+                let mut work = self.gpu.work(0);
+                let sent = group.batch.report_changes(&mut work);
+                work.submit();
+                reports.push(sent.wait().await?);
+            }
+            let cells = group.batch.board().volume() as f64;
+            let is_lively = |earlier: &Report, now: &Report| {
+                earlier.fingerprint != now.fingerprint
+                    && now.changed > now.population / MOSTLY_STILL
+                    && LIVELY.contains(&(f64::from(now.changed) / cells))
+            };
+            for (place, &(_, index)) in group.rules.iter().enumerate() {
+                verdicts[index] = is_lively(&reports[0][place], &reports[1][place]);
+            }
+        }
+        Ok(verdicts)
+    }
+}

@@ -1,0 +1,159 @@
+//! Draws small worlds side by side.
+
+use glam::{IVec3, UVec2, Vec2};
+
+use super::palette::Style;
+use super::{Background, Palette, Viewport};
+use crate::gpu::pass::{self, RenderPass};
+use crate::gpu::{Binding, Gpu, Shader, Work, shared_struct, wgsl};
+use crate::rule::Rule;
+use crate::world::Block;
+use crate::world::batch::{Batch, Parcels};
+
+shared_struct! {
+    struct Wall {
+        screen: Vec2,
+        corner: Vec2,
+        pitch: Vec2,
+        side: f32,
+        across: u32,
+        size: IVec3,
+        planes: u32,
+        row_words: u32,
+        turn: f32,
+        is_odd: u32,
+        _padding: u32,
+    }
+}
+
+shared_struct! {
+    struct Tile {
+        number: u32,
+        last_step: u32,
+        strobes: u32,
+    }
+}
+
+fn shader(planes: u32) -> Shader {
+    let files = wgsl!("view/cover", "view/common", "view/wall");
+    Shader::new("wall", files, &[Style::LAYOUT, Wall::LAYOUT, Tile::LAYOUT])
+        .with_constant("PLANES", planes)
+}
+
+/// Where the tiles are, in whole pixels.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Tiling {
+    /// The ground that they lie on reaches from the top left of the screen to here.
+    pub ground: UVec2,
+    pub corner: Vec2,
+    /// From one to the next, across and down.
+    pub pitch: Vec2,
+    pub side: f32,
+    pub across: u32,
+}
+
+impl Tiling {
+    fn ground_pipeline(gpu: &Gpu, format: wgpu::TextureFormat) -> wgpu::RenderPipeline {
+        pass::pipeline(gpu, (&shader(1), "draw_ground"), format, |_| {})
+    }
+
+    /// Draws the ground, and on it the tiles of some batches. Solid worlds have turned through that angle.
+    pub fn draw(
+        &self,
+        work: &mut Work,
+        target: &wgpu::TextureView,
+        palette: &Palette,
+        tiles: &[Tiles],
+        turn: f32,
+    ) {
+        let (gpu, screen) =
+            (work.gpu.clone(), UVec2::new(target.texture().width(), target.texture().height()));
+        let style = gpu.uniform(&palette.style(&Viewport::whole(screen), Background::Backdrop));
+        let (ground, mut pass) =
+            (self.ground.min(screen), RenderPass::begin(work, pass::kept(target), None));
+        pass.commands.set_scissor_rect(0, 0, ground.x, ground.y);
+        pass.draw_fullscreen(
+            &Self::ground_pipeline(&gpu, target.texture().format()),
+            &[Binding::Buffer(0, &style)],
+        );
+        let Self { corner, pitch, side, across, .. } = *self;
+        for tiles in tiles.iter().filter(|_| across > 0) {
+            let is_solid = tiles.wall.size.z > 1;
+            let turn = if is_solid { turn } else { 0.0 };
+            let wall = gpu.uniform(&Wall {
+                screen: screen.as_vec2(),
+                corner,
+                pitch,
+                side,
+                across,
+                turn,
+                ..tiles.wall
+            });
+            let buffers = [&style, &wall, &tiles.list, &tiles.cells[0], &tiles.cells[1]];
+            let bindings =
+                Vec::from_iter((0..).zip(buffers).map(|(at, buffer)| Binding::Buffer(at, buffer)));
+            pass.select(&tiles.pipeline, &bindings[..if is_solid { 4 } else { 5 }]);
+            pass.commands.draw(0..6 * tiles.count, 0..1);
+        }
+    }
+}
+
+/// The worlds of one batch, as they are drawn.
+pub struct Tiles {
+    pipeline: wgpu::RenderPipeline,
+    wall: Wall,
+    list: wgpu::Buffer,
+    count: u32,
+    parcels: Parcels,
+    /// Now, and a generation earlier.
+    cells: [wgpu::Buffer; 2],
+}
+
+impl Tiles {
+    /// Each place has a rule, and the number of its tile. This compiles what it needs.
+    pub fn new(
+        gpu: &Gpu,
+        format: wgpu::TextureFormat,
+        batch: &Batch,
+        rules: &[(Rule, usize)],
+    ) -> Self {
+        let (board, planes, count, mut parcels) =
+            (batch.board(), batch.planes(), rules.len() as u32, Parcels::default());
+        (0..count).for_each(|place| _ = parcels.add(place, board, planes));
+        let tile = |&(rule, number): &(Rule, usize)| Tile {
+            number: number as u32,
+            last_step: (rule.states - 2).into(),
+            strobes: rule.strobes().into(),
+        };
+        let list = Vec::from_iter(rules.iter().map(tile));
+        let target = wgpu::ColorTargetState {
+            blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+            ..format.into()
+        };
+        let entry = if board.size.z > 1 { "draw_solid" } else { "draw_flat" };
+        Tiling::ground_pipeline(gpu, format);
+        Self {
+            pipeline: pass::pipeline(gpu, (&shader(planes), entry), target, |it| {
+                it.vertex.entry_point = Some("place_tile")
+            }),
+            wall: Wall {
+                size: board.size.as_ivec3(),
+                planes,
+                row_words: Block::words(board.size.x),
+                ..Wall::default()
+            },
+            list: gpu.upload("tiles", bytemuck::cast_slice(&list), wgpu::BufferUsages::STORAGE),
+            count,
+            cells: [(); 2].map(|()| batch.buffer_for(&parcels)),
+            parcels,
+        }
+    }
+
+    /// Reads the batch, whose worlds are so many generations old.
+    pub fn refresh(&mut self, work: &mut Work, batch: &Batch, age: u64) {
+        self.wall.is_odd = (age % 2) as u32;
+        for (cells, is_earlier) in self.cells.iter().zip([false, true]) {
+            batch.take(work, &self.parcels, cells, is_earlier);
+        }
+    }
+}

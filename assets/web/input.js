@@ -6,7 +6,7 @@
 /* exported input */
 const input = (() => {
   /** With Ctrl or Command, only these are Vida's. The browser keeps the rest, such as reload and zoom. */
-  const SHORTCUTS = /^([aosyz]|Backspace|Arrow.*)$/i;
+  const SHORTCUTS = /^([agkosyz]|Backspace|Arrow.*)$/i;
   const BROWSER_KEYS = /^(F3|F6|F7|F10|F12)$/;
   const keyboard = /** @type {HTMLInputElement} */ (page.element("#keyboard"));
   /** @type {(object | string)[]} */

@@ -4,7 +4,7 @@
 @group(0) @binding(5) var<storage> block: array<u32>;
 @group(0) @binding(6) var<storage, read_write> blended: array<vec4u>;
 
-const DRAW = 0;
+const ERASE = 1;
 const TOGGLE = 2;
 const REPLACE = 3;
 // Stands for a plane in which every cell of the block is set.
@@ -40,13 +40,14 @@ fn blend(@builtin(global_invocation_id) invocation: vec3u) {
     if placement.brush == REPLACE {
         touched = gather(at.x, at.yz, WHOLE_BLOCK);
     }
+    var paintable = select(~vec4u(), vec4u(), placement.brush == ERASE);
+    if placement.brush == TOGGLE {
+        paintable = ~occupied(at.x, at.yz);
+    }
     for (var plane = 0; plane < band.planes; plane++) {
         let cells = gather(at.x, at.yz, plane);
         touched |= cells;
-        blended[index_in_span(at) + plane] = select(vec4u(), cells, placement.brush == DRAW || placement.brush == REPLACE);
-    }
-    if placement.brush == TOGGLE {
-        blended[index_in_span(at)] = touched & ~occupied(at.x, at.yz);
+        blended[index_in_span(at) + plane] = cells & paintable;
     }
     for (var plane = 0; plane < band.planes; plane++) {
         blended[index_in_span(at) + plane] |= load(at.x, at.yz, plane) & ~touched;

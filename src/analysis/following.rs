@@ -28,16 +28,15 @@ pub async fn ship_velocity(
     }
     let ((window, facts), mut work) =
         (WorldFacts::of(world).around(cells.middle(), WINDOW), world.gpu.work(0));
-    let block = world.cells().extract(&mut work, window, 1);
+    let block = world.cells().extract(&mut work, window, world.rule().planes());
     let (words, mut found) = (work.read(&block.buffer), Pattern::default());
     work.submit();
     block.add_to(&mut found, &words.wait().await?);
     let census = Census::of_cells(&found, facts, &Progress::default()).await;
-    let near = cells.grown(UVec3::new(REACH, REACH, 0));
-    let ships =
-        census.objects().filter(|it| it.is_ship() && it.bounds.intersection(near).is_some());
+    let near = cells.grown(UVec3::splat(REACH));
+    let ships = census.objects().filter(|it| it.moves() && it.bounds.intersection(near).is_some());
     let nearest = ships.min_by_key(|it| it.bounds.middle().distance_squared(cells.middle()));
-    Ok(nearest.map(Object::velocity).map(|it| it.extend(0.0)))
+    Ok(nearest.map(Object::velocity))
 }
 
 /// Gives each mark that seeks a ship its drift. It returns what to tell the user if one finds none.

@@ -2,7 +2,7 @@
 
 use glam::UVec3;
 
-use super::census::Object;
+use super::census::{Figure, Object};
 use super::past_reader::{PastReader, furthest_back};
 use crate::pattern::{Edges, Region};
 use crate::platform::Progress;
@@ -32,9 +32,9 @@ pub async fn first_appearance(
         tries += 1.0;
         let (generation, bounds) = then(periods);
         let world = reader.visit(generation).await?;
-        let around =
-            world.cells().read_region(&world.gpu, bounds.grown(UVec3::new(1, 1, 0))).await?;
-        Ok(form.stands_in(&around, bounds))
+        let rim = UVec3::new(1, 1, world.rule().is_3d().into());
+        let around = world.cells().read_region(&world.gpu, bounds.grown(rim)).await?;
+        Ok(form.stands_in(&Figure::from_pattern(&around), bounds, rim))
     })
     .await?;
     Ok(then(periods))

@@ -187,8 +187,9 @@ fn each_object_is_traced_back_to_when_it_appeared() {
             first_appearance(timeline.past(), (object, 200), &progress).block().unwrap();
         let is_there = |generation: u64, place: Region| {
             form.stands_in(
-                &states[generation as usize].excerpt(place.grown(UVec3::new(1, 1, 0))),
+                &census::Figure::from_pattern(&states[generation as usize].pattern()),
                 place,
+                UVec3::new(1, 1, 0),
             )
         };
         assert!(progress.share() > 0.0 && progress.share() < 1.0);
@@ -215,4 +216,40 @@ fn only_what_differs_from_six_generations_ago_is_active() {
             && is_round(&places[0], [70, -50, 0])
             && is_round(&places[1], [-50, 30, 0])
     );
+}
+
+#[test]
+fn an_isolated_patch_is_from_the_past_and_makes_its_object_in_the_reference() {
+    let setup = Setup { size: flat(96, 96), ..Preset::setup(Rule::LIFE, 3) };
+    let mut timeline = Timeline::new(&gpu(), setup).block().unwrap();
+    timeline.reach(1500).block().unwrap();
+    let (census, progress) =
+        (Census::of(timeline.world(), &Progress::default()).block().unwrap(), Progress::default());
+    let mut isolated = 0;
+    for object in census
+        .kinds
+        .iter()
+        .flat_map(|kind| kind.objects.iter().take(2))
+        .filter(|it| it.form.is_some())
+    {
+        let (formed, bounds) =
+            first_appearance(timeline.past(), (object, 1500), &progress).block().unwrap();
+        let object = census::Object { bounds, ..object.clone() };
+        let Predecessor { cells, generation, lead } =
+            isolate(timeline.past(), (&object, formed), &progress).block().unwrap().unwrap();
+        let mut then = timeline.past().revisit(generation).block().unwrap();
+        then.reach(generation).block().unwrap();
+        let was_there =
+            then.world().cells().read_region(&gpu(), cells.bounds().unwrap()).block().unwrap();
+        assert!(
+            generation + lead == formed
+                && cells.differences(&was_there) == was_there.population() - cells.population()
+        );
+        let mut alone = Reference::empty(Rule::LIFE, flat(260, 260), Edges::Wall);
+        cells.cells().for_each(|(cell, state)| alone.set(cell, state));
+        alone.step(lead);
+        assert!(alone.pattern().split(bounds).0.centred() == object.pattern(), "{}", object.code());
+        isolated += u32::from(lead >= 8);
+    }
+    assert!(isolated >= 6, "{isolated}");
 }

@@ -2,9 +2,8 @@
 
 use super::deck_file::DeckChange;
 use super::{App, Stage};
-use crate::player::{
-    CaptureFor, Command, EditCommand, Event, Notice, SlideCommand, UndoCommand, WindowCommand,
-};
+use crate::pattern::format::Apgcode;
+use crate::player::{CaptureFor, Command, Event, Notice, SlideCommand, UndoCommand, WindowCommand};
 use crate::words::{Message, message};
 
 impl App {
@@ -31,8 +30,11 @@ impl App {
 
     fn execute_own(&mut self, command: WindowCommand) {
         match command {
-            WindowCommand::Paste => self.paste(EditCommand::Receive),
-            WindowCommand::PasteAsStamp => self.paste(EditCommand::Stamp),
+            WindowCommand::Paste => self.paste(false),
+            WindowCommand::PasteAsStamp => self.paste(true),
+            WindowCommand::OpenCode(text) => {
+                Apgcode::find(&text).into_iter().for_each(|it| self.open_code(it, false))
+            }
             WindowCommand::ChooseFile => self.choose_file(),
             WindowCommand::OpenText(text) => self.open_text(text),
             WindowCommand::OpenImage(bytes, tracing) => self.open_image(bytes, tracing),
@@ -85,7 +87,9 @@ impl App {
             }
             WindowCommand::Quit => self.stage = Stage::Quitting,
             // These are the interface's alone.
-            WindowCommand::ToggleGraph
+            WindowCommand::Ask(_)
+            | WindowCommand::ToggleAbout
+            | WindowCommand::ToggleGraph
             | WindowCommand::ToggleLibrary
             | WindowCommand::ToggleOverview
             | WindowCommand::ToggleLaser

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::App;
+use crate::analysis::census;
 use crate::export::{Document, ExportError, OpenError};
-use crate::pattern::format::{FormatError, Reader, Writer};
-use crate::pattern::{PatternFile, Tracing};
+use crate::pattern::format::{Apgcode, FormatError, Reader, Writer};
+use crate::pattern::{About, PatternFile, Tracing};
 use crate::platform::{self, Output, OutputError, Task, Tasks};
 use crate::player::{
     CaptureFor, EditCommand, Notice, PlaybackCommand, SlideCommand, WindowCommand, WorldCommand,
@@ -17,6 +18,8 @@ use crate::words::{Message, Worded, format_despite_name, message};
 use crate::world::WorldError;
 
 const PATTERN_TITLE: Message = message!("save-pattern-title");
+/// Of the name that is suggested for an object's file.
+const LONGEST_NAME: usize = 60;
 
 /// What to do on the window's thread, once a task has ended.
 type FollowUp = Box<dyn FnOnce(&mut App) + Send>;
@@ -147,12 +150,29 @@ impl App {
         true
     }
 
-    pub(super) fn paste(&mut self, command: fn(Arc<PatternFile>) -> EditCommand) {
+    /// Opens the object that a code or an address spells, or takes it in hand.
+    pub(super) fn open_code(&mut self, code: Apgcode, as_stamp: bool) {
+        let rule = self.player.status().rule;
+        self.read(
+            async move || census::object_of(&code, rule),
+            move |app, file| match file {
+                Ok(file) if as_stamp => app.execute(EditCommand::Stamp(file.into())),
+                Ok(file) => app.execute(WorldCommand::Load(file.into())),
+                Err(problem) => app.report(problem),
+            },
+        );
+    }
+
+    pub(super) fn paste(&mut self, as_stamp: bool) {
+        let command = if as_stamp { EditCommand::Stamp } else { EditCommand::Receive };
         let (text, budget) = (self.screen.clipboard(), self.screen.gpu.capacity.memory.0);
         self.read(
             async || text.await,
             move |app, text| match text {
                 None => app.notify(message!("nothing-to-paste")),
+                Some(text) if let Some(code) = Apgcode::find(&text) => {
+                    app.open_code(code, as_stamp)
+                }
                 Some(text) if Link::is_one(&text) => app.follow_link(text),
                 Some(text) => {
                     let read = async move || Reader::within(&|| budget).read(text.as_bytes());
@@ -190,7 +210,12 @@ impl App {
     }
 
     pub(super) fn save_object(&mut self, kind: usize) {
-        let Some((name, file)) = self.player.explorer.object_file(kind) else { return };
+        let Some(file) = self.player.explorer.object_file(kind, self.player.status()) else {
+            return;
+        };
+        let name = String::from_iter(
+            About::read(&file.comments).title().unwrap_or_default().chars().take(LONGEST_NAME),
+        );
         self.ask(PATTERN_TITLE, Some(format!("{name}.rle").into()), |app, path| {
             app.save(async move || write_pattern(&path, &file));
         });

@@ -27,6 +27,8 @@ const QUIET_TIME: Duration = Duration::from_millis(if platform::IS_BROWSER { 100
 pub struct Settings {
     path: Option<PathBuf>,
     table: Table,
+    /// As the file had it.
+    first_speed: Speed,
     /// What was wrong with the file.
     pub problem: Option<StorageError>,
     /// What has been chosen since the last save, and when to save it.
@@ -65,7 +67,15 @@ impl Settings {
             }
             Err(problem) => (Table::new(), Some(problem)),
         };
-        Self { path, table, problem, changes: Table::new(), due: None }
+        let settings = Self {
+            path,
+            table,
+            first_speed: Speed::default(),
+            problem,
+            changes: Table::new(),
+            due: None,
+        };
+        Self { first_speed: settings.look().speed, ..settings }
     }
 
     /// A value that makes no sense counts as none.
@@ -143,10 +153,17 @@ impl Settings {
             }
             Command::Look(Look::ToggleTrails) => ("trails", look.trails.into()),
             Command::Look(Look::ToggleGrid) => ("grid", (!look.hide_grid).into()),
-            Command::Playback(Playback::SetSpeed(_) | Playback::Faster | Playback::Slower) => (
-                "speed",
-                if let Speed::Paced(pace) = look.speed { pace.into() } else { "max".into() },
-            ),
+            Command::Playback(Playback::SetSpeed(_) | Playback::Faster | Playback::Slower) => {
+                // The next soup would be ash before it was seen, flat out or at the speeds on the way there.
+                let pace =
+                    [look.speed, self.first_speed, Speed::default()].into_iter().find_map(|it| {
+                        match it {
+                            Speed::Paced(pace) => Some(pace),
+                            Speed::Max => None,
+                        }
+                    });
+                ("speed", pace.expect("the usual speed is a pace").into())
+            }
             Command::Explore(ExploreCommand::SetWhenSettled(then)) => {
                 ("when-settled", then.to_string().into())
             }
@@ -219,6 +236,8 @@ mod tests {
         let (palette, speed) = (PaletteName::Light, Speed::Paced(60.0));
         assert_eq!(load().look(), Look { palette, speed, hide_grid: true, ..Look::default() });
         assert_eq!((load().brush(), load().favourites()), (8, vec![Rule::LIFE]));
+        choose(load(), PlaybackCommand::SetSpeed(Speed::Max).into()).unwrap();
+        assert_eq!(load().look().speed, speed);
 
         std::fs::write(&path, "version = 1\nreduced-motion = true\nlater = 3\n").unwrap();
         assert!(load().reduced_motion());

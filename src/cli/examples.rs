@@ -16,6 +16,12 @@ Examples:
 
 Ctrl+C saves the generation that has been reached.";
 
+pub const IDENTIFY: &str = "\
+Examples:
+  vida identify --pattern gosper-gun
+  vida identify --pattern xq4_153 --rule HighLife --json
+  vida identify found.rle --generations 100000";
+
 pub const SWEEP: &str = "\
 Examples:
   vida sweep --soup 5%..95%:5% --seeds 1..20 --output life.csv --plot life.png
@@ -65,7 +71,8 @@ mod tests {
 
     #[test]
     fn every_example_is_understood() {
-        let all = [WINDOW, RUN, SWEEP, HUNT, RENDER, PRESENT, LINK, COMPLETIONS].join("\n");
+        let all =
+            [WINDOW, RUN, IDENTIFY, SWEEP, HUNT, RENDER, PRESENT, LINK, COMPLETIONS].join("\n");
         let commands: Vec<&str> = all.lines().filter(|line| line.starts_with("  vida")).collect();
         assert!(commands.len() > 10);
         for command in commands {

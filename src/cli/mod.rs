@@ -9,6 +9,7 @@ mod examples;
 mod failure;
 mod headless;
 mod hunt;
+mod identify;
 mod link;
 mod list;
 mod progress;
@@ -39,6 +40,7 @@ pub fn main() -> ExitCode {
         None => window::open(&arguments),
         Some(Action::Present(arguments)) => window::present(&arguments),
         Some(Action::Run(arguments)) => run::run(&arguments),
+        Some(Action::Identify(arguments)) => identify::identify(&arguments),
         Some(Action::Sweep(arguments)) => sweep::sweep(&arguments),
         Some(Action::Hunt(arguments)) => hunt::hunt(&arguments),
         Some(Action::Render(arguments)) => render::render(&arguments),

@@ -196,7 +196,7 @@ fn last_generation(first: u64, generations: u64) -> Result<u64, Failure> {
 }
 
 /// The scene's world at the generation where that opens, or where Ctrl+C stopped it.
-fn start(
+pub(super) fn start(
     gpu: &Gpu,
     scene @ Scene { setup, generations, .. }: &Scene,
     cache: Cache,

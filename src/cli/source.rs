@@ -11,7 +11,7 @@ use super::arguments::GpuArguments;
 use super::progress::Bar;
 use super::{Failure, tell};
 use crate::export::Document;
-use crate::pattern::format::NO_BUDGET;
+use crate::pattern::format::{Apgcode, NO_BUDGET};
 use crate::pattern::library;
 use crate::platform::Output;
 use crate::scene::{Deck, Link, Look, Scene, Slide, Source};
@@ -52,6 +52,12 @@ impl Input {
             return Ok(Self { source, is_deck_file: false, language });
         }
         let Some(path) = path else { return Ok(Self { source, ..Self::default() }) };
+        if let Some(code) =
+            path.to_str().filter(|text| !path.exists() && Apgcode::find(text).is_some())
+        {
+            source.base.pattern = Some(code.into());
+            return Ok(Self { source, ..Self::default() });
+        }
         let name = if path == Path::new("-") {
             "standard input".into()
         } else {

@@ -10,9 +10,13 @@ use crate::player::Notice;
 use crate::scene::{Deck, Slide};
 use crate::words::{Language, message};
 
-pub fn open(Arguments { world, look, reduced_motion, .. }: &Arguments) -> Result<(), Failure> {
+pub fn open(
+    Arguments { world, look, reduced_motion, generations, .. }: &Arguments,
+) -> Result<(), Failure> {
     let (path, flags) = (world.file.as_deref(), world.keys().over(&look.keys()));
-    let launch = launch(path, world.slide, flags, look.lang, &world.gpu)?;
+    let flags = Slide { stop_after: generations.map(|_| 0), ..flags };
+    let mut launch = launch(path, world.slide, flags, look.lang, &world.gpu)?;
+    launch.scene = launch.scene.later(generations.unwrap_or(0));
     tell_notices(&launch);
     if let Some(soup) = launch.scene.setup.soup().filter(|_| world.seed.is_none() && path.is_none())
     {

@@ -104,7 +104,7 @@ async fn convoy(timeline: &Timeline) -> Result<Option<(DVec2, u64)>, ExportError
     let periods =
         census.objects().filter_map(|it| it.form.as_ref()).map(|form| u64::from(form.period));
     let is_convoy = census.objects().all(|it| it.is_ship() && it.velocity() == velocity);
-    Ok(is_convoy.then(|| (velocity, periods.fold(1, |all, period| all.lcm(&period)))))
+    Ok(is_convoy.then(|| (velocity.truncate(), periods.fold(1, |all, period| all.lcm(&period)))))
 }
 
 /// A board that holds the pattern and all that is in view.

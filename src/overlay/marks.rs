@@ -79,8 +79,12 @@ impl<'a> Titles<'a> {
         let point =
             |pixel: DVec2| Pos2::from(pixel.as_vec2().to_array()) / pen.painter.pixels_per_point();
         let place = |(mark, presence): (&'a Mark, f32)| {
-            let seen =
-                self.viewer.project(self.look, scene, mark.cells, mark.way_to(self.generation))?;
+            let seen = self.viewer.project(
+                self.look,
+                scene.setup.torus(),
+                mark.cells,
+                mark.way_to(self.generation),
+            )?;
             let edges =
                 seen.edges.into_iter().map(|line| line.into_iter().map(point).collect()).collect();
             Some(Placed {

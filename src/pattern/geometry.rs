@@ -87,7 +87,19 @@ impl fmt::Display for SizeText {
     }
 }
 
-worded_as_displayed!(SizeText);
+/// A cell as people write it: `12, -40`, with its depth in 3D.
+pub struct CellText(pub IVec3, pub Dimensions);
+
+impl fmt::Display for CellText {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self(IVec3 { x, y, .. }, Dimensions::Two) => write!(f, "{x}, {y}"),
+            Self(IVec3 { x, y, z }, Dimensions::Three) => write!(f, "{x}, {y}, {z}"),
+        }
+    }
+}
+
+worded_as_displayed!(SizeText, CellText);
 
 /// A box of cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]

@@ -8,8 +8,8 @@ use glam::IVec3;
 use serde::Deserialize;
 use strum::VariantArray;
 
-use super::PatternFile;
 use super::format::{NO_BUDGET, Reader};
+use super::{PatternFile, Velocity};
 use crate::rule::{Rule, nearest_name, simplify_name};
 use crate::words::{Count, Language, Message, Worded, excerpt, message};
 
@@ -186,7 +186,7 @@ impl Entry {
         }
     }
 
-    fn names(&self) -> impl Iterator<Item = &str> {
+    pub fn names(&self) -> impl Iterator<Item = &str> {
         [&self.id, &self.title].into_iter().chain(&self.aliases).map(String::as_str)
     }
 
@@ -223,22 +223,12 @@ impl Entry {
 impl Repetition {
     fn in_words(self) -> Message {
         let Self { period, shift } = self;
-        let cells = shift.abs().max_element() as u64;
-        let common =
-            (1..=cells).rfind(|by| cells.is_multiple_of(*by) && period.is_multiple_of(*by));
-        let Some(common) = common else {
-            return if period == 1 {
-                message!("claim-still")
-            } else {
-                message!("claim-period", period)
-            };
-        };
-        let over = if cells == common { "c".into() } else { format!("{}c", cells / common) };
-        let speed = if period == common { over } else { format!("{over}/{}", period / common) };
-        match shift.abs().to_array().into_iter().filter(|&by| by != 0).collect::<Vec<_>>()[..] {
-            [_] => message!("claim-straight", period, speed),
-            [a, b] if a == b => message!("claim-diagonal", period, speed),
-            _ => message!("claim-oblique", period, speed),
+        match period {
+            _ if shift != IVec3::ZERO => {
+                message!("claim-moves", period, speed = Velocity { shift, period })
+            }
+            1 => message!("claim-still"),
+            _ => message!("claim-period", period),
         }
     }
 }
@@ -359,9 +349,9 @@ mod tests {
     #[test]
     fn claims_are_put_as_life_people_put_them() {
         for (id, words) in [
-            ("glider", "Period 4, speed c/4 diagonally"),
-            ("lwss", "Period 4, speed c/2"),
-            ("weekender", "Period 7, speed 2c/7"),
+            ("glider", "Period 4, c/4 diagonal"),
+            ("lwss", "Period 4, c/2 orthogonal"),
+            ("weekender", "Period 7, 2c/7 orthogonal"),
             ("acorn", "Settles at 5,206 with 633 cells"),
         ] {
             assert_eq!(find(id).unwrap().claim().to_string(), words);

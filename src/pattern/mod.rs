@@ -1,21 +1,26 @@
 //! Cells on the CPU, the files that hold them, and the built-in patterns.
 
+mod about;
 mod cells;
 pub mod format;
 mod geometry;
 pub mod library;
+pub mod objects;
 mod raster;
 mod transform;
+mod velocity;
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
 use glam::UVec3;
 
+pub use about::About;
 pub use cells::{Pattern, State};
-pub use geometry::{Edges, FURTHEST, Region, SizeText, max_side};
+pub use geometry::{CellText, Edges, FURTHEST, Region, SizeText, max_side};
 pub use raster::{Tracing, is_image};
 pub use transform::{Thumbnail, Turn};
+pub use velocity::Velocity;
 
 use crate::rule::Rule;
 use crate::words::Message;

@@ -98,7 +98,12 @@ impl Player {
 
     pub(super) fn captured_look(&self) -> Look {
         let mut look = self.framed_look();
-        look.framing.drift = self.explorer.tracker.velocity().filter(|_| look.view != View::Life3d);
+        look.framing.drift = self
+            .explorer
+            .tracker
+            .velocity()
+            .filter(|_| look.view != View::Life3d)
+            .map(|it| it.truncate());
         look
     }
 

@@ -74,6 +74,8 @@ pub enum WindowCommand {
     /// Opens words, or the bytes of a picture, as cells.
     OpenText(String),
     OpenImage(Arc<[u8]>, Tracing),
+    /// Opens the object that an apgcode or a Catagolue address spells.
+    OpenCode(String),
     ChooseDestination,
     /// The example of that kind in the census, by itself.
     SaveObject(usize),
@@ -98,6 +100,10 @@ pub enum WindowCommand {
     SavePage,
     Export,
     CancelExport,
+    /// Opens the command palette.
+    Ask(Question),
+    /// The card with a pattern's name, author and comments.
+    ToggleAbout,
     ToggleGraph,
     ToggleLibrary,
     TogglePanel,
@@ -109,6 +115,14 @@ pub enum WindowCommand {
     ToggleOverview,
     ToggleLaser,
     Quit,
+}
+
+/// What the command palette is opened for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Question {
+    Anything,
+    Destination,
+    StepSize,
 }
 
 impl WindowCommand {
@@ -127,7 +141,7 @@ impl WindowCommand {
             Self::Revise(Revision::Remove(_)) => message!("remove-slide"),
             Self::Revise(Revision::Set { key: "stop-after", .. }) => message!("start-paused"),
             Self::Revise(Revision::Set { key: "qr", .. }) => message!("qr-code"),
-            Self::OpenText(_) | Self::OpenImage(..) => Message::NOTHING,
+            Self::OpenText(_) | Self::OpenCode(_) | Self::OpenImage(..) => Message::NOTHING,
             Self::AddStep => message!("add-step"),
             Self::TogglePresenter => message!("presenter-screen"),
             Self::SwapScreens => message!("swap-screens"),
@@ -140,6 +154,10 @@ impl WindowCommand {
             Self::SavePage => message!("save-page"),
             Self::Export => message!("export"),
             Self::CancelExport => message!("stop"),
+            Self::Ask(Question::Anything) => message!("find-anything"),
+            Self::Ask(Question::Destination) => message!("go-to"),
+            Self::Ask(Question::StepSize) => message!("choose-step-size"),
+            Self::ToggleAbout => message!("about-pattern"),
             Self::ToggleGraph => message!("population-graph"),
             Self::ToggleLibrary => message!("library"),
             Self::TogglePanel => message!("toggle-panel"),

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use glam::DVec2;
 
+use super::playback::schedule::Activity;
 use super::session::{OpenWorld, Session};
 use super::{Event, Notice, Playback, Status, Viewing};
 use crate::analysis::Settled;
@@ -11,6 +12,7 @@ use crate::gpu::Gpu;
 use crate::pattern::{Pattern, Region};
 use crate::rule::{Dimensions, Rule};
 use crate::scene::{CellShape, Colouring, Framing, Preset, Setup, Tracking, View, random_seed};
+use crate::view::Pick;
 use crate::words::{Message, message};
 use crate::world::WorldError;
 
@@ -47,13 +49,17 @@ pub enum Effect {
     WorldReturned {
         is_new: bool,
     },
-    /// The 2D world's history has changed from this generation on.
+    /// The 2D world has taken the place of the 3D one in the view, or the other way round.
+    WorldsSwapped,
+    /// The history of the world in view has changed from this generation on.
     PastRevised(u64),
     Settled(Settled),
     ViewChosen,
     PaletteChosen,
     /// The user has sent the camera somewhere.
     CameraSent,
+    /// The user has asked to be shown something, which a stray drag must not draw over.
+    Looking,
     /// Escape found nothing in hand and no selection to drop.
     Cancelled,
     Copied(Pattern),
@@ -117,6 +123,14 @@ impl Context {
         !self.status().rule.is_3d()
     }
 
+    /// Asks what is under a pixel of a voxel view.
+    pub fn pick(&mut self, pixel: DVec2) -> Option<Pick> {
+        let mut work = self.playback.schedule.work(Activity::Observe);
+        let pick = self.viewing.viewer.pick(&mut work, &self.viewing.look, pixel);
+        self.playback.schedule.submit(Activity::Observe, work);
+        pick
+    }
+
     pub fn copy(&mut self, text: String, cells: Pattern) {
         self.events.push(Event::Copied(text));
         self.effects.push_back(Effect::Copied(cells));
@@ -132,6 +146,7 @@ impl Context {
             std::mem::swap(&mut look.colouring, colouring);
             std::mem::swap(&mut look.shape, shape);
             std::mem::swap(&mut self.playback.stop, stop);
+            self.effects.push_back(Effect::WorldsSwapped);
         }
         is_other
     }

@@ -16,6 +16,7 @@ mod command;
 mod context;
 mod edit;
 mod explore;
+mod minimap;
 mod notice;
 mod playback;
 mod session;
@@ -30,10 +31,11 @@ mod viewing;
 
 pub use atlas::{Atlas, AtlasCommand};
 pub use bookmark::{Bookmark, BookmarkKey, CaptureFor};
-pub use command::{Command, WindowCommand};
+pub use command::{Command, Question, WindowCommand};
 use context::{Context, Effect};
-pub use edit::{BRUSHES, EditCommand, Editor, Tool};
-pub use explore::{Exhibit, ExploreCommand, Explorer, WhenSettled};
+pub use edit::{BRUSHES, EditCommand, Editor, StampMode, Tool};
+pub use explore::{Exhibit, ExploreCommand, Explorer, Identified, WhenSettled};
+pub use minimap::{Extent, Minimap};
 pub use notice::{Event, Notice};
 pub use playback::{Playback, PlaybackCommand, Replay};
 pub use session::{Statistics, Status, WorldCommand};
@@ -43,6 +45,7 @@ pub use undo::UndoCommand;
 pub use viewing::{CameraCommand, LookCommand, Viewing};
 
 use crate::gpu::Gpu;
+use crate::pattern::Region;
 use crate::scene::{Look, Scene};
 use crate::view::Viewport;
 
@@ -52,6 +55,7 @@ pub struct Player {
     pub explorer: Explorer,
     pub slides: Slides,
     pub atlas: Atlas,
+    pub minimap: Minimap,
 }
 
 impl Player {
@@ -70,12 +74,13 @@ impl Player {
             explorer: Explorer::default(),
             slides: Slides::beginning_with(scene),
             atlas: Atlas::default(),
+            minimap: Minimap::default(),
         }
     }
 
     /// Hands a command to the part that owns it.
     pub fn execute(&mut self, command: impl Into<Command>) {
-        let (command, Self { context, editor, explorer, slides, atlas }) =
+        let (command, Self { context, editor, explorer, slides, atlas, .. }) =
             (command.into(), &mut *self);
         if command.is_deliberate() {
             context.playback.schedule.observe_next();
@@ -90,7 +95,9 @@ impl Player {
             Command::Look(command) => command.execute(context),
             Command::Camera(command) => command.execute(context),
             Command::Edit(command) => editor.execute(command, context),
-            Command::Explore(command) => explorer.execute(command, context),
+            Command::Explore(command) => {
+                explorer.execute(command, editor.selection(context.view()), context)
+            }
             Command::Slide(command) => slides.execute(command, context),
             Command::Atlas(command) => atlas.execute(command, context),
             Command::Window(_) => {}
@@ -102,6 +109,7 @@ impl Player {
     /// Tells every part what has been done to the context.
     fn spread_effects(&mut self) {
         while let Some(effect) = self.context.effects.pop_front() {
+            self.context.playback.on_effect(&effect);
             self.editor.on_effect(&effect, &self.context);
             self.slides.on_effect(&effect, &mut self.context);
             let is_talk = self.slides.is_presenting || self.slides.is_on_slide();
@@ -136,6 +144,16 @@ impl Player {
 
     pub fn tool(&self) -> &Tool {
         self.editor.tool(self.look().view)
+    }
+
+    /// The box round the object that is pointed at or out.
+    pub fn spotlight(&self) -> Option<Region> {
+        self.explorer.tracker.spotlight(&self.context)
+    }
+
+    /// The world and the part of it that is in view, if that is a small part.
+    pub fn minimap_extents(&self) -> Option<[Extent; 2]> {
+        minimap::extents(&self.context)
     }
 
     pub fn is_playing(&self) -> bool {

@@ -110,11 +110,12 @@ impl TestPlayer {
 
     /// Whether one will end with no further update.
     fn has_running_task(&self) -> bool {
-        let Player { context, editor, explorer, slides, atlas } = &self.player;
+        let Player { context, editor, explorer, slides, atlas, minimap } = &self.player;
         let (world, other) = (context.world(), context.session.other());
         let may_need_world = world.is_working()
             || explorer.is_searching()
             || explorer.census_progress().is_some()
+            || explorer.identifying.progress().is_some()
             || slides.marking.is_working()
             || !editor.copying.is_empty();
         let is_queued =
@@ -124,6 +125,7 @@ impl TestPlayer {
             || world.statistics.confirming.is_some() && world.timeline().is_some()
             || explorer.tracker.sampling.is_some()
             || atlas.making.is_some()
+            || minimap.reading.is_some()
             || slides.preloader.loading.is_some()
             || context.viewing.compiling.is_some()
     }

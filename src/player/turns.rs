@@ -11,6 +11,7 @@ use super::playback::schedule::Activity;
 use super::playback::{self, Observation, Playback};
 use super::{Player, Tool, session};
 use crate::gpu::Work;
+use crate::scene::View;
 use crate::view::{Marks, Viewport};
 use crate::world::WorldError;
 
@@ -74,6 +75,7 @@ impl Player {
         self.editor.collect(&mut self.context);
         self.explorer.collect(&mut self.context);
         self.atlas.collect(&mut self.context);
+        self.minimap.collect(&mut self.context);
         self.spread_effects();
         Ok(())
     }
@@ -104,6 +106,9 @@ impl Player {
         self.explorer.tracker.move_camera(context);
         let observed = playback::observe(context, &mut work);
         self.explorer.tracker.sample(context, &mut work, now);
+        if !self.slides.is_presenting {
+            self.minimap.count(context, &mut work, now);
+        }
         context.playback.schedule.submit(Activity::Observe, work);
         self.slides.transition.awaits_world &= !context.playback.is_observed();
         self.spread_effects();
@@ -116,6 +121,7 @@ impl Player {
         let times = [
             playback::next_update(context, now, self.is_held()),
             self.explorer.tracker.next_sample(context, now).map(|(_, due)| due),
+            self.minimap.next_count(context, now).filter(|_| !self.slides.is_presenting),
         ];
         let due = times.into_iter().flatten().min().filter(|_| context.viewing.is_ready());
         self.slides.can_show(context).then_some(now).or(due).filter(|_| !context.playback.is_hidden)
@@ -154,7 +160,11 @@ impl Player {
         context.viewing.viewer.marks = Marks {
             selection: self.editor.selection(context.view()),
             ghost: self.editor.ghost(context),
-            spotlight: self.explorer.tracker.spotlight(context),
+            spotlight: self
+                .explorer
+                .tracker
+                .spotlight(context)
+                .filter(|_| context.view() != View::Life3d),
         };
         let mut work = context.playback.schedule.work(Activity::Draw);
         context.viewing.draw(&mut work, target);

@@ -10,6 +10,7 @@ mod hensel;
 mod names;
 mod network;
 mod notation;
+mod range;
 mod reading;
 mod shrinking;
 mod synthesis;
@@ -27,6 +28,7 @@ pub use family::{DATA_BITS, Family};
 pub use hensel::{CENTRE, Letters, Square, letters};
 pub use names::{NAMED_RULES, NamedRule, nearest_name, simplify_name};
 pub use network::{Gate, Network, Wire};
+pub use range::Situations;
 pub use reading::{Reading, RuleError};
 
 /// Whether cells are squares or cubes.

@@ -25,7 +25,7 @@ impl NamedRule {
         Message::Name { id, english: self.character }
     }
 
-    pub(super) fn names(&self) -> impl DoubleEndedIterator<Item = &'static str> {
+    pub fn names(&self) -> impl DoubleEndedIterator<Item = &'static str> {
         std::iter::once(self.name).chain(self.aliases.iter().copied())
     }
 }

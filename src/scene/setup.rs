@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use glam::UVec3;
 
-use super::Symmetry;
-use crate::pattern::{Edges, PatternFile, Region};
+use super::{Size, Symmetry};
+use crate::pattern::{Edges, PatternFile, Region, library};
 use crate::rule::Rule;
 use crate::words::{Expected, message};
 
@@ -32,6 +32,40 @@ impl Setup {
         let seeded = (self.edges == Edges::Grow).then(|| self.seeded()).flatten();
         let astray = seeded.filter(|&seeded| !board.contains(seeded));
         astray.map_or(board, |seeded| board.moved(seeded.centre().as_ivec3().with_z(0)))
+    }
+
+    /// Its size, if it is a torus.
+    pub fn torus(&self) -> Option<UVec3> {
+        (self.edges == Edges::Torus).then_some(self.size)
+    }
+
+    /// The lines of comment that its pattern came with.
+    pub fn comments(&self) -> &str {
+        if let Start::Cells(file) = &self.start { &file.comments } else { "" }
+    }
+
+    /// The flags that give it again, if it is a soup or a built-in pattern.
+    pub fn flags(&self) -> Option<String> {
+        let Self { rule, edges, .. } = *self;
+        let size = Size::of(self.size, rule.dimensions());
+        let start = match &self.start {
+            Start::Soup(Soup { density, seed, patch, symmetry }) => {
+                let patch = (*patch != Patch::Whole).then(|| format!(" --patch {patch}"));
+                let symmetry =
+                    (*symmetry != Symmetry::NONE).then(|| format!(" --symmetry {symmetry}"));
+                format!(
+                    "--soup {density}{} --seed {seed}",
+                    String::from_iter(patch.into_iter().chain(symmetry))
+                )
+            }
+            Start::Cells(file) => {
+                let is_it = |entry: &&'static library::Entry| {
+                    file.generation == 0 && entry.file().pattern == file.pattern
+                };
+                format!("--pattern {}", library::all().iter().find(is_it)?.id)
+            }
+        };
+        Some(format!("--rule {rule} --size {size} --edges {edges} {start}"))
     }
 
     pub fn first_generation(&self) -> u64 {

@@ -11,9 +11,10 @@ use super::{
     Request, RequestError, RuleArgument, Scene, Setup, Share, Site, Size, Slice, Speed, Spelled,
     Stack, Staging, Symmetry, Timing, View, Words,
 };
+use crate::pattern::format::Apgcode;
 
 use crate::pattern::{Edges, PatternFile, Region, library};
-use crate::rule::Dimensions;
+use crate::rule::{Dimensions, Rule};
 use crate::words::{Message, message};
 
 macro_rules! keys {
@@ -224,6 +225,16 @@ impl Slide {
         within("seconds", self.seconds, 0.01, 86_400.0)
     }
 
+    /// A built-in pattern, or the object that a code spells.
+    fn named_pattern(&self, name: &str) -> Result<PatternFile, RequestError> {
+        let Some(code) = Apgcode::find(name) else { return Ok(library::find(name)?.file()) };
+        let is_3d = self.view == Some(View::Life3d)
+            || plain(self.size).and_then(Size::dimensions) == Some(Dimensions::Three);
+        let expected = if is_3d { Dimensions::Three } else { Dimensions::Two };
+        let rule = self.rule.as_ref().map(|it| Rule::parse(it.0.name(), expected)).transpose()?;
+        code.file(rule).map_err(|problem| RequestError::Key("pattern", problem))
+    }
+
     fn request(&self) -> Result<Request, RequestError> {
         let is_soup = self.soup.is_some()
             || self.seed.is_some()
@@ -231,7 +242,7 @@ impl Slide {
             || self.symmetry.is_some();
         let file = match (&self.pattern, &self.file, is_soup) {
             (None, None, _) => None,
-            (Some(name), None, false) => Some(library::find(name)?.file()),
+            (Some(name), None, false) => Some(self.named_pattern(name)?),
             (None, Some(file), false) => Some(PatternFile::clone(file)),
             _ => return Err(RequestError::TwoStarts),
         };

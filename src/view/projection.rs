@@ -1,11 +1,11 @@
 //! Where a box of cells is on screen, in any view.
 
-use glam::{DVec2, DVec3, IVec3};
+use glam::{DVec2, DVec3, IVec3, UVec3};
 
 use super::Viewer;
 use super::voxel::VoxelRenderer;
-use crate::pattern::{Edges, Region};
-use crate::scene::{Look, Scene, View};
+use crate::pattern::Region;
+use crate::scene::{Look, View};
 
 /// A side of a box on a bent sheet is drawn in so many pieces.
 const PIECES: u32 = 32;
@@ -32,18 +32,18 @@ fn outline(pieces: u32) -> impl Iterator<Item = DVec2> {
 }
 
 impl Viewer {
-    /// For a box in a scene's world, after it has moved by `way`. In the stack it is on the newest layer.
+    /// For a box after it has moved by `way`, perhaps round a `torus`. In the stack it is on the newest layer.
     pub fn project(
         &self,
         look: &Look,
-        Scene { setup, .. }: &Scene,
+        torus: Option<UVec3>,
         cells: Region,
         way: DVec3,
     ) -> Option<Projected> {
         let (mut middle, half) = (cells.centre() + way, cells.size.as_dvec3() / 2.0);
-        let wrapped = |place: DVec3, corner: IVec3| match setup.edges {
-            Edges::Torus => (place - corner.as_dvec3()).rem_euclid(setup.size.as_dvec3()),
-            _ => place - corner.as_dvec3(),
+        let wrapped = |place: DVec3, corner: IVec3| match torus {
+            Some(size) => (place - corner.as_dvec3()).rem_euclid(size.as_dvec3()),
+            None => place - corner.as_dvec3(),
         };
         if !look.view.is_voxels() {
             let corner = self.cameras.sheet.world().min;

@@ -83,7 +83,7 @@ fn every_message_is_in_every_catalogue_with_its_variables_and_no_entry_is_unused
 fn every_pattern_rule_and_object_has_its_words_in_spanish() {
     let patterns = crate::pattern::library::all().iter().flat_map(|it| [it.name(), it.about()]);
     let rules = crate::rule::NAMED_RULES.iter().map(|named| named.character());
-    let objects = crate::analysis::census::all_names();
+    let objects = crate::pattern::objects::all().map(|(_, name)| name);
     for name in patterns.chain(rules).chain(objects) {
         let Message::Name { id, .. } = &name else { panic!("{name}") };
         assert!(catalogue::say(Language::Spanish, id, &[]).is_some(), "{id}");

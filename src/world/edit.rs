@@ -24,6 +24,7 @@ pub(super) static PAINT: Shader = Shader::new(
 pub enum Brush {
     Draw = 0,
     Erase = 1,
+    /// A dead cell takes the state, and any other dies.
     Toggle = 2,
     /// Dead cells count too, all over a block.
     Replace = 3,

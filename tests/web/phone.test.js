@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { phone, suite } from "./browser.js";
 
 const open = suite();
-const DOCK = ["Play or pause", "One generation on", "Reset", "New soup", "Speed", "Library", "Flat", "3D"];
+const DOCK = ["Play or pause", "One step on", "Reset", "New soup", "Speed", "Library", "Flat", "3D"];
 
 async function assertTargetsAreLarge({ page }) {
   const sizeOf = (all) => all.map((it) => [it.ariaLabel, Math.min(it.offsetWidth, it.offsetHeight)]);

@@ -3,8 +3,8 @@
 ## Commands
 
 toggle-play = Play or pause
-step = One generation on
-step-back = One generation back
+step = One step on
+step-back = One step back
 stop = Stop
 faster = Faster
 slower = Slower
@@ -35,6 +35,16 @@ turn-right = Turn right
 turn-left = Turn left
 mirror = Mirror
 flip = Flip
+step-by = Step by { $size }
+choose-step-size = Step size…
+go-to = Go to…
+find-anything = Find anything…
+about-pattern = About this pattern
+advance = Advance
+stamp-add = Add
+stamp-replace = Replace
+stamp-toggle = Toggle
+next-stamp-mode = Add, replace or toggle
 view-flat = Flat
 view-stack = Stack
 view-sphere = Sphere
@@ -225,11 +235,13 @@ claim-or = Gliders out when either stream runs
 claim-primes = A ship at generation { $every }×N if N is prime
 claim-still = Never changes
 claim-period = Period { $period }
-claim-straight = Period { $period }, speed { $speed }
-claim-diagonal = Period { $period }, speed { $speed } diagonally
-claim-oblique = Period { $period }, speed { $speed } obliquely
+claim-moves = Period { $period }, { $speed }
+speed-orthogonal = { $speed } orthogonal
+speed-diagonal = { $speed } diagonal
 claim-under-rule = { $rule } · { $words }
 object-ship = spaceship of period { $period }
+object-gun = gun of period { $period }
+object-puffer = puffer of period { $period }
 object-still = still life of { $cells }
 object-oscillator = oscillator of period { $period }
 palette-dark-about = Ice blue and rose on midnight
@@ -302,6 +314,14 @@ flat-out = flat out
 running-to = Running to generation { $goal }
 running-now-at = Now at { $reached }. Esc shows it as it is.
 running-now-at-touch = Now at { $reached }.
+map = Map of the world
+cell-at = Cell { $cell }
+soup-of-seed = { $rule } · seed { $seed }
+go-to-generation-or-place = Go to a generation or a place
+no-comments = This world came with no name or comments.
+pen-state = State of the pen
+pen-alive = State 1 · alive
+pen-decaying = State { $state } · fading
 
 ## Exploring
 
@@ -317,11 +337,32 @@ burnt-last = Burnt last
 unsettled = Unsettled
 unsettled-about = Patches that still burn
 place-among = { $place } of { $count }
-key-copies = { $code } · { $copy } copies
+key-copies = { $code } · { $identify } identifies · { $copy } copies
 log-time = Log time
 linear-time = Linear
 not-settled = Not settled yet
 an-object = object
+identify = Identify
+identify-heading = What is it?
+identify-about = For the selection, the object pointed at, or else the whole world.
+subject-selection = The selection, at generation { $generation }
+subject-object = The object, at generation { $generation }
+subject-world = The whole world, at generation { $generation }
+nature-still-life = still life
+nature-oscillator = oscillator
+nature-spaceship = spaceship
+nature-gun = gun
+nature-puffer = puffer
+nature-unknown = still unknown after { $generations } generations
+period = Period
+displacement = Displacement
+bounding-box = Bounding box
+heat = Heat
+volatility = Volatility
+least-rule = Least rule
+greatest-rule = Greatest rule
+apgcode = Apgcode
+isolate = Isolate
 
 ## Talks and exports
 
@@ -371,6 +412,14 @@ kind-all = All
 no-match = Nothing matches. The nearest name is { $name }.
 stamp = Stamp
 open = Open
+command = Command
+palette-hint = An action, rule, pattern or apgcode
+go-to-hint = A generation such as 5000 or +30, or a cell such as 12, -40
+step-size-hint = Generations in a step, such as 30
+palette-no-match = Nothing has that name, and it is no rule, generation or place.
+go-to-generation = Go to generation { $generation }
+go-to-cell = Go to the cell at { $cell }
+a-pattern = Pattern
 
 ## Help
 
@@ -389,10 +438,11 @@ gesture-drag-effect = Use the tool
 gesture-right-drag = Right drag
 gesture-right-drag-effect = Move, as two fingers do
 gesture-shift-drag = Shift+drag
-gesture-shift-drag-effect = Pan, or move the stack
+gesture-shift-drag-effect = Draw straight, or else pan
 gesture-wheel = Wheel
 gesture-wheel-effect = Zoom, as a pinch does
 help-no-pointer = With no pointer
+keys-nudge = Nudge the selection
 keys-move-view = Move or turn the view
 keys-move-cursor = Move the cursor
 keys-click = Click at the cursor

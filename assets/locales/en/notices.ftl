@@ -145,6 +145,10 @@ cells-not-read = { $quote } looks like cells, but was not read
 most-not-read = most of the text was not read, beginning with { $quote }
 document-too-long = it is over 1 GiB, which no deck or picture of Vida's is
 png-damaged = this PNG is damaged: { $cause }
+code-without-cells = the code { $code } only tells a kind of object, and does not spell its cells
+code-damaged = the code { $code } is damaged or cut short
+code-of-3d = { $code } is a 3D object, and { $rule } is a 2D rule: choose its own rule
+code-of-states = { $code } has states that { $rule } lacks: choose its own rule, or give its address on Catagolue
 
 ## Writing patterns
 
@@ -228,7 +232,7 @@ little-history = this world fills much of the memory budget, so it keeps little 
 
 ## Playing, editing and exploring
 
-census-unsuited = a census needs a 2D rule with two states, and { $rule } is not one
+census-unsuited = a census needs a background that is dead or alive, and under { $rule } it decays
 fate-extinct = died out at generation { $generation }
 fate-still = stands still from generation { $generation }
 fate-cycle = repeats from generation { $generation }, with period { $period }
@@ -237,9 +241,6 @@ world-settled = the world { $settled }
 soup-settled = the soup before this one { $settled }
 cannot-tell-settled = cannot tell whether the world has settled: { $error }
 needs-2d-world = { $what } needs a 2D world
-needs-two-states = { $what } needs a 2D rule with two states
-feature-following = following a ship
-feature-census = a census
 feature-active-place = finding an active place
 feature-butterfly = a butterfly
 select-needs-sheet = cells are selected in the flat view, or on the sphere or doughnut
@@ -257,6 +258,14 @@ nothing-active = nothing is active: all is as it was six generations ago
 point-first = point at an object first
 no-ship-near = there is no ship near: a census finds them all
 ship-gone = the ship is gone
+place-outside = that place is outside this world, which runs from { $first } to { $last }
+identify-too-many = there are more than { $most } cells: select a part to identify
+nothing-to-identify = there are no cells to identify
+no-patch = no small patch makes the { $name } by itself
+patch-found = by themselves, these { $cells } from generation { $generation } make the { $name } in { $lead } more
+advance-b0 = under a rule with B0 the whole background changes, so a part cannot be advanced alone
+advance-too-large = only cells in a box of at most { $most } can be advanced alone
+stamp-would-die = the pattern in hand would die out in its next generation
 b0-background = under B0, a cell on grow or open edges is one that differs from the background, so the same cells may now run differently
 rule-of-pattern = the rule is now { $rule }, which the pattern is for
 other-states = the new rule has other states, so only live cells are kept
@@ -408,7 +417,7 @@ stamp-outside = it does not fit there in a { $world } world
 at-step = step { $number }: { $problem }
 at-mark = mark { $number }: { $problem }
 qr-too-long = the slide has too many cells for a QR code, so it shows none: give qr an address
-mark-without-ship = the mark at { $x }, { $y } finds no ship to follow, so it stays there. With more than two states, or in 3D, give it a `drift`
+mark-without-ship = the mark at { $x }, { $y } finds no ship to follow, so it stays there: give it a `drift`
 qr-local = a QR code leads to the site that scripts/web serves on this computer, which no phone can reach: name a public one in Site, or with --base
 pdf-of-clip = a PDF has a page for each slide, so it takes no --frames, --loop or --move-to
 pdf-in-browser = only the desktop program writes a PDF

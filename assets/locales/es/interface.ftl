@@ -3,8 +3,8 @@
 ## Commands
 
 toggle-play = Reproducir o pausar
-step = Avanzar una generación
-step-back = Retroceder una generación
+step = Un paso adelante
+step-back = Un paso atrás
 stop = Detener
 faster = Más rápido
 slower = Más lento
@@ -35,6 +35,16 @@ turn-right = Girar a la derecha
 turn-left = Girar a la izquierda
 mirror = Reflejar
 flip = Voltear
+step-by = Pasos de { $size }
+choose-step-size = Tamaño del paso…
+go-to = Ir a…
+find-anything = Buscar cualquier cosa…
+about-pattern = Acerca de este patrón
+advance = Avanzar
+stamp-add = Añadir
+stamp-replace = Sustituir
+stamp-toggle = Alternar
+next-stamp-mode = Añadir, sustituir o alternar
 view-flat = Plano
 view-stack = Pila
 view-sphere = Esfera
@@ -225,11 +235,13 @@ claim-or = Salen planeadores si entra algún chorro
 claim-primes = Una nave en la generación { $every }×N si N es primo
 claim-still = Nunca cambia
 claim-period = Periodo { $period }
-claim-straight = Periodo { $period }, velocidad { $speed }
-claim-diagonal = Periodo { $period }, velocidad { $speed } en diagonal
-claim-oblique = Periodo { $period }, velocidad { $speed } en dirección oblicua
+claim-moves = Periodo { $period }, { $speed }
+speed-orthogonal = { $speed } ortogonal
+speed-diagonal = { $speed } diagonal
 claim-under-rule = { $rule } · { $words }
 object-ship = nave de periodo { $period }
+object-gun = cañón de periodo { $period }
+object-puffer = locomotora de periodo { $period }
 object-still = vida estática de { $cells }
 object-oscillator = oscilador de periodo { $period }
 palette-dark-about = Azul hielo y rosa sobre medianoche
@@ -302,6 +314,14 @@ flat-out = máxima
 running-to = Avanzando a la generación { $goal }
 running-now-at = Va por la { $reached }. Esc lo muestra tal como está.
 running-now-at-touch = Va por la { $reached }.
+map = Mapa del mundo
+cell-at = Celda { $cell }
+soup-of-seed = { $rule } · semilla { $seed }
+go-to-generation-or-place = Ir a una generación o a un lugar
+no-comments = Este mundo no trae nombre ni comentarios.
+pen-state = Estado del lápiz
+pen-alive = Estado 1 · viva
+pen-decaying = Estado { $state } · se apaga
 
 ## Exploring
 
@@ -317,11 +337,32 @@ burnt-last = Ardió al final
 unsettled = Sin estabilizar
 unsettled-about = Zonas que aún arden
 place-among = { $place } de { $count }
-key-copies = { $code } · { $copy } lo copia
+key-copies = { $code } · { $identify } identifica · { $copy } copia
 log-time = Log.
 linear-time = Lineal
 not-settled = Aún no se ha estabilizado
 an-object = objeto
+identify = Identificar
+identify-heading = ¿Qué es?
+identify-about = La selección, el objeto señalado o, si no, el mundo entero.
+subject-selection = La selección, en la generación { $generation }
+subject-object = El objeto, en la generación { $generation }
+subject-world = El mundo entero, en la generación { $generation }
+nature-still-life = vida estática
+nature-oscillator = oscilador
+nature-spaceship = nave
+nature-gun = cañón
+nature-puffer = locomotora
+nature-unknown = sin identificar tras { $generations } generaciones
+period = Periodo
+displacement = Desplazamiento
+bounding-box = Caja
+heat = Calor
+volatility = Volatilidad
+least-rule = Regla mínima
+greatest-rule = Regla máxima
+apgcode = Apgcode
+isolate = Aislar
 
 ## Talks and exports
 
@@ -371,6 +412,14 @@ kind-all = Todos
 no-match = No hay resultados. El nombre más parecido es { $name }.
 stamp = Estampar
 open = Abrir
+command = Orden
+palette-hint = Una acción, regla, patrón o apgcode
+go-to-hint = Una generación como 5000 o +30, o una celda como 12, -40
+step-size-hint = Generaciones por paso, como 30
+palette-no-match = Nada se llama así, y no es una regla, una generación ni un lugar.
+go-to-generation = Ir a la generación { $generation }
+go-to-cell = Ir a la celda { $cell }
+a-pattern = Patrón
 
 ## Help
 
@@ -389,10 +438,11 @@ gesture-drag-effect = Usar la herramienta
 gesture-right-drag = Botón derecho
 gesture-right-drag-effect = Mover, como con dos dedos
 gesture-shift-drag = Mayús+arrastrar
-gesture-shift-drag-effect = Desplazar, o mover la pila
+gesture-shift-drag-effect = Trazar rectas, o si no desplazar
 gesture-wheel = Rueda
 gesture-wheel-effect = Ampliar, como al pellizcar
 help-no-pointer = Sin puntero
+keys-nudge = Empujar la selección
 keys-move-view = Mover o girar la vista
 keys-move-cursor = Mover el cursor
 keys-click = Pulsar en el cursor

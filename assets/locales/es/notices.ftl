@@ -145,6 +145,10 @@ cells-not-read = la { $quote } parece tener células, pero no se leyó
 most-not-read = no se leyó la mayor parte del texto, empezando por la { $quote }
 document-too-long = pasa de 1 GiB, más que cualquier presentación o imagen de Vida
 png-damaged = este PNG está dañado: { $cause }
+code-without-cells = el código { $code } solo indica una clase de objeto, y no describe sus células
+code-damaged = el código { $code } está dañado o incompleto
+code-of-3d = { $code } es un objeto 3D, y { $rule } es una regla 2D: elige su regla
+code-of-states = { $code } tiene estados que no existen en { $rule }: elige su regla, o da su dirección en Catagolue
 
 ## Writing patterns
 
@@ -228,7 +232,7 @@ little-history = este mundo ocupa gran parte del límite de memoria, así que gu
 
 ## Playing, editing and exploring
 
-census-unsuited = un censo necesita una regla 2D de dos estados, y { $rule } no lo es
+census-unsuited = un censo necesita un fondo muerto o vivo, y con { $rule } se desvanece
 fate-extinct = se extinguió en la generación { $generation }
 fate-still = queda inmóvil desde la generación { $generation }
 fate-cycle = se repite desde la generación { $generation }, con periodo { $period }
@@ -237,9 +241,6 @@ world-settled = el mundo { $settled }
 soup-settled = la sopa anterior { $settled }
 cannot-tell-settled = no se puede saber si el mundo se ha estabilizado: { $error }
 needs-2d-world = { $what } necesita un mundo 2D
-needs-two-states = { $what } necesita una regla 2D de dos estados
-feature-following = seguir una nave
-feature-census = un censo
 feature-active-place = buscar un lugar activo
 feature-butterfly = una mariposa
 select-needs-sheet = las células se seleccionan en la vista plana, o en la esfera o la rosquilla
@@ -257,6 +258,14 @@ nothing-active = no hay nada activo: todo está como hace seis generaciones
 point-first = señala antes un objeto
 no-ship-near = no hay ninguna nave cerca: un censo las encuentra todas
 ship-gone = la nave ha desaparecido
+place-outside = ese lugar queda fuera de este mundo, que va de { $first } a { $last }
+identify-too-many = hay más de { $most } células: selecciona una parte para identificarla
+nothing-to-identify = no hay células que identificar
+no-patch = ningún trozo pequeño forma «{ $name }» por sí solo
+patch-found = por sí solas, estas { $cells } de la generación { $generation } forman «{ $name }» en { $lead } más
+advance-b0 = con una regla con B0 cambia todo el fondo, así que una parte no puede avanzar sola
+advance-too-large = solo pueden avanzar solas las células de una caja de { $most } como mucho
+stamp-would-die = el patrón que llevas se extinguiría en su próxima generación
 b0-background = con B0 y bordes que crecen o abiertos, una célula es la que difiere del fondo, así que las mismas células pueden evolucionar ahora de otro modo
 rule-of-pattern = la regla es ahora { $rule }, que es la del patrón
 other-states = la nueva regla tiene otros estados, así que solo se conservan las células vivas
@@ -408,7 +417,7 @@ stamp-outside = no cabe ahí en un mundo de { $world }
 at-step = paso { $number }: { $problem }
 at-mark = marca { $number }: { $problem }
 qr-too-long = la diapositiva tiene demasiadas células para un código QR, así que no muestra ninguno: da a qr una dirección
-mark-without-ship = la marca de { $x }, { $y } no encuentra una nave que seguir, así que se queda ahí. Con más de dos estados, o en 3D, dale un `drift`
+mark-without-ship = la marca en { $x }, { $y } no encuentra ninguna nave que seguir, así que se queda ahí: dale un `drift`
 qr-local = un código QR lleva al sitio que scripts/web sirve en este equipo, al que no llega ningún teléfono: indica uno público en Sitio, o con --base
 pdf-of-clip = un PDF tiene una página por diapositiva, así que no lleva --frames, --loop ni --move-to
 pdf-in-browser = solo el programa de escritorio escribe un PDF

@@ -1,14 +1,13 @@
-//! Catagolue's names for objects, in the extended Wechsler format.
+//! Gives an object the code by which Catagolue knows it. `pattern/format/apgcode.rs` describes those.
 //!
-//! A phase is cut into strips five rows tall, with `z` between them. Each column of a strip is a digit
-//! in base 32, and runs of empty columns are shortened. Of all phases and orientations, the shortest
-//! spelling counts, and then the first in ASCII order.
+//! Of all phases and orientations, the shortest spelling counts, and then the first in ASCII order.
 
 use glam::{IVec3, Vec3Swizzles};
 
 use super::figure::Figure;
 use super::stepper::{Cycle, Stepper};
-use crate::rule::Neighbourhood;
+use crate::pattern::format::layers_of;
+use crate::rule::{Neighbourhood, Rule};
 
 /// Beyond these, python-lifelib calls an object oversized.
 const LARGEST_AREA: u64 = 40_000;
@@ -21,42 +20,68 @@ pub fn code(stepper: &Stepper, cycle: &Cycle, is_spelled: bool) -> String {
         1 => format!("s{}", cycle.phases[0].population()),
         period => format!("p{period}"),
     };
-    let fits = |phase: &Figure| {
-        (u64::from(phase.frame.size.x) + 2) * (u64::from(phase.frame.size.y) + 2) <= LARGEST_AREA
-    };
+    let fits = |phase: &Figure| phase.frame.grown(stepper.margin(1)).volume() <= LARGEST_AREA;
     let phases = cycle.phases.iter().enumerate();
     let phases =
         phases.filter(|&(age, phase)| is_spelled && stepper.is_plain_phase(age) && fits(phase));
-    let spellings = phases.flat_map(|(_, phase)| orientations(phase, stepper.rule.neighbourhood));
-    let spellings = spellings.map(|it| spell(&it)).filter(|it| it.len() <= LONGEST_SPELLING);
+    let spellings = phases.flat_map(|(_, phase)| orientations(phase, &stepper.rule));
+    let spellings =
+        spellings.map(|it| spell(&it, &stepper.rule)).filter(|it| it.len() <= LONGEST_SPELLING);
     match spellings.min_by(|a, b| (a.len(), a).cmp(&(b.len(), b))) {
         Some(spelling) => format!("x{kind}_{spelling}"),
         None => format!("ov_{kind}"),
     }
 }
 
-fn orientations(figure: &Figure, neighbourhood: Neighbourhood) -> Vec<Figure> {
-    let is_hexagonal = neighbourhood == Neighbourhood::Hexagonal;
-    let mut cells: Vec<IVec3> = figure.cells().collect();
+/// The code of what grows by the same cells in every `period`, from its populations through two of those.
+///
+/// It gives that period, the period of the growth, the growth, and a hash of how the population varies.
+pub fn code_of_growth(populations: &[u64], period: usize) -> String {
+    let gain =
+        |at: usize, over: usize| i128::from(populations[at + over]) - i128::from(populations[at]);
+    let repeats =
+        |beat: &usize| (0..period).all(|at| gain(at, period) == gain((at + beat) % period, period));
+    let beat = (1..period).find(repeats).unwrap_or(period);
+    let [sum, squares, cubes] =
+        [1, 2, 3].map(|power| (0..period).map(|at| gain(at, beat).pow(power)).sum::<i128>());
+    format!("yl{period}_{beat}_{sum}_{:x}", md5::compute(format!("{squares}#{cubes}")))
+}
+
+fn orientations(figure: &Figure, rule: &Rule) -> Vec<Figure> {
+    let is_hexagonal = rule.neighbourhood == Neighbourhood::Hexagonal;
+    // In 3D, each of the six sides of a cube is put on top.
+    let tips: [fn(IVec3) -> IVec3; 6] =
+        [|it| it, |it| it.yzx(), |it| it.zxy(), |it| -it, |it| -it.yzx(), |it| -it.zxy()];
     let mut found = Vec::new();
-    for _ in 0..if is_hexagonal { 6 } else { 4 } {
-        let mirrored: Vec<IVec3> = cells.iter().map(|cell| cell.yxz()).collect();
-        found.extend([Figure::of(&cells), Figure::of(&mirrored)]);
-        for cell in &mut cells {
-            *cell = IVec3::new(i32::from(is_hexagonal) * cell.x - cell.y, cell.x, 0);
+    for tip in &tips[..if rule.is_3d() { 6 } else { 1 }] {
+        let mut turned = figure.mapped(tip);
+        for _ in 0..if is_hexagonal { 6 } else { 4 } {
+            turned =
+                turned.mapped(|it| IVec3::new(i32::from(is_hexagonal) * it.x - it.y, it.x, it.z));
+            found.extend([turned.mapped(|it| it.yxz()), turned.clone()]);
         }
     }
     found
 }
 
-fn spell(figure: &Figure) -> String {
+fn spell(figure: &Figure, rule: &Rule) -> String {
+    let all = figure.cells().fold(1, |all, (_, state)| all | layers_of(state, rule));
+    let layer = |layer: u32| {
+        let has = |cell| layers_of(figure.state(cell), rule) >> layer & 1;
+        let slices =
+            (figure.frame.min.z..figure.frame.end().z).map(|z| spell_slice(figure, z, has));
+        Vec::from_iter(slices).join("-")
+    };
+    Vec::from_iter((0..=all.ilog2()).map(layer)).join("_")
+}
+
+fn spell_slice(figure: &Figure, z: i32, has: impl Fn(IVec3) -> u32) -> String {
     let digit = |value: u32| char::from_digit(value, 36).expect("it is below 36");
     let (min, end) = (figure.frame.min, figure.frame.end());
     let strip = |top: i32| {
         let (mut text, mut blanks) = (String::new(), 0);
         for x in min.x..end.x {
-            let column =
-                (0..5).map(|y| u32::from(figure.has(IVec3::new(x, top + y, 0))) << y).sum();
+            let column = (0..5).map(|y| has(IVec3::new(x, top + y, z)) << y).sum();
             blanks += u32::from(column == 0);
             while column != 0 && blanks > 0 {
                 let run = blanks.min(39);
@@ -70,5 +95,7 @@ fn spell(figure: &Figure) -> String {
         }
         text
     };
-    (min.y..end.y).step_by(5).map(strip).collect::<Vec<_>>().join("z")
+    let mut strips = Vec::from_iter((min.y..end.y).step_by(5).map(strip));
+    while strips.pop_if(|strip| strip.is_empty()).is_some() {}
+    if strips.is_empty() { "0".into() } else { strips.join("z") }
 }

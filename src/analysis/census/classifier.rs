@@ -1,17 +1,18 @@
 //! Sorts all the cells of a world into objects.
 //!
 //! Ash is the same few islands over and over, so each different one is grown only once. What does not
-//! come back by itself is tried again in ever wider clusters, and what is left has not settled.
+//! come back by itself is tried again in ever wider clusters. What is left is a gun or a puffer, or has
+//! not settled.
 
 use std::sync::Arc;
 
-use glam::IVec3;
+use glam::{IVec3, UVec3};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::figure::{Figure, flat};
-use super::islands::{self, clusters, extent, touches_itself};
-use super::stepper::{FURTHEST_SPREAD, Stepper, Surroundings};
+use super::figure::Figure;
+use super::islands::{self, Cluster, clusters, extent, touches_itself};
+use super::stepper::{Stepper, Surroundings};
 use super::{Form, Object, apgcode, parts};
 use crate::pattern::{Edges, Region};
 use crate::platform::{Progress, Yielder};
@@ -22,7 +23,7 @@ const ROUNDS: [(u32, bool); 5] = [(4, false), (9, false), (20, false), (9, true)
 /// clamped to the two limits below.
 const GENERATION_BUDGET: usize = 1 << 21;
 const LEAST_PATIENCE: usize = 64;
-const LONGEST_PERIOD: usize = 4096;
+pub const LONGEST_PERIOD: usize = 4096;
 
 pub struct Classifier<'a> {
     pub stepper: Stepper,
@@ -36,16 +37,17 @@ pub struct Classifier<'a> {
 type FigureKey = (Figure, Surroundings);
 
 /// Objects, or else cells that are not yet part of any.
-struct Island {
-    bounds: Region,
-    contents: Result<Arc<Form>, Option<Box<Figure>>>,
+pub(super) struct Island {
+    pub bounds: Region,
+    pub contents: Result<Arc<Form>, Option<Box<Figure>>>,
 }
 
 impl Island {
-    fn cells(&self) -> Vec<IVec3> {
+    /// There is none if it is huge.
+    pub fn figure(&self) -> Option<Figure> {
         match &self.contents {
-            Ok(form) => form.cells().map(|cell| cell + self.bounds.min).collect(),
-            Err(figure) => figure.iter().flat_map(|it| it.cells()).collect(),
+            Ok(form) => Some(form.figure.clone().moved(self.bounds.min)),
+            Err(figure) => figure.as_deref().cloned(),
         }
     }
 
@@ -67,16 +69,53 @@ struct Batch {
     places: Vec<(usize, IVec3)>,
 }
 
-impl Classifier<'_> {
-    fn torus(&self) -> Option<Region> {
+/// The cells of each member, brought together.
+pub(super) fn members(cluster: &Cluster, all: &[Island]) -> Vec<Island> {
+    let moved = |&(member, way): &(usize, IVec3)| {
+        let Island { bounds, contents } = &all[member];
+        let contents = contents.clone().map_err(|it| it.map(|figure| figure.moved(way).into()));
+        Island { bounds: bounds.moved(way), contents }
+    };
+    cluster.iter().map(moved).collect()
+}
+
+/// All their cells.
+pub(super) fn together<'a>(islands: impl IntoIterator<Item = &'a Island>) -> Figure {
+    Figure::from_iter(&Vec::from_iter(islands.into_iter().filter_map(Island::figure)))
+}
+
+impl<'a> Classifier<'a> {
+    pub fn on_plane(stepper: Stepper, progress: &'a Progress, yielder: fn() -> Yielder) -> Self {
+        Self { stepper, board: Region::cell(IVec3::ZERO), edges: Edges::Grow, progress, yielder }
+    }
+
+    fn margin(&self, cells: u32) -> UVec3 {
+        self.stepper.margin(cells)
+    }
+
+    pub(super) fn torus(&self) -> Option<Region> {
         (self.edges == Edges::Torus).then_some(self.board)
     }
 
     pub async fn classify(&self, cells: Figure) -> Vec<Object> {
+        let mut found = self.sort(cells).await;
+        self.find_emitters(&mut found).await;
+        let unsettled = found.extract_if(.., |it| it.contents.is_err());
+        let boxes: Vec<_> = unsettled.map(|island| (island.bounds, true)).collect();
+        let patches = clusters(&boxes, self.margin(ROUNDS[0].0), self.torus()).into_iter();
+        let patches =
+            patches.map(|it| Object { bounds: extent(&it, |at| boxes[at].0).0, form: None });
+        let settled =
+            found.into_iter().map(|it| Object { bounds: it.bounds, form: it.contents.ok() });
+        settled.chain(patches).collect()
+    }
+
+    /// Into what comes back by itself, and islands that do not.
+    pub(super) async fn sort(&self, cells: Figure) -> Vec<Island> {
         let (mut batch, mut found) = (Batch::default(), Vec::new());
         islands::islands(
             cells,
-            self.torus(),
+            (self.torus(), self.margin(1)),
             (&self.progress.part(0.0, 0.5), (self.yielder)()),
             |island| match island {
                 Ok(figure) => self.add(&mut batch, figure),
@@ -96,31 +135,20 @@ impl Classifier<'_> {
                 self.regroup(&mut found, round, gap, with_ships).await;
             }
         }
-
-        let unsettled = found.extract_if(.., |it| it.contents.is_err());
-        let boxes: Vec<_> = unsettled.map(|island| (island.bounds, true)).collect();
-        let patches = clusters(&boxes, ROUNDS[0].0, self.torus()).into_iter();
-        let patches =
-            patches.map(|it| Object { bounds: extent(&it, |at| boxes[at].0).0, form: None });
-        let settled =
-            found.into_iter().map(|it| Object { bounds: it.bounds, form: it.contents.ok() });
-        settled.chain(patches).collect()
+        found
     }
 
     async fn regroup(&self, all: &mut Vec<Island>, round: u32, gap: u32, with_ships: bool) {
         let mut kept: Vec<_> = all.extract_if(.., |it| it.is_ship() && !with_ships).collect();
         let boxes: Vec<_> = all.iter().map(|it| (it.bounds, it.is_doubtful(gap))).collect();
-        let mut clusters = clusters(&boxes, gap, self.torus());
+        let mut clusters = clusters(&boxes, self.margin(gap), self.torus());
         clusters.retain(|cluster| {
             let is_new = !with_ships || cluster.iter().any(|&(member, _)| all[member].is_ship());
             is_new && extent(cluster, |member| boxes[member].0).1
         });
         let mut batch = Batch::default();
         for cluster in &clusters {
-            let moved = |&(member, way): &(usize, IVec3)| {
-                all[member].cells().into_iter().map(move |it| it + way)
-            };
-            self.add(&mut batch, Figure::of(&cluster.iter().flat_map(moved).collect::<Vec<_>>()));
+            self.add(&mut batch, together(&members(cluster, all)));
         }
         let mut is_replaced = vec![false; all.len()];
         self.simulate(batch, round, |index, outcome| {
@@ -137,7 +165,7 @@ impl Classifier<'_> {
 
     fn add(&self, batch: &mut Batch, figure: Figure) {
         let corner = figure.frame.min;
-        let reach = figure.frame.grown(flat(FURTHEST_SPREAD, FURTHEST_SPREAD));
+        let reach = figure.frame.grown(self.stepper.furthest_spread());
         let walls =
             reach.intersection(self.board).filter(|&it| self.edges == Edges::Wall && it != reach);
         let surroundings =
@@ -190,7 +218,9 @@ impl Classifier<'_> {
         (figure, around): &FigureKey,
         patience: usize,
     ) -> Option<Vec<(IVec3, Arc<Form>)>> {
-        let is_cramped = |bounds| self.torus().is_some_and(|torus| touches_itself(bounds, torus));
+        let is_cramped = |bounds| {
+            self.torus().is_some_and(|torus| touches_itself(bounds, torus, self.margin(1)))
+        };
         let is_clear = |bounds| match around {
             Surroundings::Walls(walls) => walls.contains(bounds),
             _ => !is_cramped(bounds),
@@ -200,10 +230,9 @@ impl Classifier<'_> {
             .then(|| self.stepper.cycle(figure, Surroundings::Plane, patience));
         let (cycle, around) = match free.flatten().filter(|cycle| is_clear(cycle.envelope())) {
             Some(cycle) => (cycle, Surroundings::Plane),
-            None if is_cramped(figure.frame.grown(flat(8, 8))) => {
+            None if is_cramped(figure.frame.grown(self.margin(8))) => {
                 let torus = Region { min: IVec3::ZERO, ..self.board };
-                let wrapped =
-                    Figure::of(&figure.cells().map(|it| torus.wrap(it)).collect::<Vec<_>>());
+                let wrapped = figure.mapped(|it| torus.wrap(it));
                 (
                     self.stepper.cycle(&wrapped, Surroundings::Torus(torus), patience)?,
                     Surroundings::Torus(torus),
@@ -220,7 +249,7 @@ impl Classifier<'_> {
             let period = own.phases.len() as u32;
             let shift = own.shift;
             let (figure, envelope) = (part.moved(-corner), own.envelope().moved(-corner));
-            Some((corner, Form { code, period, shift, envelope, figure }.into()))
+            Some((corner, Form { code, period, shift, envelope, figure, emits: false }.into()))
         };
         parts::split(&self.stepper, &cycle, around).into_iter().map(form).collect()
     }

@@ -1,4 +1,4 @@
-//! Cuts a figure on the plane into clumps, a word of cells at a time.
+//! Cuts a two-state figure on the plane into clumps, a word of cells at a time.
 
 use glam::IVec3;
 

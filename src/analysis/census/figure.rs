@@ -1,17 +1,25 @@
-//! Live cells in a box, as rows of bits: the form in which the census handles them.
+//! Cells in a box, as rows of bits: the form in which the census handles them.
+
+use std::borrow::Cow;
 
 use glam::{IVec3, UVec3};
 
-use crate::pattern::{Pattern, Region};
+use crate::pattern::{Pattern, Region, State};
 
 pub const NOWHERE: Region = Region { min: IVec3::ZERO, size: UVec3::Z };
+
+/// A cell that is not dead.
+pub type Cell = (IVec3, State);
 
 /// Two that are [trimmed](Self::trimmed) are equal if their cells are.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Figure {
     pub frame: Region,
-    /// Row by row, lowest bit first. Bits beyond the frame are zero.
+    /// The cells that are not dead: row by row and slice by slice, lowest bit first. Bits beyond the
+    /// frame are zero.
     pub words: Vec<u64>,
+    /// The same for each bit of their steps of decay.
+    pub decay: Vec<Vec<u64>>,
 }
 
 pub fn flat(x: u32, y: u32) -> UVec3 {
@@ -19,17 +27,25 @@ pub fn flat(x: u32, y: u32) -> UVec3 {
 }
 
 impl Figure {
+    /// With no cell that decays.
+    pub fn of_words(frame: Region, words: Vec<u64>) -> Self {
+        Self { frame, words, decay: Vec::new() }
+    }
+
     pub fn blank(frame: Region) -> Self {
-        Self { frame, words: vec![0; frame.size.x.div_ceil(64) as usize * frame.size.y as usize] }
+        let UVec3 { x, y, z } = frame.size;
+        Self::of_words(frame, vec![0; x.div_ceil(64) as usize * y as usize * z as usize])
     }
 
     /// Trimmed.
-    pub fn of(cells: &[IVec3]) -> Self {
-        let frame = cells.iter().map(|&cell| Region::cell(cell)).reduce(|a, b| a.union(b));
+    pub fn of(cells: &[Cell]) -> Self {
+        let frame = cells.iter().map(|cell| Region::cell(cell.0)).reduce(|a, b| a.union(b));
         let mut figure = Self::blank(frame.unwrap_or(NOWHERE));
-        for &cell in cells {
-            if let Some((word, bit)) = figure.place(cell) {
-                figure.words[word] |= bit;
+        for &(cell, state) in cells {
+            let (word, bit) = figure.place(cell).expect("the frame is round them");
+            figure.words[word] |= bit;
+            for plane in 0..State::BITS - (state - 1).leading_zeros() {
+                figure.decay_plane(plane)[word] |= u64::from((state - 1) >> plane & 1) * bit;
             }
         }
         figure
@@ -38,12 +54,41 @@ impl Figure {
     /// Its frame is made of whole words of the pattern.
     pub fn from_pattern(pattern: &Pattern) -> Self {
         let mut figure = Self::blank(pattern.bounds().map_or(NOWHERE, |bounds| bounds.aligned(64)));
-        for (first, _, bits) in pattern.set_words() {
-            if let Some((word, _)) = figure.place(first) {
-                figure.words[word] = bits;
+        for (first, plane, bits) in pattern.set_words() {
+            let (word, _) = figure.place(first).expect("the frame is round them");
+            figure.words[word] |= bits;
+            if plane > 0 {
+                figure.decay_plane(plane - 1)[word] = bits;
             }
         }
         figure
+    }
+
+    pub fn pattern(&self) -> Pattern {
+        let (mut pattern, live) = (Pattern::default(), self.live());
+        for (words, plane) in [&live.words].into_iter().chain(&self.decay).zip(0..) {
+            for (word, &bits) in words.iter().enumerate().filter(|(_, bits)| **bits != 0) {
+                pattern.add_word(self.cell_at(word, 0), plane, bits);
+            }
+        }
+        pattern
+    }
+
+    fn decay_plane(&mut self, plane: u32) -> &mut [u64] {
+        while self.decay.len() <= plane as usize {
+            self.decay.push(vec![0; self.words.len()]);
+        }
+        &mut self.decay[plane as usize]
+    }
+
+    /// Without the cells that decay.
+    pub fn live(&self) -> Cow<'_, Self> {
+        if self.decay.is_empty() {
+            return Cow::Borrowed(self);
+        }
+        let live =
+            |word: usize| self.decay.iter().fold(self.words[word], |live, it| live & !it[word]);
+        Cow::Owned(Self::of_words(self.frame, (0..self.words.len()).map(live).collect()))
     }
 
     /// Words in a row.
@@ -52,34 +97,50 @@ impl Figure {
     }
 
     fn place(&self, cell: IVec3) -> Option<(usize, u64)> {
-        let at = (cell - self.frame.min).truncate().as_uvec2();
-        let is_inside = at.cmplt(self.frame.size.truncate()).all();
-        is_inside.then(|| (at.y as usize * self.stride() + at.x as usize / 64, 1 << (at.x % 64)))
+        let at = (cell - self.frame.min).as_uvec3();
+        at.cmplt(self.frame.size).all().then(|| {
+            let row = at.z as usize * self.frame.size.y as usize + at.y as usize;
+            (row * self.stride() + at.x as usize / 64, 1 << (at.x % 64))
+        })
     }
 
-    pub fn has(&self, cell: IVec3) -> bool {
-        self.place(cell).is_some_and(|(word, bit)| self.words[word] & bit != 0)
+    fn state_at(&self, word: usize, bit: u64) -> State {
+        let step = |step, plane: &Vec<u64>| step << 1 | State::from(plane[word] & bit != 0);
+        if self.words[word] & bit == 0 { 0 } else { 1 + self.decay.iter().rev().fold(0, step) }
     }
 
-    /// Removes a cell, and returns whether it was there.
-    pub fn take(&mut self, cell: IVec3) -> bool {
-        let place = self.place(cell).filter(|&(word, bit)| self.words[word] & bit != 0);
-        place.inspect(|&(word, bit)| self.words[word] ^= bit).is_some()
+    pub fn state(&self, cell: IVec3) -> State {
+        self.place(cell).map_or(0, |(word, bit)| self.state_at(word, bit))
+    }
+
+    /// Removes a cell, and returns its state if it was there.
+    pub fn take(&mut self, cell: IVec3) -> Option<State> {
+        let (word, bit) = self.place(cell).filter(|&(word, bit)| self.words[word] & bit != 0)?;
+        let state = self.state_at(word, bit);
+        [&mut self.words].into_iter().chain(&mut self.decay).for_each(|it| it[word] &= !bit);
+        Some(state)
     }
 
     /// The cell that a bit of a word stands for.
     pub fn cell_at(&self, word: usize, bit: u32) -> IVec3 {
-        let (x, y) = (word % self.stride() * 64 + bit as usize, word / self.stride());
-        self.frame.min + IVec3::new(x as i32, y as i32, 0)
+        let (x, row) = (word % self.stride() * 64 + bit as usize, word / self.stride());
+        let height = self.frame.size.y as usize;
+        self.frame.min + IVec3::new(x as i32, (row % height) as i32, (row / height) as i32)
     }
 
     /// In reading order.
-    pub fn cells(&self) -> impl Iterator<Item = IVec3> {
+    pub fn cells(&self) -> impl Iterator<Item = Cell> {
         self.words.iter().enumerate().flat_map(move |(word, &bits)| {
             let rest = |bits: u64| Some(bits).filter(|&bits| bits != 0);
             let rests = std::iter::successors(rest(bits), move |bits| rest(bits & (bits - 1)));
-            rests.map(move |bits| self.cell_at(word, bits.trailing_zeros()))
+            let bits = rests.map(u64::trailing_zeros);
+            bits.map(move |bit| (self.cell_at(word, bit), self.state_at(word, 1 << bit)))
         })
+    }
+
+    /// Trimmed, with each cell put somewhere else.
+    pub fn mapped(&self, place: impl Fn(IVec3) -> IVec3) -> Self {
+        Self::of(&Vec::from_iter(self.cells().map(|(cell, state)| (place(cell), state))))
     }
 
     pub fn population(&self) -> u64 {
@@ -92,40 +153,57 @@ impl Figure {
 
     /// Whether two that are trimmed have the same cells, wherever they are.
     pub fn is_like(&self, other: &Self) -> bool {
-        self.frame.size == other.frame.size && self.words == other.words
+        self.frame.size == other.frame.size
+            && self.words == other.words
+            && self.decay == other.decay
     }
 
     /// The cells that are in another frame.
     pub fn reframed(&self, frame: Region) -> Self {
-        let mut figure = Self::blank(frame);
-        let Some(shared) = frame.intersection(self.frame) else { return figure };
-        let (stride, offset) = (figure.stride(), frame.min - self.frame.min);
-        for y in shared.min.y..shared.end().y {
-            let from =
-                &self.words[(y - self.frame.min.y) as usize * self.stride()..][..self.stride()];
-            let word = |at: i32| u128::from(from.get(at as usize).copied().unwrap_or(0));
-            let to = &mut figure.words[(y - frame.min.y) as usize * stride..][..stride];
-            for (at, to) in (offset.x >> 6..).zip(to) {
-                *to = ((word(at) | word(at + 1) << 64) >> (offset.x & 63)) as u64;
-            }
-        }
-        figure.tidied()
+        let decay = self.decay.iter().map(|plane| self.plane_in(plane, frame)).collect();
+        Self { frame, words: self.plane_in(&self.words, frame), decay }.tidied()
     }
 
-    /// Without the bits beyond the frame.
+    /// One of its planes in another frame, with what lies beyond that in the last word of each row.
+    fn plane_in(&self, plane: &[u64], frame: Region) -> Vec<u64> {
+        let mut moved = Self::blank(frame);
+        let Some(shared) = frame.intersection(self.frame) else { return moved.words };
+        let (stride, offset) = (moved.stride(), frame.min.x - self.frame.min.x);
+        for z in shared.min.z..shared.end().z {
+            let first_row = |Region { min, size }: Region| {
+                (z - min.z) as usize * size.y as usize + (shared.min.y - min.y) as usize
+            };
+            let rows = plane[first_row(self.frame) * self.stride()..].chunks(self.stride());
+            let new_rows = moved.words[first_row(frame) * stride..].chunks_mut(stride);
+            for (from, to) in rows.zip(new_rows).take(shared.size.y as usize) {
+                let word = |at: i32| u128::from(from.get(at as usize).copied().unwrap_or(0));
+                for (at, to) in (offset >> 6..).zip(to) {
+                    *to = ((word(at) | word(at + 1) << 64) >> (offset & 63)) as u64;
+                }
+            }
+        }
+        moved.words
+    }
+
+    /// Without the bits beyond the frame, or planes of decay that no cell needs.
     pub fn tidied(mut self) -> Self {
         let (stride, spare) = (self.stride().max(1), self.frame.size.x.wrapping_neg() % 64);
-        self.words.chunks_mut(stride).for_each(|row| row[stride - 1] &= u64::MAX >> spare);
+        for plane in [&mut self.words].into_iter().chain(&mut self.decay) {
+            plane.chunks_mut(stride).for_each(|row| row[stride - 1] &= u64::MAX >> spare);
+        }
+        while self.decay.pop_if(|plane| plane.iter().all(|&word| word == 0)).is_some() {}
         self
     }
 
     /// In the smallest frame that holds its cells.
     pub fn trimmed(&self) -> Self {
-        let (mut min, mut max) = (IVec3::MAX, IVec3::MIN);
-        for (y, row) in (0..).zip(self.words.chunks(self.stride().max(1))) {
-            for (x, &bits) in (0..).step_by(64).zip(row).filter(|(_, bits)| **bits != 0) {
-                min = min.min(IVec3::new(x + bits.trailing_zeros() as i32, y, 0));
-                max = max.max(IVec3::new(x + bits.ilog2() as i32, y, 0));
+        let (mut min, mut max, stride) = (IVec3::MAX, IVec3::MIN, self.stride().max(1));
+        for (z, slice) in (0..).zip(self.words.chunks(stride * self.frame.size.y.max(1) as usize)) {
+            for (y, row) in (0..).zip(slice.chunks(stride)) {
+                for (x, &bits) in (0..).step_by(64).zip(row).filter(|(_, bits)| **bits != 0) {
+                    min = min.min(IVec3::new(x + bits.trailing_zeros() as i32, y, z));
+                    max = max.max(IVec3::new(x + bits.ilog2() as i32, y, z));
+                }
             }
         }
         let is_empty = min == IVec3::MAX;
@@ -138,8 +216,12 @@ impl Figure {
 
     /// Joins each word with that of another figure, in this one's frame.
     pub fn merge(&mut self, other: &Self, logic: fn(u64, u64) -> u64) {
-        let other = other.reframed(self.frame);
-        self.words.iter_mut().zip(other.words).for_each(|(own, other)| *own = logic(*own, other));
+        let join = |own: &mut [u64], other: Vec<u64>| {
+            own.iter_mut().zip(other).for_each(|(own, other)| *own = logic(*own, other));
+        };
+        let Self { words, decay, .. } = other.reframed(self.frame);
+        join(&mut self.words, words);
+        (0..).zip(decay).for_each(|(plane, words)| join(self.decay_plane(plane), words));
     }
 
     /// The cells of both, trimmed if both are.
@@ -156,5 +238,12 @@ impl Figure {
     pub fn inverted(mut self) -> Self {
         self.words.iter_mut().for_each(|word| *word = !*word);
         self.tidied()
+    }
+}
+
+/// Their cells together, trimmed.
+impl<'a> FromIterator<&'a Figure> for Figure {
+    fn from_iter<Figures: IntoIterator<Item = &'a Figure>>(figures: Figures) -> Self {
+        Self::of(&Vec::from_iter(figures.into_iter().flat_map(Figure::cells)))
     }
 }

@@ -1,11 +1,11 @@
-//! Splits a two-state 2D world into objects, and names them as Catagolue does.
+//! Splits a world into objects, and names them as Catagolue does.
 
 mod apgcode;
 mod classifier;
 mod clumps;
+mod emitters;
 mod figure;
 mod islands;
-mod names;
 mod parts;
 mod stepper;
 mod table;
@@ -16,18 +16,19 @@ use std::cmp::Reverse;
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use glam::{DVec2, IVec3};
+use glam::{DVec3, IVec3, UVec3};
 use rustc_hash::FxHashMap;
 
-use classifier::Classifier;
+pub(super) use apgcode::code as code_of;
+pub(super) use classifier::Classifier;
 pub(super) use figure::{Figure, flat};
-#[cfg(test)]
-pub use names::all_names;
-pub use names::{name as name_of, translatable};
+pub(super) use islands::pieces;
+
 pub(super) use stepper::{Cycle, Stepper, Surroundings};
 pub(super) use table::{Repeater, Table};
 
-use crate::pattern::{Edges, Pattern, Region};
+use crate::pattern::format::Apgcode;
+use crate::pattern::{Edges, Pattern, PatternFile, Region, objects};
 use crate::platform::{Progress, Yielder};
 use crate::rule::Rule;
 use crate::words::{Count, Message, Worded, message};
@@ -47,23 +48,59 @@ impl Worded for Unsuitable {
 }
 
 pub fn suits(rule: &Rule) -> Result<(), Unsuitable> {
-    if rule.is_3d() || rule.states > 2 { Err(Unsuitable(*rule)) } else { Ok(()) }
+    if rule.birth.contains(0) && rule.states > 2 { Err(Unsuitable(*rule)) } else { Ok(()) }
 }
 
 /// Whether it has only the letters that a code can have.
 pub fn is_code(text: &str) -> bool {
     !text.is_empty()
-        && text.bytes().all(|it| it.is_ascii_lowercase() || it.is_ascii_digit() || it == b'_')
+        && text
+            .bytes()
+            .all(|it| it.is_ascii_lowercase() || it.is_ascii_digit() || b"_-".contains(&it))
 }
 
-/// The phases of an object as Catagolue spells it, and how far it has moved after the last.
-pub fn phases_of(cells: &Pattern, rule: Rule, patience: usize) -> Option<(Vec<Pattern>, IVec3)> {
-    let cycle = Table::new(rule).stepper.cycle(
-        &Figure::from_pattern(cells).trimmed(),
-        Surroundings::Plane,
-        patience,
-    )?;
-    Some((cycle.phases.iter().map(|phase| phase.cells().collect()).collect(), cycle.shift))
+/// The generations of one period of an object, to be shown.
+#[derive(Debug, Default, PartialEq)]
+pub struct Phases {
+    pub cells: Vec<Pattern>,
+    /// How far it has moved after the last.
+    pub shift: IVec3,
+}
+
+impl Phases {
+    /// Of cells as Catagolue spells them, if they come back within so many generations.
+    pub fn of(cells: &Pattern, rule: Rule, patience: usize) -> Option<Self> {
+        let figure = Figure::from_pattern(cells).trimmed();
+        Some(Self::of_cycle(&Table::new(rule).stepper.cycle(
+            &figure,
+            Surroundings::Plane,
+            patience,
+        )?))
+    }
+
+    pub(super) fn of_cycle(cycle: &Cycle) -> Self {
+        Self { cells: cycle.phases.iter().map(Figure::pattern).collect(), shift: cycle.shift }
+    }
+
+    pub fn still(cells: Pattern) -> Self {
+        Self { cells: vec![cells], shift: IVec3::ZERO }
+    }
+}
+
+/// The object that a code spells. If that names no rule, it is under the `present` one if it repeats
+/// there, and otherwise under Life.
+pub fn object_of(code: &Apgcode, present: Rule) -> Result<PatternFile, Message> {
+    let repeats = |file: &PatternFile| {
+        Phases::of(&file.pattern, present, classifier::LONGEST_PERIOD).is_some()
+    };
+    let is_open = !code.has_rule() && suits(&present).is_ok();
+    let own = code.file(Some(present)).ok().filter(|file| is_open && repeats(file));
+    own.map_or_else(|| code.file(None), Ok)
+}
+
+/// What some cells become by themselves on the plane, under a rule without B0.
+pub fn next_generation(cells: &Pattern, rule: Rule) -> Pattern {
+    Stepper::new(rule, false).run(&Figure::from_pattern(cells).trimmed(), 1).pattern()
 }
 
 /// An object in one phase and orientation. Places count from the corner of that phase.
@@ -75,22 +112,26 @@ pub struct Form {
     pub shift: IVec3,
     /// The box round its phases through one period.
     pub envelope: Region,
-    figure: Figure,
+    /// Whether it is a gun or a puffer, and leaves something more in each period.
+    pub emits: bool,
+    pub(super) figure: Figure,
 }
 
 impl Form {
-    pub fn cells(&self) -> impl Iterator<Item = IVec3> {
-        self.figure.cells()
+    pub fn population(&self) -> u64 {
+        self.figure.population()
     }
 
     pub fn is_ship(&self) -> bool {
-        self.shift != IVec3::ZERO
+        self.shift != IVec3::ZERO && !self.emits
     }
 
     /// What it does, as its code says.
     pub fn in_words(&self) -> Message {
         match self.period {
             period if self.is_ship() => message!("object-ship", period),
+            period if self.emits && self.shift == IVec3::ZERO => message!("object-gun", period),
+            period if self.emits => message!("object-puffer", period),
             1 => message!(
                 "object-still",
                 cells = message!("cells", count = Count(self.figure.population()))
@@ -100,13 +141,13 @@ impl Form {
     }
 
     /// Whether it is in those bounds among other cells, none of which touches it.
-    pub fn stands_in(&self, cells: &Pattern, bounds: Region) -> bool {
-        let cells = Figure::from_pattern(cells).moved(-bounds.min);
-        let is_clear = |cell| {
-            let around = Region::cell(cell).grown(flat(1, 1));
+    pub(super) fn stands_in(&self, cells: &Figure, bounds: Region, rim: UVec3) -> bool {
+        let cells = cells.reframed(bounds.grown(rim)).moved(-bounds.min);
+        let is_clear = |(cell, _)| {
+            let around = Region::cell(cell).grown(rim);
             cells.reframed(around) == self.figure.reframed(around)
         };
-        self.cells().all(is_clear)
+        self.figure.cells().all(is_clear)
     }
 }
 
@@ -124,27 +165,33 @@ impl Object {
     }
 
     pub fn name(&self, rule: &Rule) -> Option<&'static str> {
-        names::name(self.code(), rule)
+        objects::name(self.code(), rule)
     }
 
     /// The same name, for the interface.
     pub fn common_name(&self, rule: &Rule) -> Option<Message> {
-        self.name(rule).map(|name| names::translatable(self.code(), name))
+        objects::common_name(self.code(), rule)
     }
 
     /// Its cells, around the origin.
     pub fn pattern(&self) -> Pattern {
-        Pattern::from_iter(self.form.iter().flat_map(|form| form.cells())).centred()
+        self.form.as_ref().map(|form| form.figure.pattern().centred()).unwrap_or_default()
     }
 
     pub fn is_ship(&self) -> bool {
         self.form.as_ref().is_some_and(|form| form.is_ship())
     }
 
+    /// Whether it is a ship or a puffer.
+    pub fn moves(&self) -> bool {
+        self.velocity() != DVec3::ZERO
+    }
+
     /// In cells a generation.
-    pub fn velocity(&self) -> DVec2 {
-        let velocity = |form: &Form| form.shift.truncate().as_dvec2() / f64::from(form.period);
-        self.form.as_deref().map_or(DVec2::ZERO, velocity)
+    pub fn velocity(&self) -> DVec3 {
+        self.form
+            .as_ref()
+            .map_or(DVec3::ZERO, |form| form.shift.as_dvec3() / f64::from(form.period))
     }
 
     /// The box round its phases, so many generations later or earlier.
@@ -158,9 +205,9 @@ impl Object {
     pub fn bounds_after(&self, generations: f64, torus: Option<Region>) -> Region {
         let mut way = self.velocity() * generations;
         if let Some(torus) = torus {
-            way = way.rem_euclid(torus.size.truncate().as_dvec2());
+            way = way.rem_euclid(torus.size.as_dvec3());
         }
-        let min = self.bounds.min + way.round().as_ivec2().extend(0);
+        let min = self.bounds.min + way.round().as_ivec3();
         Region { min: torus.map_or(min, |torus| torus.wrap(min)), ..self.bounds }
     }
 }
@@ -206,9 +253,28 @@ impl WorldFacts {
         Self { rule, edges, board: world.board(), generation, is_background_alive }
     }
 
-    /// A box of cells of at most that side around one, and the same facts for them alone.
+    /// The cells that differ from the background, and what steps those.
+    pub(super) fn figure(&self, cells: &Pattern) -> (Figure, Stepper) {
+        let (Self { rule, edges, board, mut is_background_alive, .. }, mut figure) =
+            (*self, Figure::from_pattern(cells));
+        if rule.birth.contains(0) && !edges.is_planar() {
+            is_background_alive = !rule.strobes() || 2 * cells.population() > board.volume();
+            figure = if is_background_alive { figure.reframed(board).inverted() } else { figure };
+        }
+        (figure, Stepper::new(rule, is_background_alive))
+    }
+
+    /// The same facts for the cells of one box.
+    pub fn within(self, board: Region) -> Self {
+        Self { board, ..self }
+    }
+
+    /// A box of cells of at most that side around one, and the same facts for them alone. In 3D it is a
+    /// cube with a quarter of that side.
     pub fn around(self, cell: IVec3, side: u32) -> (Region, Self) {
-        let window = Region::centred(flat(side, side).with_z(1)).moved(cell);
+        let size =
+            if self.rule.is_3d() { UVec3::splat(side / 4) } else { UVec3::new(side, side, 1) };
+        let window = Region::centred(size).moved(cell);
         match self.edges {
             Edges::Torus => {
                 let board = Region::centred(window.size.min(self.board.size)).moved(cell);
@@ -240,21 +306,19 @@ impl Census {
     }
 
     pub async fn of_cells(cells: &Pattern, facts: WorldFacts, progress: &Progress) -> Self {
-        let WorldFacts { rule, edges, board, generation, mut is_background_alive } = facts;
-        let mut figure = Figure::from_pattern(cells);
-        if rule.birth.contains(0) && !edges.is_planar() {
-            is_background_alive = !rule.strobes() || 2 * cells.population() > board.volume();
-            figure = if is_background_alive { figure.reframed(board).inverted() } else { figure };
-        }
-        let stepper = Stepper::new(rule, is_background_alive);
+        let (WorldFacts { rule, edges, board, generation, .. }, (figure, stepper)) =
+            (facts, facts.figure(cells));
         let classifier = Classifier { stepper, board, edges, progress, yielder: Yielder::default };
         let mut objects = classifier.classify(figure).await;
         let is_on_board = |Object { bounds, form }: &Object| match form {
-            Some(form) => form.cells().any(|cell| board.contains(Region::cell(bounds.min + cell))),
+            Some(form) => {
+                form.figure.cells().any(|(cell, _)| board.contains(Region::cell(bounds.min + cell)))
+            }
             None => bounds.intersection(board).is_some(),
         };
         objects.retain(|object| edges != Edges::Open || is_on_board(object));
-        objects.sort_by_key(|object| (object.bounds.min.y, object.bounds.min.x));
+        objects
+            .sort_by_key(|object| (object.bounds.min.z, object.bounds.min.y, object.bounds.min.x));
 
         let mut by_code = FxHashMap::<&str, Vec<Object>>::default();
         objects.iter().for_each(|it| by_code.entry(it.code()).or_default().push(it.clone()));

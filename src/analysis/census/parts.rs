@@ -4,10 +4,8 @@
 //! does something other than they do, those at that place are joined. So a beacon's halves are one
 //! object, and two blocks side by side are two.
 
-use glam::IVec3;
-
-use super::figure::{Figure, flat};
-use super::islands::flood;
+use super::figure::{Cell, Figure};
+use super::islands;
 use super::stepper::{Cycle, Stepper, Surroundings};
 use crate::pattern::Region;
 
@@ -25,15 +23,10 @@ struct Separator<'a> {
 }
 
 pub fn split(stepper: &Stepper, cycle: &Cycle, surroundings: Surroundings) -> Vec<Figure> {
-    let (whole, mut left) = (&cycle.phases[0], cycle.phases[0].clone());
-    let mut pieces = Vec::new();
-    for seed in whole.cells() {
-        let mut cells = Vec::new();
-        cells.extend(flood(seed, 1, |cell| left.take(cell)));
-        pieces.extend((!cells.is_empty()).then(|| Figure::of(&cells)));
-        if pieces.len() > MOST_PIECES || matches!(surroundings, Surroundings::Torus(_)) {
-            return vec![whole.clone()];
-        }
+    let whole = &cycle.phases[0];
+    let pieces = Vec::from_iter(islands::pieces(whole, stepper.margin(1)).take(MOST_PIECES + 1));
+    if pieces.len() > MOST_PIECES || matches!(surroundings, Surroundings::Torus(_)) {
+        return vec![whole.clone()];
     }
     let trial = Separator { stepper, surroundings };
     let mut parts: Vec<Part> = pieces.into_iter().map(|piece| vec![piece]).collect();
@@ -42,11 +35,7 @@ pub fn split(stepper: &Stepper, cycle: &Cycle, surroundings: Surroundings) -> Ve
         parts.push(joined);
     }
     let divided = parts.into_iter().flat_map(|part| trial.divide(part, cycle.phases.len()));
-    divided.map(|part| joined(&part)).collect()
-}
-
-fn joined(pieces: &[Figure]) -> Figure {
-    Figure::of(&pieces.iter().flat_map(Figure::cells).collect::<Vec<_>>())
+    divided.map(|part| Figure::from_iter(&part)).collect()
 }
 
 impl Separator<'_> {
@@ -55,7 +44,7 @@ impl Separator<'_> {
         if parts.len() == 1 {
             return None;
         }
-        let starts: Vec<Figure> = parts.iter().map(|part| joined(part)).collect();
+        let starts: Vec<Figure> = parts.iter().map(Figure::from_iter).collect();
         let again = whole.phases[0].clone().moved(whole.shift);
         let those = |test: &dyn Fn(usize) -> bool| {
             let found: Vec<usize> = (0..parts.len()).filter(|&index| test(index)).collect();
@@ -67,24 +56,28 @@ impl Separator<'_> {
             let step = |part| self.stepper.step(part, age, self.surroundings);
             let next: Vec<Figure> = now.iter().map(step).collect();
             let mut unexplained = expected.clone();
-            let extra = next.iter().flat_map(Figure::cells).find(|&cell| !unexplained.take(cell));
-            if let Some(cell) = extra.or_else(|| unexplained.cells().next()) {
-                let around = Region::cell(cell).grown(flat(1, 1));
+            let extra = next
+                .iter()
+                .flat_map(Figure::cells)
+                .find(|&(cell, state)| unexplained.take(cell) != Some(state));
+            if let Some((cell, _)) = extra.or_else(|| unexplained.cells().next()) {
+                let around = Region::cell(cell).grown(self.stepper.margin(1));
                 return those(&|index| now[index].reframed(around).population() > 0);
             }
             now = next;
         }
         // A spark that dies unnoticed belongs to the part that makes it anew.
-        let lost =
-            |(start, end): (&Figure, &Figure)| start.cells().find(|&it| !end.has(it + whole.shift));
-        let cell: IVec3 = starts.iter().zip(&now).find_map(lost)?;
-        those(&|index| starts[index].has(cell) || now[index].has(cell + whole.shift))
+        let lost = |(start, end): (&Figure, &Figure)| {
+            start.cells().find(|&(cell, state)| end.state(cell + whole.shift) != state)
+        };
+        let (cell, _): Cell = starts.iter().zip(&now).find_map(lost)?;
+        those(&|index| starts[index].state(cell) != 0 || now[index].state(cell + whole.shift) != 0)
     }
 
     fn divide(&self, part: Part, period: usize) -> Vec<Part> {
         let is_worthwhile = (3..=FEW_PIECES).contains(&part.len());
-        let cycle =
-            is_worthwhile.then(|| self.stepper.cycle(&joined(&part), self.surroundings, period));
+        let cycle = is_worthwhile
+            .then(|| self.stepper.cycle(&Figure::from_iter(&part), self.surroundings, period));
         let Some(cycle) = cycle.flatten() else { return vec![part] };
         let halves = |choice: u32| {
             let chosen =

@@ -8,10 +8,10 @@ use super::figure::{Figure, flat};
 use crate::pattern::Region;
 use crate::rule::{Circuit, Rule};
 
-/// What has spread by more than this is taken never to come back.
-pub const FURTHEST_SPREAD: u32 = 64;
-/// However patient it is, it steps no more words than this for one figure.
-const MOST_WORDS: usize = 1 << 23;
+/// However patient it is, it does no more [work](Stepper::work) than this for one figure.
+const MOST_WORK: usize = 1 << 23;
+/// What a step costs however small the figure is, in words.
+const OVERHEAD: usize = 32;
 
 /// What a figure has around it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -43,44 +43,89 @@ impl Stepper {
         Self { rule, circuit: Circuit::compile(&rule), background }
     }
 
+    /// So many cells along each axis that the rule has.
+    pub fn margin(&self, cells: u32) -> UVec3 {
+        UVec3::new(cells, cells, if self.rule.is_3d() { cells } else { 0 })
+    }
+
+    /// What has spread by more than this is taken never to come back.
+    pub fn furthest_spread(&self) -> UVec3 {
+        self.margin(if self.rule.is_3d() { 16 } else { 64 })
+    }
+
+    /// About what a step of it costs, in words of Life.
+    pub fn work(&self, figure: &Figure) -> usize {
+        (figure.words.len() + OVERHEAD)
+            * if self.rule.is_3d() { 8 } else { self.rule.planes() as usize }
+    }
+
+    /// Whether the background is alive when a figure is so old.
+    pub fn is_background_alive(&self, age: usize) -> bool {
+        self.background[age % 2] != 0
+    }
+
     /// For figures that are so much older.
     pub fn later(&self, generations: usize) -> Self {
-        Self::new(self.rule, self.background[generations % 2] != 0)
+        Self::new(self.rule, self.is_background_alive(generations))
     }
 
     /// Whether a phase is seen against the background that Catagolue's codes take.
     pub fn is_plain_phase(&self, age: usize) -> bool {
-        !self.rule.strobes() || self.background[age % 2] == 0
+        !self.rule.strobes() || !self.is_background_alive(age)
     }
 
     /// The next generation, trimmed, of a figure that is `age` generations old.
     pub fn step(&self, figure: &Figure, age: usize, surroundings: Surroundings) -> Figure {
+        let reach = figure.frame.grown(self.margin(1));
         let wrapped;
         let (figure, frame) = match surroundings {
-            Surroundings::Plane => (figure, figure.frame.grown(flat(1, 1))),
+            Surroundings::Plane => (figure, reach),
             Surroundings::Walls(walls) => {
-                (figure, figure.frame.grown(flat(1, 1)).intersection(walls).unwrap_or(figure.frame))
+                (figure, reach.intersection(walls).unwrap_or(figure.frame))
             }
             Surroundings::Torus(torus) => {
-                wrapped = with_seams(figure, torus);
+                wrapped = with_seams(figure, torus, self.margin(1));
                 (&wrapped, torus)
             }
         };
+        // With a row above and below each slice, a cell's neighbours are always a stride away.
+        let (padded, live) = (frame.grown(flat(0, 1)), figure.live());
         let [before, after] = [age, age + 1].map(|age| self.background[age % 2]);
-        let [west, own, east] = [-1, 0, 1].map(|x| {
-            let mut words = figure.reframed(frame.grown(flat(0, 1)).moved(IVec3::X * x)).words;
+        let depth = self.margin(1).z as i32;
+        let beside = (-depth..=depth).flat_map(|z| (-1..=1).map(move |x| IVec3::new(x, 0, z)));
+        let beside = Vec::from_iter(beside.map(|way| {
+            let mut words = live.reframed(padded.moved(way)).words;
             words.iter_mut().for_each(|word| *word ^= before);
             words
-        });
-        let kept = self.circuit.keep.evaluate(&[&west, &own, &east]);
+        }));
+        let kept = self.circuit.keep.evaluate(&Vec::from_iter(beside.iter().map(Vec::as_slice)));
 
-        let stride = frame.size.x.div_ceil(64) as usize;
-        let rows = |down: usize| down * stride..(down + frame.size.y as usize) * stride;
+        let (own, stride) = (&beside[beside.len() / 2], frame.size.x.div_ceil(64) as usize);
+        let mut decay =
+            if figure.decay.is_empty() { Vec::new() } else { figure.reframed(padded).decay };
+        decay.resize_with(self.rule.planes() as usize - 1, || vec![0; own.len()]);
+        let rows = |down: usize| down * stride..own.len() - (2 - down) * stride;
         let kept = (0..3).flat_map(|down| kept.iter().map(move |part| &part[rows(down)]));
-        let inputs: Vec<&[u64]> = kept.chain([&own[rows(1)]]).collect();
-        let mut words = self.circuit.combine.evaluate(&inputs).swap_remove(0);
+        let state = [own].into_iter().chain(&decay).map(|plane| &plane[rows(1)]);
+        let mut decay = self.circuit.combine.evaluate(&Vec::from_iter(kept.chain(state)));
+
+        let mut words = decay.remove(0);
         words.iter_mut().for_each(|word| *word ^= after);
-        Figure { frame, words }.tidied().trimmed()
+        for plane in &decay {
+            words.iter_mut().zip(plane).for_each(|(word, decays)| *word |= decays);
+        }
+        if frame.size.z == 1 {
+            return Figure { frame, words, decay }.tidied().trimmed();
+        }
+        // The rows between the slices mean nothing.
+        [&mut words].into_iter().chain(&mut decay).for_each(|plane| plane.resize(own.len(), 0));
+        Figure { frame: padded.moved(IVec3::Y), words, decay }.reframed(frame).trimmed()
+    }
+
+    /// So many generations of it on the plane, from the age of 0.
+    pub fn run(&self, figure: &Figure, generations: usize) -> Figure {
+        (0..generations)
+            .fold(figure.clone(), |figure, age| self.step(&figure, age, Surroundings::Plane))
     }
 
     /// The cycle of a trimmed figure, if it is in one of at most `patience` generations.
@@ -91,7 +136,7 @@ impl Stepper {
         patience: usize,
     ) -> Option<Cycle> {
         let (mut phases, mut stepped) = (vec![start.clone()], 0);
-        while phases.len() <= patience && stepped < MOST_WORDS {
+        while phases.len() <= patience && stepped < MOST_WORK {
             let age = phases.len();
             let next = self.step(&phases[age - 1], age - 1, surroundings);
             let is_as_at = |then: usize| {
@@ -104,11 +149,11 @@ impl Stepper {
                 return Some(Cycle { shift: next.frame.min - start.frame.min, phases });
             }
             // By Brent's method, another cycle is soon noticed.
-            let has_spread = next.frame.size.cmpgt(start.frame.size + FURTHEST_SPREAD).any();
+            let has_spread = next.frame.size.cmpgt(start.frame.size + self.furthest_spread()).any();
             if next.words.is_empty() || has_spread || is_as_at(age.next_power_of_two() / 2) {
                 return None;
             }
-            stepped += next.words.len();
+            stepped += self.work(&next);
             phases.push(next);
         }
         None
@@ -116,9 +161,9 @@ impl Stepper {
 }
 
 /// The figure on a torus, with a rim of the cells from the other side.
-fn with_seams(figure: &Figure, torus: Region) -> Figure {
-    let mut whole = Figure::blank(torus.grown(flat(1, 1)));
-    for copy in Region::centred(UVec3::new(3, 3, 1)).pieces(UVec3::ONE) {
+fn with_seams(figure: &Figure, torus: Region, rim: UVec3) -> Figure {
+    let mut whole = Figure::blank(torus.grown(rim));
+    for copy in Region::cell(IVec3::ZERO).grown(rim).pieces(UVec3::ONE) {
         whole.merge(&figure.clone().moved(copy.min * torus.size.as_ivec3()), |a, b| a | b);
     }
     whole

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::classifier::Classifier;
 use super::{Cycle, Figure, Stepper, Surroundings};
-use crate::pattern::{Edges, Region};
+use crate::pattern::Region;
 use crate::platform::{Progress, Yielder};
 use crate::rule::Rule;
 
@@ -80,13 +80,9 @@ impl Table {
 
     fn describe(&self, cycle: &Cycle) -> Repeater {
         let census = |(age, phase): (usize, &Figure)| {
-            let classifier = Classifier {
-                stepper: self.stepper.later(age),
-                board: phase.frame,
-                edges: Edges::Grow,
-                progress: &Progress::default(),
-                yielder: Yielder::never,
-            };
+            let progress = Progress::default();
+            let classifier =
+                Classifier::on_plane(self.stepper.later(age), &progress, Yielder::never);
             let classifying = pin!(classifier.classify(phase.clone()));
             let Poll::Ready(objects) = classifying.poll(&mut Context::from_waker(Waker::noop()))
             else {

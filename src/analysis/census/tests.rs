@@ -29,24 +29,6 @@ fn counts(census: &Census) -> BTreeMap<&str, usize> {
 
 const PLANE: (UVec3, Edges) = (UVec3::ONE, Edges::Grow);
 
-/// The cells that a code spells.
-fn spelled(code: &str) -> Pattern {
-    let mut cells = Pattern::default();
-    for (strip, top) in code.split_once('_').unwrap().1.split('z').zip((0..).step_by(5)) {
-        let (mut digits, mut x) = (strip.chars().map(|it| it.to_digit(36).unwrap() as i32), 0);
-        while let Some(digit) = digits.next() {
-            let rows = (0..5).filter(|y| digit < 32 && digit >> y & 1 == 1);
-            rows.for_each(|y| cells.add_cells(IVec3::new(x, top + y, 0), 1, 1));
-            x += match digit {
-                ..32 => 1,
-                34 => 4 + digits.next().unwrap(),
-                _ => digit - 30,
-            };
-        }
-    }
-    cells
-}
-
 /// Each phase of a Life pattern, by the reference.
 fn phases(pattern: &Pattern, period: u32) -> Vec<Pattern> {
     let room = pattern.bounds().unwrap().size + UVec3::new(40, 40, 0);
@@ -61,14 +43,18 @@ fn phases(pattern: &Pattern, period: u32) -> Vec<Pattern> {
 
 #[test]
 fn every_named_object_is_found_by_its_code_in_every_phase() {
-    assert!(names::NAMES.len() > 100);
-    for (code, name) in names::NAMES.iter() {
+    // The others spell no cells of Life, and are found in `identify/tests.rs`.
+    let named = Vec::from_iter(
+        objects::all().filter(|(code, _)| code.starts_with('x') && !code.contains('-')),
+    );
+    assert!(named.len() > 100);
+    for (code, name) in named {
         let digits = code[2..].split_once('_').unwrap().0;
         let period = if code.starts_with("xs") { 1 } else { digits.parse().unwrap() };
-        for phase in phases(&spelled(code), period) {
+        for phase in phases(&format::cells_of_code(code, &Rule::LIFE).unwrap(), period) {
             let found = census(Rule::LIFE, PLANE, &phase);
-            assert_eq!(counts(&found), [(code.as_str(), 1)].into(), "{name}");
-            assert_eq!(found.kinds[0].name, Some(name.as_str()));
+            assert_eq!(counts(&found), [(code, 1)].into(), "{name}");
+            assert_eq!(found.kinds[0].name, Some(&*name.to_string()));
         }
     }
 }
@@ -145,6 +131,8 @@ fn other_rules_have_their_own_objects() {
         ("B2-a/S12", "2bo$2o$3b2o$2bo!", "xs6_43o4"),
         ("B36/S125", "2b2o$bobo$o$2o!", "xp2_152c"),
         ("B017/S1", "2o$3o$b3o$b3o!", "xp2_37ee"),
+        ("/2/3", "2A$2B!", "xq1_03_3"),
+        ("345/2/4", ".A$3A$.A!", "xs5_272"),
     ] {
         assert_eq!(counts(&census(rule(text), PLANE, &rle(cells))), [(code, 1)].into(), "{text}");
     }
@@ -168,9 +156,13 @@ fn what_leans_on_a_wall_or_reaches_round_a_torus_has_settled() {
 
 #[test]
 fn no_cell_of_a_burning_soup_is_dropped_or_counted_twice() {
-    for (text, edges) in
-        [("Life", Edges::Torus), ("HighLife", Edges::Wall), ("B36/S125", Edges::Torus)]
-    {
+    for (text, edges) in [
+        ("Life", Edges::Torus),
+        ("HighLife", Edges::Wall),
+        ("B36/S125", Edges::Torus),
+        ("23/3/3", Edges::Torus),
+        ("345/2/4", Edges::Wall),
+    ] {
         let setup = Setup { size: flat(300, 200), edges, ..Preset::setup(rule(text), 4) };
         let mut world = World::create(&gpu(), &setup).block().unwrap();
         world.step(400).block().unwrap();
@@ -178,25 +170,38 @@ fn no_cell_of_a_burning_soup_is_dropped_or_counted_twice() {
             (Census::of(&world, &Progress::default()).block().unwrap(), world.board());
         let mut left = Figure::from_pattern(&world.cells().read(&gpu()).block().unwrap());
         for Object { bounds, form } in found.objects() {
-            let mut cells = form.iter().flat_map(|form| form.cells());
-            assert!(cells.all(|cell| left.take(board.wrap(bounds.min + cell))), "{text}");
+            let mut cells = form.iter().flat_map(|form| form.figure.cells());
+            assert!(
+                cells.all(|(cell, state)| left.take(board.wrap(bounds.min + cell)) == Some(state)),
+                "{text}"
+            );
         }
         let patches = found.objects().filter(|object| object.form.is_none());
         for cell in patches.flat_map(|patch| patch.bounds.pieces(UVec3::ONE)) {
             left.take(board.wrap(cell.min));
         }
-        assert!(left.population() == 0 && found.kinds.len() > 4, "{text}");
+        assert!(
+            left.population() == 0 && found.kinds.len() > if rule(text).states > 2 { 0 } else { 4 },
+            "{text}"
+        );
     }
 }
 
 #[test]
-fn the_dish_agrees_with_the_reference() {
+fn the_stepper_agrees_with_the_reference() {
     let mut rng = Rng::with_seed(2);
-    for case in 0..40 {
-        let mut rule = Rule { states: 2, ..testing::random_rule_of_any_family(&mut rng) };
+    for case in 0..60 {
+        let mut rule = match case % 3 {
+            0 => rule(["4555", "5766", "4/4/5/M", "1-2/1,3/5/N"][rng.usize(..4)]),
+            _ => testing::random_rule_of_any_family(&mut rng),
+        };
         rule.birth.0 &= !1;
-        let (size, edges) =
-            (flat(rng.u32(1..140), rng.u32(1..9)), [Edges::Torus, Edges::Wall][case % 2]);
+        let size = UVec3::new(
+            rng.u32(1..140),
+            rng.u32(1..9),
+            if rule.is_3d() { rng.u32(1..6) } else { 1 },
+        );
+        let edges = [Edges::Torus, Edges::Wall][case % 2];
         let mut reference = Reference::random(rule, size, edges, &mut rng);
         let around = [stepper::Surroundings::Torus, stepper::Surroundings::Walls][case % 2](
             reference.bounds,

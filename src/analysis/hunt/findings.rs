@@ -6,7 +6,8 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Seeds, WIDEST_PATCH};
-use crate::analysis::census;
+use crate::pattern::objects;
+
 use crate::pattern::Edges;
 use crate::rule::Rule;
 use crate::scene::{Patch, Preset, Setup, Share, Soup, Start, Symmetry};
@@ -156,10 +157,9 @@ impl Findings {
     /// Each with its code and its name, the commonest first.
     pub fn census(&self) -> Vec<(&str, Option<&'static str>, &Find)> {
         let finds = self.finds.0.iter();
-        let mut census =
-            Vec::from_iter(finds.map(|(code, find)| {
-                (code.as_str(), census::name_of(code, &self.soups.rule), find)
-            }));
+        let mut census = Vec::from_iter(
+            finds.map(|(code, find)| (code.as_str(), objects::name(code, &self.soups.rule), find)),
+        );
         census.sort_unstable_by_key(|&(code, _, find)| (Reverse(find.count), code));
         census
     }

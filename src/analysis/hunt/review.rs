@@ -60,7 +60,7 @@ impl Reviewer {
         read: &[u64],
         long: u64,
     ) {
-        let mut cells = Figure { frame, words: read[words].to_vec() }.trimmed();
+        let mut cells = Figure::of_words(frame, read[words].to_vec()).trimmed();
         if sign != Sign::Fresh && generation > trial.keeps_ships_until {
             for ship in self.take_out_ships(&mut cells, generation, sign) {
                 if let Some(other) =

@@ -153,7 +153,8 @@ fn clumps_are_the_cells_that_short_links_join() {
         let mut cells = Vec::from_iter(
             (0..120).map(|_| IVec3::new(rng.i32(-side..side), rng.i32(-side / 4..side / 4), 0)),
         );
-        let found = Figure::of(&cells).clumps(reach as u32);
+        let figure = |cells: &[IVec3]| Figure::of(&Vec::from_iter(cells.iter().map(|&it| (it, 1))));
+        let found = figure(&cells).clumps(reach as u32);
         let mut expected = Vec::new();
         while let Some(first) = cells.pop() {
             let mut clump = vec![first];
@@ -163,7 +164,7 @@ fn clumps_are_the_cells_that_short_links_join() {
             {
                 clump.push(cells.swap_remove(at));
             }
-            expected.push(Figure::of(&clump));
+            expected.push(figure(&clump));
         }
         assert!(
             found.len() == expected.len() && expected.iter().all(|it| found.contains(it)),

@@ -81,6 +81,11 @@ impl SettlingRun {
         if matches!(verdict, Err(WorldError::Outgrown { .. })) { Ok(None) } else { verdict }
     }
 
+    /// After a run that has ended by itself.
+    pub fn world(&self) -> &World {
+        self.timeline.world()
+    }
+
     pub async fn into_world(self) -> Result<World, WorldError> {
         let Some(furthest) = self.furthest else { return Ok(self.timeline.into_world()) };
         let gpu = self.timeline.world().gpu.clone();

@@ -21,7 +21,8 @@ pub async fn escape(
     earliest: u64,
 ) -> Result<Option<Settled>, WorldError> {
     let census = Census::of(reader.world(), &Progress::default()).await?;
-    let with_form = |object: &'_ Object| Some((object.clone(), object.form.clone()?));
+    let with_form =
+        |object: &'_ Object| Some((object.clone(), object.form.clone().filter(|it| !it.emits)?));
     let objects: Option<Vec<_>> = census.objects().map(with_form).collect();
     let Some(objects) = objects else { return Ok(None) };
 
@@ -49,7 +50,7 @@ pub async fn escape(
     let mut expected = Pattern::default();
     for (object, form) in &objects {
         let corner = object.bounds.min + form.shift * (lap / u64::from(form.period)) as i32;
-        form.cells().for_each(|cell| expected.add_cells(corner + cell, 1, 1));
+        form.figure.cells().for_each(|(cell, state)| expected.add_cells(corner + cell, 1, state));
     }
     if reader.read(census.generation + lap).await? != expected {
         return Ok(None);

@@ -14,6 +14,10 @@ const ROOMY_WIDTH: f32 = 760.0;
 /// What the atlas takes of a window, and the least that it leaves to the world.
 const ATLAS_SHARE: f32 = 0.63;
 const LEAST_BESIDE_ATLAS: f32 = 400.0;
+/// The side of the small map, and the least window in which that is clear of the tools.
+const MAP: f32 = 128.0;
+const PHONE_MAP: f32 = 76.0;
+const LEAST_HEIGHT_FOR_MAP: f32 = 500.0;
 /// A tiling desktop can make a window smaller than this, and it then shows the world alone.
 const ROOM_FOR_CARDS: DVec2 = DVec2::new(300.0, 220.0);
 
@@ -99,6 +103,8 @@ impl Interface {
             });
         } else {
             toolbar::show(context, controls, Some(&mut self.shows_tools));
+            let above_dock = phone::dock_height(screen.x) + phone::MARGIN;
+            self.map.show(context, controls, PHONE_MAP, vec2(-phone::MARGIN, -above_dock));
         }
         if !is_sheet_alone {
             phone::dock(context, controls, shows_sheet);
@@ -140,8 +146,21 @@ impl Interface {
         let area = Area::new(Id::unique("transport"))
             .anchor(Align2::CENTER_BOTTOM, vec2(inset / 2.0, -MARGIN));
         area.show(context, |ui| {
-            transport::show(ui, controls, &mut self.scrubber, screen.width() - inset - 2.0 * MARGIN)
+            transport::show(
+                ui,
+                controls,
+                &mut self.scrubber,
+                screen.width() - inset - 2.0 * MARGIN,
+                self.pointer,
+            )
         });
+        if !self.shows_atlas
+            && screen.height() > LEAST_HEIGHT_FOR_MAP
+            && !(is_narrow && self.shows_panel())
+        {
+            let above_bar = 2.0 * MARGIN + transport::height(&self.scrubber, controls.theme);
+            self.map.show(context, controls, MAP, vec2(-MARGIN, -above_bar));
+        }
         objects::name_tag(context, controls, self.cursor.at.or(context.pointer_hover_pos()));
         self.notices.show(context, controls, vec2(inset / 2.0, MARGIN));
     }

@@ -1,11 +1,11 @@
 //! Stands in for the pointer, so that the world can be moved and drawn on from the keyboard.
 
 use egui::{Event, Key, Modifiers, Pos2, Stroke, Ui, Vec2, vec2};
-use glam::DVec2;
+use glam::{DVec2, IVec2};
 
 use super::Controls;
 use super::keys::with_modifiers;
-use crate::player::{CameraCommand, EditCommand, ExploreCommand};
+use crate::player::{CameraCommand, EditCommand, ExploreCommand, Tool};
 use crate::view::Viewport;
 use crate::words::{Message, Worded, message};
 
@@ -22,9 +22,10 @@ pub struct Cursor {
 }
 
 /// For the help: each key, and what it does.
-pub fn keys() -> [(Message, Message); 5] {
+pub fn keys() -> [(Message, Message); 6] {
     let arrows = |modifiers| with_modifiers(modifiers, message!("key-arrows"));
     [
+        (arrows(Modifiers::NONE), message!("keys-nudge")),
         (arrows(Modifiers::SHIFT), message!("keys-move-view")),
         (arrows(Modifiers::COMMAND), message!("keys-move-cursor")),
         (arrows(Modifiers::COMMAND | Modifiers::SHIFT), message!("gesture-drag-effect")),
@@ -57,6 +58,10 @@ impl Cursor {
         };
         let (screen, focused) = (ui.ctx().content_rect(), ui.memory(|memory| memory.focused()));
         let is_typing = ui.ctx().text_edit_focused();
+        let player = controls.player;
+        let has_selection = player.editor.selection(player.look().view).is_some()
+            && !matches!(player.tool(), Tool::Place(_));
+        let nudges = has_selection && focused.is_none() && !egui::Popup::is_any_open(ui.ctx());
         let (before, commands) = (self.at, &mut controls.commands);
         ui.input_mut(|input| {
             input.events.retain(|event| {
@@ -77,6 +82,9 @@ impl Cursor {
                     }
                     (Some(way), _) if modifiers.shift => {
                         commands.push(CameraCommand::Drag(pixels(-VIEW_STEP * way)));
+                    }
+                    (Some(way), _) if nudges => {
+                        commands.push(EditCommand::Nudge(IVec2::new(way.x as i32, way.y as i32)))
                     }
                     (_, Some(at)) if key == Key::Enter && focused.is_none() => {
                         commands.push(EditCommand::Click(pixels(at.to_vec2())));

@@ -1,4 +1,4 @@
-//! The panel's page for exploring: settling, ways to see what happens, and the census.
+//! The panel's page for exploring: what something is, settling, ways to see what happens, and the census.
 
 use std::cmp::Reverse;
 
@@ -8,10 +8,12 @@ use strum::VariantArray;
 use super::objects::entry;
 use super::scrubber::fate_of;
 use super::widgets::{buttons, choice, heading, progress, row};
-use super::{Controls, gallery};
+use super::{Controls, gallery, identity};
 use crate::analysis::census::{self, Kind};
 
-use crate::player::{Command, EditCommand, ExploreCommand, Tool, WhenSettled, WindowCommand};
+use crate::player::{
+    Command, EditCommand, ExploreCommand, Question, Tool, WhenSettled, WindowCommand,
+};
 
 use crate::words::{Count, message};
 
@@ -19,6 +21,7 @@ use crate::words::{Count, message};
 pub struct Explore {
     pub puts_rarest_first: bool,
     pub scrolls_to_census: bool,
+    pub scrolls_to_top: bool,
 }
 
 impl Explore {
@@ -26,6 +29,11 @@ impl Explore {
         let player = controls.player;
         let theme = controls.theme;
         let rule = controls.player.status().rule;
+        if std::mem::take(&mut self.scrolls_to_top) {
+            ui.scroll_to_cursor(Some(egui::Align::Min));
+        }
+        heading(ui, theme, message!("identify-heading"));
+        identity::show(ui, controls);
         heading(ui, theme, message!("settling"));
         // It has room for two lines, so that what is below stays put.
         ui.scope(|ui| {
@@ -37,9 +45,9 @@ impl Explore {
             .iter()
             .map(|&it| (ExploreCommand::SetWhenSettled(it), it == chosen));
         row(ui, theme, message!("then"), |ui| buttons(ui, controls, choices));
+        heading(ui, theme, message!("see"));
+        see(ui, controls);
         if !rule.is_3d() {
-            heading(ui, theme, message!("see"));
-            see(ui, controls);
             heading(ui, theme, message!("hunt-heading"));
             gallery::show(ui, controls);
         }
@@ -87,7 +95,7 @@ impl Explore {
         let mut order: Vec<usize> = (0..census.kinds.len()).collect();
         if self.puts_rarest_first {
             // Of those that are as few, the larger are the rarer finds.
-            let cells = |kind: &Kind| kind.objects[0].form.as_ref().map(|it| it.cells().count());
+            let cells = |kind: &Kind| kind.objects[0].form.as_ref().map(|it| it.population());
             let rarity = |kind: &Kind| {
                 (
                     cells(kind).is_none(),
@@ -105,15 +113,18 @@ impl Explore {
 
 fn see(ui: &mut Ui, controls: &mut Controls) {
     let player = controls.player;
-
+    let has_butterfly = player.status().has_butterfly || *player.tool() == Tool::Butterfly;
+    let anywhere = [
+        (WindowCommand::Ask(Question::Destination).into(), false),
+        (ExploreCommand::FollowShip.into(), player.explorer.is_following()),
+    ];
+    let on_sheets = [
+        (Command::from(ExploreCommand::NextActivePlace), false),
+        (EditCommand::ToggleButterfly.into(), has_butterfly),
+    ];
     buttons(
         ui,
         controls,
-        [
-            (ExploreCommand::NextActivePlace, false),
-            (ExploreCommand::FollowShip, player.explorer.is_following()),
-        ],
+        anywhere.into_iter().chain(on_sheets.into_iter().filter(|_| !player.status().rule.is_3d())),
     );
-    let has_butterfly = player.status().has_butterfly || *player.tool() == Tool::Butterfly;
-    buttons(ui, controls, [(EditCommand::ToggleButterfly, has_butterfly)]);
 }

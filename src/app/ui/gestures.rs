@@ -36,6 +36,8 @@ pub struct Gestures {
     press: Option<(Pos2, bool)>,
     /// Whether any of the drag under way has been passed on as a stroke.
     has_stroked: bool,
+    /// Where the straight line began that is being dragged out.
+    line: Option<Pos2>,
     /// Where the player was last told that the pointer is.
     pointer: Option<DVec2>,
     /// Where the player was last told that it has come to rest.
@@ -62,6 +64,9 @@ impl Gestures {
             || has_tool && (*player.tool() == Tool::Move || player.look().view == View::Stack);
         let has_ghost = has_tool && matches!(player.tool(), Tool::Place(_));
         let moves = is_moving || has_ghost || *player.tool() == Tool::Butterfly;
+        let has_pen = has_tool
+            && matches!(player.tool(), Tool::Draw | Tool::Erase)
+            && !player.look().view.is_voxels();
         let pointer =
             response.hover_pos().filter(|_| has_ghost || has_tool && player.editor.brush > 1);
         let pointer = pointer.map(pixel);
@@ -95,7 +100,13 @@ impl Gestures {
             let factor = f64::from(zoom) * (f64::from(scroll) / SCROLL_PER_DOUBLING).exp2();
             let about = pixel(pointer);
             commands.extend((factor != 1.0).then_some(CameraCommand::Zoom { factor, about }));
-            ui.set_cursor_icon(if is_moving { CursorIcon::Default } else { CursorIcon::Crosshair });
+            let cell =
+                player.viewing().viewer.cell_at(about).filter(|_| *player.tool() == Tool::Select);
+            ui.set_cursor_icon(match cell {
+                _ if is_moving => CursorIcon::Default,
+                Some(cell) if player.editor.is_selected(cell, player.status()) => CursorIcon::Move,
+                _ => CursorIcon::Crosshair,
+            });
         }
         if response.dragged_by(PointerButton::Secondary)
             || response.dragged_by(PointerButton::Middle)
@@ -118,6 +129,10 @@ impl Gestures {
                 ) => {
                     commands.extend(self.stroke(std::mem::take(&mut path)));
                     self.has_stroked = false;
+                    commands.extend(self.line.take().map(|from| EditCommand::Line {
+                        ends: [from, pos].map(pixel),
+                        is_done: true,
+                    }));
                     match (press.filter(|_| !pressed), usage) {
                         (Some((at, false)), PointerUse::Tool) => {
                             commands.push(EditCommand::Click(pixel(at)))
@@ -142,7 +157,15 @@ impl Gestures {
                 (Event::PointerMoved(to), Some((from, strayed)))
                     if strayed || from.distance(to) > click_slop(ui) =>
                 {
-                    if moves || shift {
+                    if has_pen && shift && !strayed {
+                        self.line = Some(from);
+                    }
+                    if let Some(from) = self.line {
+                        commands.push(EditCommand::Line {
+                            ends: [from, to].map(pixel),
+                            is_done: false,
+                        });
+                    } else if moves || shift {
                         commands.push(move_by(to - from));
                     } else {
                         path.extend(path.is_empty().then(|| pixel(from)));
@@ -155,6 +178,9 @@ impl Gestures {
         }
         commands.extend(self.stroke(path));
         self.press.take_if(|_| !ui.input(|input| input.pointer.primary_down()));
+        if self.line.take_if(|_| self.press.is_none()).is_some() {
+            commands.push(EditCommand::DropLine);
+        }
         match (usage, self.press.zip(ui.ctx().pointer_latest_pos())) {
             (PointerUse::Mark(kind), Some(((from, _), to))) => {
                 sketch(ui, controls, kind, [from, to])

@@ -10,7 +10,7 @@ use crate::pattern::Turn;
 use crate::platform;
 use crate::player::{
     AtlasCommand, CameraCommand, Command, EditCommand, ExploreCommand, LookCommand,
-    PlaybackCommand, SlideCommand, Tool, UndoCommand, WindowCommand, WorldCommand,
+    PlaybackCommand, Question, SlideCommand, Tool, UndoCommand, WindowCommand, WorldCommand,
 };
 use crate::scene::View;
 use crate::words::{Message, Worded, message};
@@ -67,8 +67,11 @@ fn groups() -> [(Message, Vec<KeyBinding>); 7] {
             bind(&[Key::Plus, Key::Equals, Key::ArrowUp], PlaybackCommand::Faster),
             bind(&[Key::Minus, Key::ArrowDown], PlaybackCommand::Slower),
             bind(&[Key::R], WorldCommand::Reset),
+            control(&[Key::G], WindowCommand::Ask(Question::Destination)),
+            shifted(control(&[Key::G], WindowCommand::Ask(Question::StepSize))),
         ]),
         (message!("patterns"), vec![
+            control(&[Key::K], WindowCommand::Ask(Question::Anything)),
             bind(&[Key::N], WorldCommand::NewSoup),
             control(&[Key::Backspace], WorldCommand::Clear),
             bind(&[Key::L], WindowCommand::ToggleLibrary),
@@ -93,6 +96,8 @@ fn groups() -> [(Message, Vec<KeyBinding>); 7] {
             shifted(bind(&[Key::Z], EditCommand::Turn(Turn::Anticlockwise))),
             bind(&[Key::X], EditCommand::Turn(Turn::LeftToRight)),
             bind(&[Key::Y], EditCommand::Turn(Turn::TopToBottom)),
+            bind(&[Key::U], EditCommand::Advance),
+            shifted(bind(&[Key::M], EditCommand::NextStampMode)),
             bind(&[Key::Escape], EditCommand::Cancel),
             control(&[Key::Z], UndoCommand::Undo),
             shifted(control(&[Key::Z], UndoCommand::Redo)),
@@ -111,6 +116,9 @@ fn groups() -> [(Message, Vec<KeyBinding>); 7] {
             bind(&[Key::O], LookCommand::ToggleOrbit),
         ]),
         (message!("page-explore"), vec![
+            bind(&[Key::Q, Key::F6], ExploreCommand::Identify),
+            shifted(bind(&[Key::W], ExploreCommand::WatchForm(None))),
+            shifted(bind(&[Key::Q], ExploreCommand::Isolate(None))),
             bind(&[Key::C], ExploreCommand::TakeCensus),
             shifted(bind(&[Key::C], ExploreCommand::CopyObject(None))),
             bind(&[Key::I], WindowCommand::ToggleGraph),
@@ -174,6 +182,7 @@ impl KeyBinding {
             Command::Playback(Step | StepBack | Faster | Slower)
                 | Command::Camera(CameraCommand::ZoomIn | CameraCommand::ZoomOut)
                 | Command::Undo(_)
+                | Command::Edit(EditCommand::Advance)
         )
     }
 }
@@ -224,8 +233,12 @@ pub fn pressed(context: &egui::Context, has_card: bool) -> Vec<Command> {
                 _ => return true,
             };
             let matches = |binding: &&KeyBinding| {
-                let is_free =
-                    !is_typing || NO_TEXT.contains(&key) || binding.command == WindowCommand::Quit;
+                let is_free = !is_typing
+                    || NO_TEXT.contains(&key)
+                    || matches!(
+                        binding.command,
+                        Command::Window(WindowCommand::Quit | WindowCommand::Ask(_))
+                    );
                 is_free
                     && binding.keys.contains(&key)
                     && modifiers.matches_logically(binding.modifiers)

@@ -102,13 +102,7 @@ fn swatch(ui: &mut Ui, controls: &mut Controls, name: PaletteName, width: f32) {
     let (palette, theme) = (Palette::named(name), controls.theme);
     let is_chosen = name == controls.player.look().palette;
     let (rect, response) = pressable(ui, vec2(width, theme.row()));
-    let title = match name {
-        PaletteName::Dark => message!("palette-dark"),
-        PaletteName::Light => message!("palette-light"),
-        PaletteName::ColourBlind => message!("palette-colour-blind"),
-        PaletteName::Ember => message!("palette-ember"),
-        PaletteName::Mono => message!("palette-mono"),
-    };
+    let title = palette_title(name);
     response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_chosen, theme.say(&title)));
     let outline =
         if is_chosen { Stroke::new(1.5, theme.accent) } else { Stroke::new(1.0, theme.hover) };
@@ -125,5 +119,15 @@ fn swatch(ui: &mut Ui, controls: &mut Controls, name: PaletteName, width: f32) {
         .clicked()
     {
         controls.commands.push(LookCommand::SetPalette(name));
+    }
+}
+
+pub fn palette_title(name: PaletteName) -> Message {
+    match name {
+        PaletteName::Dark => message!("palette-dark"),
+        PaletteName::Light => message!("palette-light"),
+        PaletteName::ColourBlind => message!("palette-colour-blind"),
+        PaletteName::Ember => message!("palette-ember"),
+        PaletteName::Mono => message!("palette-mono"),
     }
 }

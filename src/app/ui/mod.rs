@@ -1,8 +1,10 @@
 //! The interface. It reads the player, and only ever answers with commands.
 
+mod about;
 mod atlas;
 mod cards;
 mod clicker;
+mod command_palette;
 mod cursor;
 mod explore;
 mod export;
@@ -11,14 +13,17 @@ mod gallery;
 mod gestures;
 mod help;
 mod icons;
+mod identity;
 mod keys;
 mod letters;
 mod library;
 mod look;
+mod minimap;
 mod notices;
 mod objects;
 mod overview;
 mod panel;
+mod phases;
 mod phone;
 mod presenter;
 mod presets;
@@ -27,6 +32,7 @@ mod scrubber;
 mod slice;
 mod slide_fields;
 mod slide_strip;
+mod status_line;
 mod talk;
 #[cfg(test)]
 mod tests;
@@ -43,9 +49,11 @@ use glam::{DVec2, UVec2};
 
 use cards::is_cramped;
 use clicker::Clicker;
+use command_palette::CommandPalette;
 use cursor::Cursor;
 use gestures::{Gestures, PointerUse, WorldArea};
 use library::Library;
+use minimap::MapCard;
 use notices::Notices;
 use panel::{Panel, PanelPage};
 use scrubber::Scrubber;
@@ -108,6 +116,11 @@ pub struct Interface {
     shows_controls: bool,
     is_presenting: bool,
     shows_help: bool,
+    shows_about: bool,
+    palette: CommandPalette,
+    map: MapCard,
+    /// The pixel of the world that the pointer or the cursor is on.
+    pointer: Option<DVec2>,
     /// It takes the place of the panel.
     shows_atlas: bool,
     library: Library,
@@ -157,32 +170,38 @@ impl Interface {
         self.shows_controls &=
             !matches!(command, Command::Slide(Present | NextSlide | PreviousSlide | RestoreSlide));
         self.shows_help ^= *command == WindowCommand::ToggleHelp;
+        self.shows_about ^= *command == WindowCommand::ToggleAbout;
         self.scrubber.shows_graph ^= *command == WindowCommand::ToggleGraph;
         // What these show is on the cards.
         let needs_cards = match command {
             Command::Window(WindowCommand::ToggleGraph) => self.scrubber.shows_graph,
-            _ => *command == ExploreCommand::TakeCensus,
+            _ => *command == ExploreCommand::TakeCensus || *command == ExploreCommand::Identify,
         };
         self.shows_controls |= self.is_presenting && needs_cards;
         let opens_find = matches!(command, Command::Explore(ExploreCommand::OpenFind(_)));
         self.panel.explore.puts_rarest_first |= opens_find;
-        if *command == ExploreCommand::TakeCensus
-            || *command == ExploreCommand::ToggleHunt
-            || opens_find
+        let counts = *command == ExploreCommand::TakeCensus || opens_find;
+        if counts || *command == ExploreCommand::ToggleHunt || *command == ExploreCommand::Identify
         {
             (self.hides_panel, self.shows_sheet) = (false, true);
             self.panel.page = PanelPage::Explore;
-            self.panel.explore.scrolls_to_census = *command != ExploreCommand::ToggleHunt;
+            self.panel.explore.scrolls_to_census = counts;
+            self.panel.explore.scrolls_to_top = *command == ExploreCommand::Identify;
         }
         // What these do is on the world, which a phone's sheet would hide.
         self.shows_sheet &= !matches!(
             command,
             Command::Slide(Present)
-                | Command::Window(WindowCommand::ToggleLibrary)
-                | Command::Explore(ExploreCommand::WatchForm(_) | ExploreCommand::FollowShip)
+                | Command::Window(WindowCommand::ToggleLibrary | WindowCommand::Ask(_))
+                | Command::Explore(
+                    ExploreCommand::WatchForm(_)
+                        | ExploreCommand::Isolate(_)
+                        | ExploreCommand::FollowShip
+                )
                 | Command::Edit(EditCommand::ToggleButterfly | EditCommand::Stamp(_))
         );
         self.library.on_command(command);
+        self.palette.on_command(command);
         self.clicker.on_command(command);
         self.panel.talk.on_command(command);
         self.notices.on_command(command);
@@ -190,7 +209,7 @@ impl Interface {
 
     /// Drops what belonged to an egui context that is gone.
     pub fn forget_context(&mut self) {
-        (self.library, self.gestures, self.window.previews) = Default::default();
+        (self.library, self.gestures, self.window.previews, self.map) = Default::default();
     }
 
     pub fn turn_to_talk(&mut self) {
@@ -240,6 +259,8 @@ impl Interface {
         let (area, pointer) =
             (WorldArea { rect: screen, scale: scale.into() }, self.pointer_use(has_tools));
         let hovering = self.gestures.follow(ui, &mut controls, area, pointer);
+        let cursor = self.cursor.at.map(|at| DVec2::new(at.x.into(), at.y.into()) * area.scale);
+        self.pointer = cursor.or(hovering);
         self.clicker.aim_laser(ui, hovering);
         if slides.is_blank {
             ui.painter().rect_filled(screen, 0, Color32::BLACK);
@@ -257,6 +278,7 @@ impl Interface {
         self.clicker.paint_laser(ui, &viewport);
         if has_tools {
             slice::plane(ui, &mut controls);
+            objects::spotlight(ui, &controls);
         } else if self.window.device == Device::Desktop {
             hide_idle_pointer(ui);
         }
@@ -291,6 +313,7 @@ impl Interface {
         presenter::show(ui, &mut controls, (&layout, live), &mut self.clicker, &mut self.window);
         let pointer = self.pointer_use(self.shows_controls);
         let hovering = self.presenter_gestures.follow(ui, &mut controls, area, pointer);
+        self.pointer = hovering;
         self.clicker.aim_laser(ui, hovering);
         if self.is_turning() {
             self.notices.show(ui.ctx(), &mut controls, vec2(0.0, MARGIN));
@@ -310,7 +333,8 @@ impl Interface {
 
     /// With a `viewport`, they can stand in for the pointer on it.
     fn take_keys(&mut self, ui: &Ui, controls: &mut Controls, viewport: Option<&Viewport>) {
-        let has_card = self.shows_help || self.library.is_open();
+        let has_card =
+            self.shows_help || self.shows_about || self.library.is_open() || self.palette.is_open();
         self.clicker.follow_talk(self.is_presenting);
         if !has_card && (self.is_turning() || self.clicker.overview.is_some()) {
             self.clicker.take_keys(ui.ctx(), controls);
@@ -386,6 +410,10 @@ impl Interface {
         if self.shows_help {
             help::show(context, controls);
         }
+        if self.shows_about {
+            about::show(context, controls);
+        }
+        self.palette.show(context, controls);
         self.panel.export.follow(self.window.export);
         ring_focus(context, controls.theme);
     }

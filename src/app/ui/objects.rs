@@ -5,19 +5,20 @@ use egui::{
     vec2,
 };
 
+use glam::{DVec2, DVec3, UVec3};
+
 use super::theme::{RADIUS, Theme};
 use super::widgets::{buttons, clipped_text, pressable, progress};
-use super::{Controls, keys};
-use crate::analysis::census::{Census, Object};
-use crate::overlay::colour;
+use super::{Controls, keys, phases};
+use crate::analysis::census::{Census, Object, Phases};
+
 use crate::player::{Command, ExploreCommand, WindowCommand};
 use crate::rule::Rule;
-use crate::view::Palette;
+use crate::scene::View;
 use crate::words::{Count, Message, Worded, message};
 
 const ENTRY_HEIGHT: f32 = 42.0;
 const PICTURE: f32 = 36.0;
-const LARGEST_CELL: f32 = 6.0;
 
 /// Its name or else what it does, and a line about it.
 fn describe(object: &Object, rule: &Rule, theme: Theme) -> [String; 2] {
@@ -45,7 +46,8 @@ pub fn entry(ui: &mut Ui, controls: &mut Controls, census: &Census, index: usize
             );
         }
         let frame = Rect::from_min_size(rect.min + Vec2::splat(3.0), Vec2::splat(PICTURE));
-        thumbnail(ui, controls, example, frame);
+        let cells = example.form.as_ref().map(|_| Phases::still(example.pattern()));
+        phases::show(ui, controls, &cells.unwrap_or_default(), frame);
 
         let share = 100.0 * count as f64 / census.total() as f64;
         let digits =
@@ -86,41 +88,35 @@ pub fn entry(ui: &mut Ui, controls: &mut Controls, census: &Census, index: usize
     }
     if visited.is_some() && example.form.is_some() {
         let ways = [
-            Command::from(ExploreCommand::WatchForm(index)),
+            Command::from(ExploreCommand::WatchForm(Some(index))),
+            ExploreCommand::Isolate(Some(index)).into(),
             ExploreCommand::CopyObject(Some(index)).into(),
             WindowCommand::SaveObject(index).into(),
         ];
-        match controls.player.explorer.tracing_progress() {
-            Some(share) => progress(ui, controls, share, ExploreCommand::CancelWatchForm),
+        match controls.player.explorer.origins.progress() {
+            Some(share) => progress(ui, controls, share, ExploreCommand::CancelTracing),
             None => buttons(ui, controls, ways.map(|command| (command, false))),
         }
         ui.add_space(6.0);
     }
 }
 
-fn thumbnail(ui: &Ui, controls: &Controls, object: &Object, frame: Rect) {
-    let palette = Palette::named(controls.player.look().palette);
-    ui.painter().rect_filled(frame, RADIUS, colour(palette.dead));
-    if object.form.is_none() {
-        let (font, ink) = (FontId::proportional(18.0), colour(palette.newborn));
-        ui.painter().text(frame.center(), Align2::CENTER_CENTER, "?", font, ink);
-    }
-    let picture = object.pattern().thumbnail(PICTURE as u32 - 4);
-    let cell = ((PICTURE - 4.0) / picture.size.max_element() as f32).min(LARGEST_CELL).floor();
-    let corner =
-        (frame.center() - vec2(picture.size.x as f32, picture.size.y as f32) * cell / 2.0).round();
-    for (index, _) in (0..).zip(&picture.shades).filter(|(_, shade)| **shade > 0) {
-        let at =
-            corner + vec2((index % picture.size.x) as f32, (index / picture.size.x) as f32) * cell;
-        let size = Vec2::splat(if cell >= 4.0 { cell - 1.0 } else { cell });
-        ui.painter().rect_filled(Rect::from_min_size(at, size), 0, colour(palette.survivor));
+/// The box round an object in 3D. A sheet draws its own.
+pub fn spotlight(ui: &Ui, Controls { player, theme, .. }: &Controls) {
+    let (look, torus) = (player.look(), player.status().torus().map(|it| it.size));
+    let Some(cells) = player.spotlight().filter(|_| look.view == View::Life3d) else { return };
+    let seen = player.viewing().viewer.project(look, torus, cells.grown(UVec3::ONE), DVec3::ZERO);
+    let point = |pixel: DVec2| Pos2::from(pixel.as_vec2().to_array()) / ui.pixels_per_point();
+    for edge in seen.into_iter().flat_map(|it| it.edges) {
+        ui.painter()
+            .line(edge.into_iter().map(point).collect(), (1.2, theme.text.gamma_multiply(0.7)));
     }
 }
 
 /// Names what the pointer rests on.
 pub fn name_tag(context: &egui::Context, controls: &Controls, pointer: Option<Pos2>) {
     let (player, theme) = (controls.player, controls.theme);
-    let named = player.explorer.tracker.named().filter(|_| !player.look().view.is_voxels());
+    let named = player.explorer.tracker.named().filter(|_| player.look().view != View::Stack);
     let Some((object, at)) = named.zip(pointer) else {
         return;
     };
@@ -133,10 +129,11 @@ pub fn name_tag(context: &egui::Context, controls: &Controls, pointer: Option<Po
             ui.spacing_mut().item_spacing.y = 1.0;
             ui.add(Label::new(RichText::new(title).size(15.0)).extend());
             let code: String = code.chars().take(48).collect();
-            let copy = keys::shortcut_of(&ExploreCommand::CopyObject(None).into());
+            let [copy, identify] = [ExploreCommand::CopyObject(None), ExploreCommand::Identify]
+                .map(|it| keys::shortcut_of(&it.into()));
             ui.add(
                 Label::new(
-                    RichText::new(theme.say(message!("key-copies", code, copy)))
+                    RichText::new(theme.say(message!("key-copies", code, copy, identify)))
                         .small()
                         .color(theme.faint),
                 )

@@ -75,8 +75,8 @@ impl Scrubber {
         let (first, now) = (player.status().first_generation, player.destination());
         let last = player.statistics().furthest().max(now).max(first);
         let axis = Axis { first, last, is_logarithmic: self.is_logarithmic && self.shows_graph };
-        // It seeks only when the pointer moves or is pressed. The bar resizes with its numbers, so
-        // a still pointer would otherwise keep landing on new generations.
+        // It seeks only when the pointer moves or is pressed. The slider's range grows with the
+        // world's age, so a still pointer would otherwise keep landing on new generations.
         let has_pointer_moved = is_slider_focused(ui.ctx())
             || ui.input(|it| {
                 it.pointer.delta() != Vec2::ZERO

@@ -1,14 +1,18 @@
 //! The tools at the right of the window, and the card of what goes with the one in hand.
 
-use egui::{Align2, Area, Id, RichText, Ui, Vec2, vec2};
+use egui::{Align2, Area, Id, Key, RichText, Ui, Vec2, vec2};
+
+use strum::VariantArray;
 
 use super::icons::{Icon, State, icon_button, round_button};
 use super::theme::TARGET;
 
-use super::widgets::{GAP, buttons, chip, settle_size, small_caps};
+use super::widgets::{GAP, buttons, chip, settle_size, slider, small_caps};
 use super::{Controls, MARGIN, phone};
 use crate::pattern::{SizeText, Turn};
-use crate::player::{BRUSHES, Command, EditCommand, Tool, UndoCommand, WindowCommand};
+use crate::player::{
+    BRUSHES, Command, EditCommand, ExploreCommand, StampMode, Tool, UndoCommand, WindowCommand,
+};
 use crate::scene::View;
 use crate::words::message;
 
@@ -66,6 +70,9 @@ pub fn show(context: &egui::Context, controls: &mut Controls, is_unfolded: Optio
         Tool::Draw | Tool::Erase if view != View::Life3d && (is_near || folds) && !is_folded => {
             brushes
         }
+        Tool::Draw if player.status().rule.states > 2 && (is_near || folds) && !is_folded => {
+            pen_state
+        }
         _ if player.editor.selection(view).is_some() => selection,
         _ => return,
     };
@@ -115,12 +122,41 @@ fn brushes(ui: &mut Ui, controls: &mut Controls) {
             }
         }
     });
+    if controls.player.status().rule.states > 2 && *controls.player.tool() == Tool::Draw {
+        pen_state(ui, controls);
+    }
+}
+
+fn pen_state(ui: &mut Ui, controls: &mut Controls) {
+    let (theme, rule) = (controls.theme, controls.player.status().rule);
+    let state = controls.player.editor.pen_state(&rule);
+    ui.label(small_caps(
+        if state == 1 { message!("pen-alive") } else { message!("pen-decaying", state) },
+        theme,
+    ));
+    let (size, states) =
+        (vec2(ui.available_width(), theme.row()), 1.0..=f64::from(rule.states - 1));
+    let moved = slider(ui, theme, size, message!("pen-state"), state.into(), states);
+    // Whatever its length, a key moves it by one state.
+    let is_keyed = ui.input(|it| it.key_pressed(Key::ArrowLeft) || it.key_pressed(Key::ArrowRight));
+    let round = |to: f64| {
+        if is_keyed { f64::from(state) + (to - f64::from(state)).signum() } else { to.round() }
+    };
+    controls.commands.extend(
+        moved.map(|it| round(it) as u8).filter(|&it| it != state).map(EditCommand::SetPenState),
+    );
 }
 
 fn stamp(ui: &mut Ui, controls: &mut Controls) {
     ui.label(small_caps(message!("in-hand"), controls.theme));
+    let mode = controls.player.editor.stamp_mode;
+    buttons(
+        ui,
+        controls,
+        StampMode::VARIANTS.iter().map(|&it| (EditCommand::SetStampMode(it), it == mode)),
+    );
     turns(ui, controls);
-    line(ui, controls, &[EditCommand::Cancel]);
+    line(ui, controls, &[EditCommand::Advance, EditCommand::Cancel]);
     ui.label(
         RichText::new(controls.theme.say(message!("stamp-hint")))
             .small()
@@ -142,4 +178,5 @@ fn selection(ui: &mut Ui, controls: &mut Controls) {
     );
     turns(ui, controls);
     line(ui, controls, &[EditCommand::FillRandomly, EditCommand::Delete]);
+    line(ui, controls, &[Command::from(EditCommand::Advance), ExploreCommand::Identify.into()]);
 }

@@ -1,25 +1,42 @@
 //! The bar that is always on screen: time, play controls, read-outs and speed.
 
-use egui::{Align, Label, Layout, Margin, RichText, Sense, Ui, UiBuilder, vec2};
+use egui::{
+    Align, CursorIcon, FontId, Label, Layout, Margin, Rect, RichText, Role, Sense, Ui, UiBuilder,
+    WidgetInfo, vec2,
+};
+use glam::DVec2;
 
-use super::Controls;
 use super::icons::{Icon, icon_button};
 use super::scrubber::Scrubber;
 use super::theme::Theme;
-use super::widgets::{slider, small_caps};
-use crate::player::{PlaybackCommand, WindowCommand, WorldCommand};
+use super::widgets::{issue, slider, small_caps};
+use super::{Controls, status_line};
+use crate::player::{Command, PlaybackCommand, Question, WindowCommand, WorldCommand};
 use crate::scene::Speed;
 use crate::words::{Count, Message, message};
 
 const INNER_HEIGHT: f32 = 38.0;
+/// The size of a read-out's digits.
+const VALUE: f32 = 17.0;
 const SPEED_WIDTH: f32 = 124.0;
-const PADDING: Margin = Margin { left: 12, right: 12, top: 8, bottom: 8 };
+const PADDING: Margin = Margin { left: 12, right: 12, top: 8, bottom: 4 };
 
 pub fn height(scrubber: &Scrubber, theme: Theme) -> f32 {
-    scrubber.height(theme) + theme.target(INNER_HEIGHT) + PADDING.sum().y + 2.0
+    scrubber.height(theme)
+        + theme.target(INNER_HEIGHT)
+        + status_line::HEIGHT
+        + PADDING.sum().y
+        + 2.0
 }
 
-pub fn show(ui: &mut Ui, controls: &mut Controls, scrubber: &mut Scrubber, room: f32) {
+/// `pointer` is the pixel of the world that is pointed at.
+pub fn show(
+    ui: &mut Ui,
+    controls: &mut Controls,
+    scrubber: &mut Scrubber,
+    room: f32,
+    pointer: Option<DVec2>,
+) {
     controls.theme.card().corner_radius(18).inner_margin(PADDING).show(ui, |ui| {
         ui.spacing_mut().item_spacing = vec2(2.0, 0.0);
         // The row below decides how wide the scrubber is.
@@ -31,7 +48,17 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, scrubber: &mut Scrubber, room:
             layout,
             |ui| row(ui, controls, room),
         );
+        let (below, _) = ui.allocate_exact_size(
+            vec2(row.response.rect.width(), status_line::HEIGHT),
+            Sense::hover(),
+        );
         scrubber.show(ui, controls, above.with_max_x(row.response.rect.right()));
+        status_line::show(
+            ui,
+            controls,
+            below.shrink2(vec2(8.0, 0.0)).translate(vec2(0.0, 2.0)),
+            pointer,
+        );
     });
 }
 
@@ -50,13 +77,21 @@ fn row(ui: &mut Ui, controls: &mut Controls, room: f32) {
     ui.add_space(12.0);
 
     let rate = match player.playback().rate() {
-        _ if player.is_working() => theme.say(message!("working")),
+        _ if player.is_working() && !(player.is_playing() && player.playback().step_size > 1) => {
+            theme.say(message!("working"))
+        }
         Some(rate) if rate < 9.95 => theme.say(Message::Decimal(format!("{rate:.1}/s"))),
         Some(rate) => format!("{}/s", theme.say(Count(rate.round() as u64))),
         None if player.is_playing() => "…".into(),
         None => theme.say(message!("paused")),
     };
-    counters(ui, controls);
+    let generation = counters(ui, controls);
+    let go_to = Command::from(WindowCommand::Ask(Question::Destination));
+    let response = ui.interact(generation, ui.scope_id().with("go to"), Sense::click());
+    response.widget_info(|| {
+        WidgetInfo::labeled(Role::Button, true, theme.say(message!("go-to-generation-or-place")))
+    });
+    issue(response.on_hover_cursor(CursorIcon::PointingHand), controls, go_to);
     if room > 490.0 {
         read_out(ui, theme, message!("rate"), &rate, 70.0);
     }
@@ -74,37 +109,30 @@ pub fn play_button(ui: &mut Ui, controls: &mut Controls) {
     icon_button(ui, controls, icon, PlaybackCommand::TogglePlay);
 }
 
-pub fn counters(ui: &mut Ui, Controls { player, theme, .. }: &Controls) {
+/// Returns where the generation is.
+pub fn counters(ui: &mut Ui, Controls { player, theme, .. }: &Controls) -> Rect {
     let status = player.status();
-    for (caption, count) in [
+    let counts = [
         (message!("generation"), status.generation),
         (message!("population"), status.measurement.population),
-    ] {
-        read_out(ui, *theme, caption, &theme.say(Count(count)), 92.0);
-    }
+    ];
+    counts.map(|(caption, count)| read_out(ui, *theme, caption, &theme.say(Count(count)), 92.0))[0]
 }
 
-fn captioned(
-    ui: &mut Ui,
-    theme: Theme,
-    caption: Message,
-    width: f32,
-    contents: impl FnOnce(&mut Ui),
-) {
-    ui.allocate_ui_with_layout(vec2(width, INNER_HEIGHT), Layout::top_down(Align::Min), |ui| {
-        ui.set_min_size(vec2(width, INNER_HEIGHT));
-        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-        ui.spacing_mut().item_spacing.y = 2.0;
-        ui.add_space(2.0);
-        ui.label(small_caps(caption, theme));
-        contents(ui);
-    });
-}
-
-fn read_out(ui: &mut Ui, theme: Theme, caption: Message, value: &str, least_width: f32) {
-    // It widens in steps, so that the bar does not twitch as digits change.
-    let width = least_width.max(9.5 * value.len() as f32 + 8.0);
-    captioned(ui, theme, caption, width, |ui| _ = ui.label(RichText::new(value).size(17.0)));
+/// A value that is too long for that width is set smaller, so that nothing else has to move.
+fn read_out(ui: &mut Ui, theme: Theme, caption: Message, value: &str, width: f32) -> Rect {
+    let (rect, _) = ui.allocate_exact_size(vec2(width, INNER_HEIGHT), Sense::hover());
+    let natural =
+        ui.painter().layout_no_wrap(value.into(), FontId::proportional(VALUE), theme.text).size().x;
+    let size = (VALUE * (width - 8.0) / natural).floor().min(VALUE);
+    let ui =
+        &mut ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::top_down(Align::Min)));
+    ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+    ui.spacing_mut().item_spacing.y = 2.0 + 0.6 * (VALUE - size);
+    ui.add_space(2.0);
+    ui.label(small_caps(caption, theme));
+    ui.label(RichText::new(value).size(size));
+    rect
 }
 
 /// A slider in powers of ten, whose last stretch is flat out.

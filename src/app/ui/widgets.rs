@@ -103,13 +103,20 @@ pub fn choice<T: Copy + PartialEq>(
     }
 }
 
-/// One line, cut short at `width`, with its left end's middle at `at`.
-pub fn clipped_text(ui: &Ui, at: Pos2, width: f32, (text, font, ink): (String, FontId, Color32)) {
+/// One line, cut short at `width`, with its left end's middle at `at`. It returns its width.
+pub fn clipped_text(
+    ui: &Ui,
+    at: Pos2,
+    width: f32,
+    (text, font, ink): (String, FontId, Color32),
+) -> f32 {
     let wrap = TextWrapping::truncate_at_width(width);
     let galley = ui
         .painter()
         .layout_job(LayoutJob { wrap, ..LayoutJob::simple_singleline(text, font, ink) });
-    ui.painter().galley(at - vec2(0.0, galley.size().y / 2.0), galley, ink);
+    let size = galley.size();
+    ui.painter().galley(at - vec2(0.0, size.y / 2.0), galley, ink);
+    size.x
 }
 
 /// How far a task has got, and the button that stops it.

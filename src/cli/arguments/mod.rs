@@ -15,6 +15,7 @@ pub use scene::{GpuArguments, LookArguments, WorldArguments};
 pub use searches::{HuntArguments, SweepArguments};
 
 use super::examples;
+use crate::analysis::identify::USUAL_CAP;
 use crate::export::USUAL_SITE;
 use crate::scene::{PaletteName, Site, Size};
 use crate::view::{Background, Finish};
@@ -28,6 +29,9 @@ use crate::words::{Expected, Language, message};
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Option<Action>,
+    /// Open paused, so many generations after the start
+    #[arg(long, value_name = "N")]
+    pub generations: Option<u64>,
     /// Nothing plays, orbits or morphs by itself
     #[arg(long)]
     pub reduced_motion: bool,
@@ -42,6 +46,9 @@ pub enum Action {
     /// Step a world without a window, and print a summary
     #[command(after_help = examples::RUN)]
     Run(Box<RunArguments>),
+    /// Tell what a pattern is: its kind, period, speed, heat, apgcode and the rules that it works in
+    #[command(after_help = examples::IDENTIFY)]
+    Identify(Box<IdentifyArguments>),
     /// Run many small worlds, under many rules and densities, and write a row of CSV for each
     #[command(after_help = examples::SWEEP)]
     Sweep(Box<SweepArguments>),
@@ -107,6 +114,18 @@ pub struct RunArguments {
     #[arg(long, value_name = "FILE.csv")]
     pub populations: Option<PathBuf>,
     /// Print the summary as JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub world: WorldArguments,
+}
+
+#[derive(Args)]
+pub struct IdentifyArguments {
+    /// The most generations to run it for
+    #[arg(long, value_name = "N", default_value_t = USUAL_CAP)]
+    pub generations: u64,
+    /// Print the result as JSON
     #[arg(long)]
     pub json: bool,
     #[command(flatten)]

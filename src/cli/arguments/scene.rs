@@ -25,7 +25,7 @@ pub struct WorldArguments {
     /// Of a deck, from 1
     #[arg(long, value_name = "N", requires = "file", value_parser = value_parser!(u32).range(1..))]
     pub slide: Option<u32>,
-    /// A built-in pattern: see `vida list patterns`
+    /// A built-in pattern (see `vida list patterns`), an apgcode such as xq4_153, or its page on Catagolue
     #[arg(long, value_name = "NAME", conflicts_with_all = ["soup", "seed", "patch", "symmetry"])]
     pub pattern: Option<String>,
     /// Words as cells

@@ -20,7 +20,7 @@ mod writer;
 
 use std::io::Read;
 
-pub use apgcode::cells_of_code;
+pub use apgcode::{Apgcode, cells_of_code, layers_of};
 use canvas::Canvas;
 use error::Problem;
 pub use error::ReadError;
@@ -32,6 +32,7 @@ pub use writer::{FormatError, Writer};
 
 use super::PatternFile;
 use crate::platform;
+use crate::rule::{Dimensions, Rule};
 
 /// How many lines of title or forum debris may stand before a pattern.
 const MOST_DEBRIS: usize = 200;
@@ -84,6 +85,10 @@ impl<'a> Reader<'a> {
     pub fn read(self, source: impl Read + 'a) -> Result<PatternFile, ReadError> {
         let (text, rest) = Stream::open(source, self.limits)?;
         foreign::refuse(&text, rest.is_over())?;
+        if let Some(code) = Apgcode::find(&text).filter(|_| rest.is_over()) {
+            let chosen = self.overrides.rule.and_then(|it| Rule::parse(it, Dimensions::Two).ok());
+            return Ok(code.file(chosen).map_err(Problem::Code)?);
+        }
         let (header, canvas) = (Header::new(&text, self.overrides), Canvas::new(self.limits));
         if text::lines(&text).take(MOST_DEBRIS).any(macrocell::is_signature) {
             return macrocell::read(&text, rest, header, canvas);

@@ -1,5 +1,6 @@
 //! The tools, the selection and the pattern in hand.
 
+mod carrying;
 mod patterns;
 mod pointer;
 mod strokes;
@@ -7,12 +8,16 @@ mod strokes;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use glam::{DVec2, IVec3};
+use glam::{DVec2, IVec2, IVec3};
+
+use carrying::{Carrying, Handling};
+pub use patterns::StampMode;
 
 use super::{Context, Effect};
-use crate::pattern::{Pattern, PatternFile, Region, Thumbnail, Turn};
+use crate::pattern::{Pattern, PatternFile, Region, State, Thumbnail, Turn};
 use crate::platform::Tasks;
 use crate::player::Notice;
+use crate::rule::Rule;
 use crate::scene::{Soup, View, random_seed};
 use crate::view::{Marks, Pick};
 use crate::words::{Message, message};
@@ -40,6 +45,10 @@ pub enum EditCommand {
     SetTool(Tool),
     /// Its width in cells.
     SetBrush(u32),
+    /// The state that the pen draws.
+    SetPenState(State),
+    SetStampMode(StampMode),
+    NextStampMode,
     ToggleButterfly,
     /// Where the pointer is, if it is over the world.
     Point(Option<DVec2>),
@@ -49,7 +58,18 @@ pub enum EditCommand {
         path: Vec<DVec2>,
         begins: bool,
     },
+    /// A straight line of the pen or the eraser. Until it `is_done`, it is only shown.
+    Line {
+        ends: [DVec2; 2],
+        is_done: bool,
+    },
+    /// Gives up the line that is being shown.
+    DropLine,
     SelectAll,
+    /// Moves the selection and its cells, by so many cells.
+    Nudge(IVec2),
+    /// Takes the pattern in hand or else the selection a generation on, by itself.
+    Advance,
     /// Drops the first of these: what is in hand, the selection, the spotlight, the butterfly.
     Cancel,
     Copy,
@@ -74,6 +94,11 @@ impl EditCommand {
             Self::SetTool(Tool::Place(_)) => message!("place-glider"),
             Self::ToggleButterfly => message!("butterfly"),
             Self::SelectAll => message!("select-all"),
+            Self::Advance => message!("advance"),
+            Self::SetStampMode(StampMode::Add) => message!("stamp-add"),
+            Self::SetStampMode(StampMode::Replace) => message!("stamp-replace"),
+            Self::SetStampMode(StampMode::Toggle) => message!("stamp-toggle"),
+            Self::NextStampMode => message!("next-stamp-mode"),
             Self::Cancel => message!("cancel"),
             Self::Copy => message!("copy"),
             Self::Cut => message!("cut"),
@@ -96,9 +121,14 @@ pub struct Editor {
     /// What goes back into the hand when a pattern is dropped.
     set_aside: Tool,
     pub brush: u32,
+    pen_state: State,
+    pub stamp_mode: StampMode,
     selection: Option<Region>,
-    /// The cell at which the selection began.
-    anchor: Option<IVec3>,
+    carrying: Carrying,
+    /// What the drag under way does to the selection.
+    drag: Option<pointer::Drag>,
+    /// The cells of a straight line that is being dragged out.
+    line: Option<Arc<Pattern>>,
     /// Whether the drag under way has changed anything yet.
     has_stroked: bool,
     pointer: Option<DVec2>,
@@ -119,8 +149,12 @@ impl Default for Editor {
             other_tool: None,
             set_aside: Tool::Move,
             brush: 1,
+            pen_state: 1,
+            stamp_mode: StampMode::Add,
             selection: None,
-            anchor: None,
+            carrying: Carrying::default(),
+            drag: None,
+            line: None,
             has_stroked: false,
             pointer: None,
             picks: VecDeque::new(),
@@ -140,10 +174,17 @@ impl Editor {
             }
             EditCommand::SetTool(tool) => self.set_tool(view, tool),
             EditCommand::SetBrush(width) => self.brush = width.clamp(1, BRUSHES[BRUSHES.len() - 1]),
+            EditCommand::SetPenState(state) => self.pen_state = state.max(1),
+            EditCommand::SetStampMode(mode) => self.stamp_mode = mode,
+            EditCommand::NextStampMode => self.stamp_mode = self.stamp_mode.next(),
             EditCommand::ToggleButterfly => self.toggle_butterfly(context),
             EditCommand::Point(pixel) => self.pointer = pixel,
             EditCommand::Click(pixel) => self.click(context, pixel),
             EditCommand::Stroke { path, begins } => self.stroke(context, &path, begins),
+            EditCommand::Line { ends, is_done } => self.draw_line(context, ends, is_done),
+            EditCommand::Nudge(by) => _ = self.carry(context, Handling::Move(by.extend(0))),
+            EditCommand::Advance => self.advance(context),
+            EditCommand::DropLine => self.line = None,
             EditCommand::SelectAll => {
                 if let Some(cells) =
                     context.status().measurement.bounds.filter(|_| !view.is_voxels())
@@ -179,6 +220,7 @@ impl Editor {
         match effect {
             Effect::WorldOpened => _ = self.drop_pattern(view),
             Effect::ViewChosen => _ = self.other_tool.take_if(|(chosen_in, _)| *chosen_in != view),
+            Effect::Looking => (self.flat_tool, self.other_tool) = (Tool::Move, None),
             Effect::SceneShown { .. } => {
                 self.drop_pattern(View::Flat);
                 self.other_tool = None;
@@ -186,6 +228,8 @@ impl Editor {
             }
             // A selection does not outlive the part of the world that it was on.
             Effect::WorldReturned { is_new } if !status.rule.is_3d() => {
+                self.selection =
+                    self.selection.map(|it| self.carrying.frame(context).unwrap_or(it));
                 self.selection.take_if(|it| *is_new || status.size_to_hold(*it) != status.size);
             }
             Effect::Copied(cells) => self.copied = Some(cells.clone()),
@@ -204,7 +248,7 @@ impl Editor {
             if let Some((_, tool)) =
                 self.picks.pop_front().filter(|_| context.view() == View::Life3d)
             {
-                pointer::click_cube(context, &tool, picked);
+                self.click_cube(context, &tool, picked);
             }
         }
     }
@@ -215,6 +259,11 @@ impl Editor {
             Some((chosen_in, tool)) if *chosen_in == view => tool,
             _ => &Tool::Move,
         }
+    }
+
+    /// Under a rule with fewer states than was chosen, it is the first.
+    pub fn pen_state(&self, rule: &Rule) -> State {
+        if u16::from(self.pen_state) < rule.states { self.pen_state } else { 1 }
     }
 
     fn set_tool(&mut self, view: View, tool: Tool) {
@@ -259,22 +308,18 @@ impl Editor {
 
     /// The picture of what a click would do, where that is more than a cell, and the cell under it.
     pub(super) fn ghost(&mut self, context: &Context) -> Option<(Arc<Thumbnail>, IVec3)> {
-        let pointer = self.pointer.filter(|_| !context.view().is_voxels())?;
-        let cells = match self.tool(context.view()) {
-            Tool::Place(pattern) => pattern.clone(),
-            Tool::Draw | Tool::Erase if self.brush > 1 => strokes::brushed(
-                [IVec3::ZERO],
-                self.brush,
-                context.viewing.viewer.cameras.sheet.lattice(),
-            )
-            .into(),
+        let viewer = Some(&context.viewing.viewer).filter(|_| !context.view().is_voxels())?;
+        let under_pointer = || viewer.cell_at(self.pointer?);
+        let (cells, origin) = match (&self.line, self.tool(context.view())) {
+            (Some(line), _) => (line.clone(), IVec3::ZERO),
+            (_, Tool::Place(pattern)) => (pattern.clone(), under_pointer()?),
+            (_, Tool::Draw | Tool::Erase) if self.brush > 1 => {
+                (self.brushed(context, [IVec3::ZERO]).into(), under_pointer()?)
+            }
             _ => return None,
         };
         self.ghost.take_if(|(pictured, _)| *pictured != cells);
         let picture = || (cells.clone(), cells.thumbnail(Marks::GHOST_SIDE).into());
-        Some((
-            self.ghost.get_or_insert_with(picture).1.clone(),
-            context.viewing.viewer.cell_at(pointer)?,
-        ))
+        Some((self.ghost.get_or_insert_with(picture).1.clone(), origin))
     }
 }

@@ -13,9 +13,25 @@ use crate::scene::{Soup, View};
 use crate::timeline::Timeline;
 use crate::words::message;
 use crate::world::{Brush, Edit, WorldError};
+use strum::VariantArray;
+
+/// What a pattern in hand does to the cells that it is put down on.
+#[derive(Clone, Copy, Debug, PartialEq, strum::VariantArray)]
+pub enum StampMode {
+    Add,
+    /// Its box is cleared first.
+    Replace,
+    Toggle,
+}
+
+impl StampMode {
+    pub(super) fn next(self) -> Self {
+        Self::VARIANTS[(self as usize + 1) % Self::VARIANTS.len()]
+    }
+}
 
 /// Returns whether cells there would all be in the world. If not, it says so.
-fn require_room(context: &mut Context, cells: Region) -> bool {
+pub fn require_room(context: &mut Context, cells: Region) -> bool {
     let (size, edges) = (context.status().size, context.status().edges);
     let needs = context.status().size_to_hold(cells);
     if needs != size {
@@ -27,24 +43,44 @@ fn require_room(context: &mut Context, cells: Region) -> bool {
     needs == size
 }
 
-pub fn place(context: &mut Context, pattern: &Pattern, cell: IVec3) {
+pub fn place(context: &mut Context, pattern: &Pattern, cell: IVec3, mode: StampMode) {
     if u16::from(pattern.top_state()) >= context.status().rule.states {
         return context.tell(message!("stamp-states"));
     }
-    if pattern.bounds().is_some_and(|bounds| require_room(context, bounds.moved(cell))) {
-        context.world_mut().queue_edit(Edit::Cells(Brush::Draw, pattern.moved(cell).into()), false);
-    }
+    let Some(bounds) =
+        pattern.bounds().map(|it| it.moved(cell)).filter(|&it| require_room(context, it))
+    else {
+        return;
+    };
+    let cells = Arc::new(pattern.moved(cell));
+    let edits = match mode {
+        StampMode::Add => vec![Edit::Cells(Brush::Draw, cells)],
+        StampMode::Replace => replacing(bounds, cells).into(),
+        StampMode::Toggle => vec![Edit::Cells(Brush::Toggle, cells)],
+    };
+    (0..).zip(edits).for_each(|(index, edit)| context.world_mut().queue_edit(edit, index > 0));
 }
 
-async fn turn_cells(timeline: &mut Timeline, turn: Turn, frame: Region) -> Result<(), WorldError> {
+/// The edits that clear a box and draw cells. The first makes room, so that if there is none, nothing
+/// has been erased.
+fn replacing(frame: Region, cells: Arc<Pattern>) -> [Edit; 3] {
+    [
+        Edit::Cells(Brush::Draw, cells.clone()),
+        Edit::Fill(frame, Soup::EMPTY),
+        Edit::Cells(Brush::Draw, cells),
+    ]
+}
+
+/// Makes those as one change.
+pub async fn replace(
+    timeline: &mut Timeline,
+    frame: Region,
+    cells: Arc<Pattern>,
+) -> Result<(), WorldError> {
     let gpu = timeline.world().gpu.clone();
-    let turned =
-        Arc::new(timeline.world().cells().read_region(&gpu, frame).await?.turned(turn, frame));
     gpu.try_finish(|work| {
-        // The first edit makes room, so that if there is none, nothing has been erased.
-        timeline.edit(work, Edit::Cells(Brush::Draw, turned.clone()), false)?;
-        timeline.edit(work, Edit::Fill(frame, Soup::EMPTY), true)?;
-        timeline.edit(work, Edit::Cells(Brush::Draw, turned.clone()), true).map(|()| true)
+        let mut edits = (0..).zip(replacing(frame, cells.clone()));
+        edits.try_for_each(|(index, edit)| timeline.edit(work, edit, index > 0)).map(|()| true)
     })
     .await
 }
@@ -102,9 +138,11 @@ impl Editor {
         }
         let frame = self.require_selection(context);
         let Some(frame) = frame.filter(|&it| require_room(context, turn.of(it))) else { return };
-        self.selection = Some(turn.of(frame));
+        self.select(context, turn.of(frame));
         context.world_mut().change(Purpose::ChangeThePresent, async move |stack| {
-            turn_cells(stack.timeline()?, turn, frame).await?;
+            let world = stack.timeline()?.world();
+            let turned = world.cells().read_region(&world.gpu, frame).await?.turned(turn, frame);
+            replace(stack.timeline()?, frame, turned.into()).await?;
             stack.forget_future();
             Ok(None)
         });
@@ -129,7 +167,7 @@ impl Editor {
         }
     }
 
-    fn require_selection(&self, context: &mut Context) -> Option<Region> {
+    pub(super) fn require_selection(&self, context: &mut Context) -> Option<Region> {
         self.selection(context.view()).or_else(|| {
             context.tell(message!("select-first"));
             None

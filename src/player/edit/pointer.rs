@@ -2,14 +2,16 @@
 
 use glam::{DVec2, IVec3};
 
+use super::carrying::{Carrying, Handling};
 use super::patterns::place;
 use super::{Editor, Tool, strokes};
 use crate::pattern::{Edges, Pattern, Region};
-use crate::player::Context;
-use crate::player::playback::schedule::Activity;
+use crate::player::{Context, Status};
+
 use crate::scene::View;
 use crate::view::{Picked, is_inverted};
 use crate::world::{Brush, Edit};
+use std::sync::Arc;
 
 /// Where a sheet shows live and dead swapped, so does the brush.
 fn brush_for(context: &Context, tool: &Tool) -> Brush {
@@ -17,38 +19,56 @@ fn brush_for(context: &Context, tool: &Tool) -> Brush {
     if (*tool == Tool::Draw) != is_swapped { Brush::Draw } else { Brush::Erase }
 }
 
-/// A click in a 3D world: on a cube's face, or in the space at the middle of the view.
-pub fn click_cube(context: &mut Context, tool: &Tool, picked: Picked) {
-    let (cell, face) = match picked {
-        Picked::Cube { cell, face } => (cell, face),
-        Picked::Space(Some(cell)) => (cell, IVec3::ZERO),
-        Picked::Space(None) => return,
-    };
-    let one = |brush, cell| Edit::Cells(brush, Pattern::from_iter([cell]).into());
-    match tool {
-        Tool::Erase if face != IVec3::ZERO => {
-            context.world_mut().queue_edit(one(Brush::Erase, cell), false)
-        }
-        Tool::Draw => context.world_mut().queue_edit(one(Brush::Draw, cell + face), false),
-        // Far enough out that the cube does not spoil it.
-        Tool::Place(pattern) => place(context, pattern, cell + 6 * face),
-        _ => {}
-    }
+/// What a drag does with the selection tool.
+#[derive(Clone, Copy)]
+pub enum Drag {
+    /// From this corner.
+    Selecting(IVec3),
+    /// It holds the selection by this cell.
+    Moving(IVec3),
 }
 
 impl Editor {
+    /// What the brush leaves along a path of cells.
+    pub(super) fn brushed(
+        &self,
+        context: &Context,
+        path: impl IntoIterator<Item = IVec3>,
+    ) -> Pattern {
+        let tip = (self.brush, self.pen_state(&context.status().rule));
+        strokes::brushed(path, tip, context.viewing.viewer.cameras.sheet.lattice())
+    }
+
+    /// A click in a 3D world: on a cube's face, or in the space at the middle of the view.
+    pub(super) fn click_cube(&self, context: &mut Context, tool: &Tool, picked: Picked) {
+        let (cell, face) = match picked {
+            Picked::Cube { cell, face } => (cell, face),
+            Picked::Space(Some(cell)) => (cell, IVec3::ZERO),
+            Picked::Space(None) => return,
+        };
+        let (brush, cell) = match tool {
+            Tool::Erase if face != IVec3::ZERO => (Brush::Erase, cell),
+            Tool::Draw => (Brush::Draw, cell + face),
+            // Far enough out that the cube does not spoil it.
+            Tool::Place(pattern) => {
+                return place(context, pattern, cell + 6 * face, self.stamp_mode);
+            }
+            _ => return,
+        };
+        let mut cube = Pattern::default();
+        cube.add_cells(cell, 1, self.pen_state(&context.status().rule));
+        context.world_mut().queue_edit(Edit::Cells(brush, cube.into()), false);
+    }
+
     pub(super) fn click(&mut self, context: &mut Context, pixel: DVec2) {
         let view = context.view();
         let tool = self.tool(view).clone();
         if view == View::Life3d {
-            let mut work = context.playback.schedule.work(Activity::Observe);
-            let pick = context.viewing.viewer.pick(&mut work, &context.viewing.look, pixel);
-            context.playback.schedule.submit(Activity::Observe, work);
-            return self.picks.extend(pick.zip(Some(tool)));
+            return self.picks.extend(context.pick(pixel).zip(Some(tool)));
         }
         match (&tool, context.viewing.viewer.cell_at(pixel).filter(|_| view != View::Stack)) {
             (Tool::Select, _) => self.selection = None,
-            (Tool::Place(pattern), Some(cell)) => place(context, pattern, cell),
+            (Tool::Place(pattern), Some(cell)) => place(context, pattern, cell, self.stamp_mode),
             (Tool::Butterfly, Some(cell)) => {
                 self.drop_pattern(view);
                 context.world_mut().set_butterfly(Some(cell));
@@ -56,11 +76,7 @@ impl Editor {
             (Tool::Draw | Tool::Erase, Some(cell)) => {
                 let toggles = tool == Tool::Draw && self.brush == 1;
                 let brush = if toggles { Brush::Toggle } else { brush_for(context, &tool) };
-                let cells = strokes::brushed(
-                    [cell],
-                    self.brush,
-                    context.viewing.viewer.cameras.sheet.lattice(),
-                );
+                let cells = self.brushed(context, [cell]);
                 context.world_mut().queue_edit(Edit::Cells(brush, cells.into()), false);
             }
             _ => {}
@@ -75,11 +91,7 @@ impl Editor {
             Tool::Erase if view.is_voxels() => self.click(context, last),
             _ if view.is_voxels() => {}
             tool @ (Tool::Draw | Tool::Erase) => {
-                let cells = strokes::brushed(
-                    strokes::traced(viewer, path),
-                    self.brush,
-                    viewer.cameras.sheet.lattice(),
-                );
+                let cells = self.brushed(context, strokes::traced(viewer, path));
                 if !cells.is_empty() {
                     let edit = Edit::Cells(brush_for(context, tool), cells.into());
                     context
@@ -88,21 +100,60 @@ impl Editor {
                 }
             }
             Tool::Select => {
-                if begins || self.anchor.is_none() {
-                    self.anchor = viewer.reach(first);
+                if begins || self.drag.is_none() {
+                    let is_selected = |cell| self.is_selected(cell, context.status());
+                    self.drag = viewer.reach(first).map(|cell| {
+                        if is_selected(cell) { Drag::Moving(cell) } else { Drag::Selecting(cell) }
+                    });
                 }
-                if let Some((from, to)) = self.anchor.zip(viewer.reach(last)) {
-                    self.select(context, Region::cell(from).union(Region::cell(to)));
+                match self.drag.zip(viewer.reach(last)) {
+                    Some((Drag::Selecting(from), to)) => {
+                        self.select(context, Region::cell(from).union(Region::cell(to)))
+                    }
+                    Some((Drag::Moving(from), to)) if from != to => {
+                        let by =
+                            context.status().torus().map_or(to - from, |it| it.way_round(from, to));
+                        let has_moved = self.carry(context, Handling::Move(by));
+                        self.drag = Some(Drag::Moving(if has_moved { to } else { from }));
+                    }
+                    _ => {}
                 }
             }
             Tool::Move | Tool::Place(_) | Tool::Butterfly => {}
         }
     }
 
+    pub(super) fn draw_line(&mut self, context: &mut Context, ends: [DVec2; 2], is_done: bool) {
+        let (view, viewer) = (context.view(), &context.viewing.viewer);
+        self.line = None;
+        if let tool @ (Tool::Draw | Tool::Erase) = self.tool(view)
+            && !view.is_voxels()
+        {
+            let cells = Arc::new(self.brushed(context, strokes::straight(viewer, ends, view)));
+            match is_done {
+                _ if cells.is_empty() => {}
+                true => {
+                    let edit = Edit::Cells(brush_for(context, tool), cells);
+                    context.world_mut().queue_edit(edit, false)
+                }
+                false => self.line = Some(cells),
+            }
+        }
+    }
+
+    pub fn is_selected(&self, cell: IVec3, status: &Status) -> bool {
+        self.selection.is_some_and(|selection| {
+            let cell = status
+                .torus()
+                .map_or(cell, |torus| Region { min: selection.min, ..torus }.wrap(cell));
+            selection.contains(Region::cell(cell))
+        })
+    }
+
     pub(super) fn select(&mut self, context: &Context, mut region: Region) {
         if context.status().edges == Edges::Torus {
             region.size = region.size.min(context.status().size);
         }
-        self.selection = Some(region);
+        (self.selection, self.carrying) = (Some(region), Carrying::default());
     }
 }

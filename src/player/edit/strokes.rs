@@ -2,14 +2,19 @@
 
 use glam::{DVec2, IVec3, UVec3};
 
-use crate::pattern::{Pattern, Region};
+use crate::pattern::{Pattern, Region, State};
+use crate::scene::View;
 use crate::view::{Lattice, Viewer};
 
 /// A stroke is followed in steps of this many pixels, as it may curve over the sheet or leave it.
 const STRIDE: f64 = 16.0;
 
-/// What a round brush of that width leaves along a path of cells.
-pub fn brushed(path: impl IntoIterator<Item = IVec3>, width: u32, lattice: Lattice) -> Pattern {
+/// What a round brush of that width and state leaves along a path of cells.
+pub fn brushed(
+    path: impl IntoIterator<Item = IVec3>,
+    (width, state): (u32, State),
+    lattice: Lattice,
+) -> Pattern {
     let middle = Region::centred(UVec3::new(width, width, 1));
     let tip = middle.grown(UVec3::new(width / 4, width / 4, 0));
     let row = |y: i32| {
@@ -23,7 +28,7 @@ pub fn brushed(path: impl IntoIterator<Item = IVec3>, width: u32, lattice: Latti
     let rows: Vec<_> = (tip.min.y..tip.end().y).map(row).collect();
     let mut cells = Pattern::default();
     for cell in path {
-        rows.iter().for_each(|&(offset, bits)| cells.add_cells(cell + offset, bits, 1));
+        rows.iter().for_each(|&(offset, bits)| cells.add_cells(cell + offset, bits, state));
     }
     cells
 }
@@ -41,6 +46,15 @@ pub fn traced(viewer: &Viewer, path: &[DVec2]) -> Vec<IVec3> {
     let joined =
         picked.windows(2).filter_map(|pair| Some((pair[0].or(pair[1])?, pair[1].or(pair[0])?)));
     joined.flat_map(|(from, to)| line(from, to, world, camera.lattice())).collect()
+}
+
+/// The straight line between the cells under two pixels. On a bent sheet it goes the short way round.
+pub fn straight(viewer: &Viewer, ends: [DVec2; 2], view: View) -> Vec<IVec3> {
+    let ([Some(from), Some(to)], camera) = (ends.map(|it| viewer.reach(it)), &viewer.cameras.sheet)
+    else {
+        return Vec::new();
+    };
+    line(from, to, (view != View::Flat).then(|| camera.world()), camera.lattice()).collect()
 }
 
 /// The cells from one to another, the short way round any `world` that the sheet is bounded by.

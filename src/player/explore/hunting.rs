@@ -5,14 +5,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use async_channel::{Receiver, Sender};
-use glam::IVec3;
+
 use rustc_hash::FxHashMap;
 use web_time::Instant;
 
-use crate::analysis::census;
+use crate::analysis::census::Phases;
 use crate::analysis::hunt::{Find, Findings, Hunt, Soups};
 use crate::gpu::Gpu;
-use crate::pattern::{Pattern, format};
+use crate::pattern::{format, objects};
 use crate::platform::{self, Task};
 use crate::player::{Context, Notice};
 use crate::rule::Rule;
@@ -30,8 +30,8 @@ pub struct Exhibit {
     pub code: String,
     pub name: Option<Message>,
     pub find: Find,
-    /// And how far it has moved after the last. There are none if it is too large to spell.
-    pub phases: Arc<(Vec<Pattern>, IVec3)>,
+    /// There are none if it is too large to spell.
+    pub phases: Arc<Phases>,
 }
 
 #[derive(Clone)]
@@ -105,9 +105,9 @@ async fn hunt(
         let goes_on = hunt.go_on().await?;
         if updated.elapsed() >= UPDATE_INTERVAL || !goes_on {
             let findings = hunt.findings().clone();
-            let exhibit = |(code, name, find): (&str, Option<&'static str>, &Find)| Exhibit {
+            let exhibit = |(code, _, find): (&str, _, &Find)| Exhibit {
                 code: code.into(),
-                name: name.map(|name| census::translatable(code, name)),
+                name: objects::common_name(code, &rule),
                 find: find.clone(),
                 phases: known
                     .entry(code.into())
@@ -128,7 +128,7 @@ async fn hunt(
     }
 }
 
-fn phases(code: &str, rule: Rule) -> (Vec<Pattern>, IVec3) {
-    let Some(cells) = format::cells_of_code(code) else { return Default::default() };
-    census::phases_of(&cells, rule, MOST_PHASES).unwrap_or((vec![cells], IVec3::ZERO))
+fn phases(code: &str, rule: Rule) -> Phases {
+    let Ok(cells) = format::cells_of_code(code, &rule) else { return Phases::default() };
+    Phases::of(&cells, rule, MOST_PHASES).unwrap_or_else(|| Phases::still(cells))
 }

@@ -1,34 +1,35 @@
 //! Runs the census and its follow-up commands, finds active places, and reacts to settling.
 
 mod hunting;
+mod identifying;
+mod object_file;
+mod origin;
 mod settling;
 mod tracker;
 
 use std::sync::{Arc, OnceLock};
 
-use glam::DVec2;
+use glam::{DVec2, IVec3, UVec3};
 
 pub use hunting::Exhibit;
 use hunting::Hunting;
+pub use identifying::Identified;
+use identifying::Identifying;
+use origin::{Origins, Wish};
 pub use settling::WhenSettled;
 use tracker::{Sighting, Tracker};
 
 use super::session::Purpose;
-use super::{Context, Effect, Notice, PlaybackCommand, WorldCommand};
-use crate::analysis::census::{self, Census, Object, WorldFacts};
-use crate::analysis::{active_places, first_appearance};
-use crate::pattern::{PatternFile, Region, format};
+use super::{Context, Effect, PlaybackCommand, Status, WorldCommand};
+use crate::analysis::active_places;
+use crate::analysis::census::{self, Census, WorldFacts};
+use crate::pattern::{CellText, Edges, FURTHEST, PatternFile, Region, format};
 use crate::platform::Task;
 use crate::rule::Rule;
-use crate::words::{Count, Message, message};
+use crate::words::{Message, Worded, message};
 use crate::world::WorldError;
 
-/// Generations from which an object is watched as it forms.
-const RUN_UP: u64 = 30;
-/// Of the name that is suggested for an object's file.
-const LONGEST_NAME: usize = 60;
-
-/// A number is that of a kind of object in the census.
+/// A number is that of a kind of object in the census. With none, it is the object that is pointed at or out.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ExploreCommand {
     SetWhenSettled(WhenSettled),
@@ -36,10 +37,19 @@ pub enum ExploreCommand {
     CancelCensus,
     /// Flies to the next example.
     Visit(usize),
-    WatchForm(usize),
-    CancelWatchForm,
-    /// With no kind, the object under the pointer.
+    WatchForm(Option<usize>),
+    Isolate(Option<usize>),
+    /// Stops the search for either.
+    CancelTracing,
     CopyObject(Option<usize>),
+    /// The patch that was last isolated.
+    CopyPatch,
+    /// The selection, the object that is pointed at or out, or else the whole world.
+    Identify,
+    CancelIdentify,
+    CopyIdentified,
+    /// Flies to a cell.
+    GoTo(IVec3),
     /// The pixel where the pointer has come to rest, if it has.
     Inspect(Option<DVec2>),
     NextActivePlace,
@@ -56,14 +66,18 @@ impl ExploreCommand {
             Self::SetWhenSettled(WhenSettled::Pause) => message!("then-pause"),
             Self::SetWhenSettled(WhenSettled::Reseed) => message!("then-reseed"),
             Self::TakeCensus => message!("take-census"),
-            Self::CancelCensus | Self::CancelWatchForm => message!("stop"),
+            Self::CancelCensus | Self::CancelTracing | Self::CancelIdentify => message!("stop"),
             Self::WatchForm(_) => message!("watch-form"),
-            Self::CopyObject(Some(_)) => message!("copy"),
+            Self::Isolate(_) => message!("isolate"),
+            Self::Identify => message!("identify"),
+            Self::CopyObject(Some(_)) | Self::CopyPatch | Self::CopyIdentified => message!("copy"),
             Self::CopyObject(None) => message!("copy-object"),
             Self::NextActivePlace => message!("next-active-place"),
             Self::FollowShip => message!("follow-ship"),
             Self::ToggleHunt => message!("hunt"),
-            Self::Visit(_) | Self::Inspect(_) | Self::OpenFind(_) => Message::NOTHING,
+            Self::Visit(_) | Self::GoTo(_) | Self::Inspect(_) | Self::OpenFind(_) => {
+                Message::NOTHING
+            }
         }
     }
 }
@@ -73,39 +87,38 @@ type Search<T> = Option<Task<Result<T, WorldError>>>;
 #[derive(Default)]
 pub struct Explorer {
     pub when_settled: WhenSettled,
-    /// The 2D world's latest census. It is dropped if history changes at or before its generation.
+    /// The latest census of the world in view. It is dropped if history changes at or before its generation.
     pub census: Option<Arc<Census>>,
     /// The kind of object that was last flown to, and which of them.
     pub visited: Option<(usize, usize)>,
+    /// That of the world that is out of view.
+    other_census: Option<Arc<Census>>,
     pub tracker: Tracker,
+    pub identifying: Identifying,
+    pub origins: Origins,
     pub hunting: Hunting,
     /// The code of a find, to be visited when the census of its soup arrives.
     sought: Option<String>,
     counting: Search<Census>,
     /// The generation that is being counted, once its cells have been read.
     counted: Arc<OnceLock<u64>>,
-    /// The search for where and when the visited object first appeared. `traced` is the generation
-    /// that it searches back from.
-    tracing: Search<Sighting>,
-    traced: u64,
+
     searching: Search<Vec<Region>>,
     last_active: Option<Region>,
 }
 
-/// The lines that name an object in a pattern file.
-fn comments(object: &Object, rule: &Rule) -> String {
-    let name = object.name(rule).map(|name| format!("#N {name}\n"));
-    format!("{}#C {}\n", name.unwrap_or_default(), object.code())
-}
-
-/// Returns whether the world suits a census. If not, it says that `what` needs one that does.
-fn require_objects(context: &mut Context, what: Message) -> bool {
-    let suits = census::suits(&context.status().rule);
-    suits.map_err(|_| context.tell(message!("needs-two-states", what))).is_ok()
+/// Returns whether the world suits a census. If not, it says why.
+fn require_objects(context: &mut Context) -> bool {
+    census::suits(&context.status().rule).map_err(|error| context.tell(error.message())).is_ok()
 }
 
 impl Explorer {
-    pub(super) fn execute(&mut self, command: ExploreCommand, context: &mut Context) {
+    pub(super) fn execute(
+        &mut self,
+        command: ExploreCommand,
+        selection: Option<Region>,
+        context: &mut Context,
+    ) {
         match command {
             ExploreCommand::SetWhenSettled(then) => self.when_settled = then,
             ExploreCommand::TakeCensus => {
@@ -113,23 +126,35 @@ impl Explorer {
                 self.take_census(context)
             }
             ExploreCommand::CancelCensus => self.counting = None,
-            ExploreCommand::Visit(kind) => {
-                if let Some((index, sighting)) = self.example(kind, 1) {
-                    (self.tracing, self.visited) = (None, Some((kind, index)));
-                    self.tracker.fly_to(context, sighting);
+            ExploreCommand::Visit(kind) => self.visit(context, kind),
+            ExploreCommand::WatchForm(kind) => self.trace(context, kind, Wish::Watch),
+            ExploreCommand::Isolate(kind) => self.trace(context, kind, Wish::Isolate),
+            ExploreCommand::CancelTracing => self.origins.cancel(context),
+            ExploreCommand::CopyObject(kind) => {
+                if let Some(sighting) = self.require_object(context, kind) {
+                    copy(
+                        context,
+                        &object_file::of(&sighting, context.status().rule, context.status()),
+                    );
                 }
             }
-            ExploreCommand::WatchForm(kind) => self.trace(context, kind),
-            ExploreCommand::CancelWatchForm => self.tracing = None,
-            ExploreCommand::CopyObject(kind) => self.copy_object(context, kind),
-            ExploreCommand::Inspect(pixel) => self.tracker.rest_at(pixel),
+            ExploreCommand::CopyPatch => {
+                self.origins.patch.iter().for_each(|file| copy(context, file))
+            }
+            ExploreCommand::Identify => {
+                self.identifying.start(context, selection, self.tracker.object())
+            }
+            ExploreCommand::CancelIdentify => self.identifying.cancel(),
+            ExploreCommand::CopyIdentified => {
+                self.identifying.file().iter().for_each(|file| copy(context, file))
+            }
+            ExploreCommand::GoTo(cell) => self.go_to(context, cell),
+            ExploreCommand::Inspect(pixel) => self.tracker.rest_at(context, pixel),
             ExploreCommand::ToggleHunt => self.hunting.toggle(context),
             ExploreCommand::OpenFind(place) => self.open_find(context, place),
             ExploreCommand::NextActivePlace => self.search_active_places(context),
             ExploreCommand::FollowShip => {
-                if !self.tracker.stop_following()
-                    && require_objects(context, message!("feature-following"))
-                {
+                if !self.tracker.stop_following() && require_objects(context) {
                     self.tracker.find_ship(context);
                 }
             }
@@ -141,17 +166,22 @@ impl Explorer {
         match *effect {
             Effect::PastRevised(generation) => {
                 self.counting.take_if(|_| self.counted.get() >= Some(&generation));
-                self.tracing.take_if(|_| self.traced >= generation);
+
                 self.census.take_if(|census| census.generation >= generation);
                 self.visited.take_if(|_| self.census.is_none());
             }
             Effect::Settled(settled) if !is_talk => self.when_settled.react(context, settled),
-            Effect::ViewChosen | Effect::SceneShown { .. } if context.status().rule.is_3d() => {
-                (self.tracing, self.searching) = (None, None);
+            Effect::WorldsSwapped => {
+                std::mem::swap(&mut self.census, &mut self.other_census);
+                (self.visited, self.searching) = (None, None);
+                // A find's census is of the world that is coming into view.
+                self.counting.take_if(|_| self.sought.is_none());
             }
             _ => {}
         }
         self.tracker.on_effect(effect, context);
+        self.origins.on_effect(effect, context);
+        self.identifying.on_effect(effect);
     }
 
     /// Takes the values of the tasks that have ended.
@@ -162,14 +192,13 @@ impl Explorer {
                 .take()
                 .and_then(|code| census.kinds.iter().position(|it| it.code() == code));
             (self.census, self.visited) = (Some(census.into()), None);
-            sought.inspect(|&kind| self.execute(ExploreCommand::Visit(kind), context));
+            sought.inspect(|&kind| self.visit(context, kind));
         }
         self.hunting.collect(context);
+        self.identifying.collect(context);
         // What is still queued may change the past that they searched.
         if !context.world().is_working() {
-            if let Some(origin) = take_found(&mut self.tracing, context) {
-                self.go_to_origin(context, origin);
-            }
+            self.origins.collect(context, &mut self.tracker);
             if let Some(places) = take_found(&mut self.searching, context) {
                 self.go_to_next(context, &places);
             }
@@ -182,14 +211,9 @@ impl Explorer {
         self.counting.as_ref().map(|task| task.progress.share())
     }
 
-    /// How far the search for the visited object's beginning has got, if there is one.
-    pub fn tracing_progress(&self) -> Option<f32> {
-        self.tracing.as_ref().map(|task| task.progress.share())
-    }
-
     /// Whether the camera is about to be sent somewhere.
     pub(super) fn is_searching(&self) -> bool {
-        self.tracing.is_some() || self.searching.is_some()
+        self.origins.progress().is_some() || self.searching.is_some()
     }
 
     pub fn is_following(&self) -> bool {
@@ -197,13 +221,14 @@ impl Explorer {
     }
 
     fn take_census(&mut self, context: &mut Context) {
-        if require_objects(context, message!("feature-census")) {
+        if require_objects(context) {
             self.start_counting(context);
         }
     }
 
     /// The world is borrowed only to read its cells, so a census needs no second one.
     fn start_counting(&mut self, context: &mut Context) {
+        context.effects.push_back(Effect::Looking);
         self.counted = Arc::default();
         let (reservation, counted) =
             (context.world_mut().reserve(Purpose::Explore), self.counted.clone());
@@ -233,39 +258,47 @@ impl Explorer {
         let objects = &census.kinds.get(kind)?.objects;
         let visited = self.visited.filter(|visited| visited.0 == kind);
         let index = visited.map_or(0, |(_, index)| (index + steps) % objects.len());
-        Some((index, Sighting { object: objects[index].clone(), generation: census.generation }))
+        Some((index, Sighting::of(objects[index].clone(), census.generation)))
     }
 
-    /// Starts the search for when the visited example of a kind came to be.
-    fn trace(&mut self, context: &mut Context, kind: usize) {
-        let example = self.example(kind, 0).filter(|_| !context.status().rule.is_3d());
-        let Some((index, Sighting { object, generation })) = example else { return };
-        context.playback.pause();
-        (self.visited, self.traced) = (Some((kind, index)), generation);
-        let past = context.world_mut().read(Purpose::Explore, async |timeline| Ok(timeline.past()));
-        self.tracing = Some(Task::spawn(async move |progress| {
-            let past = past.wait().await?;
-            // The world may have been replaced while this waited, by one that starts later.
-            let past =
-                (past.first_generation <= generation).then_some(past).ok_or(WorldError::Closed)?;
-            let (generation, bounds) =
-                first_appearance(past, (&object, generation), &progress).await?;
-            Ok(Sighting { object: Object { bounds, ..object }, generation })
-        }));
+    fn visit(&mut self, context: &mut Context, kind: usize) {
+        if let Some((index, sighting)) = self.example(kind, 1) {
+            self.origins.cancel(context);
+            self.visited = Some((kind, index));
+            self.tracker.fly_to(context, sighting);
+        }
     }
 
-    fn go_to_origin(&mut self, context: &mut Context, Sighting { object, generation }: Sighting) {
-        let name = object.common_name(&context.status().rule).unwrap_or(message!("an-object"));
-        context.tell(if generation == context.status().first_generation {
-            Notice::from(message!("object-from-start", name))
-        } else {
-            let text = message!("object-formed", name, generation = Count(generation));
-            Notice::from(text).offering(message!("play-slowly"), PlaybackCommand::PlaySlowly)
-        });
-        PlaybackCommand::Seek(generation.saturating_sub(RUN_UP)).execute(context);
-        // With no form, the spotlight stays where a ship is launched.
-        let object = Object { bounds: object.reach_after(0.0, None), form: None };
-        self.tracker.fly_to(context, Sighting { object, generation });
+    /// The visited example of a kind, or else the object that is pointed at or out. If there is none, it says so.
+    fn require_object(&self, context: &mut Context, kind: Option<usize>) -> Option<Sighting> {
+        let listed = kind.and_then(|kind| self.example(kind, 0)).map(|it| it.1);
+        listed.filter(|it| it.object.form.is_some()).or(self.tracker.object().cloned()).or_else(
+            || {
+                context.tell(message!("point-first"));
+                None
+            },
+        )
+    }
+
+    fn trace(&mut self, context: &mut Context, kind: Option<usize>, wish: Wish) {
+        let Some(sighting) = self.require_object(context, kind) else { return };
+        self.visited =
+            kind.and_then(|kind| Some((kind, self.example(kind, 0)?.0))).or(self.visited);
+        self.origins.search(context, sighting, wish);
+    }
+
+    fn go_to(&mut self, context: &mut Context, cell: IVec3) {
+        let (status, place) = (context.status(), Region::cell(cell));
+        let whole = match status.edges {
+            Edges::Grow => Region::cell(IVec3::ZERO).grown(UVec3::new(FURTHEST, FURTHEST, 0)),
+            _ => Region::centred(status.size),
+        };
+        if cell.clamp(whole.min, whole.end() - 1) != cell {
+            let [first, last] =
+                [whole.min, whole.end() - 1].map(|it| CellText(it, status.rule.dimensions()));
+            return context.tell(message!("place-outside", first, last));
+        }
+        self.tracker.point_out(context, Sighting::of_place(place, status.generation));
     }
 
     fn search_active_places(&mut self, context: &mut Context) {
@@ -296,31 +329,15 @@ impl Explorer {
         }
     }
 
-    /// One of a kind in the census, or else the object that is pointed at or out.
-    fn copy_object(&self, context: &mut Context, kind: Option<usize>) {
-        let listed = kind.and_then(|kind| self.example(kind, 0)).map(|it| it.1);
-        let chosen = listed.or(self.tracker.marked().cloned());
-        let Some(Sighting { object, .. }) = chosen.filter(|it| it.object.form.is_some()) else {
-            return context.tell(message!("point-first"));
-        };
-        let (cells, rule) = (object.pattern(), context.status().rule);
-        context.copy(comments(&object, &rule) + &format::snippet(cells.clone(), rule), cells);
+    /// The example of a kind as a file of its own.
+    pub fn object_file(&self, kind: usize, status: &Status) -> Option<PatternFile> {
+        Some(object_file::of(&self.example(kind, 0)?.1, self.census.as_ref()?.rule, status))
     }
+}
 
-    /// The example of a kind as a file of its own, and a name to suggest for that.
-    pub fn object_file(&self, kind: usize) -> Option<(String, PatternFile)> {
-        let (object, rule) = (self.example(kind, 0)?.1.object, self.census.as_ref()?.rule);
-        let file = PatternFile {
-            pattern: object.pattern(),
-            rule: Some(rule),
-            comments: comments(&object, &rule).into(),
-            ..PatternFile::default()
-        };
-        Some((
-            object.name(&rule).unwrap_or(object.code()).chars().take(LONGEST_NAME).collect(),
-            file,
-        ))
-    }
+fn copy(context: &mut Context, file: &PatternFile) {
+    let snippet = format::snippet(file.pattern.clone(), file.rule.unwrap_or(Rule::LIFE));
+    context.copy(format!("{}{snippet}", file.comments), file.pattern.clone());
 }
 
 /// What a search that has ended found. A failure is told, unless the world has been left anyway.

@@ -33,7 +33,7 @@ impl WhenSettled {
             WorldCommand::NewSoup.execute(context);
             context.playback.schedule.observe_next();
             notice = message!("soup-settled", settled).into();
-        } else if self == Self::Pause && is_playing && status.is_soup {
+        } else if self == Self::Pause && is_playing && status.start.soup().is_some() {
             go_there.execute(context);
         } else if !was_always_so {
             notice = notice.offering(message!("go-there"), go_there);

@@ -4,7 +4,7 @@
 
 use std::time::Duration;
 
-use glam::{DVec2, IVec3, UVec3};
+use glam::{DVec2, DVec3, IVec3, UVec3};
 use web_time::Instant;
 
 use crate::analysis::census::{self, Census, Object, WorldFacts};
@@ -14,6 +14,7 @@ use crate::platform::Task;
 use crate::player::{Context, Effect};
 use crate::scene::View;
 use crate::timeline::Moment;
+use crate::view::{Pick, Picked};
 use crate::words::message;
 
 const INTERVAL: Duration = Duration::from_millis(250);
@@ -27,6 +28,8 @@ const SMALLEST_CELL: f64 = 0.9;
 pub struct Sighting {
     pub object: Object,
     pub generation: u64,
+    /// Whether it had only just formed. Before then, it is pointed out where it will be.
+    pub is_new: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -42,7 +45,7 @@ type Query = (Question, IVec3, Moment);
 struct Following {
     /// A scene may move the camera with no ship to check.
     ship: Option<Sighting>,
-    velocity: DVec2,
+    velocity: DVec3,
     /// The generation that the camera has kept up with.
     reached: u64,
     misses: u32,
@@ -53,6 +56,9 @@ pub struct Tracker {
     /// The pixel where the pointer rests, and what is there.
     resting: Option<DVec2>,
     named: Option<Sighting>,
+    /// In 3D: the search for the cube at that pixel, and then the cube.
+    picking: Option<Pick>,
+    pub cube: Option<IVec3>,
     /// What has been flown to.
     pointed_out: Option<Sighting>,
     /// A cell near which a ship is to be found.
@@ -64,24 +70,40 @@ pub struct Tracker {
     pub(in crate::player) sampling: Option<Task<Option<(Query, Census)>>>,
 }
 
-fn torus(context: &Context) -> Option<Region> {
-    (context.status().edges == Edges::Torus).then(|| Region::centred(context.status().size))
+impl Sighting {
+    pub fn of(object: Object, generation: u64) -> Self {
+        Self { object, generation, is_new: false }
+    }
+
+    pub fn of_place(bounds: Region, generation: u64) -> Self {
+        Self::of(Object { bounds, form: None }, generation)
+    }
+
+    fn place_at(&self, generation: u64, context: &Context) -> Region {
+        let generation = if self.is_new { generation.max(self.generation) } else { generation };
+        self.object
+            .reach_after(generation as f64 - self.generation as f64, context.status().torus())
+    }
 }
 
-impl Sighting {
-    fn place_at(&self, generation: u64, context: &Context) -> Region {
-        self.object.reach_after(generation as f64 - self.generation as f64, torus(context))
-    }
+/// The cell at the origin of the 3D view's volume.
+fn corner(context: &Context) -> IVec3 {
+    Region::centred(context.status().size).min
 }
 
 impl Tracker {
     pub(super) fn on_effect(&mut self, effect: &Effect, context: &mut Context) {
         match *effect {
             Effect::CameraSent => self.following = None,
+            Effect::WorldsSwapped => *self = Self::default(),
             Effect::SceneShown { drift } => {
                 let reached = context.status().generation;
-                self.following =
-                    drift.map(|velocity| Following { ship: None, velocity, reached, misses: 0 });
+                self.following = drift.map(|it| Following {
+                    ship: None,
+                    velocity: it.extend(0.0),
+                    reached,
+                    misses: 0,
+                });
             }
             Effect::PastRevised(generation) => {
                 let forgotten = self.pointed_out.take_if(|seen| seen.generation >= generation);
@@ -97,8 +119,16 @@ impl Tracker {
         }
     }
 
-    pub(super) fn rest_at(&mut self, pixel: Option<DVec2>) {
+    pub(super) fn rest_at(&mut self, context: &mut Context, pixel: Option<DVec2>) {
         (self.resting, self.named, self.last[0]) = (pixel, None, None);
+        (self.picking, self.cube) = (None, None);
+        // A world that plays would have moved on before the answer came.
+        let is_still = context.view() == View::Life3d
+            && context.viewing.is_ready()
+            && !context.playback.is_playing();
+        if let Some(pixel) = pixel.filter(|_| is_still) {
+            self.picking = context.pick(pixel);
+        }
     }
 
     /// What the pointer rests on.
@@ -106,8 +136,13 @@ impl Tracker {
         self.named.as_ref().map(|seen| &seen.object)
     }
 
-    pub(super) fn marked(&self) -> Option<&Sighting> {
+    fn marked(&self) -> Option<&Sighting> {
         self.named.as_ref().or(self.pointed_out.as_ref())
+    }
+
+    /// The object that is pointed at or out.
+    pub(super) fn object(&self) -> Option<&Sighting> {
+        self.marked().filter(|it| it.object.form.is_some())
     }
 
     pub(in crate::player) fn spotlight(&self, context: &Context) -> Option<Region> {
@@ -115,7 +150,7 @@ impl Tracker {
     }
 
     /// Of the camera, in cells a generation.
-    pub fn velocity(&self) -> Option<DVec2> {
+    pub fn velocity(&self) -> Option<DVec3> {
         self.following.as_ref().map(|following| following.velocity)
     }
 
@@ -129,18 +164,25 @@ impl Tracker {
     pub(super) fn find_ship(&mut self, context: &Context) {
         let (viewer, pointer) =
             (&context.viewing.viewer, self.resting.filter(|_| !context.view().is_voxels()));
-        let focus = viewer.cameras.sheet.focus().floor().as_ivec2().extend(0);
-        self.seeking = pointer.and_then(|it| viewer.cell_at(it)).or(Some(focus));
+        let focus = match context.view() {
+            View::Life3d => corner(context) + viewer.cameras.solid.pose.centre.as_ivec3(),
+            _ => viewer.cameras.sheet.focus().floor().as_ivec2().extend(0),
+        };
+        self.seeking = pointer.and_then(|it| viewer.cell_at(it)).or(self.cube).or(Some(focus));
     }
 
     /// Moves the camera as far as the ship has gone.
     pub(in crate::player) fn move_camera(&mut self, context: &mut Context) {
-        let timeline = context.world().timeline().filter(|it| !it.world().rule().is_3d());
+        let (timeline, torus) = (context.world().timeline(), context.status().torus());
         if let Some((following, now)) =
             self.following.as_mut().zip(timeline.map(|it| it.now().generation))
         {
             let gone = now as f64 - std::mem::replace(&mut following.reached, now) as f64;
-            context.viewing.viewer.cameras.sheet.keep_pace(following.velocity * gone);
+            let (view, cameras) = (context.view(), &mut context.viewing.viewer.cameras);
+            match view {
+                View::Life3d => cameras.solid.keep_pace(following.velocity * gone, torus),
+                _ => cameras.sheet.keep_pace(following.velocity.truncate() * gone),
+            }
         }
     }
 
@@ -165,6 +207,7 @@ impl Tracker {
         let wanted = [
             pointer
                 .and_then(|pixel| viewer.cell_at(pixel))
+                .or(self.cube.filter(|_| !context.playback.is_playing()))
                 .map(|cell| (Question::Name, cell, moment)),
             ship.map(|it| {
                 (Question::CheckShip, it.place_at(moment.generation, context).middle(), moment)
@@ -183,7 +226,8 @@ impl Tracker {
         let Some(((query, _), timeline)) = due.zip(context.world().timeline()) else { return };
         let side = if query.0 == Question::FindShip { 384 } else { 160 };
         let (window, facts) = WorldFacts::of(timeline.world()).around(query.1, side);
-        let block = timeline.world().cells().extract(work, window, 1);
+        let block =
+            timeline.world().cells().extract(work, window, timeline.world().rule().planes());
         let words = work.read(&block.buffer);
         work.flush();
         self.last[usize::from(query.0 != Question::Name)] = Some((query, now));
@@ -196,11 +240,15 @@ impl Tracker {
     }
 
     pub(super) fn collect(&mut self, context: &mut Context) {
+        if let Some(picked) = self.picking.as_ref().and_then(Pick::arrived) {
+            self.cube = if let Picked::Cube { cell, .. } = picked { Some(cell) } else { None };
+            (self.picking, context.needs_frame) = (None, true);
+        }
         let Some(Some(((question, cell, moment), census))) = Task::take_ended(&mut self.sampling)
         else {
             return;
         };
-        let torus = torus(context);
+        let torus = context.status().torus();
         let nearest = |within: u32, is_wanted: &dyn Fn(&Object) -> bool| {
             let distance = |object: &Object| {
                 let reach = object.reach_after(0.0, None);
@@ -211,14 +259,14 @@ impl Tracker {
             };
             let found = census.objects().filter(|it| is_wanted(it) && distance(it).0 <= within);
             let object = found.min_by_key(|it| distance(it))?.clone();
-            Some(Sighting { object, generation: moment.generation })
+            Some(Sighting::of(object, moment.generation))
         };
         match question {
             Question::Name => {
                 let found = nearest(1, &|object| object.form.is_some());
                 self.named = found.filter(|_| self.resting.is_some());
             }
-            Question::FindShip => match nearest(u32::MAX, &Object::is_ship) {
+            Question::FindShip => match nearest(u32::MAX, &Object::moves) {
                 Some(ship) => self.fly_to(context, ship),
                 None => context.tell(message!("no-ship-near")),
             },
@@ -236,18 +284,29 @@ impl Tracker {
         context.needs_frame = true;
     }
 
-    /// Points something out, and follows it if it is a ship.
+    /// Points something out, and follows it if it moves.
     pub(super) fn fly_to(&mut self, context: &mut Context, sighting: Sighting) {
-        let timeline = context.world().timeline();
-        let reached = timeline.map_or(context.status().generation, |it| it.now().generation);
+        let reached = context
+            .world()
+            .timeline()
+            .map_or(context.status().generation, |it| it.now().generation);
         self.fly_over(context, sighting.place_at(reached, context));
         let (ship, velocity) = (Some(sighting.clone()), sighting.object.velocity());
         self.following =
-            sighting.object.is_ship().then_some(Following { ship, velocity, reached, misses: 0 });
+            sighting.object.moves().then_some(Following { ship, velocity, reached, misses: 0 });
+        self.pointed_out = Some(sighting);
+    }
+
+    /// Flies to where it was seen, and stays there.
+    pub(super) fn point_out(&mut self, context: &mut Context, sighting: Sighting) {
+        self.fly_over(context, sighting.place_at(sighting.generation, context));
+        // The pointer will be over something else.
+        (self.named, self.resting, self.cube) = (None, None, None);
         self.pointed_out = Some(sighting);
     }
 
     pub(super) fn fly_over(&mut self, context: &mut Context, place: Region) {
+        context.effects.push_back(Effect::Looking);
         (self.following, self.pointed_out) = (None, None);
         // A globe shows only a window on the plane.
         let is_shown = context.viewing.viewer.cameras.sheet.world().contains(place);
@@ -255,8 +314,9 @@ impl Tracker {
             context.set_view(View::Flat);
             context.viewing.viewer.cameras.sheet.show(View::Flat);
         }
-        let (view, viewer) = (context.view(), &mut context.viewing.viewer);
+        let (view, corner, viewer) = (context.view(), corner(context), &mut context.viewing.viewer);
         match view {
+            View::Life3d => viewer.cameras.solid.visit(place.grown(UVec3::splat(6)).moved(-corner)),
             View::Stack => viewer.cameras.sheet.set_focus(place.centre().truncate()),
             _ => viewer.cameras.sheet.visit(&viewer.viewport, place.grown(UVec3::new(12, 12, 0))),
         }

@@ -1,4 +1,4 @@
-//! How many generations are due, and how many have really been made.
+//! How many steps are due, and how many have really been made.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -14,7 +14,7 @@ const RATE_WINDOW: Duration = Duration::from_millis(1500);
 pub struct Clock {
     /// When it was last asked what is due.
     ticked: Option<Instant>,
-    /// The generations that are due but not yet stepped, including a fraction of the next one.
+    /// The steps that are due but not yet made, including a fraction of the next one.
     debt: f64,
     made: u64,
     /// When `made` reached each of its recent values.
@@ -22,7 +22,7 @@ pub struct Clock {
 }
 
 impl Clock {
-    /// The first generation is due at once.
+    /// The first step is due at once.
     pub fn start() -> Self {
         Self { ticked: None, debt: 1.0, made: 0, marks: VecDeque::new() }
     }
@@ -34,12 +34,12 @@ impl Clock {
         self.debt as u64
     }
 
-    pub fn pay(&mut self, now: Instant, generations: u64) {
-        if generations == 0 {
+    pub fn pay(&mut self, now: Instant, steps: u64) {
+        if steps == 0 {
             return;
         }
-        self.debt = (self.debt - generations as f64).max(0.0);
-        self.made += generations;
+        self.debt = (self.debt - steps as f64).max(0.0);
+        self.made += steps;
         self.marks.push_back((now, self.made));
         while self.marks.len() > 2 && now - self.marks[0].0 > RATE_WINDOW {
             self.marks.pop_front();
@@ -51,7 +51,7 @@ impl Clock {
         ticked + Duration::from_secs_f64((1.0 - self.debt).max(0.0) / pace)
     }
 
-    /// Generations a second, lately.
+    /// Steps a second, lately.
     pub fn rate(&self) -> Option<f64> {
         let (first, last) = self.marks.front().zip(self.marks.back())?;
         (last.0 > first.0).then(|| (last.1 - first.1) as f64 / (last.0 - first.0).as_secs_f64())

@@ -11,14 +11,14 @@ use schedule::Schedule;
 pub use update::{next_update, observe, step};
 use web_time::Instant;
 
-use super::Context;
 use super::session::Purpose;
+use super::{Context, Effect};
 use crate::gpu::Gpu;
 use crate::scene::{Speed, View};
-use crate::words::{Message, message};
+use crate::words::{Count, Message, message};
 use crate::world::Kernel;
 
-const SLOW_PACE: f64 = 5.0;
+pub const SLOW_PACE: Speed = Speed::Paced(5.0);
 /// The paces that Faster and Slower step through.
 const PACES: [f64; 11] =
     [1.0, 2.0, 5.0, 10.0, 30.0, 60.0, 120.0, 300.0, 1e3, 3e3, Speed::FASTEST_PACE];
@@ -36,6 +36,7 @@ pub enum PlaybackCommand {
     Faster,
     Slower,
     SetSpeed(Speed),
+    SetStepSize(u64),
 }
 
 /// A world on its way to the generation that it is to be shown at: a slide's, or a rewind's.
@@ -67,6 +68,8 @@ pub struct Playback {
     clock: Option<Clock>,
     /// The generation at which a slide pauses by itself.
     pub stop: Option<u64>,
+    /// The generations in a step. The speed counts steps, and only the end of one is shown.
+    pub step_size: u64,
     pub schedule: Schedule,
     /// The kernel and the view that the schedule's quotas were learnt on.
     paced: (Weak<Kernel>, View),
@@ -77,15 +80,26 @@ pub struct Playback {
 }
 
 impl Playback {
+    pub const LARGEST_STEP: u64 = 1_000_000_000;
+
     pub fn new(gpu: &Gpu, plays: bool) -> Self {
         Self {
             clock: plays.then(Clock::start),
             stop: None,
+            step_size: 1,
             schedule: Schedule::new(gpu),
             paced: (Weak::new(), View::Flat),
             observation: Observation::Due,
             is_frames_turn: true,
             is_hidden: false,
+        }
+    }
+
+    /// A step size suits one pattern.
+    pub(super) fn on_effect(&mut self, effect: &Effect) {
+        if matches!(effect, Effect::WorldOpened | Effect::SceneShown { .. } | Effect::WorldsSwapped)
+        {
+            self.step_size = 1;
         }
     }
 
@@ -104,7 +118,7 @@ impl Playback {
 
     /// Generations a second, lately.
     pub fn rate(&self) -> Option<f64> {
-        self.clock.as_ref()?.rate()
+        Some(self.clock.as_ref()?.rate()? * self.step_size as f64)
     }
 
     pub fn play(&mut self) {
@@ -131,6 +145,7 @@ impl PlaybackCommand {
             Self::StopReplay => message!("stop"),
             Self::Faster => message!("faster"),
             Self::Slower => message!("slower"),
+            Self::SetStepSize(size) => message!("step-by", size = Count(size)),
             Self::Seek(_) | Self::PlaySlowly | Self::SetSpeed(_) => Message::NOTHING,
         }
     }
@@ -143,12 +158,13 @@ impl PlaybackCommand {
             Self::TogglePlay => playback.play(),
             Self::Step => {
                 playback.pause();
-                world.queue_step();
+                world.queue_step(playback.step_size);
             }
             Self::StepBack => {
                 playback.pause();
-                world.change(Purpose::Change, async |history| {
-                    history.seek(history.destination().saturating_sub(1)).await.map(|()| None)
+                let size = playback.step_size;
+                world.change(Purpose::Change, async move |history| {
+                    history.seek(history.destination().saturating_sub(size)).await.map(|()| None)
                 });
             }
             Self::Seek(generation) => {
@@ -161,7 +177,7 @@ impl PlaybackCommand {
             }
             Self::StopReplay => {}
             Self::PlaySlowly => {
-                *speed = Speed::Paced(SLOW_PACE);
+                (*speed, playback.step_size) = (SLOW_PACE, 1);
                 playback.play();
             }
             Self::Faster => {
@@ -172,6 +188,10 @@ impl PlaybackCommand {
                 *speed = Speed::Paced(PACES.into_iter().rfind(|&next| next < pace).unwrap_or(pace))
             }
             Self::SetSpeed(chosen) => *speed = chosen,
+            Self::SetStepSize(size) => {
+                playback.step_size = size.clamp(1, Playback::LARGEST_STEP);
+                playback.start_afresh();
+            }
         }
     }
 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use web_time::Instant;
 
-use super::Observation;
 use super::schedule::Activity;
+use super::{Observation, Playback};
 use crate::gpu::{GpuError, Work};
 use crate::player::Context;
 use crate::scene::{Speed, View};
@@ -26,15 +26,14 @@ pub fn step(context: &mut Context, now: Instant, is_held: bool) {
         && !is_held;
     let clock = context.playback.clock.as_mut().filter(|_| may_play);
     let due = clock.map_or(0, |clock| clock.due(now, context.viewing.look.speed));
-    let due = due_before_stop(context, due);
+    let due = due_before_stop(context, due.saturating_mul(context.playback.step_size));
     let schedule = &context.playback.schedule;
     // Recording a slice can take milliseconds, and make a frame that is due miss the display's refresh.
     let frame_goes_first = context.playback.must_observe(now) && schedule.has_least_backlog(now);
     let has_room = schedule.has_room(now) && !frame_goes_first;
     match context.world_mut().advance(&mut work, if has_room { due } else { 0 }) {
-        Ok(made) => {
-            context.playback.clock.iter_mut().filter(|_| may_play).for_each(|it| it.pay(now, made))
-        }
+        Ok(made) if may_play => count_played(context, now, made),
+        Ok(_) => {}
         Err(error) => {
             context.playback.pause();
             context.tell_of_failure(error);
@@ -44,6 +43,20 @@ pub fn step(context: &mut Context, now: Instant, is_held: bool) {
     playback.schedule.submit(Activity::Step, work);
     let steps_on = due > 0 && !was_working && playback.schedule.is_steppings_turn(now);
     playback.observation = if steps_on { Observation::Deferred } else { Observation::Due };
+}
+
+/// Pays the clock for generations that were made in playing. A step that they have begun has to be finished.
+fn count_played(context: &mut Context, now: Instant, made: u64) {
+    let Playback { clock: Some(clock), step_size, stop, .. } = &mut context.playback else {
+        return;
+    };
+    clock.pay(now, made.div_ceil(*step_size));
+    let world = context.session.shown_mut();
+    let before_stop = stop.map_or(u64::MAX, |stop| stop.saturating_sub(world.destination()));
+    let rest = (made.next_multiple_of(*step_size) - made).min(before_stop);
+    if rest > 0 {
+        world.owe(rest);
+    }
 }
 
 /// The world that is out of view gets only as far as the tasks that wait to read it.
@@ -106,7 +119,7 @@ fn lead_in(context: &mut Context, work: &mut Work) -> bool {
     }
     match context.world_mut().advance(work, lag) {
         Ok(made) => {
-            context.playback.clock.iter_mut().for_each(|clock| clock.pay(context.gpu.now(), made));
+            count_played(context, context.gpu.now(), made);
             made == lag
         }
         Err(error) => {

@@ -166,7 +166,7 @@ pub fn compile_stand_in(Context { session, viewing, gpu, .. }: &mut Context) {
 
 pub fn note_revision(context: &mut Context) {
     let revised = context.world_mut().take_revision();
-    let revised = revised.filter(|_| context.session.shown == Dimensions::Two);
+
     context.effects.extend(revised.map(Effect::PastRevised));
 }
 

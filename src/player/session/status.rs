@@ -19,7 +19,10 @@ pub struct Status {
     pub generation: u64,
     pub measurement: Measurement,
     pub first_generation: u64,
-    pub is_soup: bool,
+    /// What its timeline began with, and whether anything but the rule has had a hand in it since.
+    pub start: Setup,
+    pub is_changed: bool,
+
     pub has_butterfly: bool,
     pub is_plain_soup: bool,
     pub can_undo: bool,
@@ -36,7 +39,8 @@ impl Status {
             generation: 0,
             measurement: Measurement::default(),
             first_generation: 0,
-            is_soup: false,
+            start: setup.clone(),
+            is_changed: false,
             has_butterfly: false,
             is_plain_soup: false,
             can_undo: false,
@@ -53,11 +57,18 @@ impl Status {
         self.edges = world.edges();
         self.soup = timeline.setup().soup().unwrap_or(self.soup);
         self.first_generation = timeline.first_generation();
-        self.is_soup = timeline.setup().soup().is_some();
+        self.start = timeline.setup().clone();
+        self.is_changed = timeline.last_chapter().is_edited;
+
         self.has_butterfly = timeline.butterfly().is_some();
         self.is_plain_soup = timeline.is_plain_soup();
         self.can_undo = history.can_undo();
         self.can_redo = history.can_redo();
+    }
+
+    /// Its board, if it is a torus.
+    pub fn torus(&self) -> Option<Region> {
+        (self.edges == Edges::Torus).then(|| Region::centred(self.size))
     }
 
     /// The size at which this world has room for those cells: its own, if it has already.

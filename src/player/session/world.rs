@@ -23,7 +23,8 @@ enum Queued {
         edit: Edit,
         joins: bool,
     },
-    Step,
+    /// By so many generations.
+    Step(u64),
     Loan(Purpose, Sender<Loan>),
 }
 
@@ -96,8 +97,13 @@ impl OpenWorld {
         self.queue.push_back(Queued::Edit { edit, joins });
     }
 
-    pub fn queue_step(&mut self) {
-        self.queue.push_back(Queued::Step);
+    pub fn queue_step(&mut self, generations: u64) {
+        self.queue.push_back(Queued::Step(generations));
+    }
+
+    /// Has it go so many generations further before it is shown again.
+    pub fn owe(&mut self, generations: u64) {
+        self.history.goal = self.history.destination().saturating_add(generations);
     }
 
     /// The tasks that are waiting for the world with such a purpose get [`WorldError::Closed`].
@@ -215,7 +221,7 @@ impl OpenWorld {
             let is_behind = self.is_catching_up();
             let is_ready = |next: &mut Queued| match next {
                 Queued::Edit { .. } => !is_behind,
-                Queued::Step => true,
+                Queued::Step(_) => true,
                 // A task's submissions must not overtake what has been recorded here.
                 Queued::Loan(purpose, _) => {
                     work.is_empty() && !(is_behind && purpose.needs_the_present())
@@ -228,9 +234,7 @@ impl OpenWorld {
                     timeline.edit(work, edit, joins)?;
                     self.history.forget_future();
                 }
-                (Queued::Step, Some(_)) => {
-                    self.history.goal = self.history.destination().saturating_add(1)
-                }
+                (Queued::Step(generations), Some(_)) => self.owe(generations),
                 (_, None) => {}
             }
         }

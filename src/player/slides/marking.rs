@@ -144,7 +144,7 @@ impl Marking {
 fn cube_under(placement: Placement, cell: IVec3, scene: &Scene, context: &Context) -> Region {
     let seen = context.viewing.viewer.project(
         &context.viewing.look,
-        scene,
+        scene.setup.torus(),
         Region::cell(cell),
         DVec3::ZERO,
     );

@@ -88,6 +88,6 @@ fn a_find_of_the_hunt_opens_its_soup_and_can_be_watched_forming() {
     let (kind, _) = player.explorer.visited.unwrap();
     assert_eq!(player.explorer.census.as_ref().unwrap().kinds[kind].name, Some("beehive"));
     player.notices();
-    player.run([WatchForm(kind)]);
+    player.run([WatchForm(Some(kind))]);
     assert!(player.notices().iter().any(|it| it.text.to_string().contains("beehive")));
 }

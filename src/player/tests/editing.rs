@@ -6,23 +6,23 @@ use crate::pattern::{PatternFile, Turn, format, library};
 use crate::testing::built_in;
 
 /// The middle of a cell, in a world of 40×30 that is fitted.
-fn at(x: i32, y: i32) -> DVec2 {
+pub fn at(x: i32, y: i32) -> DVec2 {
     CENTRE + (DVec2::new(x.into(), y.into()) + 0.5) * 0.94 * 4.0
 }
 
-fn drag(from: DVec2, to: DVec2) -> EditCommand {
+pub fn drag(from: DVec2, to: DVec2) -> EditCommand {
     Stroke { path: vec![from, to], begins: true }
 }
 
-fn file(text: &str) -> Arc<PatternFile> {
+pub fn file(text: &str) -> Arc<PatternFile> {
     format::read(text.as_bytes()).unwrap().into()
 }
 
-fn board(edges: Edges) -> TestPlayer {
+pub fn board(edges: Edges) -> TestPlayer {
     TestPlayer::new(testing::setup(Rule::LIFE, flat(40, 30), edges, Pattern::default()))
 }
 
-fn take_offer(player: &mut TestPlayer, label: &str) {
+pub fn take_offer(player: &mut TestPlayer, label: &str) {
     let mut offers = player.notices().into_iter().flat_map(|notice| notice.offers);
     let (_, command) = offers.find(|offer| offer.0.to_string() == label).unwrap();
     player.run([command]);
@@ -201,13 +201,17 @@ fn after_any_muddle_undo_leads_back_to_the_start() {
                 ToggleButterfly,
                 TakeCensus,
                 Visit(0),
-                WatchForm(0),
+                WatchForm(Some(0)),
                 NextActivePlace,
                 FollowShip,
                 Inspect(Some(from)),
                 Seek(rng.u64(..20)),
                 FillRandomly,
                 Turn(Turn::Clockwise),
+                Advance,
+                Nudge(glam::IVec2::ONE),
+                NextStampMode,
+                Line { ends: [from, to], is_done: true },
                 Click(from),
                 drag(from, to),
                 drag(to, from),

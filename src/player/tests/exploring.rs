@@ -4,7 +4,7 @@ use crate::pattern::format;
 use crate::scene::{Preset, Setup};
 use crate::testing::built_in;
 
-fn on_torus(side: u32, pattern: Pattern) -> TestPlayer {
+pub fn on_torus(side: u32, pattern: Pattern) -> TestPlayer {
     TestPlayer::new(testing::setup(Rule::LIFE, flat(side, side), Edges::Torus, pattern))
 }
 
@@ -12,17 +12,17 @@ fn small_soup() -> Setup {
     Setup { size: flat(24, 24), ..Preset::setup(Rule::LIFE, 5) }
 }
 
-fn play_until(player: &mut TestPlayer, speed: Speed, is_done: impl Fn(&Player) -> bool) {
+pub fn play_until(player: &mut TestPlayer, speed: Speed, is_done: impl Fn(&Player) -> bool) {
     player.execute(SetSpeed(speed));
     player.execute(TogglePlay);
     assert!((0..3000).any(|_| !player.turn() || is_done(player)) && is_done(player));
 }
 
-fn focus(player: &TestPlayer) -> DVec2 {
+pub fn focus(player: &TestPlayer) -> DVec2 {
     player.viewing().viewer.cameras.sheet.focus()
 }
 
-fn kind_called(player: &TestPlayer, name: &str) -> usize {
+pub fn kind_called(player: &TestPlayer, name: &str) -> usize {
     let census = player.explorer.census.as_ref().unwrap();
     census.kinds.iter().position(|kind| kind.name == Some(name)).unwrap()
 }
@@ -122,12 +122,14 @@ fn the_census_leads_to_each_example_and_back_to_its_forming() {
     let [Event::Copied(text)] = &player.take_events()[..] else { panic!("nothing was copied") };
     let copied = format::read(text.as_bytes()).unwrap().pattern;
     assert!(text.starts_with("#N ship\n#C xs6_356\n") && copied.population() == 6);
-    let (name, file) = player.explorer.object_file(ship).unwrap();
-    assert!(name == "ship" && file.pattern.centred() == copied);
+    assert_eq!(
+        player.explorer.object_file(ship, player.status()).unwrap().pattern.centred(),
+        copied
+    );
 
     let place = Region { min: (focus(&player) - 1.5).as_ivec2().extend(0), size: flat(3, 3) };
     let is_there = |player: &TestPlayer| player.cells().split(place).0.centred() == copied;
-    player.run([WatchForm(ship)]);
+    player.run([WatchForm(Some(ship))]);
     assert!(
         !is_there(&player) && player.notices()[0].text.to_string().contains("the ship is there by")
     );
@@ -143,10 +145,10 @@ fn stopping_or_visiting_another_object_calls_off_the_way_back() {
     let mut player = on_torus(200, built_in("b-heptomino"));
     player.run(commands![Seek(200), TakeCensus]);
     let (block, ship) = (kind_called(&player, "block"), kind_called(&player, "ship"));
-    for (instead, turns) in [(CancelWatchForm, 0), (CancelWatchForm, 1), (Visit(block), 1)] {
-        player.execute(WatchForm(ship));
+    for (instead, turns) in [(CancelTracing, 0), (CancelTracing, 1), (Visit(block), 1)] {
+        player.execute(WatchForm(Some(ship)));
         (0..turns).for_each(|_| player.update(web_time::Instant::now()).unwrap());
-        assert!(player.explorer.tracing_progress().is_some());
+        assert!(player.explorer.origins.progress().is_some());
         player.run([instead]);
         assert_eq!((player.destination(), player.notices().len()), (200, 0));
     }
@@ -158,12 +160,12 @@ fn the_way_back_is_called_off_when_its_past_is_forgotten() {
         [(Command::from(NewSoup), 0), (NewSoup.into(), 1), (Click(CENTRE).into(), 0)]
     {
         let mut player = on_torus(200, built_in("b-heptomino"));
-        player.run(commands![Seek(200), TakeCensus, Seek(10)]);
+        player.run(commands![Seek(200), TakeCensus, Seek(10), SetTool(Tool::Draw)]);
         let ship = kind_called(&player, "ship");
-        player.execute(WatchForm(ship));
+        player.execute(WatchForm(Some(ship)));
         (0..updates).for_each(|_| player.update(web_time::Instant::now()).unwrap());
         player.run([instead]);
-        assert!(player.explorer.tracing_progress().is_none() && player.destination() <= 10);
+        assert!(player.explorer.origins.progress().is_none() && player.destination() <= 10);
         assert!(
             player.notices().iter().all(|notice| !notice.text.to_string().contains("is there by"))
         );

@@ -1,8 +1,10 @@
 mod atlas;
+mod building;
 mod editing;
 mod exploring;
 mod faults;
 mod looks;
+mod questions;
 mod scale;
 mod scheduling;
 mod steps;
@@ -140,11 +142,11 @@ fn cubes_are_added_on_the_face_that_is_clicked_and_removed() {
     let mut player = empty(flat(9, 9));
     let one = testing::setup(bays, UVec3::splat(9), Edges::Torus, cells([[0, 0, 0]]));
     player.run(commands![Open(one.clone()), SetTool(Tool::Draw)]);
-    let (scene, cube) = (Scene::of(one, Look::default()), Region::cell(IVec3::ZERO));
+    let cube = Region::cell(IVec3::ZERO);
     let face = player
         .viewing()
         .viewer
-        .project(player.look(), &scene, cube, glam::DVec3::Y / 2.0)
+        .project(player.look(), one.torus(), cube, glam::DVec3::Y / 2.0)
         .unwrap()
         .middle;
     player.run([Click(face)]);

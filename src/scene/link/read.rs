@@ -9,6 +9,7 @@ use toml::{Table, Value};
 use super::packing::unpack;
 use super::{LONGEST, LONGEST_CAPTION, Link, LinkError, MOST_CELLS, MOST_SLIDES, is_address};
 use crate::pattern::Pattern;
+use crate::pattern::format::Apgcode;
 use crate::scene::deck::{CAPTIONS, SEED};
 use crate::scene::spelling::{plain_or_quoted, problem_in};
 use crate::scene::{Deck, Look, Scene, Slide, Source, Spelled, Start};
@@ -35,7 +36,9 @@ impl Link {
             |key: &str| key.chars().all(|it| it.is_ascii_alphabetic() || "-.".contains(it));
         let first = text.strip_prefix('#').and_then(|rest| rest.split_once('='));
         let is_fragment = first.is_some_and(|(key, _)| !key.is_empty() && is_key(key));
-        (is_address(text) || is_fragment) && text.lines().count() == 1
+        (is_address(text) || is_fragment)
+            && text.lines().count() == 1
+            && Apgcode::find(text).is_none()
     }
 
     /// The language that a link asks for, even if the rest of it is wrong.

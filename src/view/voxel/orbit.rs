@@ -284,6 +284,27 @@ impl Orbit {
         self.follow(subject, viewport, true);
     }
 
+    /// Flies in to a small part of the volume, and stays there.
+    pub fn visit(&mut self, bounds: Region) {
+        self.goal.frame_box(&Subject {
+            bounds,
+            is_boxy: false,
+            outline: Outline::default(),
+            circles: false,
+        });
+        (self.goal.pan, self.goal.closeness) = (DVec3::ZERO, 0.0);
+        (self.follows, self.has_framed) = (false, true);
+    }
+
+    /// Moves with something, without breaking off a flight to it. It comes round a torus as that does.
+    pub fn keep_pace(&mut self, mut cells: DVec3, torus: Option<Region>) {
+        if let Some(torus) = torus {
+            cells = (self.goal.centre + cells).rem_euclid(torus.size.as_dvec3()) - self.goal.centre;
+        }
+        self.pose.centre += cells;
+        self.goal.centre += cells;
+    }
+
     pub fn reset_angle(&mut self) {
         let whole_turns = ((self.pose.angle.x - FIRST_ANGLE.x) / 360.0).round();
         self.goal.angle = FIRST_ANGLE + DVec2::X * 360.0 * whole_turns;

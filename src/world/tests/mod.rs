@@ -203,11 +203,12 @@ fn edits_and_extracts_wrap_on_a_torus_and_stop_at_a_wall() {
             let reach = size.as_ivec3() * IVec3::new(1, 1, rule.is_3d().into());
             let mut anywhere = || reach.map(|reach| rng.i32(-reach..=reach));
             let places = [(); 60].map(|()| anywhere());
-            let pattern: Pattern = places.into_iter().collect();
+            let (mut pattern, state) = (Pattern::default(), (rule.states - 1) as u8);
+            places.into_iter().for_each(|cell| pattern.add_cells(cell, 1, state));
             for run in pattern.runs() {
                 for cell in (0..run.length as i32).map(|x| run.first + IVec3::X * x) {
                     let toggled = brush == Brush::Toggle && reference.get(cell) == 0;
-                    reference.set(cell, u8::from(brush == Brush::Draw || toggled));
+                    reference.set(cell, state * u8::from(brush == Brush::Draw || toggled));
                 }
             }
             let mut work = gpu.work(u64::MAX);

@@ -1,3 +1,4 @@
+mod finding;
 mod talks;
 
 use egui::{Event, Key, TouchDeviceId, TouchId, TouchPhase, pos2};
@@ -223,11 +224,11 @@ fn the_census_is_listed_sorted_and_leads_on() {
     harness.state_mut().player.run([ExploreCommand::Visit(2)]);
     issued(&mut harness);
     harness.get_by_label("Watch it form").click();
-    assert_eq!(issued(&mut harness), [ExploreCommand::WatchForm(2)]);
-    harness.state_mut().player.execute(ExploreCommand::WatchForm(2));
+    assert_eq!(issued(&mut harness), [ExploreCommand::WatchForm(Some(2))]);
+    harness.state_mut().player.execute(ExploreCommand::WatchForm(Some(2)));
     issued(&mut harness);
     harness.get_by_label("Stop").click();
-    assert_eq!(issued(&mut harness), [ExploreCommand::CancelWatchForm]);
+    assert_eq!(issued(&mut harness), [ExploreCommand::CancelTracing]);
 
     harness.get_by_role_and_label(egui::accesskit::Role::Slider, "Generation").click();
     assert_eq!(issued(&mut harness)[0], PlaybackCommand::Seek(75));

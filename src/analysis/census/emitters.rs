@@ -1,0 +1,232 @@
+//! Finds *emitters*: guns and puffers, which come back to what they were and leave something more.
+//!
+//! One shows itself in two ways. Its population gains as much in each period as in the last. And its
+//! *engine*, the cells that would not repeat by themselves, is the same again, here or further on.
+
+use glam::IVec3;
+
+use super::classifier::{Classifier, Island, members, together};
+use super::islands::{Cluster, clusters, extent, touches_itself};
+use super::{Figure, Form, Surroundings, apgcode};
+use crate::pattern::Edges;
+use crate::platform::Progress;
+
+/// The generations after which a population is looked at. Three periods have to fit.
+const LENGTHS: [usize; 9] = [96, 192, 384, 576, 768, 1152, 1536, 2304, 3072];
+/// An engine is tried with all that is this near. The catalysts of some guns are a long way off.
+const GAPS: [u32; 2] = [20, 40];
+/// The work that a census spends on each gap, and that is spent on a pattern by itself.
+const CENSUS_BUDGET: usize = 1 << 22;
+const PATTERN_BUDGET: usize = 1 << 25;
+/// Of more islands than this, none is tried for whether it only stands by.
+const MOST_MEMBERS: usize = 200;
+
+/// Some islands, running by themselves on the plane.
+struct Trial {
+    members: Vec<Island>,
+    now: Figure,
+    populations: Vec<u64>,
+}
+
+/// Its form counts from `corner`.
+pub struct Emitter {
+    pub form: Form,
+    pub corner: IVec3,
+    /// The places among the members of a trial of those that it is made of.
+    needs: Vec<usize>,
+}
+
+impl Trial {
+    fn of(members: Vec<Island>) -> Self {
+        let now = together(&members);
+        Self { members, populations: vec![now.population()], now }
+    }
+
+    /// Whether it is only the usual ash and ships by now.
+    fn has_calmed(&self) -> bool {
+        let latest = &self.populations[self.populations.len().saturating_sub(72)..];
+        latest.iter().zip(&latest[12.min(latest.len())..]).all(|(then, now)| then == now)
+    }
+}
+
+/// The least period over which it has always gained the same.
+fn period_of_growth(populations: &[u64]) -> Option<usize> {
+    let is_steady = |&period: &usize| {
+        let mut spans = populations.windows(2 * period + 1);
+        spans.all(|it| it[0] < it[period] && it[0] + it[2 * period] == 2 * it[period])
+    };
+    (1..=populations.len() / 3).find(is_steady)
+}
+
+impl Classifier<'_> {
+    /// Puts each emitter in the place of the islands that it is made of.
+    pub(super) async fn find_emitters(&self, all: &mut Vec<Island>) {
+        for gap in GAPS {
+            let boxes = Vec::from_iter(all.iter().map(|it| (it.bounds, it.contents.is_err())));
+            let mut clusters = clusters(&boxes, self.stepper.margin(gap), self.torus());
+            clusters.retain(|cluster| self.has_room_for(cluster, all));
+            // The budget would not reach any others.
+            clusters.truncate(CENSUS_BUDGET / (LENGTHS[0] * self.stepper.work(&Figure::of(&[]))));
+            let trials = clusters.iter().map(|it| Trial::of(members(it, all))).collect();
+            let found = self.try_all(trials, 0..=usize::MAX, CENSUS_BUDGET).await;
+
+            let mut is_replaced = vec![false; all.len()];
+            for (index, Emitter { form, corner, needs }) in found {
+                needs.iter().for_each(|&at| is_replaced[clusters[index][at].0] = true);
+                let min = self.torus().map_or(corner, |torus| torus.wrap(corner));
+                all.push(Island {
+                    bounds: form.figure.frame.moved(min),
+                    contents: Ok(form.into()),
+                });
+            }
+            let mut is_replaced = is_replaced.into_iter();
+            all.retain(|_| is_replaced.next() != Some(true));
+        }
+    }
+
+    fn has_room_for(&self, cluster: &Cluster, all: &[Island]) -> bool {
+        let ((bounds, is_small), rim) =
+            (extent(cluster, |at| all[at].bounds), self.stepper.margin(1));
+        let is_emitter = |&(at, _): &(usize, _)| all[at].contents.as_ref().is_ok_and(|it| it.emits);
+        is_small
+            && !cluster.iter().any(is_emitter)
+            && match self.edges {
+                Edges::Torus => !touches_itself(bounds, self.board, rim),
+                Edges::Wall => self.board.contains(bounds.grown(rim)),
+                Edges::Open | Edges::Grow => true,
+            }
+    }
+
+    /// The emitter that some cells on the plane are, within so many generations. With `is_whole`, all of
+    /// them have to keep out of its way, and otherwise only those near its engine count.
+    pub async fn emitter_of(
+        &self,
+        cells: Figure,
+        is_whole: bool,
+        generations: usize,
+    ) -> Option<Emitter> {
+        // By then, even a slow ship has passed all that it might hit.
+        let least = if is_whole { 8 * cells.frame.size.max_element() as usize } else { 0 };
+        let mut islands = self.sort(cells).await;
+        let engine = islands
+            .iter()
+            .filter(|it| it.contents.is_err())
+            .map(|it| it.bounds)
+            .reduce(|a, b| a.union(b))?;
+        let near = engine.grown(self.stepper.margin(GAPS[1]));
+        islands.retain(|it| is_whole || it.bounds.intersection(near).is_some());
+        let found =
+            self.try_all(vec![Trial::of(islands)], least..=generations, PATTERN_BUDGET).await;
+        found.into_iter().next().map(|(_, emitter)| emitter)
+    }
+
+    /// Runs them side by side for as long as the budget lasts. Each emitter has the place of its trial.
+    async fn try_all(
+        &self,
+        trials: Vec<Trial>,
+        lengths: std::ops::RangeInclusive<usize>,
+        mut budget: usize,
+    ) -> Vec<(usize, Emitter)> {
+        let (mut trials, mut found) = (Vec::from_iter(trials.into_iter().enumerate()), Vec::new());
+        for length in LENGTHS.into_iter().filter(|it| lengths.contains(it)) {
+            for (index, mut trial) in std::mem::take(&mut trials) {
+                if !self.run_to(&mut trial, length, &mut budget).await {
+                    return found;
+                }
+                match self.recognise(&trial).await {
+                    Some(emitter) => found.push((index, emitter)),
+                    None if trial.has_calmed() => {}
+                    None => trials.push((index, trial)),
+                }
+            }
+        }
+        found
+    }
+
+    /// Returns whether the budget was enough.
+    async fn run_to(&self, trial: &mut Trial, length: usize, budget: &mut usize) -> bool {
+        let mut yielder = (self.yielder)();
+        for age in trial.populations.len() - 1..length {
+            let Some(left) = budget.checked_sub(self.stepper.work(&trial.now)) else {
+                return false;
+            };
+            (*budget, trial.now) = (left, self.stepper.step(&trial.now, age, Surroundings::Plane));
+            trial.populations.push(trial.now.population());
+            yielder.tick().await;
+        }
+        true
+    }
+
+    /// A trial that has been run for so long, with no budget.
+    async fn run(&self, members: Vec<Island>, length: usize) -> Trial {
+        let mut trial = Trial::of(members);
+        self.run_to(&mut trial, length, &mut { usize::MAX }).await;
+        trial
+    }
+
+    async fn recognise(&self, trial: &Trial) -> Option<Emitter> {
+        let (period, shift) =
+            self.motion(&trial.now, period_of_growth(&trial.populations)?).await?;
+        let chosen = |places: &[usize]| {
+            members(&places.iter().map(|&at| (at, IVec3::ZERO)).collect(), &trial.members)
+        };
+
+        // Bystanders would change its code.
+        let mut needs = Vec::from_iter(0..trial.members.len());
+        let mut end = self.run(chosen(&needs), 2 * period).await.now;
+        for at in (0..needs.len())
+            .filter(|&at| trial.members[at].contents.is_ok() && trial.members.len() <= MOST_MEMBERS)
+        {
+            let others = Vec::from_iter(needs.iter().copied().filter(|&it| it != at));
+            let without = self.run(chosen(&others), 2 * period).await.now;
+            if without.joined(&self.run(chosen(&[at]), 2 * period).await.now) == end {
+                (needs, end) = (others, without);
+            }
+        }
+        let mut populations =
+            &self.run(chosen(&needs), trial.populations.len() - 1).await.populations;
+        if period_of_growth(populations).is_none() {
+            (needs, populations) = ((0..trial.members.len()).collect(), &trial.populations);
+        }
+        let code = apgcode::code_of_growth(populations, period_of_growth(populations)?);
+
+        let figure = together(&chosen(&needs));
+        let corner = figure.frame.min;
+        let figure = figure.moved(-corner);
+        let envelope = figure.frame.union(figure.frame.moved(shift));
+        let form = Form { code, period: period as u32, shift, envelope, figure, emits: true };
+        Some(Emitter { form, corner, needs })
+    }
+
+    /// The period of the engine in some cells of an even age, and how far it moves in one. That may be a
+    /// multiple of their population's period, as when it glides, or a part of it.
+    async fn motion(&self, start: &Figure, growth: usize) -> Option<(usize, IVec3)> {
+        let (progress, mut yielder) = (Progress::default(), (self.yielder)());
+        let engine = async |cells: &Figure, age: usize| {
+            let classifier = Classifier::on_plane(self.stepper.later(age), &progress, self.yielder);
+            together(classifier.sort(cells.clone()).await.iter().filter(|it| it.contents.is_err()))
+        };
+        let first = Some(engine(start, 0).await).filter(|it| !it.words.is_empty())?;
+        let parts =
+            [6, 4, 3, 2].into_iter().filter(|&it| growth.is_multiple_of(it)).map(|it| growth / it);
+        let multiples =
+            (1..=8).map(|it| growth * it).filter(|&it| it <= LENGTHS[LENGTHS.len() - 1] / 3);
+        let (mut now, mut age) = (start.clone(), 0);
+        for period in
+            parts.chain(multiples).filter(|it| it.is_multiple_of(2) || !self.stepper.rule.strobes())
+        {
+            while age < period {
+                (now, age) = (self.stepper.step(&now, age, Surroundings::Plane), age + 1);
+                yielder.tick().await;
+            }
+            let again = engine(&now, age).await;
+            let shift = again.frame.min - first.frame.min;
+            if again.is_like(&first)
+                && engine(&self.stepper.run(&now, period), 0).await == again.moved(shift)
+            {
+                return Some((period, shift));
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,174 @@
+//! Tells what a pattern is.
+//!
+//! The CPU grows it by itself, to see whether it repeats or emits from the start. If not, the GPU runs
+//! it in ever longer stages: until it settles, or has become an emitter, or reaches the cap.
+
+mod identity;
+mod measures;
+#[cfg(test)]
+mod tests;
+
+use glam::{IVec3, UVec3};
+
+pub use identity::{Identity, Nature};
+
+use super::census::{self, Classifier, Figure, Stepper, Surroundings, WorldFacts};
+use super::{Fate, SettlingRun};
+use crate::pattern::{Edges, Pattern, PatternFile, Region};
+use crate::platform::{Progress, Yielder};
+use crate::rule::Rule;
+use crate::scene::{Request, Setup};
+use crate::timeline::Timeline;
+use crate::world::{World, WorldError};
+
+/// The longest-lived of the well-known methuselahs, Lidka, settles at 29,055.
+pub const USUAL_CAP: u64 = 30_000;
+const FIRST_STAGE: u64 = 512;
+/// The CPU does not look at more cells than this, or at a larger box.
+const MOST_CELLS: u64 = 500_000;
+const LARGEST_BOX: u64 = 1 << 29;
+/// What has gained more cells than this on the plane is exploding.
+const MOST_GROWTH: u64 = 1_000_000;
+
+/// What the present cells of a timeline do within `cap` generations.
+pub async fn identify(
+    timeline: Timeline,
+    cap: u64,
+    progress: &Progress,
+) -> Result<Identity, WorldError> {
+    let world = timeline.world();
+    let (rule, edges, board, first) =
+        (world.rule(), world.edges(), world.board(), world.generation());
+    let start = world.cells().measure(&world.gpu).await?;
+    let mut identity =
+        Identity::unknown(rule, start.population, start.bounds.map_or(UVec3::ZERO, |it| it.size));
+    let cells = read(world).await?;
+    let patience = usize::try_from(cap).unwrap_or(usize::MAX);
+    if let Some((figure, stepper)) = &cells
+        && let Some(free) = set_free(figure, stepper, (edges, board))
+    {
+        let is_clear = |bounds: Region| match edges {
+            Edges::Torus => bounds.grown(stepper.margin(1)).size.cmple(board.size).all(),
+            Edges::Wall => board.contains(bounds),
+            Edges::Open | Edges::Grow => true,
+        };
+        if let Some(cycle) =
+            stepper.cycle(&free, Surroundings::Plane, patience).filter(|it| is_clear(it.envelope()))
+        {
+            return Ok(identity.repeating(stepper, &cycle, Surroundings::Plane));
+        }
+        if let Some(emitting) =
+            as_emitter(&identity, (free, stepper.later(0)), true, patience).await
+        {
+            return Ok(emitting);
+        }
+    }
+
+    let (mut run, mut stage) = (SettlingRun::of(timeline), FIRST_STAGE);
+    let cap = cap.min(u64::MAX / 2 - first.min(u64::MAX / 2));
+    while identity.generations < cap || identity.generations == 0 {
+        let goal = stage.min(cap);
+        let share = |generations: u64| generations as f64 / cap.max(1) as f64;
+        let settled = match run
+            .run_to(first + goal, &progress.part(share(identity.generations), share(goal)))
+            .await
+        {
+            Err(WorldError::Outgrown { .. }) => break,
+            outcome => outcome?,
+        };
+        if let Some(settled) = settled {
+            if settled.generation > first || !matches!(settled.kind, Fate::Still | Fate::Cycle) {
+                return Ok(identity.settling(settled));
+            }
+            let around = match edges {
+                Edges::Torus => Surroundings::Torus(board),
+                Edges::Wall => Surroundings::Walls(board),
+                Edges::Open | Edges::Grow => Surroundings::Plane,
+            };
+            let cycle = cells.as_ref().and_then(|(figure, it)| {
+                Some((it, it.cycle(figure, around, settled.period as usize)?))
+            });
+            return Ok(match cycle {
+                Some((stepper, cycle)) => identity.repeating(stepper, &cycle, around),
+                None => identity.with_period(settled.period, IVec3::ZERO),
+            });
+        }
+        (identity.generations, stage) = (goal, stage.saturating_mul(2));
+        let world = run.world();
+        let is_clear_of_start = goal >= 8 * u64::from(identity.size.max_element());
+        if edges == Edges::Grow
+            && is_clear_of_start
+            && let Some(cells) = read(world).await?
+            && let Some(emitting) = as_emitter(&identity, cells, false, patience).await
+        {
+            return Ok(emitting);
+        }
+        let has_exploded = edges == Edges::Grow
+            && world.cells().measure(&world.gpu).await?.population > start.population + MOST_GROWTH;
+        if has_exploded || cap == 0 {
+            break;
+        }
+    }
+    Ok(identity)
+}
+
+/// A world in which some cells are alone, with all the room that they can have. Under B0 they are those
+/// that differ from the background of that generation.
+pub fn alone(pattern: Pattern, rule: Rule, generation: u64) -> Option<Setup> {
+    let file = PatternFile { pattern, rule: Some(rule), generation, ..PatternFile::default() };
+    Request { file: Some(file), ..Request::default() }.resolve().ok().map(|(setup, _)| setup)
+}
+
+/// The same for the cells in a box of a world.
+pub async fn part_alone(world: &World, part: Region) -> Result<Option<Setup>, WorldError> {
+    let (rule, cells) = (world.rule(), world.cells().read_region(&world.gpu, part).await?);
+    if !rule.birth.contains(0) || census::suits(&rule).is_err() {
+        return Ok(alone(cells, rule, world.generation()));
+    }
+    // On the plane, a background that flashes is alive in odd generations.
+    let (figure, stepper) = WorldFacts::of(world).within(part).figure(&cells);
+    Ok(alone(figure.pattern(), rule, stepper.is_background_alive(0).into()))
+}
+
+/// Its cells, trimmed, unless there are none or too many.
+async fn read(world: &World) -> Result<Option<(Figure, Stepper)>, WorldError> {
+    let measured = world.cells().measure(&world.gpu).await?;
+    let is_modest = measured.bounds.is_some_and(|it| it.volume() <= LARGEST_BOX)
+        && measured.population <= MOST_CELLS;
+    if !is_modest || census::suits(&world.rule()).is_err() {
+        return Ok(None);
+    }
+    let (figure, stepper) = WorldFacts::of(world).figure(&world.cells().read(&world.gpu).await?);
+    Ok(Some((figure.trimmed(), stepper)).filter(|it| !it.0.words.is_empty()))
+}
+
+/// The cells as they would lie on the plane, if they do not touch a wall or reach round a torus.
+fn set_free(figure: &Figure, stepper: &Stepper, (edges, board): (Edges, Region)) -> Option<Figure> {
+    let rim = stepper.margin(1);
+    if edges != Edges::Torus {
+        return (edges != Edges::Wall || board.contains(figure.frame.grown(rim)))
+            .then(|| figure.clone());
+    }
+    // The torus is cut open along the widest gap on each axis.
+    let first_after_gap = |axis: usize| {
+        let mut taken = Vec::from_iter(figure.cells().map(|(cell, _)| cell[axis]));
+        taken.sort_unstable();
+        taken.push(taken[0] + board.size[axis] as i32);
+        taken.windows(2).max_by_key(|pair| pair[1] - pair[0]).map_or(0, |pair| pair[1])
+    };
+    let opened = Region { min: board.wrap(IVec3::from([0, 1, 2].map(first_after_gap))), ..board };
+    Some(figure.mapped(|cell| opened.wrap(cell)))
+        .filter(|it| it.frame.grown(rim).size.cmple(board.size).all())
+}
+
+async fn as_emitter(
+    identity: &Identity,
+    (figure, stepper): (Figure, Stepper),
+    is_whole: bool,
+    patience: usize,
+) -> Option<Identity> {
+    let progress = Progress::default();
+    let classifier = Classifier::on_plane(stepper, &progress, Yielder::default);
+    let emitter = classifier.emitter_of(figure, is_whole, patience).await?;
+    Some(identity.clone().emitting(&classifier.stepper, &emitter.form))
+}

@@ -1,0 +1,188 @@
+use super::*;
+use crate::analysis::census::Census;
+use crate::pattern::library::{self, Category, Claim};
+use crate::pattern::{format, objects};
+use crate::rule::Dimensions;
+use crate::scene::Preset;
+use crate::testing::{self, Blocking, Reference, built_in, flat, gpu};
+use crate::words::Worded;
+
+fn identified(setup: Setup, cap: u64) -> Identity {
+    identify(Timeline::new(&gpu(), setup).block().unwrap(), cap, &Progress::default())
+        .block()
+        .unwrap()
+}
+
+fn of_library(id: &str) -> Identity {
+    let file = library::find(id).unwrap().file();
+    identified(alone(file.pattern, file.rule.unwrap(), 0).unwrap(), USUAL_CAP)
+}
+
+fn of_rle(cells: &str) -> Identity {
+    identified(
+        alone(format::read(cells.as_bytes()).unwrap().pattern, Rule::LIFE, 0).unwrap(),
+        USUAL_CAP,
+    )
+}
+
+fn fact(identity: &Identity, label: &str) -> String {
+    let found = identity.facts().into_iter().find(|it| it.0.to_string() == label);
+    found.map(|it| it.1.to_string()).unwrap_or_default()
+}
+
+/// The figures are those of LifeWiki's page on each.
+#[test]
+fn the_figures_are_the_published_ones() {
+    let labels = ["Period", "Speed", "Population", "Bounding box", "Heat", "Volatility"];
+    for (id, expected) in [
+        ("block", ["", "", "4", "2×2", "", ""]),
+        ("blinker", ["2", "", "3", "3×3", "4.0", "0.80"]),
+        ("toad", ["2", "", "6", "4×4", "8.0", "0.80"]),
+        ("beacon", ["2", "", "6 to 8", "4×4", "2.0", "0.25"]),
+        ("pulsar", ["3", "", "48 to 72", "15×15", "42.7", "0.73"]),
+        ("pentadecathlon", ["15", "", "12 to 40", "16×9", "22.4", "1.00"]),
+        ("glider", ["4", "c/4 diagonal", "5", "3×3", "4.0", ""]),
+        ("lwss", ["4", "c/2 orthogonal", "9 to 12", "5×4", "11.0", ""]),
+    ] {
+        let identity = of_library(id);
+        assert_eq!(labels.map(|label| fact(&identity, label)), expected, "{id}");
+    }
+    assert_eq!(fact(&of_library("sir-robin"), "Speed"), "(2,1)c/6");
+    for (id, expected) in [
+        ("block", ["B/S3", "B345678/S012345678"]),
+        ("blinker", ["B3/S2", "B345678/S02345678"]),
+        ("glider", ["B3/S23", "B3678/S0235678"]),
+    ] {
+        assert_eq!(of_library(id).rules.unwrap().map(|it| it.to_string()), expected, "{id}");
+    }
+}
+
+#[test]
+fn it_behaves_the_same_at_both_ends_of_its_range_and_not_beyond() {
+    for id in ["toad", "pulsar", "lwss", "loafer", "brain-ship"] {
+        let (identity, cells) = (of_library(id), built_in(id));
+        let history = |rule: Rule| {
+            let mut reference = Reference::empty(rule, flat(48, 48), Edges::Wall);
+            cells.cells().for_each(|(cell, state)| reference.set(cell, state));
+            Vec::from_iter((0..identity.period.unwrap()).map(|_| {
+                reference.step(1);
+                reference.pattern()
+            }))
+        };
+        let ([least, most], own) = (identity.rules.unwrap(), history(identity.rule));
+        assert!(history(least) == own && history(most) == own, "{id}");
+        for count in 0..=8 {
+            let (birth, survival) = (least.birth.toggled(count), least.survival.toggled(count));
+            let is_free = least.birth.contains(count) != most.birth.contains(count);
+            assert_eq!(history(Rule { birth, ..least }) == own, is_free, "{id}, B{count}");
+            let is_free = least.survival.contains(count) != most.survival.contains(count);
+            assert_eq!(history(Rule { survival, ..least }) == own, is_free, "{id}, S{count}");
+        }
+    }
+}
+
+/// The reference proves each of those claims.
+#[test]
+fn every_pattern_of_the_library_is_what_it_claims() {
+    for entry in library::all() {
+        let expected = match entry.claim {
+            Claim::Repeats(it) if it.shift != IVec3::ZERO => (Nature::Spaceship, it),
+            Claim::Repeats(it) => {
+                (if it.period == 1 { Nature::StillLife } else { Nature::Oscillator }, it)
+            }
+            Claim::Emits(it) => {
+                (if it.shift == IVec3::ZERO { Nature::Gun } else { Nature::Puffer }, it)
+            }
+            Claim::Settles { generation, population } if generation < 6000 => {
+                let identity = of_library(&entry.id);
+                let nature = if population == 0 { Nature::Dies } else { Nature::Settles };
+                assert_eq!(
+                    (identity.nature, identity.settled.unwrap().generation),
+                    (nature, generation),
+                    "{}",
+                    entry.id
+                );
+                continue;
+            }
+            _ => continue,
+        };
+        let Identity { nature, period, shift, code, .. } = of_library(&entry.id);
+        // What an engine leaves behind may take several of its periods to repeat.
+        let times = if nature == Nature::Puffer { period.unwrap() / expected.1.period } else { 1 };
+        let motion = (Some(times * expected.1.period), Some(times as i32 * expected.1.shift));
+        assert_eq!((nature, (period, shift)), (expected.0, motion), "{}", entry.id);
+        let is_named = objects::name(&code.unwrap(), &entry.rule).is_some();
+        assert!(is_named || entry.kind != Category::Gun, "{}", entry.id);
+    }
+    assert_eq!(of_library("puffer-train").period, Some(140));
+}
+
+/// Paul Callahan's ten cells and the five-by-five square, and Catagolue's codes for what they become.
+#[test]
+fn switch_engines_are_found_in_what_makes_them_and_in_a_census() {
+    for (cells, code, name) in [
+        (
+            "6bo$4bob2o$4bobo$4bo$2bo$obo!",
+            "yl144_1_16_afb5f3db909e60548f086e22ee3353ac",
+            "block-laying switch engine",
+        ),
+        (
+            "3obo$o$3b2o$b2obo$obobo!",
+            "yl144_1_16_afb5f3db909e60548f086e22ee3353ac",
+            "block-laying switch engine",
+        ),
+    ] {
+        let identity = of_rle(cells);
+        assert_eq!(
+            (identity.nature, identity.period, identity.code.as_deref()),
+            (Nature::Puffer, Some(288), Some(code))
+        );
+        assert_eq!(identity.velocity().unwrap().message().to_string(), "c/12 diagonal");
+        let setup = alone(format::read(cells.as_bytes()).unwrap().pattern, Rule::LIFE, 0).unwrap();
+        let mut world = World::create(&gpu(), &setup).block().unwrap();
+        for generations in [4000, 101, 77] {
+            world.step(generations).block().unwrap();
+            let census = Census::of(&world, &Progress::default()).block().unwrap();
+            assert!(
+                census.kinds.iter().any(|it| it.name == Some(name))
+                    && census.objects().all(|it| it.form.is_some())
+            );
+        }
+    }
+}
+
+#[test]
+fn a_gun_is_named_in_a_census_in_every_phase() {
+    let mut world = World::create(&gpu(), &alone(built_in("gosper-gun"), Rule::LIFE, 0).unwrap())
+        .block()
+        .unwrap();
+    world.step(200).block().unwrap();
+    for phase in 0..30 {
+        world.step(1).block().unwrap();
+        let census = Census::of(&world, &Progress::default()).block().unwrap();
+        assert_eq!(
+            Vec::from_iter(census.kinds.iter().map(|it| it.name)),
+            [Some("glider"), Some("Gosper glider gun")],
+            "{phase}"
+        );
+    }
+}
+
+#[test]
+fn a_bounded_world_is_judged_within_its_edges_and_the_cap_is_kept() {
+    let within = |edges, cells: Pattern| {
+        identified(testing::setup(Rule::LIFE, flat(20, 20), edges, cells), 1000)
+    };
+    let board = Region::centred(flat(20, 20));
+    let over_seam =
+        built_in("glider").cells().map(|(cell, _)| board.wrap(board.min + cell)).collect();
+    assert_eq!(within(Edges::Torus, over_seam).code.as_deref(), Some("xq4_153"));
+    assert_eq!(within(Edges::Torus, Pattern::default()).nature, Nature::Dies);
+    let acorn = identified(alone(built_in("acorn"), Rule::LIFE, 0).unwrap(), 1000);
+    assert_eq!((acorn.nature, acorn.generations, acorn.period), (Nature::Unknown, 1000, None));
+    let seeds = Rule::parse("Seeds", Dimensions::Two).unwrap();
+    assert_eq!(
+        identified(Setup { size: flat(64, 64), ..Preset::setup(seeds, 1) }, 2000).nature,
+        Nature::Unknown
+    );
+}

@@ -1,0 +1,86 @@
+//! The foot of the bar: the pattern's name, the selection's size, the cell under the pointer and the step size.
+//!
+//! Each has a place of its own, so nothing moves as the numbers change.
+
+use egui::{Align, Label, Layout, Rect, RichText, Sense, Ui, UiBuilder};
+use glam::DVec2;
+
+use super::Controls;
+use super::widgets::issue;
+use crate::pattern::{About, CellText, SizeText};
+use crate::player::{Command, PlaybackCommand, Question, WindowCommand};
+use crate::scene::View;
+use crate::words::{Message, Worded, excerpt, message};
+
+pub const HEIGHT: f32 = 17.0;
+/// The name keeps at least this much of a narrow bar, at the cost of the others.
+const LEAST_NAME: f32 = 70.0;
+/// The name is sought in so many bytes of the comments.
+const HEAD: usize = 4096;
+
+/// `pointer` is the pixel of the world that is pointed at.
+pub fn show(ui: &mut Ui, controls: &mut Controls, mut rect: Rect, pointer: Option<DVec2>) {
+    let (player, status, look) =
+        (controls.player, controls.player.status(), controls.player.look());
+    let cell = match look.view {
+        View::Life3d => player.explorer.tracker.cube,
+        _ => pointer.and_then(|pixel| player.viewing().viewer.markable_cell(look, pixel)),
+    };
+    let cell = cell.map(|it| status.torus().map_or(it, |torus| torus.wrap(it)));
+    let cell = cell.map(|it| message!("cell-at", cell = CellText(it, status.rule.dimensions())));
+    let selection = player
+        .editor
+        .selection(look.view)
+        .map(|it| message!("selection", size = SizeText(it.size)));
+    let step = PlaybackCommand::SetStepSize(player.playback().step_size).label();
+    let ask = WindowCommand::Ask(Question::StepSize);
+    for (words, width, command) in
+        [(Some(step), 104.0, Some(ask)), (cell, 140.0, None), (selection, 150.0, None)]
+    {
+        if rect.width() >= width + LEAST_NAME {
+            let (rest, own) = rect.split_left_right_at_x(rect.right() - width);
+            let align = if command.is_some() { Align::Max } else { Align::Min };
+            item(ui, controls, (own, align), words, command.map(Into::into));
+            rect = rest;
+        }
+    }
+    let comments = status.start.comments();
+    let about = About::read(&comments[..comments.floor_char_boundary(HEAD)]);
+    let (name, command) = match (about.title(), status.start.soup()) {
+        (Some(title), _) => {
+            (Some(excerpt(title).message()), Some(WindowCommand::ToggleAbout.into()))
+        }
+        (None, soup) => (
+            soup.map(|it| message!("soup-of-seed", rule = status.rule.title(), seed = it.seed)),
+            None,
+        ),
+    };
+    item(ui, controls, (rect.with_max_x(rect.right() - 12.0), Align::Min), name, command);
+}
+
+/// One with a command is brighter, and gives it when it is clicked.
+fn item(
+    ui: &mut Ui,
+    controls: &mut Controls,
+    (rect, align): (Rect, Align),
+    words: Option<Message>,
+    command: Option<Command>,
+) {
+    let (theme, layout) = (controls.theme, Layout::top_down(align));
+    let ui = &mut ui.new_child(UiBuilder::new().max_rect(rect).layout(layout));
+    let Some(words) = words else { return };
+    let text = RichText::new(theme.say(words)).small().color(if command.is_some() {
+        theme.accent
+    } else {
+        theme.faint
+    });
+    let label = Label::new(text).truncate().show_tooltip_when_elided(false);
+    match command {
+        Some(command) => issue(
+            ui.add(label.sense(Sense::click())).on_hover_cursor(egui::CursorIcon::PointingHand),
+            controls,
+            command,
+        ),
+        None => _ = ui.add(label),
+    }
+}

@@ -1,0 +1,138 @@
+//! Tells what the selection, an object or the whole world is, on a copy that runs beside the world.
+
+use super::tracker::Sighting;
+use super::{Search, take_found};
+use crate::analysis::identify::{self, Identity, USUAL_CAP};
+use crate::pattern::{PatternFile, Region, format};
+use crate::platform::Task;
+use crate::player::session::Purpose;
+use crate::player::{Context, Effect};
+use crate::scene::{Setup, Start};
+use crate::timeline::{MOST_CELLS, Timeline};
+use crate::words::{Count, Message, message};
+use crate::world::WorldError;
+
+pub struct Identified {
+    /// What was looked at, and when.
+    pub subject: Message,
+    pub identity: Identity,
+}
+
+#[derive(Default)]
+pub struct Identifying {
+    pub found: Option<Identified>,
+    /// It finds nothing if there are no cells.
+    search: Search<Option<Identified>>,
+}
+
+enum Subject {
+    Selection(Region),
+    Object(Sighting),
+    World,
+}
+
+impl Subject {
+    /// A world that holds only this, and what to call it.
+    async fn alone(self, timeline: &Timeline) -> Result<(Option<Setup>, Message), WorldError> {
+        let (rule, generation) = (timeline.world().rule(), Count(timeline.now().generation));
+        Ok(match self {
+            Self::Selection(region) => (
+                identify::part_alone(timeline.world(), region).await?,
+                message!("subject-selection", generation),
+            ),
+            Self::Object(Sighting { object, generation, .. }) => {
+                // Under B0, its code is of a phase whose background is known.
+                let spelled = format::cells_of_code(object.code(), &rule)
+                    .ok()
+                    .filter(|_| rule.birth.contains(0));
+                let (cells, first) =
+                    spelled.map_or((object.pattern(), generation), |cells| (cells, 0));
+                (
+                    identify::alone(cells, rule, first),
+                    message!("subject-object", generation = Count(generation)),
+                )
+            }
+            Self::World => {
+                (Some(timeline.as_setup().await?), message!("subject-world", generation))
+            }
+        })
+    }
+}
+
+impl Identifying {
+    pub(super) fn start(
+        &mut self,
+        context: &mut Context,
+        selection: Option<Region>,
+        object: Option<&Sighting>,
+    ) {
+        let subject = selection
+            .map(Subject::Selection)
+            .or(object.cloned().map(Subject::Object))
+            .unwrap_or(Subject::World);
+        let population = context.status().measurement.population;
+        let cells = match subject {
+            Subject::Selection(region) => population.min(region.volume()),
+            Subject::Object(_) => 0,
+            Subject::World => population,
+        };
+        if cells > MOST_CELLS {
+            return context.tell(message!("identify-too-many", most = Count(MOST_CELLS)));
+        }
+        let (gpu, alone) = (
+            context.gpu.clone(),
+            context.world_mut().read(Purpose::Explore, async |it| subject.alone(it).await),
+        );
+        self.found = None;
+        self.search = Some(Task::spawn(async move |progress| {
+            let (setup, subject) = alone.wait().await?;
+            let has_cells =
+                |it: &Setup| matches!(&it.start, Start::Cells(file) if !file.pattern.is_empty());
+            let Some(setup) = setup.filter(has_cells) else { return Ok(None) };
+            let identity =
+                identify::identify(Timeline::new(&gpu, setup).await?, USUAL_CAP, &progress).await?;
+            Ok(Some(Identified { subject, identity }))
+        }));
+    }
+
+    pub(super) fn cancel(&mut self) {
+        self.search = None;
+    }
+
+    pub fn progress(&self) -> Option<f32> {
+        self.search.as_ref().map(|task| task.progress.share())
+    }
+
+    pub(super) fn on_effect(&mut self, effect: &Effect) {
+        if matches!(effect, Effect::WorldOpened | Effect::SceneShown { .. } | Effect::WorldsSwapped)
+        {
+            *self = Self::default();
+        }
+    }
+
+    pub(super) fn collect(&mut self, context: &mut Context) {
+        match take_found(&mut self.search, context) {
+            Some(None) => context.tell(message!("nothing-to-identify")),
+            Some(found) => self.found = found,
+            None => {}
+        }
+    }
+
+    /// Its cells, with its figures as comments.
+    pub(super) fn file(&self) -> Option<PatternFile> {
+        let identity = &self.found.as_ref()?.identity;
+        let name = identity.name().map(|name| format!("#N {name}\n"));
+        let facts =
+            identity.facts().into_iter().map(|(label, value)| format!("#C {label}: {value}\n"));
+        let comments = String::from_iter(
+            name.into_iter().chain([format!("#C {}\n", identity.verdict())]).chain(facts),
+        );
+        let pattern = identity.phases.cells.first()?.centred();
+        Some(PatternFile {
+            pattern,
+            rule: Some(identity.rule),
+            comments: comments.into(),
+            ..PatternFile::default()
+        })
+    }
+}

@@ -1,0 +1,197 @@
+//! Where an object came from: it plays how that formed, or shows the patch that makes it.
+
+use std::sync::Arc;
+
+use super::tracker::{Sighting, Tracker};
+use super::{ExploreCommand, Search, object_file, take_found};
+use crate::analysis::census::Object;
+use crate::analysis::{Predecessor, first_appearance, isolate};
+use crate::pattern::PatternFile;
+use crate::platform::Task;
+use crate::player::playback::SLOW_PACE;
+use crate::player::session::Purpose;
+use crate::player::{Context, Effect, Notice, PlaybackCommand, WorldCommand};
+use crate::scene::Speed;
+use crate::words::{Count, Message, message};
+use crate::world::WorldError;
+
+/// The generations that are played before an object is there, and after.
+const RUN_UP: u64 = 30;
+const RUN_OUT: u64 = 8;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Wish {
+    Watch,
+    Isolate,
+}
+
+enum Showing {
+    /// The world is on its way to the first generation, and the camera to the place.
+    Arriving {
+        first: u64,
+        last: u64,
+    },
+    Playing {
+        last: u64,
+        speed_before: Speed,
+    },
+}
+
+#[derive(Default)]
+pub struct Origins {
+    /// For the object as it first was, and perhaps the patch that made it.
+    search: Search<(Wish, Sighting, Option<Predecessor>)>,
+    /// The generation that it searches back from.
+    seen: u64,
+    showing: Option<Showing>,
+    /// The one that was last isolated.
+    pub(super) patch: Option<Arc<PatternFile>>,
+}
+
+impl Origins {
+    pub fn progress(&self) -> Option<f32> {
+        self.search.as_ref().map(|task| task.progress.share())
+    }
+
+    pub(super) fn search(
+        &mut self,
+        context: &mut Context,
+        Sighting { object, generation: seen, .. }: Sighting,
+        wish: Wish,
+    ) {
+        self.cancel(context);
+        context.playback.pause();
+        let past = context.world_mut().read(Purpose::Explore, async |timeline| Ok(timeline.past()));
+        self.seen = seen;
+        self.search = Some(Task::spawn(async move |progress| {
+            let past = past.wait().await?;
+            // The world may have been replaced while this waited, by one that starts later.
+            let past = (past.first_generation <= seen).then_some(past).ok_or(WorldError::Closed)?;
+            let half = if wish == Wish::Watch { 1.0 } else { 0.5 };
+            let (formed, bounds) =
+                first_appearance(past.clone(), (&object, seen), &progress.part(0.0, half)).await?;
+            let object = Object { bounds, ..object };
+            let patch = match wish {
+                Wish::Watch => None,
+                Wish::Isolate => {
+                    isolate(past, (&object, formed), &progress.part(half, 1.0)).await?
+                }
+            };
+            Ok((wish, Sighting { object, generation: formed, is_new: true }, patch))
+        }));
+    }
+
+    /// Calls off the search or the showing, and gives the world its speed back.
+    pub(super) fn cancel(&mut self, context: &mut Context) {
+        self.search = None;
+        if let Some(Showing::Playing { last, speed_before }) = self.showing.take() {
+            context.playback.stop.take_if(|stop| *stop == last);
+            if context.viewing.look.speed == SLOW_PACE {
+                context.viewing.look.speed = speed_before;
+            }
+        }
+    }
+
+    pub(super) fn on_effect(&mut self, effect: &Effect, context: &mut Context) {
+        match *effect {
+            Effect::PastRevised(generation) if generation <= self.seen => self.cancel(context),
+            Effect::WorldsSwapped => self.cancel(context),
+            _ => {}
+        }
+    }
+
+    /// For when the world has nothing queued.
+    pub(super) fn collect(&mut self, context: &mut Context, tracker: &mut Tracker) {
+        if let Some((wish, formed, patch)) = take_found(&mut self.search, context) {
+            let name =
+                formed.object.common_name(&context.status().rule).unwrap_or(message!("an-object"));
+            match (wish, patch) {
+                _ if formed.generation == context.status().first_generation => {
+                    context.tell(message!("object-from-start", name));
+                    PlaybackCommand::Seek(formed.generation).execute(context);
+                    tracker.point_out(context, formed);
+                }
+                (Wish::Watch, _) => self.watch(context, tracker, formed, name),
+                (Wish::Isolate, Some(patch)) => {
+                    self.show_patch(context, tracker, (&formed.object, name), patch)
+                }
+                (Wish::Isolate, None) => context.tell(message!("no-patch", name)),
+            }
+            return;
+        }
+        match self.showing {
+            Some(Showing::Arriving { first, .. })
+                if context.world().destination() != first || context.playback.is_playing() =>
+            {
+                self.showing = None
+            }
+            Some(Showing::Arriving { last, .. })
+                if !context.viewing.viewer.cameras.is_moving(context.view()) =>
+            {
+                self.showing =
+                    Some(Showing::Playing { last, speed_before: context.viewing.look.speed });
+                context.playback.stop = Some(last);
+                PlaybackCommand::PlaySlowly.execute(context);
+            }
+            Some(Showing::Playing { last, .. }) if context.playback.stop != Some(last) => {
+                self.cancel(context)
+            }
+            _ => {}
+        }
+    }
+
+    fn watch(
+        &mut self,
+        context: &mut Context,
+        tracker: &mut Tracker,
+        formed: Sighting,
+        name: Message,
+    ) {
+        let first = formed.generation.saturating_sub(RUN_UP).max(context.status().first_generation);
+        let mut notice =
+            Notice::from(message!("object-formed", name, generation = Count(formed.generation)));
+        if context.viewing.reduced_motion {
+            notice = notice.offering(message!("play-slowly"), PlaybackCommand::PlaySlowly);
+        } else {
+            self.showing = Some(Showing::Arriving { first, last: formed.generation + RUN_OUT });
+        }
+        context.tell(notice.offering(message!("isolate"), ExploreCommand::Isolate(None)));
+        PlaybackCommand::Seek(first).execute(context);
+        tracker.point_out(context, formed);
+    }
+
+    fn show_patch(
+        &mut self,
+        context: &mut Context,
+        tracker: &mut Tracker,
+        (object, name): (&Object, Message),
+        Predecessor { cells, generation, lead }: Predecessor,
+    ) {
+        let (bounds, status) = (cells.bounds().unwrap_or(object.bounds), context.status());
+        let called = object.name(&status.rule).unwrap_or(object.code());
+        let comments = format!(
+            "#N {called} predecessor\n#C By itself, this makes {} in {lead} generations.\n{}",
+            object.code(),
+            object_file::provenance(bounds, generation, status)
+        );
+        let file = Arc::new(PatternFile {
+            pattern: cells.centred(),
+            rule: Some(status.rule),
+            comments: comments.into(),
+            ..PatternFile::default()
+        });
+        let cells = message!("cells", count = Count(cells.population()));
+        let notice = Notice::from(message!(
+            "patch-found",
+            cells,
+            generation = Count(generation),
+            name,
+            lead
+        ));
+        let notice = notice.offering(message!("copy"), ExploreCommand::CopyPatch);
+        context.tell(notice.offering(message!("open-alone"), WorldCommand::Load(file.clone())));
+        self.patch = Some(file);
+        PlaybackCommand::Seek(generation).execute(context);
+        tracker.point_out(context, Sighting::of_place(bounds, generation));
+    }
+}

@@ -1,0 +1,127 @@
+//! A small picture of a whole 2D world, for when the camera sees little of it.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use glam::DVec2;
+use web_time::Instant;
+
+use super::Context;
+use crate::gpu::Work;
+use crate::pattern::{Edges, Region, Thumbnail};
+use crate::platform::Task;
+use crate::scene::View;
+use crate::timeline::Moment;
+use crate::world::{Density, Squares};
+
+/// A world has a map if it is so many cells across, and the view covers less than this share of it.
+const LEAST_SIDE: f64 = 256.0;
+const MOST_SEEN: f64 = 1.0 / 12.0;
+const PIXELS: u32 = 256;
+/// Between two pictures lie at least so many seconds, and the time that so many generations would take.
+const LEAST_INTERVAL: f64 = 0.5;
+const INTERVAL_IN_GENERATIONS: f64 = 60.0;
+
+/// A rectangle, in cells.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Extent {
+    pub centre: DVec2,
+    pub size: DVec2,
+}
+
+impl Extent {
+    pub fn of(region: Region) -> Self {
+        Self { centre: region.centre().truncate(), size: region.size.truncate().as_dvec2() }
+    }
+}
+
+#[derive(Default)]
+pub struct Minimap {
+    pub picture: Option<Arc<Thumbnail>>,
+    /// The world plays on meanwhile, so the rows may be of different generations.
+    counting: Option<(Density, Region)>,
+    pub(super) reading: Option<Task<Option<Thumbnail>>>,
+    /// What the last count began with, and when the next may.
+    last: Option<(Moment, Instant)>,
+}
+
+/// Of the world and of the view, if there is to be a map.
+pub fn extents(context: &Context) -> Option<[Extent; 2]> {
+    let (viewer, status) = (&context.viewing.viewer, context.status());
+    let (camera, viewport) = (&viewer.cameras.sheet, &viewer.viewport);
+    let view = match context.view() {
+        View::Life3d => return None,
+        View::Stack => Extent::of(viewer.cameras.stack_region(&context.viewing.look.stack)),
+        _ => Extent {
+            centre: camera.focus(),
+            size: viewport.stage / viewport.pixels_per_point / camera.cell_points(viewport),
+        },
+    };
+    let mut world = Extent::of(camera.world());
+    if status.edges == Edges::Grow {
+        // The plane's map is a square round its cells and the camera.
+        let cells = Extent::of(status.measurement.bounds?);
+        let reach = (cells.size + view.size) / 2.0 + (cells.centre - view.centre).abs();
+        let least = (cells.centre - cells.size / 2.0).min(view.centre - view.size / 2.0);
+        let size = reach.max(cells.size).max(view.size);
+        world =
+            Extent { centre: least + size / 2.0, size: DVec2::splat(1.08 * size.max_element()) };
+    }
+    let share = (view.size / world.size).min(DVec2::ONE).element_product();
+    (world.size.max_element() >= LEAST_SIDE && share < MOST_SEEN).then_some([world, view])
+}
+
+impl Minimap {
+    /// When it next has cells to count.
+    pub(super) fn next_count(&self, context: &Context, now: Instant) -> Option<Instant> {
+        let is_free = self.reading.is_none() && !context.world().is_catching_up();
+        let moment = extents(context).and(context.world().timeline()).filter(|_| is_free)?.now();
+        match self.last.filter(|_| self.counting.is_none()) {
+            Some((counted, due)) => (counted != moment).then_some(due),
+            None => Some(now),
+        }
+    }
+
+    /// Continues with the picture that is due, if any.
+    pub(super) fn count(&mut self, context: &Context, work: &mut Work, now: Instant) {
+        let is_due = self.next_count(context, now).is_some_and(|due| due <= now);
+        let Some(timeline) = context.world().timeline().filter(|_| is_due) else { return };
+        let (world, bounds) = (timeline.world(), timeline.world().bounds());
+        let squares = Squares::fitting(bounds.size.truncate(), PIXELS);
+        self.counting.take_if(|(_, counted)| *counted != bounds);
+        let (density, _) = self.counting.get_or_insert_with(|| {
+            let seconds =
+                (INTERVAL_IN_GENERATIONS / world.generations_a_second()).max(LEAST_INTERVAL);
+            self.last = Some((timeline.now(), now + Duration::from_secs_f64(seconds)));
+            (Density::new(&work.gpu, bounds, squares), bounds)
+        });
+        if density.count(work, world.cells()) {
+            let shares = work.read(&density.shares);
+            work.flush();
+            self.counting = None;
+            self.reading = Some(Task::spawn(async move |_| {
+                let shades = shades(&shares.wait().await.ok()?);
+                Some(Thumbnail { bounds, level: squares.level, size: squares.size, shades })
+            }));
+        }
+    }
+
+    pub(super) fn collect(&mut self, context: &mut Context) {
+        if let Some(picture) = Task::take_ended(&mut self.reading) {
+            (self.picture, context.needs_frame) = (picture.map(Arc::new), true);
+        }
+        // It would be out of date by the time that it is wanted again.
+        if self.picture.is_some() && extents(context).is_none() {
+            *self = Self::default();
+        }
+    }
+}
+
+/// The fullest square is the brightest, and any cell shows.
+fn shades(squares: &[[f32; 2]]) -> Vec<u8> {
+    let fullest = squares.iter().map(|[share, _]| *share).fold(0.0, f32::max);
+    let shade = |&[share, _]: &[f32; 2]| {
+        if share > 0.0 { (60.0 + 195.0 * share / fullest) as u8 } else { 0 }
+    };
+    squares.iter().map(shade).collect()
+}

@@ -121,7 +121,7 @@ impl Minimap {
 fn shades(squares: &[[f32; 2]]) -> Vec<u8> {
     let fullest = squares.iter().map(|[share, _]| *share).fold(0.0, f32::max);
     let shade = |&[share, _]: &[f32; 2]| {
-        if share > 0.0 { (60.0 + 195.0 * share / fullest) as u8 } else { 0 }
+        if share > 0.0 { (100.0 + 155.0 * share / fullest) as u8 } else { 0 }
     };
     squares.iter().map(shade).collect()
 }

@@ -99,7 +99,7 @@ fn a_series_gives_the_line_that_each_seed_would_alone() {
         assert_eq!(pair[0], pair[1]);
     }
     assert_fails(&mut folder.vida(&format!("{run} --seeds 9..7")), 2, "such as 1..100");
-    assert_fails(&mut folder.vida(&format!("{run} --rule /2/3")), 2, "two states");
+    assert_fails(&mut folder.vida(&format!("{run} --rule 2/0/3")), 2, "background");
 }
 
 #[test]

@@ -13,6 +13,7 @@ mod faults;
 mod golly;
 #[cfg(target_os = "linux")]
 mod gpus;
+mod identify;
 mod library;
 mod links;
 mod mistakes;

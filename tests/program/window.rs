@@ -63,8 +63,8 @@ fn it_says_when_a_soup_has_settled_and_scrubs_back() {
     let title = desktop.expect("version", "from generation");
     let said = title.split_once("from generation ").unwrap().1.split([' ', ')']).next().unwrap();
     assert_eq!(said.replace(',', ""), settled.to_string());
-    desktop.expect("key i key v sleep 1 mousemove 800 731 sleep 0.3 mousedown 1", "paused");
-    desktop.expect("mousemove 9 731", "paused at generation 0,");
+    desktop.expect("key i key v sleep 1 mousemove 800 718 sleep 0.3 mousedown 1", "paused");
+    desktop.expect("mousemove 9 718", "paused at generation 0,");
 }
 
 #[test]
@@ -169,4 +169,27 @@ fn it_opens_copies_and_pastes_a_link_and_speaks_spanish() {
     std::fs::create_dir_all(folder.path("config/vida")).unwrap();
     folder.write("config/vida/settings.toml", "language = 'es'");
     Desktop::open(&folder, "#size=1000000").expect("version", "Life 1024×1024, en marcha");
+}
+
+/// These are the flags that a saved object records.
+#[test]
+fn it_opens_at_a_generation_and_the_palette_leads_on() {
+    let (folder, world) =
+        (Folder::new(), "--rule B3/S23 --size 64x48 --edges torus --soup 0.35 --seed 5");
+    let desktop =
+        Desktop::open(&folder, &format!("{world} --generations 900 --centre -7,3 --show 50,50"));
+    let population = |generation| {
+        folder.json(&format!("run {world} --generations {generation}"))["population"].take()
+    };
+    desktop
+        .expect("version", &format!("paused at generation 900, population {} ", population(900)));
+    for (keys, text, title) in [
+        ("ctrl+g", "+2,000", format!("generation 2900, population {} ", population(2900))),
+        ("ctrl+k", "xp15_4r4z4r4", "on the plane, paused at generation 0, population 12 ".into()),
+        ("ctrl+shift+g", "30", "generation 0,".into()),
+    ] {
+        desktop.xdotool(&format!("key {keys} sleep 1 type {text}"));
+        desktop.expect("key Return", &title);
+    }
+    desktop.expect("sleep 1 key Right", "generation 30, population 12 ");
 }

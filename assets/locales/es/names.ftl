@@ -344,6 +344,17 @@ name-object-xq4_3518ow8c4624zwgc2e0kt288zw33 = ganso canadiense
 name-object-xq7_7dfxg88gxfd7zw123u2222u321 = dominguero
 name-object-xq7_3nw17862z6952 = holgazán
 name-object-xq10_o5995ozes88sezw33 = cabeza de cobre
+name-object-yl144_1_16_afb5f3db909e60548f086e22ee3353ac = motor de maniobras que pone bloques
+name-object-yl384_1_59_7aeb1999980c43b4945fb7fcdb023326 = motor de maniobras que lanza planeadores
+name-object-yl30_1_5_74055a5f5e513fd2e62fb8d6117d3f03 = cañón de Gosper
+name-object-yl46_1_5_84f2c43017f3d669c3d66228977aad02 = cañón de abejas gemelas
+name-object-yl52_1_5_83523285959ccf7e89d27ff9b6afd8d2 = bombardero B-52
+name-object-yl120_1_5_a8951180f5834d06046b5b3407a1c16a = cañón de Simkin
+name-object-yl8_1_3_5b4e3057e73f3d3fc97a9d7a9030acc2 = locomotora de parpadeadores
+name-object-yl12_1_8_c7310da81295b6611e6e4e34a80a5523 = pez globo
+name-object-yl20_1_5_27adc8ec75c3641b29686def8d9ee345 = rastrillo espacial
+name-object-xq4_66-996 = planeador 4555
+name-object-xq4_153-153 = planeador 5766
 
 ## Edges and views, as a sentence names them
 

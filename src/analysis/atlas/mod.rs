@@ -96,7 +96,7 @@ impl Page {
             Source::Random => {
                 let mut rng = Rng::with_seed(self.number);
                 (0..if self.is_lively { CANDIDATES } else { 2 * PAGE })
-                    .map(|_| random_like(self.centre, &mut rng))
+                    .map(|_| random_like(self.centre, self.is_lively, &mut rng))
                     .collect()
             }
             Source::Favourites => self.favourites.clone(),
@@ -132,7 +132,7 @@ fn neighbours(rule: Rule) -> Vec<Rule> {
 }
 
 /// None has births with no neighbours, which would flash, or among eight with one, which always explodes.
-fn random_like(rule: Rule, rng: &mut Rng) -> Rule {
+fn random_like(rule: Rule, is_to_be_lively: bool, rng: &mut Rng) -> Rule {
     let states = if Kind::of(&rule) == Kind::TwoStates {
         2
     } else {
@@ -144,12 +144,13 @@ fn random_like(rule: Rule, rng: &mut Rng) -> Rule {
         let chosen = (least..=rule.neighbourhood.neighbours()).filter(|_| rng.f64() < chance);
         Counts(chosen.map(|count| 1 << count).sum())
     };
-    Rule::totalistic(
-        rule.neighbourhood,
-        counts(1 + u32::from(rule.neighbourhood == Neighbourhood::Moore)),
-        counts(0),
-        states,
-    )
+    let is_moore = rule.neighbourhood == Neighbourhood::Moore;
+    let mut birth = counts(1 + u32::from(is_moore));
+    // With two states, births with 2 nearly always boil, and with neither 2 nor 3 nothing can spread.
+    if is_to_be_lively && is_moore && states == 2 {
+        birth = Counts(birth.0 & !(1 << 2) | 1 << 3);
+    }
+    Rule::totalistic(rule.neighbourhood, birth, counts(0), states)
 }
 
 #[cfg(test)]

@@ -18,8 +18,8 @@ const GAPS: [u32; 2] = [20, 40];
 /// The work that a census spends on each gap, and that is spent on a pattern by itself.
 const CENSUS_BUDGET: usize = 1 << 22;
 const PATTERN_BUDGET: usize = 1 << 25;
-/// Of more islands than this, none is tried for whether it only stands by.
-const MOST_MEMBERS: usize = 200;
+/// What stands by an emitter is watched for one period and so many generations more.
+const WATCH: usize = 160;
 
 /// Some islands, running by themselves on the plane.
 struct Trial {
@@ -40,6 +40,10 @@ impl Trial {
     fn of(members: Vec<Island>) -> Self {
         let now = together(&members);
         Self { members, populations: vec![now.population()], now }
+    }
+
+    fn chosen(&self, places: &[usize]) -> Vec<Island> {
+        members(&places.iter().map(|&at| (at, IVec3::ZERO)).collect(), &self.members)
     }
 
     /// Whether it is only the usual ash and ships by now.
@@ -108,16 +112,24 @@ impl Classifier<'_> {
         // By then, even a slow ship has passed all that it might hit.
         let least = if is_whole { 8 * cells.frame.size.max_element() as usize } else { 0 };
         let mut islands = self.sort(cells).await;
+        if !is_whole {
+            islands = self.near_engine(islands);
+        }
+        islands.iter().find(|it| it.contents.is_err())?;
+        let found =
+            self.try_all(vec![Trial::of(islands)], least..=generations, PATTERN_BUDGET).await;
+        found.into_iter().next().map(|(_, emitter)| emitter)
+    }
+
+    fn near_engine(&self, mut islands: Vec<Island>) -> Vec<Island> {
         let engine = islands
             .iter()
             .filter(|it| it.contents.is_err())
             .map(|it| it.bounds)
-            .reduce(|a, b| a.union(b))?;
-        let near = engine.grown(self.stepper.margin(GAPS[1]));
-        islands.retain(|it| is_whole || it.bounds.intersection(near).is_some());
-        let found =
-            self.try_all(vec![Trial::of(islands)], least..=generations, PATTERN_BUDGET).await;
-        found.into_iter().next().map(|(_, emitter)| emitter)
+            .reduce(|a, b| a.union(b));
+        let near = engine.map(|it| it.grown(self.stepper.margin(GAPS[1])));
+        islands.retain(|it| near.is_some_and(|near| it.bounds.intersection(near).is_some()));
+        islands
     }
 
     /// Runs them side by side for as long as the budget lasts. Each emitter has the place of its trial.
@@ -128,12 +140,13 @@ impl Classifier<'_> {
         mut budget: usize,
     ) -> Vec<(usize, Emitter)> {
         let (mut trials, mut found) = (Vec::from_iter(trials.into_iter().enumerate()), Vec::new());
+        let whole_budget = budget;
         for length in LENGTHS.into_iter().filter(|it| lengths.contains(it)) {
             for (index, mut trial) in std::mem::take(&mut trials) {
                 if !self.run_to(&mut trial, length, &mut budget).await {
                     return found;
                 }
-                match self.recognise(&trial).await {
+                match self.recognise(&trial, 2 * whole_budget).await {
                     Some(emitter) => found.push((index, emitter)),
                     None if trial.has_calmed() => {}
                     None => trials.push((index, trial)),
@@ -157,40 +170,60 @@ impl Classifier<'_> {
         true
     }
 
-    /// A trial that has been run for so long, with no budget.
-    async fn run(&self, members: Vec<Island>, length: usize) -> Trial {
-        let mut trial = Trial::of(members);
-        self.run_to(&mut trial, length, &mut { usize::MAX }).await;
-        trial
+    /// Some members of a trial, after they have run for so long by themselves, if the budget is enough.
+    async fn run(
+        &self,
+        trial: &Trial,
+        places: &[usize],
+        length: usize,
+        budget: &mut usize,
+    ) -> Option<Trial> {
+        let mut trial = Trial::of(trial.chosen(places));
+        self.run_to(&mut trial, length, budget).await.then_some(trial)
     }
 
-    async fn recognise(&self, trial: &Trial) -> Option<Emitter> {
-        let (period, shift) =
-            self.motion(&trial.now, period_of_growth(&trial.populations)?).await?;
-        let chosen = |places: &[usize]| {
-            members(&places.iter().map(|&at| (at, IVec3::ZERO)).collect(), &trial.members)
+    /// The places of the members that take part, as far as the budget tells. Others would change its code.
+    async fn participants(&self, trial: &Trial, period: usize, budget: &mut usize) -> Vec<usize> {
+        let (mut needs, length) = (Vec::from_iter(0..trial.members.len()), period + WATCH);
+        let mut groups = vec![Vec::from_iter(
+            needs.iter().copied().filter(|&at| trial.members[at].contents.is_ok()),
+        )];
+        let Some(Trial { now: mut end, .. }) = self.run(trial, &needs, length, budget).await else {
+            return needs;
         };
-
-        // Bystanders would change its code.
-        let mut needs = Vec::from_iter(0..trial.members.len());
-        let mut end = self.run(chosen(&needs), 2 * period).await.now;
-        for at in (0..needs.len())
-            .filter(|&at| trial.members[at].contents.is_ok() && trial.members.len() <= MOST_MEMBERS)
-        {
-            let others = Vec::from_iter(needs.iter().copied().filter(|&it| it != at));
-            let without = self.run(chosen(&others), 2 * period).await.now;
-            if without.joined(&self.run(chosen(&[at]), 2 * period).await.now) == end {
-                (needs, end) = (others, without);
+        // A group that cannot be left out as a whole is tried in halves.
+        while let Some(mut group) = groups.pop().filter(|it| !it.is_empty()) {
+            let others = Vec::from_iter(needs.iter().copied().filter(|it| !group.contains(it)));
+            let Some(without) = self.run(trial, &others, length, budget).await else { break };
+            let Some(alone) = self.run(trial, &group, length, budget).await else { break };
+            if without.now.joined(&alone.now) == end {
+                (needs, end) = (others, without.now);
+            } else if group.len() > 1 {
+                groups.extend([group.split_off(group.len() / 2), group]);
             }
         }
-        let mut populations =
-            &self.run(chosen(&needs), trial.populations.len() - 1).await.populations;
-        if period_of_growth(populations).is_none() {
-            (needs, populations) = ((0..trial.members.len()).collect(), &trial.populations);
-        }
+        needs
+    }
+
+    async fn recognise(&self, trial: &Trial, budget: usize) -> Option<Emitter> {
+        let (period, shift) =
+            self.motion(&trial.now, period_of_growth(&trial.populations)?).await?;
+        let mut needs = self.participants(trial, period, &mut { budget }).await;
+        let alone = match needs.len() < trial.members.len() {
+            true => self.run(trial, &needs, trial.populations.len() - 1, &mut { budget }).await,
+            false => None,
+        };
+        let populations =
+            match alone.as_ref().filter(|it| period_of_growth(&it.populations).is_some()) {
+                Some(alone) => &alone.populations,
+                None => {
+                    needs = (0..trial.members.len()).collect();
+                    &trial.populations
+                }
+            };
         let code = apgcode::code_of_growth(populations, period_of_growth(populations)?);
 
-        let figure = together(&chosen(&needs));
+        let figure = together(&trial.chosen(&needs));
         let corner = figure.frame.min;
         let figure = figure.moved(-corner);
         let envelope = figure.frame.union(figure.frame.moved(shift));
@@ -202,16 +235,18 @@ impl Classifier<'_> {
     /// multiple of their population's period, as when it glides, or a part of it.
     async fn motion(&self, start: &Figure, growth: usize) -> Option<(usize, IVec3)> {
         let (progress, mut yielder) = (Progress::default(), (self.yielder)());
+        // The engine, and that with what is near it. What has flown further would only slow the steps.
         let engine = async |cells: &Figure, age: usize| {
             let classifier = Classifier::on_plane(self.stepper.later(age), &progress, self.yielder);
-            together(classifier.sort(cells.clone()).await.iter().filter(|it| it.contents.is_err()))
+            let near = self.near_engine(classifier.sort(cells.clone()).await);
+            (together(near.iter().filter(|it| it.contents.is_err())), together(&near))
         };
-        let first = Some(engine(start, 0).await).filter(|it| !it.words.is_empty())?;
+        let (first, start) = Some(engine(start, 0).await).filter(|it| !it.0.words.is_empty())?;
         let parts =
             [6, 4, 3, 2].into_iter().filter(|&it| growth.is_multiple_of(it)).map(|it| growth / it);
         let multiples =
             (1..=8).map(|it| growth * it).filter(|&it| it <= LENGTHS[LENGTHS.len() - 1] / 3);
-        let (mut now, mut age) = (start.clone(), 0);
+        let (mut now, mut age) = (start, 0);
         for period in
             parts.chain(multiples).filter(|it| it.is_multiple_of(2) || !self.stepper.rule.strobes())
         {
@@ -219,10 +254,11 @@ impl Classifier<'_> {
                 (now, age) = (self.stepper.step(&now, age, Surroundings::Plane), age + 1);
                 yielder.tick().await;
             }
-            let again = engine(&now, age).await;
+            let again;
+            (again, now) = engine(&now, age).await;
             let shift = again.frame.min - first.frame.min;
             if again.is_like(&first)
-                && engine(&self.stepper.run(&now, period), 0).await == again.moved(shift)
+                && engine(&self.stepper.run(&now, period), 0).await.0 == again.moved(shift)
             {
                 return Some((period, shift));
             }

@@ -24,11 +24,13 @@ use crate::world::{World, WorldError};
 /// The longest-lived of the well-known methuselahs, Lidka, settles at 29,055.
 pub const USUAL_CAP: u64 = 30_000;
 const FIRST_STAGE: u64 = 512;
+/// On the plane, an emitter that takes longer than this to show itself is left to the stages.
+const FIRST_LOOK: usize = 768;
 /// The CPU does not look at more cells than this, or at a larger box.
 const MOST_CELLS: u64 = 500_000;
 const LARGEST_BOX: u64 = 1 << 29;
 /// What has gained more cells than this on the plane is exploding.
-const MOST_GROWTH: u64 = 1_000_000;
+const MOST_GROWTH: u64 = 500_000;
 
 /// What the present cells of a timeline do within `cap` generations.
 pub async fn identify(
@@ -57,6 +59,8 @@ pub async fn identify(
         {
             return Ok(identity.repeating(stepper, &cycle, Surroundings::Plane));
         }
+        let patience =
+            if edges == Edges::Grow && cap > 4 * FIRST_STAGE { FIRST_LOOK } else { patience };
         if let Some(emitting) =
             as_emitter(&identity, (free, stepper.later(0)), true, patience).await
         {
@@ -65,6 +69,7 @@ pub async fn identify(
     }
 
     let (mut run, mut stage) = (SettlingRun::of(timeline), FIRST_STAGE);
+    let (mut population, mut rate) = (start.population, 0.0);
     let cap = cap.min(u64::MAX / 2 - first.min(u64::MAX / 2));
     while identity.generations < cap || identity.generations == 0 {
         let goal = stage.min(cap);
@@ -93,18 +98,24 @@ pub async fn identify(
                 None => identity.with_period(settled.period, IVec3::ZERO),
             });
         }
-        (identity.generations, stage) = (goal, stage.saturating_mul(2));
         let world = run.world();
+        let before = (population as f64, rate);
+        population = world.cells().measure(&world.gpu).await?.population;
+        rate = (population as f64 - before.0) / (goal - identity.generations).max(1) as f64;
+        (identity.generations, stage) = (goal, stage.saturating_mul(2));
+        // Looking for an emitter is slow, and one gains about as fast in each stage as in the last.
+        let is_likely =
+            rate > 0.0 && (goal == cap || (0.6 * before.1..1.6 * before.1).contains(&rate));
         let is_clear_of_start = goal >= 8 * u64::from(identity.size.max_element());
         if edges == Edges::Grow
+            && is_likely
             && is_clear_of_start
             && let Some(cells) = read(world).await?
             && let Some(emitting) = as_emitter(&identity, cells, false, patience).await
         {
             return Ok(emitting);
         }
-        let has_exploded = edges == Edges::Grow
-            && world.cells().measure(&world.gpu).await?.population > start.population + MOST_GROWTH;
+        let has_exploded = edges == Edges::Grow && population > start.population + MOST_GROWTH;
         if has_exploded || cap == 0 {
             break;
         }

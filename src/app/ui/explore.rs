@@ -52,7 +52,7 @@ impl Explore {
             gallery::show(ui, controls);
         }
         // It waits for the list, without which there may be nothing to scroll to.
-        let census = ui.cursor().with_max_y(ui.cursor().top() + 6.0 * theme.row());
+        let census = ui.cursor().with_max_y(ui.cursor().top() + 14.0 * theme.row());
         if player.explorer.census_progress().is_none()
             && std::mem::take(&mut self.scrolls_to_census)
             && !ui.clip_rect().contains(census.left_bottom())

@@ -48,13 +48,13 @@ pub fn show(context: &egui::Context, controls: &mut Controls) {
                         for (gesture, effect) in GESTURES {
                             line(&mut columns[count - 1], theme, gesture, effect);
                         }
-                        heading(&mut columns[1 % count], theme, message!("help-presenting"));
+                        heading(&mut columns[0], theme, message!("help-presenting"));
                         for (key, effect) in clicker::keys() {
-                            line(&mut columns[1 % count], theme, key, effect);
-                        }
-                        heading(&mut columns[0], theme, message!("help-no-pointer"));
-                        for (key, effect) in cursor::keys() {
                             line(&mut columns[0], theme, key, effect);
+                        }
+                        heading(&mut columns[count - 1], theme, message!("help-no-pointer"));
+                        for (key, effect) in cursor::keys() {
+                            line(&mut columns[count - 1], theme, key, effect);
                         }
                     });
                     ui.add_space(12.0);

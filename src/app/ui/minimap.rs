@@ -71,7 +71,7 @@ impl MapCard {
                     texture,
                     placed(Extent::of(picture.bounds)),
                     part,
-                    colour(palette.survivor).gamma_multiply(0.7),
+                    colour(palette.survivor),
                 );
                 let frame = Rect::from_center_size(
                     placed(view).center(),

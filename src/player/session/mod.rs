@@ -189,16 +189,24 @@ pub fn track_changes(context: &mut Context) {
     if wanted == Some(Tracking::Lately) && timeline.changes().is_none() {
         timeline.track_lately();
     }
-    let now = timeline.now().generation;
-    let lags = timeline.changes().is_some_and(|it| it.lag(now) > 0);
+    let present = (timeline.chapter(), timeline.now().generation);
+    let lags = timeline.changes().is_some_and(|it| it.lag(present.1) > 0);
+    let has_changes = timeline.changes().is_some();
+    world.rewound_at.take_if(|_| wanted != Some(Tracking::Lately));
     let (tracking, recent) = match wanted.filter(|_| may_rewind) {
         // About a second's worth of generations is replayed to find recent changes exactly.
         // Older ones are estimated from the checkpoints.
-        Some(Tracking::Always) if timeline.changes().is_none() => {
+        Some(Tracking::Always) if !has_changes => {
             (Tracking::Always, generations_a_second.clamp(12.0, 5000.0) as u64)
         }
-        // A world that plays catches up by playing on.
-        Some(Tracking::Lately) if lags && !playback.is_playing() => (Tracking::Lately, 1),
+        // A world that plays catches up by playing on. A rewind may not help, as when the world was too
+        // large to track a moment ago, so it is tried only once.
+        Some(Tracking::Lately)
+            if lags && !playback.is_playing() && world.rewound_at != Some(present) =>
+        {
+            world.rewound_at = Some(present);
+            (Tracking::Lately, 1)
+        }
         _ => return,
     };
     world.change(Purpose::Change, async move |history| {

@@ -13,7 +13,7 @@ use crate::platform::{Task, Tasks};
 use crate::player::undo::{Framed, WorldHistory};
 use crate::player::{Notice, Replay};
 use crate::scene::Setup;
-use crate::timeline::Timeline;
+use crate::timeline::{Chapter, Timeline};
 use crate::words::Message;
 use crate::world::{Edit, Measurement, WorldError};
 
@@ -46,6 +46,8 @@ pub struct OpenWorld {
     held: Option<Sample>,
     /// Where the preset that is being opened is to pause.
     pub(super) peak: Option<u64>,
+    /// When it was last rewound to find what had changed lately.
+    pub(super) rewound_at: Option<(Chapter, u64)>,
     /// The generation at which it began to catch up.
     replay_start: Option<u64>,
     caveat: Option<Message>,
@@ -64,6 +66,7 @@ impl OpenWorld {
             pictured: 0,
             held: None,
             peak: None,
+            rewound_at: None,
             replay_start: None,
             caveat: None,
         }

@@ -5,7 +5,7 @@ use super::exploring::{focus, kind_called, on_torus, play_until};
 use super::*;
 use crate::analysis::identify::Nature;
 use crate::pattern::{About, format, library};
-use crate::scene::{Preset, Setup, Share, Soup, Start};
+use crate::scene::{Preset, Setup, Soup, Start};
 use crate::testing::built_in;
 
 fn copied(player: &mut TestPlayer) -> String {
@@ -167,17 +167,17 @@ fn a_world_keeps_its_comments_through_edits_and_steps() {
 #[test]
 fn a_glider_of_bays_is_found_in_a_soup_flown_to_followed_and_traced() {
     let rule = Rule::parse("4555", Dimensions::Three).unwrap();
-    let soup = Start::Soup(Soup { density: Share(0.2), ..Soup::even(0.0, 1) });
+    let soup = Start::Soup(Soup::even(0.2, 3));
     let mut player = on_torus(16, built_in("block"));
     player.run([TakeCensus]);
     player.run(commands![
-        Open(Setup { rule, size: UVec3::splat(48), edges: Edges::Torus, start: soup }),
-        Seek(60),
+        Open(Setup { rule, size: UVec3::splat(96), edges: Edges::Torus, start: soup }),
+        Seek(90),
         TakeCensus
     ]);
     let glider = kind_called(&player, "Bays' 4555 glider");
-    player.run(commands![Visit(glider), Seek(76)]);
-    let centre = player.viewing().viewer.cameras.solid.pose.centre.as_ivec3() - 24;
+    player.run(commands![Visit(glider), Seek(106)]);
+    let centre = player.viewing().viewer.cameras.solid.pose.centre.as_ivec3() - 48;
     let seen = player.cells().split(Region::centred(UVec3::splat(9)).moved(centre)).0;
     assert!(player.explorer.is_following() && seen.population() == 10, "{seen:?}");
     player.run([Isolate(Some(glider))]);

@@ -82,6 +82,7 @@ fn the_bar_tells_of_the_pattern_the_pointer_and_the_selection_and_does_not_shift
         .state_mut()
         .player
         .run(commands![WorldCommand::Load(file.into()), EditCommand::SelectAll]);
+    harness.state_mut().player.set_viewport(Viewport::whole(UVec2::new(1280, 900)));
     harness.hover_at(pos2(700.0, 300.0));
     issued(&mut harness);
     let cell = harness.state().player.viewing().viewer.cell_at(DVec2::new(700.0, 300.0)).unwrap();

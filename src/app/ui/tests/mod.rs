@@ -338,7 +338,7 @@ fn a_census_calls_up_the_panel_during_a_talk() {
 fn the_language_is_chosen_in_the_panel_and_a_notice_follows_it() {
     let mut harness = harness();
     harness.state_mut().interface.notify(message!("ship-gone").into());
-    harness.get_by_label("Español").click();
+    harness.get_by_label("Español").click_accesskit();
     let commands = issued(&mut harness);
     assert_eq!(commands, [SlideCommand::SetLanguage(Language::Spanish)]);
     harness.state_mut().player.run(commands);

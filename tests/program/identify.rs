@@ -1,0 +1,61 @@
+//! `vida identify`, and apgcodes as patterns.
+
+use serde_json::{Value, json};
+
+use crate::{Folder, assert_fails};
+
+const FIELDS: [&str; 8] =
+    ["kind", "period", "displacement", "heat", "volatility", "apgcode", "min_rule", "max_rule"];
+
+/// The figures are LifeWiki's.
+#[test]
+fn its_fields_are_null_where_they_do_not_apply() {
+    let folder = Folder::new();
+    folder.write("glider.cells", "!Name: Glider\r\n.O.\r\n..O\r\nOOO\r\n");
+    let nothing = |kind| json!([kind, null, null, null, null, null, null, null]);
+    for (arguments, expected) in [
+        (
+            "glider.cells",
+            json!(["spaceship", 4, [1, 1], 4.0, null, "xq4_153", "B3/S23", "B3678/S0235678"]),
+        ),
+        (
+            "--pattern blinker",
+            json!(["oscillator", 2, [0, 0], 4.0, 0.8, "xp2_7", "B3/S2", "B345678/S02345678"]),
+        ),
+        (
+            "xs4_33",
+            json!(["still-life", 1, [0, 0], 0.0, 0.0, "xs4_33", "B/S3", "B345678/S012345678"]),
+        ),
+        ("--pattern diehard", nothing("dies")),
+        ("--pattern r-pentomino", nothing("settles")),
+        ("--pattern r-pentomino --generations 1000", nothing("unknown")),
+    ] {
+        let found = folder.json(&format!("identify {arguments}"));
+        assert_eq!(
+            Value::from_iter(FIELDS.map(|it| found.get(it).unwrap().clone())),
+            expected,
+            "{arguments}"
+        );
+    }
+    let gun = folder.output("identify --pattern gosper-gun");
+    assert!(gun.starts_with("Gosper glider gun: gun (B3/S23)") && gun.contains(" 30\n"), "{gun}");
+}
+
+#[test]
+fn a_code_or_an_address_opens_its_object() {
+    let folder = Folder::new();
+    for (pattern, code) in [
+        ("xq4_6frc", "xq4_6frc"),
+        ("https://catagolue.hatsya.com/object/xp2_152c/b36s125", "xp2_152c"),
+        ("xq1_03_3 --rule /2/3", "xq1_03_3"),
+        ("xq4_66-996 --rule 4555", "xq4_66-996"),
+    ] {
+        let run = folder.json(&format!("run --pattern {pattern} --generations 7 --census"));
+        assert_eq!(
+            (&run["census"][0]["apgcode"], &run["census"][0]["count"]),
+            (&json!(code), &json!(1)),
+            "{pattern}"
+        );
+    }
+    assert_fails(&mut folder.vida("identify --pattern xs12_g8o65"), 2, "cut short");
+}

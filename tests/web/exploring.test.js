@@ -1,0 +1,46 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { LAPTOP, suite } from "./browser.js";
+
+const open = suite();
+const STILL = { ...LAPTOP, reducedMotion: "reduce" };
+
+/** Types into the command palette, and takes its first entry. */
+async function ask(tab, key, text) {
+  await tab.page.keyboard.press(key);
+  await tab.page.locator("#keyboard:focus").waitFor({ state: "attached" });
+  await tab.page.keyboard.type(text, { delay: 30 });
+  await tab.page.keyboard.press("Enter");
+}
+
+test("a pasted address opens its object, which is identified, and the palette goes to a generation", async () => {
+  const tab = await open("#pattern=block&stop-after=0", STILL);
+  await tab.status("population 4");
+  await tab.page.evaluate(() => navigator.clipboard.writeText("https://catagolue.hatsya.com/object/xp15_4r4z4r4/b3s23"));
+  await tab.page.keyboard.press("Control+V");
+  await tab.status("population 12");
+  await tab.page.keyboard.press("q");
+  await tab.press("Copy");
+  await tab.reads("#notice", "Copied");
+  assert.match(await tab.page.evaluate(() => navigator.clipboard.readText()), /Period: 15\n.*Heat: 22\.4\n/s);
+  await ask(tab, "Control+G", "1,500");
+  await tab.status("Generation 1,500, population 12");
+  await ask(tab, "Control+K", "acorn");
+  await tab.status("Generation 0, population 7");
+});
+
+test("the atlas gives a rule, and a hunt gives a find to open", async () => {
+  const tab = await open("#size=64&seed=1&stop-after=0", STILL);
+  await tab.status("Generation 0");
+  await tab.page.keyboard.press("Shift+A");
+  await tab.press("HighLife");
+  await tab.reads("title", "HighLife 64×64");
+  await tab.page.keyboard.press("Escape");
+  await tab.page.keyboard.press("Shift+H");
+  await tab.control("Block: open its soup").waitFor({ state: "attached" });
+  await tab.press("Hunt");
+  await tab.frames(3);
+  await tab.page.getByRole("button", { name: /open its soup/ }).first().dispatchEvent("click");
+  await tab.control("Watch it form").waitFor({ state: "attached" });
+});

@@ -97,9 +97,9 @@ impl<'a> Classifier<'a> {
         (self.edges == Edges::Torus).then_some(self.board)
     }
 
-    pub async fn classify(&self, cells: Figure) -> Vec<Object> {
+    pub async fn classify(&self, cells: Figure, budget: usize) -> Vec<Object> {
         let mut found = self.sort(cells).await;
-        self.find_emitters(&mut found).await;
+        self.find_emitters(&mut found, budget).await;
         let unsettled = found.extract_if(.., |it| it.contents.is_err());
         let boxes: Vec<_> = unsettled.map(|island| (island.bounds, true)).collect();
         let patches = clusters(&boxes, self.margin(ROUNDS[0].0), self.torus()).into_iter();

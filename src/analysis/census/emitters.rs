@@ -15,8 +15,7 @@ use crate::platform::Progress;
 const LENGTHS: [usize; 9] = [96, 192, 384, 576, 768, 1152, 1536, 2304, 3072];
 /// An engine is tried with all that is this near. The catalysts of some guns are a long way off.
 const GAPS: [u32; 2] = [20, 40];
-/// The work that a census spends on each gap, and that is spent on a pattern by itself.
-const CENSUS_BUDGET: usize = 1 << 22;
+/// The work that is spent on a pattern by itself.
 const PATTERN_BUDGET: usize = 1 << 25;
 /// What stands by an emitter is watched for one period and so many generations more.
 const WATCH: usize = 160;
@@ -64,15 +63,15 @@ fn period_of_growth(populations: &[u64]) -> Option<usize> {
 
 impl Classifier<'_> {
     /// Puts each emitter in the place of the islands that it is made of.
-    pub(super) async fn find_emitters(&self, all: &mut Vec<Island>) {
+    pub(super) async fn find_emitters(&self, all: &mut Vec<Island>, budget: usize) {
         for gap in GAPS {
             let boxes = Vec::from_iter(all.iter().map(|it| (it.bounds, it.contents.is_err())));
             let mut clusters = clusters(&boxes, self.stepper.margin(gap), self.torus());
             clusters.retain(|cluster| self.has_room_for(cluster, all));
             // The budget would not reach any others.
-            clusters.truncate(CENSUS_BUDGET / (LENGTHS[0] * self.stepper.work(&Figure::of(&[]))));
+            clusters.truncate(budget / (LENGTHS[0] * self.stepper.work(&Figure::of(&[]))));
             let trials = clusters.iter().map(|it| Trial::of(members(it, all))).collect();
-            let found = self.try_all(trials, 0..=usize::MAX, CENSUS_BUDGET).await;
+            let found = self.try_all(trials, 0..=usize::MAX, budget).await;
 
             let mut is_replaced = vec![false; all.len()];
             for (index, Emitter { form, corner, needs }) in found {

@@ -224,6 +224,18 @@ impl Figure {
         (0..).zip(decay).for_each(|(plane, words)| join(self.decay_plane(plane), words));
     }
 
+    /// Takes the cells of one whose frame lies in a slice of this one's, and begins at one of its words.
+    pub fn set_tile(&mut self, tile: &Self) {
+        let ((first, _), stride) =
+            (self.place(tile.frame.min).expect("it lies within"), self.stride());
+        let copy = |from: &[u64], to: &mut [u64]| {
+            let rows = from.chunks(tile.stride()).zip(to[first..].chunks_mut(stride));
+            rows.for_each(|(from, to)| to[..from.len()].copy_from_slice(from));
+        };
+        copy(&tile.words, &mut self.words);
+        (0..).zip(&tile.decay).for_each(|(plane, words)| copy(words, self.decay_plane(plane)));
+    }
+
     /// The cells of both, trimmed if both are.
     pub fn joined(&self, other: &Self) -> Self {
         if self.words.is_empty() || other.words.is_empty() {

@@ -36,6 +36,10 @@ use crate::world::{World, WorldError};
 
 /// The code of what is no object yet.
 const UNSETTLED: &str = "unsettled";
+/// The [work](Stepper::work) that goes into looking for guns and puffers, at each gap. Under a pointer, a
+/// window is counted several times a second.
+const CENSUS_BUDGET: usize = 1 << 22;
+const WINDOW_BUDGET: usize = 1 << 19;
 
 #[derive(Debug, thiserror::Error)]
 #[error("{}", self.message())]
@@ -242,15 +246,23 @@ pub struct WorldFacts {
     generation: u64,
     /// Whether the stored cells are the difference from a live background.
     is_background_alive: bool,
+    /// The work that may go into looking for guns and puffers.
+    budget: usize,
 }
-
 impl WorldFacts {
     pub fn of(world: &World) -> Self {
         let rule = world.rule();
         let edges = world.edges();
         let generation = world.generation();
         let is_background_alive = world.kernel().is_background_alive(generation);
-        Self { rule, edges, board: world.board(), generation, is_background_alive }
+        Self {
+            rule,
+            edges,
+            board: world.board(),
+            generation,
+            is_background_alive,
+            budget: CENSUS_BUDGET,
+        }
     }
 
     /// The cells that differ from the background, and what steps those.
@@ -275,12 +287,13 @@ impl WorldFacts {
         let size =
             if self.rule.is_3d() { UVec3::splat(side / 4) } else { UVec3::new(side, side, 1) };
         let window = Region::centred(size).moved(cell);
+        let facts = Self { budget: WINDOW_BUDGET, ..self };
         match self.edges {
             Edges::Torus => {
                 let board = Region::centred(window.size.min(self.board.size)).moved(cell);
-                (board, Self { board, ..self })
+                (board, facts.within(board))
             }
-            _ => (window, self),
+            _ => (window, facts),
         }
     }
 }
@@ -309,7 +322,7 @@ impl Census {
         let (WorldFacts { rule, edges, board, generation, .. }, (figure, stepper)) =
             (facts, facts.figure(cells));
         let classifier = Classifier { stepper, board, edges, progress, yielder: Yielder::default };
-        let mut objects = classifier.classify(figure).await;
+        let mut objects = classifier.classify(figure, facts.budget).await;
         let is_on_board = |Object { bounds, form }: &Object| match form {
             Some(form) => {
                 form.figure.cells().any(|(cell, _)| board.contains(Region::cell(bounds.min + cell)))

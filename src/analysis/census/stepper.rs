@@ -12,6 +12,9 @@ use crate::rule::{Circuit, Rule};
 const MOST_WORK: usize = 1 << 23;
 /// What a step costs however small the figure is, in words.
 const OVERHEAD: usize = 32;
+/// A flat figure of more words than this is mostly the space between its ships, and is stepped in tiles.
+const MOST_AT_ONCE: usize = 1024;
+const TILE: UVec3 = UVec3::new(256, 32, 1);
 
 /// What a figure has around it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -79,6 +82,9 @@ impl Stepper {
         let reach = figure.frame.grown(self.margin(1));
         let wrapped;
         let (figure, frame) = match surroundings {
+            Surroundings::Plane if figure.words.len() > MOST_AT_ONCE && !self.rule.is_3d() => {
+                return self.step_in_tiles(figure, age);
+            }
             Surroundings::Plane => (figure, reach),
             Surroundings::Walls(walls) => {
                 (figure, reach.intersection(walls).unwrap_or(figure.frame))
@@ -120,6 +126,17 @@ impl Stepper {
         // The rows between the slices mean nothing.
         [&mut words].into_iter().chain(&mut decay).for_each(|plane| plane.resize(own.len(), 0));
         Figure { frame: padded.moved(IVec3::Y), words, decay }.reframed(frame).trimmed()
+    }
+
+    fn step_in_tiles(&self, figure: &Figure, age: usize) -> Figure {
+        let mut next = Figure::blank(figure.frame.grown(self.margin(1)));
+        for tile in next.frame.pieces(TILE) {
+            let near = figure.reframed(tile.grown(self.margin(1)));
+            if near.words.iter().any(|&word| word != 0) {
+                next.set_tile(&self.step(&near.trimmed(), age, Surroundings::Plane).reframed(tile));
+            }
+        }
+        next.trimmed()
     }
 
     /// So many generations of it on the plane, from the age of 0.

@@ -19,7 +19,14 @@ fn rle(text: &str) -> Pattern {
 
 fn census(rule: Rule, (size, edges): (UVec3, Edges), cells: &Pattern) -> Census {
     let board = Region::centred(size);
-    let facts = WorldFacts { rule, edges, board, generation: 0, is_background_alive: false };
+    let facts = WorldFacts {
+        rule,
+        edges,
+        board,
+        generation: 0,
+        is_background_alive: false,
+        budget: CENSUS_BUDGET,
+    };
     Census::of_cells(cells, facts, &Progress::default()).block()
 }
 
@@ -227,6 +234,7 @@ fn a_long_census_yields_so_that_it_can_be_dropped() {
         board,
         generation: 0,
         is_background_alive: false,
+        budget: CENSUS_BUDGET,
     };
     let cells = cells.collect();
     assert!(
@@ -234,4 +242,22 @@ fn a_long_census_yields_so_that_it_can_be_dropped() {
             .block()
             .is_none()
     );
+}
+
+#[test]
+fn a_wide_figure_steps_in_tiles_as_the_reference_does() {
+    let mut rng = Rng::with_seed(3);
+    for text in ["Life", "345/2/4", "B2-a/S12"] {
+        let mut reference = Reference::empty(rule(text), flat(700, 160), Edges::Wall);
+        for _ in 0..30 {
+            let corner = IVec3::new(rng.i32(-330..310), rng.i32(-70..55), 0);
+            (0..120).for_each(|_| {
+                reference.set(corner + IVec3::new(rng.i32(0..20), rng.i32(0..15), 0), 1)
+            });
+        }
+        let next = Stepper::new(reference.rule, false)
+            .run(&Figure::from_pattern(&reference.pattern()).trimmed(), 6);
+        reference.step(6);
+        assert!(next.pattern() == reference.pattern(), "{text}");
+    }
 }

@@ -52,17 +52,6 @@ impl RuleEditor {
         }
 
         let has_letters = rule.neighbourhood == Neighbourhood::Moore;
-        let side = |ui: &mut Ui, label: Message, is_survival, counts| {
-            let toggled = toggles(ui, controls, label.clone(), rule, counts);
-            let shows_letters = self.shows_letters && has_letters;
-            toggled.or(shows_letters
-                .then(|| letters::show(ui, theme, (label, is_survival), counts))
-                .flatten())
-        };
-        let birth = side(ui, message!("born"), false, (rule.birth, rule.birth_letters))
-            .map(|(birth, birth_letters)| Rule { birth, birth_letters, ..rule });
-        let survival = side(ui, message!("survives"), true, (rule.survival, rule.survival_letters))
-            .map(|(survival, survival_letters)| Rule { survival, survival_letters, ..rule });
         let states = row(ui, theme, message!("count-of-states"), |ui| {
             let states = self.states(ui, theme, rule.states);
             let name = theme.say(message!("letters"));
@@ -81,6 +70,17 @@ impl RuleEditor {
             states.map(|states| Rule { states, ..rule })
         });
         self.states.show_problem(ui, theme);
+        let side = |ui: &mut Ui, label: Message, is_survival, counts| {
+            let toggled = toggles(ui, controls, label.clone(), rule, counts);
+            let shows_letters = self.shows_letters && has_letters;
+            toggled.or(shows_letters
+                .then(|| letters::show(ui, theme, (label, is_survival), counts))
+                .flatten())
+        };
+        let birth = side(ui, message!("born"), false, (rule.birth, rule.birth_letters))
+            .map(|(birth, birth_letters)| Rule { birth, birth_letters, ..rule });
+        let survival = side(ui, message!("survives"), true, (rule.survival, rule.survival_letters))
+            .map(|(survival, survival_letters)| Rule { survival, survival_letters, ..rule });
         controls
             .commands
             .extend(chosen.or(birth).or(survival).or(states).map(WorldCommand::SetRule));

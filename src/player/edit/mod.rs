@@ -293,7 +293,7 @@ impl Editor {
         } else if context.status().has_butterfly {
             context.world_mut().set_butterfly(None);
         } else if context.require_2d(message!("feature-butterfly")) && view == View::Stack {
-            let focus = context.viewing.viewer.cameras.sheet.focus().floor().as_ivec2().extend(0);
+            let focus = context.viewing.viewer.cameras.sheet.cell_in_focus().extend(0);
             context.world_mut().set_butterfly(Some(focus));
         } else if !view.is_voxels() {
             self.set_tool(view, Tool::Butterfly);

@@ -166,7 +166,7 @@ impl Tracker {
             (&context.viewing.viewer, self.resting.filter(|_| !context.view().is_voxels()));
         let focus = match context.view() {
             View::Life3d => corner(context) + viewer.cameras.solid.pose.centre.as_ivec3(),
-            _ => viewer.cameras.sheet.focus().floor().as_ivec2().extend(0),
+            _ => viewer.cameras.sheet.cell_in_focus().extend(0),
         };
         self.seeking = pointer.and_then(|it| viewer.cell_at(it)).or(self.cube).or(Some(focus));
     }

@@ -138,7 +138,7 @@ impl Surface {
             detail: atlas.detail.as_ref().map(Cache::coverage).unwrap_or_default(),
             heat: atlas.heat.as_ref().map(Cache::coverage).unwrap_or_default(),
             world: atlas.domain.size.truncate(),
-            focus: camera.focus_in(atlas.domain).floor().as_ivec2(),
+            focus: camera.cell_in_focus() - atlas.domain.min.truncate(),
             bend: bend as f32,
             grid: f32::from(!look.hide_grid),
             seam,
@@ -252,7 +252,7 @@ impl SurfaceRenderer {
         let surface = self.gpu.uniform(&Surface::of(atlas, camera, viewport, look));
         let period =
             if sheet.wraps || is_bent { camera.world().size.truncate() } else { UVec2::ZERO };
-        let frames = self.gpu.uniform(&marks.frames(camera.focus().floor().as_ivec2(), period));
+        let frames = self.gpu.uniform(&marks.frames(camera.cell_in_focus(), period));
         let lesson = self.gpu.uniform(&lesson.unwrap_or_default());
         let bindings = [
             Binding::Buffer(7, &lesson),

@@ -234,3 +234,16 @@ fn the_colour_blind_palette_keeps_its_colours_apart_in_every_simulated_deficienc
     let [safe, usual] = [PaletteName::ColourBlind, PaletteName::Dark].map(closest);
     assert!(safe > 12.0 && usual < safe, "{safe}, against {usual}");
 }
+
+#[test]
+fn a_focus_a_hair_short_of_a_cell_shows_the_same_as_one_on_its_corner() {
+    let plane = testing::setup(Rule::LIFE, flat(9, 9), Edges::Grow, cells([[0, 0, 0], [1, 2, 0]]));
+    let (timeline, look) = (timeline(plane, 0), Look::default());
+    let (mut offscreen, _) = shoot(&timeline, &look);
+    offscreen.viewer.marks.selection = Some(Region::centred(flat(5, 5)));
+    offscreen.viewer.cameras.sheet.set_focus(DVec2::ZERO);
+    let on_corner = take(&mut offscreen, &look);
+    offscreen.viewer.cameras.sheet.keep_pace(DVec2::splat(-1e-15));
+    let short = take(&mut offscreen, &look);
+    assert!(pixels().all(|at| difference(colour_at(&on_corner, at), colour_at(&short, at)) < 40));
+}

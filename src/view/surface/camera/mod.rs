@@ -2,7 +2,7 @@
 
 mod staging;
 
-use glam::{BVec2, DVec2, IVec3};
+use glam::{BVec2, DVec2, IVec2, IVec3};
 
 use staging::Journey;
 
@@ -138,6 +138,11 @@ impl SheetCamera {
     /// In Golly's coordinates.
     pub fn focus(&self) -> DVec2 {
         self.focus + self.world.min.truncate().as_dvec2()
+    }
+
+    /// The one that the sheet's places count from. Rounding [`Self::focus`] could give its neighbour.
+    pub fn cell_in_focus(&self) -> IVec2 {
+        self.focus.floor().as_ivec2() + self.world.min.truncate()
     }
 
     /// From the corner of a box.

@@ -178,6 +178,7 @@ pub fn track_changes(context: &mut Context) {
         if is_shown { viewing.look.tracking() } else { out_of_view.colouring.tracking(View::Flat) };
     let may_rewind = is_shown && !session.is_working();
     let Some(world) = session.world_mut(Dimensions::Two) else { return };
+    world.rewound_at.take_if(|_| wanted != Some(Tracking::Lately));
     let Some(timeline) = world.timeline_mut() else { return };
     let generations_a_second = timeline.world().generations_a_second();
     // Nobody has asked for what changed lately, so that must not hold back a very large world.
@@ -192,7 +193,7 @@ pub fn track_changes(context: &mut Context) {
     let present = (timeline.chapter(), timeline.now().generation);
     let lags = timeline.changes().is_some_and(|it| it.lag(present.1) > 0);
     let has_changes = timeline.changes().is_some();
-    world.rewound_at.take_if(|_| wanted != Some(Tracking::Lately));
+
     let (tracking, recent) = match wanted.filter(|_| may_rewind) {
         // About a second's worth of generations is replayed to find recent changes exactly.
         // Older ones are estimated from the checkpoints.

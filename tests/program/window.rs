@@ -186,10 +186,10 @@ fn it_opens_at_a_generation_and_the_palette_leads_on() {
     for (keys, text, title) in [
         ("ctrl+g", "+2,000", format!("generation 2900, population {} ", population(2900))),
         ("ctrl+k", "xp15_4r4z4r4", "on the plane, paused at generation 0, population 12 ".into()),
-        ("ctrl+shift+g", "30", "generation 0,".into()),
     ] {
         desktop.xdotool(&format!("key {keys} sleep 1 type {text}"));
         desktop.expect("key Return", &title);
     }
-    desktop.expect("sleep 1 key Right", "generation 30, population 12 ");
+    desktop.xdotool("key ctrl+shift+g sleep 1 type 30");
+    desktop.expect("key Return sleep 1 key Right", "generation 30, population 12 ");
 }

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { LAPTOP, suite } from "./browser.js";
+import { LAPTOP, phone, suite } from "./browser.js";
 
 const open = suite();
 const STILL = { ...LAPTOP, reducedMotion: "reduce" };
@@ -43,4 +43,19 @@ test("the atlas gives a rule, and a hunt gives a find to open", async () => {
   await tab.frames(3);
   await tab.page.getByRole("button", { name: /open its soup/ }).first().dispatchEvent("click");
   await tab.control("Watch it form").waitFor({ state: "attached" });
+});
+
+test("on a phone a notice keeps clear of the stamp's card, and a hunt scrolls to its finds", async () => {
+  const tab = await open("#pattern=pulsar&stop-after=0", { ...phone(390, 844), reducedMotion: "reduce" });
+  await tab.status("population 48");
+  await tab.page.evaluate(() => navigator.clipboard.writeText("bo$2bo$3o!"));
+  await tab.page.keyboard.press("Control+V");
+  assert.ok((await tab.placeOf("Open it alone"))[1] > (await tab.placeOf("Cancel"))[1]);
+  await tab.press("Cancel");
+  await tab.page.keyboard.press("Shift+H");
+  await tab.control("Block: open its soup").waitFor({ state: "attached" });
+  const rarest = await tab.page.getByRole("button", { name: /open its soup/ }).evaluateAll((all) =>
+    Math.min(...all.map((it) => it.getBoundingClientRect().bottom)),
+  );
+  assert.ok(rarest < (await tab.placeOf("Flat"))[1], "the finds are above the dock");
 });

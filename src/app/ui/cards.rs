@@ -96,19 +96,23 @@ impl Interface {
         if !(is_sheet_alone || is_crowded || controls.player.look().counters) {
             phone::counters(context, controls);
         }
+        let mut notices_top = phone::TOP;
         if shows_sheet {
             let scrubber = Some(&mut self.scrubber);
             area.show(context, |ui| {
                 self.panel.show(ui, controls, &mut self.window, size, scrubber)
             });
         } else {
-            toolbar::show(context, controls, Some(&mut self.shows_tools));
+            let card = toolbar::show(context, controls, Some(&mut self.shows_tools));
+            if let Some(card) = card.filter(|_| screen.x < screen.y) {
+                notices_top = card.bottom() + phone::MARGIN;
+            }
             let above_dock = phone::dock_height(screen.x) + phone::MARGIN;
             self.map.show(context, controls, PHONE_MAP, vec2(-phone::MARGIN, -above_dock));
         }
         if !is_sheet_alone {
             phone::dock(context, controls, shows_sheet);
-            self.notices.show(context, controls, vec2(0.0, phone::TOP));
+            self.notices.show(context, controls, vec2(0.0, notices_top));
         }
     }
 

@@ -17,21 +17,48 @@ use crate::player::{
 
 use crate::words::{Count, message};
 
+/// A part of the page that answers a command.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Section {
+    Identity,
+    Hunt,
+    Census,
+}
+
+impl Section {
+    pub fn answering(command: &Command) -> Option<Self> {
+        use ExploreCommand::{Identify, OpenFind, TakeCensus, ToggleHunt};
+        match command {
+            Command::Explore(Identify) => Some(Self::Identity),
+            Command::Explore(ToggleHunt) => Some(Self::Hunt),
+            Command::Explore(TakeCensus | OpenFind(_)) => Some(Self::Census),
+            _ => None,
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct Explore {
     pub puts_rarest_first: bool,
-    pub scrolls_to_census: bool,
-    pub scrolls_to_top: bool,
+    pub scrolls_to: Option<Section>,
 }
 
 impl Explore {
+    /// Scrolls to the section that begins here, if it was asked for and is not all in view.
+    fn reveal(&mut self, ui: &Ui, section: Section, height: f32) {
+        let rect = ui.cursor().with_max_y(ui.cursor().top() + height);
+        if self.scrolls_to.take_if(|it| *it == section).is_some()
+            && (rect.top() < ui.clip_rect().top() || rect.bottom() > ui.clip_rect().bottom())
+        {
+            ui.scroll_to_rect(rect, Some(egui::Align::Min));
+        }
+    }
+
     pub fn show(&mut self, ui: &mut Ui, controls: &mut Controls) {
         let player = controls.player;
         let theme = controls.theme;
         let rule = controls.player.status().rule;
-        if std::mem::take(&mut self.scrolls_to_top) {
-            ui.scroll_to_cursor(Some(egui::Align::Min));
-        }
+        self.reveal(ui, Section::Identity, 14.0 * theme.row());
         heading(ui, theme, message!("identify-heading"));
         identity::show(ui, controls);
         heading(ui, theme, message!("settling"));
@@ -48,16 +75,13 @@ impl Explore {
         heading(ui, theme, message!("see"));
         see(ui, controls);
         if !rule.is_3d() {
+            self.reveal(ui, Section::Hunt, 8.0 * theme.row());
             heading(ui, theme, message!("hunt-heading"));
             gallery::show(ui, controls);
         }
         // It waits for the list, without which there may be nothing to scroll to.
-        let census = ui.cursor().with_max_y(ui.cursor().top() + 14.0 * theme.row());
-        if player.explorer.census_progress().is_none()
-            && std::mem::take(&mut self.scrolls_to_census)
-            && !ui.clip_rect().contains(census.left_bottom())
-        {
-            ui.scroll_to_rect(census, Some(egui::Align::Min));
+        if player.explorer.census_progress().is_none() {
+            self.reveal(ui, Section::Census, 14.0 * theme.row());
         }
         heading(ui, theme, message!("census"));
         match census::suits(&rule) {

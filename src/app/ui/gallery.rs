@@ -26,26 +26,20 @@ pub fn show(ui: &mut Ui, controls: &mut Controls) {
     let Some(gallery) = &hunting.gallery else { return };
     let side = ((ui.available_width() + GAP) / ACROSS as f32 - GAP - 0.05).floor();
     let height = ROWS_IN_VIEW * (side + FOOT + GAP);
-    ScrollArea::vertical().id_salt("gallery").max_height(height).min_scrolled_height(height).show(
-        ui,
-        |ui| {
-            ui.spacing_mut().item_spacing = Vec2::splat(GAP);
-            for (first, line) in (0..).step_by(ACROSS).zip(gallery.exhibits.chunks(ACROSS)) {
-                ui.horizontal(|ui| {
-                    (first..)
-                        .zip(line)
-                        .for_each(|(place, it)| exhibit(ui, controls, it, place, side))
-                });
-            }
-        },
-    );
+    // It has its full height before the first find, so that the page can scroll to it.
+    let area = ScrollArea::vertical().id_salt("gallery").auto_shrink([true, false]);
+    area.max_height(height).min_scrolled_height(height).show(ui, |ui| {
+        ui.spacing_mut().item_spacing = Vec2::splat(GAP);
+        for (first, line) in (0..).step_by(ACROSS).zip(gallery.exhibits.chunks(ACROSS)) {
+            ui.horizontal(|ui| {
+                (first..).zip(line).for_each(|(place, it)| exhibit(ui, controls, it, place, side))
+            });
+        }
+    });
 }
 
 fn exhibit(ui: &mut Ui, controls: &mut Controls, exhibit: &Exhibit, place: usize, side: f32) {
     let (theme, (rect, response)) = (controls.theme, pressable(ui, vec2(side, side + FOOT)));
-    if !ui.is_rect_visible(rect) {
-        return;
-    }
     let explorer = &controls.player.explorer;
     let visited = explorer
         .census
@@ -53,11 +47,15 @@ fn exhibit(ui: &mut Ui, controls: &mut Controls, exhibit: &Exhibit, place: usize
         .zip(explorer.visited)
         .map(|(census, (kind, _))| census.kinds[kind].code());
     let (is_open, frame) = (visited == Some(&exhibit.code), rect.with_max_y(rect.top() + side));
-    let title =
-        exhibit.name.as_ref().map_or_else(|| exhibit.code.clone(), |name| theme.sentence(name));
-    response.widget_info(|| {
-        WidgetInfo::selected(Role::Button, true, is_open, theme.say(message!("open-find", title)))
-    });
+    let action = || {
+        let title =
+            exhibit.name.as_ref().map_or_else(|| exhibit.code.clone(), |name| theme.sentence(name));
+        theme.say(message!("open-find", title))
+    };
+    response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_open, action()));
+    if !ui.is_rect_visible(rect) {
+        return;
+    }
     phases::show(ui, controls, &exhibit.phases, frame);
     if is_open || response.hovered() {
         ui.painter().rect_stroke(
@@ -76,7 +74,7 @@ fn exhibit(ui: &mut Ui, controls: &mut Controls, exhibit: &Exhibit, place: usize
         theme.faint,
     );
     let lines = [
-        theme.say(message!("open-find", title)),
+        action(),
         exhibit.code.chars().take(48).collect(),
         theme.say(message!("find-seed", seed = exhibit.find.seeds[0])),
     ];

@@ -178,15 +178,12 @@ impl Interface {
             _ => *command == ExploreCommand::TakeCensus || *command == ExploreCommand::Identify,
         };
         self.shows_controls |= self.is_presenting && needs_cards;
-        let opens_find = matches!(command, Command::Explore(ExploreCommand::OpenFind(_)));
-        self.panel.explore.puts_rarest_first |= opens_find;
-        let counts = *command == ExploreCommand::TakeCensus || opens_find;
-        if counts || *command == ExploreCommand::ToggleHunt || *command == ExploreCommand::Identify
-        {
+        self.panel.explore.puts_rarest_first |=
+            matches!(command, Command::Explore(ExploreCommand::OpenFind(_)));
+        if let Some(section) = explore::Section::answering(command) {
             (self.hides_panel, self.shows_sheet) = (false, true);
             self.panel.page = PanelPage::Explore;
-            self.panel.explore.scrolls_to_census = counts;
-            self.panel.explore.scrolls_to_top = *command == ExploreCommand::Identify;
+            self.panel.explore.scrolls_to = Some(section);
         }
         // What these do is on the world, which a phone's sheet would hide.
         self.shows_sheet &= !matches!(
@@ -354,6 +351,8 @@ impl Interface {
     fn paint_titles(&self, ui: &Ui, player: &Player, viewport: &Viewport, has_tools: bool) {
         let (status, slides) = (player.status(), &player.slides);
         let (leaving, is_step) = (slides.transition.leaving.as_deref(), slides.transition.is_step);
+        // Above a phone's sheet it would be too small to read.
+        let offers_legend = has_tools && self.shows_panel() && self.window.device != Device::Phone;
         let titles = Titles {
             scene: slides.shown.as_deref(),
             change: Change { leaving, is_step, presence: slides.transition.presence() },
@@ -362,7 +361,7 @@ impl Interface {
             site: &self.window.site.clone().unwrap_or_default(),
             look: player.look(),
             rule: status.rule,
-            has_legend: player.look().legend || has_tools && self.shows_panel(),
+            has_legend: player.look().legend || offers_legend,
             background: Background::Backdrop,
             generation: status.generation,
             population: status.measurement.population,

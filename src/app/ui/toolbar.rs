@@ -1,6 +1,6 @@
 //! The tools at the right of the window, and the card of what goes with the one in hand.
 
-use egui::{Align2, Area, Id, Key, RichText, Ui, Vec2, vec2};
+use egui::{Align2, Area, Id, Key, Rect, RichText, Ui, Vec2, vec2};
 
 use strum::VariantArray;
 
@@ -26,13 +26,18 @@ const TOOLS: [(Icon, Tool); 4] = [
     (Icon::Select, Tool::Select),
 ];
 
-/// On a touch screen the tools fold away behind the one in hand, unless `is_unfolded`.
-pub fn show(context: &egui::Context, controls: &mut Controls, is_unfolded: Option<&mut bool>) {
+/// On a touch screen the tools fold away behind the one in hand, unless `is_unfolded`. It
+/// gives the place of the tool's card, if there is one.
+pub fn show(
+    context: &egui::Context,
+    controls: &mut Controls,
+    is_unfolded: Option<&mut bool>,
+) -> Option<Rect> {
     let player = controls.player;
     let theme = controls.theme;
     let view = controls.player.look().view;
     if view == View::Stack {
-        return;
+        return None;
     }
     let (folds, width) = (is_unfolded.is_some(), theme.target(30.0) + 12.0);
     let margin = if folds { phone::MARGIN } else { MARGIN };
@@ -74,16 +79,17 @@ pub fn show(context: &egui::Context, controls: &mut Controls, is_unfolded: Optio
             pen_state
         }
         _ if player.editor.selection(view).is_some() => selection,
-        _ => return,
+        _ => return None,
     };
     let offset = if folds { vec2(0.0, width) } else { vec2(-width - 8.0, 0.0) };
-    area("options", offset).show(context, |ui| {
+    let card = area("options", offset).show(context, |ui| {
         theme.card().inner_margin(10).show(ui, |ui| {
             ui.set_width(if theme.is_touch { TOUCH_CARD_WIDTH } else { CARD_WIDTH });
             ui.spacing_mut().item_spacing = vec2(3.0, 4.0);
             contents(ui, controls);
         });
     });
+    Some(card.response.rect)
 }
 
 fn tools(ui: &mut Ui, controls: &mut Controls) {

@@ -23,6 +23,7 @@
 mod analysis;
 mod api;
 mod app;
+mod bidi;
 #[cfg(not(target_family = "wasm"))]
 mod cli;
 mod export;

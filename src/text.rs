@@ -5,7 +5,12 @@ use std::path::Path;
 
 use encoding_rs::UTF_8;
 
-use crate::words::{Message, Worded, message};
+use crate::platform::fs;
+use crate::words::{Message, Worded, in_bytes, message};
+
+/// The most bytes that are read whole from a file, and from a pipe or a device.
+const LONGEST_FILE: u64 = 1 << 30;
+const LONGEST_STREAM: u64 = 64 << 20;
 
 #[derive(Debug, thiserror::Error)]
 #[error("{}", self.message())]
@@ -30,9 +35,27 @@ pub fn decode(bytes: &[u8]) -> Result<String, NotText> {
     }
 }
 
+/// Reads a whole file, unless it has more than `most` bytes.
+pub fn read_bytes(path: &Path, most: u64) -> io::Result<Vec<u8>> {
+    let (file, length) = fs::open(path)?;
+    // A pipe or a device has no length, and may never end.
+    let most = if length == 0 { most.min(LONGEST_STREAM) } else { most };
+    let mut bytes = Vec::new();
+    if length > most || file.take(most.saturating_add(1)).read_to_end(&mut bytes)? as u64 > most {
+        let cause = message!("file-too-long", most = in_bytes(most));
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, cause.to_string()));
+    }
+    Ok(bytes)
+}
+
 /// A file that is not text is an error of the kind [`io::ErrorKind::InvalidData`].
 pub fn read_file(path: &Path) -> io::Result<String> {
-    decode(&crate::platform::fs::read(path)?)
+    read_file_within(path, LONGEST_FILE)
+}
+
+/// The same, for a file of at most so many bytes.
+pub fn read_file_within(path: &Path, most: u64) -> io::Result<String> {
+    decode(&read_bytes(path, most)?)
         .map_err(|error| io::Error::new(io::ErrorKind::InvalidData, error))
 }
 

@@ -31,6 +31,8 @@ const controls = (() => {
       const [element, [left, top, width, height]] = [elementOf(control), control.bounds];
       element.ariaLabel = control.label;
       element.ariaPressed = control.isPressed?.toString() ?? null;
+      element.ariaMultiLine = control.isMultiline ? "true" : null;
+      if (control.value !== null) element.textContent = control.value;
       element.style.cssText = `left: ${left}px; top: ${top}px; width: ${width}px; height: ${height}px`;
       if (control.hasFocus) page.canvas().setAttribute("aria-activedescendant", element.id);
     }

@@ -2,13 +2,10 @@
 //
 //   /chosen/      in memory, until it is read: a file that was picked, dropped or pasted
 //   none          nowhere: writing a bare name hands the file to the user
-//   any other     in localStorage, as text; but a .lock in sessionStorage, which is one tab's alone
-//
-// A tab also has its own saved window in sessionStorage, where no other tab can clear it away.
+//   any other     in storage.js
 
 /* exported files */
 const files = (() => {
-  const PREFIX = "vida:";
   /** The cache of slides that are far into their runs, and how many it keeps. */
   const SLIDES = "vida-slides";
   const MOST_CACHED = 32;
@@ -18,48 +15,8 @@ const files = (() => {
   /** @type {Map<string, Uint8Array>} */
   const chosen = new Map();
   let chosenCount = 0;
-  /** @type {Map<string, string>} What storage would not take, and so lasts only as long as the page. */
-  const unstored = new Map();
   /** @type {Record<string, string> | null} A talk as one file has its site here, gzipped in base 64. */
   const packed = JSON.parse(document.getElementById("site")?.textContent ?? "null");
-
-  /** @param {string} path */
-  const isWindow = (path) => path.startsWith("/data/windows/");
-
-  /**
-   * A browser may refuse all storage, which is then as if empty.
-   * @template T
-   * @param {() => T} use
-   */
-  function ifAllowed(use) {
-    try {
-      return use();
-    } catch {
-      return undefined;
-    }
-  }
-
-  /**
-   * What is stored is the time of writing, a space, and the text.
-   * @param {string} path
-   */
-  const stored = (path) =>
-    unstored.get(path) ??
-    ifAllowed(() => sessionStorage.getItem(PREFIX + path) ?? localStorage.getItem(PREFIX + path)) ?? undefined;
-
-  /** It throws if storage is full or refused. @param {string} path @param {string} text */
-  function store(path, text) {
-    const key = PREFIX + path;
-    if (path.endsWith(".lock")) return sessionStorage.setItem(key, text);
-    if (isWindow(path)) {
-      const own = key.slice(0, key.lastIndexOf("."));
-      const earlier = Object.keys(sessionStorage).filter((it) => it.startsWith(PREFIX) && !it.startsWith(own));
-      earlier.forEach((it) => sessionStorage.removeItem(it));
-      sessionStorage.setItem(key, text);
-      page.remember({ wasSaved: true });
-    }
-    localStorage.setItem(key, text);
-  }
 
   /** @param {string} name @param {Uint8Array<ArrayBuffer>} bytes */
   function download(name, bytes) {
@@ -95,10 +52,7 @@ const files = (() => {
 
     /** @param {string} path */
     read(path) {
-      if (!path.startsWith("/chosen/")) {
-        const text = stored(path);
-        return text === undefined ? text : new TextEncoder().encode(text.slice(text.indexOf(" ") + 1));
-      }
+      if (!path.startsWith("/chosen/")) return storage.get(path)?.bytes;
       const bytes = chosen.get(path);
       chosen.delete(path);
       if (bytes) return bytes;
@@ -106,39 +60,22 @@ const files = (() => {
     },
 
     /** @param {string} path @param {Uint8Array<ArrayBuffer>} bytes */
-    write(path, bytes) {
-      if (!path.startsWith("/")) return download(path, bytes);
-      const text = `${Date.now()} ${new TextDecoder().decode(bytes)}`;
-      try {
-        store(path, text);
-        unstored.delete(path);
-      } catch {
-        if (unstored.size === 0) input.report("unstored");
-        unstored.set(path, text);
-      }
-    },
+    write: (path, bytes) => (path.startsWith("/") ? storage.put(path, bytes) : download(path, bytes)),
 
+    remove: storage.remove,
+    paths: storage.paths,
     /** @param {string} path */
-    remove: (path) => ifAllowed(() => [sessionStorage, localStorage].map((it) => it.removeItem(PREFIX + path))),
-
+    modified: (path) => storage.get(path)?.time,
     /** @param {string} path */
-    modified(path) {
-      const text = stored(path);
-      return text === undefined ? text : parseInt(text);
-    },
+    length: (path) => storage.get(path)?.bytes.length ?? 0,
 
-    paths() {
-      const keys = ifAllowed(() => Object.keys({ ...localStorage, ...sessionStorage })) ?? [];
-      return keys.filter((key) => key.startsWith(PREFIX)).map((key) => key.slice(PREFIX.length));
+    /** To be called within the user's gesture. What they pick is reported as a dropped file is. */
+    choose() {
+      const picker = /** @type {HTMLInputElement} */ (page.element("#picker"));
+      picker.value = "";
+      picker.onchange = () => picker.files?.[0] && take(picker.files[0]).then((file) => input.report({ file }));
+      picker.click();
     },
-
-    /** @returns {Promise<string | undefined>} */
-    choose: () =>
-      new Promise((resolve) => {
-        const picker = Object.assign(document.createElement("input"), { type: "file" });
-        picker.onchange = picker.oncancel = () => resolve(picker.files?.[0] && take(picker.files[0]));
-        picker.click();
-      }),
 
     /** @param {string} name */
     async loadCached(name) {

@@ -42,7 +42,7 @@ const input = (() => {
   function onKey(event) {
     // winit would report it again.
     event.stopPropagation();
-    if (page.hasFailed() || event.isComposing || event.keyCode === 229) return;
+    if (page.hasFailed() || clipboard.isShowing() || event.isComposing || event.keyCode === 229) return;
     const { key, code, repeat, shiftKey, altKey, metaKey } = event;
     // Windows reports AltGr as Ctrl and Alt.
     const ctrlKey = event.ctrlKey && !altKey;
@@ -74,7 +74,7 @@ const input = (() => {
   function receive(data, asStamp) {
     if (data?.files[0]) return void files.take(data.files[0]).then((file) => report({ file }));
     const text = data?.getData("text/plain") ?? "";
-    if (document.activeElement !== keyboard) page.notePaste(text);
+    if (document.activeElement !== keyboard) clipboard.notePaste(text);
     const command = page.isMac() ? { metaKey: true } : { ctrlKey: true };
     if (asStamp && document.activeElement !== keyboard) tap({ key: "V", shiftKey: true, ...command });
     else report({ paste: text });
@@ -95,11 +95,6 @@ const input = (() => {
   addEventListener("drop", (event) => {
     event.preventDefault();
     receive(event.dataTransfer, false);
-  });
-  addEventListener("hashchange", () => {
-    page.element("#status").textContent = "";
-    history.replaceState(null, "");
-    report({ link: location.href });
   });
   // The browser keeps for itself the Escape that leaves full screen. It also leaves that as another tab opens.
   document.addEventListener("fullscreenchange", () => {

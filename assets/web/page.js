@@ -5,6 +5,8 @@ const page = (() => {
   /** A screen whose shorter side is less gets the layout of a phone, in CSS pixels. */
   const PHONE = 500;
   const MIB = 1 << 20;
+  /** A wider word would not fit in egui's atlas, and is squeezed. In pixels. */
+  const WIDEST_WORD = 2000;
 
   /** @param {string} selector */
   const element = (selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
@@ -13,20 +15,13 @@ const page = (() => {
   let hasFailed = false;
   let wantsFullscreen = false;
   let wantsAwake = false;
+  let isAskingToStayAwake = false;
   /** @type {WakeLockSentinel | undefined} */
   let wakeLock;
-  /** @type {string | undefined} What a paste event has just brought. */
-  let pasted;
-
+  
   /** A live region is read out each time that it is written. @param {string} id @param {string} text */
   function say(id, text) {
     if (element(id).textContent !== text) element(id).textContent = text;
-  }
-
-  /** What this entry of the browser's history keeps through a reload. @param {Visit} facts */
-  function remember(facts) {
-    const state = { ...history.state, ...facts };
-    if (JSON.stringify(state) !== JSON.stringify(history.state)) history.replaceState(state, "");
   }
 
   /** Only a key or a touch lets a page fill the screen, so a wish waits for the next. */
@@ -36,18 +31,25 @@ const page = (() => {
     document.documentElement.requestFullscreen?.({ navigationUI: "hide" }).catch(() => {});
   }
 
-  /** A browser takes the lock back whenever the tab is hidden. */
+  /** A browser takes the lock back whenever the tab is hidden, and Safari grants it only within a gesture. */
   async function lockAwake() {
-    if (!wantsAwake || document.hidden) return;
-    const lock = await navigator.wakeLock.request().catch(() => undefined);
-    await wakeLock?.release();
-    wakeLock = lock;
-    if (!wantsAwake) await lock?.release();
+    if (!wantsAwake || document.hidden || isAskingToStayAwake || (wakeLock && !wakeLock.released)) return;
+    isAskingToStayAwake = true;
+    wakeLock = await navigator.wakeLock.request().catch(() => undefined);
+    isAskingToStayAwake = false;
+    if (!wantsAwake) await letSleep();
+  }
+
+  async function letSleep() {
+    const lock = wakeLock;
+    wakeLock = undefined;
+    await lock?.release();
   }
 
   // One key allows one thing, and F4 is to open the presenter's tab.
   addEventListener("keydown", ({ key }) => key === "F4" || enterFullscreen(), true);
   addEventListener("pointerup", enterFullscreen, true);
+  for (const type of ["keydown", "pointerup"]) addEventListener(type, lockAwake, true);
   document.addEventListener("visibilitychange", lockAwake);
 
   const channel = new MessageChannel();
@@ -57,7 +59,6 @@ const page = (() => {
 
   return {
     element,
-    remember,
     canvas: () => element("canvas"),
     /** @param {string} query */
     matches: (query) => matchMedia(query).matches,
@@ -95,7 +96,7 @@ const page = (() => {
     /** @param {boolean} isWanted */
     keepAwake(isWanted) {
       wantsAwake = isWanted && "wakeLock" in navigator;
-      void (wantsAwake ? lockAwake() : wakeLock?.release());
+      void (wantsAwake ? lockAwake() : letSleep());
       return wantsAwake;
     },
 
@@ -105,36 +106,19 @@ const page = (() => {
       page.canvas().ariaLabel = title;
     },
 
-    /** @param {string} text */
-    notePaste(text) {
-      pasted = text;
-    },
-
-    async readClipboard() {
-      const text = pasted;
-      pasted = undefined;
-      return text ?? navigator.clipboard?.readText().catch(() => undefined);
-    },
-
-    /** @param {string} text */
-    writeClipboard: async (text) =>
-      navigator.clipboard?.writeText(text).then(() => true, () => false),
-
-    /** White on nothing, for src/platform/web/letters.rs. @param {string} text @param {number} size */
+    /** A letter or a word in white on nothing, for src/platform/web/letters.rs. @param {string} text @param {number} size */
     drawLetter(text, size) {
       const [margin, side] = [Math.ceil(size / 4), Math.ceil(1.75 * size)];
-      const pen = new OffscreenCanvas(2 * side, side).getContext("2d", { willReadFrequently: true });
+      const room = Math.min((1 + text.length) * side, WIDEST_WORD);
+      const pen = new OffscreenCanvas(room, side).getContext("2d", { willReadFrequently: true });
       if (!pen) return undefined;
       Object.assign(pen, { font: `${size}px sans-serif`, fillStyle: "white" });
-      const [baseline, advance] = [side - 2 * margin, pen.measureText(text).width];
-      const width = Math.min(Math.ceil(advance) + 2 * margin, 2 * side);
-      pen.fillText(text, margin, baseline);
+      const [baseline, advance] = [side - 2 * margin, Math.min(pen.measureText(text).width, room - 2 * margin)];
+      const width = Math.ceil(advance) + 2 * margin;
+      pen.fillText(text, margin, baseline, Math.max(advance, 1));
       const pixels = new Uint8Array(pen.getImageData(0, 0, width, side).data.buffer);
       return { pixels, measures: new Float32Array([-margin, -baseline, width, side, advance]) };
     },
-
-    /** @param {string} deck @param {number} slide */
-    noteSlide: (deck, slide) => remember({ deck, slide }),
 
     /** It is called after each frame. @param {string} status @param {string} notice @param {string} language */
     showStatus(status, notice, language) {

@@ -5,7 +5,10 @@
 
 /* exported presenter */
 const presenter = (() => {
+  /** For how many milliseconds the tab waits for this page to come back. */
+  const PATIENCE = 20_000;
   const unseen = document.createElement("canvas");
+  let title = "";
   /** @type {Window | null} */
   let tab = null;
   /** @type {CanvasRenderingContext2D | null} */
@@ -44,7 +47,7 @@ const presenter = (() => {
     opened.addEventListener("paste", (event) => report({ paste: event.clipboardData?.getData("text/plain") ?? "" }));
     opened.addEventListener("contextmenu", (event) => event.preventDefault());
     opened.addEventListener("resize", () => report({ pointer: null }));
-    opened.addEventListener("pagehide", () => setTimeout(input.wake, 100));
+    opened.addEventListener("pagehide", () => awaitReload(opened, opened.document));
     // While this page is hidden its own timers hardly run.
     const tick = () => {
       if (document.hidden) input.wake();
@@ -53,7 +56,37 @@ const presenter = (() => {
     tick();
   }
 
-  addEventListener("pagehide", () => tab?.close());
+  /** Gives the tab its canvas. @param {Window} opened */
+  function furnish(opened) {
+    const canvas = opened.document.createElement("canvas");
+    opened.document.body.replaceChildren(canvas);
+    opened.document.title = canvas.ariaLabel = title;
+    canvas.style.cssText = "position: fixed; inset: 0; width: 100%; height: 100%; background: #0a0e1c; touch-action: none";
+    pen = canvas.getContext("2d");
+    listen(opened);
+    report({ pointer: null });
+  }
+
+  /** A tab that is left is either closing or reloading, and comes back empty. @param {Window} opened @param {Document} old */
+  function awaitReload(opened, old) {
+    const timer = setInterval(() => {
+      try {
+        const hasReloaded = !opened.closed && opened.document !== old && opened.document.body;
+        if (hasReloaded) furnish(opened);
+        if (hasReloaded || opened.closed) clearInterval(timer);
+      } catch {
+        // It has gone to another site.
+        clearInterval(timer);
+        tab = null;
+      }
+      input.wake();
+    }, 50);
+  }
+
+  // If this page is being reloaded, it finds the tab again by its name. Otherwise the tab closes itself.
+  addEventListener("pagehide", () => {
+    if (tab && !tab.closed) tab.document.body.dataset.closing = String(tab.setTimeout("close()", PATIENCE));
+  });
 
   return {
     canvas: () => unseen,
@@ -61,15 +94,13 @@ const presenter = (() => {
     isClosed: () => tab?.closed ?? true,
     take: () => JSON.stringify(reports.splice(0)),
 
-    /** @param {string} title */
-    open(title) {
-      tab = window.open("", "", "popup,width=1180,height=720");
+    /** @param {string} itsTitle */
+    open(itsTitle) {
+      title = itsTitle;
+      tab = window.open("", "vida-presenter", "popup,width=1180,height=720");
       if (!tab) return false;
-      const canvas = tab.document.body.appendChild(tab.document.createElement("canvas"));
-      tab.document.title = canvas.ariaLabel = title;
-      canvas.style.cssText = "position: fixed; inset: 0; width: 100%; height: 100%; background: #0a0e1c; touch-action: none";
-      pen = canvas.getContext("2d");
-      listen(tab);
+      tab.clearTimeout(Number(tab.document.body.dataset.closing));
+      furnish(tab);
       return true;
     },
 

@@ -1,16 +1,23 @@
 // Starts the program, or says why it cannot run. scripts/web puts this after the other scripts.
 
 async function start() {
-  const ownLanguage = document.getElementById("site")?.lang ?? "";
-  const asked = new URLSearchParams(location.hash.slice(1)).get("lang");
-  const codes = [asked ?? "", ownLanguage, ...navigator.languages].map((it) => it.slice(0, 2).toLowerCase());
-  document.documentElement.lang = codes.find((code) => ["en", "es"].includes(code)) ?? "en";
+  // A talk as one file has its own language, which comes after the first script.
+  chooseLanguage();
   if (!navigator.gpu) return page.showFailure("", true);
 
-  await wasm_bindgen({ module_or_path: files.ofSite("vida.wasm") });
+  const [program, loading] = [files.ofSite("vida.wasm"), storage.load()];
+  try {
+    await wasm_bindgen({ module_or_path: program });
+  } catch (error) {
+    // A file that is cut short or is some other page does not compile.
+    const hasArrived = await program.then((it) => WebAssembly.validate(it), () => false);
+    if (hasArrived) throw error;
+    return showFailedDownload();
+  }
   const talk = files.isPacked ? await (await files.request("talk.toml")).text() : undefined;
+  await Promise.all([loading, locks.refresh()]);
   input.listen(wasm_bindgen.wake);
-  wasm_bindgen.start(location.href, talk, ownLanguage, JSON.stringify(history.state));
+  wasm_bindgen.start(location.href, talk, document.getElementById("site")?.lang ?? "", visits.present());
   page.canvas().focus();
   if (!files.isPacked) navigator.serviceWorker?.register("worker.js").catch(() => {});
 }

@@ -5,12 +5,18 @@ declare const wasm_bindgen: {
   wake(): void;
 };
 
-/** What an entry of the browser's history remembers, as src/page.rs reads it. */
-interface Visit {
-  wasSaved?: boolean;
-  deck?: string;
-  slide?: number;
+/** What an entry of the browser's history holds. */
+interface Entry {
+  /** It is the same for an entry and for that of a sheet above it. */
+  key: number;
+  isSheet?: boolean;
+  /** As src/app/visit.rs writes it. */
+  visit?: string;
 }
+
+/** These are in index.html. */
+declare function showFailedDownload(): void;
+declare function chooseLanguage(): void;
 
 /** As src/platform/web/controls.rs writes it. */
 interface Control {
@@ -19,6 +25,8 @@ interface Control {
   label: string;
   bounds: [left: number, top: number, width: number, height: number];
   isPressed: boolean | null;
+  value: string | null;
+  isMultiline: boolean;
   hasFocus: boolean;
 }
 

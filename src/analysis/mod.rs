@@ -21,7 +21,7 @@ pub mod sweep;
 mod tests;
 
 pub use activity::active_places;
-pub use following::{follow_ships, ship_velocity};
+pub use following::{census_around, follow_ships, objects_at, ship_velocity};
 pub use graph::Graph;
 pub use isolation::{Predecessor, isolate};
 pub use origin::first_appearance;

@@ -1,14 +1,15 @@
-//! Keeps where the player is: in memory for a lost GPU, and among the saved windows for a crash.
+//! Keeps where the player is: in memory for a lost GPU, and among the saved worlds for later.
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use async_lock::Mutex;
+use async_lock::{Mutex, RwLock};
 use web_time::Instant;
 
-use super::saved_windows::{self, Leftover, SavedWindow};
+use super::keeping::{Change, Keeping};
+use super::saved_worlds::{self, Kind, SavedWorld, Writer};
 use super::storage::StorageError;
-use crate::platform::{self, Task};
+use crate::platform::{self, Task, Tasks};
 use crate::player::{Bookmark, BookmarkKey, Notice, Player, WindowCommand};
 use crate::scene::{Deck, Scene};
 use crate::words::{Message, Worded, message};
@@ -52,9 +53,16 @@ pub struct Autosave {
     /// What to go on from if the GPU is lost.
     pub latest: Vec<Arc<Scene>>,
     /// What [`WindowCommand::Resume`] opens.
-    pub earlier: Option<Vec<Arc<Scene>>>,
-    file: Option<Arc<Mutex<SavedWindow>>>,
-    browsing: Option<Task<(Option<Leftover>, Vec<StorageError>)>>,
+    pub earlier: Option<SavedWorld>,
+    pub keeping: Keeping,
+    /// The slide and the step at which the last save was begun.
+    pub saved_place: Option<(usize, usize)>,
+    browsing: Option<Task<(Option<SavedWorld>, Vec<StorageError>)>>,
+    /// The world as its last change left it, until that is saved. Another world may take its place before then.
+    unsaved: Option<Bookmark>,
+    /// The last saves of worlds that have been left. Each holds a read lock until it is done.
+    leaving: Tasks<Result<(), AutosaveError>>,
+    leaving_lock: Arc<RwLock<()>>,
     saving: Option<Task<Saved>>,
     /// Whether the save under way is only a periodic one, which a save of an edit may cancel.
     is_routine: bool,
@@ -65,21 +73,27 @@ pub struct Autosave {
     problem: Option<Notice>,
 }
 
-fn fresh_file() -> Option<Arc<Mutex<SavedWindow>>> {
-    saved_windows::folder().ok().map(|folder| Mutex::new(SavedWindow::new(&folder)).into())
-}
-
 impl Autosave {
     pub fn new(first: Arc<Scene>) -> Self {
-        let browsing = Task::spawn(async |_| {
-            let (mut problems, folder) = (Vec::new(), saved_windows::folder().ok());
-            (folder.and_then(|it| saved_windows::browse(&it, |it| problems.push(it))), problems)
+        // A page has no command that resumes, and is never told that it is being closed.
+        let browsing = (!platform::IS_BROWSER).then(|| {
+            Task::spawn(async |_| {
+                let (mut problems, folder) = (Vec::new(), saved_worlds::folder().ok());
+                (
+                    folder.and_then(|it| saved_worlds::leftover(&it, |it| problems.push(it))),
+                    problems,
+                )
+            })
         });
         Self {
             latest: vec![first],
             earlier: None,
-            file: fresh_file(),
-            browsing: Some(browsing),
+            keeping: Keeping::default(),
+            saved_place: None,
+            browsing,
+            unsaved: None,
+            leaving: Tasks::default(),
+            leaving_lock: Arc::default(),
             saving: None,
             is_routine: false,
             saved: None,
@@ -103,15 +117,17 @@ impl Autosave {
         let mut notices = Vec::new();
         if let Some((leftover, problems)) = Task::take_ended(&mut self.browsing) {
             notices.extend(problems.into_iter().map(Notice::of_error));
-            // A page is always cut off.
-            if leftover.as_ref().is_some_and(|leftover| leftover.was_cut_off)
-                && !platform::IS_BROWSER
-            {
+            if leftover.as_ref().is_some_and(|leftover| leftover.was_cut_off) {
                 let notice = Notice::from(message!("window-cut-off"));
                 notices.push(notice.offering(message!("resume"), WindowCommand::Resume));
             }
-            self.earlier = leftover.map(|leftover| leftover.scenes);
+            self.earlier = leftover;
         }
+        self.follow(player);
+        let failures = self.leaving.take_ended().into_iter().filter_map(Result::err);
+        let failures =
+            failures.filter(|it| !matches!(it, AutosaveError::World(_))).map(Notice::of_error);
+        notices.extend(failures.filter(|it| self.problem.as_ref() != Some(it)));
         if let Some(Saved { scenes, took, outcome }) = Task::take_ended(&mut self.saving) {
             self.latest = scenes;
             if let Some((_, next)) = &mut self.saved {
@@ -131,6 +147,34 @@ impl Autosave {
         notices
     }
 
+    /// Keeps each change until it is saved, and turns to another file when the world needs one.
+    pub fn follow(&mut self, player: &Player) {
+        let Some(change) = player.provenance().and_then(|it| self.keeping.look_at(it)) else {
+            return;
+        };
+        if let Change::To(file) = change {
+            if let Some(bookmark) =
+                self.unsaved.take().filter(|_| self.keeping.kind() > Kind::Given)
+            {
+                self.save(bookmark);
+            }
+            let (saving, writer) = (self.saving.take(), self.keeping.turn_to(file));
+            let guard = self.leaving_lock.try_read_arc();
+            self.leaving.push(Task::spawn(async move |_| {
+                let _guard = guard;
+                finish(saving, writer).await
+            }));
+            self.saved = None;
+        }
+        self.unsaved = player.bookmark();
+    }
+
+    /// Ends once the worlds that have been left so far can be read back.
+    pub fn flushed(&self) -> impl Future<Output = ()> + Send + use<> {
+        let lock = self.leaving_lock.clone();
+        async move { drop(lock.write().await) }
+    }
+
     fn begin(&mut self, player: &Player, now: Instant) {
         let Some(bookmark) = player.bookmark() else { return self.schedule(now) };
         let is_routine = self.saved.as_ref().is_some_and(|(it, _)| {
@@ -143,7 +187,8 @@ impl Autosave {
                 self.schedule(now)
             }
             _ => {
-                self.is_routine = is_routine;
+                (self.is_routine, self.saved_place) =
+                    (is_routine, Some((player.slides.place, player.slides.step)));
                 self.saved = Some((bookmark.key.clone(), now + AFTER_TIME));
                 self.save(bookmark);
             }
@@ -151,43 +196,58 @@ impl Autosave {
     }
 
     fn save(&mut self, bookmark: Bookmark) {
-        let (file, mut scenes) = (self.file.clone(), self.latest.clone());
+        let (writer, kind, mut scenes) =
+            (self.keeping.writer.clone(), self.keeping.kind(), self.latest.clone());
+        self.unsaved = None;
         // The one that gives way is dropped first, so that it cannot land after this.
         self.saving = None;
         self.saving = Some(Task::spawn(async move |_| {
             let started = Instant::now();
-            let outcome = write(bookmark, &mut scenes, file.as_deref()).await;
+            let outcome = write(bookmark, &mut scenes, writer.as_deref(), kind).await;
             Saved { scenes, took: started.elapsed(), outcome }
         }));
     }
 
     /// Leaves what has been saved to be resumed later, and goes on from `fresh` in another file.
     pub fn start_afresh(&mut self, fresh: Arc<Scene>) {
-        self.earlier = Some(std::mem::replace(&mut self.latest, vec![fresh]));
-        (self.saving, self.saved, self.file) = (None, None, fresh_file());
+        let scenes = std::mem::replace(&mut self.latest, vec![fresh]);
+        self.earlier =
+            self.keeping.file.clone().map(|file| SavedWorld { file, scenes, was_cut_off: false });
+        (self.saving, self.saved, self.unsaved, self.keeping) = Default::default();
     }
 
     /// Saves for the last time.
     pub async fn close(&mut self, player: &Player, was_cut_off: bool) -> Result<(), AutosaveError> {
+        self.follow(player);
         if let Some(bookmark) = player.bookmark() {
             self.save(bookmark);
         }
-        let outcome = match self.saving.take() {
-            Some(saving) => saving.wait().await.outcome,
-            None => Ok(()),
-        };
-        if let Some(file) = self.file.as_ref().filter(|_| !was_cut_off) {
-            file.lock().await.close();
-        }
-        outcome
+        self.flushed().await;
+        finish(self.saving.take(), self.keeping.writer.take().filter(|_| !was_cut_off)).await
     }
+}
+
+/// Waits for the last save to a file, and lets go of that.
+async fn finish(
+    saving: Option<Task<Saved>>,
+    writer: Option<Arc<Mutex<Writer>>>,
+) -> Result<(), AutosaveError> {
+    let outcome = match saving {
+        Some(saving) => saving.wait().await.outcome,
+        None => Ok(()),
+    };
+    if let Some(writer) = writer {
+        writer.lock().await.close();
+    }
+    outcome
 }
 
 /// Brings `scenes` up to date with the bookmark, and writes them. A world that it lacks stays as it was.
 async fn write(
     mut bookmark: Bookmark,
     scenes: &mut Vec<Arc<Scene>>,
-    file: Option<&Mutex<SavedWindow>>,
+    file: Option<&Mutex<Writer>>,
+    kind: Kind,
 ) -> Result<(), AutosaveError> {
     let is_whole = bookmark.lighten();
     let fresh = bookmark.into_scenes().await.map_err(|error| match error {
@@ -200,6 +260,6 @@ async fn write(
     let mut file = file.ok_or(StorageError::NoFolder)?.lock().await;
     // A save that has given way ends here.
     platform::yield_now().await;
-    file.save(&text)?;
+    file.save(&text, kind)?;
     if is_whole { Ok(()) } else { Err(AutosaveError::TooLarge) }
 }

@@ -3,6 +3,7 @@
 use super::deck_file::DeckChange;
 use super::{App, Stage};
 use crate::pattern::format::Apgcode;
+use crate::platform;
 use crate::player::{CaptureFor, Command, Event, Notice, SlideCommand, UndoCommand, WindowCommand};
 use crate::words::{Message, message};
 
@@ -14,6 +15,11 @@ impl App {
         if command.label() != Message::NOTHING {
             log::debug!("command: {}", command.label());
         }
+        if command.copies() {
+            platform::prepare_to_copy();
+        }
+        // The command may put another world in the place of one whose last change has not been saved.
+        self.autosave.follow(&self.player);
         self.interface.on_command(&command);
         match &command {
             Command::Window(command) => self.execute_own(command.clone()),
@@ -42,12 +48,13 @@ impl App {
             WindowCommand::SaveObject(kind) => self.save_object(kind),
             WindowCommand::ExportCensus => self.save_census(),
             WindowCommand::Resume => match self.autosave.earlier.clone() {
-                Some(scenes) => {
-                    self.autosave.latest = scenes.clone();
-                    self.player.execute(SlideCommand::ShowSaved(scenes));
-                }
+                Some(world) => self.resume(world),
                 None => self.notify(message!("nothing-to-resume")),
             },
+            WindowCommand::ToggleRecent if self.interface.recent.is_open() => self.list_recent(),
+            WindowCommand::OpenRecent(path) => self.open_recent(path),
+            WindowCommand::RemoveRecent(path) => self.remove_recent(path),
+            WindowCommand::RestoreRecent(path, text) => self.restore_recent(path, text),
             WindowCommand::AddSlide => self.capture(CaptureFor::NewSlide, Self::add_slide),
             WindowCommand::AddStep if self.player.slides.count() == 0 => {
                 self.execute_own(WindowCommand::AddSlide)
@@ -69,7 +76,7 @@ impl App {
             WindowCommand::SavePage => {
                 self.capture(CaptureFor::Link, |app, it| app.save_page(Some(it)))
             }
-            WindowCommand::SaveDeck(deck) => self.save_copy_of(deck),
+
             WindowCommand::Export => self.capture(CaptureFor::Export, Self::choose_export),
             WindowCommand::CancelExport => {
                 self.exporting.cancel();
@@ -88,6 +95,7 @@ impl App {
             WindowCommand::Quit => self.stage = Stage::Quitting,
             // These are the interface's alone.
             WindowCommand::Ask(_)
+            | WindowCommand::ToggleRecent
             | WindowCommand::ToggleAbout
             | WindowCommand::ToggleGraph
             | WindowCommand::ToggleLibrary

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use glam::UVec3;
 
-use super::saved_windows::{self, Leftover};
-use super::{Settings, deck_file, kept_deck};
+use super::visit::{Return, Visit};
+use super::{Settings, deck_file};
 use crate::gpu::{Capacity, GpuError, Preference};
 use crate::overlay::caveats;
 use crate::platform::{self, Device};
@@ -27,11 +27,15 @@ pub struct Launch {
     pub scene: Scene,
     /// The deck that it is a slide of, and which.
     pub deck: Option<(Arc<Deck>, usize)>,
-    /// The worlds of an earlier window, to show in its place.
-    pub resumes: Option<Vec<Arc<Scene>>>,
+    /// An earlier visit, to return to in its place.
+    pub returns: Option<Return>,
+    /// Whether it comes from a link, and so takes the place of none of the user's worlds.
+    pub is_link: bool,
     /// Whether the usual soup takes its place if it cannot be shown, as it does a link's.
     pub has_fallback: bool,
     pub deck_path: Option<PathBuf>,
+    /// The deck that the page itself holds, if it is a talk in one file.
+    pub own_deck: Option<Arc<Deck>>,
     pub language: Language,
     /// For every slide, in place of its own.
     pub palette: Option<PaletteName>,
@@ -62,9 +66,11 @@ impl Launch {
         Self {
             scene,
             deck: None,
-            resumes: None,
+            returns: None,
+            is_link: false,
             has_fallback: false,
             deck_path: None,
+            own_deck: None,
             language: language.unwrap_or_else(|| settings.language()),
             palette: None,
             presents: false,
@@ -121,7 +127,10 @@ impl Launch {
         language: Option<Language>,
     ) -> Self {
         let language = language.or(Link::language_of(text));
-        let usual = Self::showing(usual_scene(&settings), settings, language);
+        let usual = Self {
+            is_link: Link::names_scene(text),
+            ..Self::showing(usual_scene(&settings), settings, language)
+        };
         let follow = |link: Link| {
             let is_blank = !link.has_scene && flags.is_empty();
             let resolved = (!is_blank).then(|| link.resolve(flags, slide)).transpose()?;
@@ -149,27 +158,26 @@ impl Launch {
     /// Opens the usual soup, and says why.
     pub(super) fn fall_back(&mut self, error: AppError) {
         self.scene = usual_scene(&self.settings);
-        (self.deck, self.deck_path, self.resumes, self.presents) = (None, None, None, false);
+        (self.deck, self.deck_path, self.returns, self.presents) = (None, None, None, false);
         self.notices = vec![Notice::of_error(message!("cannot-show-scene", error))];
     }
 
-    /// Goes on from the last window's worlds, as a page does. That had its own `deck` open, or else
-    /// this one, at the slide in that `place`.
+    /// Goes on from a visit, as a page does, if its world or its deck is still there.
     #[allow(dead_code, reason = "only a page resumes unasked")]
-    pub fn resuming(mut self, deck: Option<PathBuf>, place: usize) -> Self {
-        let tell = |problem| self.notices.push(Notice::of_error(problem));
-        let leftover = saved_windows::folder().ok().and_then(|it| saved_windows::browse(&it, tell));
-        if let Some((deck, path)) = deck.and_then(|path| Some((kept_deck::read(&path)?, path))) {
-            self.deck = Some((deck.into(), place));
-            self.deck_path = Some(path).filter(|path| path != kept_deck::TOUR);
+    pub fn resuming(mut self, visit: Visit) -> Self {
+        let mut problems = Vec::new();
+        let returns = visit.read(
+            || self.deck.as_ref().map(|it| it.0.clone()),
+            |it| problems.push(Notice::of_error(it)),
+        );
+        if let Some(returns) = returns {
+            let slide = returns.deck.as_ref().and_then(|it| it.scenes().nth(returns.place.slide));
+            let first = returns.world.as_ref().map(|it| &*it.scenes[0]).or(slide);
+            self.scene = first.unwrap_or(&self.scene).clone();
+            (self.deck, self.presents, self.has_fallback) = (None, false, true);
+            self.returns = Some(returns);
         }
-        if let Some(Leftover { scenes, .. }) = leftover {
-            (self.scene, self.has_fallback) = (Scene::clone(&scenes[0]), true);
-            self.resumes = Some(scenes);
-            self.deck.iter_mut().for_each(|deck| deck.1 = place);
-        } else if let Some(scene) = self.deck.as_ref().and_then(|it| it.0.pages.get(it.1)) {
-            self.scene = Scene::clone(&scene.scene);
-        }
+        self.notices.extend(problems);
         self
     }
 }

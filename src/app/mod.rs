@@ -8,16 +8,20 @@ mod event_loop;
 mod exporting;
 mod files;
 mod icon;
-mod kept_deck;
+mod interacting;
+mod keeping;
 mod launch;
 mod links;
 mod monitors;
+mod passes;
 mod presenter;
 mod presenting;
 mod previews;
+mod recent;
 mod recovery;
-mod saved_windows;
+mod saved_worlds;
 mod screen;
+mod self_check;
 mod settings;
 mod status;
 mod storage;
@@ -27,6 +31,9 @@ mod title;
 pub mod tuning;
 mod turns;
 mod ui;
+mod visit;
+
+use std::sync::Arc;
 
 use web_time::Instant;
 use winit::event_loop::ActiveEventLoop;
@@ -35,6 +42,7 @@ use autosave::Autosave;
 pub use event_loop::run;
 use exporting::Exporting;
 use files::Files;
+use keeping::Origin;
 pub use launch::{AppError, Launch};
 use presenting::Presenting;
 use recovery::Recovery;
@@ -44,9 +52,11 @@ use status::Status;
 use talks::Talk;
 use turns::Visibility;
 use ui::Interface;
+pub use visit::Visit;
 
-use crate::platform::{self, Task};
+use crate::platform::{self, Folder, ScreenReader, Task};
 use crate::player::{AtlasCommand, EditCommand, ExploreCommand, Notice, Player, SlideCommand};
+use crate::scene::Deck;
 use crate::words::{Message, Worded};
 use crate::world::WorldError;
 
@@ -63,9 +73,15 @@ struct App {
     settings: Settings,
     visibility: Visibility,
     status: Status,
+    /// What was last stored for a page with no link to go on from.
+    last_visit: Option<Visit>,
+    /// See [`Launch::own_deck`].
+    own_deck: Option<Arc<Deck>>,
     /// Whether the usual soup takes the place of a first scene that cannot be shown.
     has_fallback: bool,
-    needs_calibration: bool,
+    /// Whether the GPU has yet to be calibrated, or in a page to be checked.
+    needs_trial: bool,
+    checking: Option<Task<Option<Message>>>,
     calibration: Option<Task<Result<(), WorldError>>>,
     /// Says a line on the terminal.
     tell: fn(&str),
@@ -86,7 +102,7 @@ enum Stage {
 impl App {
     fn open(
         event_loop: &ActiveEventLoop,
-        screen: Screen,
+        mut screen: Screen,
         mut launch: Launch,
     ) -> Result<Self, AppError> {
         let gpu = screen.gpu.clone();
@@ -103,6 +119,7 @@ impl App {
             launch.monitor.map(|it| monitors::find(&names, it)).transpose()?;
         interface.window.monitors = names;
         gpu.caveat().inspect(|caveat| tell(caveat));
+        screen.reader = Some(ScreenReader::new(event_loop, &screen.window));
         screen.window.set_visible(true);
         platform::fit_in(&screen.window);
 
@@ -113,22 +130,19 @@ impl App {
         let mut player =
             Player::new(&gpu, scene.clone(), screen.format(), viewport, reduced_motion);
         (player.slides.language, player.slides.palette) = (launch.language, launch.palette);
-        let autosave = Autosave::new(scene.clone().into());
-        match (launch.deck, launch.resumes) {
-            (Some((deck, place)), None) => {
-                interface.turn_to_talk();
-                player.execute(SlideCommand::OpenDeck(deck, place));
-                // Flags may have changed it.
-                player.execute(SlideCommand::Show(scene.into()));
-            }
-            (deck, Some(scenes)) => {
-                player.execute(SlideCommand::ShowSaved(scenes));
-                if let Some((deck, place)) = deck {
-                    interface.turn_to_talk();
-                    player.execute(SlideCommand::UpdateDeck { deck, place, restages: false });
-                }
-            }
-            (None, None) => {}
+        player.explorer.hunting.folder = storage::path_of(Folder::LocalData, "hunts").ok();
+        let scene = Arc::new(scene);
+        let mut autosave = Autosave::new(scene.clone());
+        if launch.is_link {
+            autosave.keeping.expect(scene.clone(), Origin::Link);
+        }
+        if let Some((deck, place)) = launch.deck {
+            interface.turn_to_talk();
+            player.execute(SlideCommand::OpenDeck(deck, place));
+            // Flags may have changed it.
+            player.execute(SlideCommand::ShowAsSlide(scene));
+        } else {
+            player.execute(SlideCommand::Show(scene));
         }
         if launch.presents {
             player.execute(SlideCommand::Present);
@@ -150,16 +164,20 @@ impl App {
             visibility: Visibility::default(),
             status: Status::default(),
             has_fallback: launch.has_fallback,
-            needs_calibration: !gpu.is_calibrated(),
+            needs_trial: !gpu.is_calibrated(),
+            checking: None,
+            last_visit: None,
+            own_deck: launch.own_deck,
             calibration: None,
             tell,
             repaint: Some(Instant::now()),
             stage: Stage::Open,
         };
-        match launch.deck_path {
-            Some(path) if kept_deck::is_copy(&path) => app.talk.kept = Some(path),
-            Some(path) => _ = app.keep_deck_in(path),
-            None => {}
+        if let Some(path) = launch.deck_path {
+            app.keep_deck_in(path);
+        }
+        if let Some(returns) = launch.returns {
+            app.return_to(returns);
         }
         Ok(app)
     }

@@ -4,6 +4,7 @@ use egui::{TextureId, Ui};
 use web_time::Instant;
 use winit::event_loop::ActiveEventLoop;
 
+use super::passes::{Passes, has_urgent};
 use super::screen::Screen;
 use super::swap_chain::{Frame, SwapChain};
 use crate::fonts;
@@ -16,6 +17,7 @@ pub struct Presenter {
     swap_chain: SwapChain,
     pub window: SecondWindow,
     context: egui::Context,
+    passes: Passes,
     painter: Painter,
     /// The audience's frame, and what egui calls it.
     live: Option<(HeldPicture, TextureId)>,
@@ -36,7 +38,16 @@ impl Presenter {
             wgpu::PresentMode::AutoNoVsync,
         )?;
         let painter = Painter::new(&screen.gpu, swap_chain.format());
-        Some(Self { swap_chain, window, context, painter, live: None, frame: None, repaint: None })
+        Some(Self {
+            swap_chain,
+            window,
+            context,
+            passes: Passes::default(),
+            painter,
+            live: None,
+            frame: None,
+            repaint: None,
+        })
     }
 
     /// `show` is given the audience's frame. Nothing is laid out while the window cannot be drawn.
@@ -60,13 +71,22 @@ impl Presenter {
         };
         self.repaint = None;
         self.frame = frame.map(|frame| {
-            let mut output = self.context.run_ui(input, |ui| show(ui, live));
-            let platform = std::mem::take(&mut output.platform_output);
-            let layer = Layer::of(&self.context, output);
+            let (layer, platform) = self.passes.frame(&self.context, input, |ui| show(ui, live));
             self.repaint = Instant::now().checked_add(layer.repaint_after);
             (frame, Some(layer), platform)
         });
         Ok(())
+    }
+
+    pub fn has_urgent_input(&mut self) -> bool {
+        self.live.is_some() && has_urgent(self.window.pending_input())
+    }
+
+    pub fn run_unseen(&mut self, mut show: impl FnMut(&mut Ui, TextureId)) {
+        let Some((_, live)) = self.live else { return };
+        let output =
+            self.passes.unseen(&self.context, self.window.take_input(), |ui| show(ui, live));
+        self.window.take_output(output);
     }
 
     /// Where the audience's frame is to be drawn.
@@ -89,7 +109,8 @@ impl Presenter {
     pub fn present(&mut self) {
         if let Some((frame, _, output)) = self.frame.take() {
             self.swap_chain.present(frame);
-            self.window.end_frame(output);
+            self.window.take_output(output);
+            self.window.end_frame();
         }
     }
 }

@@ -4,13 +4,15 @@ use std::time::Duration;
 
 use web_time::Instant;
 
+use super::keeping::Origin;
 use super::launch::usual_scene;
 use super::screen::{Connection, Screen};
 use super::{App, AppError};
 use crate::gpu::GpuError;
 use crate::platform::Task;
 use crate::player::{
-    AtlasCommand, EditCommand, ExploreCommand, Notice, Player, SlideCommand, WindowCommand,
+    AtlasCommand, EditCommand, ExploreCommand, Notice, Player, SlideCommand, TalkPlace, TalkReturn,
+    WindowCommand,
 };
 use crate::rule::Rule;
 use crate::scene::{Look, Preset, Scene, Setup, Start};
@@ -60,7 +62,9 @@ impl App {
             recovery.due = Some(now + PAUSE);
             return;
         };
+        let reader = self.screen.reader.take();
         self.screen = Screen::new(connection);
+        self.screen.reader = reader;
         self.interface.forget_context();
         let failure = recovery.failure.take().filter(|_| recovery.recent.len() == PERSISTENT.0);
         if failure.is_some() {
@@ -98,15 +102,23 @@ impl App {
         player.execute(EditCommand::SetBrush(old.editor.brush));
         player.execute(AtlasCommand::SetFavourites(old.atlas.page.favourites.clone()));
         player.execute(ExploreCommand::SetWhenSettled(old.explorer.when_settled));
-        player.execute(SlideCommand::ShowSaved(scenes));
-        if let Some(deck) = slides.deck.clone() {
-            player.execute(SlideCommand::UpdateDeck { deck, place: slides.place, restages: false });
+        player.explorer.hunting.folder = old.explorer.hunting.folder.clone();
+        let place = old.talk_place();
+        // The bookmark may be of an earlier slide or step, and then says nothing of this one.
+        let is_of_slide = self.autosave.saved_place == Some((place.slide, place.step));
+        let place = TalkPlace {
+            is_presenting: place.is_presenting && goes_on,
+            is_on_slide: place.is_on_slide && is_of_slide && goes_on,
+            ..place
+        };
+        if goes_on {
+            self.autosave.keeping.expect(scenes[0].clone(), Origin::Same);
         }
-        if slides.is_presenting && goes_on {
-            player.execute(SlideCommand::Present);
-            player.execute(SlideCommand::GoToSlide(slides.place));
-            player.execute(SlideCommand::GoToStep(slides.step));
-        }
+        player.execute(SlideCommand::Return(TalkReturn {
+            deck: slides.deck.clone(),
+            place,
+            saved: scenes,
+        }));
         self.player = player;
     }
 }

@@ -10,12 +10,13 @@ use winit::raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
 use winit::window::{Fullscreen, Window};
 
 use super::icon::icon;
+use super::passes::{Passes, has_urgent};
 use super::swap_chain::{Frame, SwapChain};
 use super::{AppError, tuning};
 use crate::fonts;
 use crate::gpu::{self, Gpu, Preference};
 use crate::overlay::{Layer, Painter};
-use crate::platform::{self, Task};
+use crate::platform::{self, ScreenReader, Task};
 
 const FIRST_SIZE: LogicalSize<f64> = LogicalSize::new(1280.0, 800.0);
 /// The most of a small screen that it first takes, to leave room for a title bar and a task bar.
@@ -46,6 +47,9 @@ pub struct Screen {
     pub instance: wgpu::Instance,
     swap_chain: SwapChain,
     input: egui_winit::State,
+    passes: Passes,
+    /// It has to be made before the window is shown, so it outlives a GPU.
+    pub reader: Option<ScreenReader>,
     pub painter: Painter,
     title: String,
 }
@@ -119,7 +123,18 @@ impl Screen {
         let input =
             egui_winit::State::new(context, egui::ViewportId::ROOT, &window, scale, None, side);
         swap_chain.resize(pixels_of(&window));
-        Self { window, gpu, target, instance, swap_chain, input, painter, title: String::new() }
+        Self {
+            window,
+            gpu,
+            target,
+            instance,
+            swap_chain,
+            input,
+            passes: Passes::default(),
+            reader: None,
+            painter,
+            title: String::new(),
+        }
     }
 
     /// Starts opening another GPU. This one can no longer draw.
@@ -173,7 +188,12 @@ impl Screen {
             // Weston would leave room for a frame that is only hidden, and push the picture aside.
             self.window.set_decorations(self.window.fullscreen().is_none());
         }
+        self.reader.iter_mut().for_each(|it| it.take_event(&self.window, event));
         self.input.on_window_event(&self.window, event).repaint
+    }
+
+    pub fn has_urgent_input(&self) -> bool {
+        self.size().min_element() > 0 && has_urgent(&self.input.egui_input().events)
     }
 
     fn is_on_wayland(&self) -> bool {
@@ -190,18 +210,31 @@ impl Screen {
     }
 
     pub fn lay_out(&mut self, show: impl FnMut(&mut egui::Ui)) -> Layer {
-        let context = self.input.egui_ctx().clone();
+        let input = self.begin_pass();
+        let (layer, output) = self.passes.frame(self.input.egui_ctx(), input, show);
+        self.end_pass(output);
+        layer
+    }
+
+    pub fn run_unseen(&mut self, show: impl FnMut(&mut egui::Ui)) {
+        let input = self.begin_pass();
+        let output = self.passes.unseen(self.input.egui_ctx(), input, show);
+        self.end_pass(output);
+    }
+
+    fn begin_pass(&mut self) -> egui::RawInput {
         let mut input = self.input.take_egui_input(&self.window);
         // A page's text fields have the keyboard while an unseen one of the browser's has the focus.
         input.focused |= platform::IS_BROWSER;
         let pixels = egui::Vec2::from(self.size().as_vec2().to_array());
-        let points = pixels / egui_winit::pixels_per_point(&context, &self.window);
+        let points = pixels / egui_winit::pixels_per_point(self.input.egui_ctx(), &self.window);
         input.screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, points));
-        let mut output = context.run_ui(input, show);
-        platform::show_controls(&context, &output.platform_output);
-        self.input
-            .handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
-        Layer::of(&context, output)
+        input
+    }
+
+    fn end_pass(&mut self, mut output: egui::PlatformOutput) {
+        self.reader.iter_mut().for_each(|it| it.show(self.input.egui_ctx(), &mut output));
+        self.input.handle_platform_output(&self.window, output);
     }
 
     pub fn present(&mut self, frame: Frame) {

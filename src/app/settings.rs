@@ -10,7 +10,7 @@ use toml::{Table, Value};
 use web_time::Instant;
 
 use super::storage::{self, StorageError};
-use crate::platform::{self, Folder};
+use crate::platform::{self, Folder, fs};
 use crate::player::{
     AtlasCommand, Command, EditCommand, ExploreCommand, LookCommand, PlaybackCommand, Player,
     SlideCommand, WhenSettled,
@@ -21,6 +21,7 @@ use crate::text;
 use crate::words::{Language, Message};
 
 const VERSION: i64 = 1;
+const MOST_DECKS: usize = 20;
 /// They are saved once they have stayed the same for this long.
 const QUIET_TIME: Duration = Duration::from_millis(if platform::IS_BROWSER { 100 } else { 500 });
 
@@ -109,13 +110,35 @@ impl Settings {
         self.set("site", site.to_string().into());
     }
 
-    /// The deck that a page had open last.
+    /// The deck that a page had open last, as version 1 of a browser's storage says.
     pub fn deck(&self) -> Option<PathBuf> {
         self.get("deck")
     }
 
-    pub fn set_deck(&mut self, path: &Path) {
-        self.set("deck", path.display().to_string().into());
+    /// The latest first.
+    pub fn recent_decks(&self) -> Vec<PathBuf> {
+        let all = self.table.get("recent-decks").and_then(Value::as_array).into_iter().flatten();
+        all.filter_map(|it| Some(it.as_str()?.into())).collect()
+    }
+
+    pub fn note_deck(&mut self, path: &Path) {
+        let (path, others) = (fs::absolute(path), self.recent_decks());
+        if others.first() != Some(&path) {
+            self.set_recent_decks(
+                [&path].into_iter().chain(others.iter().filter(|it| **it != path)),
+            );
+        }
+    }
+
+    pub fn forget_deck(&mut self, path: &Path) {
+        self.set_recent_decks(self.recent_decks().iter().filter(|it| *it != path));
+    }
+
+    fn set_recent_decks<'a>(&mut self, paths: impl Iterator<Item = &'a PathBuf>) {
+        self.set(
+            "recent-decks",
+            Vec::from_iter(paths.take(MOST_DECKS).map(|it| it.display().to_string())).into(),
+        );
     }
 
     pub fn brush(&self) -> u32 {

@@ -39,6 +39,6 @@ impl App {
         let notice = notices.latest().map(|it| it.sentence(slides.language)).or(caption);
         let status = Vec::from_iter(said).join(". ");
         platform::show_status(&status, &notice.unwrap_or_default(), slides.language);
-        self.note_slide();
+        self.note_visit();
     }
 }

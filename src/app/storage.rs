@@ -43,6 +43,19 @@ pub fn write(path: &Path, text: &str) -> Result<(), StorageError> {
     Ok(Output::update(path, |out| out.write_all(text.as_bytes()))?)
 }
 
+/// That path, or else the first that `is_free` with a number after its name: `talk-2.toml`.
+pub fn free_path(path: &Path, is_free: impl Fn(&Path) -> bool) -> PathBuf {
+    let [stem, extension] =
+        [path.file_stem(), path.extension()].map(|it| it.unwrap_or_default().to_string_lossy());
+    let numbered =
+        (2..).map(|number: u64| path.with_file_name(format!("{stem}-{number}.{extension}")));
+    [path.into()]
+        .into_iter()
+        .chain(numbered)
+        .find(|it| is_free(it))
+        .expect("numbers do not run out")
+}
+
 /// Gives a damaged file a name that nothing reads, and returns what to tell the user.
 pub fn set_aside(path: PathBuf, damage: Message) -> StorageError {
     let named = |number: u32| PathBuf::from(format!("{}.damaged-{number}", path.display()));

@@ -1,16 +1,18 @@
 //! The open deck in the window: its file, and what follows from each change to it.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::App;
 use super::deck_file::{self, DeckChange, DeckFile, DeckReport, check_fits};
 use super::files::{name_of, saved_notice};
+use super::storage::{self, StorageError};
 use crate::overlay::caveats;
-use crate::platform::{self, Output};
+use crate::platform::{self, Folder, Output, fs};
 use crate::player::{Command, Notice, SlideCommand, WindowCommand};
 use crate::scene::{Deck, Revision, Scene};
+use crate::text;
 use crate::words::{Message, format_despite_name, message};
 
 #[derive(Default)]
@@ -20,14 +22,26 @@ pub struct Talk {
     closed: Vec<DeckFile>,
     /// What Undo means, if the last thing done was to a slide.
     pub undo: Option<Command>,
-    /// Where a browser keeps the open deck, if it does.
-    pub kept: Option<PathBuf>,
 }
 
 impl Talk {
+    /// Of the open deck, if it has a file.
+    pub fn path(&self) -> Option<&Path> {
+        self.file.as_ref().map(|it| it.disk.path.as_path())
+    }
+
     pub fn is_saving(&self) -> bool {
         self.file.iter().chain(&self.closed).any(DeckFile::is_saving)
     }
+}
+
+/// A page cannot reach the user's file again, so it keeps a copy among its own decks. That replaces none of them.
+fn keep_copy(original: &Path, deck: &Deck) -> Result<PathBuf, StorageError> {
+    let wanted = storage::path_of(Folder::Documents, &name_of(original))?;
+    let path = storage::free_path(&wanted, |it| {
+        !fs::exists(it) || text::read_file(it).is_ok_and(|it| it == deck.text)
+    });
+    storage::write(&path, &deck.text).map(|()| path)
 }
 
 impl App {
@@ -38,25 +52,21 @@ impl App {
         self.tell_of_deck(&deck);
         self.interface.turn_to_talk();
         self.execute(SlideCommand::OpenDeck(deck.clone(), 0));
-        if platform::IS_BROWSER {
-            self.keep_copy_of(&deck);
-        } else {
-            self.keep_deck_in(path);
+        match if platform::IS_BROWSER { keep_copy(&path, &deck) } else { Ok(path) } {
+            Ok(path) => _ = self.keep_deck_in(path),
+            Err(error) => self.report(error),
         }
     }
 
     /// Makes that the file of the open deck, or of an empty one.
     pub(super) fn keep_deck_in(&mut self, path: PathBuf) -> &mut DeckFile {
         let deck = self.player.slides.deck.clone().unwrap_or_else(|| Deck::empty().into());
-        if platform::IS_BROWSER {
-            self.note_kept_deck(path.clone());
-        }
+        self.settings.note_deck(&path);
         self.talk.file.insert(DeckFile::keep(path, deck, self.screen.gpu.capacity))
     }
 
     pub(super) fn close_deck_file(&mut self) {
         self.talk.closed.extend(self.talk.file.take());
-        self.talk.kept = None;
     }
 
     fn tell_of_deck(&mut self, deck: &Deck) {
@@ -68,7 +78,7 @@ impl App {
     }
 
     /// Leaves the open deck and its file as they are.
-    pub(super) fn save_copy_of(&mut self, deck: Arc<Deck>) {
+    fn save_copy_of(&mut self, deck: Arc<Deck>) {
         self.ask(message!("save-deck-title"), Some("talk.toml".into()), |app, path| {
             app.save(async move || {
                 Output::save(&path, |out| out.write_all(deck.portable_text().as_bytes()))?;
@@ -135,6 +145,7 @@ impl App {
                     self.show_revised(&revision, before, after)
                 }
                 DeckReport::Saved(path, deck) => {
+                    self.settings.note_deck(&path);
                     self.notify(saved_notice(&path, format_despite_name(&path, "TOML", &["toml"])));
                     self.player.execute(SlideCommand::UpdateDeck { deck, place, restages: true });
                 }
@@ -180,10 +191,11 @@ impl App {
             }
         };
         self.player.execute(SlideCommand::UpdateDeck { deck, place, restages });
-        if let Revision::AddSteps { after, steps } = revision
-            && after.slide == place
-        {
-            self.player.execute(SlideCommand::CountStep(after.step + steps.len()));
-        }
+        let step = match revision {
+            Revision::Insert(..) | Revision::Replace(..) => 0,
+            Revision::AddSteps { after, steps } if after.slide == place => after.step + steps.len(),
+            _ => return,
+        };
+        self.player.execute(SlideCommand::CountStep(step));
     }
 }

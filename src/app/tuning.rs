@@ -20,7 +20,7 @@ struct Record {
     shape: Shape,
 }
 
-fn key(gpu: &Gpu) -> String {
+pub(super) fn key(gpu: &Gpu) -> String {
     format!("Vida {} on {}, {}", env!("CARGO_PKG_VERSION"), gpu.name(), gpu.driver())
 }
 

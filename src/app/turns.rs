@@ -9,10 +9,10 @@ use winit::window::WindowId;
 
 use super::swap_chain::Frame;
 use super::title::title;
-use super::{App, AppError, monitors, tuning};
+use super::{App, AppError, monitors, self_check, tuning};
 use crate::gpu::Class;
 use crate::overlay::Layer;
-use crate::platform::{self, PageEvent, Task};
+use crate::platform::{self, Task};
 use crate::player::{Next, WindowCommand};
 use crate::words::message;
 
@@ -37,6 +37,7 @@ impl App {
             if self.presenting.presenter.as_mut().is_some_and(|it| it.window.take_event(id, event))
             {
                 self.repaint = Some(Instant::now());
+                self.answer_input();
             }
             return Ok(());
         }
@@ -60,23 +61,13 @@ impl App {
             }
             _ => {}
         }
-        // Keys and the pointer go to egui, and `draw` makes commands of them in the next frame.
+        // A page's keys may have come before this event.
+        self.take_page_events();
         if self.screen.take_event(event) {
             self.repaint = Some(Instant::now());
         }
+        self.answer_input();
         Ok(())
-    }
-
-    fn take_page_events(&mut self) {
-        for event in platform::take_page_events() {
-            match event {
-                PageEvent::Input(event) => self.screen.take_input(event),
-                PageEvent::Unstored => self.report(message!("unstored")),
-                PageEvent::File(path) => self.open_file(path),
-                PageEvent::Link(address) => self.follow_address(address),
-            }
-            self.repaint = Some(Instant::now());
-        }
     }
 
     /// Acts on the values of the window's own tasks that have ended.
@@ -87,6 +78,9 @@ impl App {
         }
         self.collect_deck_files();
         self.collect_export();
+        if let Some(Some(warning)) = Task::take_ended(&mut self.checking) {
+            self.report(warning);
+        }
         if let Some(Err(error)) = Task::take_ended(&mut self.calibration) {
             self.report(message!("cannot-calibrate", error));
         }
@@ -113,7 +107,12 @@ impl App {
         // The slide that the audience is waiting for comes first.
         let has_preview = !self.player.is_working()
             && previews.keep_up(&self.screen.gpu, &self.player.slides, &setting);
-        if has_preview || self.presenting.presenter.as_mut().is_some_and(|it| it.window.has_input())
+        if has_preview
+            || self
+                .presenting
+                .presenter
+                .as_mut()
+                .is_some_and(|it| !it.window.pending_input().is_empty())
         {
             self.repaint = Some(now);
         }
@@ -223,8 +222,13 @@ impl App {
 
     /// What can wait until the first world is on screen. Calibration also waits for the end of a talk.
     fn prepare_ahead(&mut self) {
-        // A browser compiles in its queue, and the world would stand still meanwhile.
+        // A browser compiles in its queue, and the world would stand still meanwhile. So it is only checked.
         if platform::IS_BROWSER {
+            if std::mem::take(&mut self.needs_trial) {
+                let gpu = self.screen.gpu.clone();
+                self.checking =
+                    Some(Task::spawn(async move |_| self_check::check_once(&gpu).await));
+            }
             return;
         }
         self.player.compile_ahead();
@@ -232,7 +236,7 @@ impl App {
         let is_unnoticed = self.screen.gpu.capacity.class != Class::Software;
         if is_unnoticed
             && !self.player.slides.is_presenting
-            && std::mem::take(&mut self.needs_calibration)
+            && std::mem::take(&mut self.needs_trial)
         {
             let gpu = self.screen.gpu.clone();
             self.calibration =

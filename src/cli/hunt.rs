@@ -14,32 +14,22 @@ use super::{Failure, print, tell};
 use crate::analysis::hunt::{Find, Findings, Hunt, Soups};
 use crate::gpu::Gpu;
 use crate::platform::Output;
+use crate::platform::fs::Lock;
 use crate::scene::Request;
-use crate::text;
+
 use crate::words::{Count, format_despite_name, message};
 
 /// A kill loses at most this much work.
 const SAVE_INTERVAL: Duration = Duration::from_secs(5);
-/// Of a file that is taken for a hunt. A billion soups make about a thousandth of it.
-const LONGEST_FILE: u64 = 1 << 30;
 /// The summary shows so many of the commonest objects, and of the rarest.
 const SHOWN: usize = 15;
 
 pub fn hunt(arguments: &HuntArguments) -> Result<(), Failure> {
     let output = arguments.output.as_deref().filter(|&path| path != Path::new("-"));
-    if let Some(path) = output {
-        if Output::is_stream(path) {
-            return Err(Failure::Input(format!(
-                "{}: a hunt is saved again and again, which needs a plain file",
-                path.display()
-            )));
-        }
-        Output::create(path)?;
-        format_despite_name(path, "JSON", &["json"]).inspect(tell);
-    }
+    let _lock = output.map(claim).transpose()?;
     let (findings, stop) = match arguments.seeds.clone() {
         Some(seeds) => run(arguments, seeds, output)?,
-        None => (merge(&arguments.merge)?, None),
+        None => (merge(&arguments.merge, output)?, None),
     };
     save(&findings, output)?;
     let is_json = arguments.json || output != arguments.output.as_deref();
@@ -51,28 +41,48 @@ fn refusal(path: &Path, problem: impl std::fmt::Display) -> Failure {
     Failure::Input(format!("{}: {problem}", path.display()))
 }
 
-fn read(path: &Path) -> Result<Findings, Failure> {
-    if path.metadata().is_ok_and(|file| file.len() > LONGEST_FILE) {
-        return Err(refusal(path, "it is too large to be a hunt"));
+/// Refuses a file that cannot be written, or that another hunt is writing.
+fn claim(path: &Path) -> Result<Lock, Failure> {
+    if Output::is_stream(path) {
+        return Err(refusal(path, "a hunt is saved again and again, which needs a plain file"));
     }
-    let text =
-        text::read_file(path).map_err(|cause| refusal(path, format!("cannot be read: {cause}")))?;
-    Findings::from_json(&text).map_err(|problem| refusal(path, problem))
+    Output::create(path)?;
+    format_despite_name(path, "JSON", &["json"]).inspect(tell);
+    let lock = Lock::claim(path)
+        .map_err(|cause| Failure::Other(message!("cannot-write", path, cause).to_string()))?;
+    lock.ok_or_else(|| {
+        refusal(
+            path,
+            "another hunt is writing it: give each its own --output, and then --merge them",
+        )
+    })
+}
+
+fn read(path: &Path) -> Result<Findings, Failure> {
+    Findings::read(path).map_err(|problem| refusal(path, problem))
+}
+
+/// The hunt that is in the output file already, if that is there and not empty.
+fn earlier_in(output: Option<&Path>) -> Result<Option<(&Path, Findings)>, Failure> {
+    let path = output.filter(|path| path.metadata().is_ok_and(|file| file.len() > 0));
+    path.map(|path| Ok((path, read(path)?))).transpose()
 }
 
 fn save(findings: &Findings, path: Option<&Path>) -> Result<(), Failure> {
-    let write = |path| {
-        Output::update(path, |out| {
-            std::io::Write::write_all(out, (findings.to_json() + "\n").as_bytes())
-        })
-    };
-    Ok(path.map_or(Ok(()), write)?)
+    Ok(path.map_or(Ok(()), |path| findings.save(path))?)
 }
 
-fn merge(paths: &[PathBuf]) -> Result<Findings, Failure> {
+/// A hunt that is in the output file is added too, unless the others have all its soups.
+fn merge(paths: &[PathBuf], output: Option<&Path>) -> Result<Findings, Failure> {
     let mut all = read(&paths[0])?;
     for path in &paths[1..] {
         all.add(read(path)?).map_err(|mismatch| refusal(path, mismatch))?;
+    }
+    if let Some((path, earlier)) = earlier_in(output)?.filter(|(_, it)| !all.includes(it)) {
+        let soups = Count(earlier.soup_count());
+        all.add(earlier)
+            .map_err(|it| refusal(path, format!("its own hunt would be lost, as {it}")))?;
+        tell(&format!("keeping the {soups} soups that were in {}", path.display()));
     }
     Ok(all)
 }
@@ -100,9 +110,9 @@ fn run(
     output: Option<&Path>,
 ) -> Result<(Findings, Option<Failure>), Failure> {
     let mut findings = Findings::none(soups(arguments)?);
-    if let Some(path) = output.filter(|path| path.metadata().is_ok_and(|file| file.len() > 0)) {
+    if let Some((path, earlier)) = earlier_in(output)? {
         findings
-            .add(read(path)?)
+            .add(earlier)
             .map_err(|mismatch| refusal(path, format!("cannot go on from it, as {mismatch}")))?;
         tell(&format!(
             "going on from the {} soups in {}",

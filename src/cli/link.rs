@@ -4,11 +4,12 @@ use super::arguments::LinkArguments;
 use super::source::Input;
 use super::{Failure, print, tell};
 use crate::app::Settings;
-use crate::scene::{Deck, Slide};
+use crate::scene::{Notes, Slide};
 use crate::words::message;
 
 pub fn link(arguments: &LinkArguments) -> Result<(), Failure> {
-    let LinkArguments { world, look, base, generations, stop_after } = arguments;
+    let LinkArguments { world, look, base, generations, stop_after, notes } = arguments;
+    let notes = Notes::included_if(*notes);
     let flags = Slide { stop_after: *stop_after, ..world.keys().over(&look.keys()) };
     let input = Input::open(world.file.as_deref(), world.slide, flags, &world.gpu)?;
     let mut settings = Settings::load();
@@ -18,10 +19,9 @@ pub fn link(arguments: &LinkArguments) -> Result<(), Failure> {
     let (place, language) = (input.source.place, look.lang.or(input.language));
     let slides = input.source.deck.as_ref().map_or(1, |deck| deck.pages.len());
     let link = if slides > 1 && world.slide.is_none() {
-        let deck = Deck::read_within(input.deck_text(false, *generations)?, &|| u64::MAX);
-        site.link_to_deck(&deck.map_err(Failure::input)?, place, language)
+        site.link_to_deck(&*input.deck(false, *generations)?, place, language, notes)
     } else {
-        site.link_to(&input.scene(place)?.later(*generations), language)
+        site.link_to(&input.later_scene(place, *generations)?, language, notes)
     };
     print(&link.map_err(|error| Failure::input(message!("no-link", error)))?)?;
 

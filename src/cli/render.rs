@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use pollster::FutureExt;
 
-use super::arguments::{GpuArguments, RenderArguments};
+use super::arguments::RenderArguments;
 use super::headless::Headless;
 use super::progress::{self, Bar};
 use super::source::Input;
 use super::{Failure, tell};
 use crate::app::Settings;
 use crate::export::{self, Export, Footage, Format, Setting};
-use crate::scene::{NoSlide, Scene, Slide, Source};
+use crate::scene::{NoSlide, Notes, Scene, Slide, Source};
 use crate::timeline::Cache;
 use crate::view::{Background, Finish};
 use crate::words::Language;
@@ -20,7 +20,9 @@ use crate::words::Language;
 pub fn render(arguments: &RenderArguments) -> Result<(), Failure> {
     let RenderArguments { world, look, output, .. } = arguments;
     let open = || {
-        Input::open(world.file.as_deref(), world.slide, world.keys().over(&look.keys()), &world.gpu)
+        let flags = world.keys().over(&look.keys());
+        let input = Input::open(world.file.as_deref(), world.slide, flags, &world.gpu)?;
+        input.check_output(output).map(|()| input)
     };
     if arguments.each_step && Format::of(output).ok() != Some(Format::Pdf) {
         return Err(Failure::input("--each-step is for a PDF: a clip takes the steps anyway"));
@@ -52,7 +54,7 @@ pub fn render(arguments: &RenderArguments) -> Result<(), Failure> {
         .filter(|_| source.deck.is_none())
         .map(|soup| format!(", seed {}", soup.seed));
     let footage = match &arguments.move_to {
-        Some(target) => Footage::Move(first, destination(source, target, &world.gpu)?),
+        Some(target) => Footage::Move(first, destination(source, target, arguments)?),
         None if arguments.loops => Footage::Loop(first),
         None if arguments.each_step => {
             let places = if is_whole_deck { 0..slides } else { source.place..source.place + 1 };
@@ -103,24 +105,30 @@ fn render_page(input: &Input, arguments: &RenderArguments) -> Result<(), Failure
     if arguments.samples.is_some()
         || arguments.background != Background::Backdrop
         || arguments.supports
-        || arguments.notes
         || arguments.step.is_some()
     {
         return Err(Failure::input(
-            "--samples, --background, --supports, --notes and --step are not for a page",
+            "--samples, --background, --supports and --step are not for a page",
         ));
     }
-    let deck = input.deck_text(world.slide.is_some(), *generations)?;
-    export::write_page(output, site, &deck, look.lang.or(input.language)).block_on()?;
+    let deck = input.deck(world.slide.is_some(), *generations)?;
+    let (notes, language) = (Notes::included_if(arguments.notes), look.lang.or(input.language));
+    export::write_page(output, site.as_deref(), (&deck, notes), language).block_on()?;
     tell(&format!("wrote {}", output.display()));
     Ok(())
 }
 
 /// A slide of the source's deck, or the first of another file.
-fn destination(source: &Source, target: &Path, gpu: &GpuArguments) -> Result<Arc<Scene>, Failure> {
+fn destination(
+    source: &Source,
+    target: &Path,
+    arguments: &RenderArguments,
+) -> Result<Arc<Scene>, Failure> {
     let number = target.to_str().and_then(|text| text.parse::<usize>().ok());
     let Some((number, deck)) = number.zip(source.deck.as_ref()) else {
-        return Input::open(Some(target), None, Slide::default(), gpu)?.scene(0).map(Arc::new);
+        let input = Input::open(Some(target), None, Slide::default(), &arguments.world.gpu)?;
+        input.check_output(&arguments.output)?;
+        return input.scene(0).map(Arc::new);
     };
     let page = number.checked_sub(1).and_then(|place| deck.pages.get(place));
     let missing = || Failure::input(NoSlide { number, count: deck.pages.len() });

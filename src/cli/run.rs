@@ -42,6 +42,10 @@ pub fn run(arguments: &RunArguments) -> Result<(), Failure> {
     let stdout_is_taken = check_outputs(arguments)?;
     let world = &arguments.world;
     let input = Input::open(world.file.as_deref(), world.slide, world.keys(), &world.gpu)?;
+    [&arguments.output, &arguments.populations]
+        .into_iter()
+        .flatten()
+        .try_for_each(|it| input.check_output(it))?;
     let scene = input.scene_at(input.source.place, arguments.step)?;
     let setup = &scene.setup;
     if arguments.seeds.is_some() && setup.soup().is_none() {
@@ -50,7 +54,8 @@ pub fn run(arguments: &RunArguments) -> Result<(), Failure> {
     if arguments.census {
         census::suits(&scene.opening_rule()).map_err(Failure::input)?;
     }
-    let writer = arguments.output.as_deref().map(|path| Writer::for_path(path, &setup.rule));
+    let writer =
+        arguments.output.as_deref().map(|path| Writer::for_path(path, &scene.opening_rule()));
     let writer = writer.transpose().map_err(Failure::input)?.unwrap_or_default();
     progress::catch_interrupts();
     let create = |path: &Option<PathBuf>| path.as_deref().map(Output::create).transpose();

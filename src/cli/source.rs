@@ -2,7 +2,7 @@
 
 use std::cell::LazyCell;
 use std::fmt::Display;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use pollster::FutureExt;
@@ -10,11 +10,11 @@ use pollster::FutureExt;
 use super::arguments::GpuArguments;
 use super::progress::Bar;
 use super::{Failure, tell};
-use crate::export::Document;
+use crate::export::{self, Document};
 use crate::pattern::format::{Apgcode, NO_BUDGET};
 use crate::pattern::library;
 use crate::platform::Output;
-use crate::scene::{Deck, Link, Look, Scene, Slide, Source};
+use crate::scene::{Deck, Link, Look, Scene, Slide, Source, check_generations};
 use crate::words::{Language, Worded, message};
 
 #[derive(Default)]
@@ -24,6 +24,8 @@ pub struct Input {
     pub is_deck_file: bool,
     /// The one that a link asks for.
     pub language: Option<Language>,
+    /// The pictures and the deck that were read, which no output may replace.
+    sources: Vec<PathBuf>,
 }
 
 /// The text of a FILE argument that is a link, and not a file's name.
@@ -33,6 +35,38 @@ pub fn link_in(path: Option<&Path>) -> Option<&str> {
 
 impl Input {
     pub fn open(
+        path: Option<&Path>,
+        slide: Option<u32>,
+        flags: Slide,
+        gpu: &GpuArguments,
+    ) -> Result<Self, Failure> {
+        let mut input = Self::read(path, slide, flags, gpu)?;
+        let Source { deck, flags, .. } = &input.source;
+        input.sources.extend(flags.image.as_ref().map(PathBuf::from));
+        input.sources.extend(deck.iter().flat_map(|deck| deck.images()));
+        input.sources.extend(path.filter(|_| input.is_deck_file).map(PathBuf::from));
+        Ok(input)
+    }
+
+    /// Refuses an output that would replace a picture or a deck that it is made from, also as one of its frames.
+    pub fn check_output(&self, output: &Path) -> Result<(), Failure> {
+        let is_replaced = |source: &&PathBuf| {
+            let frame = export::frame_number(source).map(|number| export::numbered(output, number));
+            frame
+                .as_deref()
+                .into_iter()
+                .chain([output])
+                .any(|it| Output::is_same_file([source, it]))
+        };
+        self.sources.iter().find(is_replaced).map_or(Ok(()), |source| {
+            Err(Failure::Input(format!(
+                "{} is read, and would be replaced: write to another file",
+                source.display()
+            )))
+        })
+    }
+
+    fn read(
         path: Option<&Path>,
         slide: Option<u32>,
         flags: Slide,
@@ -49,7 +83,7 @@ impl Input {
             }
             source.follow(&link, slide).map_err(|it| refusal(&it))?;
             let language = link.language;
-            return Ok(Self { source, is_deck_file: false, language });
+            return Ok(Self { source, language, ..Self::default() });
         }
         let Some(path) = path else { return Ok(Self { source, ..Self::default() }) };
         if let Some(code) =
@@ -88,7 +122,7 @@ impl Input {
                 source.turn_to(deck.into(), slide).map_err(|it| refusal(&it))?
             }
         }
-        Ok(Self { source, is_deck_file, language: None })
+        Ok(Self { source, is_deck_file, ..Self::default() })
     }
 
     /// The scene of a slide, with its notices told on the terminal.
@@ -110,16 +144,24 @@ impl Input {
         })
     }
 
-    /// The text of a deck of all its slides, or of the one that `is_chosen`, so many `generations`
-    /// later. Unless that or a flag changes them, it is the deck's own.
-    pub fn deck_text(&self, is_chosen: bool, generations: u64) -> Result<String, Failure> {
+    /// The scene of a slide, opened so many `generations` later, for a link or a deck to hold.
+    pub fn later_scene(&self, place: usize, generations: u64) -> Result<Scene, Failure> {
+        let scene = self.scene(place)?.later(generations);
+        check_generations("generations", scene.generations).map_err(Failure::input)?;
+        Ok(scene)
+    }
+
+    /// A deck of all its slides, or of the one that `is_chosen`, so many `generations` later. Unless that or a
+    /// flag changes them, it is the deck itself.
+    pub fn deck(&self, is_chosen: bool, generations: u64) -> Result<Arc<Deck>, Failure> {
         let Source { deck, place, flags, .. } = &self.source;
         let places = match deck.as_ref().filter(|_| !is_chosen) {
-            Some(deck) if generations == 0 && flags.is_empty() => return Ok(deck.portable_text()),
+            Some(deck) if generations == 0 && flags.is_empty() => return Ok(deck.clone()),
             Some(deck) => 0..deck.pages.len(),
             None => *place..place + 1,
         };
-        let scenes = places.map(|place| self.scene(place).map(|it| it.later(generations)));
-        Ok(Deck::text_of(&scenes.collect::<Result<Vec<_>, _>>()?))
+        let scenes = places.map(|place| self.later_scene(place, generations));
+        let text = Deck::text_of(&scenes.collect::<Result<Vec<_>, _>>()?);
+        Ok(Deck::read_within(text, NO_BUDGET).map_err(Failure::input)?.into())
     }
 }

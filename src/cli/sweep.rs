@@ -11,6 +11,7 @@ use super::progress::{self, Bar};
 use super::{Failure, tell};
 use crate::analysis::sweep::{self, Outcome};
 use crate::export::Plot;
+use crate::pattern::format::RuleInWorld;
 use crate::platform::Output;
 use crate::rule::{Counts, Rule};
 use crate::scene::{Request, RequestError, RuleArgument, Setup, Share, Size, Soup, Start};
@@ -23,6 +24,20 @@ const USUAL_SIDES: [u32; 2] = [128, 32];
 /// Of a file of rules.
 const LONGEST_FILE: u64 = 64 << 20;
 
+/// The world of one rule, which is run with every soup.
+struct Subject {
+    setup: Setup,
+    /// Whether its rule was given with a size, so that it may differ from another in that alone.
+    has_own_size: bool,
+}
+
+impl Subject {
+    fn label(&self) -> RuleInWorld {
+        let Setup { rule, size, edges, .. } = self.setup;
+        RuleInWorld { rule, world: self.has_own_size.then_some((size, edges)) }
+    }
+}
+
 pub fn sweep(arguments: &SweepArguments) -> Result<(), Failure> {
     let SweepArguments { seeds, generations, output, .. } = arguments;
     let worlds = worlds(arguments)?;
@@ -32,43 +47,42 @@ pub fn sweep(arguments: &SweepArguments) -> Result<(), Failure> {
     let mut table = Output::create(output)?;
     let picture = arguments.plot.as_deref().map(Output::create).transpose()?;
     let mut headless = Headless::open(&arguments.gpu)?;
-    let mut shapes = worlds
-        .chunk_by(|a, b| (a.size, a.edges, a.rule.states) == (b.size, b.edges, b.rule.states));
-    shapes.try_for_each(|alike| World::check_fits(&headless.gpu.capacity, &alike[0]))?;
+    let shape = |Subject { setup, .. }: &Subject| (setup.size, setup.edges, setup.rule.states);
+    let mut shapes = worlds.chunk_by(|a, b| shape(a) == shape(b));
+    shapes.try_for_each(|alike| World::check_fits(&headless.gpu.capacity, &alike[0].setup))?;
 
     let soups = || densities.iter().flat_map(|it| seeds.clone().map(|seed| Soup::even(it.0, seed)));
-    let mut setups = worlds
-        .iter()
-        .flat_map(|world| soups().map(|soup| Setup { start: Start::Soup(soup), ..world.clone() }))
-        .peekable();
+    let mut runs =
+        worlds.iter().flat_map(|world| soups().map(move |soup| (world, soup))).peekable();
     let total =
         (worlds.len() * densities.len()) as f64 * ((seeds.end() - seeds.start()) as f64 + 1.0);
     let (mut plot, mut done, bar) =
         (picture.as_ref().map(|_| Plot::new(*generations)), 0, Bar::share());
-    let mut is_read =
-        write(&mut table, |out| writeln!(out, "rule,soup,seed,generation,population,changed"))?;
-    while let Some(next) = setups.peek().filter(|_| is_read || plot.is_some()) {
-        let company = sweep::company_for(&headless.gpu, next);
-        let some = Vec::from_iter(setups.by_ref().take(company));
+    let mut is_read = write(&mut table, "rule,soup,seed,generation,population,changed\n")?;
+    while let Some((next, _)) = runs.peek().filter(|_| is_read || plot.is_some()) {
+        let company = sweep::company_for(&headless.gpu, &next.setup);
+        let seeded = |(world, soup): (&Subject, Soup)| Setup {
+            start: Start::Soup(soup),
+            ..world.setup.clone()
+        };
+        let batch = Vec::from_iter(runs.by_ref().take(company));
+        let some = Vec::from_iter(batch.iter().copied().map(seeded));
         let progress = bar.progress.part(done as f64 / total, (done + some.len()) as f64 / total);
         let outcomes = headless.with_retries(None, |gpu| {
             Ok(progress::wait(sweep::run(gpu, &some, *generations, worlds.len() == 1, &progress))??)
         });
-        let outcomes = match outcomes {
-            // The rows so far are worth keeping.
-            Err(stop @ (Failure::Interrupted(_) | Failure::Input(_))) => {
-                if is_read {
-                    table.finish()?;
-                }
-                return Err(after_rows(stop, done));
-            }
-            other => other?,
-        };
-        let mut rows = some.iter().zip(&outcomes);
-        plot.iter_mut()
-            .for_each(|plot| rows.clone().for_each(|(setup, outcome)| plot.add(setup, outcome)));
-        is_read = is_read
-            && write(&mut table, |out| rows.try_for_each(|row| write_row(out, row, *generations)))?;
+        let outcomes = outcomes.map_err(|stop| after_rows(stop, done))?;
+        let mut rows = String::new();
+        for (((world, soup), setup), outcome) in batch.iter().zip(&some).zip(&outcomes) {
+            let label = world.label();
+            plot.iter_mut().for_each(|plot| plot.add(label, setup, outcome));
+            rows += &row(label, soup, *generations, outcome);
+        }
+        is_read = is_read && write(&mut table, &rows)?;
+        if is_read {
+            // From here on a kill loses only the rows that are being worked out.
+            table.publish()?;
+        }
         done += some.len();
     }
     drop(bar);
@@ -87,38 +101,34 @@ fn after_rows(stop: Failure, rows: usize) -> Failure {
     let kept = format!("after {} rows, which are kept", Count(rows as u64));
     match stop {
         Failure::Input(cause) => Failure::Input(format!("stopped {kept}: {cause}")),
-        _ => Failure::Interrupted(format!("interrupted {kept}")),
+        Failure::Interrupted(_) => Failure::Interrupted(format!("interrupted {kept}")),
+        other => other,
     }
 }
 
 /// Returns whether anyone is still reading. A reader that has seen enough, such as `head`, is no failure.
-fn write(
-    table: &mut Output,
-    rows: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> Result<bool, Failure> {
+///
+/// The rows go to the system in one call, so that a kill leaves no part of one.
+fn write(table: &mut Output, rows: &str) -> Result<bool, Failure> {
     let mut is_read = true;
     table.write(|out| {
-        let written = rows(out).and_then(|()| out.flush());
+        let written = out.write_all(rows.as_bytes()).and_then(|()| out.flush());
         is_read = !written.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::BrokenPipe);
         if is_read { written } else { Ok(()) }
     })?;
     Ok(is_read)
 }
 
-fn write_row(
-    out: &mut dyn Write,
-    (setup, outcome): (&Setup, &Outcome),
+fn row(
+    label: RuleInWorld,
+    Soup { density, seed, .. }: &Soup,
     generation: u64,
-) -> io::Result<()> {
-    let (rule, Soup { density, seed, .. }) =
-        (setup.rule.to_string(), setup.soup().expect("each is a soup"));
-    // A 3D rule has commas, and no rule has quotes.
+    outcome: &Outcome,
+) -> String {
+    let (rule, Outcome { population, changed }) = (label.to_string(), outcome);
+    // A 3D rule or a size has commas, and no rule has quotes.
     let quote = if rule.contains(',') { "\"" } else { "" };
-    writeln!(
-        out,
-        "{quote}{rule}{quote},{density},{seed},{generation},{},{}",
-        outcome.population, outcome.changed
-    )
+    format!("{quote}{rule}{quote},{density},{seed},{generation},{population},{changed}\n")
 }
 
 fn check_outputs(
@@ -137,32 +147,34 @@ fn check_outputs(
 }
 
 /// One for each rule, as `vida run` would make it.
-fn worlds(arguments: &SweepArguments) -> Result<Vec<Setup>, Failure> {
+fn worlds(arguments: &SweepArguments) -> Result<Vec<Subject>, Failure> {
     let world = |rule: Option<RuleArgument>| {
-        let has_size =
-            arguments.size.is_some() || rule.as_ref().is_some_and(|it| it.topology().is_some());
+        let has_own_size = rule.as_ref().is_some_and(|it| it.topology().is_some());
         let (size, edges, density) = (arguments.size, arguments.edges, Some(Share(0.0)));
         let (mut setup, notices) =
             Request { rule, size, edges, density, seed: Some(0), ..Request::default() }
                 .resolve()?;
         notices.iter().for_each(tell);
-        if !has_size {
+        if !has_own_size && size.is_none() {
             setup.size = Size::Side(USUAL_SIDES[usize::from(setup.rule.is_3d())])
                 .cells(setup.rule.dimensions());
         }
-        Ok::<_, RequestError>(setup)
+        Ok::<_, RequestError>(Subject { setup, has_own_size })
     };
     let typed = arguments.rule.iter().map(|rule| world(Some(rule.clone())).map_err(Failure::input));
     let mut worlds = typed.collect::<Result<Vec<_>, _>>()?;
     match arguments.rules.as_deref() {
         Some(all) if all.as_os_str().eq_ignore_ascii_case("all") => {
-            let life = world(None).map_err(Failure::input)?;
+            let life = world(None).map_err(Failure::input)?.setup;
             if life.rule.is_3d() {
                 return Err(Failure::input("--rules all means the 2D rules, but the size is 3D"));
             }
             let rules =
                 (0..1 << 18).map(|bits| Rule::planar(Counts(bits >> 9), Counts(bits & 511)));
-            worlds.extend(rules.map(|rule| Setup { rule, ..life.clone() }));
+            worlds.extend(rules.map(|rule| Subject {
+                setup: Setup { rule, ..life.clone() },
+                has_own_size: false,
+            }));
         }
         Some(path) => {
             for (line, rule) in rules_in(path)? {
@@ -180,11 +192,8 @@ fn worlds(arguments: &SweepArguments) -> Result<Vec<Setup>, Failure> {
 /// Each with the number of its line. A spreadsheet may have put it in quotes, under a heading.
 fn rules_in(path: &Path) -> Result<Vec<(usize, RuleArgument)>, Failure> {
     let refusal = |problem: &str| Failure::Input(format!("{}: {problem}", path.display()));
-    if path.metadata().is_ok_and(|file| file.len() > LONGEST_FILE) {
-        return Err(refusal("a file of rules has at most 64 MiB"));
-    }
-    let text =
-        text::read_file(path).map_err(|cause| refusal(&format!("cannot be read: {cause}")))?;
+    let text = text::read_file_within(path, LONGEST_FILE)
+        .map_err(|cause| refusal(&format!("cannot be read: {cause}")))?;
     let rule_in = |(number, line): (usize, &str)| {
         let rule =
             line.split('#').next()?.trim().trim_end_matches([',', ';']).trim_matches('"').trim();

@@ -7,7 +7,7 @@ use super::source::{Input, link_in};
 use super::{Failure, tell};
 use crate::app::{self, Launch, Settings};
 use crate::player::Notice;
-use crate::scene::{Deck, Slide};
+use crate::scene::{Deck, Link, Slide};
 use crate::words::{Language, message};
 
 pub fn open(
@@ -66,7 +66,7 @@ fn launch(
 ) -> Result<Launch, Failure> {
     if let Some(text) = link_in(path) {
         let mut launch = Launch::of_link(text, slide, flags, Settings::load(), language);
-        if !text.contains('#') {
+        if Link::fragment_of(text).is_empty() {
             launch.notices.push(Notice::of_error(message!("link-without-scene")));
         }
         return Ok(launch);

@@ -43,8 +43,7 @@ impl Export {
         }
         let size = self.checked_size(gpu, format, &mut tell)?;
         let is_still = format == Format::Png
-            && matches!(self.footage, Footage::Scene(_))
-            && self.frames.is_none_or(|it| it == 1);
+            && matches!(&self.footage, Footage::Scene(scene) if self.frames.is_none_or(|it| it == 1 && scene.steps.is_empty()));
         let mut sink = Sink::open(&self.path, !is_still, size, self.fps).await?;
         let mut offscreen = Offscreen::finishing(gpu, size, self.finish)?;
         let shots = self.shots(gpu, &mut offscreen, is_still, &mut tell).await?;

@@ -1,16 +1,20 @@
 //! A deck as a PDF: a page for each slide, whose world is a picture and whose words are real text.
 
 use std::io::Write;
+use std::iter::Peekable;
 use std::sync::Arc;
 
 use egui::epaint::ClippedShape;
-use egui::{Color32, FontFamily, FontId, Pos2, Shape, Vec2, vec2};
+use egui::epaint::text::Glyph;
+use egui::text::LayoutJob;
+use egui::{Align, Color32, FontFamily, FontId, Pos2, Shape, Vec2, pos2};
 
 use super::{Export, ExportError, Footage, InvalidExport, Offscreen};
+use crate::bidi::{self, is_right_to_left};
 use crate::fonts;
 use crate::gpu::Gpu;
 use crate::overlay::caveats;
-use crate::platform::{Output, Pdf, PrintedLine, Progress, is_right_to_left};
+use crate::platform::{Output, Pdf, PrintedLine, Progress};
 use crate::scene::{Qr, Scene, Words};
 use crate::words::{Count, Language, Message, message};
 
@@ -85,9 +89,14 @@ fn notes_of(slide: &Scene, language: Language) -> String {
         let said = Vec::from_iter(
             own.map(|it: &Words| it.say(language).trim()).filter(|it| !it.is_empty()),
         );
-        paragraphs.extend((!said.is_empty()).then(|| {
-            format!("{}: {}", message!("step-number", number).say(language), said.join("\n"))
-        }));
+        let said = said.join("\n");
+        let after_digits = said.trim_start_matches(|it: char| it.is_ascii_digit());
+        if after_digits != said && [". ", ") "].iter().any(|it| after_digits.starts_with(it)) {
+            // The speaker has numbered it already.
+            paragraphs.push(said);
+        } else if !said.is_empty() {
+            paragraphs.push(format!("{}: {said}", message!("step-number", number).say(language)));
+        }
     }
     paragraphs.retain(|it| !it.is_empty());
     paragraphs.join("\n\n")
@@ -98,10 +107,22 @@ fn add_notes(lines: &mut Vec<PrintedLine>, text: &str, picture: Vec2) -> f32 {
     let (unit, context, mut height) = (picture.x / 100.0, fonts::context(), 0.0);
     let mut output = context.run_ui(Default::default(), |ui| {
         let (font, margin) = (FontId::proportional(NOTES_SIZE * unit), NOTES_MARGIN * unit);
-        let galley =
-            ui.painter().layout(text.into(), font, Color32::BLACK, picture.x - 2.0 * margin);
-        height = galley.size().y + 2.0 * margin;
-        ui.painter().galley(Pos2::ZERO + vec2(margin, picture.y + margin), galley, Color32::BLACK);
+        height = margin;
+        // Each paragraph is aligned by the direction of its own text.
+        for paragraph in text.lines() {
+            let job = LayoutJob::simple(
+                paragraph.into(),
+                font.clone(),
+                Color32::BLACK,
+                picture.x - 2.0 * margin,
+            );
+            let galley = ui.fonts_mut(|fonts| bidi::lay_out(fonts, job));
+            let x = if galley.job.halign == Align::Max { picture.x - margin } else { margin };
+            let top = pos2(x, picture.y + height);
+            height += galley.size().y;
+            ui.painter().galley(top, galley, Color32::BLACK);
+        }
+        height += margin;
     });
     output.textures_delta.clear();
     lines.extend(lift_words(&context, &mut output.shapes));
@@ -129,16 +150,11 @@ pub(super) fn lift_words(
     }) {
         let (text, spread) = (&strikes[0], strikes[strikes.len() - 1].pos - strikes[0].pos);
         let Some(format) = text.galley.job.sections.first().map(|it| &it.format) else { continue };
+        let mut letters = text.galley.text().chars().filter(|&it| it != '\n').peekable();
         lines.extend(text.galley.rows.iter().map(|row| {
+            let corner = text.pos + spread / 2.0 + row.pos.to_vec2();
             PrintedLine {
-                letters: row
-                    .glyphs
-                    .iter()
-                    .filter(|it| it.advance_width > 0.0 || !is_right_to_left(it.chr))
-                    .map(|it| {
-                        (it.chr, text.pos + spread / 2.0 + row.pos.to_vec2() + it.pos.to_vec2())
-                    })
-                    .collect(),
+                letters: place_letters(&mut letters, &row.glyphs, corner),
                 size: format.font_id.size,
                 weight: 0.7 * spread.x,
                 colour: text.override_text_color.unwrap_or(format.color),
@@ -147,4 +163,28 @@ pub(super) fn lift_words(
         }));
     }
     lines
+}
+
+/// Takes the letters of a row from its text, and gives each its place.
+///
+/// A glyph does not tell its letter: all those of a ligature or an emoji name the first. But a row has one glyph
+/// for each letter, except in a right-to-left word, whose letters all get the place of its left end.
+fn place_letters(
+    letters: &mut Peekable<impl Iterator<Item = char>>,
+    glyphs: &[Glyph],
+    corner: Pos2,
+) -> Vec<(char, Pos2)> {
+    let is_in_word = |it: char| is_right_to_left(it) || ('\u{590}'..='\u{8ff}').contains(&it);
+    let mut placed = Vec::new();
+    for piece in glyphs.chunk_by(|a, b| is_in_word(a.chr) && is_in_word(b.chr)) {
+        let at = corner + piece[0].pos.to_vec2();
+        if is_in_word(piece[0].chr) {
+            placed.extend(
+                std::iter::from_fn(|| letters.next_if(|&it| is_in_word(it))).map(|it| (it, at)),
+            );
+        } else {
+            placed.extend(letters.next().map(|it| (it, at)));
+        }
+    }
+    placed
 }

@@ -10,10 +10,9 @@ use flate2::write::GzEncoder;
 
 use super::{ExportError, InvalidExport};
 use crate::platform::{Output, Yielder, fs};
+use crate::scene::{Deck, Notes};
 use crate::words::Language;
 
-/// Where `scripts/web` builds the site.
-pub const USUAL_SITE: &str = "target/web";
 const SCRIPT: &str = r#"<script src="vida.js"></script>"#;
 /// It marks the lines of `index.html` that name files which only a hosted site has.
 const HOSTED: &str = "data-hosted";
@@ -23,18 +22,19 @@ pub fn is_page(path: &Path) -> bool {
     path.extension().is_some_and(is_html)
 }
 
-/// With no `language`, the page follows that of whoever opens it.
+/// With no `site`, it is made from the usual one. With no `language`, the page follows that of whoever opens it.
 ///
 /// The page carries the site's own files too, so that it can save a talk in its turn. All that is the
 /// user's is in base 64, and so cannot be taken for markup.
 pub async fn write_page(
     path: &Path,
-    site: &Path,
-    deck: &str,
+    site: Option<&Path>,
+    (deck, notes): (&Deck, Notes),
     language: Option<Language>,
 ) -> Result<(), ExportError> {
-    let no_site = |cause| InvalidExport::NoSite { site: site.into(), cause };
-    let mut files = BTreeMap::from([("talk.toml", deck.as_bytes().to_vec())]);
+    let site = &site.map_or_else(fs::usual_site, Into::into);
+    let no_site = |cause| InvalidExport::NoSite { site: site.clone(), cause };
+    let mut files = BTreeMap::from([("talk.toml", deck.text_for_audience(notes).into_bytes())]);
     for name in ["index.html", "vida.js", "vida.wasm", "picture.png"] {
         files.insert(name, fs::site_file(site, name).await.map_err(no_site)?);
     }

@@ -13,6 +13,7 @@ use crate::analysis::sweep::Outcome;
 use crate::gpu::{Gpu, GpuError};
 use crate::overlay::colour;
 use crate::pattern::SizeText;
+use crate::pattern::format::RuleInWorld;
 use crate::rule::{Counts, Rule};
 use crate::scene::{PaletteName, Setup};
 use crate::view::{Palette, Rgb};
@@ -55,8 +56,8 @@ pub struct Plot {
     first: Option<Setup>,
     worlds: u64,
     /// In the order in which they came.
-    rules: Vec<(Rule, Mean)>,
-    places: FxHashMap<Rule, usize>,
+    rules: Vec<(RuleInWorld, Mean)>,
+    places: FxHashMap<RuleInWorld, usize>,
     /// For the first few rules, by the bits of the density.
     lines: [BTreeMap<u64, Mean>; INKS.len()],
 }
@@ -69,6 +70,10 @@ fn write(
     (size, ink): (f32, Color32),
 ) -> Rect {
     painter.text(at, anchor, text, FontId::proportional(size), ink)
+}
+
+fn title(label: &RuleInWorld) -> String {
+    label.rule.title() + &label.suffix()
 }
 
 fn percent(share: f32) -> String {
@@ -87,11 +92,11 @@ impl Plot {
         Self { generations, first, worlds, rules, places, lines }
     }
 
-    pub fn add(&mut self, setup: &Setup, outcome: &Outcome) {
+    pub fn add(&mut self, label: RuleInWorld, setup: &Setup, outcome: &Outcome) {
         let shares = [outcome.population, outcome.changed]
             .map(|it| it as f64 / setup.bounds().volume() as f64);
-        let place = *self.places.entry(setup.rule).or_insert_with(|| {
-            self.rules.push((setup.rule, Mean::default()));
+        let place = *self.places.entry(label).or_insert_with(|| {
+            self.rules.push((label, Mean::default()));
             self.rules.len() - 1
         });
         self.rules[place].1.add(shares);
@@ -130,7 +135,7 @@ impl Plot {
 
     fn heading(&self, painter: &Painter, is_chart: bool) {
         let subject = match &self.rules[..] {
-            [(rule, _)] => rule.title(),
+            [(rule, _)] => title(rule),
             rules => format!("{} rules", Count(rules.len() as u64)),
         };
         let title = format!("{subject} at generation {}", Count(self.generations));
@@ -213,8 +218,8 @@ impl Plot {
                 .for_each(|&at| _ = painter.circle_filled(at, 7.0, ink));
             painter.line(points, Stroke::new(4.5, ink));
             if self.rules.len() > 1 {
-                key.y = write(painter, key, Align2::RIGHT_TOP, rule.title(), (30.0, ink)).bottom()
-                    + 4.0;
+                key.y =
+                    write(painter, key, Align2::RIGHT_TOP, title(rule), (30.0, ink)).bottom() + 4.0;
             }
         }
     }
@@ -222,14 +227,16 @@ impl Plot {
     /// Many rules of birth and survival lie by their counts, and any others in their order.
     fn map(&self, painter: &Painter, palette: &Palette, frame: Rect, panel: usize) {
         let is_by_counts = self.rules.len() > 32 * 32
-            && self.rules.iter().all(|(it, _)| *it == Rule::planar(it.birth, it.survival));
+            && self.rules.iter().all(|(it, _)| {
+                it.rule == Rule::planar(it.rule.birth, it.rule.survival) && it.world.is_none()
+            });
         let across =
             if is_by_counts { 512 } else { (self.rules.len() as f32).sqrt().ceil() as usize };
         let along = |counts: Counts| (counts.0.reverse_bits() >> 23) as usize;
         let mut inks = vec![Color32::TRANSPARENT; across * across];
         for (place, (rule, mean)) in self.rules.iter().enumerate() {
             let place = if is_by_counts {
-                along(rule.birth) * across + along(rule.survival)
+                along(rule.rule.birth) * across + along(rule.rule.survival)
             } else {
                 place
             };
@@ -245,8 +252,8 @@ impl Plot {
                 let (tile, share) = (tile(place).shrink(3.0), mean.of(panel));
                 let ink = if share > 0.45 { Color32::BLACK } else { TEXT };
                 painter.rect_filled(tile, 8, inks[place]);
-                let size = (tile.width() / 6.0).min(1.7 * tile.width() / rule.title().len() as f32);
-                write(painter, tile.center(), Align2::CENTER_BOTTOM, rule.title(), (size, ink));
+                let size = (tile.width() / 6.0).min(1.7 * tile.width() / title(rule).len() as f32);
+                write(painter, tile.center(), Align2::CENTER_BOTTOM, title(rule), (size, ink));
                 write(
                     painter,
                     tile.center(),

@@ -30,6 +30,11 @@ pub fn numbered(path: &Path, number: usize) -> PathBuf {
     path.with_file_name(name)
 }
 
+/// The number that a file would have, if it were a frame of a sequence.
+pub fn frame_number(path: &Path) -> Option<usize> {
+    path.file_stem()?.to_str()?.rsplit_once('-')?.1.parse().ok()
+}
+
 impl Sink {
     /// It fails here if the file cannot be written or there is no video encoder.
     pub async fn open(

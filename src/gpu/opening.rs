@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::{Bytes, Capacity, Class, Gpu, GpuError, Recent, Shape, note_failure};
+use crate::platform;
 use crate::words::{Worded, message};
 
 /// Room for the kernels of a few dozen rules. The tests share a device, and every kernel on it.
@@ -43,7 +44,7 @@ impl Preference {
 /// Every adapter that can run compute shaders, the most promising first. With `WGPU_POWER_PREF=low`
 /// that is an integrated one.
 pub async fn adapters(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
-    let mut adapters = instance.enumerate_adapters(wgpu::Backends::all()).await;
+    let mut adapters = platform::adapters(instance).await;
     adapters.retain(|adapter| {
         adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
     });

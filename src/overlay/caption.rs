@@ -47,11 +47,12 @@ impl Block {
             .unwrap_or_default()
     }
 
-    /// `at` is on its top edge, where its lines are aligned.
-    fn write(self, pen: &Pen, mut at: Pos2) {
+    /// `at` is on its top edge, where its lines are aligned. Those that begin from the right end at `right`.
+    fn write(self, pen: &Pen, mut at: Pos2, right: f32) {
         for (galley, size, strength) in self.lines {
             let height = galley.size().y;
-            pen.write(at, galley, size, strength);
+            let x = if galley.job.halign == Align::Max { right } else { at.x };
+            pen.write(pos2(x, at.y), galley, size, strength);
             at.y += height + self.gap;
         }
     }
@@ -99,7 +100,7 @@ impl Titles<'_> {
         }
         // One caption is gone before the next comes, or neither could be read.
         let pen = pen.faded((2.0 * presence - 1.0).max(0.0));
-        block.write(&pen, at);
+        block.write(&pen, at, room.right());
         if let Some(address) = address {
             code::paint(
                 &pen.painter,

@@ -51,9 +51,18 @@ impl Placed<'_> {
             Rect::from_center_size(middle.max(room.min).min(room.max), size)
         };
         let is_clear = |plate: &Rect| {
-            self.mark.offset.is_some() || taken.iter().all(|it| !it.intersects(*plate))
+            self.mark.offset.is_some()
+                || taken.iter().chain([&self.bounds()]).all(|it| !it.intersects(*plate))
         };
-        [0.0, -1.0, -2.0, 1.0, 2.0].map(moved).into_iter().find(is_clear).unwrap_or(moved(0.0))
+        // At the top of the frame, the only room may be on the other side.
+        let opposite =
+            Rect::from_center_size((self.middle - offset).max(room.min).min(room.max), size);
+        [0.0, -1.0, -2.0, 1.0, 2.0]
+            .map(moved)
+            .into_iter()
+            .chain([opposite])
+            .find(is_clear)
+            .unwrap_or(moved(0.0))
     }
 
     /// From its middle to its edge, in a direction.

@@ -5,6 +5,8 @@ use std::sync::Arc;
 use egui::text::LayoutJob;
 use egui::{Align, Color32, FontId, Galley, Painter, Pos2, Rect, Vec2, vec2};
 
+use crate::bidi;
+
 /// From the edge of the frame.
 pub const MARGIN: f32 = 3.6;
 
@@ -27,10 +29,8 @@ impl Pen {
 
     pub fn lay_out(&self, text: &str, size: f32, halign: Align, width: f32) -> Arc<Galley> {
         let font = FontId::proportional((size * self.unit).max(1.0));
-        self.painter.layout_job(LayoutJob {
-            halign,
-            ..LayoutJob::simple(text.into(), font, self.ink, width)
-        })
+        let job = LayoutJob { halign, ..LayoutJob::simple(text.into(), font, self.ink, width) };
+        self.painter.fonts_mut(|fonts| bidi::lay_out(fonts, job))
     }
 
     /// Centred. It shrinks a little to stay on one line, and otherwise wraps.

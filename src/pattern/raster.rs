@@ -8,8 +8,10 @@ use glam::IVec3;
 use image::imageops::{self, BiLevel, FilterType};
 use image::{DynamicImage, GrayImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Luma};
 
-use super::{Pattern, PatternFile};
+use super::{Pattern, PatternFile, max_side};
+use crate::bidi;
 use crate::fonts::{missing_letters, with_fonts};
+use crate::rule::Dimensions;
 use crate::words::{Count, Message, message};
 
 const MOST_PIXELS: u64 = 8192 * 8192;
@@ -40,7 +42,27 @@ pub fn is_image(head: &[u8]) -> bool {
 
 fn check_size(width: u64, height: u64, most: u64) -> Result<(), Message> {
     let refusal = || message!("image-too-large", width, height, most = Count(most));
+    let side = max_side(Dimensions::Two);
+    if width.max(height) > side.into() {
+        return Err(message!("image-too-wide", width, height, most = Count(side.into())));
+    }
     if width.saturating_mul(height) <= most { Ok(()) } else { Err(refusal()) }
+}
+
+/// Whether it is a JPEG that ends before its end marker. The decoder would make up the missing rows.
+fn is_cut_short_jpeg(bytes: &[u8]) -> bool {
+    let Some(mut rest) = bytes.strip_prefix(b"\xff\xd8") else { return false };
+    loop {
+        rest = match rest {
+            [] => return true,
+            [0xff, 0xd9, ..] => return false,
+            // A segment is skipped by its length, since it may hold a thumbnail with an end of its own.
+            [0xff, 0xc0..=0xcf | 0xda..=0xfe, high, low, ..] => {
+                rest.get(2 + usize::from(u16::from_be_bytes([*high, *low]))..).unwrap_or_default()
+            }
+            [_, after @ ..] => after,
+        };
+    }
 }
 
 impl Tracing {
@@ -58,6 +80,9 @@ impl Tracing {
         let ((width, height), orientation) =
             (decoder.dimensions(), decoder.orientation().map_err(damaged)?);
         check_size(width.into(), height.into(), MOST_PIXELS)?;
+        if is_cut_short_jpeg(bytes) {
+            return Err(message!("image-cut-short"));
+        }
         let mut picture = DynamicImage::from(
             DynamicImage::from_decoder(decoder).map_err(damaged)?.into_luma_alpha8(),
         );
@@ -125,8 +150,11 @@ fn lettering(text: &str) -> GrayImage {
         f32::INFINITY,
     );
     job.halign = Align::Center;
-    job.sections[0].format.extra_letter_spacing = 2.0 * BOLDNESS as f32;
-    let (galley, atlas) = with_fonts(|fonts| (fonts.layout_job(job.clone()), fonts.image()));
+    // Spacing would part the letters of Arabic, which are joined.
+    if !text.chars().any(bidi::is_right_to_left) {
+        job.sections[0].format.extra_letter_spacing = 2.0 * BOLDNESS as f32;
+    }
+    let (galley, atlas) = with_fonts(|fonts| (bidi::lay_out(fonts, job.clone()), fonts.image()));
     let frame = Some(galley.mesh_bounds)
         .filter(egui::Rect::is_finite)
         .unwrap_or(galley.rect)
@@ -158,4 +186,33 @@ fn lettering(text: &str) -> GrayImage {
         }
     }
     shades
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_jpeg_that_is_cut_short_and_a_png_that_is_too_wide_are_refused() {
+        let (mut rng, mut bytes) = (fastrand::Rng::with_seed(1), Cursor::new(Vec::new()));
+        GrayImage::from_fn(64, 64, |_, _| Luma([rng.u8(..)]))
+            .write_to(&mut bytes, ImageFormat::Jpeg)
+            .unwrap();
+        // A comment that holds an end marker stands in for a thumbnail.
+        let whole = [b"\xff\xd8\xff\xfe\0\x04\xff\xd9", &bytes.get_ref()[2..]].concat();
+        let traced =
+            |bytes: &[u8]| Tracing::default().image(bytes).map(drop).map_err(|it| it.to_string());
+        assert_eq!(traced(&[&whole[..], b"a camera's \xff\xda trailer"].concat()), Ok(()));
+        assert!(
+            (whole.len() / 2..whole.len() - 1)
+                .step_by(97)
+                .all(|end| traced(&whole[..end]) == Err("the picture is cut short".into()))
+        );
+
+        let mut bytes = Vec::new();
+        let mut header = png::Encoder::new(&mut bytes, 2_000_000, 1).write_header().unwrap();
+        header.write_chunk(png::chunk::IDAT, &[]).unwrap();
+        drop(header);
+        assert!(traced(&bytes).unwrap_err().contains("a side can be at most"));
+    }
 }

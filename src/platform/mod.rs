@@ -39,8 +39,10 @@ pub enum PageEvent {
     Input(egui::Event),
     /// It was dropped or pasted.
     File(PathBuf),
-    /// The address has another fragment.
-    Link(String),
+    /// The tab has gone to another entry of its history: that address, and the visit that it holds, in JSON.
+    Address(String, String),
+    /// The browser's Back was pressed while a sheet was open.
+    Back,
     /// The browser's storage has refused a file, which is now only in memory.
     Unstored,
 }
@@ -56,11 +58,6 @@ pub struct PrintedLine {
     pub colour: egui::Color32,
     /// A letter is in the first that has it.
     pub fonts: Arc<[egui::FontData]>,
-}
-
-/// Hebrew, Arabic and their neighbours in Unicode. egui lists them from left to right, and repeats some with no width.
-pub fn is_right_to_left(letter: char) -> bool {
-    ('\u{590}'..='\u{8ff}').contains(&letter)
 }
 
 /// How the window is held and touched.

@@ -7,7 +7,7 @@ use super::session::Purpose;
 use crate::pattern::PatternFile;
 use crate::platform::Task;
 use crate::scene::{Caption, Look, Scene, Timing, Tracking, View};
-use crate::timeline::{Capture, Chapter, MOST_CELLS};
+use crate::timeline::{Capture, Chapter, MOST_CELLS, Timeline};
 use crate::world::WorldError;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -35,6 +35,19 @@ impl BookmarkKey {
     }
 }
 
+/// Which worlds are open, and what the user has done with the one in view.
+#[derive(Clone, PartialEq)]
+pub struct Provenance {
+    /// Of each world, with the one in view first.
+    pub lineages: Vec<u64>,
+    pub chapters: Vec<Chapter>,
+    /// The scene that it was opened from, if it was.
+    pub scene: Option<Arc<Scene>>,
+    /// Whether it is a slide's, changed by nothing but time and steps.
+    pub is_slide: bool,
+    pub is_drawn_on: bool,
+}
+
 pub struct Bookmark {
     pub key: BookmarkKey,
     /// The world in view comes first. One that is too large to write down has none.
@@ -56,6 +69,11 @@ impl Player {
         let is_slide = matches!(purpose, CaptureFor::NewSlide | CaptureFor::SameSlide);
         self.slides.palette.take_if(|_| is_slide);
         let anchor = is_slide.then(|| self.slides.anchor());
+        if is_slide {
+            self.slides.take_intent();
+        }
+        let shown = self.slides.shown.as_ref().filter(|_| purpose == CaptureFor::Link);
+        let notes = shown.map(|it| it.notes.clone()).unwrap_or_default();
         let is_another = purpose == CaptureFor::NewSlide && self.slides.count() > 0;
         let caption = if is_another { Caption::default() } else { self.slides.caption() };
         let marks = self
@@ -84,7 +102,7 @@ impl Player {
                 }
                 scene => scene?,
             };
-            Ok(Scene { caption, marks, ..scene })
+            Ok(Scene { caption, notes, marks, ..scene })
         })
     }
 
@@ -109,6 +127,22 @@ impl Player {
 
     fn framed_look(&self) -> Look {
         self.viewing().viewer.framed(self.look(), self.status().measurement.bounds)
+    }
+
+    /// There is none while the world in view is being made or changed.
+    pub fn provenance(&self) -> Option<Provenance> {
+        let session = &self.context.session;
+        let shown = session.shown().timeline().filter(|_| !self.slides.is_waiting())?;
+        let all = || [shown].into_iter().chain(session.other().and_then(|it| it.timeline()));
+        let scene = self.slides.opened.as_ref().filter(|it| it.1 == shown.lineage());
+        let is_slide = self.talk_place().is_on_slide;
+        Some(Provenance {
+            lineages: all().map(Timeline::lineage).collect(),
+            chapters: all().map(Timeline::chapter).collect(),
+            scene: scene.map(|it| it.0.clone()),
+            is_slide,
+            is_drawn_on: shown.is_drawn_on() && !is_slide,
+        })
     }
 
     /// It costs nothing. There is none while the world in view is being made or changed.

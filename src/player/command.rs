@@ -1,5 +1,6 @@
 //! Everything that can be asked of the program. Keys, buttons and gestures all give one of these.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{
@@ -54,6 +55,17 @@ sum_of_parts! {
 }
 
 impl Command {
+    /// Whether it will put something on the clipboard, perhaps after a while.
+    pub fn copies(&self) -> bool {
+        use ExploreCommand::{CopyIdentified, CopyObject, CopyPatch};
+        matches!(
+            self,
+            Self::Edit(EditCommand::Copy | EditCommand::Cut)
+                | Self::Explore(CopyObject(_) | CopyPatch | CopyIdentified)
+                | Self::Window(WindowCommand::CopyLink | WindowCommand::CopyDeckLink)
+        )
+    }
+
     /// Whether the user meant something by it, and did not only move the pointer.
     pub fn is_deliberate(&self) -> bool {
         !matches!(
@@ -81,6 +93,12 @@ pub enum WindowCommand {
     SaveObject(usize),
     ExportCensus,
     Resume,
+    /// The card with the decks and worlds that have been kept.
+    ToggleRecent,
+    OpenRecent(PathBuf),
+    RemoveRecent(PathBuf),
+    /// Puts back a file that was removed, with its text.
+    RestoreRecent(PathBuf, Arc<str>),
     AddSlide,
     AddStep,
     UpdateSlide,
@@ -91,8 +109,7 @@ pub enum WindowCommand {
         after: Arc<Deck>,
     },
     ChooseDeckDestination,
-    /// A deck that is no longer the open one.
-    SaveDeck(Arc<Deck>),
+
     CopyLink,
     CopyDeckLink,
     /// Where links lead.
@@ -131,9 +148,13 @@ impl WindowCommand {
             Self::Paste => message!("paste"),
             Self::PasteAsStamp => message!("paste-as-stamp"),
             Self::ChooseFile => message!("open-file"),
-            Self::ChooseDestination | Self::SaveObject(_) | Self::SaveDeck(_) => message!("save"),
+            Self::ChooseDestination | Self::SaveObject(_) => message!("save"),
             Self::ExportCensus => message!("save-csv"),
             Self::Resume => message!("resume-window"),
+            Self::ToggleRecent => message!("recent"),
+            Self::OpenRecent(_) | Self::RemoveRecent(_) | Self::RestoreRecent(..) => {
+                Message::NOTHING
+            }
             Self::AddSlide => message!("add-slide"),
             Self::UpdateSlide => message!("update-slide"),
             Self::Revise(Revision::Move { from, to }) if to < from => message!("slide-earlier"),

@@ -60,6 +60,8 @@ pub enum Effect {
     CameraSent,
     /// The user has asked to be shown something, which a stray drag must not draw over.
     Looking,
+    /// An object has been flown to, and is now what the user means.
+    PointedOut,
     /// Escape found nothing in hand and no selection to drop.
     Cancelled,
     Copied(Pattern),

@@ -30,6 +30,10 @@ pub struct Extent {
 }
 
 impl Extent {
+    pub fn overlaps(self, other: Self) -> bool {
+        (self.centre - other.centre).abs().cmplt((self.size + other.size) / 2.0).all()
+    }
+
     pub fn of(region: Region) -> Self {
         Self { centre: region.centre().truncate(), size: region.size.truncate().as_dvec2() }
     }
@@ -45,18 +49,22 @@ pub struct Minimap {
     last: Option<(Moment, Instant)>,
 }
 
+/// The part of the 2D world that is in view, if that world is.
+pub fn in_view(context: &Context) -> Option<Extent> {
+    let viewer = &context.viewing.viewer;
+    let (camera, viewport) = (&viewer.cameras.sheet, &viewer.viewport);
+    let size = viewport.stage / viewport.pixels_per_point / camera.cell_points(viewport);
+    match context.view() {
+        View::Life3d => None,
+        View::Stack => Some(Extent::of(viewer.cameras.stack_region(&context.viewing.look.stack))),
+        _ => Some(Extent { centre: camera.focus(), size }),
+    }
+}
+
 /// Of the world and of the view, if there is to be a map.
 pub fn extents(context: &Context) -> Option<[Extent; 2]> {
-    let (viewer, status) = (&context.viewing.viewer, context.status());
-    let (camera, viewport) = (&viewer.cameras.sheet, &viewer.viewport);
-    let view = match context.view() {
-        View::Life3d => return None,
-        View::Stack => Extent::of(viewer.cameras.stack_region(&context.viewing.look.stack)),
-        _ => Extent {
-            centre: camera.focus(),
-            size: viewport.stage / viewport.pixels_per_point / camera.cell_points(viewport),
-        },
-    };
+    let (view, status, camera) =
+        (in_view(context)?, context.status(), &context.viewing.viewer.cameras.sheet);
     let mut world = Extent::of(camera.world());
     if status.edges == Edges::Grow {
         // The plane's map is a square round its cells and the camera.

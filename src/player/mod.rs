@@ -30,7 +30,7 @@ mod undo;
 mod viewing;
 
 pub use atlas::{Atlas, AtlasCommand};
-pub use bookmark::{Bookmark, BookmarkKey, CaptureFor};
+pub use bookmark::{Bookmark, BookmarkKey, CaptureFor, Provenance};
 pub use command::{Command, Question, WindowCommand};
 use context::{Context, Effect};
 pub use edit::{BRUSHES, EditCommand, Editor, StampMode, Tool};
@@ -39,7 +39,7 @@ pub use minimap::{Extent, Minimap};
 pub use notice::{Event, Notice};
 pub use playback::{Playback, PlaybackCommand, Replay};
 pub use session::{Statistics, Status, WorldCommand};
-pub use slides::{Placement, SlideCommand, Slides};
+pub use slides::{Placement, SlideCommand, Slides, TalkPlace, TalkReturn};
 pub use turns::Next;
 pub use undo::UndoCommand;
 pub use viewing::{CameraCommand, LookCommand, Viewing};
@@ -85,6 +85,7 @@ impl Player {
         if command.is_deliberate() {
             context.playback.schedule.observe_next();
         }
+        slides.note(&command, context);
         match slides.in_place_of(&command).map_or(command, Command::from) {
             Command::Playback(command) => {
                 slides.transition.let_go();

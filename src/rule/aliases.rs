@@ -18,6 +18,7 @@ pub const ALIASES: &[(&str, &str)] = &[
     ("Dance", "B34/S35"),
     ("DrighLife", "B367/S23"),
     ("DryFlock", "B37/S12"),
+    ("Majority", "B45678/S5678"),
     ("DryLife without Death", "B37/S012345678"),
     ("EightFlock", "B3/S128"),
     ("EightLife", "B3/S238"),
@@ -154,10 +155,8 @@ pub const ALIASES: &[(&str, &str)] = &[
     ("Replicator Hex", "B135/S135H"),
 ];
 
-/// Names that LifeViewer gives to another rule than Vida does, with its meaning. Vida's cannot change,
-/// as decks and scripts use them.
-pub(super) const DISPUTED: [(&str, &str); 2] =
-    [("Majority", "B45678/S5678"), ("Clouds", "B2e3aceij/S23-a4")];
+/// What these names of 3D rules mean in a 2D file.
+pub(super) const IN_FLAT_FILES: &[(&str, &str)] = &[("Clouds", "B2e3aceij/S23-a4")];
 
 /// The names in families that Vida does not run, so that they are not taken for slips of the keys.
 #[rustfmt::skip]

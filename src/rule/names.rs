@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use super::aliases::{ALIASES, DISPUTED, UNSUPPORTED};
+use super::aliases::{ALIASES, IN_FLAT_FILES, UNSUPPORTED};
 use super::{Dimensions, Rule, notation};
 use crate::words::Message;
 
@@ -102,10 +102,10 @@ pub(super) fn unsupported_family(name: &str) -> Option<Message> {
         .map(|it| it.0.clone())
 }
 
-/// The spelling of the other rule that LifeViewer means by that name, if it does.
-pub(super) fn other_meaning(name: &str) -> Option<&'static str> {
+/// The 2D rule that a 2D file means by the name of a 3D one.
+pub(super) fn in_flat_file(name: &str) -> Option<Rule> {
     let is_it = is_called(name);
-    DISPUTED.iter().find(|(known, _)| is_it(known)).map(|it| it.1)
+    IN_FLAT_FILES.iter().find(|(known, _)| is_it(known)).map(|it| spelt(it.1))
 }
 
 /// The name that `text` is a slip of the keys away from.
@@ -157,7 +157,7 @@ pub const NAMED_RULES: &[NamedRule] = &[
     named("Replicator", &["Replicador"], "B1357/S1357", "Every pattern becomes eight copies of itself"),
     named("Serviettes", &["Persian Rug", "Servilletas"], "B234/S", "Small seeds weave lace"),
     named("Stains", &["Manchas"], "B3678/S235678", "Spreads a little, then dries"),
-    named("Vote", &["Majority", "Voto", "Mayoría"], "B5678/S45678", "Each cell joins the local majority"),
+    named("Vote", &["Voto", "Mayoría"], "B5678/S45678", "Each cell joins the local majority"),
     named("Walled Cities", &["Ciudades amuralladas"], "B45678/S2345", "Busy towns inside still walls"),
     named("Brian's Brain", &["Cerebro de Brian"], "/2/3", "Every cell fires once and rests: a storm of ships"),
     named("Star Wars", &["Guerra de las galaxias"], "345/2/4", "Fortresses that fire at passing fleets"),

@@ -11,8 +11,20 @@ pub struct Situations {
 }
 
 impl Situations {
+    /// Birth with no neighbours and survival with all decide what a pattern's background is. Under a rule
+    /// with B0 both count as met, since its cells would mean something else without them.
     pub fn none(rule: Rule) -> Self {
-        Self { rule, met: [0; 2] }
+        let mut situations = Self { rule, met: [0; 2] };
+        if rule.birth.contains(0) {
+            let all = if rule.is_3d() {
+                (1 << rule.neighbourhood.neighbours()) - 1
+            } else {
+                rule.neighbourhood.ring().into()
+            };
+            situations.add(false, 0);
+            situations.add(true, all);
+        }
+        situations
     }
 
     /// `neighbours` has a bit for each that is alive. In 2D, they are those of a [`Square`].

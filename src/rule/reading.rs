@@ -28,8 +28,6 @@ pub struct Reading {
     pub has_marks: bool,
     /// What whoever wrote it should know.
     pub notice: Option<Message>,
-    /// The spelling of the rule that LifeViewer means by the same name, if that is another.
-    pub other_meaning: Option<&'static str>,
 }
 
 impl Rule {
@@ -39,16 +37,18 @@ impl Rule {
         let text = text.trim();
         if let Some(rule) = marked(text) {
             let notice = message!("rule-has-marks", text, rule = rule.title());
-            return Ok(Reading {
-                rule,
-                has_marks: true,
-                notice: Some(notice),
-                other_meaning: None,
-            });
+            return Ok(Reading { rule, has_marks: true, notice: Some(notice) });
         }
         let rule = unmarked(text, expected)?;
-        let (notice, other_meaning) = (hint_of_3d(text, rule), names::other_meaning(text));
-        Ok(Reading { rule, has_marks: false, notice, other_meaning })
+        Ok(Reading { rule, has_marks: false, notice: hint_of_3d(text, rule) })
+    }
+
+    /// The same for the rule that a pattern file of those dimensions names.
+    pub fn read_in_file(text: &str, dimensions: Dimensions) -> Result<Reading, RuleError> {
+        let reading = Self::read(text, dimensions)?;
+        let is_misfit = reading.rule.is_3d() && dimensions == Dimensions::Two;
+        let flat = is_misfit.then(|| names::in_flat_file(text)).flatten();
+        Ok(Reading { rule: flat.unwrap_or(reading.rule), ..reading })
     }
 
     /// The same, for the rule alone.

@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Site;
-use crate::words::{Expected, Language, message};
+use super::{RequestError, Site};
+use crate::words::{Count, Expected, Language, message};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Caption {
@@ -111,6 +111,25 @@ impl Default for Words {
 }
 
 impl Words {
+    /// The most letters of what is shown on a slide, and of its notes.
+    pub(super) const LONGEST_SHOWN: usize = 10_000;
+    pub(super) const LONGEST_NOTES: usize = 100_000;
+
+    /// Refuses the words of that key if they have more than so many letters.
+    pub(super) fn check_length(
+        words: Option<&Self>,
+        key: &'static str,
+        most: usize,
+    ) -> Result<(), RequestError> {
+        match words.is_some_and(|it| it.longest() > most) {
+            true => Err(RequestError::Key(
+                key,
+                message!("words-too-long", key, most = Count(most as u64)),
+            )),
+            false => Ok(()),
+        }
+    }
+
     /// The letters of its longest text.
     pub fn longest(&self) -> usize {
         let letters = |text: &str| text.chars().count();

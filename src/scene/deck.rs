@@ -7,14 +7,14 @@ use serde::Deserialize;
 use toml::Spanned;
 use toml::de::{DeTable, Deserializer};
 
-use super::migration::keys_of_version_1;
+use super::migration::{keys_of_version_1, upgrade_from_version_2};
 use super::spelling::{one_of, plain_or_quoted, problem_in};
 use super::{Look, PaletteName, RequestError, Scene, Slide, Speed, Spelled, Start};
 use crate::pattern::format::{Budget, NO_BUDGET};
 
 use crate::words::{Message, Worded, message};
 
-pub(super) const VERSION: i64 = 2;
+pub(super) const VERSION: i64 = 3;
 const TOUR: &str = include_str!("../../assets/tour.toml");
 /// A slide is the same every time, so a soup with no seed has this one.
 pub(super) const SEED: u64 = 1;
@@ -139,6 +139,13 @@ impl Deck {
         self.pages.iter().map(|page| &*page.scene)
     }
 
+    /// The pictures that its slides are made from.
+    pub fn images(&self) -> impl Iterator<Item = PathBuf> {
+        self.pages
+            .iter()
+            .filter_map(|page| Some(self.folder.as_ref()?.join(page.keys.image.as_ref()?)))
+    }
+
     /// What to tell of how its slides were read, each with its place from 0.
     pub fn notices(&self) -> impl Iterator<Item = (usize, Message)> {
         self.pages.iter().enumerate().flat_map(|(place, page)| {
@@ -173,16 +180,20 @@ impl Deck {
         folder: Option<&Path>,
         budget: Budget,
     ) -> Result<Self, DeckError> {
-        Self::read_checking(text, flags, folder, budget, |_| Ok(()))
+        Self::read_checking(text, flags, folder, budget, (|_| Ok(()), |_| Ok(())))
     }
 
-    /// `check` sees each scene as it is read, and may refuse the deck before the rest are.
+    /// `check_keys` sees every slide before any is read, and `check` sees each scene as it is read. Either may
+    /// refuse the deck before the rest of the work is done.
     pub(super) fn read_checking(
         text: String,
         flags: &Slide,
         folder: Option<&Path>,
         budget: Budget,
-        mut check: impl FnMut(&Scene) -> Result<(), Message>,
+        (mut check_keys, mut check): (
+            impl FnMut(&Slide) -> Result<(), Message>,
+            impl FnMut(&Scene) -> Result<(), Message>,
+        ),
     ) -> Result<Self, DeckError> {
         if text.len() >= Self::LONGEST {
             return Err(DeckError { line: 1, problem: message!("deck-too-long") });
@@ -214,6 +225,10 @@ impl Deck {
 
         let DeckFile { version, defaults, slide } =
             DeckFile::deserialize(Deserializer::from(table)).map_err(refusal)?;
+        for keys in &slide {
+            check_keys(keys.get_ref())
+                .map_err(|problem| DeckError { line: line_at(keys.span().start), problem })?;
+        }
         let Defaults { palette, speed, trails, grid, counters, legend, glide, hold, seconds } =
             defaults;
         let defaults = Slide {
@@ -230,6 +245,9 @@ impl Deck {
         };
         let page = |(index, slide): (usize, Spanned<Slide>)| {
             let (start, mut keys) = (slide.span().start, slide.into_inner().over(&defaults));
+            if version <= 2 {
+                upgrade_from_version_2(&mut keys);
+            }
             if !keys.names().any(|key| ["pattern", "cells", "text", "image"].contains(&key)) {
                 keys.seed.get_or_insert(Spelled(SEED));
             }

@@ -4,7 +4,7 @@ use serde::Serialize;
 use toml_edit::DocumentMut;
 
 use super::deck::CAPTIONS;
-use super::{Deck, Scene, Setup, Slide, Start};
+use super::{Deck, Look, Notes, Scene, Setup, Slide, Start};
 use crate::pattern::{Edges, PatternFile};
 
 const HEADING: &str = "\n[[slide]]\n";
@@ -15,15 +15,16 @@ impl Deck {
         [Self::empty().text].into_iter().chain(slides).collect()
     }
 
-    /// The first part of a deck of one slide: all that may be long, which is the same for every
-    /// scene with that setup.
+    /// The first part of a deck of one slide, as it is handed out: all that may be long, which is the same
+    /// for every scene with that setup.
     pub fn beginning_of(setup: &Setup) -> String {
-        Self::empty().text + HEADING + &cells_of(setup)
+        let scene = Scene::of(setup.clone(), Look::default()).for_audience(Notes::Private);
+        Self::empty().text + HEADING + &cells_of(&scene.setup)
     }
 
     /// The rest of it.
     pub fn ending_of(scene: &Scene) -> String {
-        tables_of(Slide::of(scene, &Slide::default()), "slide", "")
+        tables_of(Slide::of(&scene.for_audience(Notes::Private), &Slide::default()), "slide", "")
     }
 }
 

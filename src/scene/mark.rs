@@ -88,6 +88,7 @@ pub(super) fn vector(
 
 impl MarkKeys {
     pub(super) fn resolve(&self, rule: &Rule, since: u64) -> Result<Mark, RequestError> {
+        Words::check_length(self.text.as_ref(), "text", Words::LONGEST_SHOWN)?;
         let furthest = f64::from(FURTHEST);
         let at =
             self.at.as_deref().ok_or(RequestError::Key("at", message!("mark-without-place")))?;

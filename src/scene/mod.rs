@@ -1,5 +1,6 @@
 //! What to run and how to show it, as plain data.
 
+mod audience;
 mod caption;
 mod colouring;
 mod deck;
@@ -31,6 +32,7 @@ use glam::IVec3;
 use crate::rule::Rule;
 use crate::words::Language;
 
+pub use audience::Notes;
 pub use caption::{Caption, Layout, Qr, Words};
 pub use colouring::{Colouring, Tracking};
 pub use deck::{Deck, DeckError};
@@ -43,7 +45,7 @@ pub use revision::{Part, Revision};
 pub use setup::{Patch, Setup, Share, Soup, Start, random_seed};
 pub use size::Size;
 pub use slice::{Axis, Slice};
-pub use slide::Slide;
+pub use slide::{Slide, check_generations};
 pub use slide_of::Sequel;
 pub use source::{NoSlide, Source};
 pub use spelling::Spelled;

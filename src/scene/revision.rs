@@ -5,7 +5,6 @@ use std::sync::Arc;
 use glam::DVec3;
 use toml_edit::{ArrayOfTables, DocumentMut, Item, RawString, Table, value};
 
-use super::deck::VERSION;
 use super::deck_text::{lines_of, rank, rle_of, slide_text, tables_of};
 use super::slide_cells::TRACING_KEYS;
 use super::{Deck, DeckError, MarkKeys, Scene, Slide};
@@ -133,8 +132,9 @@ fn forget_places(table: &mut Table) {
 impl Deck {
     pub fn revised(&self, revision: &Revision, budget: Budget) -> Result<Self, DeckError> {
         let text = self.edited(|document, slides| {
-            if revision.raises_version() {
-                set(document, "version", value(VERSION));
+            // A deck of version 2 stays so, since nothing that is written here has changed its meaning since.
+            if revision.raises_version() && document.get("version")?.as_integer() == Some(1) {
+                set(document, "version", value(2));
                 for (slide, page) in slides.iter_mut().zip(&self.pages) {
                     for (key, item) in
                         page.implied.iter().flat_map(|keys| table_of(&lines_of(keys)))
@@ -155,8 +155,7 @@ impl Deck {
                 slides.iter_mut().zip(&self.pages).filter(|it| it.1.keys.image.is_some())
             {
                 slide.retain(|key, _| key != "image" && !TRACING_KEYS.contains(&key));
-                let name = page.keys.image.as_deref()?.replace(char::is_control, " ");
-                slide["cells"] = value(format!("#C From {name}\n{}", rle_of(&page.scene.setup)?));
+                slide["cells"] = value(rle_of(&page.scene.setup)?);
             }
             Some(())
         };

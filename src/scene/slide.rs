@@ -15,7 +15,7 @@ use crate::pattern::format::Apgcode;
 
 use crate::pattern::{Edges, PatternFile, Region, library};
 use crate::rule::{Dimensions, Rule};
-use crate::words::{Message, message};
+use crate::words::{Count, Message, message};
 
 macro_rules! keys {
     ($($key:ident: $type:ty $(= $reader:literal)?,)+) => {
@@ -135,6 +135,14 @@ pub(super) fn within(
     if is_fine { Ok(()) } else { Err(RequestError::OutOfRange { key, least, most }) }
 }
 
+/// Refuses a count that a deck or a link could not hold, since TOML's whole numbers have a sign.
+pub fn check_generations(key: &'static str, count: u64) -> Result<(), RequestError> {
+    let refusal = |_| {
+        RequestError::Key(key, message!("too-many-generations", key, most = Count(i64::MAX as u64)))
+    };
+    i64::try_from(count).map(drop).map_err(refusal)
+}
+
 fn plain<T>(spelled: Option<Spelled<T>>) -> Option<T> {
     spelled.map(|spelled| spelled.0)
 }
@@ -142,7 +150,7 @@ fn plain<T>(spelled: Option<Spelled<T>>) -> Option<T> {
 impl Slide {
     /// The scene, and what the person should be told about it. `usual` gives the look that no key does.
     pub fn resolve(&self, usual: &Look) -> Result<(Scene, Vec<Message>), RequestError> {
-        self.check_numbers()?;
+        self.check_limits()?;
         let (setup, mut notices) = self.request()?.resolve()?;
         let mut scene = self.staged(usual, setup)?;
         notices.extend(Site::link_own_codes(&mut scene));
@@ -207,7 +215,15 @@ impl Slide {
             .map_or(Ok(look), |it| Err(RequestError::Key("colouring", it)))
     }
 
-    pub(super) fn check_numbers(&self) -> Result<(), RequestError> {
+    /// Refuses a number or a text that is out of bounds.
+    pub(super) fn check_limits(&self) -> Result<(), RequestError> {
+        for (key, words) in [("caption", &self.caption), ("detail", &self.detail)] {
+            Words::check_length(words.as_ref(), key, Words::LONGEST_SHOWN)?;
+        }
+        Words::check_length(self.notes.as_ref(), "notes", Words::LONGEST_NOTES)?;
+        for (key, count) in [("generations", self.generations), ("stop-after", self.stop_after)] {
+            check_generations(key, count.unwrap_or(0))?;
+        }
         let both = |pair: Option<DVec2>| pair.into_iter().flat_map(|pair| pair.to_array());
         let sides = plain(self.region).map(|size| size.cells(Dimensions::Two));
         within("layers", self.layers.map(f64::from), 1.0, Stack::MOST_LAYERS.into())?;

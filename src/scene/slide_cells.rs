@@ -1,13 +1,12 @@
 //! Reads the keys that hold a slide's first cells: a pattern's text, words, or the name of a picture.
 
-use std::io::Read;
 use std::path::Path;
 
 use super::slide::within;
 use super::{RequestError, RuleArgument, Slide};
 use crate::pattern::format::{Budget, Overrides, Reader};
 use crate::pattern::{PatternFile, Tracing};
-use crate::platform::fs;
+use crate::text;
 use crate::words::{Message, message};
 
 /// No picture of a size that is read takes more bytes.
@@ -69,10 +68,7 @@ impl Slide {
 }
 
 fn read_image(name: &str, folder: Option<&Path>, tracing: Tracing) -> Result<PatternFile, Message> {
-    let (path, mut bytes) =
-        (folder.ok_or(message!("image-without-folder"))?.join(name), Vec::new());
-    let read =
-        fs::open(&path).and_then(|(file, _)| file.take(LONGEST_IMAGE).read_to_end(&mut bytes));
-    read.map_err(|cause| message!("unreadable", cause))?;
-    tracing.image(&bytes)
+    let path = folder.ok_or(message!("image-without-folder"))?.join(name);
+    let bytes = text::read_bytes(&path, LONGEST_IMAGE);
+    tracing.image(&bytes.map_err(|cause| message!("unreadable", cause))?)
 }

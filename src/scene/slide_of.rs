@@ -19,6 +19,9 @@ pub struct Sequel {
     pub generations: u64,
     pub look: Look,
     pub is_playing: bool,
+    /// Whether the user went to this generation, and did not only pause a world that was playing.
+    pub chose_generation: bool,
+    pub moved_camera: bool,
 }
 
 impl Slide {
@@ -98,6 +101,15 @@ impl Slide {
 impl Sequel {
     /// The steps that lead here from a scene: one, and another for each later time that the world was changed.
     pub fn steps_from(mut self, before: &Scene) -> Vec<Slide> {
+        // Cells are drawn at a certain generation. Otherwise, time that only passed is left to pass in the talk.
+        let has_cells = self.interventions.iter().any(|(_, it)| it.bytes() > 0);
+        let has_only_passed =
+            before.timing.stop_after.is_none() && !self.chose_generation && !has_cells;
+        let passed = self.generations;
+        if has_only_passed {
+            let last_rule = self.interventions.pop().map(|(_, change)| (0, change));
+            (self.interventions, self.generations) = (Vec::from_iter(last_rule), 0);
+        }
         if self.interventions.first().is_none_or(|(after, _)| *after > 0) {
             self.interventions.insert(0, (0, Intervention::default()));
         }
@@ -127,11 +139,14 @@ impl Sequel {
         let mut look = Slide::of_look(&self.look, &before.look, &before.setup, false);
         let (Framing { angle, zoom, pan, drift, .. }, old) =
             (self.look.framing, before.look.framing);
-        look.centre =
-            look.centre.map(|it| it - drift.unwrap_or_default() * self.generations as f64);
+        look.centre = look.centre.map(|it| it - drift.unwrap_or_default() * passed as f64);
         if self.look.view.is_voxels() {
             (look.angle, look.zoom, look.pan) =
                 (angle, zoom.or(old.zoom.map(|_| 1.0)), pan.or(old.pan.map(|_| DVec3::ZERO)));
+        }
+        if !self.moved_camera && self.look.view == before.look.view {
+            (look.centre, look.show, look.zoom, look.angle, look.pan, look.drift) =
+                Default::default();
         }
         steps[0] = look.over(&steps[0]);
         steps

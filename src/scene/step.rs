@@ -176,7 +176,7 @@ impl Slide {
             };
             return Err(RequestError::Key(key, problem));
         }
-        self.check_numbers()?;
+        self.check_limits()?;
         let run = match (self.play, self.generations) {
             (Some(false), Some(_)) => {
                 return Err(RequestError::Key("play", message!("pause-and-run")));
@@ -243,6 +243,7 @@ impl Slide {
     fn make_way_for(&mut self, over: &Self, scene: &Scene) {
         self.leave_view(over.view, scene);
         self.zoom.take_if(|_| over.show.is_some());
+        self.show.take_if(|_| over.zoom.is_some());
         self.slice.take_if(|_| over.cut.is_some());
         self.drift.take_if(|_| over.centre.is_some());
     }

@@ -167,7 +167,7 @@ impl Timeline {
                 Ok::<_, WorldError>(true)
             })
             .await?;
-        fresh.inherited = fresh.applied;
+        (fresh.inherited, fresh.past.lineage) = (fresh.applied, self.past.lineage);
         Ok(fresh)
     }
 
@@ -196,8 +196,16 @@ impl Timeline {
 
     /// Whether it is a soup that nobody has drawn on.
     pub fn is_plain_soup(&self) -> bool {
-        let is_edit = |entry: &LogEntry| matches!(entry.change, Change::Edit(_));
-        self.past.setup.soup().is_some() && !self.past.log.iter().any(is_edit)
+        self.past.setup.soup().is_some() && !self.is_drawn_on()
+    }
+
+    pub fn is_drawn_on(&self) -> bool {
+        self.past.log.iter().any(|entry| matches!(entry.change, Change::Edit(_)))
+    }
+
+    /// See [`Past::lineage`].
+    pub fn lineage(&self) -> u64 {
+        self.past.lineage
     }
 
     pub fn now(&self) -> Moment {

@@ -23,6 +23,8 @@ pub struct Past {
     /// Each world that [revisits](Self::revisit) it holds a read lock.
     pub(super) visitors: Arc<RwLock<()>>,
     pub(super) start_id: u64,
+    /// It tells one world from another, and stays the same when that is started again.
+    pub lineage: u64,
 }
 
 #[derive(Clone)]
@@ -97,6 +99,7 @@ impl Past {
             checkpoints: Checkpoints::default(),
             visitors: Arc::default(),
             start_id: unique_id(),
+            lineage: unique_id(),
         }
     }
 

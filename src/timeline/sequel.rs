@@ -62,6 +62,11 @@ impl Timeline {
         place.start_id == self.past.start_id && place.entries <= self.applied
     }
 
+    /// Whether nothing but time has changed it since that place.
+    pub fn is_unchanged_since(&self, place: LogPlace) -> bool {
+        self.has_passed(place) && place.entries == self.applied
+    }
+
     /// Drops the changes since a place that it has passed, and goes to some way before that.
     pub async fn forget_since(&mut self, place: LogPlace) -> Result<(), WorldError> {
         if self.has_passed(place) && place.entries < self.past.log.len() {

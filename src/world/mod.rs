@@ -14,6 +14,7 @@ mod error;
 mod excerpt;
 mod growth;
 mod kernel;
+pub mod known;
 mod layout;
 mod margin;
 mod measure;

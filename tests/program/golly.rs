@@ -69,3 +69,20 @@ fn every_family_of_rule_agrees_with_golly_on_the_plane() {
         }
     }
 }
+
+/// Each is a file of Golly's with its kind, and the period that its name or its comments give.
+fn assert_identified(files: &[(&str, &str, u64)]) {
+    for &(name, kind, period) in files {
+        let found =
+            Folder::new().json(&format!("identify /usr/share/golly/Patterns/Life/{name}.rle"));
+        assert!(found["kind"] == kind && found["period"] == period, "{name}: {found}");
+    }
+}
+
+#[test]
+fn a_gun_and_a_rake_of_odd_periods_are_identified() {
+    assert_identified(&[
+        ("Guns/gun-p165mwss", "gun", 165),
+        ("Rakes/2c5-engineless-rake-p185", "puffer", 185),
+    ]);
+}

@@ -59,3 +59,39 @@ fn a_code_or_an_address_opens_its_object() {
     }
     assert_fails(&mut folder.vida("identify --pattern xs12_g8o65"), 2, "cut short");
 }
+
+/// The rules and periods are from the Life community's list of the smallest oscillator of each period.
+#[test]
+fn a_long_period_is_found_and_measured_over_all_its_phases() {
+    let folder = Folder::new();
+    let identified = |rule: &str, cells: &str| {
+        folder.write("a.rle", format!("x = 0, y = 0, rule = {rule}\n{cells}"));
+        folder.json("identify a.rle")
+    };
+    let found = identified("B2-a3aeiq4einqr5jnq6cei8/S02cin3aekr4aceijrz5iq6e8", "o2$o2$o!");
+    let fields = ["apgcode", "min_population", "max_population"].map(|it| found[it].clone());
+    assert_eq!(json!(fields), json!(["xp5012_l", 3, 677]));
+    assert!(found["heat"].is_f64() && found["bounding_box"][0].as_u64() > Some(64), "{found}");
+    let found = identified("B2-a3aeiq4ceinqr5cjkn6ein8/S02cin3aekr4acez5-nqr6ekn8", "o2$o2$o!");
+    assert_eq!(found["apgcode"], "xp15166_l");
+    // AntiLife's glider is dead cells among live ones, and stays that only with B0 and S8.
+    assert_eq!(identified("B0123478/S01234678", "bo$2bo$3o!")["min_rule"], "B047/S34678");
+}
+
+#[test]
+fn a_long_row_of_objects_is_counted_one_by_one() {
+    let folder = Folder::new();
+    // Blocks stand alone, and a beacon's halves need each other.
+    let beacons = ["2o3b", "o4b", "3bob", "2b2ob"].map(|row| row.repeat(300)).join("$");
+    for (cells, code, count) in
+        [([&*"2ob".repeat(257); 2].join("$"), "xs4_33", 257), (beacons, "xp2_318c", 300)]
+    {
+        folder.write("row.rle", format!("x = 0, y = 0\n{cells}!"));
+        let census = folder.json("run row.rle --generations 0 --census")["census"].take();
+        assert_eq!(
+            (&census[0]["apgcode"], &census[0]["count"]),
+            (&json!(code), &json!(count)),
+            "{census}"
+        );
+    }
+}

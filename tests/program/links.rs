@@ -39,8 +39,32 @@ fn the_site_is_remembered_and_a_bad_link_or_site_is_refused() {
 fn a_page_needs_a_site_and_says_how_to_get_one() {
     let folder = Folder::new();
     folder.write("talk.toml", TALK);
-    assert_fails(&mut folder.vida("render talk.toml --output talk.html"), 2, "scripts/web --build");
+    assert_fails(
+        &mut folder.vida("render talk.toml --site none --output talk.html"),
+        2,
+        "scripts/web --build",
+    );
     assert!(!folder.path("talk.html").exists());
+}
+
+#[test]
+fn an_installed_program_finds_the_site_beside_it() {
+    let folder = Folder::new();
+    ["bin", "share/vida/web"]
+        .iter()
+        .for_each(|it| std::fs::create_dir_all(folder.path(it)).unwrap());
+    ["vida.wasm", "picture.png"]
+        .iter()
+        .for_each(|name| folder.write(&format!("share/vida/web/{name}"), ""));
+    folder.write("share/vida/web/vida.js", "the installed script");
+    folder.write("share/vida/web/index.html", include_str!("../../assets/web/index.html"));
+    let program = folder.path(&format!("bin/vida{}", std::env::consts::EXE_SUFFIX));
+    std::fs::copy(env!("CARGO_BIN_EXE_vida"), &program).unwrap();
+    let mut command = std::process::Command::new(program);
+    command.args(["render", "--pattern", "glider", "--output", "talk.html"]).current_dir(&folder.0);
+    // Another test's child may still hold the copy open for writing.
+    assert!(crate::eventually("the copy to run", || command.status().ok()).success());
+    assert!(folder.read("talk.html").contains("the installed script"));
 }
 
 #[test]

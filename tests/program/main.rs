@@ -14,6 +14,7 @@ mod golly;
 #[cfg(target_os = "linux")]
 mod gpus;
 mod identify;
+mod keeping;
 mod library;
 mod links;
 mod mistakes;
@@ -91,7 +92,6 @@ fn assert_fails(command: &mut Command, status: i32, cause: &str) {
 }
 
 /// Asks until there is an answer. The limit is only there to end a test that has failed.
-#[cfg(target_os = "linux")]
 fn eventually<T>(what: &str, mut ask: impl FnMut() -> Option<T>) -> T {
     let patiently = |_| {
         std::thread::sleep(std::time::Duration::from_millis(50));

@@ -1,32 +1,54 @@
-//! What the first release saved, printed and took as flags, which every later one must too.
+//! What each release saved, printed and took as flags, which every later one must too.
 
 use std::collections::BTreeMap;
 
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::Folder;
 
-#[test]
-fn its_files_and_soups_give_the_same_results() {
+const RELEASES: [&str; 2] = ["first", "second"];
+
+fn with_files_of(release: &str) -> Folder {
     let folder = Folder::new();
-    for file in std::fs::read_dir("tests/released/files").unwrap().flatten() {
+    for file in std::fs::read_dir(format!("tests/released/{release}/files")).unwrap().flatten() {
         folder.write(file.file_name().to_str().unwrap(), std::fs::read(file.path()).unwrap());
     }
-    let runs: BTreeMap<String, BTreeMap<String, Value>> =
-        serde_json::from_str(include_str!("../released/runs.json")).unwrap();
-    for (arguments, fields) in runs {
-        let summary = folder.json(&format!("run {arguments}"));
-        for (field, value) in fields {
-            assert_eq!(summary[&field], value, "{field} of {arguments}");
+    folder
+}
+
+fn table<T: DeserializeOwned>(release: &str, name: &str) -> BTreeMap<String, T> {
+    serde_json::from_slice(&std::fs::read(format!("tests/released/{release}/{name}")).unwrap())
+        .unwrap()
+}
+
+#[test]
+fn its_files_links_and_soups_give_the_same_results() {
+    for release in RELEASES {
+        let folder = with_files_of(release);
+        for (arguments, fields) in table::<BTreeMap<String, Value>>(release, "runs.json") {
+            let summary = folder.json(&format!("run {arguments}"));
+            for (field, value) in fields {
+                assert_eq!(summary[&field], value, "{field} of {arguments}");
+            }
         }
     }
 }
 
 #[test]
+fn its_hunts_are_read_whole() {
+    let folder = with_files_of("second");
+    for name in ["hunt.json", "hunt-d8.json"] {
+        let saved: Value = serde_json::from_str(&folder.read(name)).unwrap();
+        assert_eq!(folder.json(&format!("hunt --merge {name}")), saved);
+    }
+}
+
+#[test]
 fn its_flags_are_still_offered() {
-    let commands: BTreeMap<String, Vec<String>> =
-        serde_json::from_str(include_str!("../released/flags.json")).unwrap();
-    for (command, flags) in commands {
+    for (command, flags) in
+        RELEASES.into_iter().flat_map(|it| table::<Vec<String>>(it, "flags.json"))
+    {
         let help = Folder::new().output(&format!("{command} --help"));
         for flag in flags {
             assert!(help.split_whitespace().any(|word| word == flag), "vida {command} {flag}");

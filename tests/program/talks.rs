@@ -78,3 +78,46 @@ fn a_pdf_has_a_page_for_each_slide_with_real_text() {
     );
     assert_fails(&mut folder.vida("render talk.toml --notes --output talk.gif"), 2, "only a PDF");
 }
+
+#[test]
+fn one_frame_of_each_takes_the_steps_of_a_single_slide() {
+    let folder = Folder::new();
+    folder.write(
+        "talk.toml",
+        "version = 3\n[[slide]]\nsize = 9\nstep = [{ generations = 1 }, { grid = false }]",
+    );
+    folder.output("render talk.toml --resolution 32 --frames 1 --output talk.png");
+    assert!(folder.path("talk-0003.png").exists() && folder.file_count() == 4);
+}
+
+#[test]
+fn a_handout_has_each_letter_once_and_in_its_order() {
+    let folder = Folder::new();
+    let slide = "caption = \"I \\u2764\\uFE0F Life\"\nnotes = 'משחק החיים של'\nstep = [{ caption = '1. Loneliness' }]";
+    folder.write("talk.toml", format!("version = 3\n[[slide]]\nsize = 9\n{slide}"));
+    folder.output("render talk.toml --resolution 640x360 --notes --output talk.pdf");
+    let words =
+        Command::new("pdftotext").args(["-bbox", "talk.pdf", "-"]).current_dir(&folder.0).output();
+    let words = String::from_utf8(words.unwrap().stdout).unwrap();
+    assert!(
+        words.matches('\u{2764}').count() == 1
+            && words.contains("Loneliness")
+            && !words.contains("Step"),
+        "{words}"
+    );
+    // This tool lists a word's letters from left to right.
+    let left_of = |word: &str| {
+        let line = words.lines().find(|it| it.contains(&String::from_iter(word.chars().rev())));
+        line.unwrap_or_else(|| panic!("{word} in {words}"))
+            .split('"')
+            .nth(1)
+            .unwrap()
+            .parse::<f64>()
+            .unwrap()
+    };
+    assert!(
+        left_of("משחק") > left_of("החיים")
+            && left_of("החיים") > left_of("של")
+            && left_of("של") > 480.0
+    );
+}

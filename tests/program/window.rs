@@ -193,3 +193,30 @@ fn it_opens_at_a_generation_and_the_palette_leads_on() {
     desktop.xdotool("key ctrl+shift+g sleep 1 type 30");
     desktop.expect("key Return sleep 1 key Right", "generation 30, population 12 ");
 }
+
+/// All the keys arrive within one frame.
+#[test]
+fn what_is_typed_at_once_after_a_field_opens_is_no_shortcut() {
+    let folder = Folder::new();
+    let mut desktop = Desktop::open(&folder, "--pattern block --reduced-motion");
+    desktop.expect("version", "population 4 ");
+    desktop.expect("key --delay 0 ctrl+k p e n t a d e c a t h l o n Return", "population 12 ");
+    desktop.expect("key --delay 0 l p u l s a r Return", "population 48 ");
+    assert_eq!(desktop.end("key ctrl+q"), Some(0));
+    assert!(!folder.path("config/vida/settings.toml").exists());
+}
+
+#[test]
+fn a_drawing_outlasts_the_next_world_and_opens_from_recent() {
+    let folder = Folder::new();
+    let mut desktop = Desktop::open(&folder, "--soup 0 --size 64 --reduced-motion");
+    desktop.expect("version", "population 0 ");
+    desktop.expect("mousemove 800 300 sleep 0.3 click 1", "population 1 ");
+    desktop.expect("key --delay 0 l p u l s a r Return", "population 48 ");
+    assert_eq!(desktop.end("key ctrl+q"), Some(0));
+
+    let desktop = Desktop::open(&folder, "#pattern=block&stop-after=0");
+    desktop.expect("version", "population 4 ");
+    // The card's Close comes first, and then the drawing.
+    desktop.expect("key ctrl+shift+o sleep 2 key Tab Tab Return", "population 1 ");
+}

@@ -1,7 +1,7 @@
 // What the browser's tests share: the built site in a sub-folder, real Chromium, and the native program.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
@@ -10,7 +10,7 @@ import path from "node:path";
 import { after, afterEach, before } from "node:test";
 import { fileURLToPath } from "node:url";
 
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const SITE = path.join(ROOT, "target/web");
@@ -26,7 +26,8 @@ export const WEBGPU = [
   "--use-vulkan=swiftshader",
   "--use-angle=swiftshader",
 ];
-export const LAPTOP = { viewport: { width: 1100, height: 720 } };
+/** A software GPU takes its time over each pixel, so this is the least window with the whole layout. */
+export const LAPTOP = { viewport: { width: 900, height: 600 } };
 export const phone = (width, height) => ({ viewport: { width, height }, hasTouch: true, isMobile: true });
 
 export const scratch = mkdtempSync(path.join(tmpdir(), "vida-"));
@@ -58,18 +59,52 @@ export async function serve() {
   return { address: `http://127.0.0.1:${server.address().port}${FOLDER}`, stop };
 }
 
-/** `CHROMIUM` names the program, if it is not on the path. */
-export function launch(flags = WEBGPU) {
-  const places = process.env.PATH.split(path.delimiter).map((folder) => path.join(folder, "chromium"));
-  const executablePath = process.env.CHROMIUM ?? places.find(existsSync);
-  assert.ok(executablePath, "there is no chromium on the path: set CHROMIUM");
-  return chromium.launch({ executablePath, args: ["--disable-quic", ...flags] });
+/** The program that an environment variable names, or else the first of these on the path. */
+function find(variable, ...names) {
+  const places = process.env.PATH.split(path.delimiter).flatMap((folder) => names.map((it) => path.join(folder, it)));
+  const found = process.env[variable] ?? places.find(existsSync);
+  assert.ok(found, `there is no ${names[0]} on the path: set ${variable}`);
+  return found;
 }
 
-/** A tab with storage of its own. It notes all that the console says, and requests to other origins. */
-export async function openTab(browser, address, { script, ...options } = LAPTOP) {
+export const launch = (flags = WEBGPU) =>
+  chromium.launch({ executablePath: find("CHROMIUM", "chromium"), args: ["--disable-quic", ...flags] });
+
+/** The system's own Firefox, through WebDriver BiDi. Its WebGPU needs a display, which it gets for itself. */
+export async function launchFirefox() {
+  const server = spawn("Xvfb", ["-displayfd", "1", "-nolisten", "tcp"], { stdio: ["ignore", "pipe", "ignore"] });
+  process.on("exit", () => server.kill());
+  const [number] = await once(server.stdout, "data");
+  const browser = await firefox
+    .launch({
+      channel: "moz-firefox",
+      executablePath: find("FIREFOX", "firefox-esr", "firefox"),
+      headless: false,
+      env: { ...process.env, DISPLAY: `:${parseInt(number)}` },
+      firefoxUserPrefs: {
+        "dom.webgpu.enabled": true,
+        "gfx.webgpu.ignore-blocklist": true,
+        "dom.webgpu.allow-present-without-readback": false,
+      },
+    })
+    .catch((error) => (server.kill(), Promise.reject(error)));
+  return browser.on("disconnected", () => server.kill());
+}
+
+/** It runs in the page. */
+async function readDatabase() {
+  const answerTo = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+  const database = await answerTo(indexedDB.open("vida"));
+  const store = database.transaction("files").objectStore("files");
+  const [paths, files] = await Promise.all([answerTo(store.getAllKeys()), answerTo(store.getAll())]);
+  database.close();
+  return Object.fromEntries(paths.map((it, place) => [it, new TextDecoder().decode(files[place].bytes)]));
+}
+
+/** A tab with storage of its own, unless it is `beside` another. It notes all that the console says, and requests to other origins. */
+export async function openTab(browser, address, { script, beside, ...options } = LAPTOP) {
   const permissions = ["clipboard-read", "clipboard-write"];
-  const context = await browser.newContext({ locale: "en-GB", permissions, ...options });
+  const context = beside?.context ?? await browser.newContext({ locale: "en-GB", permissions, ...options });
   context.setDefaultTimeout(PATIENCE);
   const [page, complaints] = [await context.newPage(), []];
   page.on("console", (message) => complaints.push(message.text()));
@@ -126,6 +161,18 @@ export async function openTab(browser, address, { script, ...options } = LAPTOP)
     /** Presses a control as a screen reader does, wherever it has scrolled to. */
     activate: (name) => control(name).dispatchEvent("click"),
 
+    /** The text of each file in the browser's database, by its path. */
+    stored: () => page.evaluate(readDatabase),
+
+    /** Waits until it has stored a file whose text holds that. */
+    async hasStored(text) {
+      const until = Date.now() + PATIENCE;
+      while (!Object.values(await page.evaluate(readDatabase)).some((it) => it.includes(text))) {
+        assert.ok(Date.now() < until, `nothing stored holds ${text}`);
+        await page.waitForTimeout(100);
+      }
+    },
+
     /** The path of the file that `act` downloads. */
     async download(act) {
       const [file] = await Promise.all([page.waitForEvent("download"), act()]);
@@ -149,9 +196,9 @@ export async function openTab(browser, address, { script, ...options } = LAPTOP)
 }
 
 /** Gives a file of tests its site and its browser. After each test, every console must be clean. */
-export function suite(flags) {
+export function suite(launchBrowser = launch) {
   const [shared, tabs] = [{}, []];
-  before(async () => Object.assign(shared, { site: await serve(), browser: await launch(flags) }));
+  before(async () => Object.assign(shared, { site: await serve(), browser: await launchBrowser() }));
   afterEach(async () => {
     const complaints = tabs.flatMap((tab) => tab.complaints);
     await Promise.all(tabs.splice(0).map((tab) => tab.context.close()));
@@ -168,7 +215,7 @@ export function suite(flags) {
     // `goto` returns before a page has heard of a new fragment, while it still tells of the old world.
     const changeFragment = (fragment) =>
       new Promise((heard) => {
-        addEventListener("hashchange", () => heard(), { once: true });
+        addEventListener("popstate", () => heard(), { once: true });
         location.hash = fragment;
       });
     const follow = (it) =>

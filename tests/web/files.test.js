@@ -113,7 +113,7 @@ test("a talk as one file plays offline and stays awake, and the page saves itsel
   writeFileSync(path.join(scratch, "talk.toml"), TALK);
   vida("render", "talk.toml", "--output", "made.html", "--site", SITE);
   const made = await play(path.join(scratch, "made.html"));
-  await made.page.waitForFunction(() => history.state.slide === 1 && Object.values(sessionStorage).join().includes("Glider"));
+  await made.page.waitForFunction(() => JSON.parse(history.state.visit).place.slide === 1);
   await made.page.reload();
   await made.status("population 5");
   await made.reads("title", "Presenting slide 2 of 2");

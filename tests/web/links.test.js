@@ -30,7 +30,7 @@ test("a link gives the native program's population in every family, edge and vie
   }
 });
 
-test("a bad link says what is wrong and opens the usual soup, and its text stays text", async () => {
+test("a bad link says what is wrong and replaces no world, and its text stays text", async () => {
   const markup = "<img src=x onerror=console.log(1)>";
   const tab = await open(`#pattern=${encodeURIComponent(markup)}`, { reducedMotion: "reduce" });
   assert.ok((await tab.status("Generation 0,")).includes(markup));
@@ -41,10 +41,9 @@ test("a bad link says what is wrong and opens the usual soup, and its text stays
     [`#cells=${"60000o60$".repeat(9000)}`, "memory budget"],
   ]) {
     await tab.follow("#pattern=block");
-    await tab.status("population 4");
+    await tab.status(/^Generation 0, population 4$/);
     await tab.follow(link);
-    await tab.status(fault);
-    await tab.reads("title", "Life 1024×1024");
+    await tab.status(new RegExp(`${fault}.*population 4$`));
   }
   const large = await open("#rule=Clouds&size=2048", { reducedMotion: "reduce" });
   await large.status(/memory budget.*Generation 0,/);
@@ -53,7 +52,7 @@ test("a bad link says what is wrong and opens the usual soup, and its text stays
 test("drawn cells go by link from the page to the program, and a deck the other way", async () => {
   const tab = await open("#cells=3o!&size=32&stop-after=0");
   await tab.status("population 3");
-  await tab.page.mouse.click(800, 150);
+  await tab.page.mouse.click(700, 150);
   await tab.status("population 4");
   await tab.press("Copy link");
   await tab.reads("#notice", "The link was copied");

@@ -2,12 +2,9 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { describe, test } from "node:test";
 
-import { LAPTOP, counts, suite, summary } from "./browser.js";
+import { LAPTOP, counts, launch, suite, summary } from "./browser.js";
 
 const generationIn = (status) => status.match(/Generation ([\d,]+)/)[1].replaceAll(",", "");
-/** Waits until the window has saved a world whose text holds that. */
-const saved = (tab, text) =>
-  tab.page.waitForFunction((it) => Object.values(localStorage).some((file) => file.includes(it)), text);
 
 describe("with WebGPU", () => {
   const open = suite();
@@ -31,18 +28,17 @@ describe("with WebGPU", () => {
     await tab.control("Add a slide").waitFor({ state: "attached" });
     await keys("Escape t ArrowRight");
     await tab.status("Generation 1, population 3");
-    await saved(tab, "generations = 1");
+    await tab.hasStored( "generations = 1");
     await keys("F2");
     await tab.reads("#notice", "only in this browser");
     await tab.reads("title", "At slide 1 of 1");
 
-    // Other tabs may clear away what all of them share.
-    await tab.page.evaluate(() => Object.keys(localStorage).forEach((it) => it.includes("/windows/") && delete localStorage[it]));
+    await tab.hasStored("vida-talk-1.toml");
     await tab.page.reload();
     await tab.status("Generation 1, population 3");
     await tab.reads("title", "At slide 1 of 1: Life 31×31");
     assert.match(await tab.page.evaluate(() => localStorage["vida:/settings/settings.toml"]), /trails = true/);
-    await saved(tab, "generations = 1");
+    await tab.hasStored( "generations = 1");
     await tab.page.goto("about:blank");
     await tab.follow("");
     await tab.status("Generation 1, population 3");
@@ -50,7 +46,7 @@ describe("with WebGPU", () => {
 
   test("with no storage it says so, and a deck can still be made, captioned and saved", async () => {
     function script() {
-      Storage.prototype.setItem = () => {
+      Storage.prototype.setItem = IDBFactory.prototype.open = () => {
         throw new DOMException("full", "QuotaExceededError");
       };
     }
@@ -99,7 +95,7 @@ describe("with WebGPU", () => {
     await tab.page.evaluate(() => window.hide(false));
     await tab.page.keyboard.press("Space");
     const generation = generationIn(await tab.status("Generation"));
-    await saved(tab, "stop-after = 0");
+    await tab.hasStored( "stop-after = 0");
 
     await tab.page.evaluate(() => window.device.destroy());
     await tab.page.keyboard.press("Shift+ArrowLeft");
@@ -111,7 +107,7 @@ describe("with WebGPU", () => {
 });
 
 describe("with no WebGPU", () => {
-  const open = suite(["--disable-gpu"]);
+  const open = suite(() => launch(["--disable-gpu"]));
 
   test("the page says so, names the browsers that have it and shows a picture", async () => {
     const script = () => delete Navigator.prototype.gpu;

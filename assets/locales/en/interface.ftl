@@ -97,6 +97,24 @@ open-file = Open…
 save = Save…
 save-csv = CSV…
 resume-window = Resume the last window
+recent = Recent
+recent-decks = Decks
+recent-drawn = Worlds that you drew on
+recent-seen = Other worlds
+recent-none = Your decks and worlds will be listed here.
+recent-remove = Remove { $title }
+recent-world = { $rule } { $size }
+recent-large-world = A large world
+recent-generation = Generation { $generation }
+recent-slides = Slides: { $count }
+just-now = just now
+minutes-ago = { $count } min ago
+hours-ago = { $count } h ago
+days-ago = { $count ->
+        [one] yesterday
+       *[other] { $count } days ago
+    }
+with-notes = With my notes
 add-slide = Add a slide
 update-slide = Update
 slide-earlier = Earlier

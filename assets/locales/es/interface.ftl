@@ -97,6 +97,24 @@ open-file = Abrir…
 save = Guardar…
 save-csv = CSV…
 resume-window = Reanudar la última ventana
+recent = Recientes
+recent-decks = Presentaciones
+recent-drawn = Mundos en los que dibujaste
+recent-seen = Otros mundos
+recent-none = Aquí aparecerán tus presentaciones y tus mundos.
+recent-remove = Quitar { $title }
+recent-world = { $rule } { $size }
+recent-large-world = Un mundo grande
+recent-generation = Generación { $generation }
+recent-slides = Diapositivas: { $count }
+just-now = ahora mismo
+minutes-ago = hace { $count } min
+hours-ago = hace { $count } h
+days-ago = { $count ->
+        [one] ayer
+       *[other] hace { $count } días
+    }
+with-notes = Con mis notas
 add-slide = Añadir diapositiva
 update-slide = Actualizar
 slide-earlier = Antes

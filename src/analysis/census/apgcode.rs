@@ -24,10 +24,20 @@ pub fn code(stepper: &Stepper, cycle: &Cycle, is_spelled: bool) -> String {
     let phases = cycle.phases.iter().enumerate();
     let phases =
         phases.filter(|&(age, phase)| is_spelled && stepper.is_plain_phase(age) && fits(phase));
-    let spellings = phases.flat_map(|(_, phase)| orientations(phase, &stepper.rule));
-    let spellings =
-        spellings.map(|it| spell(&it, &stepper.rule)).filter(|it| it.len() <= LONGEST_SPELLING);
-    match spellings.min_by(|a, b| (a.len(), a).cmp(&(b.len(), b))) {
+    let mut phases = Vec::from_iter(phases.map(|(_, phase)| (phase.population() as usize, phase)));
+    phases.sort_by_key(|it| it.0);
+    let mut best: Option<String> = None;
+    for (population, phase) in phases {
+        // A letter spells at most five cells, so most phases of a long period need not be spelled.
+        if population > 5 * best.as_ref().map_or(LONGEST_SPELLING, String::len) {
+            break;
+        }
+        let spellings =
+            orientations(phase, &stepper.rule).into_iter().map(|it| spell(&it, &stepper.rule));
+        let spellings = spellings.filter(|it| it.len() <= LONGEST_SPELLING).chain(best);
+        best = spellings.min_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
+    }
+    match best {
         Some(spelling) => format!("x{kind}_{spelling}"),
         None => format!("ov_{kind}"),
     }

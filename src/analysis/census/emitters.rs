@@ -6,9 +6,9 @@
 use glam::IVec3;
 
 use super::classifier::{Classifier, Island, members, together};
-use super::islands::{Cluster, clusters, extent, touches_itself};
+use super::islands::{Cluster, clusters, extent, is_small, touches_itself};
 use super::{Figure, Form, Surroundings, apgcode};
-use crate::pattern::Edges;
+use crate::pattern::{Edges, Region};
 use crate::platform::Progress;
 
 /// The generations after which a population is looked at. Three periods have to fit.
@@ -50,6 +50,10 @@ impl Trial {
         let latest = &self.populations[self.populations.len().saturating_sub(72)..];
         latest.iter().zip(&latest[12.min(latest.len())..]).all(|(then, now)| then == now)
     }
+}
+
+fn engine_box(islands: &[Island]) -> Option<Region> {
+    islands.iter().filter(|it| it.contents.is_err()).map(|it| it.bounds).reduce(|a, b| a.union(b))
 }
 
 /// The least period over which it has always gained the same.
@@ -114,19 +118,19 @@ impl Classifier<'_> {
         if !is_whole {
             islands = self.near_engine(islands);
         }
-        islands.iter().find(|it| it.contents.is_err())?;
+        engine_box(&islands).filter(|&it| is_whole || is_small(it))?;
         let found =
             self.try_all(vec![Trial::of(islands)], least..=generations, PATTERN_BUDGET).await;
         found.into_iter().next().map(|(_, emitter)| emitter)
     }
 
+    /// The cells of the islands that would not repeat by themselves.
+    pub async fn engine_of(&self, cells: Figure) -> Figure {
+        together(self.sort(cells).await.iter().filter(|it| it.contents.is_err()))
+    }
+
     fn near_engine(&self, mut islands: Vec<Island>) -> Vec<Island> {
-        let engine = islands
-            .iter()
-            .filter(|it| it.contents.is_err())
-            .map(|it| it.bounds)
-            .reduce(|a, b| a.union(b));
-        let near = engine.map(|it| it.grown(self.stepper.margin(GAPS[1])));
+        let near = engine_box(&islands).map(|it| it.grown(self.stepper.margin(GAPS[1])));
         islands.retain(|it| near.is_some_and(|near| it.bounds.intersection(near).is_some()));
         islands
     }

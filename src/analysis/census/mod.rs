@@ -19,7 +19,7 @@ use std::sync::Arc;
 use glam::{DVec3, IVec3, UVec3};
 use rustc_hash::FxHashMap;
 
-pub(super) use apgcode::code as code_of;
+pub(super) use apgcode::{code as code_of, code_of_growth};
 pub(super) use classifier::Classifier;
 pub(super) use figure::{Figure, flat};
 pub(super) use islands::pieces;

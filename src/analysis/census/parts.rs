@@ -4,13 +4,18 @@
 //! does something other than they do, those at that place are joined. So a beacon's halves are one
 //! object, and two blocks side by side are two.
 
+use std::collections::BTreeSet;
+
+use glam::{IVec3, UVec3};
+use rustc_hash::FxHashMap;
+
 use super::figure::{Cell, Figure};
 use super::islands;
 use super::stepper::{Cycle, Stepper, Surroundings};
 use crate::pattern::Region;
 
-/// A figure of more pieces counts as one object.
-const MOST_PIECES: usize = 256;
+/// With more pieces than this, each trial joins as many groups as it can, and not only the first.
+const MANY_PIECES: usize = 256;
 /// Joining all at a place can join more than need be. Up to this many, every division is tried too.
 const FEW_PIECES: usize = 8;
 
@@ -24,54 +29,66 @@ struct Separator<'a> {
 
 pub fn split(stepper: &Stepper, cycle: &Cycle, surroundings: Surroundings) -> Vec<Figure> {
     let whole = &cycle.phases[0];
-    let pieces = Vec::from_iter(islands::pieces(whole, stepper.margin(1)).take(MOST_PIECES + 1));
-    if pieces.len() > MOST_PIECES || matches!(surroundings, Surroundings::Torus(_)) {
+    if matches!(surroundings, Surroundings::Torus(_)) {
         return vec![whole.clone()];
     }
     let trial = Separator { stepper, surroundings };
-    let mut parts: Vec<Part> = pieces.into_iter().map(|piece| vec![piece]).collect();
-    while let Some(entangled) = trial.entangled(cycle, &parts) {
-        let joined = entangled.iter().rev().flat_map(|&index| parts.remove(index)).collect();
-        parts.push(joined);
+    let mut parts =
+        Vec::from_iter(islands::pieces(whole, stepper.margin(1)).map(|piece| vec![piece]));
+    let at_once = if parts.len() > MANY_PIECES { usize::MAX } else { 1 };
+    while let Some(groups) = trial.entangled(cycle, &parts, at_once) {
+        let mut join = |group: Vec<usize>| {
+            group.iter().rev().flat_map(|&at| std::mem::take(&mut parts[at])).collect()
+        };
+        let joined = Vec::from_iter(groups.into_iter().map(&mut join));
+        parts.retain(|part| !part.is_empty());
+        parts.extend(joined);
     }
     let divided = parts.into_iter().flat_map(|part| trial.divide(part, cycle.phases.len()));
     divided.map(|part| Figure::from_iter(&part)).collect()
 }
 
 impl Separator<'_> {
-    /// The places in the list of some parts that depend on each other, if any do.
-    fn entangled(&self, whole: &Cycle, parts: &[Part]) -> Option<Vec<usize>> {
+    /// Up to so many groups of parts that depend on each other, by their places in the list, if any do.
+    fn entangled(&self, whole: &Cycle, parts: &[Part], most: usize) -> Option<Vec<Vec<usize>>> {
         if parts.len() == 1 {
             return None;
         }
         let starts: Vec<Figure> = parts.iter().map(Figure::from_iter).collect();
         let again = whole.phases[0].clone().moved(whole.shift);
-        let those = |test: &dyn Fn(usize) -> bool| {
-            let found: Vec<usize> = (0..parts.len()).filter(|&index| test(index)).collect();
-            Some(if found.len() > 1 { found } else { (0..parts.len()).collect() })
-        };
 
         let mut now = starts.clone();
         for (age, expected) in whole.phases[1..].iter().chain([&again]).enumerate() {
             let step = |part| self.stepper.step(part, age, self.surroundings);
             let next: Vec<Figure> = now.iter().map(step).collect();
             let mut unexplained = expected.clone();
-            let extra = next
-                .iter()
-                .flat_map(Figure::cells)
-                .find(|&(cell, state)| unexplained.take(cell) != Some(state));
-            if let Some((cell, _)) = extra.or_else(|| unexplained.cells().next()) {
-                let around = Region::cell(cell).grown(self.stepper.margin(1));
-                return those(&|index| now[index].reframed(around).population() > 0);
+            let made = next.iter().flat_map(Figure::cells);
+            let extra =
+                Vec::from_iter(made.filter(|&(cell, state)| unexplained.take(cell) != Some(state)));
+            let mut wrong = extra.into_iter().chain(unexplained.cells()).peekable();
+            if wrong.peek().is_some() {
+                let owners = owners(&now);
+                let near = |(cell, _): Cell| {
+                    let around =
+                        Region::cell(cell).grown(self.stepper.margin(1)).pieces(UVec3::ONE);
+                    around.filter_map(|it| owners.get(&it.min).copied()).collect()
+                };
+                return Some(disjoint(wrong.take(most).map(near), parts.len()));
             }
             now = next;
         }
         // A spark that dies unnoticed belongs to the part that makes it anew.
-        let lost = |(start, end): (&Figure, &Figure)| {
-            start.cells().find(|&(cell, state)| end.state(cell + whole.shift) != state)
+        let lost = |(index, (start, end)): (usize, (&Figure, &Figure))| {
+            let (cell, _) =
+                start.cells().find(|&(cell, state)| end.state(cell + whole.shift) != state)?;
+            Some((index, cell + whole.shift))
         };
-        let (cell, _): Cell = starts.iter().zip(&now).find_map(lost)?;
-        those(&|index| starts[index].state(cell) != 0 || now[index].state(cell + whole.shift) != 0)
+        let lost = Vec::from_iter(starts.iter().zip(&now).enumerate().filter_map(lost).take(most));
+        lost.first()?;
+        let owners = owners(&now);
+        let with_maker =
+            |(index, cell)| owners.get(&cell).copied().into_iter().chain([index]).collect();
+        Some(disjoint(lost.into_iter().map(with_maker), parts.len()))
     }
 
     fn divide(&self, part: Part, period: usize) -> Vec<Part> {
@@ -84,10 +101,33 @@ impl Separator<'_> {
                 |side| part.iter().zip(0..).filter(move |(_, at)| choice >> at & 1 == side);
             [0, 1].map(|side| chosen(side).map(|(piece, _)| piece.clone()).collect::<Part>())
         };
-        match (1..1 << (part.len() - 1)).map(halves).find(|it| self.entangled(&cycle, it).is_none())
+        match (1..1 << (part.len() - 1))
+            .map(halves)
+            .find(|it| self.entangled(&cycle, it, 1).is_none())
         {
             Some(halves) => halves.into_iter().flat_map(|half| self.divide(half, period)).collect(),
             None => vec![part],
         }
     }
+}
+
+/// The place in the list of the figure that has each cell.
+fn owners(figures: &[Figure]) -> FxHashMap<IVec3, usize> {
+    figures
+        .iter()
+        .enumerate()
+        .flat_map(|(at, it)| it.cells().map(move |(cell, _)| (cell, at)))
+        .collect()
+}
+
+/// Those groups of two or more that share no part with an earlier one. If there are none, all `count` parts are one.
+fn disjoint(groups: impl Iterator<Item = BTreeSet<usize>>, count: usize) -> Vec<Vec<usize>> {
+    let (mut is_taken, mut chosen) = (vec![false; count], Vec::new());
+    for group in groups {
+        if group.len() > 1 && group.iter().all(|&at| !is_taken[at]) {
+            group.iter().for_each(|&at| is_taken[at] = true);
+            chosen.push(Vec::from_iter(group));
+        }
+    }
+    if chosen.is_empty() { vec![(0..count).collect()] } else { chosen }
 }

@@ -1,11 +1,16 @@
 //! A hunt as JSON, which is what it prints and what it saves. See `docs/formats.md`.
 
+use std::io::{self, Write};
+use std::path::Path;
+
 use serde::{Deserialize, Serialize};
 
-use super::findings::{Find, Findings, Finds, Lifespan, Soups};
+use super::findings::{FIRST_SEEDS, Find, Findings, Finds, Lifespan, Soups};
 use crate::analysis::census;
+use crate::platform::{Output, OutputError};
 use crate::rule::Rule;
 use crate::scene::{Patch, Share, Spelled, Symmetry};
+use crate::text;
 use crate::words::{Message, Worded, message};
 
 const VERSION: u64 = 1;
@@ -15,6 +20,7 @@ const AND: &str = "; ";
 #[derive(Debug, thiserror::Error)]
 #[error("{}", self.message())]
 pub enum FileError {
+    Unreadable(#[from] io::Error),
     Malformed(#[from] serde_json::Error),
     Newer,
     /// With the field that cannot be right.
@@ -24,6 +30,7 @@ pub enum FileError {
 impl Worded for FileError {
     fn message(&self) -> Message {
         match self {
+            Self::Unreadable(cause) => message!("unreadable", cause),
             Self::Malformed(cause) => message!("no-hunt", cause = cause.to_string()),
             Self::Newer => message!("hunt-newer"),
             Self::Inconsistent(field) => message!("hunt-inconsistent", field),
@@ -61,16 +68,37 @@ struct Entry {
     name: Option<&'static str>,
     count: u64,
     seeds: Vec<u64>,
+    /// Only the window writes this, to open the first of those soups at.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    settled_by: Option<u64>,
 }
 
 impl Findings {
+    pub fn read(path: &Path) -> Result<Self, FileError> {
+        Self::from_json(&text::read_file(path)?)
+    }
+
+    pub fn save(&self, path: &Path) -> Result<(), OutputError> {
+        Output::update(path, |out| writeln!(out, "{}", self.to_json()))
+    }
+
+    /// The same, with what the window needs to open each find.
+    pub fn save_for_window(&self, path: &Path) -> Result<(), OutputError> {
+        Output::update(path, |out| writeln!(out, "{}", self.json(true)))
+    }
+
     pub fn to_json(&self) -> String {
+        self.json(false)
+    }
+
+    fn json(&self, has_generations: bool) -> String {
         let Soups { rule, density, patch, symmetry } = self.soups;
         let entry = |(code, name, find): (&str, _, &Find)| Entry {
             apgcode: code.into(),
             name,
             count: find.count,
             seeds: find.seeds.clone(),
+            settled_by: has_generations.then_some(find.settled_by),
         };
         let file = HuntFile {
             version: VERSION,
@@ -102,21 +130,50 @@ impl Findings {
             patch: file.patch.0,
             symmetry: file.symmetry.0,
         };
+        check("version", file.version > 0)?;
+        check("rule", Soups { patch: Soups::USUAL_PATCH, ..soups }.check().is_ok())?;
+        check("patch", soups.check().is_ok())?;
+        check("seconds", file.seconds >= 0.0)?;
         let mut findings =
             Self { seconds: file.seconds, unsettled: file.unsettled, ..Self::none(soups) };
         for [first, last] in file.seeds {
             check("seeds", first <= last && findings.seeds.any_of(&(first..=last)).is_none())?;
             findings.seeds.add(first..=last);
         }
-        check("apgcode", file.census.iter().all(|entry| census::is_code(&entry.apgcode)))?;
-        let find =
-            |Entry { apgcode, count, seeds, .. }| (apgcode, Find { count, seeds, settled_by: 0 });
-        findings.finds.add(Finds(file.census.into_iter().map(find).collect()));
         check("soups", findings.soup_count() == file.soups)?;
-        check("objects", findings.objects() == file.objects)?;
-        file.longest.into_iter().for_each(|it| findings.add_lifespan(it.seed, it.generation));
+
         findings.unsettled.sort_unstable();
+        let was_run = |seed: &u64| findings.lacking(*seed..=*seed) == 0;
+        let has_settled =
+            |seed: &u64| was_run(seed) && findings.unsettled.binary_search(seed).is_err();
+        check(
+            "unsettled",
+            are_distinct(&findings.unsettled) && findings.unsettled.iter().all(was_run),
+        )?;
+        let longest = Vec::from_iter(file.longest.iter().map(|it| it.seed));
+        check("longest", are_distinct(&longest) && longest.iter().all(has_settled))?;
+        let codes = Vec::from_iter(file.census.iter().map(|entry| &entry.apgcode));
+        check("apgcode", are_distinct(&codes) && codes.iter().all(|code| census::is_code(code)))?;
+        let is_possible = |Entry { count, seeds, .. }: &Entry| {
+            (1..=FIRST_SEEDS).contains(&seeds.len())
+                && seeds.len() as u64 <= *count
+                && are_distinct(seeds)
+                && seeds.iter().all(has_settled)
+        };
+        check("census", file.census.iter().all(is_possible))?;
+        let objects = file.census.iter().try_fold(0u64, |sum, entry| sum.checked_add(entry.count));
+        check("objects", objects == Some(file.objects))?;
+
+        let find = |Entry { apgcode, count, seeds, settled_by, .. }| {
+            (apgcode, Find { count, seeds, settled_by: settled_by.unwrap_or(0) })
+        };
+        findings.finds.add(Finds(file.census.into_iter().map(find).collect()));
+        file.longest.into_iter().for_each(|it| findings.add_lifespan(it.seed, it.generation));
         file.adapter.split_terminator(AND).for_each(|name| findings.add_adapter(name.into()));
         Ok(findings)
     }
+}
+
+fn are_distinct<T: Ord>(items: &[T]) -> bool {
+    std::collections::BTreeSet::from_iter(items).len() == items.len()
 }

@@ -14,7 +14,7 @@ use crate::scene::{Patch, Preset, Setup, Share, Soup, Start, Symmetry};
 use crate::words::{Message, Worded, message};
 
 /// How many seeds are kept for each object, and how many of the longest soups.
-const FIRST_SEEDS: usize = 5;
+pub(super) const FIRST_SEEDS: usize = 5;
 const LONGEST: usize = 10;
 
 /// All that decides a hunt's soups, but for their seeds.
@@ -56,7 +56,7 @@ pub struct Find {
     pub count: u64,
     /// The least that made it.
     pub seeds: Vec<u64>,
-    /// A generation by which the soup of the first of those has settled. A saved hunt does not keep it.
+    /// A generation by which the soup of the first of those has settled. It is 0 if that is not known.
     pub settled_by: u64,
 }
 
@@ -148,6 +148,11 @@ impl Findings {
     /// How many of those seeds it has yet to count.
     pub fn lacking(&self, seeds: std::ops::RangeInclusive<u64>) -> u64 {
         self.seeds.missing_from(seeds).count()
+    }
+
+    /// Whether it has counted every soup that the other has.
+    pub fn includes(&self, other: &Self) -> bool {
+        self.soups == other.soups && other.seeds.runs().all(|run| self.lacking(run) == 0)
     }
 
     pub fn objects(&self) -> u64 {

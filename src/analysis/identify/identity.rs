@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use glam::{IVec3, UVec3};
 
-use super::measures::{heat, rule_range, volatility};
+use super::measures::{Survey, rule_range};
 use crate::analysis::census::{Cycle, Figure, Form, Phases, Stepper, Surroundings, code_of};
 use crate::analysis::{Fate, Settled};
 use crate::pattern::{Velocity, objects};
 use crate::rule::Rule;
 use crate::words::{Count, Message, Worded, message};
 
-/// With more cells than this in all its phases, nothing is measured cell by cell.
+/// With more cells than this in all its phases, its range of rules is not worked out.
 const MOST_MEASURED: u64 = 2_000_000;
 /// With more than this, it is not kept to be shown.
 const MOST_SHOWN: u64 = 200_000;
@@ -42,7 +42,8 @@ pub struct Identity {
     /// The least and the greatest.
     pub populations: Option<[u64; 2]>,
     /// Of the box round all phases of an oscillator, the largest phase of a ship, or anything else as it was given.
-    pub size: UVec3,
+    /// There is none for an oscillator whose phases were too many to measure.
+    pub size: Option<UVec3>,
     pub heat: Option<f64>,
     pub volatility: Option<f64>,
     pub code: Option<String>,
@@ -79,7 +80,7 @@ impl Identity {
             shift,
             population,
             populations,
-            size,
+            size: Some(size),
             heat,
             volatility,
             code,
@@ -101,28 +102,42 @@ impl Identity {
             1 => Nature::StillLife,
             _ => Nature::Oscillator,
         };
-        Self { nature, period: Some(period), shift: Some(shift), ..self }
+        let size = self.size.filter(|_| nature == Nature::StillLife);
+        Self { nature, period: Some(period), shift: Some(shift), size, ..self }
     }
 
-    pub(super) fn repeating(self, stepper: &Stepper, cycle: &Cycle, around: Surroundings) -> Self {
-        let (Cycle { phases, shift }, is_free) = (cycle, around == Surroundings::Plane);
-        let (moves, is_modest) = (*shift != IVec3::ZERO, cells_in(phases) <= MOST_MEASURED);
-        let populations = || phases.iter().map(Figure::population);
-        let largest =
-            phases.iter().map(|it| it.frame).max_by_key(|it| it.volume()).filter(|_| moves);
+    /// Of a figure that is itself again after that period, and so far on.
+    pub(super) async fn repeating(
+        self,
+        stepper: &Stepper,
+        start: &Figure,
+        (period, shift): (u64, IVec3),
+        around: Surroundings,
+    ) -> Self {
+        let identity = self.with_period(period, shift);
+        let Some(survey) = Survey::of(stepper, start, period, around).await else {
+            return identity;
+        };
+        let (moves, cycle) =
+            (shift != IVec3::ZERO, survey.phases.map(|phases| Cycle { phases, shift }));
+        let with_at_most = |cells| cycle.as_ref().filter(|it| cells_in(&it.phases) <= cells);
+        let is_spelled = !matches!(around, Surroundings::Torus(_));
+        let oversized = || format!("ov_{}{period}", if moves { 'q' } else { 'p' });
         Self {
-            populations: populations().min().zip(populations().max()).map(Into::into),
-            size: largest.unwrap_or(cycle.envelope()).size,
-            heat: is_modest.then(|| heat(phases, &phases[0].clone().moved(*shift))),
-            volatility: (is_modest && !moves).then(|| volatility(phases)),
-            code: Some(code_of(stepper, cycle, !matches!(around, Surroundings::Torus(_)))),
-            rules: (is_modest && is_free).then(|| rule_range(stepper, phases)),
-            phases: if cells_in(phases) <= MOST_SHOWN {
-                Phases::of_cycle(cycle).into()
-            } else {
-                Arc::default()
+            populations: Some(survey.populations),
+            size: Some(if moves { survey.largest } else { survey.envelope }.size),
+            heat: Some(survey.heat),
+            volatility: (!moves).then_some(survey.volatility),
+            code: match &cycle {
+                Some(cycle) => Some(code_of(stepper, cycle, is_spelled)),
+                None if period == 1 => Some(format!("ov_s{}", start.population())),
+                None => Some(oversized()),
             },
-            ..self.with_period(phases.len() as u64, *shift)
+            rules: with_at_most(MOST_MEASURED)
+                .filter(|_| around == Surroundings::Plane)
+                .map(|it| rule_range(stepper, &it.phases)),
+            phases: with_at_most(MOST_SHOWN).map(Phases::of_cycle).unwrap_or_default().into(),
+            ..identity
         }
     }
 
@@ -143,6 +158,7 @@ impl Identity {
             code: Some(form.code.clone()),
             rules: (phases.len() == 3 * form.period as usize).then(|| rule_range(stepper, &phases)),
             phases: Phases::still(form.figure.pattern()).into(),
+            size: self.size,
             ..self.with_period(form.period.into(), form.shift)
         }
     }
@@ -195,7 +211,7 @@ impl Identity {
             (message!("population"), Some(population)),
             (
                 message!("bounding-box"),
-                Some(listed(self.axes(self.size).iter().map(u32::to_string).collect(), "×")),
+                self.size.map(|it| listed(self.axes(it).iter().map(u32::to_string).collect(), "×")),
             ),
             (message!("heat"), self.heat.filter(|_| changes).map(decimal(1))),
             (message!("volatility"), self.volatility.filter(|_| changes).map(decimal(2))),

@@ -1,30 +1,80 @@
 //! What is measured over the phases of an object.
 
 use glam::{IVec3, UVec3};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use crate::analysis::census::{Figure, Stepper};
+use crate::analysis::census::{Figure, Stepper, Surroundings};
 use crate::pattern::{Region, State};
+use crate::platform::Yielder;
 use crate::rule::{Neighbourhood, Rule, Situations};
 
-/// The mean number of cells that change in a generation. `again` follows the last phase.
-pub fn heat(phases: &[Figure], again: &Figure) -> f64 {
-    let changes = |(before, after): (&Figure, &Figure)| {
-        let changed = before.cells().filter(|&(cell, state)| after.state(cell) != state);
-        changed.count() + after.cells().filter(|&(cell, _)| before.state(cell) == 0).count()
-    };
-    phases.iter().zip(phases[1..].iter().chain([again])).map(changes).sum::<usize>() as f64
-        / phases.len() as f64
+/// With more words than this in all its phases, they are not kept.
+const MOST_KEPT: usize = 1 << 23;
+/// The most [work](Stepper::work) that goes into one survey, which is about a minute's.
+const MOST_WORK: usize = 1 << 31;
+
+/// What is measured as an object goes once through its period.
+pub struct Survey {
+    /// The least and the greatest.
+    pub populations: [u64; 2],
+    /// The box round all phases, and the largest box round one.
+    pub envelope: Region,
+    pub largest: Region,
+    /// The mean number of cells that change in a generation.
+    pub heat: f64,
+    /// Of the cells that it ever has, the share that change.
+    pub volatility: f64,
+    /// There are none if they would take too much memory.
+    pub phases: Option<Vec<Figure>>,
 }
 
-/// Of the cells that an oscillator ever has, the share that change.
-pub fn volatility(phases: &[Figure]) -> f64 {
-    let mut times_alive = FxHashMap::<IVec3, usize>::default();
-    for (cell, state) in phases.iter().flat_map(Figure::cells) {
-        *times_alive.entry(cell).or_default() += usize::from(state == 1);
+impl Survey {
+    /// There is none if it would take too long.
+    pub async fn of(
+        stepper: &Stepper,
+        start: &Figure,
+        period: u64,
+        around: Surroundings,
+    ) -> Option<Self> {
+        let (mut now, mut ever, mut always) =
+            (start.clone(), start.live().into_owned(), start.live().into_owned());
+        let (mut populations, mut largest, mut changes) = ([u64::MAX, 0], start.frame, 0);
+        let (mut phases, mut work, mut yielder) = (Some(Vec::new()), 0, Yielder::default());
+        for age in 0..usize::try_from(period).ok()? {
+            let (next, population) = (stepper.step(&now, age, around), now.population());
+            populations = [populations[0].min(population), populations[1].max(population)];
+            largest = std::cmp::max_by_key(largest, now.frame, |it| it.volume());
+            changes += differences(&now, &next);
+            ever = ever.joined(&Figure::of_words(now.frame, now.words.clone()));
+            always.merge(&now.live(), |a, b| a & b);
+            work = Some(work + stepper.work(&now)).filter(|&it| it <= MOST_WORK)?;
+            phases.take_if(|_| work > MOST_KEPT);
+            let last = std::mem::replace(&mut now, next);
+            if let Some(phases) = &mut phases {
+                phases.push(last);
+            }
+            yielder.tick().await;
+        }
+        let volatility =
+            (ever.population() - always.population()) as f64 / ever.population() as f64;
+        Some(Self {
+            populations,
+            envelope: ever.frame,
+            largest,
+            heat: changes as f64 / period as f64,
+            volatility,
+            phases,
+        })
     }
-    times_alive.values().filter(|&&times| times < phases.len()).count() as f64
-        / times_alive.len() as f64
+}
+
+/// How many cells have another state in one figure than in the other.
+fn differences(one: &Figure, other: &Figure) -> u64 {
+    let mut both = one.reframed(one.frame.union(other.frame));
+    both.merge(other, |a, b| a ^ b);
+    let differing =
+        |at: usize| both.decay.iter().fold(both.words[at], |all, plane| all | plane[at]);
+    (0..both.words.len()).map(|at| u64::from(differing(at).count_ones())).sum()
 }
 
 /// The least and the greatest rule in which each of those generations on the plane has the same successor.

@@ -3,6 +3,7 @@
 //! The CPU grows it by itself, to see whether it repeats or emits from the start. If not, the GPU runs
 //! it in ever longer stages: until it settles, or has become an emitter, or reaches the cap.
 
+mod growth;
 mod identity;
 mod measures;
 #[cfg(test)]
@@ -10,6 +11,7 @@ mod tests;
 
 use glam::{IVec3, UVec3};
 
+use growth::Growth;
 pub use identity::{Identity, Nature};
 
 use super::census::{self, Classifier, Figure, Stepper, Surroundings, WorldFacts};
@@ -42,8 +44,8 @@ pub async fn identify(
     let (rule, edges, board, first) =
         (world.rule(), world.edges(), world.board(), world.generation());
     let start = world.cells().measure(&world.gpu).await?;
-    let mut identity =
-        Identity::unknown(rule, start.population, start.bounds.map_or(UVec3::ZERO, |it| it.size));
+    let size = start.bounds.map_or(UVec3::ZERO, |it| it.size);
+    let mut identity = Identity::unknown(rule, start.population, size);
     let cells = read(world).await?;
     let patience = usize::try_from(cap).unwrap_or(usize::MAX);
     if let Some((figure, stepper)) = &cells
@@ -57,17 +59,17 @@ pub async fn identify(
         if let Some(cycle) =
             stepper.cycle(&free, Surroundings::Plane, patience).filter(|it| is_clear(it.envelope()))
         {
-            return Ok(identity.repeating(stepper, &cycle, Surroundings::Plane));
+            let motion = (cycle.phases.len() as u64, cycle.shift);
+            return Ok(identity.repeating(stepper, &free, motion, Surroundings::Plane).await);
         }
         let patience =
             if edges == Edges::Grow && cap > 4 * FIRST_STAGE { FIRST_LOOK } else { patience };
-        if let Some(emitting) =
-            as_emitter(&identity, (free, stepper.later(0)), true, patience).await
-        {
+        if let Some(emitting) = as_emitter(&identity, &free, stepper, true, patience).await {
             return Ok(emitting);
         }
     }
 
+    let mut growth = Growth::after(&timeline);
     let (mut run, mut stage) = (SettlingRun::of(timeline), FIRST_STAGE);
     let (mut population, mut rate) = (start.population, 0.0);
     let cap = cap.min(u64::MAX / 2 - first.min(u64::MAX / 2));
@@ -90,11 +92,11 @@ pub async fn identify(
                 Edges::Wall => Surroundings::Walls(board),
                 Edges::Open | Edges::Grow => Surroundings::Plane,
             };
-            let cycle = cells.as_ref().and_then(|(figure, it)| {
-                Some((it, it.cycle(figure, around, settled.period as usize)?))
-            });
-            return Ok(match cycle {
-                Some((stepper, cycle)) => identity.repeating(stepper, &cycle, around),
+            let motion = (settled.period, IVec3::ZERO);
+            return Ok(match &cells {
+                Some((figure, stepper)) => {
+                    identity.repeating(stepper, figure, motion, around).await
+                }
                 None => identity.with_period(settled.period, IVec3::ZERO),
             });
         }
@@ -106,14 +108,21 @@ pub async fn identify(
         // Looking for an emitter is slow, and one gains about as fast in each stage as in the last.
         let is_likely =
             rate > 0.0 && (goal == cap || (0.6 * before.1..1.6 * before.1).contains(&rate));
-        let is_clear_of_start = goal >= 8 * u64::from(identity.size.max_element());
+        let is_clear_of_start = goal == cap || goal >= 8 * u64::from(size.max_element());
         if edges == Edges::Grow
             && is_likely
             && is_clear_of_start
-            && let Some(cells) = read(world).await?
-            && let Some(emitting) = as_emitter(&identity, cells, false, patience).await
+            && let Some((figure, stepper)) = read(world).await?
+            && let Some(period) = growth.period_by(first + goal).await?
         {
-            return Ok(emitting);
+            // The CPU leaves what only stands by out of the code, but can follow only a small engine.
+            if let Some(emitting) = as_emitter(&identity, &figure, &stepper, false, patience).await
+            {
+                return Ok(emitting);
+            }
+            if let Some((stepper, form)) = growth.emitter(period, size).await? {
+                return Ok(identity.emitting(&stepper, &form));
+            }
         }
         let has_exploded = edges == Edges::Grow && population > start.population + MOST_GROWTH;
         if has_exploded || cap == 0 {
@@ -174,12 +183,13 @@ fn set_free(figure: &Figure, stepper: &Stepper, (edges, board): (Edges, Region))
 
 async fn as_emitter(
     identity: &Identity,
-    (figure, stepper): (Figure, Stepper),
+    figure: &Figure,
+    stepper: &Stepper,
     is_whole: bool,
     patience: usize,
 ) -> Option<Identity> {
     let progress = Progress::default();
-    let classifier = Classifier::on_plane(stepper, &progress, Yielder::default);
-    let emitter = classifier.emitter_of(figure, is_whole, patience).await?;
+    let classifier = Classifier::on_plane(stepper.later(0), &progress, Yielder::default);
+    let emitter = classifier.emitter_of(figure.clone(), is_whole, patience).await?;
     Some(identity.clone().emitting(&classifier.stepper, &emitter.form))
 }

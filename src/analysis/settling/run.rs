@@ -12,11 +12,13 @@ pub struct SettlingRun {
     timeline: Timeline,
     /// The furthest cells, while the timeline itself has been rewound to confirm a candidate.
     furthest: Option<Setup>,
+    /// It is kept from one run to the next, so that a period may be longer than the last of them.
+    detector: Detector,
 }
 
 impl SettlingRun {
     pub fn of(timeline: Timeline) -> Self {
-        Self { timeline, furthest: None }
+        Self { timeline, furthest: None, detector: Detector::default() }
     }
 
     /// Runs to the generation at which the world settles, or else to `cap`. Whatever repeats by the
@@ -28,7 +30,8 @@ impl SettlingRun {
         cap: u64,
         progress: &Progress,
     ) -> Result<Option<Settled>, WorldError> {
-        let (gpu, mut detector) = (self.timeline.world().gpu.clone(), Detector::default());
+        let (gpu, mut detector) =
+            (self.timeline.world().gpu.clone(), std::mem::take(&mut self.detector));
         let (first, goal) =
             (self.timeline.now().generation, detector.look_closely_from(&self.timeline, cap));
         let (reached, settled, outgrown) = loop {
@@ -58,7 +61,7 @@ impl SettlingRun {
         if self.timeline.now().generation != last {
             PastReader::at(&mut self.timeline, last).await?;
         }
-        self.furthest = None;
+        (self.furthest, self.detector) = (None, detector);
         outgrown.filter(|_| settled.is_none() && reached < cap).map_or(Ok(settled), Err)
     }
 

@@ -32,7 +32,9 @@ pub struct ExportChoices {
     model_format: Format,
     is_transparent: bool,
     supports: bool,
+    /// Whether a PDF has the notes, and whether links and pages do.
     has_notes: bool,
+    pub hands_out_notes: bool,
     site: Field,
     /// Whether cubes get many samples.
     is_fine: bool,
@@ -52,6 +54,7 @@ impl Default for ExportChoices {
             is_transparent: false,
             supports: false,
             has_notes: false,
+            hands_out_notes: false,
             site: Field::default(),
             is_fine: false,
             height: 1080,
@@ -97,6 +100,11 @@ impl ExportChoices {
                 .chain([WindowCommand::SavePage])
                 .map(|it| (it, false)),
         );
+        if controls.player.slides.count() > 0 {
+            ui.horizontal(|ui| {
+                switch(ui, controls, 1, &mut self.hands_out_notes, message!("with-notes"))
+            });
+        }
         if platform::own_site().is_none() {
             let site = window.site.clone().unwrap_or_default().to_string();
             let typed = row(ui, theme, message!("site"), |ui| {

@@ -13,6 +13,8 @@ const SCROLL_PER_DOUBLING: f64 = 120.0;
 
 /// Seconds for which the pointer stays still before what is under it is named.
 const REST: f32 = 0.25;
+/// A second finger that lands within so many seconds of the first makes a pinch of all that the first has done.
+const PINCH_DELAY: f64 = 1.0;
 
 /// Where the world is in a window, and how many of its pixels a point is.
 #[derive(Clone, Copy)]
@@ -36,6 +38,8 @@ pub struct Gestures {
     press: Option<(Pos2, bool)>,
     /// Whether any of the drag under way has been passed on as a stroke.
     has_stroked: bool,
+    /// When that drag began.
+    pressed_at: f64,
     /// Where the straight line began that is being dragged out.
     line: Option<Pos2>,
     /// Where the player was last told that the pointer is.
@@ -89,6 +93,11 @@ impl Gestures {
 
         if let Some(pinch) = pinch {
             self.press = None;
+            if std::mem::take(&mut self.has_stroked)
+                && ui.input(|it| it.time) - self.pressed_at < PINCH_DELAY
+            {
+                commands.push(EditCommand::TakeBackStroke);
+            }
             let (factor, about) = (pinch.factor.into(), pixel(pinch.centre));
             commands.extend((pinch.shift != Vec2::ZERO).then(|| move_by(pinch.shift)));
             commands.extend((factor != 1.0).then_some(CameraCommand::Zoom { factor, about }));
@@ -119,7 +128,9 @@ impl Gestures {
             area.rect.contains(at)
                 && ui.ctx().layer_id_at(at).is_none_or(|layer| layer == ui.layer_id())
         };
-        let is_menu_open = egui::Popup::is_any_open(ui.ctx());
+        // A press that closes a menu, or leaves a field and so puts a keyboard away, does nothing else.
+        let is_taken =
+            egui::Popup::is_any_open(ui.ctx()) || has_tool && ui.ctx().text_edit_focused();
         let mut path: Vec<DVec2> = Vec::new();
         for event in ui.input(|input| input.events.clone()) {
             match (event, self.press) {
@@ -149,8 +160,8 @@ impl Gestures {
                         }
                         _ => {}
                     }
-                    self.press =
-                        (pressed && is_on_world(pos) && !is_menu_open).then_some((pos, false));
+                    self.press = (pressed && is_on_world(pos) && !is_taken).then_some((pos, false));
+                    self.pressed_at = ui.input(|it| it.time);
                 }
 
                 (Event::PointerMoved(_), _) if matches!(usage, PointerUse::Mark(_)) => {}

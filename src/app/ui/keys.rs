@@ -76,6 +76,7 @@ fn groups() -> [(Message, Vec<KeyBinding>); 7] {
             control(&[Key::Backspace], WorldCommand::Clear),
             bind(&[Key::L], WindowCommand::ToggleLibrary),
             control(&[Key::O], WindowCommand::ChooseFile),
+            shifted(control(&[Key::O], WindowCommand::ToggleRecent)),
             control(&[Key::S], WindowCommand::ChooseDestination),
             shifted(bind(&[Key::L], WindowCommand::CopyLink)),
             control(&[Key::R], WindowCommand::Resume),

@@ -13,6 +13,7 @@ use super::icons::{Icon, State, round_button};
 use super::theme::{RADIUS, Theme};
 use super::widgets::{chip, heading};
 use crate::overlay::colour;
+use crate::pattern::Pattern;
 use crate::pattern::library::{self, Category, Entry};
 use crate::player::{Command, EditCommand, WindowCommand, WorldCommand};
 use crate::view::Palette;
@@ -177,16 +178,12 @@ impl Library {
     }
 
     fn entry(&mut self, ui: &mut Ui, controls: &mut Controls, entry: &'static Entry, rect: Rect) {
-        let (theme, palette) = (controls.theme, Palette::named(controls.player.look().palette));
+        let theme = controls.theme;
         ui.painter().rect_filled(rect, 10, theme.card.lerp_to_gamma(theme.well, 0.5));
         let inside = rect.shrink(10.0);
         let frame = Rect::from_min_size(inside.min, Vec2::splat(PICTURE));
-        ui.painter().rect_filled(frame, RADIUS, colour(palette.dead));
-        let picture = self.pictures.entry(&entry.id).or_insert_with(|| picture(ui.ctx(), entry));
-        let scale = ((PICTURE - 12.0) / picture.resolution_vec2().max_elem()).min(0.5);
-        let place = Rect::from_center_size(frame.center(), picture.resolution_vec2() * scale);
-        let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
-        ui.painter().image(picture.id(), place, whole, colour(palette.survivor));
+        let first = || picture(ui.ctx(), &entry.file().pattern, PICTURE);
+        paint_picture(ui, controls, self.pictures.entry(&entry.id).or_insert_with(first), frame);
 
         let text = inside.with_min_x(frame.right() + 12.0);
         let part = |ui: &mut Ui, name, layout| {
@@ -225,9 +222,9 @@ impl Library {
 }
 
 /// White cells on nothing, at two pixels a point, with a gap between them where there is room for one.
-fn picture(context: &egui::Context, entry: &'static Entry) -> TextureHandle {
-    let side = 2 * PICTURE as u32;
-    let thumbnail = entry.file().pattern.thumbnail(side);
+pub fn picture(context: &egui::Context, cells: &Pattern, points: f32) -> TextureHandle {
+    let side = 2 * points as u32;
+    let thumbnail = cells.thumbnail(side);
     let cell =
         ((side - 24) / thumbnail.size.max_element()).clamp(1, 2 * LARGEST_CELL as u32) as usize;
     let gap = if cell >= 6 { 1 + cell / 12 } else { 0 };
@@ -238,5 +235,15 @@ fn picture(context: &egui::Context, entry: &'static Entry) -> TextureHandle {
         Color32::from_white_alpha(if x % cell < gap || y % cell < gap { 0 } else { shade })
     };
     let image = ColorImage::new([width, height], (0..width * height).map(pixel).collect());
-    context.load_texture(&entry.id, image, TextureOptions::LINEAR)
+    context.load_texture("pattern", image, TextureOptions::LINEAR)
+}
+
+/// Draws such a picture in the middle of a square, in the palette's colours.
+pub fn paint_picture(ui: &Ui, controls: &Controls, picture: &TextureHandle, frame: Rect) {
+    let palette = Palette::named(controls.player.look().palette);
+    ui.painter().rect_filled(frame, RADIUS, colour(palette.dead));
+    let scale = ((frame.width() - 12.0) / picture.resolution_vec2().max_elem()).min(0.5);
+    let place = Rect::from_center_size(frame.center(), picture.resolution_vec2() * scale);
+    let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
+    ui.painter().image(picture.id(), place, whole, colour(palette.survivor));
 }

@@ -6,6 +6,7 @@ mod cards;
 mod clicker;
 mod command_palette;
 mod cursor;
+mod early_keys;
 mod explore;
 mod export;
 mod fingers;
@@ -27,6 +28,7 @@ mod phases;
 mod phone;
 mod presenter;
 mod presets;
+mod recent;
 mod rule_editor;
 mod scrubber;
 mod slice;
@@ -51,11 +53,13 @@ use cards::is_cramped;
 use clicker::Clicker;
 use command_palette::CommandPalette;
 use cursor::Cursor;
+use early_keys::EarlyKeys;
 use gestures::{Gestures, PointerUse, WorldArea};
 use library::Library;
 use minimap::MapCard;
 use notices::Notices;
 use panel::{Panel, PanelPage};
+use recent::Recent;
 use scrubber::Scrubber;
 use theme::Theme;
 use waiting::Waiting;
@@ -68,7 +72,7 @@ use crate::player::{
     AtlasCommand, Command, EditCommand, ExploreCommand, Notice, Player, SlideCommand, Slides,
     WindowCommand,
 };
-use crate::scene::{PaletteName, Scene, Site};
+use crate::scene::{Notes, PaletteName, Scene, Site};
 use crate::timeline::Cache;
 use crate::view::{Background, Viewport};
 use crate::words::Language;
@@ -124,6 +128,8 @@ pub struct Interface {
     /// It takes the place of the panel.
     shows_atlas: bool,
     library: Library,
+    pub recent: Recent,
+    early_keys: EarlyKeys,
     pub notices: Notices,
     waiting: Waiting,
 }
@@ -151,6 +157,8 @@ impl Commands {
 
 impl Interface {
     pub fn notify(&mut self, notice: Notice) {
+        // It may say why no mark was placed.
+        self.early_keys.give_up();
         self.notices.add(notice);
     }
 
@@ -189,7 +197,11 @@ impl Interface {
         self.shows_sheet &= !matches!(
             command,
             Command::Slide(Present)
-                | Command::Window(WindowCommand::ToggleLibrary | WindowCommand::Ask(_))
+                | Command::Window(
+                    WindowCommand::ToggleLibrary
+                        | WindowCommand::ToggleRecent
+                        | WindowCommand::Ask(_)
+                )
                 | Command::Explore(
                     ExploreCommand::WatchForm(_)
                         | ExploreCommand::Isolate(_)
@@ -197,7 +209,11 @@ impl Interface {
                 )
                 | Command::Edit(EditCommand::ToggleButterfly | EditCommand::Stamp(_))
         );
+        if matches!(command, Command::Slide(SlideCommand::PlaceMark(_))) {
+            self.early_keys.await_field();
+        }
         self.library.on_command(command);
+        self.recent.on_command(command);
         self.palette.on_command(command);
         self.clicker.on_command(command);
         self.panel.talk.on_command(command);
@@ -206,7 +222,8 @@ impl Interface {
 
     /// Drops what belonged to an egui context that is gone.
     pub fn forget_context(&mut self) {
-        (self.library, self.gestures, self.window.previews, self.map) = Default::default();
+        (self.library, self.recent, self.gestures, self.window.previews, self.map) =
+            Default::default();
     }
 
     pub fn turn_to_talk(&mut self) {
@@ -223,6 +240,31 @@ impl Interface {
             site: self.window.site.clone(),
             cache: Cache::used_if(slides.count() > 0),
         }
+    }
+
+    /// Whether the user has asked for their notes to go with what they hand out.
+    pub fn notes(&self) -> Notes {
+        Notes::included_if(self.panel.export.hands_out_notes)
+    }
+
+    /// The command that closes the card that lies over all else, if one is open.
+    fn open_card(&self) -> Option<Command> {
+        let cards = [
+            (self.shows_help, WindowCommand::ToggleHelp),
+            (self.shows_about, WindowCommand::ToggleAbout),
+            (self.library.is_open(), WindowCommand::ToggleLibrary),
+            (self.recent.is_open(), WindowCommand::ToggleRecent),
+        ];
+        let card = cards.into_iter().find_map(|(is_open, command)| is_open.then_some(command));
+        self.palette.question().map(WindowCommand::Ask).or(card).map(Command::from)
+    }
+
+    /// The command that the Back button of a phone or a tablet gives, if a card or the sheet is open.
+    pub fn close_sheet(&self) -> Option<Command> {
+        let sheet = (self.window.device == Device::Phone && self.shows_panel())
+            .then(|| WindowCommand::TogglePanel.into());
+        let atlas = self.shows_atlas.then(|| AtlasCommand::Toggle.into());
+        self.open_card().or(atlas).or(sheet).filter(|_| self.window.device != Device::Desktop)
     }
 
     /// Whether the keys and the pointer are a clicker's.
@@ -330,8 +372,8 @@ impl Interface {
 
     /// With a `viewport`, they can stand in for the pointer on it.
     fn take_keys(&mut self, ui: &Ui, controls: &mut Controls, viewport: Option<&Viewport>) {
-        let has_card =
-            self.shows_help || self.shows_about || self.library.is_open() || self.palette.is_open();
+        let has_card = self.open_card().is_some();
+        self.early_keys.follow(ui.ctx());
         self.clicker.follow_talk(self.is_presenting);
         if !has_card && (self.is_turning() || self.clicker.overview.is_some()) {
             self.clicker.take_keys(ui.ctx(), controls);
@@ -406,6 +448,7 @@ impl Interface {
             overview::show(context, controls, chosen, &mut self.window.previews);
         }
         self.library.show(context, controls);
+        self.recent.show(context, controls);
         if self.shows_help {
             help::show(context, controls);
         }

@@ -66,7 +66,9 @@ impl Notices {
         context.request_repaint_after(soonest - now);
         let area = Area::new(Id::unique("notices")).anchor(Align2::CENTER_TOP, offset);
         let has_offer = self.shown.iter().any(|(notice, _)| !notice.offers.is_empty());
-        area.interactable(has_offer).order(egui::Order::Foreground).show(context, |ui| {
+        // A finger that taps a notice does not mean to draw under it. An offer can be taken over any card.
+        let order = if has_offer { egui::Order::Tooltip } else { egui::Order::Foreground };
+        area.interactable(has_offer || theme.is_touch).order(order).show(context, |ui| {
             ui.set_max_width(
                 (context.content_rect().width() - 2.0 * offset.x - 2.0 * MARGIN).min(440.0),
             );

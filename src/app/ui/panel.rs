@@ -147,6 +147,7 @@ impl Panel {
         let files = [
             WindowCommand::ToggleLibrary,
             WindowCommand::ChooseFile,
+            WindowCommand::ToggleRecent,
             WindowCommand::Paste,
             WindowCommand::ChooseDestination,
             WindowCommand::CopyLink,

@@ -66,7 +66,7 @@ pub fn stage(screen: Rect, shows_sheet: bool) -> Rect {
 
 pub fn counters(context: &egui::Context, controls: &Controls) {
     let area = Area::new(Id::unique("counters")).anchor(Align2::LEFT_TOP, Vec2::splat(MARGIN));
-    area.interactable(false).show(context, |ui| {
+    area.show(context, |ui| {
         let padding = Margin { left: 16, right: 0, top: 2, bottom: 2 };
         controls.theme.card().corner_radius(25).inner_margin(padding).show(ui, |ui| {
             ui.spacing_mut().item_spacing.x = 0.0;

@@ -8,9 +8,10 @@
 //!   previous  next  overview  laser  blank  tools  end
 //! ```
 
+use egui::text::LayoutJob;
 use egui::{
-    Align2, Color32, FontId, Rect, RichText, Role, ScrollArea, Sense, StrokeKind, TextureId, Ui,
-    UiBuilder, WidgetInfo, pos2, vec2,
+    Align2, Color32, FontId, Rect, Role, ScrollArea, Sense, StrokeKind, TextureId, Ui, UiBuilder,
+    WidgetInfo, pos2, vec2,
 };
 use glam::UVec2;
 use web_time::Instant;
@@ -20,6 +21,7 @@ use super::slide_strip::{WHOLE, picture};
 use super::theme::RADIUS;
 use super::widgets::{chip, issue};
 use super::{Controls, WindowState};
+use crate::bidi;
 use crate::platform;
 use crate::player::{Command, SlideCommand, WindowCommand};
 use crate::words::message;
@@ -107,30 +109,31 @@ pub fn show(
     }
 
     let notes = slides.state(slides.part()).map_or("", |it| it.notes.say(slides.language).trim());
-    let height = |size: f32| {
-        ui.painter()
-            .layout(
-                notes.into(),
-                FontId::proportional(size),
-                theme.text,
-                layout.notes.width() - 12.0,
-            )
-            .size()
-            .y
+    let lay_out = |size: f32| {
+        let job = LayoutJob::simple(
+            notes.into(),
+            FontId::proportional(size),
+            theme.text,
+            layout.notes.width() - 12.0,
+        );
+        ui.fonts_mut(|fonts| bidi::lay_out(fonts, job))
     };
     let size = [4.2, 3.7, 3.2, 2.7, 2.3]
         .map(|it| (it * unit).round())
         .into_iter()
-        .find(|&it| height(it) <= layout.notes.height());
+        .find(|&it| lay_out(it).size().y <= layout.notes.height());
+    let text = lay_out(size.unwrap_or(2.0 * unit));
     if layout.notes.is_positive() {
         let mut ui = ui.new_child(UiBuilder::new().max_rect(layout.notes));
         ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
-        let text = RichText::new(notes).size(size.unwrap_or(2.0 * unit)).color(theme.text);
+
         ScrollArea::vertical()
             .id_salt(slides.part())
             .auto_shrink(false)
             .min_scrolled_height(0.0)
-            .show(&mut ui, |ui| ui.label(text));
+            .show(&mut ui, |ui| {
+                ui.with_layout(egui::Layout::top_down(text.job.halign), |ui| ui.label(text))
+            });
     }
     foot(ui, controls, layout, (clicker, window));
 }

@@ -110,7 +110,7 @@ fn file_row(ui: &mut Ui, controls: &mut Controls, window: &WindowState) {
             for command in deck
                 .map(|_| WindowCommand::ChooseDeckDestination)
                 .into_iter()
-                .chain([WindowCommand::ChooseFile])
+                .chain([WindowCommand::ToggleRecent, WindowCommand::ChooseFile])
                 .map(Command::from)
             {
                 let label = theme.say(command.label());

@@ -16,7 +16,7 @@ pub use searches::{HuntArguments, SweepArguments};
 
 use super::examples;
 use crate::analysis::identify::USUAL_CAP;
-use crate::export::USUAL_SITE;
+
 use crate::scene::{PaletteName, Site, Size};
 use crate::view::{Background, Finish};
 use crate::words::{Expected, Language, message};
@@ -139,9 +139,9 @@ pub struct RenderArguments {
     /// or .vox file is a model of the stack or the 3D world
     #[arg(long, value_name = "FILE")]
     pub output: PathBuf,
-    /// The built web site, which an .html file is made from
-    #[arg(long, value_name = "DIR", default_value = USUAL_SITE)]
-    pub site: PathBuf,
+    /// The built web site, which an .html file is made from [default: the one that `scripts/web` built or installed]
+    #[arg(long, value_name = "DIR")]
+    pub site: Option<PathBuf>,
     /// How many generations to step before the first frame
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub generations: u64,
@@ -173,7 +173,7 @@ pub struct RenderArguments {
     /// Show the slide as it is after so many of its steps
     #[arg(long, value_name = "N", requires = "file")]
     pub step: Option<usize>,
-    /// In a PDF, put the speaker's notes under each slide
+    /// Put the speaker's notes under each slide of a PDF, or in a page for its presenter's screen
     #[arg(long)]
     pub notes: bool,
     /// In a PDF, give each step a page too
@@ -199,6 +199,9 @@ pub struct LinkArguments {
     /// Pause after so many more. With 0, it opens paused
     #[arg(long, value_name = "N")]
     pub stop_after: Option<u64>,
+    /// Put the speaker's notes in the link, for anyone who opens it
+    #[arg(long)]
+    pub notes: bool,
     #[command(flatten)]
     pub world: WorldArguments,
     #[command(flatten)]

@@ -8,31 +8,13 @@ use pollster::FutureExt;
 
 use super::Test;
 use crate::gpu::{Gpu, Shape};
-use crate::pattern::{Edges, Pattern, PatternFile, library};
-use crate::rule::{Dimensions, Rule};
-use crate::scene::{Setup, Soup, Start};
-use crate::world::{Kernel, World, WorldError};
+use crate::pattern::{Edges, PatternFile, library};
+use crate::rule::Rule;
+use crate::scene::{Setup, Start};
+pub use crate::world::known::Known;
+use crate::world::known::{LIFE, compare, fingerprint};
+use crate::world::{World, WorldError};
 
-/// A soup, and the population and fingerprint that the plain reference gives it.
-#[derive(Clone, Copy)]
-pub struct Known {
-    pub name: &'static str,
-    rule: &'static str,
-    size: [u32; 3],
-    edges: Edges,
-    pub generations: u64,
-    pub cells: (u64, u64),
-}
-
-/// Its sides end in the middle of a texel, and its passes are all of the deepest kind.
-const LIFE: Known = Known {
-    name: "Life",
-    rule: "B3/S23",
-    size: [300, 270, 1],
-    edges: Edges::Torus,
-    generations: 96,
-    cells: (7825, 0xa7335867f78b9c93),
-};
 const SMALL: Known = Known { size: [200, 70, 1], ..LIFE };
 const SOLID: Known = Known { size: [140, 13, 11], generations: 3, ..LIFE };
 
@@ -57,63 +39,27 @@ pub const SOUPS: [Known; 14] = [
 pub fn tests(gpu: &Gpu) -> Vec<(String, Test)> {
     let mut tests: Vec<(String, Test)> = Vec::new();
     for known in SOUPS {
-        tests.push((known.name.into(), Box::new(move |gpu| known.test(gpu, gpu.shape()))));
+        tests.push((
+            known.name.into(),
+            Box::new(move |gpu| known.test(gpu, gpu.shape()).block_on()),
+        ));
     }
     let banded = |gpu: &Gpu| {
         let mut gpu = gpu.clone();
         gpu.capacity.texture_side = 128;
-        LIFE.test(&gpu, gpu.shape())
+        LIFE.test(&gpu, gpu.shape()).block_on()
     };
     tests.push(("a world in several textures".into(), Box::new(banded)));
     tests.push(("open edges".into(), Box::new(|gpu| fly(gpu, 40, Edges::Open))));
     tests.push(("a world that grows".into(), Box::new(|gpu| fly(gpu, 40, Edges::Grow))));
     tests.push(("sleeping tiles".into(), Box::new(|gpu| fly(gpu, 8192, Edges::Torus))));
     for shape in Shape::candidates(gpu.capacity.class) {
-        tests.push((format!("the kernel {shape}"), Box::new(move |gpu| LIFE.test(gpu, shape))));
+        tests.push((
+            format!("the kernel {shape}"),
+            Box::new(move |gpu| LIFE.test(gpu, shape).block_on()),
+        ));
     }
     tests
-}
-
-/// It does not depend on the order of the cells, nor on anything that the GPU computes.
-fn fingerprint(pattern: &Pattern) -> u64 {
-    let hash = |(cell, state): (IVec3, u8)| {
-        let mix = |hash: u64, part: i32| {
-            (hash ^ part as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29)
-        };
-        [cell.x, cell.y, cell.z, state.into()].into_iter().fold(1, mix)
-    };
-    pattern.cells().map(hash).fold(0, u64::wrapping_add)
-}
-
-fn compare(world: &World, (population, known): (u64, u64)) -> Result<Option<String>, WorldError> {
-    let counted = world.cells().measure(&world.gpu).block_on()?.population;
-    let cells = world.cells().read(&world.gpu).block_on()?;
-    Ok(if counted != population {
-        Some(format!("the population is {counted}, and should be {population}"))
-    } else {
-        (fingerprint(&cells) != known).then(|| "the cells are wrong".into())
-    })
-}
-
-impl Known {
-    pub fn setup(self) -> Setup {
-        let dimensions = if self.size[2] > 1 { Dimensions::Three } else { Dimensions::Two };
-        let rule = Rule::parse(self.rule, dimensions).expect("a valid spelling");
-        let start = Start::Soup(Soup::even(0.3, 1));
-        Setup { rule, size: self.size.into(), edges: self.edges, start }
-    }
-
-    /// The first half is in long passes, if the shape has them.
-    fn test(self, gpu: &Gpu, shape: Shape) -> Result<Option<String>, WorldError> {
-        let setup = self.setup();
-        let kernel = Kernel::new(setup.rule, setup.edges, setup.size.x, shape);
-        let mut world = World::start(gpu, &setup, kernel.into(), &Default::default()).block_on()?;
-        world.stay_awake();
-        world.step(self.generations / 2).block_on()?;
-        world.keep_to_strips();
-        world.step(self.generations.div_ceil(2)).block_on()?;
-        compare(&world, self.cells)
-    }
 }
 
 /// A glider goes a cell down and to the right in every four generations, or off an open board. A block
@@ -132,7 +78,7 @@ fn fly(gpu: &Gpu, side: u32, edges: Edges) -> Result<Option<String>, WorldError>
     let mut world =
         World::create(gpu, &Setup { rule: Rule::LIFE, size, edges, start }).block_on()?;
     world.step(4 * CELLS as u64).block_on()?;
-    compare(&world, (arrived.population(), fingerprint(&arrived)))
+    compare(&world, (arrived.population(), fingerprint(&arrived))).block_on()
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ use super::unread::Unread;
 use super::{Overrides, Problem, topology};
 use crate::pattern::{Edges, FURTHEST, Pattern, PatternFile, Region, State, max_side};
 use crate::rule::{Dimensions, Reading, Rule};
-use crate::words::{Message, Worded, message};
+use crate::words::{Message, message};
 
 /// The one state of LifeHistory and LifeSuper that is more than a mark: it kills its neighbours.
 const BOUNDARY: u32 = 6;
@@ -184,13 +184,13 @@ impl<'a> Header<'a> {
     /// Takes in a rule, perhaps with a topology.
     pub fn read_rule(&mut self, text: &str) -> Result<(), Problem> {
         let (name, suffix) = text.split_once(':').unwrap_or((text, ""));
-        let reading = match Rule::read(name, self.dimensions()) {
+        let reading = match Rule::read_in_file(name, self.dimensions()) {
             Ok(it) if self.is_3d && !it.rule.is_3d() => Err(Problem::FlatRule(it.rule.to_string())),
             reading => reading.map_err(Problem::from),
         };
         match reading {
             Err(_) if self.overrides.rule.is_some() => {}
-            reading => self.take_rule(name.trim(), reading?),
+            reading => self.take_rule(reading?),
         }
         if !suffix.trim().is_empty()
             && let Some((size, edges)) = topology::read(suffix, self.overrides)?
@@ -200,16 +200,8 @@ impl<'a> Header<'a> {
         Ok(())
     }
 
-    fn take_rule(&mut self, name: &str, mut reading: Reading) {
+    fn take_rule(&mut self, mut reading: Reading) {
         let rule = reading.rule;
-        // LifeViewer reads no 3D files.
-        if let Some(other) = reading.other_meaning.filter(|_| !self.is_3d) {
-            if self.chosen().is_some_and(|chosen| !chosen.rule.is_3d()) {
-                return;
-            }
-            let rule = if rule.is_3d() { message!("the-3d-rule", rule) } else { rule.message() };
-            reading.notice = Some(message!("rule-disputed", name, rule, other));
-        }
         if let Some(earlier) = self.rule().filter(|&earlier| earlier != rule) {
             reading.notice = Some(message!("two-rules", earlier, rule));
         }

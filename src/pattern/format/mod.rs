@@ -27,6 +27,7 @@ pub use error::ReadError;
 use header::Header;
 pub use rle::snippet;
 use stream::Stream;
+pub use topology::RuleInWorld;
 pub use topology::read_topology;
 pub use writer::{FormatError, Writer};
 

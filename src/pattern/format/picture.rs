@@ -3,18 +3,20 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-use glam::{I64Vec2, IVec3};
+use glam::{I64Vec2, I64Vec3, IVec3};
 
 use super::header::is_life;
 use super::list::{self, Anchor};
 use super::text::{self, Line, strip_prefix};
-use super::{Canvas, Header, Problem, ReadError, Stream, size_line};
-use crate::pattern::{Pattern, PatternFile, Region, max_side};
-use crate::rule::Dimensions;
+use super::{Canvas, Header, Problem, ReadError, RuleInWorld, Stream, rle, size_line};
+use crate::pattern::{Edges, PatternFile, Region, max_side};
+use crate::rule::{Dimensions, Rule};
 use crate::words::message;
 
 /// A comment that starts with one of these is a line of RLE's header, with that letter.
 const LABELS: [(&str, char); 3] = [("Name:", 'N'), ("Author:", 'O'), ("Rule:", 'R')];
+/// A comment that starts with one of these is that line of RLE's header.
+const DIRECTIVES: [&str; 2] = ["#CXRLE ", "#VIDA "];
 pub const ALIVE: [char; 5] = ['O', 'o', '*', 'X', 'x'];
 
 fn is_cell(c: char) -> bool {
@@ -147,8 +149,12 @@ pub fn read(
     if style.is_double_spaced {
         header.notices.push(message!("blank-rows"));
     }
-    header.position = anchor.position().filter(|_| is_placed);
-    Ok(header.finish_flat(canvas.finish())?)
+    // A position in a comment is that of the picture's corner.
+    let corner = header.position.or(is_placed.then_some(I64Vec3::ZERO));
+    header.position =
+        anchor.position().zip(corner).map(|(first, corner)| first.saturating_add(corner));
+    let margin = rle::read_margin(&header, &canvas)?;
+    Ok(rle::with_margin(header.finish_flat(canvas.finish())?, margin)?)
 }
 
 /// Takes in a line that is no row. It may be `within` the rows, or right `beside` the first or last.
@@ -161,9 +167,12 @@ fn read_remark(
     let size = size_line::find(line.text).or(size_line::is_part(line.text).then_some(0));
     if let Some(comment) = line.text.strip_prefix('!') {
         header.has_signature |= comment.starts_with("Name:");
-        match comment.starts_with('#') {
-            true => header.keep_as_comment(comment),
-            false => _ = header.read_remark(&as_rle_comment(comment))?,
+        if DIRECTIVES.iter().any(|it| comment.starts_with(it)) {
+            header.read_remark(comment)?;
+        } else if comment.starts_with('#') {
+            header.keep_as_comment(comment);
+        } else {
+            header.read_remark(&as_rle_comment(comment))?;
         }
     } else if let Some(at) = size.filter(|_| !line.text.starts_with('#')) {
         let left = header.read_size_line(&line.text[at..])?;
@@ -219,8 +228,9 @@ fn as_rle_comment(comment: &str) -> String {
     format!("#{letter} {}", text.trim()).trim_end().into()
 }
 
-/// Writes the live cells as plaintext.
-pub fn write(file: &PatternFile, pattern: &Pattern, out: &mut impl Write) -> io::Result<()> {
+/// Writes a two-state file as plaintext. What the rows cannot show goes in comment lines.
+pub fn write(file: &PatternFile, out: &mut impl Write) -> io::Result<()> {
+    let (pattern, margin) = file.board_and_margin();
     for comment in file.comments.lines() {
         let (mark, text) = comment.split_once(char::is_whitespace).unwrap_or((comment, ""));
         match mark {
@@ -234,7 +244,17 @@ pub fn write(file: &PatternFile, pattern: &Pattern, out: &mut impl Write) -> io:
         }
     }
     let bounds = pattern.bounds().unwrap_or(Region::cell(IVec3::ZERO));
-    let mut runs = pattern.runs().filter(|run| run.state == 1).peekable();
+    let rule = RuleInWorld { rule: file.rule.unwrap_or(Rule::LIFE), world: file.world };
+    if rule.rule != Rule::LIFE || !rule.suffix().is_empty() {
+        writeln!(out, "!Rule: {rule}")?;
+    }
+    let is_open = matches!(file.world, Some((_, Edges::Open)));
+    if is_open || file.generation > 0 || bounds != Region::centred(bounds.size) {
+        let mut lines = Vec::new();
+        rle::write_directives(file, bounds, &margin, &mut lines)?;
+        String::from_utf8_lossy(&lines).lines().try_for_each(|line| writeln!(out, "!{line}"))?;
+    }
+    let mut runs = pattern.runs().peekable();
     for y in bounds.min.y..bounds.end().y {
         let mut row = vec![b'.'; bounds.size.x as usize];
         while let Some(run) = runs.next_if(|run| run.first.y == y) {

@@ -1,10 +1,13 @@
 //! Golly's bounded worlds: what follows the colon of `B3/S23:T640,480`.
 
+use std::fmt;
+
 use glam::UVec3;
 
 use super::text::values;
 use super::{Overrides, Problem, ReadError};
 use crate::pattern::Edges;
+use crate::rule::Rule;
 use crate::words::{Message, message};
 
 /// For a suffix that was typed.
@@ -58,4 +61,27 @@ fn sides(text: &str) -> Option<[u32; 2]> {
     let side = |text: &str| text.split(['+', '-', '*']).next()?.trim().parse().ok();
     let (width, height) = text.split_once(',').unwrap_or((text, text));
     Some([side(width)?, side(height)?])
+}
+
+/// A rule, with Golly's suffix for its world if that is a 2D torus or has walls.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct RuleInWorld {
+    pub rule: Rule,
+    pub world: Option<(UVec3, Edges)>,
+}
+
+impl RuleInWorld {
+    pub fn suffix(&self) -> String {
+        match self.world {
+            Some((size, Edges::Torus)) => format!(":T{},{}", size.x, size.y),
+            Some((size, Edges::Wall)) => format!(":P{},{}", size.x, size.y),
+            Some((_, Edges::Open | Edges::Grow)) | None => String::new(),
+        }
+    }
+}
+
+impl fmt::Display for RuleInWorld {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.rule, self.suffix())
+    }
 }

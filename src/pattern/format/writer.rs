@@ -1,4 +1,4 @@
-//! Chooses a format by a file's name, and says what that cannot hold.
+//! Chooses a format by a file's name, and refuses one that cannot hold the world.
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -7,7 +7,7 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 
 use super::{picture, rle};
-use crate::pattern::{PatternFile, Region, SizeText};
+use crate::pattern::PatternFile;
 use crate::rule::Rule;
 use crate::words::{Message, Worded, format_despite_name, message};
 
@@ -19,6 +19,7 @@ const MOST_PLAINTEXT: u64 = 2 << 30;
 pub enum FormatError {
     Extension(String),
     Solid,
+    States(Rule),
 }
 
 impl Worded for FormatError {
@@ -26,6 +27,7 @@ impl Worded for FormatError {
         match self {
             Self::Extension(extension) => message!("pattern-extension", extension),
             Self::Solid => message!("plaintext-3d"),
+            Self::States(rule) => message!("plaintext-states", rule, states = rule.states),
         }
     }
 }
@@ -47,6 +49,7 @@ impl Writer {
             name.strip_suffix(".gz").map_or((&*name, false), |name| (name, true));
         match name.rsplit_once('.').map_or("", |(_, extension)| extension) {
             "cells" if rule.is_3d() => Err(FormatError::Solid),
+            "cells" if rule.states > 2 => Err(FormatError::States(*rule)),
             other @ ("png" | "gif" | "mp4" | "webm" | "mc" | "mcl" | "lif" | "life" | "csv"
             | "json" | "zip" | "toml") => Err(FormatError::Extension(other.into())),
             extension => {
@@ -62,23 +65,11 @@ impl Writer {
 
     /// What the person who saves `file` this way should know.
     pub fn warning(&self, file: &PatternFile) -> Option<Message> {
-        if !self.is_plaintext {
-            return self.surprise.clone();
+        if self.is_plaintext && !fits_plaintext(file) {
+            Some(message!("plaintext-too-wide"))
+        } else {
+            self.surprise.clone()
         }
-        if !fits_plaintext(file) {
-            return Some(message!("plaintext-too-wide"));
-        }
-        let rule = file.rule.filter(|&rule| rule != Rule::LIFE);
-        let is_off_centre = |bounds: &Region| *bounds != Region::centred(bounds.size);
-        let lost = [
-            rule.map(|rule| message!("lost-rule", rule)),
-            (file.pattern.top_state() > 1).then(|| message!("lost-decay")),
-            file.world.map(|(size, edges)| message!("lost-world", size = SizeText(size), edges)),
-            file.pattern.bounds().filter(is_off_centre).map(|_| message!("lost-position")),
-            (file.generation > 0).then(|| message!("lost-generation")),
-        ];
-        let lost: Vec<Message> = lost.into_iter().flatten().collect();
-        (!lost.is_empty()).then(|| message!("plaintext-loses", lost = Message::List(lost)))
     }
 
     pub fn write(&self, file: &PatternFile, out: &mut impl Write) -> io::Result<()> {
@@ -92,7 +83,7 @@ impl Writer {
 
     fn write_text(&self, file: &PatternFile, out: &mut impl Write) -> io::Result<()> {
         if self.is_plaintext && fits_plaintext(file) {
-            picture::write(file, &file.board_and_margin().0, out)
+            picture::write(file, out)
         } else {
             rle::write(file, out)
         }

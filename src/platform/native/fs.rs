@@ -1,6 +1,6 @@
 //! The program's folders, and files by their paths.
 
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 pub use std::fs::{create_dir_all, read, remove_file, rename};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -32,6 +32,16 @@ pub fn open(path: &Path) -> io::Result<(impl Read + use<>, u64)> {
     Ok((file, length))
 }
 
+/// The path from the root, for one that is to be remembered.
+pub fn absolute(path: &Path) -> PathBuf {
+    std::path::absolute(path).unwrap_or(path.into())
+}
+
+/// The documents that only Vida can reach. A desktop has none: they are the user's own files.
+pub fn own_documents() -> Vec<PathBuf> {
+    Vec::new()
+}
+
 pub fn exists(path: &Path) -> bool {
     path.exists()
 }
@@ -46,6 +56,18 @@ pub fn list(folder: &Path) -> Vec<PathBuf> {
     fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
 }
 
+/// The folder of the built web site. It is looked for where `scripts/web` builds it, in the present folder and
+/// in the source that this program was built from, and where that installs it beside the program.
+pub fn usual_site() -> PathBuf {
+    let installed = std::env::current_exe()
+        .ok()
+        .and_then(|it| Some(it.parent()?.parent()?.join("share/vida/web")));
+    let (here, source) =
+        (PathBuf::from("target/web"), Path::new(env!("CARGO_MANIFEST_DIR")).join("target/web"));
+    let mut places = [Some(here.clone()), installed, Some(source)].into_iter().flatten();
+    places.find(|it| it.join("vida.wasm").exists()).unwrap_or(here)
+}
+
 /// A file of the built web site, which is in that folder.
 pub async fn site_file(site: &Path, name: &str) -> io::Result<Vec<u8>> {
     read(site.join(name))
@@ -54,15 +76,41 @@ pub async fn site_file(site: &Path, name: &str) -> io::Result<Vec<u8>> {
 /// A file that is locked for as long as this lasts, or its program does.
 pub struct Lock {
     _file: File,
+    /// The lock file, if it is to be removed with the lock.
+    temporary: Option<PathBuf>,
 }
 
 impl Lock {
     pub fn take(path: &Path) -> io::Result<Self> {
         let file = File::create(path)?;
-        file.lock().map(|()| Self { _file: file })
+        file.lock().map(|()| Self { _file: file, temporary: None })
     }
 
     pub fn is_held(path: &Path) -> bool {
         File::open(path).is_ok_and(|file| file.try_lock_shared().is_err())
+    }
+
+    /// Claims the right to write a file, by a hidden lock file beside it. It returns `None` if another
+    /// program has that right. A file system that cannot lock grants every claim.
+    pub fn claim(file: &Path) -> io::Result<Option<Self>> {
+        let place = super::output::place_of(file)?;
+        let name = place.file_name().unwrap_or_default().to_string_lossy();
+        let path = place.with_file_name(format!(".{name}.lock"));
+        loop {
+            let file = File::options().append(true).read(true).create(true).open(&path)?;
+            if let Err(TryLockError::WouldBlock) = file.try_lock() {
+                return Ok(None);
+            }
+            // Its last holder may have removed it since it was opened.
+            if path.exists() {
+                return Ok(Some(Self { _file: file, temporary: Some(path) }));
+            }
+        }
+    }
+}
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        _ = self.temporary.take().map(remove_file);
     }
 }

@@ -87,3 +87,7 @@ pub fn adapter_memory(adapter: &wgpu::Adapter) -> Option<u64> {
 pub fn adapter_memory(_: &wgpu::Adapter) -> Option<u64> {
     None
 }
+
+pub async fn adapters(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
+    instance.enumerate_adapters(wgpu::Backends::all()).await
+}

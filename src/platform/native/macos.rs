@@ -2,7 +2,7 @@
 
 use display_info::DisplayInfo;
 use objc2::{MainThreadMarker, sel};
-use objc2_app_kit::{NSApplication, NSView};
+use objc2_app_kit::{NSApplication, NSView, NSWindow};
 use winit::monitor::MonitorHandle;
 use winit::platform::macos::MonitorHandleExtMacOS;
 use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
@@ -50,7 +50,11 @@ pub fn monitor_name(monitor: &MonitorHandle) -> Option<String> {
     Some(display.map_or_else(|| name.clone(), |it| format!("{}, {name}", it.friendly_name)))
 }
 
+/// A new window would otherwise become a tab of one that fills a screen, and the audience would see the notes.
 pub fn adapt_window(attributes: WindowAttributes) -> WindowAttributes {
+    if let Some(main) = MainThreadMarker::new() {
+        NSWindow::setAllowsAutomaticWindowTabbing(false, main);
+    }
     attributes
 }
 

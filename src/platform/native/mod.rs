@@ -11,6 +11,7 @@ pub mod fs;
 mod graphics;
 mod output;
 mod pdf;
+mod screen_reader;
 mod second_window;
 mod threads;
 mod video;
@@ -27,6 +28,7 @@ pub use dialogs::*;
 pub use graphics::*;
 pub use output::Output;
 pub use pdf::Pdf;
+pub use screen_reader::ScreenReader;
 pub use second_window::SecondWindow;
 pub use threads::*;
 pub use video::Video;
@@ -44,6 +46,12 @@ pub fn is_mac() -> bool {
 pub fn add_system_fonts(context: &egui::Context) {
     static FONTS: LazyLock<SystemFontProvider> = LazyLock::new(SystemFontProvider::new);
     context.add_font_provider(Arc::new(|request: &FallbackRequest| FONTS.font_for(request)));
+}
+
+/// What egui is given for a word of Hebrew or Arabic, or for a number in Arabic digits. Its shaper sets all of
+/// those scripts from right to left, so what is not `is_right_to_left` is reversed beforehand.
+pub fn shaped(word: String, is_right_to_left: bool) -> String {
+    if is_right_to_left { word } else { word.chars().rev().collect() }
 }
 
 /// The hour and the minute on a clock on the wall.

@@ -27,7 +27,7 @@ struct Draft {
 }
 
 /// The one path of a file, whichever links and dots lead there.
-fn place_of(path: &Path) -> io::Result<PathBuf> {
+pub(super) fn place_of(path: &Path) -> io::Result<PathBuf> {
     path.canonicalize().or_else(|missing| {
         let path = std::path::absolute(path)?;
         let (folder, name) = path.parent().zip(path.file_name()).ok_or(missing)?;
@@ -134,7 +134,13 @@ impl Output {
     /// If the older file cannot be replaced, as on Windows while a viewer has it open, the new one is
     /// kept beside it.
     pub fn finish(self) -> Result<(), OutputError> {
-        let Self { path, draft: Some(draft), .. } = self.close()? else { return Ok(()) };
+        self.close()?.publish()
+    }
+
+    /// Puts what has been written so far in its place. What is written later is added to it there.
+    pub fn publish(&mut self) -> Result<(), OutputError> {
+        self.write(Write::flush)?;
+        let (path, Some(draft)) = (self.path.clone(), self.draft.take()) else { return Ok(()) };
         // The folder is bound first, so that it goes last.
         let Draft { folder: _folder, file: draft, place } = draft;
         // Without this, a power cut could leave the new name on an empty file.

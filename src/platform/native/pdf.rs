@@ -12,7 +12,7 @@ use krilla::paint::{Fill, LineJoin, Paint, Stroke};
 use krilla::text::{Font, TextDirection};
 use skrifa::{FontRef, MetadataProvider};
 
-use crate::platform::{PrintedLine, is_right_to_left};
+use crate::platform::PrintedLine;
 
 /// In points, as presentation programs have it.
 const PAGE_WIDTH: f32 = 960.0;
@@ -49,19 +49,17 @@ impl Pdf {
             surface.set_stroke((line.weight > 0.0).then_some(outline));
             surface.set_fill(Some(Fill { paint, ..Fill::default() }));
             let place_of = |letter| line.fonts.iter().position(|it| has_letter(it, letter));
-            for run in line.letters.chunk_by(|a, b| place_of(a.0) == place_of(b.0)) {
+            // The page has no colour emoji, so what only asks for one is left out.
+            let letters =
+                Vec::from_iter(line.letters.iter().filter(|it| !"\u{fe0e}\u{fe0f}".contains(it.0)));
+            for run in letters.chunk_by(|a, b| place_of(a.0) == place_of(b.0)) {
                 let Some(font) =
                     place_of(run[0].0).and_then(|it| embedded(&mut self.fonts, &line.fonts[it]))
                 else {
                     continue;
                 };
                 let left = run.iter().map(|it| it.1.x).fold(f32::INFINITY, f32::min);
-                let letters = run.iter().map(|it| it.0);
-                let text: String = if is_right_to_left(run[0].0) {
-                    letters.rev().collect()
-                } else {
-                    letters.collect()
-                };
+                let text = String::from_iter(run.iter().map(|it| it.0));
                 surface.draw_text(
                     Point::from_xy(left, run[0].1.y),
                     font,

@@ -9,9 +9,12 @@ use winit::event_loop::ActiveEventLoop;
 use winit::monitor::MonitorHandle;
 use winit::window::{Fullscreen, Window, WindowId};
 
+use super::ScreenReader;
+
 pub struct SecondWindow {
     window: Arc<Window>,
     input: egui_winit::State,
+    reader: ScreenReader,
     is_closed: bool,
 }
 
@@ -23,10 +26,13 @@ impl SecondWindow {
     ) -> Option<Self> {
         let attributes = Window::default_attributes()
             .with_title(title)
+            .with_visible(false)
             .with_inner_size(LogicalSize::new(1180, 720));
         let attributes =
             super::adapt_window(attributes.with_min_inner_size(LogicalSize::new(640, 400)));
         let window = Arc::new(event_loop.create_window(attributes).ok()?);
+        let reader = ScreenReader::new(event_loop, &window);
+        window.set_visible(true);
         let scale = Some(window.scale_factor() as f32);
         let input = egui_winit::State::new(
             context.clone(),
@@ -36,12 +42,12 @@ impl SecondWindow {
             None,
             None,
         );
-        Some(Self { window, input, is_closed: false })
+        Some(Self { window, input, reader, is_closed: false })
     }
 
     /// With none, it is a window among others.
     pub fn fill(&self, monitor: Option<MonitorHandle>) {
-        self.window.set_fullscreen(monitor.map(|it| Fullscreen::Borderless(Some(it))));
+        super::set_fullscreen(&self.window, monitor.map(|it| Fullscreen::Borderless(Some(it))));
     }
 
     pub fn surface(&self, instance: &wgpu::Instance) -> Option<wgpu::Surface<'static>> {
@@ -60,21 +66,27 @@ impl SecondWindow {
     pub fn take_event(&mut self, id: WindowId, event: &WindowEvent) -> bool {
         if id == self.window.id() {
             self.is_closed |= matches!(event, WindowEvent::CloseRequested | WindowEvent::Destroyed);
+            self.reader.take_event(&self.window, event);
             _ = self.input.on_window_event(&self.window, event);
         }
         id == self.window.id()
     }
 
-    pub fn has_input(&mut self) -> bool {
-        !self.input.egui_input().events.is_empty()
+    pub fn pending_input(&mut self) -> &[egui::Event] {
+        self.input.egui_input_mut().events.extend(self.reader.take_input());
+        &self.input.egui_input().events
     }
 
     pub fn take_input(&mut self) -> egui::RawInput {
         self.input.take_egui_input(&self.window)
     }
 
-    /// To be called once a frame has been presented.
-    pub fn end_frame(&mut self, output: egui::PlatformOutput) {
+    /// To be called after each pass.
+    pub fn take_output(&mut self, mut output: egui::PlatformOutput) {
+        self.reader.show(self.input.egui_ctx(), &mut output);
         self.input.handle_platform_output(&self.window, output);
     }
+
+    /// To be called once a frame has been presented.
+    pub fn end_frame(&self) {}
 }

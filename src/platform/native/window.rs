@@ -34,6 +34,13 @@ pub fn fullscreen(window: &Window) -> Option<Fullscreen> {
 }
 
 pub fn set_fullscreen(window: &Window, fullscreen: Option<Fullscreen>) {
+    // macOS does not move a window that fills a screen. winit waits until it has left that one to enter the next.
+    if let (true, Some(_), Some(Fullscreen::Borderless(Some(wanted)))) =
+        (super::is_mac(), window.fullscreen(), &fullscreen)
+        && window.current_monitor().as_ref() != Some(wanted)
+    {
+        window.set_fullscreen(None);
+    }
     window.set_fullscreen(fullscreen);
 }
 
@@ -63,10 +70,12 @@ pub fn take_page_events() -> Vec<PageEvent> {
     Vec::new()
 }
 
-pub fn show_controls(_: &egui::Context, _: &egui::PlatformOutput) {}
+pub fn prepare_to_copy() {}
 
 pub fn show_status(_status: &str, _notice: &str, _: Language) {}
 
 pub fn show_failure(_: &str, _lacks_gpu: bool) {}
 
-pub fn note_slide(_deck: &str, _place: usize) {}
+pub fn note_visit(_visit: &str, _has_sheet: bool) {}
+
+pub fn add_visit(_fragment: &str) {}

@@ -4,6 +4,9 @@ use egui::OutputCommand;
 use egui::accesskit::{Node, NodeId, Role, Toggled};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
+use winit::event::WindowEvent;
+use winit::event_loop::ActiveEventLoop;
+use winit::window::Window;
 
 use super::window::write_clipboard;
 
@@ -22,6 +25,9 @@ struct Control<'a> {
     /// Left, top, width and height, in points.
     bounds: [f64; 4],
     is_pressed: Option<bool>,
+    /// The text of a field.
+    value: Option<&'a str>,
+    is_multiline: bool,
     has_focus: bool,
 }
 
@@ -29,7 +35,7 @@ fn control(id: NodeId, node: &Node, focus: NodeId) -> Option<Control<'_>> {
     let role = match node.role() {
         Role::Button | Role::ComboBox => "button",
         Role::Slider => "slider",
-        Role::TextInput => "textbox",
+        Role::TextInput | Role::MultilineTextInput => "textbox",
         _ => return None,
     };
     // In the frame that only measures a card, its controls are disabled and out of place.
@@ -40,22 +46,39 @@ fn control(id: NodeId, node: &Node, focus: NodeId) -> Option<Control<'_>> {
         label: node.label()?,
         bounds: [bounds.x0, bounds.y0, bounds.width(), bounds.height()].map(f64::round),
         is_pressed: node.toggled().map(|it| it == Toggled::True),
+        value: node.value().filter(|_| role == "textbox"),
+        is_multiline: node.role() == Role::MultilineTextInput,
         has_focus: id == focus,
     })
 }
 
-/// To be called after each frame.
-pub fn show_controls(context: &egui::Context, output: &egui::PlatformOutput) {
-    for command in &output.commands {
-        if let OutputCommand::CopyText(text) = command {
-            _ = write_clipboard(text);
-        }
+pub struct ScreenReader;
+
+impl ScreenReader {
+    pub fn new(_: &ActiveEventLoop, _: &Window) -> Self {
+        Self
     }
-    let Some(tree) = &output.accesskit_update else {
-        context.enable_accesskit();
-        return context.request_repaint();
-    };
-    let controls = tree.nodes.iter().filter_map(|(id, node)| control(*id, node, tree.focus));
-    let json = serde_json::to_string(&Vec::from_iter(controls)).expect("plain fields");
-    show(&json, context.text_edit_focused());
+
+    pub fn take_event(&mut self, _: &Window, _: &WindowEvent) {}
+
+    /// What it asks for comes among the page's events.
+    pub fn take_input(&mut self) -> Vec<egui::Event> {
+        Vec::new()
+    }
+
+    /// To be called after each pass.
+    pub fn show(&mut self, context: &egui::Context, output: &mut egui::PlatformOutput) {
+        for command in &output.commands {
+            if let OutputCommand::CopyText(text) = command {
+                _ = write_clipboard(text);
+            }
+        }
+        let Some(tree) = &output.accesskit_update else {
+            context.enable_accesskit();
+            return context.request_repaint();
+        };
+        let controls = tree.nodes.iter().filter_map(|(id, node)| control(*id, node, tree.focus));
+        let json = serde_json::to_string(&Vec::from_iter(controls)).expect("plain fields");
+        show(&json, context.text_edit_focused());
+    }
 }

@@ -21,9 +21,20 @@ extern "C" {
     /// In milliseconds from 1970.
     fn modified(path: &str) -> Option<f64>;
     fn paths() -> Vec<String>;
-    async fn choose() -> JsValue;
+    fn choose();
     #[wasm_bindgen(js_name = ofSite, catch)]
     async fn of_site(name: &str) -> Result<JsValue, JsValue>;
+    fn length(path: &str) -> f64;
+}
+
+#[wasm_bindgen(js_namespace = locks)]
+extern "C" {
+    #[wasm_bindgen(js_name = take)]
+    fn take_lock(path: &str);
+    #[wasm_bindgen(js_name = release)]
+    fn release_lock(path: &str);
+    #[wasm_bindgen(js_name = isHeld)]
+    fn is_lock_held(path: &str) -> bool;
 }
 
 fn failure(error: JsValue) -> io::Error {
@@ -56,11 +67,20 @@ pub fn exists(path: &Path) -> bool {
 }
 
 pub fn stamp(path: &Path) -> Option<(Duration, u64)> {
-    modified(&path.to_string_lossy()).map(|time| (Duration::from_millis(time as u64), 0))
+    let path = path.to_string_lossy();
+    modified(&path).map(|time| (Duration::from_millis(time as u64), length(&path) as u64))
 }
 
 pub fn list(folder: &Path) -> Vec<PathBuf> {
     paths().into_iter().map(PathBuf::from).filter(|path| path.parent() == Some(folder)).collect()
+}
+
+pub fn absolute(path: &Path) -> PathBuf {
+    path.into()
+}
+
+pub fn own_documents() -> Vec<PathBuf> {
+    folder(Folder::Documents).iter().flat_map(|it| list(it)).collect()
 }
 
 pub fn create_dir_all(_: impl AsRef<Path>) -> io::Result<()> {
@@ -77,32 +97,49 @@ pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
 }
 
 /// A page has only the site that it came from.
+pub fn usual_site() -> PathBuf {
+    PathBuf::new()
+}
+
 pub async fn site_file(_site: &Path, name: &str) -> io::Result<Vec<u8>> {
     let bytes = of_site(name).await.map_err(failure)?;
     Ok(Uint8Array::from(bytes).to_vec())
 }
 
-/// Only the tab that made a lock file sees it. So one that is found is of this tab before a reload.
-pub struct Lock;
+/// One of the browser's locks, which has no file and ends with its tab.
+pub struct Lock(String);
 
 impl Lock {
     pub fn take(path: &Path) -> io::Result<Self> {
-        write(path, &[]).map(|()| Self)
+        let name = path.to_string_lossy().into_owned();
+        take_lock(&name);
+        Ok(Self(name))
     }
 
-    pub fn is_held(_: &Path) -> bool {
-        false
+    pub fn is_held(path: &Path) -> bool {
+        is_lock_held(&path.to_string_lossy())
+    }
+
+    pub fn claim(file: &Path) -> io::Result<Option<Self>> {
+        (!Self::is_held(file)).then(|| Self::take(file)).transpose()
     }
 }
 
-/// A file to save needs no dialog, as it is downloaded under the `name` that is suggested.
+impl Drop for Lock {
+    fn drop(&mut self) {
+        release_lock(&self.0);
+    }
+}
+
+/// A file to save needs no dialog, as it is downloaded under the `name` that is suggested. One to open comes as
+/// if it had been dropped, since a browser may never say that its picker was closed.
 pub fn choose_file(
     _: &Window,
     _title: &str,
     name: Option<String>,
 ) -> Task<Result<Option<PathBuf>, NoDialog>> {
-    Task::spawn(async |_| match name {
-        Some(name) => Ok(Some(name.into())),
-        None => Ok(choose().await.as_string().map(PathBuf::from)),
-    })
+    if name.is_none() {
+        choose();
+    }
+    Task::spawn(async |_| Ok(name.map(PathBuf::from)))
 }

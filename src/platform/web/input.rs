@@ -29,7 +29,8 @@ enum Report {
     Text(String),
     Paste(String),
     File(PathBuf),
-    Link(String),
+    Address(String, String),
+    Back,
     Unstored,
     /// A screen reader has pressed the control with this id.
     Press(String),
@@ -113,7 +114,8 @@ pub(super) fn events_of(reports: &str) -> impl Iterator<Item = PageEvent> + use<
             })]
         }
         Report::File(path) => vec![PageEvent::File(path)],
-        Report::Link(link) => vec![PageEvent::Link(link)],
+        Report::Address(address, visit) => vec![PageEvent::Address(address, visit)],
+        Report::Back => vec![PageEvent::Back],
     };
     reports.into_iter().flat_map(events)
 }

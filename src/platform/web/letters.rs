@@ -1,5 +1,7 @@
 //! A page cannot read the system's fonts, so the browser draws each letter that Vida's own lack.
 
+use std::cell::RefCell;
+
 use egui::epaint::text::{GlyphBitmap, GlyphRasterizer, GlyphRasterizerRequest, RasterizedGlyph};
 use egui::{ColorImage, vec2};
 use wasm_bindgen::prelude::*;
@@ -16,8 +18,31 @@ extern "C" {
     fn measures(this: &Letter) -> Vec<f32>;
 }
 
+/// The start of a plane that Unicode leaves for private use.
+const FIRST_STAND_IN: u32 = 0xf_0000;
+
+thread_local! {
+    /// The words that a letter of that plane stands in for, in its order.
+    static WORDS: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) };
+}
+
+/// What egui is given for a word of Hebrew or Arabic. It is one letter that stands in for the word, so that the
+/// browser draws the whole, joined and in its order.
+pub fn shaped(word: String, _is_right_to_left: bool) -> String {
+    let place = WORDS.with_borrow_mut(|words| {
+        words.iter().position(|it| *it == word).unwrap_or_else(|| {
+            words.push(word.clone());
+            words.len() - 1
+        })
+    });
+    char::from_u32(FIRST_STAND_IN + place as u32).map_or(word, String::from)
+}
+
 fn rasterize(request: &GlyphRasterizerRequest) -> Option<RasterizedGlyph> {
-    let letter = draw_letter(request.cluster, request.font_size_px)?;
+    let place =
+        request.cluster.chars().next().and_then(|it| u32::from(it).checked_sub(FIRST_STAND_IN));
+    let word = place.and_then(|it| WORDS.with_borrow(|words| words.get(it as usize).cloned()));
+    let letter = draw_letter(word.as_deref().unwrap_or(request.cluster), request.font_size_px)?;
     let ([left, top, width, height, advance_px], pixels) =
         (letter.measures().try_into().ok()?, letter.pixels());
     let is_color =

@@ -18,10 +18,10 @@ use wgpu::ErrorFilter;
 
 use crate::words::Worded;
 
-pub use controls::show_controls;
+pub use controls::ScreenReader;
 pub use fs::choose_file;
 pub use input::take_page_events;
-pub use letters::add_system_fonts;
+pub use letters::{add_system_fonts, shaped};
 pub use output::Output;
 pub use second_window::SecondWindow;
 pub use video::Video;
@@ -95,6 +95,15 @@ pub fn memory_limit() -> u64 {
 
 pub fn system_memory() -> u64 {
     0
+}
+
+/// A browser offers one. Unless it is asked for the fastest, that is a laptop's integrated GPU.
+pub async fn adapters(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
+    let options = wgpu::RequestAdapterOptions {
+        power_preference: wgpu::PowerPreference::HighPerformance,
+        ..Default::default()
+    };
+    Vec::from_iter(instance.request_adapter(&options).await)
 }
 
 pub fn adapter_memory(_: &wgpu::Adapter) -> Option<u64> {

@@ -58,15 +58,15 @@ impl SecondWindow {
         false
     }
 
-    pub fn has_input(&mut self) -> bool {
+    pub fn pending_input(&mut self) -> &[Event] {
         let inputs = events_of(&take_reports())
             .filter_map(|it| if let PageEvent::Input(event) = it { Some(event) } else { None });
         self.events.extend(inputs);
-        !self.events.is_empty()
+        &self.events
     }
 
     pub fn take_input(&mut self) -> RawInput {
-        self.has_input();
+        self.pending_input();
         let (measures, events) = (measures(), std::mem::take(&mut self.events));
         let screen_rect = Some(Rect::from_min_size(
             egui::Pos2::ZERO,
@@ -83,8 +83,10 @@ impl SecondWindow {
         input
     }
 
+    pub fn take_output(&mut self, _: egui::PlatformOutput) {}
+
     /// To be called once a frame has been presented.
-    pub fn end_frame(&mut self, _: egui::PlatformOutput) {
+    pub fn end_frame(&self) {
         show();
     }
 }

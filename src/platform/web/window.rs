@@ -31,18 +31,33 @@ extern "C" {
     /// Returns whether the browser can.
     #[wasm_bindgen(js_name = keepAwake)]
     fn set_awake(is_wanted: bool) -> bool;
-    #[wasm_bindgen(js_name = readClipboard)]
-    async fn read_clipboard() -> JsValue;
-    #[wasm_bindgen(js_name = writeClipboard)]
-    pub(super) fn write_clipboard(text: &str) -> js_sys::Promise;
     #[wasm_bindgen(js_name = site)]
     pub fn own_site() -> Option<String>;
     #[wasm_bindgen(js_name = showStatus)]
     fn set_status(status: &str, notice: &str, language: &str);
     #[wasm_bindgen(js_name = showFailure)]
     pub fn show_failure(cause: &str, lacks_gpu: bool);
-    #[wasm_bindgen(js_name = noteSlide)]
-    pub fn note_slide(deck: &str, place: usize);
+}
+
+#[wasm_bindgen(js_namespace = visits)]
+extern "C" {
+    /// Keeps a visit in the present entry of the tab's history. While there is a sheet, Back closes that.
+    #[wasm_bindgen(js_name = note)]
+    pub fn note_visit(visit: &str, has_sheet: bool);
+    /// Adds an entry for a link that has been followed.
+    #[wasm_bindgen(js_name = add)]
+    pub fn add_visit(fragment: &str);
+}
+
+#[wasm_bindgen(js_namespace = clipboard)]
+extern "C" {
+    #[wasm_bindgen(js_name = read)]
+    fn read_clipboard() -> js_sys::Promise;
+    /// To be called within the user's gesture, for a text that will be ready later.
+    #[wasm_bindgen(js_name = prepare)]
+    pub fn prepare_to_copy();
+    #[wasm_bindgen(js_name = write)]
+    pub(super) fn write_clipboard(text: &str) -> js_sys::Promise;
 }
 
 /// It returns at once, and the handler lives on with the page.
@@ -115,7 +130,13 @@ pub fn keep_awake() -> Task<String> {
 }
 
 pub fn clipboard(_: &mut egui_winit::State) -> impl Future<Output = Option<String>> + use<> {
-    Task::spawn(async |_| read_clipboard().await.as_string()).wait()
+    // It is asked for now, within the user's gesture.
+    let text = wasm_bindgen_futures::JsFuture::from(read_clipboard());
+    let (sender, receiver) = async_channel::bounded(1);
+    wasm_bindgen_futures::spawn_local(async move {
+        _ = sender.try_send(text.await.ok().and_then(|it| it.as_string()))
+    });
+    async move { receiver.recv().await.ok()? }
 }
 
 pub fn set_clipboard(

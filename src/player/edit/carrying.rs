@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex};
 use glam::IVec3;
 
 use super::patterns::{replace, require_room};
-use super::{Editor, Tool};
+use super::{Editor, SelectionLog, Tool};
 use crate::analysis::census;
 use crate::pattern::{Pattern, Region};
 use crate::player::session::Purpose;
@@ -76,6 +76,7 @@ impl Carrying {
         &self,
         timeline: &mut Timeline,
         selected: Region,
+        moves: &SelectionLog,
     ) -> Result<Option<Notice>, WorldError> {
         let wanted = self.with(|it| std::mem::take(&mut it.wanted));
         if wanted.is_empty() {
@@ -112,7 +113,9 @@ impl Carrying {
             timeline.undo().await?;
             timeline.reach(now.generation).await?;
         }
+        let before = timeline.chapter();
         replace(timeline, source, cells.clone()).await?;
+        moves.add((before, source), (timeline.chapter(), frame));
         self.with(|it| {
             it.floating = Some(Floating { source, frame, cells, moment: timeline.now() })
         });
@@ -131,11 +134,11 @@ impl Editor {
             self.selection = Some(selected.moved(by));
         }
         context.playback.pause();
-        let carrying = self.carrying.clone();
+        let (carrying, moves) = (self.carrying.clone(), self.moves.clone());
         carrying.with(|it| it.wanted.push(handling));
         context.world_mut().change(Purpose::ChangeThePresent, async move |history| {
             history.forget_future();
-            carrying.handle(history.timeline()?, selected).await
+            carrying.handle(history.timeline()?, selected, &moves).await
         });
         true
     }

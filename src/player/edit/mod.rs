@@ -3,6 +3,7 @@
 mod carrying;
 mod patterns;
 mod pointer;
+mod selection_log;
 mod strokes;
 
 use std::collections::VecDeque;
@@ -12,6 +13,7 @@ use glam::{DVec2, IVec2, IVec3};
 
 use carrying::{Carrying, Handling};
 pub use patterns::StampMode;
+use selection_log::SelectionLog;
 
 use super::{Context, Effect};
 use crate::pattern::{Pattern, PatternFile, Region, State, Thumbnail, Turn};
@@ -58,6 +60,8 @@ pub enum EditCommand {
         path: Vec<DVec2>,
         begins: bool,
     },
+    /// Undoes the stroke that is under way, which has turned out to begin a pinch.
+    TakeBackStroke,
     /// A straight line of the pen or the eraser. Until it `is_done`, it is only shown.
     Line {
         ends: [DVec2; 2],
@@ -125,6 +129,7 @@ pub struct Editor {
     pub stamp_mode: StampMode,
     selection: Option<Region>,
     carrying: Carrying,
+    moves: SelectionLog,
     /// What the drag under way does to the selection.
     drag: Option<pointer::Drag>,
     /// The cells of a straight line that is being dragged out.
@@ -153,6 +158,7 @@ impl Default for Editor {
             stamp_mode: StampMode::Add,
             selection: None,
             carrying: Carrying::default(),
+            moves: SelectionLog::default(),
             drag: None,
             line: None,
             has_stroked: false,
@@ -181,6 +187,7 @@ impl Editor {
             EditCommand::Point(pixel) => self.pointer = pixel,
             EditCommand::Click(pixel) => self.click(context, pixel),
             EditCommand::Stroke { path, begins } => self.stroke(context, &path, begins),
+            EditCommand::TakeBackStroke => self.take_back_stroke(context),
             EditCommand::Line { ends, is_done } => self.draw_line(context, ends, is_done),
             EditCommand::Nudge(by) => _ = self.carry(context, Handling::Move(by.extend(0))),
             EditCommand::Advance => self.advance(context),
@@ -221,6 +228,7 @@ impl Editor {
             Effect::WorldOpened => _ = self.drop_pattern(view),
             Effect::ViewChosen => _ = self.other_tool.take_if(|(chosen_in, _)| *chosen_in != view),
             Effect::Looking => (self.flat_tool, self.other_tool) = (Tool::Move, None),
+            Effect::PointedOut => self.selection = None,
             Effect::SceneShown { .. } => {
                 self.drop_pattern(View::Flat);
                 self.other_tool = None;
@@ -228,8 +236,10 @@ impl Editor {
             }
             // A selection does not outlive the part of the world that it was on.
             Effect::WorldReturned { is_new } if !status.rule.is_3d() => {
+                let undone =
+                    context.world().timeline().and_then(|it| self.moves.follow(it.chapter()));
                 self.selection =
-                    self.selection.map(|it| self.carrying.frame(context).unwrap_or(it));
+                    self.selection.map(|it| self.carrying.frame(context).or(undone).unwrap_or(it));
                 self.selection.take_if(|it| *is_new || status.size_to_hold(*it) != status.size);
             }
             Effect::Copied(cells) => self.copied = Some(cells.clone()),

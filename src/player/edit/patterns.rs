@@ -139,10 +139,13 @@ impl Editor {
         let frame = self.require_selection(context);
         let Some(frame) = frame.filter(|&it| require_room(context, turn.of(it))) else { return };
         self.select(context, turn.of(frame));
+        let moves = self.moves.clone();
         context.world_mut().change(Purpose::ChangeThePresent, async move |stack| {
             let world = stack.timeline()?.world();
             let turned = world.cells().read_region(&world.gpu, frame).await?.turned(turn, frame);
+            let before = stack.timeline()?.chapter();
             replace(stack.timeline()?, frame, turned.into()).await?;
+            moves.add((before, frame), (stack.timeline()?.chapter(), turn.of(frame)));
             stack.forget_future();
             Ok(None)
         });

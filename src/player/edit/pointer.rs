@@ -6,6 +6,7 @@ use super::carrying::{Carrying, Handling};
 use super::patterns::place;
 use super::{Editor, Tool, strokes};
 use crate::pattern::{Edges, Pattern, Region};
+use crate::player::session::Purpose;
 use crate::player::{Context, Status};
 
 use crate::scene::View;
@@ -120,6 +121,18 @@ impl Editor {
                 }
             }
             Tool::Move | Tool::Place(_) | Tool::Butterfly => {}
+        }
+    }
+
+    pub(super) fn take_back_stroke(&mut self, context: &mut Context) {
+        if std::mem::take(&mut self.has_stroked) {
+            context.world_mut().change(Purpose::ChangeThePresent, async |history| {
+                let now = history.destination();
+                history.undo().await?;
+                history.forget_future();
+                history.goal = now;
+                Ok(None)
+            });
         }
     }
 

@@ -1,6 +1,7 @@
 //! A hunt that runs beside the world, and the gallery of its finds.
 
 use std::cmp::Reverse;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -9,6 +10,7 @@ use async_channel::{Receiver, Sender};
 use rustc_hash::FxHashMap;
 use web_time::Instant;
 
+use super::hunt_file::HuntFile;
 use crate::analysis::census::Phases;
 use crate::analysis::hunt::{Find, Findings, Hunt, Soups};
 use crate::gpu::Gpu;
@@ -39,11 +41,15 @@ pub struct Gallery {
     pub findings: Findings,
     /// The rarest first.
     pub exhibits: Vec<Exhibit>,
+    /// Why the hunt is not being saved, if it is not.
+    problem: Option<Message>,
 }
 
 #[derive(Default)]
 pub struct Hunting {
     pub gallery: Option<Gallery>,
+    /// Where each hunt is kept in a file, if they are.
+    pub folder: Option<PathBuf>,
     /// It ends by itself only if the rule explodes.
     task: Option<Task<Result<(), WorldError>>>,
     updates: Option<Receiver<Gallery>>,
@@ -54,7 +60,7 @@ impl Hunting {
         self.task.is_some()
     }
 
-    /// The soups are like the world's own, but small. A hunt of the same soups as the last adds to its gallery.
+    /// The soups are like the world's own, but small. It goes on from any earlier hunt of the same soups.
     pub(super) fn toggle(&mut self, context: &mut Context) {
         if self.task.take().is_some() {
             return;
@@ -67,16 +73,21 @@ impl Hunting {
             return context.tell(problem);
         }
         self.gallery.take_if(|it| it.findings.soups != soups);
-        let first = Gallery { findings: Findings::none(soups), exhibits: Vec::new() };
+        let first =
+            Gallery { findings: Findings::none(soups), exhibits: Vec::new(), problem: None };
         let (gpu, gallery) = (context.gpu.clone(), self.gallery.get_or_insert(first).clone());
-        let (sender, updates) = async_channel::bounded(1);
+        let ((sender, updates), folder) = (async_channel::bounded(1), self.folder.clone());
         self.updates = Some(updates);
-        self.task = Some(Task::spawn(async move |_| hunt(&gpu, gallery, sender).await));
+        self.task = Some(Task::spawn(async move |_| hunt(&gpu, gallery, folder, sender).await));
     }
 
     pub(super) fn collect(&mut self, context: &mut Context) {
         let ending = Task::take_ended(&mut self.task);
         if let Some(gallery) = self.updates.as_ref().and_then(|it| it.try_recv().ok()) {
+            let is_news = self.gallery.as_ref().is_none_or(|it| it.problem != gallery.problem);
+            if let Some(problem) = gallery.problem.as_ref().filter(|_| is_news) {
+                context.tell(Notice::of_error(message!("hunt-not-kept", problem)));
+            }
             (self.gallery, context.needs_frame) = (Some(gallery), true);
         }
         match ending.zip(self.gallery.as_ref()) {
@@ -92,9 +103,19 @@ impl Hunting {
 
 async fn hunt(
     gpu: &Gpu,
-    Gallery { findings, exhibits }: Gallery,
+    Gallery { findings, exhibits, .. }: Gallery,
+    folder: Option<PathBuf>,
     updates: Sender<Gallery>,
 ) -> Result<(), WorldError> {
+    let opened = match folder {
+        Some(folder) => HuntFile::open(&folder, findings.soups).await.map(Some),
+        None => Ok(None),
+    };
+    let saved = opened.as_ref().ok().and_then(|it| Some(&it.as_ref()?.1));
+    let mut findings =
+        saved.filter(|it| it.soup_count() >= findings.soup_count()).cloned().unwrap_or(findings);
+    findings.add_adapter(gpu.name());
+    let (seconds, started) = (findings.seconds, Instant::now());
     let (rule, mut known) = (
         findings.soups.rule,
         FxHashMap::from_iter(exhibits.into_iter().map(|it| (it.code, it.phases))),
@@ -104,7 +125,13 @@ async fn hunt(
     loop {
         let goes_on = hunt.go_on().await?;
         if updated.elapsed() >= UPDATE_INTERVAL || !goes_on {
-            let findings = hunt.findings().clone();
+            let mut findings = hunt.findings().clone();
+            findings.seconds = seconds + started.elapsed().as_secs_f64();
+            // Whatever is shown has been saved, so stopping needs no last save.
+            let problem = match &opened {
+                Ok(file) => file.as_ref().and_then(|(file, _)| file.save(&findings).err()),
+                Err(problem) => Some(problem.clone()),
+            };
             let exhibit = |(code, _, find): (&str, _, &Find)| Exhibit {
                 code: code.into(),
                 name: objects::common_name(code, &rule),
@@ -117,7 +144,7 @@ async fn hunt(
             let mut exhibits = Vec::from_iter(findings.census().into_iter().map(exhibit));
             // Of those that are as few, the nameless and the larger are the rarer finds.
             exhibits.sort_by_key(|it| (it.find.count, it.name.is_some(), Reverse(it.code.len())));
-            _ = updates.force_send(Gallery { findings, exhibits });
+            _ = updates.force_send(Gallery { findings, exhibits, problem });
             platform::notify();
             updated = Instant::now();
         }

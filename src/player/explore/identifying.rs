@@ -1,6 +1,8 @@
 //! Tells what the selection, an object or the whole world is, on a copy that runs beside the world.
 
-use super::tracker::Sighting;
+use std::sync::{Arc, OnceLock};
+
+use super::Sighting;
 use super::{Search, take_found};
 use crate::analysis::identify::{self, Identity, USUAL_CAP};
 use crate::pattern::{PatternFile, Region, format};
@@ -23,6 +25,8 @@ pub struct Identifying {
     pub found: Option<Identified>,
     /// It finds nothing if there are no cells.
     search: Search<Option<Identified>>,
+    /// The generation whose cells were looked at, once they have been read.
+    generation: Arc<OnceLock<u64>>,
 }
 
 enum Subject {
@@ -40,7 +44,8 @@ impl Subject {
                 identify::part_alone(timeline.world(), region).await?,
                 message!("subject-selection", generation),
             ),
-            Self::Object(Sighting { object, generation, .. }) => {
+            Self::Object(sighting) if sighting.is_in(timeline.world()).await? => {
+                let Sighting { object, generation, .. } = sighting;
                 // Under B0, its code is of a phase whose background is known.
                 let spelled = format::cells_of_code(object.code(), &rule)
                     .ok()
@@ -52,7 +57,7 @@ impl Subject {
                     message!("subject-object", generation = Count(generation)),
                 )
             }
-            Self::World => {
+            Self::Object(_) | Self::World => {
                 (Some(timeline.as_setup().await?), message!("subject-world", generation))
             }
         })
@@ -79,11 +84,13 @@ impl Identifying {
         if cells > MOST_CELLS {
             return context.tell(message!("identify-too-many", most = Count(MOST_CELLS)));
         }
-        let (gpu, alone) = (
-            context.gpu.clone(),
-            context.world_mut().read(Purpose::Explore, async |it| subject.alone(it).await),
-        );
-        self.found = None;
+        *self = Self::default();
+        let generation = self.generation.clone();
+        let read = async move |timeline: &Timeline| {
+            _ = generation.set(timeline.now().generation);
+            subject.alone(timeline).await
+        };
+        let (gpu, alone) = (context.gpu.clone(), context.world_mut().read(Purpose::Explore, read));
         self.search = Some(Task::spawn(async move |progress| {
             let (setup, subject) = alone.wait().await?;
             let has_cells =
@@ -104,8 +111,12 @@ impl Identifying {
     }
 
     pub(super) fn on_effect(&mut self, effect: &Effect) {
-        if matches!(effect, Effect::WorldOpened | Effect::SceneShown { .. } | Effect::WorldsSwapped)
-        {
+        let is_outdated = match effect {
+            Effect::WorldOpened | Effect::SceneShown { .. } | Effect::WorldsSwapped => true,
+            Effect::PastRevised(first) => self.generation.get() >= Some(first),
+            _ => false,
+        };
+        if is_outdated {
             *self = Self::default();
         }
     }

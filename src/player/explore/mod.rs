@@ -1,10 +1,12 @@
 //! Runs the census and its follow-up commands, finds active places, and reacts to settling.
 
+mod hunt_file;
 mod hunting;
 mod identifying;
 mod object_file;
 mod origin;
 mod settling;
+mod sighting;
 mod tracker;
 
 use std::sync::{Arc, OnceLock};
@@ -17,7 +19,8 @@ pub use identifying::Identified;
 use identifying::Identifying;
 use origin::{Origins, Wish};
 pub use settling::WhenSettled;
-use tracker::{Sighting, Tracker};
+use sighting::Sighting;
+use tracker::Tracker;
 
 use super::session::Purpose;
 use super::{Context, Effect, PlaybackCommand, Status, WorldCommand};
@@ -26,6 +29,7 @@ use crate::analysis::census::{self, Census, WorldFacts};
 use crate::pattern::{CellText, Edges, FURTHEST, PatternFile, Region, format};
 use crate::platform::Task;
 use crate::rule::Rule;
+use crate::timeline::Timeline;
 use crate::words::{Message, Worded, message};
 use crate::world::WorldError;
 
@@ -97,8 +101,10 @@ pub struct Explorer {
     pub identifying: Identifying,
     pub origins: Origins,
     pub hunting: Hunting,
-    /// The code of a find, to be visited when the census of its soup arrives.
+    /// The code of an object to be visited when the next census arrives.
     sought: Option<String>,
+    /// Whether the example of a kind that was chosen last is still in the world.
+    confirming: Search<(usize, bool)>,
     counting: Search<Census>,
     /// The generation that is being counted, once its cells have been read.
     counted: Arc<OnceLock<u64>>,
@@ -169,11 +175,12 @@ impl Explorer {
 
                 self.census.take_if(|census| census.generation >= generation);
                 self.visited.take_if(|_| self.census.is_none());
+                self.confirming.take_if(|_| self.census.is_none());
             }
             Effect::Settled(settled) if !is_talk => self.when_settled.react(context, settled),
             Effect::WorldsSwapped => {
                 std::mem::swap(&mut self.census, &mut self.other_census);
-                (self.visited, self.searching) = (None, None);
+                (self.visited, self.searching, self.confirming) = (None, None, None);
                 // A find's census is of the world that is coming into view.
                 self.counting.take_if(|_| self.sought.is_none());
             }
@@ -187,12 +194,22 @@ impl Explorer {
     /// Takes the values of the tasks that have ended.
     pub(super) fn collect(&mut self, context: &mut Context) {
         if let Some(census) = take_found(&mut self.counting, context) {
-            let sought = self
-                .sought
-                .take()
-                .and_then(|code| census.kinds.iter().position(|it| it.code() == code));
-            (self.census, self.visited) = (Some(census.into()), None);
-            sought.inspect(|&kind| self.visit(context, kind));
+            let sought =
+                self.sought.take().map(|code| census.kinds.iter().position(|it| it.code() == code));
+            (self.census, self.visited, self.confirming) = (Some(census.into()), None, None);
+            match sought {
+                Some(Some(kind)) => self.fly_to_example(context, kind, 0),
+                Some(None) => context.tell(message!("objects-gone")),
+                None => {}
+            }
+        }
+        match take_found(&mut self.confirming, context) {
+            Some((kind, true)) => self.fly_to_example(context, kind, 1),
+            Some((kind, false)) => {
+                self.sought = self.example(kind, 0).map(|it| it.1.object.code().into());
+                self.take_census(context);
+            }
+            None => {}
         }
         self.hunting.collect(context);
         self.identifying.collect(context);
@@ -213,7 +230,7 @@ impl Explorer {
 
     /// Whether the camera is about to be sent somewhere.
     pub(super) fn is_searching(&self) -> bool {
-        self.origins.progress().is_some() || self.searching.is_some()
+        self.origins.progress().is_some() || self.searching.is_some() || self.confirming.is_some()
     }
 
     pub fn is_following(&self) -> bool {
@@ -248,7 +265,10 @@ impl Explorer {
         let Some(gallery) = &self.hunting.gallery else { return };
         let Some(Exhibit { code, find, .. }) = gallery.exhibits.get(place).cloned() else { return };
         WorldCommand::Open(gallery.findings.soups.setup(find.seeds[0])).execute(context);
-        PlaybackCommand::Seek(find.settled_by).execute(context);
+        // A hunt file that the command line has saved does not say when each soup settled.
+        let by_then = gallery.findings.longest.first().map_or(0, |it| 2 * it.generation);
+        PlaybackCommand::Seek(if find.settled_by > 0 { find.settled_by } else { by_then })
+            .execute(context);
         self.sought = Some(code);
         self.start_counting(context);
     }
@@ -261,8 +281,19 @@ impl Explorer {
         Some((index, Sighting::of(objects[index].clone(), census.generation)))
     }
 
+    /// If the world has moved on and the next example has gone, a new census finds another.
     fn visit(&mut self, context: &mut Context, kind: usize) {
-        if let Some((index, sighting)) = self.example(kind, 1) {
+        let Some((_, sighting)) = self.example(kind, 1) else { return };
+        if sighting.generation == context.world().destination() {
+            return self.fly_to_example(context, kind, 1);
+        }
+        let confirm = async move |it: &Timeline| Ok((kind, sighting.is_in(it.world()).await?));
+        self.confirming = Some(context.world_mut().read(Purpose::Explore, confirm));
+    }
+
+    /// That is the example so many `steps` after the one that was visited last.
+    fn fly_to_example(&mut self, context: &mut Context, kind: usize, steps: usize) {
+        if let Some((index, sighting)) = self.example(kind, steps) {
             self.origins.cancel(context);
             self.visited = Some((kind, index));
             self.tracker.fly_to(context, sighting);

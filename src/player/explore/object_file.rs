@@ -1,6 +1,6 @@
 //! An object as a pattern file, whose comments say what it is and where it was found.
 
-use super::tracker::Sighting;
+use super::Sighting;
 use crate::pattern::{CellText, Edges, PatternFile, Region, SizeText};
 use crate::player::Status;
 use crate::rule::Rule;

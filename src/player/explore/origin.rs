@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::tracker::{Sighting, Tracker};
 use super::{ExploreCommand, Search, object_file, take_found};
+use super::{Sighting, Tracker};
 use crate::analysis::census::Object;
 use crate::analysis::{Predecessor, first_appearance, isolate};
 use crate::pattern::PatternFile;

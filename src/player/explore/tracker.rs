@@ -7,6 +7,7 @@ use std::time::Duration;
 use glam::{DVec2, DVec3, IVec3, UVec3};
 use web_time::Instant;
 
+use super::Sighting;
 use crate::analysis::census::{self, Census, Object, WorldFacts};
 use crate::gpu::Work;
 use crate::pattern::{Edges, Pattern, Region};
@@ -23,20 +24,13 @@ const MOST_MISSES: u32 = 3;
 /// Under the pointer, smaller cells than this many points could not be aimed at.
 const SMALLEST_CELL: f64 = 0.9;
 
-/// An object, and the generation at which it was so.
-#[derive(Clone, Debug)]
-pub struct Sighting {
-    pub object: Object,
-    pub generation: u64,
-    /// Whether it had only just formed. Before then, it is pointed out where it will be.
-    pub is_new: bool,
-}
-
 #[derive(Clone, Copy, PartialEq)]
 pub enum Question {
     Name,
     FindShip,
     CheckShip,
+    /// Whether what has been pointed out is still there.
+    CheckObject,
 }
 
 /// Why, where and when a window is sampled.
@@ -64,26 +58,10 @@ pub struct Tracker {
     /// A cell near which a ship is to be found.
     seeking: Option<IVec3>,
     following: Option<Following>,
-    /// The last for a name, and the last for a ship.
+    /// The last for a name, and the last for anything else.
     last: [Option<(Query, Instant)>; 2],
     /// Its value is `None` if the GPU has failed.
     pub(in crate::player) sampling: Option<Task<Option<(Query, Census)>>>,
-}
-
-impl Sighting {
-    pub fn of(object: Object, generation: u64) -> Self {
-        Self { object, generation, is_new: false }
-    }
-
-    pub fn of_place(bounds: Region, generation: u64) -> Self {
-        Self::of(Object { bounds, form: None }, generation)
-    }
-
-    fn place_at(&self, generation: u64, context: &Context) -> Region {
-        let generation = if self.is_new { generation.max(self.generation) } else { generation };
-        self.object
-            .reach_after(generation as f64 - self.generation as f64, context.status().torus())
-    }
 }
 
 /// The cell at the origin of the 3D view's volume.
@@ -204,14 +182,17 @@ impl Tracker {
         let is_close = viewer.cameras.sheet.cell_points(&viewer.viewport) >= SMALLEST_CELL;
         let pointer = self.resting.filter(|_| is_close && !context.view().is_voxels());
         let ship = self.following.as_ref().and_then(|following| following.ship.as_ref());
+        let object = self.pointed_out.as_ref().filter(|it| it.object.form.is_some());
         let wanted = [
             pointer
                 .and_then(|pixel| viewer.cell_at(pixel))
                 .or(self.cube.filter(|_| !context.playback.is_playing()))
                 .map(|cell| (Question::Name, cell, moment)),
-            ship.map(|it| {
-                (Question::CheckShip, it.place_at(moment.generation, context).middle(), moment)
-            }),
+            ship.map(|it| (Question::CheckShip, it))
+                .or(object.map(|it| (Question::CheckObject, it)))
+                .map(|(question, it)| {
+                    (question, it.place_at(moment.generation, context).middle(), moment)
+                }),
         ];
         let when = |(wanted, last): (Option<Query>, Option<(Query, Instant)>)| match last {
             Some((done, _)) if Some(done) == wanted => None,
@@ -224,7 +205,11 @@ impl Tracker {
     pub(in crate::player) fn sample(&mut self, context: &Context, work: &mut Work, now: Instant) {
         let due = self.next_sample(context, now).filter(|&(_, due)| due <= now);
         let Some(((query, _), timeline)) = due.zip(context.world().timeline()) else { return };
-        let side = if query.0 == Question::FindShip { 384 } else { 160 };
+        let side = match (query.0, &self.pointed_out) {
+            (Question::FindShip, _) => 384,
+            (Question::CheckObject, Some(sighting)) => sighting.window_side(),
+            _ => 160,
+        };
         let (window, facts) = WorldFacts::of(timeline.world()).around(query.1, side);
         let block =
             timeline.world().cells().extract(work, window, timeline.world().rule().planes());
@@ -270,6 +255,11 @@ impl Tracker {
                 Some(ship) => self.fly_to(context, ship),
                 None => context.tell(message!("no-ship-near")),
             },
+            Question::CheckObject => {
+                let was_asked =
+                    |it: &Sighting| it.place_at(moment.generation, context).middle() == cell;
+                self.pointed_out.take_if(|it| was_asked(it) && !it.is_among(&census, torus));
+            }
             Question::CheckShip => {
                 let Some(following) = &mut self.following else { return };
                 let is_it = |it: &Object| it.velocity() == following.velocity;
@@ -294,6 +284,7 @@ impl Tracker {
         let (ship, velocity) = (Some(sighting.clone()), sighting.object.velocity());
         self.following =
             sighting.object.moves().then_some(Following { ship, velocity, reached, misses: 0 });
+        context.effects.push_back(Effect::PointedOut);
         self.pointed_out = Some(sighting);
     }
 
@@ -302,6 +293,7 @@ impl Tracker {
         self.fly_over(context, sighting.place_at(sighting.generation, context));
         // The pointer will be over something else.
         (self.named, self.resting, self.cube) = (None, None, None);
+        context.effects.extend(sighting.object.form.as_ref().map(|_| Effect::PointedOut));
         self.pointed_out = Some(sighting);
     }
 

@@ -8,7 +8,7 @@ use super::Purpose;
 use crate::pattern::{Edges, PatternFile};
 use crate::platform::Progress;
 use crate::player::undo::{Framed, WorldHistory};
-use crate::player::{Context, Effect, Event, Notice};
+use crate::player::{Context, Effect, Event, Extent, Notice, minimap};
 use crate::rule::Rule;
 use crate::scene::{Framing, Preset, Request, Setup, Soup, Staging, Start, random_seed};
 use crate::timeline::Timeline;
@@ -59,9 +59,11 @@ impl WorldCommand {
         match self {
             Self::Reset => {
                 context.playback.pause();
-                context.world_mut().change(Purpose::Change, async |history| {
+                let view = minimap::in_view(context);
+                context.world_mut().change(Purpose::Change, async move |history| {
                     let fresh = history.timeline()?.restarted().await?;
-                    history.push(fresh, Framed::AsBefore).await.map(|()| None)
+                    let framed = framing_of(&fresh, view).await?;
+                    history.push(fresh, framed).await.map(|()| None)
                 });
             }
             Self::Clear => {
@@ -100,8 +102,23 @@ fn reshape(context: &mut Context, size: Option<UVec3>, edges: Option<Edges>, ove
     });
 }
 
+/// The camera stays where it is for a new start, unless it has gone so far on the plane that it would show none of it.
+async fn framing_of(fresh: &Timeline, view: Option<Extent>) -> Result<Framed, WorldError> {
+    let world = fresh.world();
+    let Some(view) = view.filter(|_| world.edges() == Edges::Grow) else {
+        return Ok(Framed::AsBefore);
+    };
+    let cells = world.cells().measure(&world.gpu).await?.bounds;
+    Ok(if cells.is_none_or(|it| view.overlaps(Extent::of(it))) {
+        Framed::AsBefore
+    } else {
+        Framed::Afresh
+    })
+}
+
 /// New cells in the same world.
 fn restart(context: &mut Context, start: Start) {
+    let view = minimap::in_view(context);
     context.world_mut().change(Purpose::Restart, async move |history| {
         let timeline = history.timeline()?;
         let mut setup = Setup { start, ..timeline.present_setup() };
@@ -121,7 +138,8 @@ fn restart(context: &mut Context, start: Start) {
             world.make_spare()?;
             Timeline::starting(world, setup)
         };
-        history.push(fresh, if leaves_plane { Framed::Afresh } else { Framed::AsBefore }).await?;
+        let framed = if leaves_plane { Framed::Afresh } else { framing_of(&fresh, view).await? };
+        history.push(fresh, framed).await?;
         Ok(None)
     });
 }

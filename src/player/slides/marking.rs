@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DVec2, DVec3, IVec3, UVec3};
 
 use super::Slides;
-use crate::analysis::{follow_ships, ship_velocity};
+use crate::analysis::{follow_ships, objects_at, ship_velocity};
 use crate::pattern::Region;
 use crate::platform::{Task, Tasks};
 use crate::player::playback::schedule::Activity;
@@ -14,6 +14,9 @@ use crate::player::{Context, Event};
 use crate::scene::{Mark, MarkKind, Part, Revision, Scene, View};
 use crate::view::{Pick, Picked};
 use crate::words::{Message, message};
+
+/// In a larger patch of cells, a label points at the very cell that was clicked.
+const LARGEST_NAMED: u32 = 64;
 
 /// A click or a drag, in pixels. A box is dragged over its cells, and a label or an arrow towards them.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -90,7 +93,8 @@ impl Marking {
             });
     }
 
-    /// One that is put on a ship follows it.
+    /// A label or an arrow takes in the whole object that it is put on, and so keeps clear of it. Any mark that
+    /// is put on a ship follows it.
     fn place(&mut self, (placement, part, since): Draft, cells: Region, context: &mut Context) {
         let (rule, now) = (context.status().rule, context.status().generation);
         let offset = ((placement.from - placement.to) / context.viewing.viewport.unit()).round();
@@ -98,9 +102,16 @@ impl Marking {
             .filter(|it| !placement.is_area() && it.length() > 3.0);
         let past = context.world_mut().read(Purpose::Read, async |it| Ok(it.past()));
         self.placing.push(Task::spawn(async move |_| {
-            let velocity = async { ship_velocity(past.wait().await.ok()?, now, cells).await.ok()? };
+            let objects = async { objects_at(past.wait().await.ok()?, now, cells).await.ok() };
+            let objects = objects.await.unwrap_or_default();
             let is_ship_sized = cells.size.max_element() <= 12;
-            let drift = velocity.await.filter(|_| is_ship_sized).unwrap_or_default();
+            let drift = ship_velocity(&objects).filter(|_| is_ship_sized).unwrap_or_default();
+            let is_named =
+                |it: &Region| !placement.is_area() && it.size.max_element() <= LARGEST_NAMED;
+            let whole = objects
+                .first()
+                .map(|it| if it.moves() { it.bounds } else { it.reach_after(0.0, None) });
+            let cells = whole.filter(is_named).unwrap_or(cells);
             let mark = Mark {
                 kind: placement.kind,
                 text: Default::default(),

@@ -2,6 +2,7 @@
 
 mod marking;
 mod preload;
+mod returning;
 mod steps;
 mod transition;
 
@@ -10,6 +11,7 @@ use std::sync::Arc;
 use marking::Marking;
 pub use marking::Placement;
 use preload::Preloader;
+pub use returning::{TalkPlace, TalkReturn};
 use steps::Steps;
 use transition::Transition;
 
@@ -25,9 +27,14 @@ use crate::world::WorldError;
 /// Slides count from 0.
 #[derive(Clone, Debug, PartialEq)]
 pub enum SlideCommand {
+    /// A scene that is no slide of the open deck.
     Show(Arc<Scene>),
+    /// The present slide, as flags or a link's keys have changed it.
+    ShowAsSlide(Arc<Scene>),
     /// The scenes of a bookmark. A second is the other view's world, which is made when that is chosen.
     ShowSaved(Vec<Arc<Scene>>),
+    /// Goes back to where a window was, with its deck.
+    Return(TalkReturn),
     /// Shows the scene that is on its way as far as it has got.
     StopLoading,
     OpenDeck(Arc<Deck>, usize),
@@ -40,14 +47,14 @@ pub enum SlideCommand {
     GoToSlide(usize),
     /// The present slide afresh, after so many of its steps.
     GoToStep(usize),
-    /// The present moment has been written down as that step.
+    /// The present moment has been written down as that step, or with 0 as the slide.
     CountStep(usize),
     PlaceMark(Placement),
     /// These go through the steps too.
     NextSlide,
     PreviousSlide,
     RestoreSlide,
-    /// With no deck, it is the tour that is presented.
+    /// It starts from the slide or step as that was saved. With no deck, it is the tour that is presented.
     Present,
     StopPresenting,
     ToggleBlank,
@@ -85,11 +92,16 @@ pub struct Slides {
     pub is_blank: bool,
     /// The scene that the world came from, as its steps have left it, until another world is opened.
     pub shown: Option<Arc<Scene>>,
+    /// Whether that scene is the present slide, so that its steps can be taken in this world.
+    shows_slide: bool,
+    /// The scene that was shown last, as it opened, and the [lineage](crate::timeline::Past::lineage) of its world.
+    pub(super) opened: Option<(Arc<Scene>, u64)>,
     pub transition: Transition,
     steps: Steps,
     pub(super) marking: Marking,
     /// The scene to show as soon as its world is ready.
     wanted: Option<Arc<Scene>>,
+    wants_slide: bool,
     pub(super) preloader: Preloader,
     /// Whether what should be preloaded has to be worked out again.
     needs_plan: bool,
@@ -119,18 +131,9 @@ impl Slides {
     pub(super) fn execute(&mut self, command: SlideCommand, context: &mut Context) {
         match command {
             SlideCommand::Show(scene) => self.show(scene),
-            SlideCommand::ShowSaved(scenes) => {
-                let [first, rest @ ..] = &scenes[..] else { return };
-                self.show(first.clone());
-                for other in
-                    rest.iter().filter(|it| it.setup.rule.is_3d() != first.setup.rule.is_3d())
-                {
-                    context
-                        .session
-                        .open(other.setup.clone(), &context.gpu)
-                        .seek(other.opening_generation());
-                }
-            }
+            SlideCommand::ShowAsSlide(scene) => self.show_as_slide(scene),
+            SlideCommand::ShowSaved(scenes) => self.show_saved(&scenes, context),
+            SlideCommand::Return(talk) => self.return_to(talk, context),
             SlideCommand::StopLoading => self.preloader.stop(),
             SlideCommand::OpenDeck(deck, place) => {
                 (self.deck, self.place, self.step) = (Some(deck), 0, 0);
@@ -142,7 +145,10 @@ impl Slides {
             }
             SlideCommand::GoToSlide(place) => self.go_to(place, 0),
             SlideCommand::GoToStep(step) => self.go_to(self.place, step),
-            SlideCommand::CountStep(step) => self.count_step(step),
+            SlideCommand::CountStep(step) => {
+                self.count_step(step);
+                self.marking.seek_ships(self.shown.as_deref(), context);
+            }
             SlideCommand::PlaceMark(placement) => self.place_mark(placement, context),
             SlideCommand::RestoreSlide if self.count() == 0 && self.shown.is_some() => {
                 self.shown.clone().into_iter().for_each(|scene| self.show(scene))
@@ -164,6 +170,8 @@ impl Slides {
             SlideCommand::Present => {
                 if self.count() == 0 {
                     self.execute(SlideCommand::OpenDeck(Deck::tour().into(), 0), context);
+                } else if !(self.is_presenting || self.is_waiting() && self.wants_slide) {
+                    self.go_to(self.place, self.step);
                 }
                 self.is_presenting = true;
             }
@@ -230,10 +238,10 @@ impl Slides {
     }
 
     pub(super) fn is_on_slide(&self) -> bool {
-        self.shown.is_some() && self.count() > 0
+        self.shown.is_some() && self.shows_slide && self.count() > 0
     }
 
-    pub(super) fn is_waiting(&self) -> bool {
+    pub fn is_waiting(&self) -> bool {
         self.wanted.is_some()
     }
 
@@ -262,33 +270,39 @@ impl Slides {
     }
 
     fn show(&mut self, scene: Arc<Scene>) {
-        (self.wanted, self.needs_plan, self.is_blank) = (Some(scene), true, false);
+        (self.wanted, self.wants_slide) = (Some(scene), false);
+        (self.needs_plan, self.is_blank) = (true, false);
+    }
+
+    fn show_as_slide(&mut self, scene: Arc<Scene>) {
+        self.show(scene);
+        self.wants_slide = true;
     }
 
     /// At either end of the deck nothing happens.
     fn go_to(&mut self, slide: usize, step: usize) {
         if let Some(scene) = self.state(Part { slide, step, mark: None }).cloned() {
             (self.place, self.step) = (slide, step);
-            self.show(scene);
+            self.show_as_slide(scene);
         }
     }
 
     /// A deck that has been changed. The slide is shown again only if more than its words and marks have.
     fn revise(&mut self, deck: Arc<Deck>, place: usize, restages: bool) {
-        let before = self.state(self.part()).cloned();
+        let (before, is_on_slide) = (self.state(self.part()).cloned(), self.is_on_slide());
         self.place = place.min(deck.pages.len().saturating_sub(1));
         self.step = self.step.min(deck.pages.get(self.place).map_or(0, |it| it.scene.steps.len()));
         self.deck = Some(deck);
         self.needs_plan = true;
         self.steps.forget_taken();
-        let (scene, is_on_slide) = (self.state(self.part()).cloned(), self.shown.is_some());
+        let scene = self.state(self.part()).cloned();
         let is_alike = |(a, b): (&Arc<Scene>, &Arc<Scene>)| {
             a.has_world_of(b) && a.look == b.look && a.timing == b.timing
         };
         if restages && is_on_slide && !before.as_ref().zip(scene.as_ref()).is_some_and(is_alike) {
             self.go_to(self.place, self.step);
         }
-        if is_on_slide || !restages {
+        if is_on_slide {
             self.shown = scene;
         }
     }
@@ -330,7 +344,10 @@ impl Slides {
             .map(|_| (context.viewing.viewer.cameras.clone(), context.view()));
         let leaving = self.shown.replace(scene.clone());
         self.transition.begin_slide(&scene, leaving, self.count() > 0, context);
-        self.steps = Steps::at_opening(&timeline, &scene);
+        (self.shows_slide, self.opened) =
+            (self.wants_slide, Some((scene.clone(), timeline.lineage())));
+        let saved = self.state(self.part()).filter(|_| self.shows_slide).unwrap_or(&scene);
+        self.steps = Steps::at_opening(&timeline, saved, scene.look.framing != saved.look.framing);
         context.events.extend(before.as_ref().map(|_| Event::WorldLeft));
         let generation = timeline.now().generation;
         let is_cut_short = generation < scene.opening_generation();

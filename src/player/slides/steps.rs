@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex, OnceLock};
 use super::Slides;
 use crate::platform::Task;
 use crate::player::playback::Observation;
-use crate::player::session::Purpose;
-use crate::player::{Context, Effect, Player};
+use crate::player::session::{OpenWorld, Purpose};
+use crate::player::{Command, Context, Effect, PlaybackCommand, Player};
 use crate::scene::{Look, Part, Ramp, Revision, Run, Scene, Sequel, Step};
 use crate::timeline::{LogPlace, Timeline};
 use crate::world::WorldError;
@@ -24,6 +24,12 @@ impl Anchor {
         std::mem::replace(&mut self.0.lock().expect("nothing panics with it"), place)
     }
 
+    /// Whether the world has had no change since. While a task has the world, it is taken to have had none.
+    pub fn is_present_in(&self, world: &OpenWorld) -> bool {
+        self.get()
+            .is_some_and(|place| world.timeline().is_none_or(|it| it.is_unchanged_since(place)))
+    }
+
     /// At the present, or so many generations later.
     pub fn move_to(&self, timeline: &Timeline, later: u64) -> Option<LogPlace> {
         let mut place = timeline.log_place();
@@ -39,6 +45,15 @@ pub struct Steps {
     anchor: Anchor,
     /// Whether *next* has started a slide that was waiting.
     has_started: bool,
+    intent: Intent,
+}
+
+/// What the user has chosen since the slide or its last step. Time passes and cameras move by themselves
+/// too, and that does not belong in a step.
+#[derive(Clone, Copy, Default)]
+pub(in crate::player) struct Intent {
+    chose_generation: bool,
+    moved_camera: bool,
 }
 
 /// All that was so before a step.
@@ -55,9 +70,14 @@ struct Taken {
 }
 
 impl Steps {
-    pub(super) fn at_opening(timeline: &Timeline, scene: &Scene) -> Self {
-        let steps = Self::default();
-        steps.anchor.move_to(timeline, scene.timing.stop_after.unwrap_or(0));
+    /// For the world of a `saved` slide or step, which may have been opened later or with another camera.
+    pub(super) fn at_opening(timeline: &Timeline, saved: &Scene, moved_camera: bool) -> Self {
+        let steps =
+            Self { intent: Intent { moved_camera, ..Intent::default() }, ..Self::default() };
+        let mut end = timeline.log_place();
+        end.generation =
+            saved.opening_generation().saturating_add(saved.timing.stop_after.unwrap_or(0));
+        steps.anchor.replace(Some(end));
         steps
     }
 
@@ -67,6 +87,27 @@ impl Steps {
 }
 
 impl Slides {
+    /// Notes what a command says of the user's intent, before it is executed.
+    pub(in crate::player) fn note(&mut self, command: &Command, context: &Context) {
+        use PlaybackCommand::{PlaySlowly, Seek, Step, StepBack, TogglePlay};
+        let intent = &mut self.steps.intent;
+        match command {
+            Command::Playback(TogglePlay) if context.playback.is_playing() => {}
+            Command::Playback(TogglePlay | PlaySlowly | Step | StepBack | Seek(_)) => {
+                intent.chose_generation = true
+            }
+            Command::Camera(_) | Command::Explore(_) => {
+                intent.moved_camera |= command.is_deliberate()
+            }
+            _ => {}
+        }
+    }
+
+    /// Starts afresh from a moment that is being written down, and returns what was noted until then.
+    pub(in crate::player) fn take_intent(&mut self) -> Intent {
+        std::mem::take(&mut self.steps.intent)
+    }
+
     /// Where *next* leads. It is the present part, if that is only waiting to be started.
     fn next_part(&self, context: &Context) -> Option<Part> {
         let (slide, here) = (self.slide(self.place)?, self.part());
@@ -88,11 +129,13 @@ impl Slides {
             .find(|&it| self.state(it).is_some())
     }
 
-    /// The scene that is shown, unless its world has gone or is going.
-    fn live_scene(&self, context: &Context) -> Option<Arc<Scene>> {
-        self.shown
-            .clone()
-            .filter(|it| !self.is_waiting() && it.setup.rule.dimensions() == context.session.shown)
+    /// The slide or step that is shown, unless its world has gone or is going.
+    pub(super) fn live_scene(&self, context: &Context) -> Option<Arc<Scene>> {
+        self.shown.clone().filter(|it| {
+            self.shows_slide
+                && !self.is_waiting()
+                && it.setup.rule.dimensions() == context.session.shown
+        })
     }
 
     pub(super) fn go_on(&mut self, context: &mut Context) {
@@ -207,6 +250,7 @@ impl Slides {
     ) {
         let (mut look, was, occupied) =
             (self.look_for_room(look), context.view(), context.status().measurement.bounds);
+        self.take_intent();
         self.transition.begin_step(&look, self.shown.replace(scene.clone()), ramp, context);
         let viewing = &mut context.viewing;
         if step.moves_camera() || was != look.view {
@@ -223,7 +267,7 @@ impl Slides {
 
     pub(super) fn count_step(&mut self, step: usize) {
         if let Some(scene) = self.state(Part { step, ..self.part() }).cloned() {
-            (self.step, self.shown) = (step, Some(scene));
+            (self.step, self.shown, self.shows_slide) = (step, Some(scene), true);
         }
     }
 
@@ -254,7 +298,8 @@ impl Player {
         let (after, look, is_playing) =
             (self.slides.part(), self.captured_look(), self.is_playing());
         let before = self.slides.live_scene(&self.context).and(self.slides.state(after).cloned());
-        let anchor = self.slides.anchor();
+        let (anchor, Intent { chose_generation, moved_camera }) =
+            (self.slides.anchor(), self.slides.take_intent());
         self.context.world_mut().read(Purpose::Read, async move |timeline| {
             let Some((place, before)) = anchor.get().zip(before) else { return Ok(None) };
             let Some(interventions) = timeline.interventions_since(place).await? else {
@@ -269,8 +314,15 @@ impl Player {
                     end.generation = place.generation + interventions.last().map_or(0, |it| it.0);
                 }
                 anchor.replace(Some(end));
-                let steps =
-                    Sequel { interventions, generations, look, is_playing }.steps_from(&before);
+                let sequel = Sequel {
+                    interventions,
+                    generations,
+                    look,
+                    is_playing,
+                    chose_generation,
+                    moved_camera,
+                };
+                let steps = sequel.steps_from(&before);
                 Revision::AddSteps { after, steps }
             }))
         })

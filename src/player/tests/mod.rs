@@ -5,6 +5,8 @@ mod exploring;
 mod faults;
 mod looks;
 mod questions;
+mod results;
+mod returning;
 mod scale;
 mod scheduling;
 mod steps;

@@ -3,11 +3,11 @@ use crate::pattern::format::NO_BUDGET;
 use crate::scene::{Deck, MarkKind, Revision};
 use crate::testing::built_in;
 
-fn deck(text: &str) -> Deck {
+pub fn deck(text: &str) -> Deck {
     Deck::read(format!("version = 2\n[[slide]]\n{}", text.replace("; ", "\n"))).unwrap()
 }
 
-fn presenting(text: &str, moves: bool) -> TestPlayer {
+pub fn presenting(text: &str, moves: bool) -> TestPlayer {
     let mut player = empty(flat(8, 8));
     player.run(commands![SetReducedMotion(!moves), OpenDeck(deck(text).into(), 0), Present]);
     player
@@ -126,7 +126,7 @@ fn a_first_generation_is_seen_and_the_world_carries_on_through_a_ramp() {
     assert_eq!(turns(&mut player, 20).1, 600.0);
 }
 
-fn revise(player: &mut TestPlayer, revision: &Revision) {
+pub fn revise(player: &mut TestPlayer, revision: &Revision) {
     let deck = player.slides.deck.as_ref().unwrap().revised(revision, NO_BUDGET).unwrap().into();
     player.run([UpdateDeck { deck, place: 0, restages: false }]);
 }
@@ -218,4 +218,43 @@ fn a_mark_that_is_put_on_a_ship_follows_it() {
         (mark.cells, mark.drift.truncate()),
         (built_in("glider").bounds().unwrap(), DVec2::splat(0.25))
     );
+}
+
+#[test]
+fn a_step_holds_only_what_the_user_changed() {
+    let mut player = presenting("pattern = 'gosper-gun'", false);
+    let mut step_after = |commands: Vec<Command>| {
+        player.run(commands![GoToStep(0), SetReducedMotion(false)]);
+        player.execute(RestoreSlide);
+        (0..90).for_each(|_| _ = player.turn());
+        assert!(player.is_playing() && player.status().generation > 0);
+        player.run(commands);
+        let steps = player.capture_steps();
+        player.run([SetReducedMotion(true)]);
+        let deck = deck("pattern = 'gosper-gun'")
+            .revised(&steps.wait().block().unwrap().unwrap(), NO_BUDGET)
+            .unwrap();
+        (deck.pages[0].keys.stop_after, Vec::from_iter(deck.pages[0].scene.steps[0].keys.names()))
+    };
+    assert_eq!(
+        step_after(commands![TogglePlay, ToggleTrails].into()),
+        (None, vec!["trails", "play"])
+    );
+    assert_eq!(
+        step_after(commands![TogglePlay, ZoomIn].into()),
+        (None, vec!["centre", "show", "play"])
+    );
+    assert_eq!(step_after(commands![Seek(30)].into()), (Some(0), vec!["generations"]));
+}
+
+#[test]
+fn a_label_that_is_put_on_an_object_takes_in_all_of_it() {
+    let mut player = presenting("pattern = 'pulsar'; centre = [2.5, 1.5]; show = [40, 30]", false);
+    player.run([PlaceMark(Placement { kind: MarkKind::Label, from: CENTRE, to: CENTRE })]);
+    let revision = player
+        .take_events()
+        .into_iter()
+        .find_map(|it| if let Event::Revise(it) = it { Some(it) } else { None });
+    revise(&mut player, &revision.unwrap());
+    assert_eq!(player.slides.shown.as_ref().unwrap().marks[0].cells, Region::centred(flat(15, 15)));
 }

@@ -1,5 +1,6 @@
 //! A scene or a deck as the fragment of an address. See `docs/web.md`.
 
+mod mending;
 mod packing;
 mod read;
 #[cfg(test)]

@@ -22,17 +22,25 @@ pub fn pack(text: &str) -> Result<String, LinkError> {
 
 /// The value of that key. One that is not packed is itself.
 pub fn unpack(key: &'static str, value: String) -> Result<String, LinkError> {
-    let parts = value.strip_prefix('v').and_then(|rest| rest.split_once('.'));
+    // A line that was folded may have left spaces.
+    let tight = String::from_iter(value.split_whitespace());
+    let parts = tight.strip_prefix('v').and_then(|rest| rest.split_once('.'));
     let letters = match parts.map(|(version, letters)| (version.parse(), letters)) {
         Some((Ok(VERSION), letters)) => letters,
         Some((Ok(version), _)) if version > VERSION => return Err(LinkError::Newer(version)),
         _ => return Ok(value),
     };
-    let bytes = BASE64_URL_SAFE_NO_PAD.decode(letters).map_err(|_| LinkError::Damaged(key))?;
-    let mut text = Vec::new();
-    let mut unpacker = ZlibDecoder::new(&bytes[..]).take(MOST_TEXT + 1);
-    if unpacker.read_to_end(&mut text).map_err(|_| LinkError::Damaged(key))? as u64 > MOST_TEXT {
-        return Err(LinkError::TooLong);
+    // A chat program may have dropped a final sign. The stream's checksum tells which.
+    let text = ["", "_", "-"].iter().find_map(|end| inflated(&format!("{letters}{end}")));
+    match text.ok_or(LinkError::Damaged(key))? {
+        text if text.len() as u64 > MOST_TEXT => Err(LinkError::TooLong),
+        text => String::from_utf8(text).map_err(|_| LinkError::Damaged(key)),
     }
-    String::from_utf8(text).map_err(|_| LinkError::Damaged(key))
+}
+
+/// It stops just past the most that a link may hold.
+fn inflated(letters: &str) -> Option<Vec<u8>> {
+    let (bytes, mut text) = (BASE64_URL_SAFE_NO_PAD.decode(letters).ok()?, Vec::new());
+    ZlibDecoder::new(&bytes[..]).take(MOST_TEXT + 1).read_to_end(&mut text).ok()?;
+    Some(text)
 }

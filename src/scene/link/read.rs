@@ -1,11 +1,13 @@
 //! From a link's parameters to a slide's keys.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml::{Table, Value};
 
+use super::mending::{fragment_of, unfolded};
 use super::packing::unpack;
 use super::{LONGEST, LONGEST_CAPTION, Link, LinkError, MOST_CELLS, MOST_SLIDES, is_address};
 use crate::pattern::Pattern;
@@ -17,6 +19,8 @@ use crate::words::{Count, Expected, Language, Message, Worded, in_bytes, message
 
 /// A message quotes no more of a key.
 const LONGEST_KEY: usize = 40;
+/// The pixels that the words of all its slides may take to become cells.
+const MOST_TRACED: u64 = 32 << 20;
 
 /// The parameters that are not a slide's.
 #[derive(Default, Deserialize)]
@@ -31,19 +35,32 @@ struct Options {
 impl Link {
     /// Whether a text is meant as one: an address, or a fragment alone.
     pub fn is_one(text: &str) -> bool {
-        let text = unwrapped(text);
+        // A pasted pattern may be very long.
+        let start = text.trim_start_matches(|it: char| it.is_whitespace() || "<>\"".contains(it));
+        if !is_address(start) && text.trim().contains('\n') {
+            return false;
+        }
+        let (is_one_line, text) = (text.trim().lines().count() == 1, &unfolded(text));
         let is_key =
             |key: &str| key.chars().all(|it| it.is_ascii_alphabetic() || "-.".contains(it));
-        let first = text.strip_prefix('#').and_then(|rest| rest.split_once('='));
-        let is_fragment = first.is_some_and(|(key, _)| !key.is_empty() && is_key(key));
-        (is_address(text) || is_fragment)
-            && text.lines().count() == 1
-            && Apgcode::find(text).is_none()
+        let has_key = || {
+            fragment_of(text).split_once('=').is_some_and(|(key, _)| !key.is_empty() && is_key(key))
+        };
+        let is_meant = match is_address(text) {
+            true => is_one_line || has_key(),
+            false => text.starts_with('#') && has_key(),
+        };
+        is_meant && Apgcode::find(text).is_none()
     }
 
     /// The language that a link asks for, even if the rest of it is wrong.
     pub fn language_of(text: &str) -> Option<Language> {
         pairs(text).find(|(key, _)| key == "lang").and_then(|(_, tag)| Language::of_tag(&tag))
+    }
+
+    /// What follows the `#` of a link, however that has come.
+    pub fn fragment_of(text: &str) -> String {
+        fragment_of(text)
     }
 
     /// Whether it names a world or a look, which takes no unpacking to tell.
@@ -102,29 +119,20 @@ impl Link {
     }
 }
 
-/// Mail and chat programs put an address in brackets or quotes.
-fn unwrapped(text: &str) -> &str {
-    let (text, marks) = (text.trim(), [('<', '>'), ('"', '"')]);
-    marks
-        .iter()
-        .find_map(|&(open, close)| text.strip_prefix(open)?.strip_suffix(close))
-        .unwrap_or(text)
-}
-
-/// As a browser's `URLSearchParams` has them, also if the link was copied from a page's source.
+/// As a browser's `URLSearchParams` has them, also if the link was copied from a page's source. A line that
+/// was folded may have left a space anywhere, so spaces count only in words.
 fn pairs(text: &str) -> impl Iterator<Item = (String, String)> {
-    let fragment = unwrapped(text).split_once('#').map_or("", |(_, fragment)| fragment);
-    form_urlencoded::parse(fragment.as_bytes()).map(|(key, value)| {
-        (
-            key.trim()
-                .trim_start_matches("amp;")
-                .to_lowercase()
-                .chars()
-                .take(LONGEST_KEY)
-                .collect(),
-            value.into_owned(),
-        )
-    })
+    let tight = |text: &str| String::from_iter(text.split_whitespace());
+    let pair = |(key, value): (Cow<str>, Cow<str>)| {
+        let key = tight(&key).to_lowercase();
+        let key = String::from_iter(key.trim_start_matches("amp;").chars().take(LONGEST_KEY));
+        let name = key.split('.').next().unwrap_or_default();
+        let has_words = CAPTIONS.contains(&name)
+            || ["text", "qr", "pattern", "rule", "cells", "deck"].contains(&name);
+        let value = if has_words { value.into() } else { tight(&value) };
+        (key, value)
+    };
+    Vec::from_iter(form_urlencoded::parse(fragment_of(text).as_bytes()).map(pair)).into_iter()
 }
 
 /// Each is first tried alone, so that an error can name its key.
@@ -185,8 +193,25 @@ fn read_deck(text: String) -> Result<Deck, LinkError> {
     if toml_parser::Source::new(&text).lex().count() > 200 * MOST_SLIDES {
         return Err(LinkError::TooMuch(too_many_slides()));
     }
-    let mut tally = Tally::default();
-    Ok(Deck::read_checking(text, &Slide::default(), None, &budget, |scene| tally.add(scene))?)
+    let (mut tally, mut pixels) = (Tally::default(), 0);
+    let check_keys = |keys: &Slide| {
+        pixels += pixels_to_trace(keys);
+        if pixels > MOST_TRACED { Err(message!("link-many-words")) } else { Ok(()) }
+    };
+    Ok(Deck::read_checking(
+        text,
+        &Slide::default(),
+        None,
+        &budget,
+        (check_keys, |scene| tally.add(scene)),
+    )?)
+}
+
+/// About what it costs to make a slide's `text` into cells, which a few letters of a link can ask for.
+fn pixels_to_trace(keys: &Slide) -> u64 {
+    let width = u64::from(keys.width.unwrap_or(0).min(8192));
+    let pixels = |text: &String| width * width * text.lines().count() as u64;
+    keys.text.as_ref().map_or(0, |text| pixels(text).clamp(MOST_TRACED / 100, MOST_TRACED / 8))
 }
 
 fn too_many_slides() -> Message {

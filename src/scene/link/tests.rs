@@ -1,6 +1,6 @@
 use super::packing::pack;
 use super::*;
-use crate::scene::Scene;
+use crate::scene::{Notes, Scene};
 use crate::words::{Language, Worded};
 
 fn scene_of(link: &str) -> Scene {
@@ -44,6 +44,52 @@ fn a_link_as_people_write_it_is_the_slide_with_those_keys() {
     }
 }
 
+#[test]
+fn a_link_survives_mail_and_chat_programs() {
+    let (site, mut dropped) = ("https://a.example/vida/".parse::<Site>().unwrap(), 0);
+    let row = |length: u32| format!("cells = '{length}o$o!'");
+    for scene in (1..200)
+        .map(row)
+        .chain([".", " ", "-", "*"].map(|end| format!("caption = 'Life{end}'")))
+        .map(|it| slide(&it))
+    {
+        let link = site.link_to(&scene, None, Notes::Private).unwrap();
+        assert!(link.ends_with(|it: char| it.is_ascii_alphanumeric()), "{link}");
+        // The first links ended in such a sign.
+        let cut =
+            link.strip_suffix("%5F").or(link.strip_suffix("%2D")).filter(|it| it.contains("cells"));
+        dropped += usize::from(cut.is_some());
+        assert!(
+            [&*link].into_iter().chain(cut).all(
+                |it| scene_of(it).setup == scene.setup && scene_of(it).caption == scene.caption
+            )
+        );
+    }
+    assert!(dropped > 0);
+
+    let scene = slide("cells = '3o$bo!'\ngenerations = 100");
+    let link = site.link_to(&scene, None, Notes::Private).unwrap();
+    let encoded = |text: &str| String::from_iter(form_urlencoded::byte_serialize(text.as_bytes()));
+    let folded = |text: &str, width, fold| {
+        Vec::from_iter(text.as_bytes().chunks(width).map(String::from_utf8_lossy)).join(fold)
+    };
+    let wrapped = |link: &str| format!("https://safe.example/?url={}&data=05%7C01", encoded(link));
+    for changed in [
+        link.replace('#', "%23"),
+        format!("{site}%23{}", encoded(link.split_once('#').unwrap().1)),
+        folded(&link, 37, " "),
+        folded(&link, 40, "\r\n "),
+        format!("> <{}>", folded(&link, 30, "\n> ")),
+        folded(&link.replace('=', "=3D"), 75, "=\r\n"),
+        wrapped(&link),
+        wrapped(&wrapped(&link)),
+        format!("https://filter.example/v3/__{}__;Iw!!key$", link.replace('#', "*")),
+    ] {
+        assert!(Link::is_one(&changed), "{changed}");
+        assert_eq!(scene_of(&changed), scene_of(&link), "{changed}");
+    }
+}
+
 /// Python's `zlib` and `base64` packed these.
 #[test]
 fn the_first_version_of_packing_is_read() {
@@ -66,18 +112,23 @@ fn every_scene_comes_back_from_its_link() {
     let odd = odd.map(slide);
     let tour = Deck::tour();
     for scene in tour.scenes().chain(&odd) {
-        let link = site.link_to(scene, None).unwrap();
+        let link = site.link_to(scene, None, Notes::Included).unwrap();
         assert!(link.chars().all(|it| it.is_ascii_graphic() && !"\"'<>`".contains(it)), "{link}");
-        let (copy, keys) =
-            (scene_of(&link), |it| Slide { notes: None, ..Slide::of(it, &Slide::default()) });
+        let (copy, keys) = (scene_of(&link), |it| Slide::of(it, &Slide::default()));
         assert_eq!((keys(&copy), &copy.setup), (keys(scene), &scene.setup), "{link}");
     }
-    let link = Link::read(&site.link_to_deck(&tour, 2, Some(Language::Spanish)).unwrap()).unwrap();
-    assert_eq!(*link.deck.unwrap(), tour);
+    let link =
+        Link::read(&site.link_to_deck(&tour, 2, Some(Language::Spanish), Notes::Included).unwrap())
+            .unwrap();
+    assert!(link.deck.unwrap().scenes().eq(tour.scenes()));
     assert_eq!((link.slide, link.language), (Some(3), Some(Language::Spanish)));
     assert_eq!(
-        site.link_to(&slide("pattern = 'acorn'\ngenerations = 5206\nstop-after = 0"), None)
-            .unwrap(),
+        site.link_to(
+            &slide("pattern = 'acorn'\ngenerations = 5206\nstop-after = 0"),
+            None,
+            Notes::Private
+        )
+        .unwrap(),
         "https://a.example/vida/#pattern=acorn&generations=5206&stop-after=0"
     );
 }
@@ -115,6 +166,7 @@ fn a_bad_link_names_its_fault() {
         (packed("cells", &"60000o$".repeat(60_000)), "memory budget"),
         (deck(heavy.repeat(50)), "32 MiB"),
         (deck("[[slide]]\n".repeat(1001)), "1,000 slides"),
+        (deck("[[slide]]\ntext = 'W'\nwidth = 2000\n".repeat(990)), "too many or too large words"),
         (deck("[[slide]]\n".repeat(300_000)), "1,000 slides"),
         (deck("[[slide]]\nsize = 0".into()), "line 3"),
         (deck("[[slide]]".into()) + "&slide=2", "no slide 2"),

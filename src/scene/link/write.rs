@@ -2,23 +2,30 @@
 
 use std::sync::Arc;
 
+use percent_encoding::percent_encode_byte;
 use toml::{Table, Value};
 
 use super::packing::pack;
 use super::{Link, LinkError, Site};
 use crate::pattern::library;
 use crate::scene::deck_text::rle_of;
-use crate::scene::{Deck, Look, Qr, Scene, Slide, Start, Timing};
+use crate::scene::{Deck, Look, Notes, Qr, Scene, Slide, Start, Timing};
 use crate::words::{Language, Message, message};
 
 impl Site {
     /// With no `language`, it opens in that of whoever follows it.
-    pub fn link_to(&self, scene: &Scene, language: Option<Language>) -> Result<String, LinkError> {
+    pub fn link_to(
+        &self,
+        scene: &Scene,
+        language: Option<Language>,
+        notes: Notes,
+    ) -> Result<String, LinkError> {
+        let scene = &scene.for_audience(notes);
         // Parameters have no way to say these.
         if !scene.marks.is_empty() || !scene.steps.is_empty() {
-            return self.link_to_deck(&Deck::of(scene.clone()), 0, language);
+            return self.link_to_deck(&Deck::of(scene.clone()), 0, language, notes);
         }
-        let mut keys = Slide { notes: None, ..Slide::of(scene, &Slide::default()) };
+        let mut keys = Slide::of(scene, &Slide::default());
         let is_same = |keys: &Slide| {
             keys.resolve(&Look::default()).is_ok_and(|(again, _)| again.setup == scene.setup)
         };
@@ -64,7 +71,7 @@ impl Site {
             timing,
             ..Scene::of(slide.setup.clone(), slide.look.clone())
         };
-        let link = Self::default().link_to(&bare, None).unwrap_or_default();
+        let link = Self::default().link_to(&bare, None, Notes::Private).unwrap_or_default();
         let fragment = link.split_once('#').map(|it| it.1).filter(|it| it.len() <= Qr::LONGEST);
         let later =
             slide.steps.iter_mut().map(|step| &mut Arc::make_mut(&mut step.scene).caption.qr);
@@ -80,10 +87,14 @@ impl Site {
         deck: &Deck,
         place: usize,
         language: Option<Language>,
+        notes: Notes,
     ) -> Result<String, LinkError> {
         let slide = (place > 0).then(|| ("slide".into(), (place + 1).to_string()));
         self.link(
-            slide.into_iter().chain([("deck".into(), pack(&deck.portable_text())?)]).collect(),
+            slide
+                .into_iter()
+                .chain([("deck".into(), pack(&deck.text_for_audience(notes))?)])
+                .collect(),
             language,
         )
     }
@@ -101,7 +112,12 @@ impl Site {
             (["cells", "deck"].contains(&key.as_str()), rank)
         });
         let fragment = form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish();
-        let fragment = fragment.replace("%2F", "/").replace("%2C", ",").replace("%3A", ":");
+        let mut fragment = fragment.replace("%2F", "/").replace("%2C", ",").replace("%3A", ":");
+        // Chat programs take a final sign for the sentence's, and leave it out of the link.
+        if let Some(sign) = fragment.chars().next_back().filter(|it| !it.is_ascii_alphanumeric()) {
+            fragment.pop();
+            fragment += percent_encode_byte(if sign == '+' { b' ' } else { sign as u8 });
+        }
         let link = format!("{self}#{fragment}");
         // A link that would be refused is refused now.
         Link::read(&link).map(|_| link)

@@ -131,3 +131,33 @@ fn a_ramp_makes_as_many_generations_as_its_speeds_add_up_to() {
         assert!((ramp.generations_after(5.0) - sum).abs() < 0.01);
     }
 }
+
+#[test]
+fn a_steps_zoom_counts_from_the_view_that_fits_and_older_decks_keep_their_meaning() {
+    let read = |version: u32, keys: &str| {
+        Deck::read(format!("version = {version}\n[[slide]]\n{keys}")).unwrap().pages.remove(0).scene
+    };
+    let shows = |version: u32, zooms: [u32; 2]| {
+        let scene = read(
+            version,
+            &format!(
+                "show = [70, 40]\nstep = [{{ zoom = {} }}, {{ zoom = {} }}]",
+                zooms[0], zooms[1]
+            ),
+        );
+        [0, 1].map(|place| scene.steps[place].scene.look.framing.show.is_some())
+    };
+    assert_eq!([shows(3, [1, 2]), shows(3, [2, 1]), shows(2, [1, 2])], [[false; 2]; 3]);
+    assert_eq!(shows(2, [2, 1]), [true; 2]);
+
+    for keys in [
+        "rule = 'majority'",
+        "rule = 'Majority:T9,9'",
+        "cells = \"x = 1, y = 1, rule = Majority\\no!\"",
+        "step = [{ rule = 'Majority' }]",
+    ] {
+        let rules = [1, 2, 3]
+            .map(|version| read(version, keys).states().last().unwrap().opening_rule().to_string());
+        assert_eq!(rules, ["B5678/S45678", "B5678/S45678", "B45678/S5678"], "{keys}");
+    }
+}

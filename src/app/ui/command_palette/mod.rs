@@ -21,7 +21,6 @@ const GROUP_WIDTH: f32 = 78.0;
 
 #[derive(Default)]
 pub struct CommandPalette {
-    /// There is one while it is open.
     question: Option<Question>,
     text: String,
     /// There are none until they have been sought for the present text.
@@ -30,8 +29,9 @@ pub struct CommandPalette {
 }
 
 impl CommandPalette {
-    pub fn is_open(&self) -> bool {
-        self.question.is_some()
+    /// There is one while it is open.
+    pub fn question(&self) -> Option<Question> {
+        self.question
     }
 
     pub fn on_command(&mut self, command: &Command) {

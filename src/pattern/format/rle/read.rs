@@ -6,7 +6,7 @@ use super::body::Body;
 use crate::pattern::format::text::{self, Line};
 use crate::pattern::format::unread::{SEVERAL, resembles_cells};
 use crate::pattern::format::{Canvas, Header, MOST_DEBRIS, Problem, ReadError, Stream, size_line};
-use crate::pattern::{Edges, PatternFile, Region};
+use crate::pattern::{Edges, Pattern, PatternFile, Region};
 use crate::words::message;
 
 /// Whether a line could only be cells. Letters beyond the usual ones need a `$` to vouch for them.
@@ -106,10 +106,7 @@ pub fn read(
     let first_cells = read_header(&mut lines, &mut header)?;
     let lines = first_cells.into_iter().chain(lines);
     let opening = lines.clone().filter(|line| !line.text.starts_with('#')).take(MOST_DEBRIS);
-    let mut margin =
-        Body::new(&header, Canvas::new(canvas.limits), [&*header.margin.1].into_iter());
-    margin.read_line(&header.margin.1)?;
-    let margin = margin.finish().into_moved(header.margin.0);
+    let margin = read_margin(&header, &canvas)?;
 
     let mut body = Body::new(&header, canvas, opening.map(|line| line.text));
     // Words end the cells only after the last row has begun.
@@ -154,16 +151,27 @@ pub fn read(
         header.notices.push(SEVERAL);
     }
     let cells = body.finish();
-    let mut file = header.finish(cells)?;
+    Ok(with_margin(header.finish(cells)?, margin)?)
+}
+
+/// The cells that a header gives for the margin of an open board.
+pub fn read_margin(header: &Header, canvas: &Canvas) -> Result<Pattern, Problem> {
+    let mut margin = Body::new(header, Canvas::new(canvas.limits), [&*header.margin.1].into_iter());
+    margin.read_line(&header.margin.1)?;
+    Ok(margin.finish().into_moved(header.margin.0))
+}
+
+/// Adds those to a file, and refuses any cell that is on the wrong side of its board's edge.
+pub fn with_margin(mut file: PatternFile, margin: Pattern) -> Result<PatternFile, Problem> {
     if !file.board_and_margin().1.is_empty() {
-        return Err(Problem::OffBoard.into());
+        return Err(Problem::OffBoard);
     }
     match file.world {
         Some((size, Edges::Open)) if margin.split(Region::centred(size)).0.is_empty() => {
             file.pattern.add(&margin)
         }
         _ if margin.is_empty() => {}
-        _ => return Err(Problem::OffBoard.into()),
+        _ => return Err(Problem::OffBoard),
     }
     Ok(file)
 }

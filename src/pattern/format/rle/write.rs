@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use glam::{IVec3, UVec3};
 
 use super::body::LETTERS;
+use crate::pattern::format::RuleInWorld;
 use crate::pattern::{Edges, Pattern, PatternFile, Region, State};
 use crate::rule::Rule;
 
@@ -17,13 +18,26 @@ pub fn write(file: &PatternFile, out: &mut impl Write) -> io::Result<()> {
     if rule.is_3d() {
         write_3d_header(file, rule, bounds, out)?;
     } else {
-        writeln!(out, "#CXRLE Pos={},{} Gen={}", bounds.min.x, bounds.min.y, file.generation)?;
-        if let Some((size, Edges::Open)) = file.world {
-            write_open_board(size, &margin, rule, out)?;
-        }
+        write_directives(file, bounds, &margin, out)?;
         write_2d_header(file, rule, bounds, out)?;
     }
     write_cells(&pattern, bounds, rule, out)
+}
+
+/// The lines that give the position and generation of a 2D file, and its board if that is open.
+pub fn write_directives(
+    file: &PatternFile,
+    bounds: Region,
+    margin: &Pattern,
+    out: &mut impl Write,
+) -> io::Result<()> {
+    writeln!(out, "#CXRLE Pos={},{} Gen={}", bounds.min.x, bounds.min.y, file.generation)?;
+    match file.world {
+        Some((size, Edges::Open)) => {
+            write_open_board(size, margin, file.rule.unwrap_or(Rule::LIFE), out)
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Cells for the clipboard, as a forum or a wiki would have them: with no position.
@@ -81,12 +95,8 @@ fn write_2d_header(
     out: &mut impl Write,
 ) -> io::Result<()> {
     out.write_all(file.comments.as_bytes())?;
-    write!(out, "x = {}, y = {}, rule = {rule}", bounds.size.x, bounds.size.y)?;
-    match file.world {
-        Some((size, Edges::Torus)) => writeln!(out, ":T{},{}", size.x, size.y),
-        Some((size, Edges::Wall)) => writeln!(out, ":P{},{}", size.x, size.y),
-        Some((_, Edges::Open | Edges::Grow)) | None => writeln!(out),
-    }
+    let rule = RuleInWorld { rule, world: file.world };
+    writeln!(out, "x = {}, y = {}, rule = {rule}", bounds.size.x, bounds.size.y)
 }
 
 fn write_3d_header(

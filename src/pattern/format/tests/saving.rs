@@ -91,8 +91,9 @@ fn least_budget(file: &PatternFile) -> u64 {
 fn any_world_opens_again_in_any_format_within_the_budget_that_it_ran_in() {
     let mut rng = Rng::with_seed(1);
     for case in 0..160 {
-        let mut file = random_file(&mut rng);
-        let is_plaintext = !file.rule.unwrap().is_3d() && rng.bool();
+        let file = random_file(&mut rng);
+        let is_plaintext =
+            !file.rule.unwrap().is_3d() && file.rule.unwrap().states == 2 && rng.bool();
         let name = [["a.rle", "a.RLE.gz", "a"], ["a.cells", "a.cells.gz", "a.CELLS"]]
             [usize::from(is_plaintext)][case % 3];
         let budget = least_budget(&file) * rng.choice([1, 1, 50]).unwrap();
@@ -101,26 +102,13 @@ fn any_world_opens_again_in_any_format_within_the_budget_that_it_ran_in() {
         let again = limits::cramped(&|| budget).read(&bytes[..]);
         let mut again = again.unwrap_or_else(|error| panic!("case {case}, {name}: {error}"));
         if is_plaintext {
-            let alive = file
-                .board_and_margin()
-                .0
-                .cells()
-                .filter(|cell| cell.1 == 1)
-                .map(|cell| cell.0)
-                .collect::<Pattern>();
-            again.notices.retain(|notice| {
-                !(alive.is_empty() && notice.to_string().contains("no live cells"))
+            // The rows of an empty board say nothing, and Life goes without saying.
+            again.notices.retain(|it| {
+                !(file.board_and_margin().0.is_empty() && it.to_string().contains("no live cells"))
             });
-            file = PatternFile {
-                pattern: alive.centred(),
-                comments: file.comments,
-                ..PatternFile::default()
-            };
+            again.rule.get_or_insert(Rule::LIFE);
         }
-        assert!(
-            again == file && (is_plaintext || warning.is_none()),
-            "case {case}, {name}: {again:?}"
-        );
+        assert!(again == file && warning.is_none(), "case {case}, {name}: {again:?}");
         let (setup, _) = Request { file: Some(again), ..Request::default() }.resolve().unwrap();
         let fits = World::check_fits(&capacity(budget), &setup);
         assert!(fits.is_ok(), "case {case}, {name}: {fits:?}");
@@ -136,12 +124,11 @@ fn a_file_with_no_rule_keeps_its_states_when_it_is_written() {
 #[test]
 fn a_name_that_promises_what_the_file_lacks_gets_a_warning() {
     let file = read(b"#CXRLE Pos=9,9 Gen=4\nx = 2, y = 1, rule = /2/3:T50,50\nAB!").unwrap();
-    let lost = "the rule /2/3, decaying cells, the world (50\u{d7}50, torus), the position, the generation";
+    assert!(Writer::for_path(Path::new("a.cells"), &file.rule.unwrap()).is_err());
     let wide =
         PatternFile { pattern: cells([[0, 0, 0], [50_000, 50_000, 0]]), ..PatternFile::default() };
     let solid = read(b"x = 1, y = 1, z = 1\no!").unwrap();
     for (name, file, warning) in [
-        ("a.cells", &file, lost),
         ("a.stl", &file, "the format is RLE, though the name ends in .stl"),
         ("a.txt.gz", &solid, "the format is RLE3, though the name ends in .txt"),
         ("a.cells", &wide, "the format is RLE, as the pattern is too wide"),

@@ -40,8 +40,6 @@ fn what_may_have_been_cells_or_a_rule_gets_a_notice() {
         ("....\n....", "no live cells"),
         ("x = 3, y = 1, rule = LifeHistory\n3B!", "no live cells"),
         ("x = 0, y = 0, rules = Life\n3o!", "looks like cells"),
-        ("x = 1, y = 1, rule = Majority\no!", "LifeViewer means B45678/S5678"),
-        ("x = 1, y = 1, rule = Clouds\no!", "read as the 3D rule"),
         ("x = 1, y = 1, rule = 4,5/5\no!", "Bays means a 3D rule"),
         ("#CXRLE Gen=36893488147419103232\no!", "starts again from 0"),
         ("[M2]\n#G 1,000,000,000,000,000,000,000\n*$", "starts again from 0"),
@@ -82,7 +80,7 @@ fn a_row_of_hashes_among_dots_is_cells() {
 fn a_file_is_not_refused_for_what_is_chosen_over_it() {
     let with = |rule: &str| format!("x = 3, y = 3, rule = {rule}\nbo$2bo$3o!");
     let (neither, size, edges) = ([false, false], [true, false], [false, true]);
-    for rule in ["WireWorld", "B45/S34L", "B9/S", "Clouds"] {
+    for rule in ["WireWorld", "B45/S34L", "B9/S"] {
         let file = under("Life", neither, &with(rule)).unwrap();
         assert!(
             file.pattern == glider() && file.rule.is_none() && file.notices.is_empty(),
@@ -109,4 +107,23 @@ fn a_file_is_not_refused_for_what_is_chosen_over_it() {
     assert_eq!(states("Life", "x = 3, y = 1, rule = LifeHistory\nACF!"), [1, 1]);
     assert_eq!(states("LifeHistory", "x = 3, y = 1\nABC!"), [1, 1]);
     assert!(under("LifeHistory", neither, "x = 3, y = 1\nAF!").is_err());
+}
+
+/// The 2D meanings are LifeViewer's.
+#[test]
+fn a_rules_name_means_what_the_files_author_meant() {
+    for (header, rule) in [
+        ("x = 1, y = 1, rule = Majority", "B45678/S5678"),
+        ("x = 1, y = 1, rule = Vote", "B5678/S45678"),
+        ("x = 1, y = 1, rule = Clouds", "B2e3aceij/S23-a4"),
+        ("x = 1, y = 1, z = 1, rule = Clouds", "13-26/13-14,17-19/2/M"),
+        ("3D version=1\nx=1 y=1 z=1 rule=Clouds", "13-26/13-14,17-19/2/M"),
+    ] {
+        let file = read(format!("{header}\no!").as_bytes()).unwrap();
+        assert_eq!(
+            (file.rule, file.notices),
+            (Rule::parse(rule, Dimensions::Two).ok(), Vec::new()),
+            "{header}"
+        );
+    }
 }

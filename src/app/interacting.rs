@@ -1,0 +1,68 @@
+//! Takes in what does not come through winit, and answers keys and clicks between frames: see `passes.rs`.
+
+use web_time::Instant;
+
+use super::{App, Visit};
+use crate::platform::{self, PageEvent};
+use crate::player::Command;
+use crate::words::message;
+
+/// One pass gives a command, the next shows what that opened, and the third finds the keyboard in its field.
+const MOST_PASSES: usize = 3;
+
+impl App {
+    pub(super) fn take_page_events(&mut self) {
+        let requests = self.screen.reader.iter_mut().flat_map(|it| it.take_input());
+        for event in
+            Vec::from_iter(requests.map(PageEvent::Input).chain(platform::take_page_events()))
+        {
+            // A key's text follows it, and belongs to the same pass.
+            if !matches!(event, PageEvent::Input(egui::Event::Text(_))) {
+                self.answer_input();
+            }
+            match event {
+                PageEvent::Input(event) => self.screen.take_input(event),
+                PageEvent::Unstored => self.report(message!("unstored")),
+                PageEvent::File(path) => self.open_file(path),
+                PageEvent::Address(address, visit) => {
+                    self.follow_address(address, Visit::from_json(&visit))
+                }
+                PageEvent::Back => {
+                    self.interface.close_sheet().into_iter().for_each(|it| self.execute(it))
+                }
+            }
+            self.repaint = Some(Instant::now());
+        }
+        self.answer_input();
+    }
+
+    /// Answers any key or click that is waiting, in either window.
+    pub(super) fn answer_input(&mut self) {
+        if self.recovery.is_pending() {
+            return;
+        }
+        if self.screen.has_urgent_input() {
+            self.run_passes(|Self { screen, interface, player, .. }, commands| {
+                screen.run_unseen(|ui| commands.extend(interface.show(ui, player)))
+            });
+        }
+        if self.presenting.presenter.as_mut().is_some_and(|it| it.has_urgent_input()) {
+            self.run_passes(|Self { presenting, interface, player, .. }, commands| {
+                if let Some(presenter) = &mut presenting.presenter {
+                    presenter.run_unseen(|ui, live| {
+                        commands.extend(interface.show_presenter(ui, player, live))
+                    })
+                }
+            });
+        }
+    }
+
+    fn run_passes(&mut self, pass: impl Fn(&mut Self, &mut Vec<Command>)) {
+        for _ in 0..MOST_PASSES {
+            let mut commands = Vec::new();
+            pass(self, &mut commands);
+            commands.into_iter().for_each(|command| self.execute(command));
+        }
+        self.repaint = Some(Instant::now());
+    }
+}

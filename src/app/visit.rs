@@ -1,0 +1,166 @@
+//! What a page has open at one entry of the browser's history, to return to after a reload or with Back.
+//!
+//! The last visit that was the user's own is stored too, and a visit with no link goes on from it.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::keeping::Origin;
+use super::saved_worlds::{self, Kind, SavedWorld};
+use super::storage::{self, StorageError};
+use super::{App, Settings};
+use crate::platform::{self, Folder};
+use crate::player::{SlideCommand, TalkPlace, TalkReturn};
+use crate::scene::{Deck, Scene};
+use crate::text;
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Visit {
+    /// The id of a saved world.
+    world: Option<String>,
+    deck: Option<DeckSource>,
+    place: TalkPlace,
+    has_presenter: bool,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+enum DeckSource {
+    Tour,
+    /// It is in the page's address, or in the page itself.
+    Address,
+    Stored(PathBuf),
+}
+
+/// A visit whose files have been read.
+pub struct Return {
+    pub deck: Option<Arc<Deck>>,
+    pub world: Option<SavedWorld>,
+    pub place: TalkPlace,
+    deck_path: Option<PathBuf>,
+    has_presenter: bool,
+}
+
+fn last_path() -> Result<PathBuf, StorageError> {
+    storage::path_of(Folder::LocalData, "last-visit.json")
+}
+
+fn saved_worlds() -> impl Iterator<Item = saved_worlds::WorldFile> {
+    saved_worlds::folder().into_iter().flat_map(|it| saved_worlds::list(&it)).map(|it| it.0)
+}
+
+impl Visit {
+    /// There is none at an entry that is new.
+    pub fn from_json(text: &str) -> Option<Self> {
+        serde_json::from_str(text).ok()
+    }
+
+    /// The user's last, or failing that their latest world.
+    #[allow(dead_code, reason = "only a page resumes unasked")]
+    pub fn last(settings: &Settings) -> Self {
+        let stored = last_path().ok().and_then(|it| Self::from_json(&text::read_file(&it).ok()?));
+        let mut visit = stored.unwrap_or_else(|| Self {
+            deck: settings.deck().map(DeckSource::Stored),
+            ..Self::default()
+        });
+        if !visit.place.is_on_slide && !saved_worlds().any(|it| Some(it.id) == visit.world) {
+            visit.world = saved_worlds().find(|it| it.kind > Kind::Given).map(|it| it.id);
+        }
+        visit
+    }
+
+    /// There is no way back if neither its world nor its deck is to be had. `tell` is told of a damaged world.
+    pub fn read(
+        self,
+        of_address: impl FnOnce() -> Option<Arc<Deck>>,
+        tell: impl FnMut(StorageError),
+    ) -> Option<Return> {
+        let world = saved_worlds::first_of(
+            saved_worlds().filter(|it| Some(&it.id) == self.world.as_ref()),
+            tell,
+        );
+        let stored = |path: &PathBuf| {
+            Deck::read_within(text::read_file(path).ok()?, &platform::memory_limit).ok()
+        };
+        let (deck, deck_path) = match self.deck {
+            Some(DeckSource::Tour) => (Some(Deck::tour().into()), None),
+            Some(DeckSource::Address) => (of_address(), None),
+            Some(DeckSource::Stored(path)) => stored(&path).map(|it| (Arc::new(it), path)).unzip(),
+            None => (None, None),
+        };
+        let has_scene = world.is_some() || deck.as_ref().is_some_and(|it| !it.pages.is_empty());
+        has_scene.then_some(Return {
+            deck,
+            world,
+            place: self.place,
+            deck_path,
+            has_presenter: self.has_presenter,
+        })
+    }
+}
+
+impl App {
+    pub(super) fn return_to(
+        &mut self,
+        Return { deck, world, place, deck_path, has_presenter }: Return,
+    ) {
+        self.close_deck_file();
+        if deck.is_some() {
+            self.interface.turn_to_talk();
+        }
+        let saved = world.map(|it| self.expect_saved(it)).unwrap_or_default();
+        self.execute(SlideCommand::Return(TalkReturn { deck, place, saved }));
+        if let Some(path) = deck_path {
+            self.keep_deck_in(path);
+        }
+        if has_presenter && self.presenting.presenter.is_none() {
+            self.presenting.toggle_presenter();
+        }
+    }
+
+    /// Has a world that is about to be shown go on in its own file, and returns its scenes.
+    pub(super) fn expect_saved(
+        &mut self,
+        SavedWorld { file, scenes, .. }: SavedWorld,
+    ) -> Vec<Arc<Scene>> {
+        self.autosave.keeping.expect(scenes[0].clone(), Origin::Saved(file));
+        self.autosave.latest = scenes.clone();
+        scenes
+    }
+
+    /// Tells the browser's history what is open, unless that is about to change.
+    pub(super) fn note_visit(&mut self) {
+        if self.files.is_reading() {
+            return;
+        }
+        self.autosave.follow(&self.player);
+        let (slides, keeping, place) =
+            (&self.player.slides, &self.autosave.keeping, self.player.talk_place());
+        let deck = slides.deck.as_ref().map(|deck| match self.talk.path() {
+            Some(path) => DeckSource::Stored(path.into()),
+            None if deck.is_tour() => DeckSource::Tour,
+            None => DeckSource::Address,
+        });
+        let world = keeping.id(slides.is_waiting()).map(String::from);
+        let visit =
+            Visit { world, deck, place, has_presenter: self.presenting.presenter.is_some() };
+        let json = |visit: &Visit| serde_json::to_string(visit).expect("plain fields");
+        platform::note_visit(&json(&visit), self.interface.close_sheet().is_some());
+
+        let is_own_deck = visit.deck.as_ref().is_some_and(|it| *it != DeckSource::Address);
+        let is_own = keeping.kind() > Kind::Given || place.is_on_slide && is_own_deck;
+        let (deck, place) = if is_own_deck {
+            (visit.deck, TalkPlace { is_presenting: false, ..place })
+        } else {
+            Default::default()
+        };
+        let last = Visit { deck, place, has_presenter: false, ..visit };
+        if is_own
+            && !slides.is_waiting()
+            && self.last_visit.replace(last.clone()).is_none_or(|it| it != last)
+        {
+            _ = last_path().and_then(|path| storage::write(&path, &json(&last)));
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! Tests an adapter on a soup whose cells are known.
+
+use glam::IVec3;
+
+use super::{Kernel, World, WorldError};
+use crate::gpu::{Gpu, Shape};
+use crate::pattern::{Edges, Pattern};
+use crate::rule::{Dimensions, Rule};
+use crate::scene::{Setup, Soup, Start};
+
+/// A soup, and the population and fingerprint that the plain reference gives it.
+#[derive(Clone, Copy)]
+pub struct Known {
+    pub name: &'static str,
+    pub rule: &'static str,
+    pub size: [u32; 3],
+    pub edges: Edges,
+    pub generations: u64,
+    pub cells: (u64, u64),
+}
+
+/// Its sides end in the middle of a texel, and its passes are all of the deepest kind.
+pub const LIFE: Known = Known {
+    name: "Life",
+    rule: "B3/S23",
+    size: [300, 270, 1],
+    edges: Edges::Torus,
+    generations: 96,
+    cells: (7825, 0xa7335867f78b9c93),
+};
+
+/// It does not depend on the order of the cells, nor on anything that the GPU computes.
+pub fn fingerprint(pattern: &Pattern) -> u64 {
+    let hash = |(cell, state): (IVec3, u8)| {
+        let mix = |hash: u64, part: i32| {
+            (hash ^ part as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29)
+        };
+        [cell.x, cell.y, cell.z, state.into()].into_iter().fold(1, mix)
+    };
+    pattern.cells().map(hash).fold(0, u64::wrapping_add)
+}
+
+/// What is wrong with its cells, if anything is.
+pub async fn compare(
+    world: &World,
+    (population, known): (u64, u64),
+) -> Result<Option<String>, WorldError> {
+    let counted = world.cells().measure(&world.gpu).await?.population;
+    let cells = world.cells().read(&world.gpu).await?;
+    Ok(if counted != population {
+        Some(format!("the population is {counted}, and should be {population}"))
+    } else {
+        (fingerprint(&cells) != known).then(|| "the cells are wrong".into())
+    })
+}
+
+impl Known {
+    pub fn setup(self) -> Setup {
+        let dimensions = if self.size[2] > 1 { Dimensions::Three } else { Dimensions::Two };
+        let rule = Rule::parse(self.rule, dimensions).expect("a valid spelling");
+        let start = Start::Soup(Soup::even(0.3, 1));
+        Setup { rule, size: self.size.into(), edges: self.edges, start }
+    }
+
+    /// The first half is in long passes, if the shape has them.
+    pub async fn test(self, gpu: &Gpu, shape: Shape) -> Result<Option<String>, WorldError> {
+        let setup = self.setup();
+        let kernel = Kernel::new(setup.rule, setup.edges, setup.size.x, shape);
+        let mut world = World::start(gpu, &setup, kernel.into(), &Default::default()).await?;
+        world.stay_awake();
+        world.step(self.generations / 2).await?;
+        world.keep_to_strips();
+        world.step(self.generations.div_ceil(2)).await?;
+        compare(&world, self.cells).await
+    }
+}

@@ -86,6 +86,8 @@ const presenter = (() => {
   // If this page is being reloaded, it finds the tab again by its name. Otherwise the tab closes itself.
   addEventListener("pagehide", () => {
     if (tab && !tab.closed) tab.document.body.dataset.closing = String(tab.setTimeout("close()", PATIENCE));
+    // The program ends now, and would close it.
+    tab = null;
   });
 
   return {

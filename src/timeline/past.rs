@@ -29,7 +29,7 @@ pub struct Past {
 
 #[derive(Clone)]
 pub(super) struct LogEntry {
-    id: u64,
+    pub id: u64,
     pub generation: u64,
     pub change: Change,
     /// Whether it is undone together with the one before.

@@ -87,10 +87,11 @@ impl Timeline {
             .clone()
             .try_finish(|work| {
                 // Made afresh, so that they can be undone the short way again.
-                while let Some(LogEntry { change: Change::Edit(edit), joins, .. }) =
+                while let Some(LogEntry { id, change: Change::Edit(edit), joins, .. }) =
                     entries.next_if(|entry| now == self.world.generation() && is_now(entry))
                 {
                     self.edit(work, edit, joins)?;
+                    self.past.log[self.applied - 1].id = id;
                 }
                 Ok::<_, WorldError>(true)
             })

@@ -105,7 +105,7 @@ fn a_picture_is_the_same_twice_and_reopens_its_world() {
 fn a_bad_deck_is_refused_before_any_window_opens() {
     let folder = with_deck();
     folder.write("typo.toml", DECK.replace("sphere", "spere"));
-    folder.write("later.toml", DECK.replace("version = 1", "version = 3"));
+    folder.write("later.toml", DECK.replace("version = 1", "version = 4"));
     assert_fails(&mut folder.vida("present typo.toml"), 2, "typo.toml: line 9");
     assert_fails(&mut folder.vida("present later.toml"), 2, "newer Vida");
     assert_fails(&mut folder.vida("present deck.toml --slide 3"), 2, "the deck has 2");

@@ -107,12 +107,8 @@ fn the_name_of_the_output_chooses_its_format() {
     let folder = Folder::new();
     folder.write("mine.rle", GLIDER);
     folder.output("run mine.rle --generations 0 --output packed.rle.gz");
-    let moved =
-        folder.vida("run packed.rle.gz --generations 4 --output plain.cells").assert().success();
-    assert!(
-        String::from_utf8_lossy(&moved.get_output().stderr).contains("cannot hold the position")
-    );
-    assert_eq!(folder.read("plain.cells"), "!Name: Mine\n.O.\n..O\nOOO\n");
+    folder.output("run packed.rle.gz --generations 4 --output plain.cells");
+    assert_eq!(folder.read("plain.cells"), "!Name: Mine\n!#CXRLE Pos=0,0 Gen=4\n.O.\n..O\nOOO\n");
     assert_fails(&mut folder.vida("run mine.rle --generations 0 --output a.mc"), 2, "use .rle");
 }
 

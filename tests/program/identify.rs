@@ -82,7 +82,7 @@ fn a_long_period_is_found_and_measured_over_all_its_phases() {
 fn a_long_row_of_objects_is_counted_one_by_one() {
     let folder = Folder::new();
     // Blocks stand alone, and a beacon's halves need each other.
-    let beacons = ["2o3b", "o4b", "3bob", "2b2ob"].map(|row| row.repeat(300)).join("$");
+    let beacons = ["2o4b", "o5b", "3bo2b", "2b2o2b"].map(|row| row.repeat(300)).join("$");
     for (cells, code, count) in
         [([&*"2ob".repeat(257); 2].join("$"), "xs4_33", 257), (beacons, "xp2_318c", 300)]
     {

@@ -1,7 +1,7 @@
 // What the browser's tests share: the built site in a sub-folder, real Chromium, and the native program.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
@@ -10,14 +10,14 @@ import path from "node:path";
 import { after, afterEach, before } from "node:test";
 import { fileURLToPath } from "node:url";
 
-import { chromium, firefox } from "playwright-core";
+import { chromium } from "playwright-core";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const SITE = path.join(ROOT, "target/web");
 const FOLDER = "/some/folder/";
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".png": "image/png" };
 /** It is only there to end a test that has failed. */
-const PATIENCE = Number(process.env.PATIENCE ?? 120_000);
+export const PATIENCE = Number(process.env.PATIENCE ?? 120_000);
 
 export const WEBGPU = [
   "--enable-unsafe-webgpu",
@@ -49,7 +49,7 @@ export function counts({ generation, population }) {
 /** A plain static host, which sends no special headers and does not know what WebAssembly is. */
 export async function serve() {
   const server = createServer((request, response) => {
-    const file = path.join(SITE, path.basename(request.url.replace(/\/$/, "/index.html")));
+    const file = path.join(SITE, path.basename(request.url.replace(/\/(\?.*)?$/, "/index.html")));
     if (!request.url.startsWith(FOLDER) || !existsSync(file)) return response.writeHead(404).end();
     response.setHeader("content-type", TYPES[path.extname(file)] ?? "application/octet-stream");
     response.end(readFileSync(file));
@@ -60,7 +60,7 @@ export async function serve() {
 }
 
 /** The program that an environment variable names, or else the first of these on the path. */
-function find(variable, ...names) {
+export function find(variable, ...names) {
   const places = process.env.PATH.split(path.delimiter).flatMap((folder) => names.map((it) => path.join(folder, it)));
   const found = process.env[variable] ?? places.find(existsSync);
   assert.ok(found, `there is no ${names[0]} on the path: set ${variable}`);
@@ -69,27 +69,6 @@ function find(variable, ...names) {
 
 export const launch = (flags = WEBGPU) =>
   chromium.launch({ executablePath: find("CHROMIUM", "chromium"), args: ["--disable-quic", ...flags] });
-
-/** The system's own Firefox, through WebDriver BiDi. Its WebGPU needs a display, which it gets for itself. */
-export async function launchFirefox() {
-  const server = spawn("Xvfb", ["-displayfd", "1", "-nolisten", "tcp"], { stdio: ["ignore", "pipe", "ignore"] });
-  process.on("exit", () => server.kill());
-  const [number] = await once(server.stdout, "data");
-  const browser = await firefox
-    .launch({
-      channel: "moz-firefox",
-      executablePath: find("FIREFOX", "firefox-esr", "firefox"),
-      headless: false,
-      env: { ...process.env, DISPLAY: `:${parseInt(number)}` },
-      firefoxUserPrefs: {
-        "dom.webgpu.enabled": true,
-        "gfx.webgpu.ignore-blocklist": true,
-        "dom.webgpu.allow-present-without-readback": false,
-      },
-    })
-    .catch((error) => (server.kill(), Promise.reject(error)));
-  return browser.on("disconnected", () => server.kill());
-}
 
 /** It runs in the page. */
 async function readDatabase() {
@@ -101,10 +80,13 @@ async function readDatabase() {
   return Object.fromEntries(paths.map((it, place) => [it, new TextDecoder().decode(files[place].bytes)]));
 }
 
-/** A tab with storage of its own, unless it is `beside` another. It notes all that the console says, and requests to other origins. */
+/**
+ * A tab with storage of its own, unless it is `beside` another. It notes all that the console says, and requests to
+ * other origins.
+ */
 export async function openTab(browser, address, { script, beside, ...options } = LAPTOP) {
   const permissions = ["clipboard-read", "clipboard-write"];
-  const context = beside?.context ?? await browser.newContext({ locale: "en-GB", permissions, ...options });
+  const context = beside?.context ?? (await browser.newContext({ locale: "en-GB", permissions, ...options }));
   context.setDefaultTimeout(PATIENCE);
   const [page, complaints] = [await context.newPage(), []];
   page.on("console", (message) => complaints.push(message.text()));
@@ -164,10 +146,10 @@ export async function openTab(browser, address, { script, beside, ...options } =
     /** The text of each file in the browser's database, by its path. */
     stored: () => page.evaluate(readDatabase),
 
-    /** Waits until it has stored a file whose text holds that. */
+    /** Waits until it has stored a file whose path or text holds that. */
     async hasStored(text) {
       const until = Date.now() + PATIENCE;
-      while (!Object.values(await page.evaluate(readDatabase)).some((it) => it.includes(text))) {
+      while (!Object.entries(await page.evaluate(readDatabase)).flat().some((it) => it.includes(text))) {
         assert.ok(Date.now() < until, `nothing stored holds ${text}`);
         await page.waitForTimeout(100);
       }

@@ -3,7 +3,8 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 
-import { LAPTOP, counts, launchFirefox, suite, summary } from "./browser.js";
+import { LAPTOP, counts, suite, summary } from "./browser.js";
+import { inFirefox } from "./firefox.js";
 
 const STILL = { ...LAPTOP, reducedMotion: "reduce" };
 
@@ -115,20 +116,23 @@ describe("under Safari's rules", () => {
 });
 
 describe("in Firefox", () => {
-  const open = suite(launchFirefox);
-
   test("a soup gives the native program's cells, and a drawing returns after a reload", async () => {
-    const world = ["--rule", "B36/S23", "--size", "200", "--seed", "7", "--generations"];
-    const tab = await open("#rule=B36/S23&size=200&seed=7&generations=100&stop-after=0", { ...LAPTOP, permissions: [] });
-    await tab.status(counts(summary(...world, "100")));
-    await tab.page.keyboard.press("ArrowRight");
-    await tab.status(counts(summary(...world, "101")));
-    await tab.page.keyboard.press("Control+Backspace");
-    await tab.status("population 0");
-    await tab.page.mouse.click(700, 150);
-    await tab.status("population 1");
-    await tab.hasStored("\no!");
-    await tab.page.reload();
-    await tab.status("population 1");
+    await inFirefox(async (page, site) => {
+      const status = (wanted) =>
+        page.waitForFunction((it) => document.querySelector("#status").textContent.endsWith(it), {}, wanted);
+      const world = ["--rule", "B36/S23", "--size", "200", "--seed", "7", "--generations"];
+      await page.goto(`${site}#rule=B36/S23&size=200&seed=7&generations=100&stop-after=0`);
+      await status(counts(summary(...world, "100")));
+      await page.keyboard.press("ArrowRight");
+      await status(counts(summary(...world, "101")));
+
+      await page.goto(`${site}index.html#soup=0&size=31&stop-after=0`);
+      await status("population 0");
+      await page.mouse.click(600, 200);
+      await status("population 1");
+      await page.waitForFunction('storage.paths().some((it) => /windows.[-0-9]+.toml$/.test(it))');
+      await page.reload();
+      await status("population 1");
+    });
   });
 });

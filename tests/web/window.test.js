@@ -28,7 +28,7 @@ describe("with WebGPU", () => {
     await tab.control("Add a slide").waitFor({ state: "attached" });
     await keys("Escape t ArrowRight");
     await tab.status("Generation 1, population 3");
-    await tab.hasStored( "generations = 1");
+    await tab.hasStored("generations = 1");
     await keys("F2");
     await tab.reads("#notice", "only in this browser");
     await tab.reads("title", "At slide 1 of 1");
@@ -38,7 +38,8 @@ describe("with WebGPU", () => {
     await tab.status("Generation 1, population 3");
     await tab.reads("title", "At slide 1 of 1: Life 31×31");
     assert.match(await tab.page.evaluate(() => localStorage["vida:/settings/settings.toml"]), /trails = true/);
-    await tab.hasStored( "generations = 1");
+    const { world } = JSON.parse(await tab.page.evaluate(() => history.state.visit));
+    await tab.hasStored(`${world}.given.toml`);
     await tab.page.goto("about:blank");
     await tab.follow("");
     await tab.status("Generation 1, population 3");
@@ -95,7 +96,7 @@ describe("with WebGPU", () => {
     await tab.page.evaluate(() => window.hide(false));
     await tab.page.keyboard.press("Space");
     const generation = generationIn(await tab.status("Generation"));
-    await tab.hasStored( "stop-after = 0");
+    await tab.hasStored("stop-after = 0");
 
     await tab.page.evaluate(() => window.device.destroy());
     await tab.page.keyboard.press("Shift+ArrowLeft");

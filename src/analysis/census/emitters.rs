@@ -6,7 +6,7 @@
 use glam::IVec3;
 
 use super::classifier::{Classifier, Island, members, together};
-use super::islands::{Cluster, clusters, extent, is_small, touches_itself};
+use super::islands::{Cluster, clusters, extent, touches_itself};
 use super::{Figure, Form, Surroundings, apgcode};
 use crate::pattern::{Edges, Region};
 use crate::platform::Progress;
@@ -118,7 +118,7 @@ impl Classifier<'_> {
         if !is_whole {
             islands = self.near_engine(islands);
         }
-        engine_box(&islands).filter(|&it| is_whole || is_small(it))?;
+        engine_box(&islands)?;
         let found =
             self.try_all(vec![Trial::of(islands)], least..=generations, PATTERN_BUDGET).await;
         found.into_iter().next().map(|(_, emitter)| emitter)

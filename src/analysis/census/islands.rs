@@ -89,7 +89,7 @@ pub fn touches_itself(bounds: Region, torus: Region, rim: UVec3) -> bool {
     bounds.grown(rim).size.cmpgt(torus.size).any()
 }
 
-pub fn is_small(bounds: Region) -> bool {
+fn is_small(bounds: Region) -> bool {
     bounds.size.max_element() <= if bounds.size.z == 1 { WIDEST } else { WIDEST_IN_3D }
 }
 

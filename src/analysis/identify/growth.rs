@@ -105,8 +105,9 @@ impl Growth {
             }
             let reach = stepper.margin(LEAST_REACH.max(size.max_element() / 2));
             let near = cells.reframed(engine.frame.grown(reach));
-            let parts = (1..growth).filter(|&it| growth.is_multiple_of(it));
-            let periods = parts.chain((1..=MOST_MULTIPLE).map(|it| it * growth));
+            let is_related =
+                |&period: &u64| (1..=MOST_MULTIPLE).any(|it| (it * growth).is_multiple_of(period));
+            let periods = (1..=MOST_MULTIPLE * growth).filter(is_related);
             for period in periods.filter(|it| it.is_multiple_of(2) || !stepper.rule.strobes()) {
                 let world = self.count_to(now + period).await?;
                 let window = near.frame.grown(stepper.margin(period as u32));

@@ -47,8 +47,8 @@ fn a_link_as_people_write_it_is_the_slide_with_those_keys() {
 #[test]
 fn a_link_survives_mail_and_chat_programs() {
     let (site, mut dropped) = ("https://a.example/vida/".parse::<Site>().unwrap(), 0);
-    let row = |length: u32| format!("cells = '{length}o$o!'");
-    for scene in (1..200)
+    let row = |length: u32| format!("cells = '{length}o${}bo$o!'", length * length % 97 + 1);
+    for scene in (1..400)
         .map(row)
         .chain([".", " ", "-", "*"].map(|end| format!("caption = 'Life{end}'")))
         .map(|it| slide(&it))

@@ -8,6 +8,7 @@ use toml::Spanned;
 use toml::de::{DeTable, Deserializer};
 
 use super::migration::{keys_of_version_1, upgrade_from_version_2};
+use super::slide_cells::TracedWords;
 use super::spelling::{one_of, plain_or_quoted, problem_in};
 use super::{Look, PaletteName, RequestError, Scene, Slide, Speed, Spelled, Start};
 use crate::pattern::format::{Budget, NO_BUDGET};
@@ -243,7 +244,8 @@ impl Deck {
             seconds,
             ..Slide::default()
         };
-        let page = |(index, slide): (usize, Spanned<Slide>)| {
+        let mut traced = TracedWords::default();
+        let mut page = |(index, slide): (usize, Spanned<Slide>)| {
             let (start, mut keys) = (slide.span().start, slide.into_inner().over(&defaults));
             if version <= 2 {
                 upgrade_from_version_2(&mut keys);
@@ -251,14 +253,16 @@ impl Deck {
             if !keys.names().any(|key| ["pattern", "cells", "text", "image"].contains(&key)) {
                 keys.seed.get_or_insert(Spelled(SEED));
             }
-            let page = |keys: Slide| {
-                Page::of(keys.with_cells_read(folder, budget)?, version, line_at(start))
+            let mut page = |keys: Slide| {
+                let keys = keys.with_cells_read_in_deck(folder, budget, &mut traced)?;
+                Page::of(keys, version, line_at(start))
             };
-            let mended = |error| page(flags.clone().over(&keys)).map_err(|_| error);
-            page(keys.clone()).or_else(mended).map_err(|error: RequestError| DeckError {
-                line: line_at(place_of(&text, index, &error).unwrap_or(start)),
-                problem: message!("at-slide", number = index + 1, problem = error),
-            })
+            page(keys.clone())
+                .or_else(|error| page(flags.clone().over(&keys)).map_err(|_| error))
+                .map_err(|error: RequestError| DeckError {
+                    line: line_at(place_of(&text, index, &error).unwrap_or(start)),
+                    problem: message!("at-slide", number = index + 1, problem = error),
+                })
         };
         let mut checked = |page: Page| match check(&page.scene) {
             Ok(()) => Ok(page),

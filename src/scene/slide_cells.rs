@@ -1,6 +1,7 @@
 //! Reads the keys that hold a slide's first cells: a pattern's text, words, or the name of a picture.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::slide::within;
 use super::{RequestError, RuleArgument, Slide};
@@ -13,6 +14,21 @@ use crate::words::{Message, message};
 const LONGEST_IMAGE: u64 = 1 << 29;
 /// They say how `text` and `image` become cells.
 pub(super) const TRACING_KEYS: [&str; 4] = ["width", "threshold", "dither", "invert"];
+
+/// The words that the slides of a deck have made into cells so far. Slides often repeat them, and that is slow.
+#[derive(Default)]
+pub(super) struct TracedWords(Vec<(String, Tracing, Arc<PatternFile>)>);
+
+impl TracedWords {
+    fn cells_of(&mut self, text: &str, tracing: Tracing) -> Result<Arc<PatternFile>, Message> {
+        if let Some((.., file)) = self.0.iter().find(|it| it.0 == text && it.1 == tracing) {
+            return Ok(file.clone());
+        }
+        let file = Arc::new(tracing.text(text)?);
+        self.0.push((text.into(), tracing, file.clone()));
+        Ok(file)
+    }
+}
 
 impl Slide {
     /// For a file that these keys lie over.
@@ -30,17 +46,30 @@ impl Slide {
     /// The same keys, ready to be resolved. An `image` is looked for from that `folder`, and refused
     /// if there is none: so a link or a picture cannot have a file read.
     pub fn with_cells_read(
-        mut self,
+        self,
         folder: Option<&Path>,
         budget: Budget,
     ) -> Result<Self, RequestError> {
-        within("width", self.width.map(f64::from), 1.0, 8192.0)?;
-        let tracing = Tracing {
+        self.with_cells_read_in_deck(folder, budget, &mut TracedWords::default())
+    }
+
+    pub(super) fn tracing(&self) -> Tracing {
+        Tracing {
             width: self.width,
             threshold: self.threshold.map(|it| it.0.0),
             dithers: self.dither == Some(true),
             inverts: self.invert == Some(true),
-        };
+        }
+    }
+
+    pub(super) fn with_cells_read_in_deck(
+        mut self,
+        folder: Option<&Path>,
+        budget: Budget,
+        traced: &mut TracedWords,
+    ) -> Result<Self, RequestError> {
+        within("width", self.width.map(f64::from), 1.0, 8192.0)?;
+        let tracing = self.tracing();
         let stray = self.names().find(|key| TRACING_KEYS.contains(key));
         let file = match (self.cells.take(), &self.text, &self.image, stray) {
             (_, None, None, Some(key)) => {
@@ -48,22 +77,19 @@ impl Slide {
             }
             (None, None, None, _) => return Ok(self),
             (Some(cells), None, None, _) => {
-                self.reader(budget).read(cells.as_bytes()).map_err(RequestError::Cells)?
+                self.reader(budget).read(cells.as_bytes()).map_err(RequestError::Cells)?.into()
             }
             (None, Some(text), None, _) => {
-                tracing.text(text).map_err(|it| RequestError::Key("text", it))?
+                traced.cells_of(text, tracing).map_err(|it| RequestError::Key("text", it))?
             }
             (None, None, Some(name), _) => {
                 let file = read_image(name, folder, tracing);
                 file.map_err(|cause| RequestError::Key("image", message!("in-file", name, cause)))?
+                    .into()
             }
             _ => return Err(RequestError::TwoStarts),
         };
-        if self.file.replace(file.into()).is_some() {
-            Err(RequestError::TwoStarts)
-        } else {
-            Ok(self)
-        }
+        if self.file.replace(file).is_some() { Err(RequestError::TwoStarts) } else { Ok(self) }
     }
 }
 

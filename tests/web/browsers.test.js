@@ -72,7 +72,9 @@ describe("under Safari's rules", () => {
     assert.equal(await tab.control("Notes").textContent(), "Pause here");
     await tab.page.keyboard.press("F5");
     await hasSeen(tab, (it) => it.locks === 1);
-    await tab.page.keyboard.press("Escape");
+    await tab.page.waitForFunction(() => document.fullscreenElement);
+    await tab.page.evaluate(() => document.exitFullscreen());
+    await tab.reads("title", "At slide 1");
 
     const asked = await tab.page.evaluate(() => {
       window.seen.isGpuGone = true;

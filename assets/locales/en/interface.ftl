@@ -106,7 +106,10 @@ recent-remove = Remove { $title }
 recent-world = { $rule } { $size }
 recent-large-world = A large world
 recent-generation = Generation { $generation }
-recent-slides = Slides: { $count }
+recent-slides = { $count ->
+        [one] One slide
+       *[other] { $count } slides
+    }
 just-now = just now
 minutes-ago = { $count } min ago
 hours-ago = { $count } h ago

@@ -106,7 +106,10 @@ recent-remove = Quitar { $title }
 recent-world = { $rule } { $size }
 recent-large-world = Un mundo grande
 recent-generation = Generación { $generation }
-recent-slides = Diapositivas: { $count }
+recent-slides = { $count ->
+        [one] Una diapositiva
+       *[other] { $count } diapositivas
+    }
 just-now = ahora mismo
 minutes-ago = hace { $count } min
 hours-ago = hace { $count } h

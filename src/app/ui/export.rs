@@ -101,9 +101,7 @@ impl ExportChoices {
                 .map(|it| (it, false)),
         );
         if controls.player.slides.count() > 0 {
-            ui.horizontal(|ui| {
-                switch(ui, controls, 1, &mut self.hands_out_notes, message!("with-notes"))
-            });
+            ui.checkbox(&mut self.hands_out_notes, theme.say(message!("with-notes")));
         }
         if platform::own_site().is_none() {
             let site = window.site.clone().unwrap_or_default().to_string();

@@ -193,9 +193,13 @@ fn read_deck(text: String) -> Result<Deck, LinkError> {
     if toml_parser::Source::new(&text).lex().count() > 200 * MOST_SLIDES {
         return Err(LinkError::TooMuch(too_many_slides()));
     }
-    let (mut tally, mut pixels) = (Tally::default(), 0);
+    let (mut tally, mut pixels, mut counted) = (Tally::default(), 0, Vec::new());
     let check_keys = |keys: &Slide| {
-        pixels += pixels_to_trace(keys);
+        let words = (keys.text.clone(), keys.tracing());
+        if !counted.contains(&words) {
+            pixels += pixels_to_trace(keys);
+            counted.push(words);
+        }
         if pixels > MOST_TRACED { Err(message!("link-many-words")) } else { Ok(()) }
     };
     Ok(Deck::read_checking(

@@ -166,7 +166,10 @@ fn a_bad_link_names_its_fault() {
         (packed("cells", &"60000o$".repeat(60_000)), "memory budget"),
         (deck(heavy.repeat(50)), "32 MiB"),
         (deck("[[slide]]\n".repeat(1001)), "1,000 slides"),
-        (deck("[[slide]]\ntext = 'W'\nwidth = 2000\n".repeat(990)), "too many or too large words"),
+        (
+            deck((0..990).map(|it| format!("[[slide]]\ntext = 'W{it}'\nwidth = 2000\n")).collect()),
+            "too many or too large words",
+        ),
         (deck("[[slide]]\n".repeat(300_000)), "1,000 slides"),
         (deck("[[slide]]\nsize = 0".into()), "line 3"),
         (deck("[[slide]]".into()) + "&slide=2", "no slide 2"),
@@ -177,6 +180,15 @@ fn a_bad_link_names_its_fault() {
             "{fault}: {said:?}"
         );
     }
+}
+
+#[test]
+fn words_that_many_slides_repeat_are_made_into_cells_once() {
+    let slides = "[[slide]]\ntext = 'W'\nwidth = 2000\nthreshold = '0%'\n".repeat(990);
+    let link = format!("#deck={}", pack(&format!("version = 2\n{slides}")).unwrap());
+    let deck = Link::read(&link).unwrap().deck.unwrap();
+    let cells = |place: usize| deck.pages[place].keys.file.as_ref().map(std::sync::Arc::as_ptr);
+    assert!(cells(0).is_some() && cells(0) == cells(989));
 }
 
 #[test]

@@ -84,5 +84,30 @@ fn a_gun_and_a_rake_of_odd_periods_are_identified() {
     assert_identified(&[
         ("Guns/gun-p165mwss", "gun", 165),
         ("Rakes/2c5-engineless-rake-p185", "puffer", 185),
+        // A fuse burns in its wake, more slowly. It lays a pair of blocks for each 9 cells, at c/2.
+        ("Puffers/pi-fuse-puffer", "puffer", 18),
+    ]);
+}
+
+#[test]
+#[ignore = "takes ten minutes"]
+fn so_are_gollys_larger_ones() {
+    assert_identified(&[
+        ("Guns/2c5-spaceship-gun-p416", "gun", 416),
+        ("Guns/p59-gun-with-Snark-reflectors", "gun", 59),
+        ("Guns/period-52-glider-gun", "gun", 52),
+        ("Guns/vacuum-cleaner", "gun", 46),
+        ("Puffers/c4-diagonal-puffer", "puffer", 4284),
+        ("Puffers/p100-H-track-puffer", "puffer", 100),
+        ("Puffers/puffer-2c5", "puffer", 10150),
+        ("Rakes/2c5-spaceship-rake-p240", "puffer", 240),
+        ("Rakes/c2-Cordership-rake", "puffer", 240),
+        ("Rakes/c3-forward-rake-p159", "puffer", 159),
+        // It is adjustable, to 4508 + 32 n.
+        ("Rakes/c4-sideways-rake", "puffer", 4508 + 32 * 50),
+        ("Rakes/c5-adjustable-rake", "puffer", 165),
+        ("Rakes/forward-LWSS-rake-p90", "puffer", 90),
+        ("Rakes/p270-frothing-puffer-rake", "puffer", 270),
+        ("Rakes/spider-rake", "puffer", 360),
     ]);
 }

@@ -2,12 +2,15 @@
 //!
 //! Its population gains as much in each period as in the last, which gives that period or a near multiple or part
 //! of it. Then the *engine*, the cells that would not repeat by themselves, is looked for again after each such
-//! time. It has to be there with all that was round it.
+//! time. It has to be there with all that was round it. If not all of the engine comes back, its main part has to:
+//! the rest may be a fuse that burns in its wake, or ships that are too large to be known.
 
 use glam::{IVec3, UVec3};
 
 use super::read;
-use crate::analysis::census::{Classifier, Figure, Form, Stepper, code_of_growth};
+use crate::analysis::census::{
+    Classifier, Figure, Form, Stepper, Surroundings, code_of_growth, pieces,
+};
 use crate::pattern::Region;
 use crate::platform::{Progress, Yielder};
 use crate::timeline::{Past, Timeline};
@@ -21,6 +24,9 @@ const MOST_MULTIPLE: u64 = 4;
 const PHASES: u64 = 8;
 /// The least distance round an engine within which all has to come back.
 const LEAST_REACH: u32 = 40;
+
+/// Parts of an engine with an empty square of this side between them may move at speeds of their own.
+const APART: i32 = 64;
 
 /// A second run of a pattern, in which every generation is counted.
 pub struct Growth {
@@ -45,21 +51,19 @@ impl Growth {
     /// Runs to that generation, and returns the period of its growth, if that has become steady. There is
     /// none either if it does not fit in memory.
     pub async fn period_by(&mut self, generation: u64) -> Result<Option<u64>, WorldError> {
-        unless_too_large(
-            self.count_to(generation).await.map(drop).map(|()| steady_period(&self.populations)),
-        )
+        unless_too_large(self.count_to(generation).await.map(|()| steady_period(&self.populations)))
     }
 
-    /// The emitter that it is, if its population has that period and it began with that size.
+    /// The emitter that it is, if its population has that period and it began in that box.
     pub async fn emitter(
-        &mut self,
+        &self,
         growth: u64,
-        size: UVec3,
+        start: Region,
     ) -> Result<Option<(Stepper, Form)>, WorldError> {
-        unless_too_large(self.find_emitter(growth, size).await)
+        unless_too_large(self.find_emitter(growth, start).await)
     }
 
-    async fn count_to(&mut self, last: u64) -> Result<&World, WorldError> {
+    async fn count_to(&mut self, last: u64) -> Result<(), WorldError> {
         if self.world.is_none() {
             let mut timeline = self.past.clone().revisit(self.first).await?;
             timeline.reach(self.first).await?;
@@ -84,37 +88,37 @@ impl Growth {
         counted.await?;
         measurements.wait().await?;
         populations.extend(measurements.arrivals().map(|((), it)| it.population));
-        Ok(world)
+        Ok(())
     }
 
     async fn find_emitter(
-        &mut self,
+        &self,
         growth: u64,
-        size: UVec3,
+        start: Region,
     ) -> Result<Option<(Stepper, Form)>, WorldError> {
         let latest = &self.populations[self.populations.len() - 2 * growth as usize - 1..];
         let (code, progress) = (code_of_growth(latest, growth as usize), Progress::default());
         let mut now = self.first + self.populations.len() as u64 - 1;
+        // A third run is far quicker, as it counts nothing.
+        let mut run = self.past.clone().revisit(self.first).await?;
         for _ in 0..PHASES {
-            let Some((cells, stepper)) = read(self.count_to(now).await?).await? else { break };
+            run.reach(now).await?;
+            let Some((cells, stepper)) = read(run.world()).await? else { break };
             let classifier = Classifier::on_plane(stepper, &progress, Yielder::default);
             let (engine, stepper) = (classifier.engine_of(cells.clone()).await, classifier.stepper);
             if engine.words.is_empty() {
                 now += growth / PHASES + 1;
                 continue;
             }
-            let reach = stepper.margin(LEAST_REACH.max(size.max_element() / 2));
-            let near = cells.reframed(engine.frame.grown(reach));
-            let is_related =
-                |&period: &u64| (1..=MOST_MULTIPLE).any(|it| (it * growth).is_multiple_of(period));
-            let periods = (1..=MOST_MULTIPLE * growth).filter(is_related);
-            for period in periods.filter(|it| it.is_multiple_of(2) || !stepper.rule.strobes()) {
-                let world = self.count_to(now + period).await?;
-                let window = near.frame.grown(stepper.margin(period as u32));
-                let later =
-                    Figure::from_pattern(&world.cells().read_region(&world.gpu, window).await?);
-                if let Some(shift) = shift_to(&engine, &near, &later, period) {
-                    let figure = near.trimmed();
+            let reach = stepper.margin(LEAST_REACH.max(start.size.max_element() / 2));
+            let engines = candidates(engine, start);
+            let nears =
+                Vec::from_iter(engines.iter().map(|it| cells.reframed(it.frame.grown(reach))));
+            let motions = motions(&mut run, &engines, &nears, &stepper, growth).await?;
+            for (place, (near, motion)) in nears.iter().zip(motions).enumerate() {
+                let (figure, Some((period, shift))) = (near.trimmed(), motion) else { continue };
+                // The whole population grows, but a part might be only a large ship or oscillator.
+                if place == 0 || !comes_back_alone(&figure, &stepper, period).await {
                     let figure = figure.clone().moved(-figure.frame.min);
                     let envelope = figure.frame.union(figure.frame.moved(shift));
                     let form =
@@ -126,6 +130,58 @@ impl Growth {
         }
         Ok(None)
     }
+}
+
+/// The least period after which each engine is there again with what is near it, and how far it has moved.
+/// The first engine is preferred, so one period of `growth` is searched for that at least.
+async fn motions(
+    run: &mut Timeline,
+    engines: &[Figure],
+    nears: &[Figure],
+    stepper: &Stepper,
+    growth: u64,
+) -> Result<Vec<Option<(u64, IVec3)>>, WorldError> {
+    let (now, mut motions) = (run.now().generation, vec![None; engines.len()]);
+    let is_related =
+        |&period: &u64| (1..=MOST_MULTIPLE).any(|it| (it * growth).is_multiple_of(period));
+    let periods = (1..=MOST_MULTIPLE * growth).filter(is_related);
+    for period in periods.filter(|it| it.is_multiple_of(2) || !stepper.rule.strobes()) {
+        run.reach(now + period).await?;
+        let world = run.world();
+        let window = nears[0].frame.grown(stepper.margin(period as u32));
+        let later = Figure::from_pattern(&world.cells().read_region(&world.gpu, window).await?);
+        for ((engine, near), motion) in engines.iter().zip(nears).zip(&mut motions) {
+            *motion = motion.or_else(|| Some((period, shift_to(engine, near, &later, period)?)));
+        }
+        if motions[0].is_some() || period >= growth && motions.iter().any(Option::is_some) {
+            break;
+        }
+    }
+    Ok(motions)
+}
+
+/// The whole engine, the largest of its parts that lie apart, and what is still where the pattern began.
+fn candidates(engine: Figure, start: Region) -> Vec<Figure> {
+    let square_of = |cell: IVec3| cell.div_euclid(IVec3::splat(APART));
+    let squares = engine.mapped(square_of);
+
+    let part_in = |squares: Figure| {
+        Figure::of(&Vec::from_iter(engine.cells().filter(|it| squares.state(square_of(it.0)) != 0)))
+    };
+    let largest = pieces(&squares, UVec3::ONE).map(part_in).max_by_key(Figure::population);
+    let parts = largest.into_iter().chain([engine.reframed(start).trimmed()]);
+    let parts =
+        Vec::from_iter(parts.filter(|it| (1..engine.population()).contains(&it.population())));
+    [vec![engine], parts].concat()
+}
+
+async fn comes_back_alone(figure: &Figure, stepper: &Stepper, period: u64) -> bool {
+    let (mut later, mut yielder) = (figure.clone(), Yielder::default());
+    for age in 0..period as usize {
+        later = stepper.step(&later, age, Surroundings::Plane);
+        yielder.tick().await;
+    }
+    later.trimmed().is_like(figure)
 }
 
 fn unless_too_large<T>(outcome: Result<Option<T>, WorldError>) -> Result<Option<T>, WorldError> {

@@ -102,25 +102,34 @@ pub async fn identify(
         }
         let world = run.world();
         let before = (population as f64, rate);
-        population = world.cells().measure(&world.gpu).await?.population;
+        let measured = world.cells().measure(&world.gpu).await?;
+        population = measured.population;
         rate = (population as f64 - before.0) / (goal - identity.generations).max(1) as f64;
         (identity.generations, stage) = (goal, stage.saturating_mul(2));
         // Looking for an emitter is slow, and one gains about as fast in each stage as in the last.
-        let is_likely =
-            rate > 0.0 && (goal == cap || (0.6 * before.1..1.6 * before.1).contains(&rate));
+        let is_steady = rate > 0.0 && (0.6 * before.1..1.6 * before.1).contains(&rate);
+        // One of a very long period may gain less than its engine varies by, but it spreads.
+        let has_spread =
+            measured.bounds.is_some_and(|it| it.size.max_element() > 2 * size.max_element());
+        let is_likely = is_steady || goal == cap && (rate > 0.0 || has_spread);
         let is_clear_of_start = goal == cap || goal >= 8 * u64::from(size.max_element());
+
         if edges == Edges::Grow
             && is_likely
             && is_clear_of_start
             && let Some((figure, stepper)) = read(world).await?
             && let Some(period) = growth.period_by(first + goal).await?
         {
+            log::debug!("by generation {goal}, the population grows with period {period}");
             // The CPU leaves what only stands by out of the code, but can follow only a small engine.
             if let Some(emitting) = as_emitter(&identity, &figure, &stepper, false, patience).await
             {
                 return Ok(emitting);
             }
-            if let Some((stepper, form)) = growth.emitter(period, size).await? {
+
+            if let Some((stepper, form)) =
+                growth.emitter(period, start.bounds.unwrap_or(board)).await?
+            {
                 return Ok(identity.emitting(&stepper, &form));
             }
         }

@@ -103,7 +103,7 @@ fn a_hunt_goes_on_from_its_file_after_one_under_another_rule() {
         player.execute(ToggleHunt);
         while soups(&player) < least {
             player.turn();
-            pollster::block_on(crate::platform::sleep(std::time::Duration::from_millis(20)));
+            crate::platform::sleep(std::time::Duration::from_millis(20)).block();
         }
         player.run([ToggleHunt]);
         player.explorer.hunting.gallery.take().unwrap().findings

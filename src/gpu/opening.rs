@@ -101,7 +101,8 @@ fn matching(
 }
 
 impl Gpu {
-    /// Opens the best adapter that can draw to `surface`, among those that the preference names.
+    /// Opens the best adapter that can draw to `surface`, among those that the preference names. One that
+    /// gives no device is passed over, as a remote desktop or Wine may list one that does not work.
     pub async fn open(
         instance: &wgpu::Instance,
         surface: Option<&wgpu::Surface<'_>>,
@@ -110,14 +111,19 @@ impl Gpu {
         let adapters = preference.adapters(instance).await?;
         let name = adapters.first().ok_or(GpuError::NoAdapter)?.get_info().name;
         let can_draw = |it: &wgpu::Adapter| surface.is_none_or(|to| it.is_surface_supported(to));
-        let reason = message!("adapter-cannot-draw");
-        let adapter =
-            adapters.into_iter().find(can_draw).ok_or(GpuError::Unusable { name, reason })?;
-        let capacity = Capacity::of(&adapter, preference.memory);
-        Ok(Self {
-            presents: surface.is_some(),
-            ..Self::on(adapter, capacity, Arc::default()).await?
-        })
+        let mut first_failure = None;
+        for adapter in adapters.into_iter().filter(can_draw) {
+            let capacity = Capacity::of(&adapter, preference.memory);
+            match Self::on(adapter, capacity, Arc::default()).await {
+                Ok(gpu) => return Ok(Self { presents: surface.is_some(), ..gpu }),
+                Err(failure) => {
+                    log::warn!("{failure}");
+                    first_failure.get_or_insert(failure);
+                }
+            }
+        }
+        Err(first_failure
+            .unwrap_or(GpuError::Unusable { name, reason: message!("adapter-cannot-draw") }))
     }
 
     /// Another device on the same adapter, with its own queue and its own failures.

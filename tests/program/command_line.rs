@@ -215,9 +215,15 @@ fn an_interrupted_run_saves_a_generation_from_which_it_goes_on_unbroken() {
 #[test]
 fn an_adapter_is_chosen_by_number_or_name() {
     let folder = Folder::new();
-    let name = folder.json("run --size 8 --generations 0 --adapter 1")["adapter"].take();
+    let name = folder.json("run --size 8 --generations 0")["adapter"].take();
     let name = name.as_str().unwrap();
-    assert!(folder.output("list adapters").starts_with(&format!("1  {name}")));
+    // Under Wine, the first that is listed does not work.
+    let list = folder.output("list adapters");
+    let (number, _) = list.lines().find_map(|it| it.split_once(&format!("  {name}"))).unwrap();
+    assert_eq!(
+        folder.json(&format!("run --size 8 --generations 0 --adapter {number}"))["adapter"],
+        name
+    );
     let part = name.split(' ').next().unwrap().to_uppercase();
     assert_eq!(
         folder.json(&format!("run --size 8 --generations 0 --adapter {part}"))["adapter"],

@@ -55,7 +55,7 @@ fn slides_take_the_defaults_and_a_soup_is_always_the_same() {
 fn a_mistake_is_told_with_its_line() {
     for (right, wrong, line, cause) in [
         ("version = 2", "version = 4\nlasers = true", 2, "newer Vida"),
-        ("version = 2", "", 1, "version = 2"),
+        ("version = 2", "", 1, "version = 3"),
         ("\"light\"", "\"lite\"", 5, "lite"),
         ("\"glider\"", "\"glidr\"", 10, "glider"),
         ("\"glider\"", "\"glider", 10, "string"),

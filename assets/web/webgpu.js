@@ -2,7 +2,7 @@
 
 (() => {
   /** @type {any} TypeScript does not know all of WebGPU yet. */
-  const { GPUDevice, GPUQueue } = globalThis;
+  const { GPUBuffer, GPUDevice, GPUQueue } = globalThis;
   if (!GPUDevice) return;
 
   // wgpu sets this property, which Safari lacks. Every browser sends the event.
@@ -14,21 +14,26 @@
   });
 
   // Firefox notices that work is done only at the next submission, or on a timer of 100 ms. So while the program
-  // waits for a submission, empty ones follow it. Its readbacks are noticed with it.
+  // waits for a readback, empty ones are sent.
   if (!navigator.userAgent.includes("Firefox")) return;
   const NUDGE_INTERVAL = 2;
-  const { onSubmittedWorkDone, submit } = GPUQueue.prototype;
+  const [{ mapAsync }, { submit }] = [GPUBuffer.prototype, GPUQueue.prototype];
   let waiting = 0;
   /** @type {number | undefined} */
   let timer;
-  /** @param {unknown} queue @param {Promise<unknown>} done */
-  function nudgeUntil(queue, done) {
-    if (waiting++ === 0) timer = setInterval(() => submit.call(queue, []), NUDGE_INTERVAL);
+  /** @type {unknown} The program has one device at a time. */
+  let queue;
+
+  /** @param {unknown[]} buffers */
+  GPUQueue.prototype.submit = function (buffers) {
+    submit.call((queue = this), buffers);
+  };
+  /** @param {unknown[]} range */
+  GPUBuffer.prototype.mapAsync = function (...range) {
+    const mapped = mapAsync.apply(this, range);
+    if (waiting++ === 0) timer = setInterval(() => queue && submit.call(queue, []), NUDGE_INTERVAL);
     const stop = () => --waiting === 0 && clearInterval(timer);
-    done.then(stop, stop);
-    return done;
-  }
-  GPUQueue.prototype.onSubmittedWorkDone = function () {
-    return nudgeUntil(this, onSubmittedWorkDone.call(this));
+    mapped.then(stop, stop);
+    return mapped;
   };
 })();

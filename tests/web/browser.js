@@ -91,6 +91,8 @@ export async function openTab(browser, address, { script, beside, ...options } =
   const [page, complaints] = [await context.newPage(), []];
   page.on("console", (message) => complaints.push(message.text()));
   page.on("pageerror", (error) => complaints.push(error.stack));
+  // Playwright begins to intercept pickers some time after it gets a listener, and the page opens one at once.
+  page.on("filechooser", () => {});
   context.on("request", (request) => {
     const isOwn = /^(blob|data|file):/.test(request.url()) || request.url().startsWith(new URL(".", address).href);
     if (!isOwn) complaints.push(`a request for ${request.url()}`);

@@ -72,6 +72,7 @@ describe("under Safari's rules", () => {
     assert.equal(await tab.control("Notes").textContent(), "Pause here");
     await tab.page.keyboard.press("F5");
     await hasSeen(tab, (it) => it.locks === 1);
+    await tab.reads("title", "Presenting");
     await tab.page.waitForFunction(() => document.fullscreenElement);
     await tab.page.evaluate(() => document.exitFullscreen());
     await tab.reads("title", "At slide 1");
@@ -122,11 +123,20 @@ describe("in Firefox", () => {
     await inFirefox(async (page, site) => {
       const status = (wanted) =>
         page.waitForFunction((it) => document.querySelector("#status").textContent.endsWith(it), {}, wanted);
+      await page.evaluateOnNewDocument(() => {
+        if (!navigator.gpu) return;
+        const { submit } = GPUQueue.prototype;
+        GPUQueue.prototype.submit = function (buffers) {
+          window.wasWoken ||= buffers.length === 0;
+          submit.call(this, buffers);
+        };
+      });
       const world = ["--rule", "B36/S23", "--size", "200", "--seed", "7", "--generations"];
       await page.goto(`${site}#rule=B36/S23&size=200&seed=7&generations=100&stop-after=0`);
       await status(counts(summary(...world, "100")));
       await page.keyboard.press("ArrowRight");
       await status(counts(summary(...world, "101")));
+      assert.ok(await page.evaluate(() => window.wasWoken), "no empty submission woke a readback");
 
       await page.goto(`${site}index.html#soup=0&size=31&stop-after=0`);
       await status("population 0");

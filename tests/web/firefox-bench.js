@@ -6,6 +6,7 @@ const [ROUNDS, SECONDS] = [3, 8];
 
 /** It runs in the page. */
 function script() {
+  if (!navigator.gpu) return;
   const [{ submit }, { getCurrentTexture }] = [GPUQueue.prototype, GPUCanvasContext.prototype];
   GPUQueue.prototype.submit = function (buffers) {
     if (window.wakes !== false || buffers.length > 0) submit.call(this, buffers);

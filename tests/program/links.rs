@@ -22,6 +22,8 @@ fn a_link_gives_the_cells_of_its_flags_or_its_file() {
     assert!(folder.output("link --size 9").contains("seed="));
 }
 
+/// On other systems it would change the user's own settings, whose folder no variable moves.
+#[cfg(target_os = "linux")]
 #[test]
 fn the_site_is_remembered_and_a_bad_link_or_site_is_refused() {
     let folder = Folder::new();

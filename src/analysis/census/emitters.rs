@@ -56,13 +56,25 @@ fn engine_box(islands: &[Island]) -> Option<Region> {
     islands.iter().filter(|it| it.contents.is_err()).map(|it| it.bounds).reduce(|a, b| a.union(b))
 }
 
+/// Whether a population gains something in each such period, and as much as in the one before.
+pub fn grows_steadily(populations: &[u64], period: usize) -> bool {
+    let mut spans = populations.windows(2 * period + 1);
+    spans.all(|it| it[0] < it[period] && it[0] + it[2 * period] == 2 * it[period])
+}
+
 /// The least period over which it has always gained the same.
 fn period_of_growth(populations: &[u64]) -> Option<usize> {
-    let is_steady = |&period: &usize| {
-        let mut spans = populations.windows(2 * period + 1);
-        spans.all(|it| it[0] < it[period] && it[0] + it[2 * period] == 2 * it[period])
-    };
-    (1..=populations.len() / 3).find(is_steady)
+    (1..=populations.len() / 3).find(|&period| grows_steadily(populations, period))
+}
+
+impl Form {
+    /// Of an emitter with those cells, counted from their corner.
+    pub fn of_emitter(code: String, period: u32, shift: IVec3, cells: Figure) -> Self {
+        let corner = cells.frame.min;
+        let figure = cells.moved(-corner);
+        let envelope = figure.frame.union(figure.frame.moved(shift));
+        Self { code, period, shift, envelope, figure, emits: true }
+    }
 }
 
 impl Classifier<'_> {
@@ -228,9 +240,7 @@ impl Classifier<'_> {
 
         let figure = together(&trial.chosen(&needs));
         let corner = figure.frame.min;
-        let figure = figure.moved(-corner);
-        let envelope = figure.frame.union(figure.frame.moved(shift));
-        let form = Form { code, period: period as u32, shift, envelope, figure, emits: true };
+        let form = Form::of_emitter(code, period as u32, shift, figure);
         Some(Emitter { form, corner, needs })
     }
 

@@ -21,6 +21,7 @@ use rustc_hash::FxHashMap;
 
 pub(super) use apgcode::{code as code_of, code_of_growth};
 pub(super) use classifier::Classifier;
+pub(super) use emitters::grows_steadily;
 pub(super) use figure::{Figure, flat};
 pub(super) use islands::pieces;
 

@@ -9,7 +9,7 @@ use glam::{IVec3, UVec3};
 
 use super::read;
 use crate::analysis::census::{
-    Classifier, Figure, Form, Stepper, Surroundings, code_of_growth, pieces,
+    Classifier, Figure, Form, Stepper, Surroundings, code_of_growth, grows_steadily, pieces,
 };
 use crate::pattern::Region;
 use crate::platform::{Progress, Yielder};
@@ -119,10 +119,7 @@ impl Growth {
                 let (figure, Some((period, shift))) = (near.trimmed(), motion) else { continue };
                 // The whole population grows, but a part might be only a large ship or oscillator.
                 if place == 0 || !comes_back_alone(&figure, &stepper, period).await {
-                    let figure = figure.clone().moved(-figure.frame.min);
-                    let envelope = figure.frame.union(figure.frame.moved(shift));
-                    let form =
-                        Form { code, period: period as u32, shift, envelope, figure, emits: true };
+                    let form = Form::of_emitter(code, period as u32, shift, figure);
                     return Ok(Some((stepper, form)));
                 }
             }
@@ -197,9 +194,7 @@ fn steady_period(populations: &[u64]) -> Option<u64> {
     let is_steady = |&period: &usize| {
         let length = (2 * period + LEAST_PROOF.max(period / 4)).max(populations.len() / 4);
         let latest = populations.len().checked_sub(length).map(|first| &populations[first..]);
-        let gains_alike =
-            |it: &[u64]| it[0] < it[period] && it[0] + it[2 * period] == 2 * it[period];
-        latest.is_some_and(|it| it.windows(2 * period + 1).all(gains_alike))
+        latest.is_some_and(|it| grows_steadily(it, period))
     };
     (1..populations.len() / 2).find(is_steady).map(|it| it as u64)
 }

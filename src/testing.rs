@@ -7,7 +7,7 @@ use glam::{IVec3, UVec3};
 
 use crate::gpu::{self, Gpu};
 use crate::pattern::{Edges, Pattern, PatternFile, Region, State, library};
-use crate::rule::{Counts, Dimensions, Letters, Neighbourhood, Rule};
+use crate::rule::{Counts, Dimensions, Neighbourhood, Rule};
 use crate::scene::{Setup, Start};
 use crate::world::World;
 
@@ -38,10 +38,10 @@ pub fn cramped_gpu(texture_side: u32) -> Gpu {
 }
 
 pub fn random_2d_rule(rng: &mut Rng) -> Rule {
-    Rule::planar(Counts(rng.u32(..512)), Counts(rng.u32(..512)))
+    Rule::life_like(Counts(rng.u32(..512)), Counts(rng.u32(..512)))
 }
 
-/// A 2D rule with any neighbourhood, letters and states.
+/// A 2D rule with any neighbourhood and states: totalistic, with letters, or MAP.
 pub fn random_rule_of_any_family(rng: &mut Rng) -> Rule {
     let (most, suffix) = [(8, ""), (8, ""), (4, "V"), (6, "H")][rng.usize(..4)];
     let has_letters = most == 8 && rng.u8(..3) > 0;
@@ -55,7 +55,15 @@ pub fn random_rule_of_any_family(rng: &mut Rng) -> Rule {
     };
     let (survival, birth) = (side(), side());
     let states = [2, 2, 2, 3, 4, 7, 18, 256][rng.usize(..8)];
-    Rule::parse(&format!("{survival}/{birth}/{states}{suffix}"), Dimensions::Two).unwrap()
+    let spelling = if rng.u8(..5) == 0 {
+        format!(
+            "MAP{}/{states}",
+            String::from_iter((0..(2usize << most).div_ceil(6)).map(|_| rng.alphanumeric()))
+        )
+    } else {
+        format!("{survival}/{birth}/{states}{suffix}")
+    };
+    Rule::parse(&spelling, Dimensions::Two).unwrap()
 }
 
 pub fn random_3d_rule(rng: &mut Rng) -> Rule {
@@ -126,7 +134,8 @@ impl Reference {
 
     pub fn random(rule: Rule, size: UVec3, edges: Edges, rng: &mut Rng) -> Self {
         let bounds = Region::centred(size);
-        let mut state = |_| if rng.bool() { rng.u16(..rule.states) as State } else { rng.u8(..2) };
+        let mut state =
+            |_| if rng.bool() { rng.u16(..rule.states()) as State } else { rng.u8(..2) };
         Self { rule, bounds, edges, states: (0..bounds.volume()).map(&mut state).collect() }
     }
 
@@ -160,7 +169,7 @@ impl Reference {
 
     pub fn step(&mut self, generations: u64) {
         let around = Region::centred(UVec3::splat(3)).pieces(UVec3::ONE).map(|cell| cell.min);
-        let is_neighbour = |offset: &IVec3| match self.rule.neighbourhood {
+        let is_neighbour = |offset: &IVec3| match self.rule.neighbourhood() {
             Neighbourhood::Moore => offset.z == 0 && *offset != IVec3::ZERO,
             Neighbourhood::VonNeumann => offset.z == 0 && offset.length_squared() == 1,
             Neighbourhood::Hexagonal => offset.z == 0 && offset.x != -offset.y,
@@ -176,16 +185,17 @@ impl Reference {
             let at = |cell: IVec3| copy[(cell - frame.min).dot(strides) as usize];
             let next = |cell: IVec3| {
                 let live = || offsets.iter().filter(|&&by| at(cell + by) == 1);
-                let alive = live().count() as u32;
-                // What a letter means is checked against Golly.
-                let ring = || live().map(|by| 1 << (3 * by.y + by.x + 4)).sum();
-                let holds = |counts: Counts, letters: Letters| {
-                    counts.contains(alive) || letters.has_any(alive) && letters.matches(ring())
+                let lives = |own: usize| match self.rule.counts() {
+                    Some(counts) => counts[own].contains(live().count() as u32),
+                    // What a letter or a MAP table means is checked against Golly.
+                    None => self.rule.is_alive_next(
+                        live().map(|by| 1 << (3 * by.y + by.x + 4)).sum::<u32>() + 16 * own as u32,
+                    ),
                 };
                 match at(cell) {
-                    0 => State::from(holds(self.rule.birth, self.rule.birth_letters)),
-                    1 if holds(self.rule.survival, self.rule.survival_letters) => 1,
-                    state => ((u16::from(state) + 1) % self.rule.states) as State,
+                    0 => State::from(lives(0)),
+                    1 if lives(1) => 1,
+                    state => ((u16::from(state) + 1) % self.rule.states()) as State,
                 }
             };
             self.states = self.places().map(next).collect();

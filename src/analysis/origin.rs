@@ -1,7 +1,5 @@
 //! When an object came to be.
 
-use glam::UVec3;
-
 use super::census::{Figure, Object};
 use super::past_reader::{PastReader, furthest_back};
 use crate::pattern::{Edges, Region};
@@ -32,7 +30,7 @@ pub async fn first_appearance(
         tries += 1.0;
         let (generation, bounds) = then(periods);
         let world = reader.visit(generation).await?;
-        let rim = UVec3::new(1, 1, world.rule().is_3d().into());
+        let rim = world.rule().range();
         let around = world.cells().read_region(&world.gpu, bounds.grown(rim)).await?;
         Ok(form.stands_in(&Figure::from_pattern(&around), bounds, rim))
     })

@@ -47,7 +47,7 @@ pub fn sweep(arguments: &SweepArguments) -> Result<(), Failure> {
     let mut table = Output::create(output)?;
     let picture = arguments.plot.as_deref().map(Output::create).transpose()?;
     let mut headless = Headless::open(&arguments.gpu)?;
-    let shape = |Subject { setup, .. }: &Subject| (setup.size, setup.edges, setup.rule.states);
+    let shape = |Subject { setup, .. }: &Subject| (setup.size, setup.edges, setup.rule.states());
     let mut shapes = worlds.chunk_by(|a, b| shape(a) == shape(b));
     shapes.try_for_each(|alike| World::check_fits(&headless.gpu.capacity, &alike[0].setup))?;
 
@@ -170,7 +170,7 @@ fn worlds(arguments: &SweepArguments) -> Result<Vec<Subject>, Failure> {
                 return Err(Failure::input("--rules all means the 2D rules, but the size is 3D"));
             }
             let rules =
-                (0..1 << 18).map(|bits| Rule::planar(Counts(bits >> 9), Counts(bits & 511)));
+                (0..1 << 18).map(|bits| Rule::life_like(Counts(bits >> 9), Counts(bits & 511)));
             worlds.extend(rules.map(|rule| Subject {
                 setup: Setup { rule, ..life.clone() },
                 has_own_size: false,

@@ -226,20 +226,20 @@ impl Plot {
 
     /// Many rules of birth and survival lie by their counts, and any others in their order.
     fn map(&self, painter: &Painter, palette: &Palette, frame: Rect, panel: usize) {
-        let is_by_counts = self.rules.len() > 32 * 32
-            && self.rules.iter().all(|(it, _)| {
-                it.rule == Rule::planar(it.rule.birth, it.rule.survival) && it.world.is_none()
-            });
+        let counts_of = |it: &RuleInWorld| {
+            let counts = it.rule.counts().filter(|_| it.world.is_none());
+            counts.filter(|&[birth, survival]| it.rule == Rule::life_like(birth, survival))
+        };
+        let is_by_counts =
+            self.rules.len() > 32 * 32 && self.rules.iter().all(|it| counts_of(&it.0).is_some());
         let across =
             if is_by_counts { 512 } else { (self.rules.len() as f32).sqrt().ceil() as usize };
         let along = |counts: Counts| (counts.0.reverse_bits() >> 23) as usize;
         let mut inks = vec![Color32::TRANSPARENT; across * across];
         for (place, (rule, mean)) in self.rules.iter().enumerate() {
-            let place = if is_by_counts {
-                along(rule.rule.birth) * across + along(rule.rule.survival)
-            } else {
-                place
-            };
+            let counts = counts_of(rule).filter(|_| is_by_counts);
+            let place =
+                counts.map_or(place, |[birth, survival]| along(birth) * across + along(survival));
             inks[place] = shade(palette, mean.of(panel));
         }
         let tile = |place: usize| {

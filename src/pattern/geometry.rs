@@ -63,7 +63,7 @@ impl Edges {
         match self {
             Self::Torus | Self::Wall => None,
             _ if rule.is_3d() => Some(message!("needs-2d")),
-            _ if rule.birth.contains(0) && rule.states > 2 => Some(message!("needs-no-b0")),
+            _ if rule.background(0).is_none() => Some(message!("needs-no-b0")),
             _ => None,
         }
     }

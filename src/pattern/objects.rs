@@ -12,7 +12,7 @@ static NAMES: LazyLock<HashMap<String, String>> = LazyLock::new(|| {
 
 /// The names of flat objects are Life's. Under its relatives, the same cells go by them too.
 pub fn name(code: &str, rule: &Rule) -> Option<&'static str> {
-    let is_akin = rule.neighbourhood == Neighbourhood::Moore && !rule.birth.contains(0);
+    let is_akin = rule.neighbourhood() == Neighbourhood::Moore && !rule.has_b0();
     NAMES.get(code).filter(|_| is_akin || code.contains('-')).map(String::as_str)
 }
 

@@ -15,7 +15,7 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use lru::LruCache;
 
-use super::family::FIRST_DECAY_BIT;
+use super::family::{Cases, FIRST_DECAY_BIT};
 use super::shrinking::shrink;
 use super::synthesis::synthesise;
 use super::{DATA_BITS, Family, Gate, Neighbourhood, Network, Rule, Wire, diagram};
@@ -49,14 +49,20 @@ impl Circuit {
 
     /// It has about three times the gates of one of its rules' own, and takes no search.
     pub fn of_family(family: Family) -> Self {
-        let (keep, rule, mut network) = (keep(family), family.blank_rule(), Network::default());
+        let (keep, rule, mut network) = (keep(family), family.representative(), Network::default());
         let [above, row, below] = [(); 3].map(|()| network.inputs(keep.outputs.len()));
         let [state, data] = [rule.planes() as usize, DATA_BITS].map(|bits| network.inputs(bits));
-        let lives = if family.has_letters {
-            Family::by_arrangement(&mut network, &[above, row, below].concat(), &data)
-        } else {
-            let total = total(&mut network, family.neighbourhood, [&above, &row, &below]);
-            family.by_total(&mut network, (&total, state[0]), &data)
+        let lives = match family.cases {
+            Cases::Totals => {
+                let total = total(&mut network, family.neighbourhood, [&above, &row, &below]);
+                family.by_total(&mut network, (&total, state[0]), &data)
+            }
+            Cases::Arrangements => {
+                Family::by_arrangement(&mut network, &[above, row, below].concat(), &data)
+            }
+            Cases::Fixed(table) => {
+                diagram::build(&mut network, &[above, row, below].concat(), |it| table.get(it))
+            }
         };
         let next = with_decay(&mut network, &state, lives, |network| {
             let lacks = |(&wanted, &bit)| network.add(Gate::AndNot(wanted, bit));
@@ -80,8 +86,9 @@ fn keep(family: Family) -> Network {
         network.sum(&[&row[..1], &row[1..2], &row[2..]], 3)
     };
     let outputs = match family.neighbourhood {
-        Neighbourhood::Moore if !family.has_letters => row_sum(&mut network),
-        Neighbourhood::Moore | Neighbourhood::Hexagonal => network.inputs(3),
+        _ if family.cases != Cases::Totals => network.inputs(3),
+        Neighbourhood::Moore => row_sum(&mut network),
+        Neighbourhood::Hexagonal => network.inputs(3),
         Neighbourhood::VonNeumann => {
             let row = network.inputs(3);
             [vec![row[1]], network.sum(&[&row[..1], &row[1..2], &row[2..]], 3)].concat()
@@ -104,8 +111,10 @@ fn combine(rule: &Rule, kept: usize) -> Network {
     let [above, row, below] = [(); 3].map(|()| network.inputs(kept));
     let state = network.inputs(rule.planes() as usize);
     let alive = state[0];
-    let lives = if !rule.is_totalistic() {
-        diagram::build(&mut network, &[above, row, below].concat(), |square| rule.lives(square))
+    let lives = if rule.counts().is_none() {
+        diagram::build(&mut network, &[above, row, below].concat(), |square| {
+            rule.is_alive_next(square)
+        })
     } else if rule.neighbourhood == Neighbourhood::Moore {
         network.splice(&by_row_sums(rule), &[above, row, below, vec![alive]].concat())
     } else {
@@ -123,7 +132,7 @@ fn combine(rule: &Rule, kept: usize) -> Network {
 
 /// Whether a B/S rule has a cell live, from the three rows' sums and the cell.
 fn by_row_sums(rule: &Rule) -> Network {
-    if (rule.birth, rule.survival) == (Rule::LIFE.birth, Rule::LIFE.survival) {
+    if rule.counts() == Rule::LIFE.counts() {
         return life();
     }
     // Each place is added apart, which saves the last adder. Totals include the cell itself.
@@ -151,7 +160,7 @@ fn by_row_sums(rule: &Rule) -> Network {
 fn by_total(rule: &Rule, total: u32, is_alive: bool) -> Option<bool> {
     let neighbours = total.checked_sub(is_alive.into());
     let neighbours = neighbours.filter(|&count| count <= rule.neighbourhood.neighbours())?;
-    Some(if is_alive { rule.survival } else { rule.birth }.contains(neighbours))
+    Some(rule.counts()?[usize::from(is_alive)].contains(neighbours))
 }
 
 /// What a far longer random walk found, and the vendors' compilers chose among: 6 instructions on
@@ -246,7 +255,7 @@ mod tests {
         let next = &circuit.combine.evaluate(&inputs)[0];
         for case in 0..512 {
             let lives = next[case / 64] >> (case % 64) & 1 == 1;
-            assert_eq!(lives, rule.lives(case as u16), "{rule} in case {case:09b}");
+            assert_eq!(lives, rule.is_alive_next(case as u16), "{rule} in case {case:09b}");
         }
         circuit.gates()
     }
@@ -255,7 +264,7 @@ mod tests {
     fn circuits_are_right_and_small() {
         assert_eq!(assert_computes(Rule::LIFE), 20);
         for (birth, survival) in [(0, 0), (511, 511), (511, 0), (0, 511), (1, 0), (0, 256)] {
-            assert_computes(Rule::planar(Counts(birth), Counts(survival)));
+            assert_computes(Rule::life_like(Counts(birth), Counts(survival)));
         }
         assert_random_rules_are_small(100);
     }
@@ -277,7 +286,7 @@ mod tests {
     fn circuits_of_the_other_families_are_right() {
         let mut rng = fastrand::Rng::with_seed(4);
         for _ in 0..200 {
-            let rule = Rule { states: 2, ..testing::random_rule_of_any_family(&mut rng) };
+            let rule = testing::random_rule_of_any_family(&mut rng).with_states(2);
             assert!(assert_computes(rule) < 300);
         }
     }
@@ -286,7 +295,7 @@ mod tests {
     #[ignore = "takes hours"]
     fn every_2d_rule_is_right() {
         for bits in 0..1 << 18 {
-            assert_computes(Rule::planar(Counts(bits & 511), Counts(bits >> 9)));
+            assert_computes(Rule::life_like(Counts(bits & 511), Counts(bits >> 9)));
         }
     }
 }

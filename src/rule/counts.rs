@@ -24,10 +24,6 @@ impl Counts {
         self.0 == 0
     }
 
-    pub fn toggled(self, count: u32) -> Self {
-        Self(self.0 ^ 1 << count)
-    }
-
     fn iter(self) -> impl Iterator<Item = u32> {
         (0..u32::BITS).filter(move |&count| self.contains(count))
     }

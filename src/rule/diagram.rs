@@ -7,8 +7,7 @@
 
 use std::collections::HashMap;
 
-use super::hensel::Square;
-use super::{Gate, Network, Wire};
+use super::{Gate, Network, Square, Wire};
 
 /// Orders in which to split on the nine cells.
 const ORDERS: [[usize; 9]; 6] = [

@@ -1,11 +1,12 @@
-//! Rules as data: one circuit runs a whole family, and is told the rule by 128 more inputs.
+//! Rules as data: one circuit runs a whole family of rules, and 128 more inputs tell it which one.
 //!
-//! A family tells so many *cases* apart: the totals of a cell and its neighbours, or else Hensel's
-//! arrangements. Bit `2 × case` of the data says whether a dead cell is born in that case, and the next
-//! whether a live one survives. The top byte is the last step of decay.
+//! A family distinguishes a number of *cases*: the totals of a cell and its neighbours, or else Hensel's
+//! arrangements. Bit `2 × case` of the data says whether a dead cell is born in that case, and the next bit
+//! whether a live one survives. The top byte is the last step of decay. A MAP rule's table is too long for
+//! the data, so it is part of its family's circuit, and that family's rules differ only in their states.
 
-use super::hensel::{self, CENTRE, Square};
-use super::{Neighbourhood, Network, Rule, Wire};
+use super::hensel;
+use super::{CENTRE, Counts, Neighbourhood, Network, Rule, Square, Transitions, TruthTable, Wire};
 
 pub const DATA_BITS: usize = 128;
 pub(super) const FIRST_DECAY_BIT: usize = DATA_BITS - 8;
@@ -13,16 +14,27 @@ pub(super) const FIRST_DECAY_BIT: usize = DATA_BITS - 8;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Family {
     pub(super) neighbourhood: Neighbourhood,
-    pub(super) has_letters: bool,
-    /// Rules that need fewer belong too.
+    pub(super) cases: Cases,
+    /// Rules that need fewer bit planes belong to the family too.
     planes: u32,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Cases {
+    Totals,
+    Arrangements,
+    Fixed(TruthTable),
+}
+
 impl Family {
-    /// The smallest that has the rule.
+    /// The smallest family that has the rule.
     pub fn of(rule: &Rule) -> Self {
-        let has_letters = !rule.is_totalistic();
-        Self { neighbourhood: rule.neighbourhood, has_letters, planes: rule.planes() }
+        let cases = match rule.transitions {
+            Transitions::Table(table) => Cases::Fixed(table),
+            _ if rule.counts().is_some() => Cases::Totals,
+            _ => Cases::Arrangements,
+        };
+        Self { neighbourhood: rule.neighbourhood, cases, planes: rule.planes() }
     }
 
     /// The smallest that has the rules of both, if they differ only in their states.
@@ -31,25 +43,29 @@ impl Family {
         (Self { planes: joined.planes, ..other } == joined).then_some(joined)
     }
 
-    /// A rule that stores its cells as the family does, and under which none lives.
-    pub fn blank_rule(self) -> Rule {
+    /// A rule that has the family's bit planes, and no symmetry that any rule of the family lacks.
+    pub fn representative(self) -> Rule {
         let states = ((1 << self.planes) / 2 + 1).min(Rule::MAX_STATES);
-        Rule::totalistic(self.neighbourhood, Default::default(), Default::default(), states)
+        let rule = Rule::totalistic(self.neighbourhood, Counts(0), Counts(0), states);
+        match self.cases {
+            Cases::Fixed(table) => Rule { transitions: Transitions::Table(table), ..rule },
+            _ => rule,
+        }
     }
 
-    /// What makes the family's circuit run one of its rules, lowest bit first.
+    /// The inputs that make the family's circuit run one of its rules, lowest bit first.
     pub fn data(self, rule: &Rule) -> [u32; 4] {
         let mut bits = u128::from(rule.states - 2) << FIRST_DECAY_BIT;
-        if self.has_letters {
-            for (case, ring) in hensel::arrangements().enumerate() {
-                let both =
-                    u128::from(rule.lives(ring)) | u128::from(rule.lives(ring | CENTRE)) << 1;
-                bits |= both << (2 * case);
-            }
-        } else {
+        if self.cases == Cases::Arrangements {
+            let squares = hensel::arrangements().flat_map(|ring| [ring, ring | CENTRE]);
+            bits |= squares
+                .zip(0..)
+                .map(|(it, bit)| u128::from(rule.is_alive_next(it)) << bit)
+                .sum::<u128>();
+        } else if let Some([birth, survival]) = rule.counts() {
             for count in 0..=self.neighbourhood.neighbours() {
-                bits |= u128::from(rule.birth.contains(count)) << (2 * count);
-                bits |= u128::from(rule.survival.contains(count)) << (2 * (count + 1) + 1);
+                bits |= u128::from(birth.contains(count)) << (2 * count);
+                bits |= u128::from(survival.contains(count)) << (2 * (count + 1) + 1);
             }
         }
         [0, 32, 64, 96].map(|skipped| (bits >> skipped) as u32)

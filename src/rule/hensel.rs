@@ -1,13 +1,11 @@
 //! Alan Hensel's notation, in which a letter after a count picks one arrangement of that many
 //! neighbours, with its rotations and reflections: `2a` is two that touch, and `2-a` any other two.
 
-use super::Counts;
+use std::fmt;
 
-/// A cell and its neighbours, row by row from the top left, lowest bit first.
-pub type Square = u16;
+use super::{CENTRE, Counts, Neighbourhood, Square};
 
-pub const CENTRE: Square = 1 << 4;
-pub const RING: Square = 0x1ff & !CENTRE;
+const RING: Square = 0x1ff & !CENTRE;
 
 /// One example of each letter, for up to four neighbours. Beyond four a letter is the complement.
 #[rustfmt::skip]
@@ -54,93 +52,132 @@ pub(super) fn arrangement_of(ring: Square) -> usize {
     arrangements().position(|it| images(it).any(|image| image == ring)).expect("they are all there")
 }
 
-/// For each count, a bit for each of its letters.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Letters([u16; 9]);
-
-impl Letters {
-    pub const NONE: Self = Self([0; 9]);
-
-    pub fn has_any(self, count: u32) -> bool {
-        self.0.get(count as usize).is_some_and(|&letters| letters != 0)
-    }
-
-    pub fn without(mut self, count: u32) -> Self {
-        if let Some(letters) = self.0.get_mut(count as usize) {
-            *letters = 0;
-        }
-        self
-    }
-
-    /// One side of a rule, with the letter at that place among a count's [`letters`] put in or taken out.
-    pub fn toggled(mut self, whole: Counts, count: u32, letter: usize) -> (Counts, Self) {
-        let (all, own) = ((1 << examples(count).len()) - 1, &mut self.0[count as usize]);
-        *own = if whole.contains(count) { all } else { *own } ^ 1 << letter;
-        match (*own == all, whole.contains(count)) {
-            (true, _) => (whole.toggled(count), self.without(count)),
-            (_, true) => (whole.toggled(count), self),
-            _ => (whole, self),
-        }
-    }
-
-    /// Whether they include the arrangement of these neighbours.
-    pub fn matches(self, ring: Square) -> bool {
-        let count = ring.count_ones();
-        let few = if count > 4 { ring ^ RING } else { ring };
-        let is_it = |&(_, example): &(char, Square)| images(example).any(|image| image == few);
-        self.has_any(count)
-            && (examples(count).iter().position(is_it))
-                .is_some_and(|letter| self.0[count as usize] >> letter & 1 == 1)
-    }
+/// The neighbours with which a cell is born, or with which it survives: one side of a rule.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Condition {
+    /// The counts at which it holds in every arrangement.
+    counts: Counts,
+    /// For each other count, one bit for each of the [`letters`] at which it holds.
+    letters: [u16; 9],
 }
 
-/// What is wrong with a spelling.
-pub(super) enum Slip {
+/// What is wrong with the spelling of a condition.
+pub(super) enum ParseError {
     Malformed,
     NoSuchLetter(u32, char),
 }
 
-/// Reads one side of a rule, such as `2-a34q`: the counts that it has whole, and those it has in
-/// part.
-pub(super) fn read(text: &str) -> Result<(Counts, Letters), Slip> {
-    let (mut whole, mut partial) = (Counts::default(), Letters::NONE);
-    let mut rest = text;
-    while let Some(digit) = rest.chars().next() {
-        let count = digit.to_digit(9).ok_or(Slip::Malformed)?;
-        let end = rest[1..].find(|c: char| c.is_ascii_digit()).map_or(rest.len(), |at| at + 1);
-        let (letters, all) = (&rest[1..end], (1u16 << examples(count).len()) - 1);
-        let mut named = 0;
-        for letter in letters.strip_prefix('-').unwrap_or(letters).to_ascii_lowercase().chars() {
-            let index = examples(count).iter().position(|example| example.0 == letter);
-            named |= 1 << index.ok_or(Slip::NoSuchLetter(count, letter))?;
-        }
-        if letters == "-" {
-            return Err(Slip::Malformed);
-        }
-        let is_negated = letters.is_empty() || letters.starts_with('-');
-        partial.0[count as usize] |= if is_negated { all & !named } else { named };
-        if partial.0[count as usize] == all || whole.contains(count) {
-            whole.0 |= 1 << count;
-            partial = partial.without(count);
-        }
-        rest = &rest[end..];
-    }
-    Ok((whole, partial))
+/// One bit for each of a count's letters.
+fn all_letters(count: u32) -> u16 {
+    (1 << examples(count).len()) - 1
 }
 
-/// The shortest spelling of one side, with letters in alphabetical order.
-pub(super) fn spell(whole: Counts, partial: Letters) -> String {
-    let item = |count: u32| {
-        let letters = |wanted: u16| {
-            let chosen = |(index, _): &(usize, _)| partial.0[count as usize] >> index & 1 == wanted;
-            String::from_iter(examples(count).iter().enumerate().filter(chosen).map(|it| it.1.0))
-        };
-        match (letters(1), letters(0)) {
-            (with, without) if without.len() + 1 < with.len() => format!("{count}-{without}"),
-            (with, _) => format!("{count}{with}"),
+impl Condition {
+    pub const fn of(counts: Counts) -> Self {
+        Self { counts, letters: [0; 9] }
+    }
+
+    /// The condition that agrees with `holds` on one example of each count, or with eight neighbours of each letter.
+    pub(super) fn fitting(neighbourhood: Neighbourhood, holds: impl Fn(Square) -> bool) -> Self {
+        let (mut condition, mut example) = (Self::of(Counts(0)), neighbourhood.ring());
+        for count in (0..=neighbourhood.neighbours()).rev() {
+            if neighbourhood == Neighbourhood::Moore && count % 8 != 0 {
+                let held =
+                    letters(count).zip(0..).map(|((_, ring), at)| u16::from(holds(ring)) << at);
+                condition = condition.with_letters(count, held.sum());
+            } else if holds(example) {
+                condition = condition.toggled(count);
+            }
+            example &= example.wrapping_sub(1);
         }
-    };
-    (0..=8).filter(|&count| whole.contains(count) || partial.has_any(count)).map(item).collect()
+        condition
+    }
+
+    /// The counts at which it holds in every arrangement.
+    pub fn counts(self) -> Counts {
+        self.counts
+    }
+
+    /// Whether it holds in only some arrangements of that many neighbours.
+    pub fn has_letters(self, count: u32) -> bool {
+        self.letters.get(count as usize).is_some_and(|&letters| letters != 0)
+    }
+
+    /// Whether it holds when the neighbours in `ring` are alive. With letters, `ring` is a [`Square`].
+    pub fn holds(self, ring: u32) -> bool {
+        let count = ring.count_ones();
+        let has_letter = |((_, example), at): ((char, Square), u32)| {
+            self.letters[count as usize] >> at & 1 == 1
+                && images(example).any(|it| u32::from(it) == ring)
+        };
+        self.counts.contains(count)
+            || self.has_letters(count) && letters(count).zip(0..).any(has_letter)
+    }
+
+    /// Adds a whole count, or removes one that it has whole.
+    pub fn toggled(mut self, count: u32) -> Self {
+        if self.has_letters(count) {
+            self.letters[count as usize] = 0;
+        }
+        Self { counts: Counts(self.counts.0 ^ 1 << count), ..self }
+    }
+
+    /// Adds or removes the letter at that index among a count's [`letters`].
+    pub fn toggled_letter(self, count: u32, letter: usize) -> Self {
+        self.with_letters(count, self.letters_of(count) ^ 1 << letter)
+    }
+
+    fn letters_of(self, count: u32) -> u16 {
+        if self.counts.contains(count) { all_letters(count) } else { self.letters[count as usize] }
+    }
+
+    fn with_letters(mut self, count: u32, letters: u16) -> Self {
+        let is_whole = letters == all_letters(count);
+        self.counts.0 = self.counts.0 & !(1 << count) | u32::from(is_whole) << count;
+        self.letters[count as usize] = if is_whole { 0 } else { letters };
+        self
+    }
+
+    /// Reads a spelling such as `2-a34q`.
+    pub(super) fn read(mut text: &str) -> Result<Self, ParseError> {
+        let mut condition = Self::of(Counts(0));
+        while let Some(digit) = text.chars().next() {
+            let count = digit.to_digit(9).ok_or(ParseError::Malformed)?;
+            let end = text[1..].find(|c: char| c.is_ascii_digit()).map_or(text.len(), |at| at + 1);
+            let (letters, mut named) = (&text[1..end], 0);
+            for letter in letters.strip_prefix('-').unwrap_or(letters).to_ascii_lowercase().chars()
+            {
+                let index = examples(count).iter().position(|example| example.0 == letter);
+                named |= 1 << index.ok_or(ParseError::NoSuchLetter(count, letter))?;
+            }
+            if letters == "-" {
+                return Err(ParseError::Malformed);
+            }
+            let is_negated = letters.is_empty() || letters.starts_with('-');
+            let added = if is_negated { all_letters(count) & !named } else { named };
+            condition = condition.with_letters(count, condition.letters_of(count) | added);
+            text = &text[end..];
+        }
+        Ok(condition)
+    }
+}
+
+/// The shortest spelling, with the letters in alphabetical order.
+impl fmt::Display for Condition {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut counts = (0..=8).filter(|&it| self.counts.contains(it) || self.has_letters(it));
+        counts.try_for_each(|count| {
+            let [without, with] = [0, 1].map(|wanted| {
+                let is_chosen =
+                    |(_, at): &(_, u32)| self.letters[count as usize] >> at & 1 == wanted;
+                String::from_iter(letters(count).zip(0..).filter(is_chosen).map(|it| it.0.0))
+            });
+            match without.len() + 1 < with.len() {
+                true => write!(f, "{count}-{without}"),
+                false => write!(f, "{count}{with}"),
+            }
+        })
+    }
 }
 
 #[cfg(test)]
@@ -150,8 +187,8 @@ mod tests {
     #[test]
     fn each_arrangement_has_exactly_one_letter() {
         for ring in (1..RING).filter(|ring| ring & CENTRE == 0) {
-            let only = |letter: usize| Letters([1 << letter; 9]);
-            assert_eq!((0..13).filter(|&letter| only(letter).matches(ring)).count(), 1, "{ring}");
+            let only = |letter: usize| Condition { counts: Counts(0), letters: [1 << letter; 9] };
+            assert_eq!((0..13).filter(|&it| only(it).holds(ring.into())).count(), 1, "{ring}");
         }
     }
 }

@@ -7,28 +7,30 @@ mod diagram;
 mod family;
 mod fusing;
 mod hensel;
+mod map;
 mod names;
+mod neighbourhood;
 mod network;
 mod notation;
 mod range;
 mod reading;
 mod shrinking;
+mod spelling;
 mod synthesis;
 #[cfg(test)]
 mod tests;
 
-use std::fmt;
-
-use crate::words::{Count, Message, message, worded_as_displayed};
+use glam::{DMat3, IVec3, UVec3};
 
 pub use aliases::ALIASES;
 pub use circuit::Circuit;
 pub use counts::Counts;
 pub use family::{DATA_BITS, Family};
-pub use hensel::{CENTRE, Letters, Square, letters};
+pub use hensel::{Condition, letters};
+use map::TruthTable;
 pub use names::{NAMED_RULES, NamedRule, nearest_name, simplify_name};
+pub use neighbourhood::{CENTRE, Neighbourhood, Square, bit_at};
 pub use network::{Gate, Network, Wire};
-pub use range::Situations;
 pub use reading::{Reading, RuleError};
 
 /// Whether cells are squares or cubes.
@@ -38,63 +40,32 @@ pub enum Dimensions {
     Three,
 }
 
-/// The cells around a cell that count as its neighbours.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Neighbourhood {
-    /// The 8 squares that touch a square.
-    Moore,
-    /// The 4 squares that share a side with a square.
-    VonNeumann,
-    /// Squares that stand for hexagons: all that touch but the north-east and south-west.
-    Hexagonal,
-    /// The 26 cubes that touch a cube.
-    Cube,
-    /// The 6 cubes that share a face with a cube.
-    Faces,
-}
-
-impl Neighbourhood {
-    pub fn neighbours(self) -> u32 {
-        match self {
-            Self::Moore => 8,
-            Self::VonNeumann => 4,
-            Self::Hexagonal | Self::Faces => 6,
-            Self::Cube => 26,
-        }
-    }
-
-    /// The cells of a square that are neighbours, in 2D.
-    pub fn ring(self) -> Square {
-        match self {
-            Self::VonNeumann => 0b010_101_010,
-            Self::Hexagonal => 0b110_101_011,
-            _ => hensel::RING,
-        }
-    }
-}
-
-/// When a cell is born, and when it survives.
+/// When a cell is born, and when it survives. Two spellings of one rule give equal values.
 ///
 /// State 0 is dead and 1 is alive. With more than two states, a cell that fails to survive passes
 /// through 2, 3, … before it is dead again; meanwhile it is nobody's neighbour and cannot be born.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub struct Rule {
-    pub neighbourhood: Neighbourhood,
-    pub birth: Counts,
-    pub survival: Counts,
-    /// The arrangements that do as well, among the counts that `birth` and `survival` lack.
-    pub birth_letters: Letters,
-    pub survival_letters: Letters,
-    pub states: u16,
+    neighbourhood: Neighbourhood,
+    transitions: Transitions,
+    states: u16,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Transitions {
+    /// The condition for birth, and the one for survival.
+    Conditions([Condition; 2]),
+    /// A MAP rule that counts and Hensel's letters cannot express.
+    Table(TruthTable),
 }
 
 impl Rule {
-    pub const LIFE: Self = Self::planar(Counts::of(&[3]), Counts::of(&[2, 3]));
+    pub const LIFE: Self = Self::life_like(Counts::of(&[3]), Counts::of(&[2, 3]));
     pub const MAX_STATES: u16 = 256;
 
-    /// A two-state rule on squares.
-    pub const fn planar(birth: Counts, survival: Counts) -> Self {
+    /// A two-state rule that counts eight neighbours.
+    pub const fn life_like(birth: Counts, survival: Counts) -> Self {
         Self::totalistic(Neighbourhood::Moore, birth, survival, 2)
     }
 
@@ -105,133 +76,140 @@ impl Rule {
         survival: Counts,
         states: u16,
     ) -> Self {
-        let (birth_letters, survival_letters) = (Letters::NONE, Letters::NONE);
-        Self { neighbourhood, birth, survival, birth_letters, survival_letters, states }
+        let transitions = Transitions::Conditions([Condition::of(birth), Condition::of(survival)]);
+        Self { neighbourhood, transitions, states }
     }
 
-    pub fn is_totalistic(&self) -> bool {
-        [self.birth_letters, self.survival_letters] == [Letters::NONE; 2]
+    /// The 2D rule with that truth table, in its simplest form.
+    fn of_table(neighbourhood: Neighbourhood, table: TruthTable, states: u16) -> Self {
+        let fitting = |centre| Condition::fitting(neighbourhood, |ring| table.get(ring | centre));
+        let transitions = Transitions::Conditions([0, CENTRE].map(fitting));
+        let simple = Self { neighbourhood, transitions, states };
+        let is_same = TruthTable::of(|square| simple.is_alive_next(square)) == table;
+        if is_same { simple } else { Self { transitions: Transitions::Table(table), ..simple } }
     }
 
-    /// Whether the centre of a 2D square of live cells is alive next, decay aside.
-    pub fn lives(&self, square: Square) -> bool {
-        let (counts, letters) = match square & hensel::CENTRE {
-            0 => (self.birth, self.birth_letters),
-            _ => (self.survival, self.survival_letters),
-        };
-        let ring = square & self.neighbourhood.ring();
-        counts.contains(ring.count_ones()) || letters.matches(ring)
+    pub fn with_states(self, states: u16) -> Self {
+        Self { states, ..self }
+    }
+
+    /// The same rule with another condition for birth (`side` 0) or for survival (1). A MAP rule stays as it is.
+    pub fn with_condition(mut self, side: usize, condition: Condition) -> Self {
+        if let Transitions::Conditions(conditions) = &mut self.transitions {
+            conditions[side] = condition;
+        }
+        self
+    }
+
+    /// The conditions for birth and for survival. A MAP rule has none.
+    pub fn conditions(&self) -> Option<[Condition; 2]> {
+        match self.transitions {
+            Transitions::Conditions(conditions) => Some(conditions),
+            Transitions::Table(_) => None,
+        }
+    }
+
+    /// The counts for birth and for survival, if the rule only counts neighbours.
+    pub fn counts(&self) -> Option<[Counts; 2]> {
+        let counts = self.conditions()?.map(Condition::counts);
+        (self.conditions() == Some(counts.map(Condition::of))).then_some(counts)
+    }
+
+    /// Whether a cell that is not decaying is alive in the next generation. In 2D, `cells` is a [`Square`]. In 3D it
+    /// has the [`CENTRE`] bit for the cell too, and any other bit for each live neighbour.
+    pub fn is_alive_next(&self, cells: impl Into<u32>) -> bool {
+        let cells = cells.into();
+        let (side, ring) =
+            (usize::from(cells as Square & CENTRE != 0), cells & self.all_neighbours());
+        match &self.transitions {
+            Transitions::Conditions(conditions) => conditions[side].holds(ring),
+            Transitions::Table(table) => table.get(cells as Square),
+        }
+    }
+
+    /// The argument of [`Self::is_alive_next`] for a dead cell whose neighbours are all alive.
+    fn all_neighbours(&self) -> u32 {
+        match self.dimensions() {
+            Dimensions::Two => self.neighbourhood.ring().into(),
+            Dimensions::Three => ((2 << self.neighbourhood.neighbours()) - 1) & !u32::from(CENTRE),
+        }
+    }
+
+    pub fn neighbourhood(&self) -> Neighbourhood {
+        self.neighbourhood
     }
 
     pub fn dimensions(&self) -> Dimensions {
-        match self.neighbourhood {
-            Neighbourhood::Cube | Neighbourhood::Faces => Dimensions::Three,
-            _ => Dimensions::Two,
-        }
+        self.neighbourhood.dimensions()
     }
 
     pub fn is_3d(&self) -> bool {
         self.dimensions() == Dimensions::Three
     }
 
-    /// Bit planes a cell needs: one for being alive, and a binary counter for decay.
+    /// How far a cell's neighbours lie from it, along each axis.
+    pub fn range(&self) -> UVec3 {
+        UVec3::new(1, 1, self.is_3d().into())
+    }
+
+    pub fn states(&self) -> u16 {
+        self.states
+    }
+
+    pub fn has_decay(&self) -> bool {
+        self.states > 2
+    }
+
+    /// The number of bit planes that a cell needs: one for being alive, and a binary counter for decay.
     pub fn planes(&self) -> u32 {
         1 + Self::decay_planes(self.states)
     }
 
-    /// The bits of that counter, for so many states.
+    /// The number of bits in the decay counter of a rule with that many states.
     pub fn decay_planes(states: u16) -> u32 {
         u16::BITS - (states - 2).leading_zeros()
     }
 
+    /// Whether a cell with no live neighbours is born, so that empty space comes to life.
+    pub fn has_b0(&self) -> bool {
+        self.is_alive_next(0u32)
+    }
+
     /// Whether empty space turns on and off on alternate generations.
     pub fn strobes(&self) -> bool {
-        self.states == 2
-            && self.birth.contains(0)
-            && !self.survival.contains(self.neighbourhood.neighbours())
+        let all_alive = self.all_neighbours() | u32::from(CENTRE);
+        !self.has_decay() && self.has_b0() && !self.is_alive_next(all_alive)
     }
 
-    pub fn name(&self) -> Option<&'static str> {
-        names::name_of(self)
-    }
-
-    /// Whether it is one of the [`NAMED_RULES`], and so a likely guess.
-    pub fn is_well_known(&self) -> bool {
-        NAMED_RULES.iter().any(|named| Some(named.name) == self.name())
-    }
-
-    /// Its name, or else its spelling.
-    pub fn title(&self) -> String {
-        self.name().map_or_else(|| self.to_string(), String::from)
-    }
-
-    /// The rule as a sentence, since the notations disagree on order.
-    pub fn in_words(&self) -> Message {
-        // The counts at which every arrangement does, and those at which only some do.
-        let parts = |counts: Counts, letters: Letters| {
-            let some = Counts((0..9).map(|count| u32::from(letters.has_any(count)) << count).sum());
-            let partly =
-                (!some.is_empty()).then(|| message!("rule-partly", counts = some.in_words()));
-            ((!counts.is_empty()).then(|| counts.in_words()), partly)
-        };
-        let born = match parts(self.birth, self.birth_letters) {
-            (None, None) => message!("rule-never-born"),
-            (Some(counts), None) | (None, Some(counts)) => message!("rule-born", counts),
-            (counts, partly) => message!("rule-born-either", counts, partly),
-        };
-        let survives = match parts(self.survival, self.survival_letters) {
-            (None, None) => message!("rule-never-survives"),
-            (Some(counts), None) | (None, Some(counts)) => message!("rule-survives", counts),
-            (counts, partly) => message!("rule-survives-either", counts, partly),
-        };
-        let neighbours = self.neighbourhood.neighbours();
-        let rule = message!("rule-in-words", neighbours, born, survives);
-        match self.states - 2 {
-            0 => rule,
-            steps => message!("rule-fades", rule, count = Count(steps.into())),
+    /// Whether the background of the unbounded plane is alive in a generation. As in Golly, a background that
+    /// would stay alive has always been so. It is `None` under B0 with decay, where Vida has no plane.
+    pub fn background(&self, generation: u64) -> Option<bool> {
+        match self.has_b0() {
+            true if self.has_decay() => None,
+            has_b0 => Some(has_b0 && (!self.strobes() || generation % 2 == 1)),
         }
     }
-}
 
-worded_as_displayed!(Rule);
+    /// The rotations and reflections under which every pattern evolves the same way.
+    pub fn symmetries(&self) -> Vec<DMat3> {
+        let mut symmetries = self.neighbourhood.symmetries();
+        symmetries.retain(|&map| self.is_symmetric_under(map));
+        symmetries
+    }
 
-/// The canonical spelling: Golly's wherever Golly has the rule.
-impl fmt::Display for Rule {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { neighbourhood, birth, survival, states, .. } = *self;
-        let faces = neighbourhood == Neighbourhood::Faces;
-        if !self.is_3d() {
-            let birth = hensel::spell(birth, self.birth_letters);
-            let survival = hensel::spell(survival, self.survival_letters);
-            let suffix = match neighbourhood {
-                Neighbourhood::VonNeumann => "V",
-                Neighbourhood::Hexagonal => "H",
-                _ => "",
-            };
-            match states {
-                2 => write!(f, "B{birth}/S{survival}{suffix}"),
-                _ => write!(f, "{survival}/{birth}/{states}{suffix}"),
+    pub fn is_symmetric_under(&self, map: DMat3) -> bool {
+        let keeps = |table: &TruthTable| {
+            let moved =
+                |offset: IVec3| (bit_at(offset), bit_at((map * offset.as_dvec3()).as_ivec3()));
+            let moves =
+                Vec::from_iter(self.neighbourhood.offsets().chain([IVec3::ZERO]).map(moved));
+            let image = |square| moves.iter().filter(|it| square & it.0 != 0).map(|it| it.1).sum();
+            (0..512).all(|square| table.get(square) == table.get(image(square)))
+        };
+        self.neighbourhood.is_symmetric_under(map)
+            && match &self.transitions {
+                Transitions::Conditions(_) => true,
+                Transitions::Table(table) => keeps(table),
             }
-        } else if states == 2 {
-            let suffix = if faces { "F" } else { "" };
-            write!(f, "3D{}/{}{suffix}", survival.list(".."), birth.list(".."))
-        } else {
-            let suffix = if faces { "N" } else { "M" };
-            write!(f, "{}/{}/{states}/{suffix}", survival.list("-"), birth.list("-"))
-        }
-    }
-}
-
-impl From<Rule> for String {
-    fn from(rule: Rule) -> Self {
-        rule.to_string()
-    }
-}
-
-impl TryFrom<String> for Rule {
-    type Error = RuleError;
-
-    fn try_from(text: String) -> Result<Self, RuleError> {
-        Self::parse(&text, Dimensions::Two)
     }
 }

@@ -1,7 +1,7 @@
 //! Reads a rule from its spelling, in any notation.
 
-use super::hensel::{self, Slip};
-use super::{Counts, Dimensions, Letters, Neighbourhood, Rule};
+use super::hensel::ParseError;
+use super::{Condition, Counts, Dimensions, Neighbourhood, Rule, Transitions, TruthTable};
 use crate::words::{Count, Message, Worded, message};
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -9,6 +9,7 @@ use crate::words::{Count, Message, Worded, message};
 pub(super) enum SpellingProblem {
     Unknown,
     Table,
+    Map,
     Letter(u32, char),
     Misspelt(&'static str),
     TooManyNeighbours { count: u32, neighbours: u32 },
@@ -22,6 +23,7 @@ impl Worded for SpellingProblem {
         match self {
             Self::Unknown => message!("rule-unknown"),
             Self::Table => message!("rule-table"),
+            Self::Map => message!("rule-map"),
             Self::Letter(count, letter) => message!("rule-letter", count, letter),
             Self::Misspelt(name) => message!("rule-misspelt", name),
             Self::TooManyNeighbours { count, neighbours } => {
@@ -43,7 +45,13 @@ pub(super) const MARGOLUS: Message = message!("family-margolus");
 pub(super) const LARGER_THAN_LIFE: Message = message!("family-range");
 
 pub(super) fn parse(text: &str, expected: Dimensions) -> Result<Rule, SpellingProblem> {
-    let text: String = text.to_ascii_uppercase().split_whitespace().collect();
+    let text: String = text.split_whitespace().collect();
+    if let Some((_, rest)) = text.split_at_checked(3).filter(|it| it.0.eq_ignore_ascii_case("MAP"))
+    {
+        let (neighbourhood, table, count) = TruthTable::read(rest).ok_or(SpellingProblem::Map)?;
+        return Ok(Rule::of_table(neighbourhood, table, count.map_or(Ok(2), states)?));
+    }
+    let text = text.to_ascii_uppercase();
     let parts: Vec<&str> = text.split('/').collect();
     if let Some(rest) = text.strip_prefix("3D") {
         return golly_3d(rest);
@@ -74,7 +82,6 @@ fn other_family(text: &str) -> Option<Message> {
         suffixes.iter().any(|suffix| text.strip_suffix(suffix).is_some_and(is_counts))
     };
     match text.split_at_checked(1)? {
-        _ if text.starts_with("MAP") && text.len() > 8 => Some(message!("family-map")),
         _ if text.ends_with("INVESTIGATOR") => Some(message!("family-investigator")),
         _ if text.contains('|') => Some(message!("family-alternating")),
         _ if text.starts_with("2PCA4") => Some(message!("family-partitioned")),
@@ -124,9 +131,8 @@ fn birth_and_survival(text: &str, expected: Dimensions) -> Result<Rule, Spelling
     if suffix.is_some() {
         return Err(SpellingProblem::Unsupported(message!("family-letters")));
     }
-    let (birth, birth_letters) = with_letters(birth)?;
-    let (survival, survival_letters) = with_letters(survival)?;
-    Ok(Rule { neighbourhood, birth, survival, birth_letters, survival_letters, states })
+    let transitions = Transitions::Conditions([with_letters(birth)?, with_letters(survival)?]);
+    Ok(Rule { neighbourhood, transitions, states })
 }
 
 /// Takes out the `V` or `H` that ends the rule, or its counts.
@@ -157,10 +163,12 @@ fn states(text: &str) -> Result<u16, SpellingProblem> {
     if is_possible { Ok(states as u16) } else { Err(SpellingProblem::States(states)) }
 }
 
-fn with_letters(text: &str) -> Result<(Counts, Letters), SpellingProblem> {
-    hensel::read(text).map_err(|slip| match slip {
-        Slip::NoSuchLetter(count, letter @ 'a'..='z') => SpellingProblem::Letter(count, letter),
-        Slip::Malformed if text.contains('9') => {
+fn with_letters(text: &str) -> Result<Condition, SpellingProblem> {
+    Condition::read(text).map_err(|error| match error {
+        ParseError::NoSuchLetter(count, letter @ 'a'..='z') => {
+            SpellingProblem::Letter(count, letter)
+        }
+        ParseError::Malformed if text.contains('9') => {
             SpellingProblem::TooManyNeighbours { count: 9, neighbours: 8 }
         }
         _ => SpellingProblem::Unknown,

@@ -1,79 +1,50 @@
-//! The least and the greatest rule under which a pattern does as it does.
+//! The least and the greatest rule under which a pattern evolves the same way.
 
-use super::hensel::{arrangement_of, letters};
-use super::{Counts, Letters, Rule, Square};
+use rustc_hash::FxHashSet;
 
-/// The situations that the cells of a pattern have been in. For dead cells and then live ones, it has a
-/// bit for each count of neighbours, or under a rule with letters for each arrangement.
-pub struct Situations {
-    rule: Rule,
-    met: [u64; 2],
-}
+use super::hensel::arrangement_of;
+use super::{CENTRE, Counts, Rule, Square, TruthTable};
 
-impl Situations {
-    /// Birth with no neighbours and survival with all decide what a pattern's background is. Under a rule
-    /// with B0 both count as met, since its cells would mean something else without them.
-    pub fn none(rule: Rule) -> Self {
-        let mut situations = Self { rule, met: [0; 2] };
-        if rule.birth.contains(0) {
-            let all = if rule.is_3d() {
-                (1 << rule.neighbourhood.neighbours()) - 1
-            } else {
-                rule.neighbourhood.ring().into()
-            };
-            situations.add(false, 0);
-            situations.add(true, all);
-        }
-        situations
-    }
-
-    /// `neighbours` has a bit for each that is alive. In 2D, they are those of a [`Square`].
-    pub fn add(&mut self, is_alive: bool, neighbours: u32) {
-        self.met[usize::from(is_alive)] |= self.bit(neighbours);
-    }
-
-    fn bit(&self, neighbours: u32) -> u64 {
-        1 << if self.rule.is_totalistic() {
-            neighbours.count_ones() as usize
-        } else {
-            arrangement_of(neighbours as Square)
-        }
-    }
-
-    /// The rule with no birth or survival but in these situations, and the one with all others too.
-    pub fn range(&self) -> [Rule; 2] {
-        let rule = self.rule;
-        [false, true].map(|otherwise| {
-            let (birth, birth_letters) =
-                self.side(self.met[0], (rule.birth, rule.birth_letters), otherwise);
-            let (survival, survival_letters) =
-                self.side(self.met[1], (rule.survival, rule.survival_letters), otherwise);
-            Rule { birth, birth_letters, survival, survival_letters, ..rule }
+impl Rule {
+    /// The rule that has only those births and survivals of this one that a pattern uses, and the rule that adds
+    /// all those that the pattern never meets. `met` has the arguments of [`Self::is_alive_next`] that occur in it.
+    pub fn least_and_greatest(&self, met: impl IntoIterator<Item = u32>) -> [Self; 2] {
+        // Under B0, the stored cells would mean something else if the background behaved differently.
+        let background = [0, self.all_neighbours() | u32::from(CENTRE)];
+        let met = met.into_iter().chain(background.into_iter().filter(|_| self.has_b0()));
+        let met = FxHashSet::from_iter(met.map(|cells| self.case_of(cells)));
+        [false, true].map(|otherwise| match self.counts() {
+            Some(counts) => {
+                let [birth, survival] = [false, true].map(|is_alive| {
+                    let holds = |count: &u32| match met.contains(&(is_alive, *count)) {
+                        true => counts[usize::from(is_alive)].contains(*count),
+                        false => otherwise,
+                    };
+                    Counts(
+                        (0..=self.neighbourhood.neighbours()).filter(holds).map(|it| 1 << it).sum(),
+                    )
+                });
+                Self::totalistic(self.neighbourhood, birth, survival, self.states)
+            }
+            None => {
+                let is_met = |square: Square| met.contains(&self.case_of(square.into()));
+                let table =
+                    TruthTable::of(
+                        |it| if is_met(it) { self.is_alive_next(it) } else { otherwise },
+                    );
+                Self::of_table(self.neighbourhood, table, self.states)
+            }
         })
     }
 
-    fn side(
-        &self,
-        met: u64,
-        (mut whole, mut partial): (Counts, Letters),
-        otherwise: bool,
-    ) -> (Counts, Letters) {
-        for count in 0..=self.rule.neighbourhood.neighbours() {
-            if self.rule.is_totalistic() || count % 8 == 0 {
-                let example = if count == 8 { self.rule.neighbourhood.ring().into() } else { 0 };
-                let bit = if self.rule.is_totalistic() { 1 << count } else { self.bit(example) };
-                if met & bit == 0 && whole.contains(count) != otherwise {
-                    whole = whole.toggled(count);
-                }
-                continue;
-            }
-            for (letter, (_, ring)) in letters(count).enumerate() {
-                let holds = whole.contains(count) || partial.matches(ring);
-                if met & self.bit(ring.into()) == 0 && holds != otherwise {
-                    (whole, partial) = partial.toggled(whole, count, letter);
-                }
-            }
-        }
-        (whole, partial)
+    /// Whether the cell is alive, and as much about its neighbours as this rule's notation can tell apart.
+    fn case_of(&self, cells: u32) -> (bool, u32) {
+        let ring = cells & self.all_neighbours();
+        let case = match (self.counts(), self.conditions()) {
+            (Some(_), _) => ring.count_ones(),
+            (_, Some(_)) => arrangement_of(ring as Square) as u32,
+            _ => ring,
+        };
+        (cells as Square & CENTRE != 0, case)
     }
 }

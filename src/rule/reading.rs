@@ -59,8 +59,11 @@ impl Rule {
 
 /// The rule under `LifeHistory` or `B36/S23Super`.
 fn marked(text: &str) -> Option<Rule> {
-    let text = text.to_ascii_lowercase();
-    let base = text.strip_suffix("history").or(text.strip_suffix("super"))?;
+    let without = |suffix: &str| {
+        let (base, end) = text.split_at_checked(text.len().checked_sub(suffix.len())?)?;
+        end.eq_ignore_ascii_case(suffix).then_some(base)
+    };
+    let base = without("history").or(without("super"))?;
     unmarked(base, Dimensions::Two).ok().filter(|rule| rule.states == 2 && !rule.is_3d())
 }
 
@@ -90,4 +93,12 @@ fn hint_of_3d(text: &str, rule: Rule) -> Option<Message> {
     }
     let solid = notation::parse(text, Dimensions::Three).ok().filter(Rule::is_3d)?;
     Some(message!("rule-may-be-3d", text, rule, solid))
+}
+
+impl TryFrom<String> for Rule {
+    type Error = RuleError;
+
+    fn try_from(text: String) -> Result<Self, RuleError> {
+        Self::parse(&text, Dimensions::Two)
+    }
 }

@@ -6,7 +6,7 @@ use crate::rule::{Neighbourhood, simplify_name};
 /// The keys that say what went without saying in version 1, where `scene` shows that it matters.
 pub fn keys_of_version_1(Scene { setup, look, .. }: &Scene) -> Slide {
     let staging = Staging::of(setup);
-    let is_hexagonal = setup.rule.neighbourhood == Neighbourhood::Hexagonal;
+    let is_hexagonal = setup.rule.neighbourhood() == Neighbourhood::Hexagonal;
     Slide {
         colouring: Some(Colouring::Cells),
         shape: (is_hexagonal || staging.shape != CellShape::Auto).then_some(CellShape::Square),

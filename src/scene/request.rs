@@ -74,7 +74,7 @@ impl Worded for RequestError {
                 needs = SizeText(world.max(*pattern))
             ),
             Self::States { state, rule } => {
-                message!("pattern-states", state, rule, states = rule.states)
+                message!("pattern-states", state, rule, states = rule.states())
             }
             Self::Pattern(error) => error.message(),
             Self::Key(_, problem) => problem.clone(),
@@ -213,12 +213,12 @@ fn settle_file(
 ) -> Result<(Setup, Vec<Message>), RequestError> {
     let mut notices = std::mem::take(&mut file.notices);
     let state = file.pattern.top_state();
-    if u16::from(state) >= rule.states {
+    if u16::from(state) >= rule.states() {
         return Err(RequestError::States { state, rule });
     }
     let is_unbounded = size.is_none() && Edges::Grow.need_unmet_by(&rule).is_none();
     let edges = edges.unwrap_or(if is_unbounded { Edges::Grow } else { Edges::Torus });
-    if rule.birth.contains(0) && !rule.is_3d() && !edges.is_planar() {
+    if rule.has_b0() && !rule.is_3d() && !edges.is_planar() {
         notices.push(message!("b0-literal"));
     }
     let size = size.unwrap_or_else(|| match file.pattern.bounds() {
@@ -243,7 +243,7 @@ fn settle_file(
     if let Some(bounds) = bounds.filter(|&bounds| !Region::centred(size).contains(bounds)) {
         file.pattern = file.pattern.centred();
         if bounds.size.cmpgt(size).any() {
-            let room = bounds.size + UVec3::new(32, 32, if rule.is_3d() { 32 } else { 0 });
+            let room = bounds.size + 32 * rule.range();
             let room = room.min(UVec3::splat(max_side(rule.dimensions())));
             let enlarged = Box::new(setup(size.max(room), file));
             return Err(RequestError::DoesNotFit { pattern: bounds.size, world: size, enlarged });

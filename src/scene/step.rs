@@ -316,7 +316,7 @@ impl Slide {
             Edges::Torus => cells.size.cmple(board.size).all(),
             Edges::Wall | Edges::Open => board.contains(cells),
         };
-        if u16::from(state) >= rule.states {
+        if u16::from(state) >= rule.states() {
             Err(refusal(RequestError::States { state, rule: *rule }.message()))
         } else if pattern.bounds().is_none_or(fits) {
             Ok(pattern)

@@ -44,8 +44,8 @@ impl Timeline {
     ) -> Result<(), WorldError> {
         let (world, gpu, rule, edges) =
             (&self.world, self.world.gpu.clone(), kernel.rule, kernel.edges);
-        let is_alike =
-            (rule.states, size, edges) == (world.rule().states, world.board().size, world.edges());
+        let is_alike = (rule.states(), size, edges)
+            == (world.rule().states(), world.board().size, world.edges());
         let change = if is_alike && edges.need_unmet_by(&rule).is_none() {
             Change::Rule(kernel.clone())
         } else {

@@ -151,7 +151,7 @@ impl Timeline {
         let is_same_board = (size, edges) == (self.past.setup.size, self.past.setup.edges);
         let fits = |seeded| is_same_board || edges == Edges::Grow || world.board().contains(seeded);
         let suits = current.soup().is_some()
-            || rule.states >= self.past.setup.rule.states && current.seeded().is_none_or(fits);
+            || rule.states() >= self.past.setup.rule.states() && current.seeded().is_none_or(fits);
         let mut fresh =
             Self::new(&world.gpu, if suits { current } else { self.past.setup.clone() }).await?;
         let drawn =

@@ -28,7 +28,7 @@ impl Coloured {
         let died = Swatch(palette.trail, message!("legend-died"));
         let mut entries = match self.colouring {
             _ if self.has_butterfly => vec![Swatch(palette.difference, message!("legend-differs"))],
-            Colouring::Cells | Colouring::State if rule.states > 2 => {
+            Colouring::Cells | Colouring::State if rule.has_decay() => {
                 vec![scale(
                     &|decay| palette.state(decay),
                     [message!("legend-alive"), message!("legend-fading")],
@@ -80,7 +80,7 @@ impl Coloured {
             }
         };
         let has_trails = match self.colouring {
-            Colouring::Cells => look.trails && rule.states == 2,
+            Colouring::Cells => look.trails && rule.states() == 2,
             other => other == Colouring::Age && !matches!(look.view, View::Stack | View::Life3d),
         };
         entries.extend((has_trails && !self.has_butterfly).then_some(died));

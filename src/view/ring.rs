@@ -29,7 +29,7 @@ impl Ring {
     pub fn present(size: UVec2, timeline: &Timeline) -> Self {
         let strobes = timeline.world().kernel().strobes();
         let inverted = u32::from(strobes) << u32::from(!is_inverted(timeline));
-        let last_step = (timeline.world().rule().states - 2).into();
+        let last_step = (timeline.world().rule().states() - 2).into();
         Self { size, words: Block::words(size.x), inverted, last_step, ..Self::default() }
     }
 

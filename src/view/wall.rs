@@ -122,7 +122,7 @@ impl Tiles {
         (0..count).for_each(|place| _ = parcels.add(place, board, planes));
         let tile = |&(rule, number): &(Rule, usize)| Tile {
             number: number as u32,
-            last_step: (rule.states - 2).into(),
+            last_step: (rule.states() - 2).into(),
             strobes: rule.strobes().into(),
         };
         let list = Vec::from_iter(rules.iter().map(tile));

@@ -25,11 +25,12 @@ impl Baseline {
         let rule = world.rule();
         let cells = world.bounds().size;
         let (shader, size) = if rule.is_3d() {
+            let [birth, survival] = rule.counts().expect("every 3D rule is totalistic");
             let shader = Shader::new("cell baseline", wgsl!("bench/cell"), &[])
                 .with_constant("SIDE", cells.x)
                 .with_constant("CELLS", 27u32)
-                .with_constant("BIRTH", rule.birth.0)
-                .with_constant("SURVIVAL", rule.survival.0);
+                .with_constant("BIRTH", birth.0)
+                .with_constant("SURVIVAL", survival.0);
             (shader, cells)
         } else {
             let shader = Shader::new("word baseline", wgsl!("bench/word"), &[])

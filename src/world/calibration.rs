@@ -114,7 +114,7 @@ mod tests {
         for shape in classes.into_iter().flat_map(Shape::candidates) {
             assert!(is_right(&gpu(), &kernel(Rule::LIFE, shape)).block().unwrap(), "{shape}");
         }
-        let impostor = Rule { survival: crate::rule::Counts(0b1_0000_1100), ..Rule::LIFE };
+        let impostor = Rule::parse("B3/S238", crate::rule::Dimensions::Two).unwrap();
         assert!(!is_right(&gpu(), &kernel(impostor, Shape::INTEGRATED)).block().unwrap());
     }
 

@@ -54,7 +54,7 @@ impl World {
     pub fn convert(&mut self, work: &mut Work, conversion: &Conversion) -> Result<(), WorldError> {
         let Conversion { kernel, board, occupied } = conversion.clone();
         let planes =
-            if kernel.rule.states == self.rule().states { kernel.rule.planes() } else { 1 };
+            if kernel.rule.states() == self.rule().states() { kernel.rule.planes() } else { 1 };
         let bounds = plan(&self.gpu.capacity, (&kernel.rule, kernel.edges), board, occupied)?;
         self.drop_spare();
         let mut world = Self::empty(&self.gpu, kernel, bounds, board)?;

@@ -2,14 +2,14 @@
 
 use std::sync::{Arc, OnceLock};
 
-use glam::{IVec2, UVec3, Vec3Swizzles};
+use glam::{DMat3, DVec3, IVec2, UVec3, Vec3Swizzles};
 
 use super::circuit_code::circuit_code;
 use super::layout::{Band, Layout, MAX_DEPTH, TEXEL_CELLS, TILE_HEIGHT};
 use super::stand_in::StandIn;
 use crate::gpu::{Gpu, Shader, Shape, StructLayout, shared_struct, wgsl};
 use crate::pattern::{Edges, Region};
-use crate::rule::{Circuit, Family, Neighbourhood, Rule};
+use crate::rule::{Circuit, Family, Rule};
 
 /// Checkpoints, samples and wipes are a multiple of each of these apart, and ash repeats after any
 /// but the last.
@@ -105,7 +105,7 @@ impl Kernel {
     pub(super) fn for_batch(rules: Rules, edges: Edges, width: u32, shape: Shape) -> Self {
         let (rule, circuit) = match rules {
             Rules::One(rule) => (rule, Circuit::compile(&rule)),
-            Rules::Any(family) => (family.blank_rule(), Circuit::of_family(family).into()),
+            Rules::Any(family) => (family.representative(), Circuit::of_family(family).into()),
         };
         let mut kernel = Self::with_circuit((rule, circuit), edges, width, shape);
         kernel.passes.retain(|(depth, _)| *depth != 3);
@@ -134,7 +134,7 @@ impl Kernel {
 
     /// Whether a cell is stored as its difference from a background that the rule brings to life.
     fn is_relative(&self) -> bool {
-        self.edges.is_planar() && self.rule.birth.contains(0)
+        self.edges.is_planar() && self.rule.has_b0()
     }
 
     /// Whether stored cells that were all dead are all alive on every other generation.
@@ -142,15 +142,14 @@ impl Kernel {
         self.rule.strobes() && !self.is_relative()
     }
 
-    /// Whether relative cells are stored against a live background. Golly's convention is that one
-    /// which would stay alive has always been so.
+    /// Whether cells are stored as their difference from a live background in that generation.
     pub fn is_background_alive(&self, generation: u64) -> bool {
-        self.is_relative() && (!self.rule.strobes() || generation % 2 == 1)
+        self.edges.is_planar() && self.rule.background(generation) == Some(true)
     }
 
     /// Whether stored cells that are all dead stay so.
     pub(super) fn keeps_emptiness(&self) -> bool {
-        !self.rule.birth.contains(0) || self.is_relative()
+        !self.rule.has_b0() || self.is_relative()
     }
 
     /// Of its passes in strips.
@@ -369,8 +368,8 @@ impl Kernel {
 
     /// With so many words in a row, the halo included.
     fn flat_shader(&self, shader: Shader, words: u32) -> Shader {
-        let mirrors =
-            self.rule.neighbourhood != Neighbourhood::Hexagonal && self.rule.is_totalistic();
+        let mirror = DMat3::from_diagonal(DVec3::new(-1.0, 1.0, 1.0));
+        let mirrors = self.rule.counts().is_some() && self.rule.is_symmetric_under(mirror);
         self.with_rule(shader, "u32")
             .with_constant("WORDS", words)
             .with_constant("MIRRORS", mirrors)

@@ -101,7 +101,7 @@ impl Layout {
 
     /// For the same kind of cells in a 2D world of another size.
     pub fn resized(&self, size: UVec3, capacity: &Capacity) -> Result<Self, WorldError> {
-        let with_these_planes = Rule { states: (1 << self.planes()) / 2 + 1, ..Rule::LIFE };
+        let with_these_planes = Rule::LIFE.with_states((1 << self.planes()) / 2 + 1);
         Self::plan(size, &with_these_planes, self.edges, capacity)
     }
 

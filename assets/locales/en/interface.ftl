@@ -223,6 +223,7 @@ fate-crowded = Dies of crowding
 ## Rules, patterns and objects in words
 
 rule-in-words = Counting { $neighbours } neighbours, a cell { $born } and { $survives }.
+rule-map-in-words = A table gives the next state for each arrangement of a cell and its { $neighbours } neighbours. Symmetries: { $symmetries }.
 rule-fades =
     { $count ->
         [one] { $rule } It takes 1 generation to fade.

@@ -223,6 +223,7 @@ fate-crowded = Muere por exceso
 ## Rules, patterns and objects in words
 
 rule-in-words = Contando { $neighbours } vecinas, una célula { $born } y { $survives }.
+rule-map-in-words = Una tabla da el estado siguiente para cada disposición de una célula y sus { $neighbours } vecinas. Simetrías: { $symmetries }.
 rule-fades =
     { $count ->
         [one] { $rule } Tarda 1 generación en apagarse.

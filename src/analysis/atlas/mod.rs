@@ -7,7 +7,7 @@ pub use worlds::{Group, SmallWorlds};
 use fastrand::Rng;
 
 use crate::gpu::Gpu;
-use crate::rule::{ALIASES, Counts, Dimensions, NAMED_RULES, Neighbourhood, Rule};
+use crate::rule::{ALIASES, Condition, Counts, Dimensions, NAMED_RULES, Neighbourhood, Rule};
 use crate::world::WorldError;
 
 /// Rules on a page. A 3D rule's neighbours are a few more, and stay together.
@@ -34,7 +34,7 @@ pub enum Kind {
 
 impl Kind {
     pub fn of(rule: &Rule) -> Self {
-        match rule.states {
+        match rule.states() {
             _ if rule.is_3d() => Self::Solid,
             2 => Self::TwoStates,
             _ => Self::Generations,
@@ -109,26 +109,15 @@ impl Page {
 
 /// The rule itself comes first.
 fn neighbours(rule: Rule) -> Vec<Rule> {
-    let counts = 0..=rule.neighbourhood.neighbours();
-    let births = counts.clone().map(|count| Rule {
-        birth: rule.birth.toggled(count),
-        birth_letters: rule.birth_letters.without(count),
-        ..rule
-    });
-    let survivals = counts.map(|count| Rule {
-        survival: rule.survival.toggled(count),
-        survival_letters: rule.survival_letters.without(count),
-        ..rule
-    });
-    let states = [rule.states - 1, rule.states + 1]
+    let toggled = |(side, condition): (usize, Condition)| {
+        let counts = 0..=rule.neighbourhood().neighbours();
+        counts.map(move |count| rule.with_condition(side, condition.toggled(count)))
+    };
+    let by_counts = rule.conditions().into_iter().flatten().enumerate().flat_map(toggled);
+    let states = [rule.states() - 1, rule.states() + 1]
         .into_iter()
         .filter(|it| (2..=Rule::MAX_STATES).contains(it));
-    [rule]
-        .into_iter()
-        .chain(births)
-        .chain(survivals)
-        .chain(states.map(|states| Rule { states, ..rule }))
-        .collect()
+    [rule].into_iter().chain(by_counts).chain(states.map(|it| rule.with_states(it))).collect()
 }
 
 /// None has births with no neighbours, which would flash, or among eight with one, which always explodes.
@@ -139,18 +128,18 @@ fn random_like(rule: Rule, is_to_be_lively: bool, rng: &mut Rng) -> Rule {
         rng.u16(3 - u16::from(rule.is_3d())..=10)
     };
     // Of 26 counts, the low ones decide what becomes of a small soup.
-    let chance = if rule.neighbourhood == Neighbourhood::Cube { 0.2 } else { 0.35 };
+    let chance = if rule.neighbourhood() == Neighbourhood::Cube { 0.2 } else { 0.35 };
     let mut counts = |least: u32| {
-        let chosen = (least..=rule.neighbourhood.neighbours()).filter(|_| rng.f64() < chance);
+        let chosen = (least..=rule.neighbourhood().neighbours()).filter(|_| rng.f64() < chance);
         Counts(chosen.map(|count| 1 << count).sum())
     };
-    let is_moore = rule.neighbourhood == Neighbourhood::Moore;
+    let is_moore = rule.neighbourhood() == Neighbourhood::Moore;
     let mut birth = counts(1 + u32::from(is_moore));
     // With two states, births with 2 nearly always boil, and with neither 2 nor 3 nothing can spread.
     if is_to_be_lively && is_moore && states == 2 {
         birth = Counts(birth.0 & !(1 << 2) | 1 << 3);
     }
-    Rule::totalistic(rule.neighbourhood, birth, counts(0), states)
+    Rule::totalistic(rule.neighbourhood(), birth, counts(0), states)
 }
 
 #[cfg(test)]

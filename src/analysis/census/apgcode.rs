@@ -1,13 +1,14 @@
 //! Gives an object the code by which Catagolue knows it. `pattern/format/apgcode.rs` describes those.
 //!
-//! Of all phases and orientations, the shortest spelling counts, and then the first in ASCII order.
+//! The object is spelled in every phase, and under each symmetry of its rule. The shortest spelling wins, and
+//! among those the first in ASCII order.
 
-use glam::{IVec3, Vec3Swizzles};
+use glam::{DMat3, IVec3};
 
 use super::figure::Figure;
 use super::stepper::{Cycle, Stepper};
 use crate::pattern::format::layers_of;
-use crate::rule::{Neighbourhood, Rule};
+use crate::rule::Rule;
 
 /// Beyond these, python-lifelib calls an object oversized.
 const LARGEST_AREA: u64 = 40_000;
@@ -26,14 +27,14 @@ pub fn code(stepper: &Stepper, cycle: &Cycle, is_spelled: bool) -> String {
         phases.filter(|&(age, phase)| is_spelled && stepper.is_plain_phase(age) && fits(phase));
     let mut phases = Vec::from_iter(phases.map(|(_, phase)| (phase.population() as usize, phase)));
     phases.sort_by_key(|it| it.0);
-    let mut best: Option<String> = None;
+    let (mut best, symmetries) = (None::<String>, stepper.rule.symmetries());
     for (population, phase) in phases {
         // A letter spells at most five cells, so most phases of a long period need not be spelled.
         if population > 5 * best.as_ref().map_or(LONGEST_SPELLING, String::len) {
             break;
         }
-        let spellings =
-            orientations(phase, &stepper.rule).into_iter().map(|it| spell(&it, &stepper.rule));
+        let oriented = |map: &DMat3| phase.mapped(|cell| (map * cell.as_dvec3()).as_ivec3());
+        let spellings = symmetries.iter().map(|map| spell(&oriented(map), &stepper.rule));
         let spellings = spellings.filter(|it| it.len() <= LONGEST_SPELLING).chain(best);
         best = spellings.min_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
     }
@@ -55,23 +56,6 @@ pub fn code_of_growth(populations: &[u64], period: usize) -> String {
     let [sum, squares, cubes] =
         [1, 2, 3].map(|power| (0..period).map(|at| gain(at, beat).pow(power)).sum::<i128>());
     format!("yl{period}_{beat}_{sum}_{:x}", md5::compute(format!("{squares}#{cubes}")))
-}
-
-fn orientations(figure: &Figure, rule: &Rule) -> Vec<Figure> {
-    let is_hexagonal = rule.neighbourhood == Neighbourhood::Hexagonal;
-    // In 3D, each of the six sides of a cube is put on top.
-    let tips: [fn(IVec3) -> IVec3; 6] =
-        [|it| it, |it| it.yzx(), |it| it.zxy(), |it| -it, |it| -it.yzx(), |it| -it.zxy()];
-    let mut found = Vec::new();
-    for tip in &tips[..if rule.is_3d() { 6 } else { 1 }] {
-        let mut turned = figure.mapped(tip);
-        for _ in 0..if is_hexagonal { 6 } else { 4 } {
-            turned =
-                turned.mapped(|it| IVec3::new(i32::from(is_hexagonal) * it.x - it.y, it.x, it.z));
-            found.extend([turned.mapped(|it| it.yxz()), turned.clone()]);
-        }
-    }
-    found
 }
 
 fn spell(figure: &Figure, rule: &Rule) -> String {

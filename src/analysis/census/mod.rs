@@ -53,7 +53,7 @@ impl Worded for Unsuitable {
 }
 
 pub fn suits(rule: &Rule) -> Result<(), Unsuitable> {
-    if rule.birth.contains(0) && rule.states > 2 { Err(Unsuitable(*rule)) } else { Ok(()) }
+    if rule.background(0).is_none() { Err(Unsuitable(*rule)) } else { Ok(()) }
 }
 
 /// Whether it has only the letters that a code can have.
@@ -270,7 +270,7 @@ impl WorldFacts {
     pub(super) fn figure(&self, cells: &Pattern) -> (Figure, Stepper) {
         let (Self { rule, edges, board, mut is_background_alive, .. }, mut figure) =
             (*self, Figure::from_pattern(cells));
-        if rule.birth.contains(0) && !edges.is_planar() {
+        if rule.has_b0() && !edges.is_planar() {
             is_background_alive = !rule.strobes() || 2 * cells.population() > board.volume();
             figure = if is_background_alive { figure.reframed(board).inverted() } else { figure };
         }

@@ -48,7 +48,7 @@ impl Stepper {
 
     /// So many cells along each axis that the rule has.
     pub fn margin(&self, cells: u32) -> UVec3 {
-        UVec3::new(cells, cells, if self.rule.is_3d() { cells } else { 0 })
+        self.rule.range() * cells
     }
 
     /// What has spread by more than this is taken never to come back.

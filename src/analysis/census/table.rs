@@ -53,7 +53,7 @@ pub struct Table {
 
 impl Table {
     pub fn new(rule: Rule) -> Self {
-        let is_background_alive = rule.birth.contains(0) && !rule.strobes();
+        let is_background_alive = rule.background(0) == Some(true);
         Self { stepper: Stepper::new(rule, is_background_alive), known: FxHashMap::default() }
     }
 

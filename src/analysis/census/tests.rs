@@ -188,7 +188,8 @@ fn no_cell_of_a_burning_soup_is_dropped_or_counted_twice() {
             left.take(board.wrap(cell.min));
         }
         assert!(
-            left.population() == 0 && found.kinds.len() > if rule(text).states > 2 { 0 } else { 4 },
+            left.population() == 0
+                && found.kinds.len() > if rule(text).has_decay() { 0 } else { 4 },
             "{text}"
         );
     }
@@ -198,11 +199,12 @@ fn no_cell_of_a_burning_soup_is_dropped_or_counted_twice() {
 fn the_stepper_agrees_with_the_reference() {
     let mut rng = Rng::with_seed(2);
     for case in 0..60 {
-        let mut rule = match case % 3 {
+        let rule = match case % 3 {
             0 => rule(["4555", "5766", "4/4/5/M", "1-2/1,3/5/N"][rng.usize(..4)]),
-            _ => testing::random_rule_of_any_family(&mut rng),
+            _ => std::iter::repeat_with(|| testing::random_rule_of_any_family(&mut rng))
+                .find(|it| !it.has_b0())
+                .unwrap(),
         };
-        rule.birth.0 &= !1;
         let size = UVec3::new(
             rng.u32(1..140),
             rng.u32(1..9),

@@ -31,7 +31,7 @@ impl Soups {
 
     /// Why they cannot be hunted, if they cannot.
     pub fn check(&self) -> Result<(), Message> {
-        if self.rule.is_3d() || self.rule.states > 2 {
+        if self.rule.is_3d() || self.rule.has_decay() {
             return Err(message!("hunt-unsuited", rule = self.rule.title()));
         }
         match self.patch {

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use crate::analysis::census::{Figure, Stepper, Surroundings};
 use crate::pattern::{Region, State};
 use crate::platform::Yielder;
-use crate::rule::{Neighbourhood, Rule, Situations};
+use crate::rule::{CENTRE, Rule, bit_at};
 
 /// With more words than this in all its phases, they are not kept.
 const MOST_KEPT: usize = 1 << 23;
@@ -83,12 +83,13 @@ pub fn rule_range(stepper: &Stepper, phases: &[Figure]) -> [Rule; 2] {
     let around = Vec::from_iter(
         Region::cell(IVec3::ZERO).grown(stepper.margin(1)).pieces(UVec3::ONE).map(|it| it.min),
     );
-    let is_neighbour = |&(bit, way): &(u32, IVec3)| match rule.neighbourhood {
-        Neighbourhood::Cube => way != IVec3::ZERO,
-        Neighbourhood::Faces => way.length_squared() == 1,
-        flat => flat.ring() >> bit & 1 == 1,
+    // In 3D, the bit of `Rule::is_alive_next` that stands for the cell is skipped.
+    let bit = |(at, offset): (usize, IVec3)| match rule.is_3d() {
+        true => (1 << (at + usize::from(1 << at >= u32::from(CENTRE))), offset),
+        false => (u32::from(bit_at(offset)), offset),
     };
-    let neighbours = Vec::from_iter((0..).zip(around.iter().copied()).filter(is_neighbour));
+    let neighbours = rule.neighbourhood().offsets().enumerate().map(bit);
+    let cells = Vec::from_iter(neighbours.chain([(CENTRE.into(), IVec3::ZERO)]));
     let mut met = FxHashSet::default();
     for (age, phase) in phases.iter().enumerate() {
         let state = |cell| phase.state(cell) ^ State::from(stepper.is_background_alive(age));
@@ -98,12 +99,10 @@ pub fn rule_range(stepper: &Stepper, phases: &[Figure]) -> [Rule; 2] {
         let background = phase.frame.min - 2;
         // The rule has no say over a cell that decays.
         for cell in near.into_iter().chain([background]).filter(|&cell| state(cell) < 2) {
-            let live =
-                neighbours.iter().map(|&(bit, way)| u32::from(state(cell + way) == 1) << bit);
-            met.insert((state(cell) == 1, live.sum()));
+            met.insert(
+                cells.iter().filter(|it| state(cell + it.1) == 1).map(|it| it.0).sum::<u32>(),
+            );
         }
     }
-    let mut situations = Situations::none(rule);
-    met.into_iter().for_each(|(is_alive, neighbours)| situations.add(is_alive, neighbours));
-    situations.range()
+    rule.least_and_greatest(met)
 }

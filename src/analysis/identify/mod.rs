@@ -151,7 +151,7 @@ pub fn alone(pattern: Pattern, rule: Rule, generation: u64) -> Option<Setup> {
 /// The same for the cells in a box of a world.
 pub async fn part_alone(world: &World, part: Region) -> Result<Option<Setup>, WorldError> {
     let (rule, cells) = (world.rule(), world.cells().read_region(&world.gpu, part).await?);
-    if !rule.birth.contains(0) || census::suits(&rule).is_err() {
+    if !rule.has_b0() || census::suits(&rule).is_err() {
         return Ok(alone(cells, rule, world.generation()));
     }
     // On the plane, a background that flashes is alive in odd generations.

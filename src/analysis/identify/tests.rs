@@ -71,12 +71,12 @@ fn it_behaves_the_same_at_both_ends_of_its_range_and_not_beyond() {
         };
         let ([least, most], own) = (identity.rules.unwrap(), history(identity.rule));
         assert!(history(least) == own && history(most) == own, "{id}");
-        for count in 0..=8 {
-            let (birth, survival) = (least.birth.toggled(count), least.survival.toggled(count));
-            let is_free = least.birth.contains(count) != most.birth.contains(count);
-            assert_eq!(history(Rule { birth, ..least }) == own, is_free, "{id}, B{count}");
-            let is_free = least.survival.contains(count) != most.survival.contains(count);
-            assert_eq!(history(Rule { survival, ..least }) == own, is_free, "{id}, S{count}");
+        let [fewest, most] = [least, most].map(|it| it.conditions().unwrap());
+        for (side, count) in (0..2).flat_map(|side| (0..=8).map(move |count| (side, count))) {
+            let is_free =
+                fewest[side].counts().contains(count) != most[side].counts().contains(count);
+            let other = least.with_condition(side, fewest[side].toggled(count));
+            assert_eq!(history(other) == own, is_free, "{id}, {other}");
         }
     }
 }

@@ -4,7 +4,7 @@ use egui::{Rect, Role, Ui, Vec2, WidgetInfo, vec2};
 
 use super::theme::Theme;
 use super::widgets::pressable;
-use crate::rule::{self, CENTRE, Counts, Letters, Square};
+use crate::rule::{self, CENTRE, Condition, Square};
 use crate::words::{Message, message};
 
 /// Four neighbours have the most letters.
@@ -16,8 +16,8 @@ pub fn show(
     ui: &mut Ui,
     theme: Theme,
     (label, is_survival): (Message, bool),
-    (counts, letters): (Counts, Letters),
-) -> Option<(Counts, Letters)> {
+    condition: Condition,
+) -> Option<Condition> {
     let mut toggled = None;
     let side = theme.target(((ui.available_width() + GAP) / MOST as f32 - GAP).floor());
     ui.scope(|ui| {
@@ -26,7 +26,7 @@ pub fn show(
         for count in 1..8 {
             ui.horizontal_wrapped(|ui| {
                 for (place, (letter, ring)) in rule::letters(count).enumerate() {
-                    let is_lit = counts.contains(count) || letters.matches(ring);
+                    let is_lit = condition.holds(ring.into());
                     let name = theme.say(message!(
                         "toggle-count",
                         label,
@@ -44,7 +44,7 @@ pub fn show(
                         [is_lit, response.hovered()],
                     );
                     if response.on_hover_text(name).clicked() {
-                        toggled = Some(letters.toggled(counts, count, place));
+                        toggled = Some(condition.toggled_letter(count, place));
                     }
                 }
             });

@@ -6,7 +6,7 @@ use super::theme::Theme;
 use super::widgets::{Field, GAP, buttons, chip, row};
 use super::{Controls, letters, presets};
 use crate::player::{AtlasCommand, WorldCommand};
-use crate::rule::{Counts, Letters, NAMED_RULES, Neighbourhood, Reading, Rule};
+use crate::rule::{Condition, NAMED_RULES, Neighbourhood, Reading, Rule};
 use crate::words::{Expected, Message, Worded, message};
 
 const TOGGLES_IN_A_ROW: usize = 9;
@@ -51,9 +51,10 @@ impl RuleEditor {
             ui.label(RichText::new(theme.say(notice)).small().color(theme.warning));
         }
 
-        let has_letters = rule.neighbourhood == Neighbourhood::Moore;
+        let has_letters =
+            rule.neighbourhood() == Neighbourhood::Moore && rule.conditions().is_some();
         let states = row(ui, theme, message!("count-of-states"), |ui| {
-            let states = self.states(ui, theme, rule.states);
+            let states = self.states(ui, theme, rule.states());
             let name = theme.say(message!("letters"));
             if has_letters
                 && chip(
@@ -67,23 +68,18 @@ impl RuleEditor {
             {
                 self.shows_letters ^= true;
             }
-            states.map(|states| Rule { states, ..rule })
+            states.map(|states| rule.with_states(states))
         });
         self.states.show_problem(ui, theme);
-        let side = |ui: &mut Ui, label: Message, is_survival, counts| {
-            let toggled = toggles(ui, controls, label.clone(), rule, counts);
-            let shows_letters = self.shows_letters && has_letters;
-            toggled.or(shows_letters
-                .then(|| letters::show(ui, theme, (label, is_survival), counts))
-                .flatten())
-        };
-        let birth = side(ui, message!("born"), false, (rule.birth, rule.birth_letters))
-            .map(|(birth, birth_letters)| Rule { birth, birth_letters, ..rule });
-        let survival = side(ui, message!("survives"), true, (rule.survival, rule.survival_letters))
-            .map(|(survival, survival_letters)| Rule { survival, survival_letters, ..rule });
-        controls
-            .commands
-            .extend(chosen.or(birth).or(survival).or(states).map(WorldCommand::SetRule));
+        for (side, condition) in rule.conditions().into_iter().flatten().enumerate() {
+            let label = if side == 0 { message!("born") } else { message!("survives") };
+            let mut toggled = toggles(ui, controls, label.clone(), rule, condition);
+            if self.shows_letters && has_letters {
+                toggled = toggled.or(letters::show(ui, theme, (label, side == 1), condition));
+            }
+            chosen = chosen.or(toggled.map(|it| rule.with_condition(side, it)));
+        }
+        controls.commands.extend(chosen.or(states).map(WorldCommand::SetRule));
         ui.label(RichText::new(theme.say(rule.in_words())).small().color(theme.faint));
         buttons(ui, controls, [(AtlasCommand::Toggle, false)]);
     }
@@ -127,8 +123,8 @@ fn toggles(
     controls: &Controls,
     label: Message,
     rule: Rule,
-    (counts, letters): (Counts, Letters),
-) -> Option<(Counts, Letters)> {
+    condition: Condition,
+) -> Option<Condition> {
     const GAP: f32 = 2.0;
     let mut toggled = None;
     let theme = controls.theme;
@@ -141,16 +137,18 @@ fn toggles(
         ui.spacing_mut().interact_size.y = 0.0;
         ui.vertical(|ui| {
             ui.add_space(3.0);
-            let all: Vec<u32> = (0..=rule.neighbourhood.neighbours()).collect();
+            let all: Vec<u32> = (0..=rule.neighbourhood().neighbours()).collect();
             for line in all.chunks(across) {
                 ui.horizontal(|ui| {
                     for &count in line {
                         // A dot marks a count of which only some arrangements do.
-                        let dot = if letters.has_any(count) { "·" } else { "" };
+                        let dot = if condition.has_letters(count) { "·" } else { "" };
                         let text = format!("{count}{dot}");
                         let name = theme.say(message!("toggle-count", label, count));
-                        if chip(ui, theme, size, (&text, &name), counts.contains(count)).clicked() {
-                            toggled = Some((counts.toggled(count), letters.without(count)));
+                        if chip(ui, theme, size, (&text, &name), condition.counts().contains(count))
+                            .clicked()
+                        {
+                            toggled = Some(condition.toggled(count));
                         }
                     }
                 });

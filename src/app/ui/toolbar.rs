@@ -75,7 +75,7 @@ pub fn show(
         Tool::Draw | Tool::Erase if view != View::Life3d && (is_near || folds) && !is_folded => {
             brushes
         }
-        Tool::Draw if player.status().rule.states > 2 && (is_near || folds) && !is_folded => {
+        Tool::Draw if player.status().rule.has_decay() && (is_near || folds) && !is_folded => {
             pen_state
         }
         _ if player.editor.selection(view).is_some() => selection,
@@ -128,7 +128,7 @@ fn brushes(ui: &mut Ui, controls: &mut Controls) {
             }
         }
     });
-    if controls.player.status().rule.states > 2 && *controls.player.tool() == Tool::Draw {
+    if controls.player.status().rule.has_decay() && *controls.player.tool() == Tool::Draw {
         pen_state(ui, controls);
     }
 }
@@ -141,7 +141,7 @@ fn pen_state(ui: &mut Ui, controls: &mut Controls) {
         theme,
     ));
     let (size, states) =
-        (vec2(ui.available_width(), theme.row()), 1.0..=f64::from(rule.states - 1));
+        (vec2(ui.available_width(), theme.row()), 1.0..=f64::from(rule.states() - 1));
     let moved = slider(ui, theme, size, message!("pen-state"), state.into(), states);
     // Whatever its length, a key moves it by one state.
     let is_keyed = ui.input(|it| it.key_pressed(Key::ArrowLeft) || it.key_pressed(Key::ArrowRight));

@@ -37,7 +37,7 @@ fn rule_each(bench: &mut Bench) -> Result<Vec<Finding>, Failure> {
     batch.seed(&mut work, (0..places).map(|place| (place, Soup::even(0.5, 1))));
     batch.enlist(
         (0..places)
-            .map(|place| (place, Rule::planar(Counts(rng.u32(..512)), Counts(rng.u32(..512))))),
+            .map(|place| (place, Rule::life_like(Counts(rng.u32(..512)), Counts(rng.u32(..512))))),
     );
     work.submit();
     let mut step = move |generations| {

@@ -216,7 +216,8 @@ fn changes(bench: &mut Bench) -> Result<Vec<Finding>, Failure> {
         "version = 1\n[[slide]]\npattern = 'acorn'\n[[slide]]\nrule = 'B36/S125'\nsize = 256";
     let scene = Scene::of(bench.life(2048), Look::default());
     let mut window = Window::open(bench, bench.gpu.reopen().block_on()?, scene);
-    window.run(WorldCommand::SetRule(Rule::planar(Counts(0b1100_1000), Counts(0b1_1010_1100))))?;
+    window
+        .run(WorldCommand::SetRule(Rule::life_like(Counts(0b1100_1000), Counts(0b1_1010_1100))))?;
     window.run(PlaybackCommand::Step)?;
     for view in
         View::VARIANTS.iter().filter(|it| !it.is_voxels() || bench.gpu.check_volumes().is_ok())

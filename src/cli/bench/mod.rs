@@ -174,6 +174,9 @@ impl Bench {
     /// A soup that never settles, however fast the adapter: so no tile sleeps.
     fn restless_soup(&self, side: u32) -> Setup {
         let three_or_four = Counts(0b11000);
-        Setup::standard_soup(Rule::planar(three_or_four, three_or_four), self.length.square(side))
+        Setup::standard_soup(
+            Rule::life_like(three_or_four, three_or_four),
+            self.length.square(side),
+        )
     }
 }

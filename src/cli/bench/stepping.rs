@@ -73,7 +73,7 @@ fn beside_standard(
 fn other_rules(bench: &mut Bench) -> Findings {
     let mut rng = fastrand::Rng::with_seed(1);
     let mut rules =
-        [(); RULES].map(|()| Rule::planar(Counts(rng.u32(..512)), Counts(rng.u32(..512))));
+        [(); RULES].map(|()| Rule::life_like(Counts(rng.u32(..512)), Counts(rng.u32(..512))));
     rules.sort_by_cached_key(|rule| std::cmp::Reverse(Circuit::compile(rule).gates()));
     let timed = if bench.length == Length::Full { RULES } else { 2 };
     let time = |&rule| {

@@ -84,8 +84,7 @@ impl Solid {
         let colour = self.cubes().next().map_or(0, |(_, colour)| colour);
         let plate = Region { min: corner - IVec3::Z, size: size.with_z(1) };
         plate.pieces(UVec3::ONE).for_each(|cell| self.set(cell.min, colour));
-        let bits = (0..9).filter(|bit| rule.neighbourhood.ring() >> bit & 1 == 1);
-        self.parents = bits.map(|bit| IVec2::new(bit % 3 - 1, 1 - bit / 3)).collect();
+        self.parents = rule.neighbourhood().offsets().map(|it| IVec2::new(it.x, -it.y)).collect();
         let is_loose = |&(cell, _): &(IVec3, u8)| {
             cell.z > corner.z
                 && self.colour_at(cell - IVec3::Z).is_none()

@@ -24,7 +24,7 @@ pub struct Apgcode {
 
 /// A bit for each layer that a cell is in: one for life, one for decay, and then the steps that it has left.
 pub fn layers_of(state: State, rule: &Rule) -> u32 {
-    if state < 2 { state.into() } else { 4 * u32::from(rule.states - u16::from(state)) - 2 }
+    if state < 2 { state.into() } else { 4 * u32::from(rule.states() - u16::from(state)) - 2 }
 }
 
 /// Whether it begins as a code does, and has only the letters that one can have.
@@ -99,7 +99,7 @@ pub fn cells_of_code(whole: &str, rule: &Rule) -> Result<Pattern, Message> {
     let mut cells = Pattern::default();
     for (cell, layers) in layers {
         let state =
-            (1..rule.states).map(|it| it as State).find(|&it| layers_of(it, rule) == layers);
+            (1..rule.states()).map(|it| it as State).find(|&it| layers_of(it, rule) == layers);
         cells.add_cells(
             cell.into(),
             1,

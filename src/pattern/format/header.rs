@@ -217,7 +217,7 @@ impl<'a> Header<'a> {
         let chosen = self.chosen();
         let readings = || self.reading.iter().chain(&chosen);
         let unsaid = if self.is_3d { 2 } else { Rule::MAX_STATES };
-        let count = readings().map(|reading| reading.rule.states).max();
+        let count = readings().map(|reading| reading.rule.states()).max();
         let is_unmarked = chosen.as_ref().is_some_and(|chosen| !chosen.has_marks);
         States {
             count,

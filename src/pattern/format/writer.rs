@@ -27,7 +27,7 @@ impl Worded for FormatError {
         match self {
             Self::Extension(extension) => message!("pattern-extension", extension),
             Self::Solid => message!("plaintext-3d"),
-            Self::States(rule) => message!("plaintext-states", rule, states = rule.states),
+            Self::States(rule) => message!("plaintext-states", rule, states = rule.states()),
         }
     }
 }
@@ -49,7 +49,7 @@ impl Writer {
             name.strip_suffix(".gz").map_or((&*name, false), |name| (name, true));
         match name.rsplit_once('.').map_or("", |(_, extension)| extension) {
             "cells" if rule.is_3d() => Err(FormatError::Solid),
-            "cells" if rule.states > 2 => Err(FormatError::States(*rule)),
+            "cells" if rule.has_decay() => Err(FormatError::States(*rule)),
             other @ ("png" | "gif" | "mp4" | "webm" | "mc" | "mcl" | "lif" | "life" | "csv"
             | "json" | "zip" | "toml") => Err(FormatError::Extension(other.into())),
             extension => {

@@ -49,11 +49,11 @@ struct Shared {
 
 fn advanced(cells: &Pattern, rule: Rule) -> Result<Pattern, Message> {
     match cells.bounds() {
-        _ if rule.birth.contains(0) => Err(message!("advance-b0")),
+        _ if rule.has_b0() => Err(message!("advance-b0")),
         Some(bounds) if bounds.volume() > LARGEST_BOX => {
             Err(message!("advance-too-large", most = Count(LARGEST_BOX)))
         }
-        _ if u16::from(cells.top_state()) >= rule.states => Err(message!("stamp-states")),
+        _ if u16::from(cells.top_state()) >= rule.states() => Err(message!("stamp-states")),
         _ => Ok(census::next_generation(cells, rule)),
     }
 }

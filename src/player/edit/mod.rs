@@ -273,7 +273,7 @@ impl Editor {
 
     /// Under a rule with fewer states than was chosen, it is the first.
     pub fn pen_state(&self, rule: &Rule) -> State {
-        if u16::from(self.pen_state) < rule.states { self.pen_state } else { 1 }
+        if u16::from(self.pen_state) < rule.states() { self.pen_state } else { 1 }
     }
 
     fn set_tool(&mut self, view: View, tool: Tool) {

@@ -44,7 +44,7 @@ pub fn require_room(context: &mut Context, cells: Region) -> bool {
 }
 
 pub fn place(context: &mut Context, pattern: &Pattern, cell: IVec3, mode: StampMode) {
-    if u16::from(pattern.top_state()) >= context.status().rule.states {
+    if u16::from(pattern.top_state()) >= context.status().rule.states() {
         return context.tell(message!("stamp-states"));
     }
     let Some(bounds) =

@@ -47,9 +47,8 @@ impl Subject {
             Self::Object(sighting) if sighting.is_in(timeline.world()).await? => {
                 let Sighting { object, generation, .. } = sighting;
                 // Under B0, its code is of a phase whose background is known.
-                let spelled = format::cells_of_code(object.code(), &rule)
-                    .ok()
-                    .filter(|_| rule.birth.contains(0));
+                let spelled =
+                    format::cells_of_code(object.code(), &rule).ok().filter(|_| rule.has_b0());
                 let (cells, first) =
                     spelled.map_or((object.pattern(), generation), |cells| (cells, 0));
                 (

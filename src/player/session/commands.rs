@@ -183,7 +183,7 @@ fn set_rule(context: &mut Context, rule: Rule) {
         return open(context, Preset::setup(rule, random_seed()));
     }
     context.set_view_for(rule);
-    if rule.states != context.status().rule.states && context.status().rule.states > 2 {
+    if rule.states() != context.status().rule.states() && context.status().rule.has_decay() {
         context.tell(message!("other-states"));
     }
     context.world_mut().change(Purpose::SetRule, async move |history| {
@@ -203,7 +203,7 @@ async fn convert(
     let is_resized = size != timeline.world().board().size;
     let new_soup = (is_resized && timeline.is_plain_soup()).then_some(WorldCommand::Open(wanted));
     let changes_meaning =
-        rule.birth.contains(0) && edges.is_planar() != timeline.world().edges().is_planar();
+        rule.has_b0() && edges.is_planar() != timeline.world().edges().is_planar();
     let gpu = &timeline.world().gpu;
     let kernel = Arc::new(Kernel::new(rule, edges, size.x, gpu.shape()));
     if rule != timeline.world().rule() && edges.need_unmet_by(&rule).is_none() {

@@ -241,7 +241,7 @@ impl Tally {
             shown.any(|it| it.longest() > LONGEST_CAPTION) || notes.longest() > 10 * LONGEST_CAPTION
         };
         if let Start::Cells(file) = &setup.start {
-            let planes = u64::from(1 + crate::rule::Rule::decay_planes(setup.rule.states));
+            let planes = u64::from(setup.rule.planes());
             self.cell_bytes += file.pattern.tile_count() * Pattern::TILE_BYTES * planes;
         }
         if self.slides > MOST_SLIDES {

@@ -173,7 +173,7 @@ impl Cache {
             return true;
         }
         let is_fine = self.squares.level == 0
-            && (timeline.world().rule().states == 2 || key.tint == Tint::Age);
+            && (timeline.world().rule().states() == 2 || key.tint == Tint::Age);
         let input = if is_fine {
             self.classify(work, timeline, key.depth())
         } else {

@@ -18,7 +18,8 @@ pub enum Lattice {
 impl Lattice {
     /// A stack is always of cubes.
     pub fn of(rule: &Rule, look: &Look) -> Self {
-        let is_hexagonal = rule.neighbourhood == Neighbourhood::Hexagonal && !look.view.is_voxels();
+        let is_hexagonal =
+            rule.neighbourhood() == Neighbourhood::Hexagonal && !look.view.is_voxels();
         if is_hexagonal && look.shape != CellShape::Square { Self::Hexagons } else { Self::Squares }
     }
 

@@ -4,7 +4,7 @@ use glam::Vec4;
 
 use crate::gpu::shared_struct;
 use crate::pattern::Edges;
-use crate::rule::Rule;
+use crate::rule::{CENTRE, Rule};
 use crate::scene::PaletteName;
 use crate::view::Palette;
 
@@ -28,20 +28,20 @@ impl Lesson {
 
     /// Under B0 the cells that are drawn are not always the rule's own.
     pub fn suits(rule: &Rule) -> bool {
-        !rule.is_3d() && !rule.birth.contains(0)
+        !rule.is_3d() && !rule.has_b0()
     }
 
     pub(super) fn of(rule: &Rule, edges: Edges, palette: PaletteName) -> Self {
         let word = |word: usize| {
-            (0..32).map(|bit| u32::from(rule.lives(32 * word as u16 + bit)) << bit).sum()
+            (0..32).map(|bit| u32::from(rule.is_alive_next(32 * word as u16 + bit)) << bit).sum()
         };
-        let survives =
-            |&count: &u32| rule.survival.contains(count) || rule.survival_letters.has_any(count);
+        let survives = |square: &u16| square & CENTRE != 0 && rule.is_alive_next(*square);
+        let ring = rule.neighbourhood().ring();
         Self {
             lives: std::array::from_fn(word),
             fates: Palette::named(palette).fates().map(|colour| colour.linear()),
-            ring: rule.neighbourhood.ring().into(),
-            fewest: (0..9).find(survives).unwrap_or(3),
+            ring: ring.into(),
+            fewest: (0..512).filter(survives).map(|it| (it & ring).count_ones()).min().unwrap_or(3),
             wraps: (edges == Edges::Torus).into(),
             _padding: 0,
         }

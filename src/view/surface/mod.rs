@@ -181,7 +181,7 @@ impl SurfaceRenderer {
         let (world, key) = (timeline.world(), CacheKey::of(timeline, look));
         let domain = if camera.sheet(viewport).endless { world.bounds() } else { world.board() };
         self.world = Some((world.rule(), world.edges()));
-        let has_decay = world.rule().states > 2;
+        let has_decay = world.rule().has_decay();
         let serves = |atlas: &Atlas| (atlas.domain, atlas.has_decay) == (domain, has_decay);
         let eye = (camera, viewport);
         if let Some(atlas) = self.atlas.as_mut().filter(|atlas| serves(atlas)) {

@@ -48,7 +48,7 @@ fn in_3d_each_cube_has_the_colour_of_its_state_its_age_or_its_neighbours() {
         let [.., before, now] = &past[..] else { panic!() };
         let neighbours = |cell: IVec3| {
             let around = Region::cell(cell).grown(UVec3::ONE).pieces(UVec3::ONE).map(|it| it.min);
-            let reach = if now.rule.states == 2 { 1 } else { 3 };
+            let reach = if now.rule.states() == 2 { 1 } else { 3 };
             around
                 .filter(|&it| {
                     (1..=reach).contains(&it.manhattan_distance(cell)) && now.get(it) != 0
@@ -64,7 +64,7 @@ fn in_3d_each_cube_has_the_colour_of_its_state_its_age_or_its_neighbours() {
             );
             for (place, colour) in cubes {
                 let cell = now.bounds.min + place;
-                let expected = match (colouring, now.rule.states) {
+                let expected = match (colouring, now.rule.states()) {
                     (Colouring::Age, _) => palette.ramp.at(aged(&past, cell)),
                     (Colouring::State, 2) => {
                         [palette.newborn, palette.survivor][usize::from(before.get(cell))]

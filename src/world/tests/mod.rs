@@ -82,7 +82,7 @@ fn every_family_of_rule_agrees_with_the_reference() {
         let size = flat([7, 131, 256, 300, 128][case % 5], rng.u32(1..70));
         let kernel =
             Arc::new(Kernel::new(rule, BOTH_EDGES[case / 4 % 2], size.x, shapes()[case % 4]));
-        let gpu = if case % 3 == 0 && rule.states < 5 { cramped_gpu(64) } else { gpu() };
+        let gpu = if case % 3 == 0 && rule.states() < 5 { cramped_gpu(64) } else { gpu() };
         assert_agrees(&gpu, &kernel, size, &[rng.u64(16..24), 1], &mut rng);
     }
 }
@@ -203,7 +203,7 @@ fn edits_and_extracts_wrap_on_a_torus_and_stop_at_a_wall() {
             let reach = size.as_ivec3() * IVec3::new(1, 1, rule.is_3d().into());
             let mut anywhere = || reach.map(|reach| rng.i32(-reach..=reach));
             let places = [(); 60].map(|()| anywhere());
-            let (mut pattern, state) = (Pattern::default(), (rule.states - 1) as u8);
+            let (mut pattern, state) = (Pattern::default(), (rule.states() - 1) as u8);
             places.into_iter().for_each(|cell| pattern.add_cells(cell, 1, state));
             for run in pattern.runs() {
                 for cell in (0..run.length as i32).map(|x| run.first + IVec3::X * x) {

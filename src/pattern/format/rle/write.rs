@@ -67,7 +67,7 @@ fn write_cells(
     rule: Rule,
     out: &mut impl Write,
 ) -> io::Result<()> {
-    let is_two_state = rule.states == 2 && pattern.top_state() <= 1;
+    let is_two_state = rule.states() == 2 && pattern.top_state() <= 1;
     let mut tokens = Tokens { out, line: Vec::new(), pending: (0, Token::End), is_two_state };
     let mut cursor = bounds.min;
     for run in pattern.runs() {

@@ -212,7 +212,7 @@ fn damaged_files_never_panic() {
         for _ in 0..3000 {
             match read(&testing::mangle(&sample, &mut rng)) {
                 Ok(file) => assert!(
-                    file.rule.is_none_or(|it| u16::from(file.pattern.top_state()) < it.states)
+                    file.rule.is_none_or(|it| u16::from(file.pattern.top_state()) < it.states())
                 ),
                 Err(_) => refused += 1,
             }

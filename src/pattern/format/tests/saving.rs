@@ -62,7 +62,7 @@ fn random_file(rng: &mut Rng) -> PatternFile {
     let density = rng.choice([0.0, 0.0005, 0.02, 0.5, 1.0]).unwrap();
     let mut pattern = Pattern::default();
     for cell in stored.pieces(UVec3::ONE) {
-        let state = if rng.bool() { 1 } else { rng.u16(1..rule.states) as u8 };
+        let state = if rng.bool() { 1 } else { rng.u16(1..rule.states()) as u8 };
         pattern.add_cells(cell.min, u64::from(rng.f64() < density), state);
     }
     let comments = (0..rng.u32(..4)).map(|_| format!("{}\n", rng.choice(COMMENTS).unwrap()));
@@ -93,7 +93,7 @@ fn any_world_opens_again_in_any_format_within_the_budget_that_it_ran_in() {
     for case in 0..160 {
         let file = random_file(&mut rng);
         let is_plaintext =
-            !file.rule.unwrap().is_3d() && file.rule.unwrap().states == 2 && rng.bool();
+            !file.rule.unwrap().is_3d() && file.rule.unwrap().states() == 2 && rng.bool();
         let name = [["a.rle", "a.RLE.gz", "a"], ["a.cells", "a.cells.gz", "a.CELLS"]]
             [usize::from(is_plaintext)][case % 3];
         let budget = least_budget(&file) * rng.choice([1, 1, 50]).unwrap();

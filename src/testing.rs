@@ -95,6 +95,23 @@ pub fn flat(width: u32, height: u32) -> UVec3 {
     UVec3::new(width, height, 1)
 }
 
+/// Every way to join the sides with a twist.
+pub const TWISTED: [Edges; 8] = [
+    Edges::KLEIN,
+    Edges::Sphere,
+    Edges::Cross,
+    Edges::ShiftedTorus { axis: 0, shift: 5 },
+    Edges::ShiftedTorus { axis: 1, shift: -3 },
+    Edges::Klein { axis: 1, is_shifted: false },
+    Edges::Klein { axis: 0, is_shifted: true },
+    Edges::Klein { axis: 1, is_shifted: true },
+];
+
+/// The size, made square if the edges need that.
+pub fn fitted(size: UVec3, edges: Edges) -> UVec3 {
+    if edges == Edges::Sphere { size.with_y(size.x) } else { size }
+}
+
 pub fn cells<const N: usize>(cells: [[i32; 3]; N]) -> Pattern {
     cells.into_iter().map(IVec3::from).collect()
 }
@@ -148,11 +165,34 @@ impl Reference {
     }
 
     fn index(&self, cell: IVec3) -> Option<usize> {
-        let cell = match self.edges {
-            _ if self.bounds.contains(Region::cell(cell)) => cell,
-            Edges::Torus => self.bounds.wrap(cell),
-            _ => return None,
-        };
+        let (IVec3 { mut x, mut y, z }, IVec3 { x: w, y: h, z: d }) =
+            (cell - self.bounds.min, self.bounds.size.as_ivec3());
+        if !self.edges.is_joined() && !self.bounds.contains(Region::cell(cell)) {
+            return None;
+        }
+        // As in the diagrams of Golly's manual, one side is crossed at a time.
+        while self.edges.is_twisted() && !((0..w).contains(&x) && (0..h).contains(&y)) {
+            let [down, right] =
+                [(y, h), (x, w)].map(|(at, side)| i32::from(at >= side) - i32::from(at < 0));
+            let (back_x, back_y) = (x - right * w, y - down * h);
+            (x, y) = match (self.edges, down != 0) {
+                (Edges::ShiftedTorus { axis: 0, shift }, true) => (x + down * shift, back_y),
+                (Edges::ShiftedTorus { axis: 1, shift }, false) => (back_x, y + right * shift),
+                (Edges::Klein { axis: 0, is_shifted }, true) => {
+                    (w - 1 - x + i32::from(is_shifted && w % 2 == 0), back_y)
+                }
+                (Edges::Klein { axis: 1, is_shifted }, false) => {
+                    (back_x, h - 1 - y + i32::from(is_shifted && h % 2 == 0))
+                }
+                (Edges::Cross, true) => (w - 1 - x, back_y),
+                (Edges::Cross, false) => (back_x, h - 1 - y),
+                (Edges::Sphere, true) => (h - 1 - back_y, x),
+                (Edges::Sphere, false) => (y, w - 1 - back_x),
+                (_, true) => (x, back_y),
+                (_, false) => (back_x, y),
+            };
+        }
+        let cell = self.bounds.min + IVec3::new(x, y, z).rem_euclid(IVec3::new(w, h, d));
         let (at, size) = ((cell - self.bounds.min).as_uvec3(), self.bounds.size);
         Some(((at.z * size.y + at.y) * size.x + at.x) as usize)
     }

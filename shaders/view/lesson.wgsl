@@ -9,7 +9,7 @@ struct Lesson {
     ring: u32,
     // With fewer neighbours, a death is from loneliness.
     fewest: u32,
-    wraps: u32,
+    topology: TopologyUniform,
 }
 
 // Never branch on one of these values alone: Mesa 22's software driver crashes as it inlines it.

@@ -106,23 +106,23 @@ fn heat_under(place: vec2f, footprint: vec2f, tiles: f32) -> vec2f {
     return filtered(heat, surface.heat, box, size).rg * box.share;
 }
 
-// Whether a cell is alive, and whether it is fading.
-fn state_of(place: vec2f) -> vec2<bool> {
-    let cell = surface.focus + vec2i(floor(place));
-    let texel = texel_of(cell_at(place), surface.detail, 0);
-    var shares = textureLoad(overview, cell_at(place), 0);
+// Whether the cell at an offset from a place is alive, and whether it is fading.
+fn state_of(place: vec2f, offset: vec2i) -> vec2<bool> {
+    let centre = select(cell_at(place), surface.focus + vec2i(floor(place)), surface.wraps == 0);
+    let folded = fold(lesson.topology, vec3i(centre + offset, 0));
+    let texel = texel_of(folded.cell.xy, surface.detail, 0);
+    var shares = textureLoad(overview, folded.cell.xy, 0);
     if surface.detail.level == 0 && all(texel < surface.detail.size) {
         shares = textureLoad(detail, texel, 0);
     }
-    let is_there = (lesson.wraps == 1) | all(vec2u(cell) < vec2u(surface.world));
     let is_fading = surface.has_decay == 1 && shares.g > 0;
-    return vec2(is_there && shares.r > 0.5 && !is_fading, is_fading);
+    return vec2(folded.exists && shares.r > 0.5 && !is_fading, is_fading);
 }
 
 fn square_around(place: vec2f) -> u32 {
     var square = 0u;
     for (var bit = 0u; bit < 9; bit++) {
-        square |= u32(state_of(place + vec2f(f32(bit % 3), f32(bit / 3)) - 1).x) << bit;
+        square |= u32(state_of(place, vec2i(vec2u(bit % 3, bit / 3)) - 1).x) << bit;
     }
     return square;
 }

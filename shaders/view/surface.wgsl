@@ -121,7 +121,7 @@ fn cells_colour(place: vec2f, footprint: vec2f) -> Shaded {
     let lines = max(line_cover(spot.to_grid) * closeness * 0.45, line_cover(min(to_seam.x, to_seam.y)) * surface.seam);
     let ground = mix(style.dead.rgb, style.grid.rgb, lines);
     var colour = tinted(ground, life, place, footprint, cell_points);
-    if EXPLAINS == 1 && is_inside && cell_points > SMALLEST_CELL && !state_of(spot.cell).y {
+    if EXPLAINS == 1 && is_inside && cell_points > SMALLEST_CELL && !state_of(spot.cell, vec2i()).y {
         let taught = explained(ground, square_around(spot.cell), spot.within, spot.outside, spot.pixel);
         colour = mix(colour, taught, smoothstep(1, 1.4, cell_points / SMALLEST_CELL));
     }
@@ -139,8 +139,7 @@ fn without_ground(encoded: vec4f, cells: f32) -> vec4f {
 
 const KEY_LIGHT = vec3f(-0.53, -0.58, 0.62);
 
-fn lit(colour: vec3f, vertex: Vertex, glow: f32) -> vec3f {
-    let normal = normalize(vertex.normal);
+fn lit(colour: vec3f, vertex: Vertex, normal: vec3f, glow: f32) -> vec3f {
     let to_eye = normalize(vertex.to_eye);
     let key = smoothstep(-0.35, 1, dot(normal, KEY_LIGHT));
     let glint = pow(saturate(dot(normal, normalize(KEY_LIGHT + to_eye))), 36);
@@ -154,7 +153,7 @@ fn lit(colour: vec3f, vertex: Vertex, glow: f32) -> vec3f {
 }
 
 @fragment
-fn shade(vertex: Vertex) -> @location(0) vec4f {
+fn shade(vertex: Vertex, @builtin(front_facing) is_anticlockwise: bool) -> @location(0) vec4f {
     let across = dpdx(vertex.place);
     let down = dpdy(vertex.place);
     let world = select(vec2f(surface.world), vec2f(1e9), surface.endless == 1);
@@ -169,7 +168,9 @@ fn shade(vertex: Vertex) -> @location(0) vec4f {
     if IS_BENT == 1 {
         // Dots and flames stay in sight on the side that is in shadow.
         let glow = max(shaded.life.dots.x * shaded.life.distance, surface.farness * saturate(2 * colour.r));
-        colour = mix(colour, lit(colour, vertex, glow), surface.bend);
+        // Triangles run clockwise on the side that the normals point to.
+        let normal = normalize(select(vertex.normal, -vertex.normal, is_anticlockwise));
+        colour = mix(colour, lit(colour, vertex, normal, glow), surface.bend);
     }
     let encoded = for_screen(colour, vertex.position.xy);
     return select(encoded, without_ground(encoded, shaded.life.shares.r), (IS_BENT == 0) & (style.is_transparent == 1));

@@ -3,6 +3,9 @@
 struct Layers {
     first: vec2i,
     end: vec2i,
+    // The cells that count, in x and y.
+    state_first: vec2i,
+    state_end: vec2i,
 }
 
 @group(0) @binding(3) var<uniform> layers: Layers;
@@ -20,5 +23,7 @@ fn subtract(@builtin(global_invocation_id) invocation: vec3u) {
         let at = address(column, stored(row), plane);
         differing |= textureLoad(source, at, 0) ^ textureLoad(other, at, 0);
     }
-    store(column, row, 0, differing);
+    let counted = first_cells(layers.state_end.x - column * TEXEL) & ~first_cells(layers.state_first.x - column * TEXEL);
+    let is_counted_row = row.x >= layers.state_first.y && row.x < layers.state_end.y;
+    store(column, row, 0, select(vec4u(), differing & counted, is_counted_row));
 }

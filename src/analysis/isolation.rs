@@ -1,8 +1,8 @@
 //! Cuts a small patch out of the past that makes an object by itself.
 
-use super::census::{Figure, Form, Object, Stepper, Surroundings, WorldFacts, pieces};
+use super::census::{Figure, Form, Object, Stepper, WorldFacts, pieces};
 use super::past_reader::PastReader;
-use crate::pattern::{Pattern, Region};
+use crate::pattern::{Pattern, Region, Topology};
 use crate::platform::{Progress, Yielder};
 use crate::timeline::Past;
 use crate::world::WorldError;
@@ -118,7 +118,7 @@ impl Goal<'_> {
                 return false;
             }
             populations.push(now.population());
-            now = self.stepper.step(&now, age, Surroundings::Plane);
+            now = self.stepper.step(&now, age, Topology::PLANE);
             yielder.tick().await;
         }
         false

@@ -2,7 +2,7 @@
 
 use super::census::{Figure, Object};
 use super::past_reader::{PastReader, furthest_back};
-use crate::pattern::{Edges, Region};
+use crate::pattern::Region;
 use crate::platform::Progress;
 use crate::timeline::Past;
 use crate::world::WorldError;
@@ -18,10 +18,10 @@ pub async fn first_appearance(
     let most = (seen - past.first_generation) / u64::from(form.period);
     let mut timeline = past.revisit(seen).await?;
     let mut reader = PastReader::at(&mut timeline, seen).await?;
-    let torus = (reader.world().edges() == Edges::Torus).then(|| reader.world().board());
+    let topology = reader.world().topology();
     let then = |periods: u64| {
         let generation = seen - periods * u64::from(form.period);
-        (generation, object.bounds_after(-((seen - generation) as f64), torus))
+        (generation, object.bounds_after(-((seen - generation) as f64), topology))
     };
     // Leaping takes at most half as many tries as halving.
     let (mut tries, most_tries) = (0.0, 1.5 * (most as f64 + 2.0).log2());

@@ -24,7 +24,7 @@ pub struct Outcome {
 
 /// How many worlds like that one are best run together.
 pub fn company_for(gpu: &Gpu, setup: &Setup) -> usize {
-    if setup.edges.is_planar() {
+    if !matches!(setup.edges, Edges::Torus | Edges::Wall) {
         1
     } else {
         Batch::room(gpu, &setup.rule, setup.size).max(1) as usize

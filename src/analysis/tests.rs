@@ -52,12 +52,17 @@ fn settling_equals_a_brute_force_search_in_every_family() {
     let mut rules: Vec<Rule> = named.map(|it| Rule::parse(it, Dimensions::Two).unwrap()).into();
     rules.extend((0..4).map(|_| testing::random_rule_of_any_family(&mut rng)));
     for (case, rule) in rules.into_iter().enumerate() {
-        let edges = [Edges::Torus, Edges::Wall][case % 3 / 2];
-        for _ in 0..5 {
+        for lap in 0..6 {
+            let edges = if lap == 5 && !rule.is_3d() {
+                testing::TWISTED[case % 8]
+            } else {
+                [Edges::Torus, Edges::Wall][case % 3 / 2]
+            };
             let side = if case < 2 { 14 } else { 7 };
             let size =
                 UVec3::new(rng.u32(3..side), rng.u32(3..side), if rule.is_3d() { 4 } else { 1 });
-            let mut reference = Reference::random(rule, size, edges, &mut rng);
+            let mut reference =
+                Reference::random(rule, testing::fitted(size, edges), edges, &mut rng);
             let (settled, world) = settle(reference.setup(), CAP);
             let mut states = vec![reference.pattern()];
             for _ in 0..CAP {

@@ -90,6 +90,7 @@ impl Summary {
             Edges::Wall => format!("a {size} walled world"),
             Edges::Open => format!("a {size} open board"),
             Edges::Grow => "the unbounded plane".into(),
+            edges => format!("a {size} world with {edges} edges"),
         };
         let mut lines = vec![format!(
             "generation {}, population {}: {} on {place}{}, in {:.2} s",

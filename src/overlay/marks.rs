@@ -90,7 +90,7 @@ impl<'a> Titles<'a> {
         let place = |(mark, presence): (&'a Mark, f32)| {
             let seen = self.viewer.project(
                 self.look,
-                scene.setup.torus(),
+                scene.setup.topology(),
                 mark.cells,
                 mark.way_to(self.generation),
             )?;

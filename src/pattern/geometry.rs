@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use glam::{DVec3, IVec3, UVec3};
+use glam::{DAffine3, DVec3, IVec3, UVec3};
 
-use crate::rule::{Dimensions, Rule};
-use crate::words::{Message, Worded, message, worded_as_displayed};
+use crate::rule::Dimensions;
+use crate::words::worded_as_displayed;
 
 /// The longest side of any 2D world or pattern: 128 cells a texel in the 8,192 texels that every
 /// adapter offers.
@@ -20,58 +20,6 @@ pub fn max_side(dimensions: Dimensions) -> u32 {
     match dimensions {
         Dimensions::Two => MAX_SIDE_2D,
         Dimensions::Three => MAX_SIDE_3D,
-    }
-}
-
-/// What lies beyond a world's border.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    Hash,
-    serde::Serialize,
-    strum::Display,
-    strum::EnumString,
-    strum::VariantArray,
-    strum::IntoStaticStr,
-)]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
-pub enum Edges {
-    /// The opposite side.
-    #[default]
-    Torus,
-    /// Cells that are dead for ever.
-    Wall,
-    /// A hidden margin, in which whatever has left the board vanishes.
-    Open,
-    /// More of the plane: the world enlarges before anything reaches its border.
-    Grow,
-}
-
-impl Edges {
-    /// Whether the cells behave as they do on the unbounded plane.
-    pub fn is_planar(self) -> bool {
-        matches!(self, Self::Open | Self::Grow)
-    }
-
-    /// What these edges need of a rule that this one lacks.
-    pub fn need_unmet_by(self, rule: &Rule) -> Option<Message> {
-        match self {
-            Self::Torus | Self::Wall => None,
-            _ if rule.is_3d() => Some(message!("needs-2d")),
-            _ if rule.background(0).is_none() => Some(message!("needs-no-b0")),
-            _ => None,
-        }
-    }
-}
-
-impl Worded for Edges {
-    fn message(&self) -> Message {
-        Message::Name { id: format!("name-edges-{self}"), english: self.into() }
     }
 }
 
@@ -170,14 +118,11 @@ impl Region {
         )
     }
 
-    /// The cell of this box that `cell` is on a torus.
-    pub fn wrap(&self, cell: IVec3) -> IVec3 {
-        self.min + (cell - self.min).rem_euclid(self.size.as_ivec3())
-    }
-
-    /// The shortest way from one cell to another, if this box is a torus.
-    pub fn way_round(&self, from: IVec3, to: IVec3) -> IVec3 {
-        Self::centred(self.size).wrap(to - from)
+    /// Its image under an isometry that takes cells to cells.
+    pub fn mapped(&self, isometry: DAffine3) -> Self {
+        let [a, b] =
+            [self.min, self.end()].map(|it| isometry.transform_point3(it.as_dvec3()).as_ivec3());
+        Self::between(a.min(b), a.max(b))
     }
 
     /// The cell in the middle.

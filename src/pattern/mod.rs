@@ -2,11 +2,13 @@
 
 mod about;
 mod cells;
+mod edges;
 pub mod format;
 mod geometry;
 pub mod library;
 pub mod objects;
 mod raster;
+mod topology;
 mod transform;
 mod velocity;
 
@@ -17,8 +19,10 @@ use glam::UVec3;
 
 pub use about::About;
 pub use cells::{Pattern, State};
-pub use geometry::{CellText, Edges, FURTHEST, Region, SizeText, max_side};
+pub use edges::Edges;
+pub use geometry::{CellText, FURTHEST, Region, SizeText, max_side};
 pub use raster::{Tracing, is_image};
+pub use topology::{Gluing, Topology};
 pub use transform::{Thumbnail, Turn};
 pub use velocity::Velocity;
 

@@ -49,6 +49,14 @@ fn every_2d_spelling_gives_the_canonical_one() {
         ("b2cekin_s1ce2", "B2-a/S12"),
         ("B3/S2-i34q", "B3/S2-i34q"),
         ("2ic/3-y/5", "2ci/3-y/5"),
+        // Life, as Golly's manual spells it.
+        (
+            "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA==",
+            "B3/S23",
+        ),
+        ("mapARYXfg", "B34/S234V"),
+        ("MAP/xYXfh==/3", "MAP/xYXfg/3"),
+        ("MAPxnv7QgHistory", "MAPxnv7Qg"),
     ] {
         assert_eq!(canonical(text, Two), rule, "{text}");
     }
@@ -100,6 +108,8 @@ fn a_refusal_names_its_cause() {
         ("345/2/257", "257 states"),
         ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
         ("W110", "one-dimensional"),
+        ("MAPARYXfhZofug", "86, 22 or 6 letters"),
+        ("MAPARYXfg/1", "has 1 state,"),
         ("B45/S34L", "triangular"),
         ("b4x/s34lv", "triangular"),
         ("345/2/4LE", "triangular"),
@@ -153,8 +163,16 @@ fn names_and_canonical_spellings_read_back() {
 fn a_mangled_spelling_is_refused_or_gives_a_sound_rule() {
     let mut rng = fastrand::Rng::with_seed(2);
     for _ in 0..5000 {
-        let valid =
-            ["B3/S23", "4555", "3D4,5..9/5F", "4-7/6/10/M", "B2-a/S1e2", "g3b2s3H", "3/2/4V"];
+        let valid = [
+            "B3/S23",
+            "4555",
+            "3D4,5..9/5F",
+            "4-7/6/10/M",
+            "B2-a/S1e2",
+            "g3b2s3H",
+            "3/2/4V",
+            "MAP/xYXfg/3",
+        ];
         let valid = rng.choice(valid).unwrap();
         let bytes = testing::mangle(valid.as_bytes(), &mut rng);
         if let Ok(rule) = Rule::parse(&String::from_utf8_lossy(&bytes), Two) {
@@ -170,6 +188,23 @@ fn counts_as_bays_writes_them_get_a_hint_where_they_are_read_as_2d() {
     assert!(notice("5..7/6", Two).unwrap().to_string().ends_with("write 3D5..7/6 for that"));
     for (text, expected) in [("4,5/5", Three), ("45/5", Two), ("B2-a/S12", Two), ("H-Trees", Two)] {
         assert_eq!(notice(text, expected), None, "{text}");
+    }
+}
+
+#[test]
+fn a_rule_has_the_symmetries_of_its_lattice_unless_its_table_breaks_them() {
+    // In the two MAP rules, a cell copies its north neighbour, or the parity of its east and west ones.
+    for (text, count) in [
+        ("Life", 8),
+        ("B2-a/S12", 8),
+        ("B2/S013V", 8),
+        ("B2/S34H", 12),
+        ("4555", 48),
+        ("3D1/1F", 48),
+        ("MAPAAD//w", 2),
+        ("MAPM8wzzA", 4),
+    ] {
+        assert_eq!(Rule::parse(text, Two).unwrap().symmetries().len(), count, "{text}");
     }
 }
 

@@ -9,7 +9,7 @@ use glam::{IVec3, UVec3};
 
 use super::{Patch, Preset, Setup, Share, Size, Soup, Start, Symmetry, View, random_seed};
 use crate::pattern::library::UnknownPattern;
-use crate::pattern::{Edges, PatternFile, Region, SizeText, format, max_side};
+use crate::pattern::{Edges, PatternFile, Region, SizeText, Topology, format, max_side};
 use crate::rule::{Dimensions, Rule, RuleError};
 use crate::words::{Message, Worded, message};
 
@@ -223,7 +223,11 @@ fn settle_file(
     }
     let size = size.unwrap_or_else(|| match file.pattern.bounds() {
         bounds if edges.is_planar() && !rule.is_3d() => window_on(bounds),
-        bounds => roomy(bounds, rule.dimensions()),
+        bounds => match roomy(bounds, rule.dimensions()) {
+            size if Topology::new(edges, Region::centred(size)).unmet_need(&rule).is_none() => size,
+            // Some edges need a square world.
+            size => size.with_x(size.x.max(size.y)).with_y(size.x.max(size.y)),
+        },
     });
     let setup = |size, mut file: PatternFile| {
         file.rule = Some(rule);

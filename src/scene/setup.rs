@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glam::UVec3;
 
 use super::{Size, Symmetry};
-use crate::pattern::{Edges, PatternFile, Region, library};
+use crate::pattern::{Edges, PatternFile, Region, Topology, library};
 use crate::rule::Rule;
 use crate::words::{Expected, message};
 
@@ -34,9 +34,8 @@ impl Setup {
         astray.map_or(board, |seeded| board.moved(seeded.centre().as_ivec3().with_z(0)))
     }
 
-    /// Its size, if it is a torus.
-    pub fn torus(&self) -> Option<UVec3> {
-        (self.edges == Edges::Torus).then_some(self.size)
+    pub fn topology(&self) -> Topology {
+        Topology::new(self.edges, self.bounds())
     }
 
     /// The lines of comment that its pattern came with.

@@ -75,7 +75,7 @@ keys! {
     symmetry: Spelled<Symmetry>,
     rule: Spelled<RuleArgument>,
     size: Spelled<Size>,
-    edges: Edges = "one_of",
+    edges: Spelled<Edges>,
     generations: u64 = "plain_or_quoted",
     butterfly: IVec2 = "cell",
 
@@ -270,7 +270,7 @@ impl Slide {
             seed: plain(self.seed),
             rule: plain(self.rule.clone()),
             size: plain(self.size),
-            edges: self.edges,
+            edges: plain(self.edges),
             view: self.view,
         })
     }

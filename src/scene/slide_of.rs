@@ -42,7 +42,7 @@ impl Slide {
             symmetry: soup.and_then(|soup| unless(soup.symmetry, Symmetry::NONE)).map(Spelled),
             rule: Some(Spelled(setup.rule.into())),
             size: Some(Spelled(Size::of(setup.size, setup.rule.dimensions()))),
-            edges: Some(setup.edges),
+            edges: Some(Spelled(setup.edges)),
             generations: unless(scene.generations, 0),
             butterfly: scene.butterfly.map(|cell| cell.truncate()),
             stop_after: timing.stop_after,

@@ -314,7 +314,7 @@ impl Slide {
         let fits = |cells: Region| match setup.edges {
             Edges::Grow => cells.size.z == 1,
             Edges::Torus => cells.size.cmple(board.size).all(),
-            Edges::Wall | Edges::Open => board.contains(cells),
+            _ => board.contains(cells),
         };
         if u16::from(state) >= rule.states() {
             Err(refusal(RequestError::States { state, rule: *rule }.message()))

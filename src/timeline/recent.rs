@@ -90,8 +90,8 @@ impl RecentGenerations {
             // The world's own spare cells are always near enough for two generations.
             if self.depth > 2 {
                 let cone = timeline.world.light_cone(self.region, CONE_STEP);
-                self.cone =
-                    Some((present.extract(work, cone, timeline.world.rule().planes()), now));
+                self.cone = cone
+                    .map(|cone| (present.extract(work, cone, timeline.world.rule().planes()), now));
             }
         }
         true
@@ -139,7 +139,7 @@ impl RecentGenerations {
             _ if source.generation == now => return,
             _ => {
                 let reach = ((now - source.generation) as u32).next_multiple_of(CONE_STEP);
-                let cone = timeline.world.light_cone(self.region, reach);
+                let Some(cone) = timeline.world.light_cone(self.region, reach) else { return };
                 let block = source.cells.extract(work, cone, timeline.world.rule().planes());
                 (block, source.generation, source.applied)
             }

@@ -51,7 +51,13 @@ impl Trial {
 
     fn scribble(&mut self) {
         let bounds = self.present().bounds;
-        let anywhere = |_| bounds.wrap(IVec3::new(self.rng.i32(0..999), self.rng.i32(0..999), 0));
+        let anywhere = |_| {
+            crate::pattern::Topology::torus(bounds).wrap(IVec3::new(
+                self.rng.i32(0..999),
+                self.rng.i32(0..999),
+                0,
+            ))
+        };
         let cells: Vec<IVec3> = (0..200).map(anywhere).collect();
         cells.iter().for_each(|&cell| self.present().set(cell, 1));
         let edit = Edit::Cells(Brush::Draw, Arc::new(cells.into_iter().collect()));
@@ -119,9 +125,11 @@ fn region(x: i32, y: i32, width: u32, height: u32) -> Region {
 #[test]
 fn layer_k_is_the_world_k_generations_ago_at_any_speed() {
     // The first region lies across the corner, and its light cone is smaller than the world.
-    for (edges, region) in
-        [(Edges::Torus, region(190, 70, 40, 30)), (Edges::Wall, region(-200, 0, 33, 9))]
-    {
+    for (edges, region) in [
+        (Edges::Torus, region(190, 70, 40, 30)),
+        (Edges::KLEIN, region(100, 70, 40, 30)),
+        (Edges::Wall, region(-200, 0, 33, 9)),
+    ] {
         let mut trial = Trial::new(&gpu(), 400, 180, edges);
         let mut histories = [2, 20].map(|depth| RecentGenerations::new(&gpu(), region, depth));
         for goal in [0, 1, 2, 5, 21, 21, 70, 71, 170, 172] {
@@ -142,6 +150,7 @@ fn layer_k_is_the_world_k_generations_ago_at_any_speed() {
 fn a_history_is_right_under_every_edge_and_with_decay() {
     for (rule, edges) in [
         ("345/2/4", Edges::Torus),
+        ("B2/S34H", Edges::Cross),
         ("B34/S34", Edges::Open),
         ("B017/S1", Edges::Grow),
         ("/2/3", Edges::Grow),
@@ -308,7 +317,7 @@ fn each_tile_knows_when_it_last_differed_from_six_generations_before() {
 
 #[test]
 fn a_butterfly_differs_as_a_world_with_that_cell_flipped_does() {
-    for edges in [Edges::Torus, Edges::Grow] {
+    for edges in [Edges::Torus, Edges::Grow, Edges::KLEIN] {
         let setup = Setup { size: UVec3::new(60, 50, 1), edges, ..Preset::setup(Rule::LIFE, 2) };
         let mut timeline = Timeline::new(&gpu(), setup.clone()).block().unwrap();
         gpu().try_finish(|work| timeline.advance(work, 3)).block().unwrap();

@@ -1,10 +1,10 @@
 //! Where a box of cells is on screen, in any view.
 
-use glam::{DVec2, DVec3, IVec3, UVec3};
+use glam::{DVec2, DVec3, IVec3};
 
 use super::Viewer;
 use super::voxel::VoxelRenderer;
-use crate::pattern::Region;
+use crate::pattern::{Region, Topology};
 use crate::scene::{Look, View};
 
 /// A side of a box on a bent sheet is drawn in so many pieces.
@@ -32,25 +32,25 @@ fn outline(pieces: u32) -> impl Iterator<Item = DVec2> {
 }
 
 impl Viewer {
-    /// For a box after it has moved by `way`, perhaps round a `torus`. In the stack it is on the newest layer.
+    /// For a box after it has moved by `way`, perhaps across joined sides. In the stack it is on the newest layer.
     pub fn project(
         &self,
         look: &Look,
-        torus: Option<UVec3>,
+        topology: Topology,
         cells: Region,
         way: DVec3,
     ) -> Option<Projected> {
-        let (mut middle, half) = (cells.centre() + way, cells.size.as_dvec3() / 2.0);
-        let wrapped = |place: DVec3, corner: IVec3| match torus {
-            Some(size) => (place - corner.as_dvec3()).rem_euclid(size.as_dvec3()),
-            None => place - corner.as_dvec3(),
-        };
+        let fold = topology.fold_at(cells.centre() + way);
+        let mut middle = fold.transform_point3(cells.centre() + way);
+        let half = fold.transform_vector3(cells.size.as_dvec3()).abs() / 2.0;
         if !look.view.is_voxels() {
-            let corner = self.cameras.sheet.world().min;
-            return self.project_on_sheet(wrapped(middle, corner).truncate(), half.truncate());
+            let corner = self.cameras.sheet.world().min.as_dvec3();
+            return self.project_on_sheet((middle - corner).truncate(), half.truncate());
         }
         let held = self.voxels(look.view).and_then(VoxelRenderer::held)?;
-        middle = wrapped(middle, held.key.region.min);
+        // The stack's region may reach over a side of a torus.
+        let corner = held.key.region.min;
+        middle = topology.cut_open_at(corner).reduce(middle) - corner.as_dvec3();
         if look.view == View::Stack {
             middle.z = f64::from(held.size.z) - 0.5;
         }

@@ -2,15 +2,15 @@
 
 use glam::{IVec3, UVec3};
 
-use super::Cells;
 use super::layout::Band;
+use super::{Cells, TopologyUniform};
 use crate::gpu::{Binding, Gpu, GpuError, Shader, Work, shared_struct, wgsl};
-use crate::pattern::{Pattern, Region};
+use crate::pattern::{Pattern, Region, Topology};
 
 pub(super) static EXTRACT: Shader = Shader::new(
     "extract",
-    wgsl!("world/cells", "world/block", "world/extract"),
-    &[Band::LAYOUT, Placement::LAYOUT],
+    wgsl!("world/cells", "world/block", "world/topology", "world/unfolding", "world/extract"),
+    &[Band::LAYOUT, Placement::LAYOUT, TopologyUniform::LAYOUT],
 );
 
 shared_struct! {
@@ -93,16 +93,20 @@ impl Cells {
         let placement = block.placed(block.region.min - self.corner);
         let uniform = work.gpu.uniform(&placement);
         work.charge(3 * Block::plane_words(placement.size) * u64::from(block.planes));
-        let (axis, period) = (self.layout.axis, self.layout.size[self.layout.axis] as i32);
+        let topology = self.topology();
+        let topology_uniform = work.gpu.uniform(&TopologyUniform::of(topology, self.corner));
+        // The zeros beyond a wall are written by the band that would own them on a torus.
+        let owners =
+            if topology.edges().is_joined() { topology } else { Topology::torus(self.state()) };
+        let needed = (self.bands.len() > 1).then(|| owners.cover(block.region).moved(-self.corner));
         for texture in &self.bands {
-            let into_band = (placement.first[axis] - texture.band.first[axis]).rem_euclid(period);
-            let starts_inside = into_band < texture.band.extent[axis] as i32;
-            if starts_inside || into_band + placement.size[axis] as i32 > period {
+            if needed.is_none_or(|it| it.intersection(texture.band.region()).is_some()) {
                 let bindings = [
                     texture.description(),
                     texture.source(),
                     Binding::Buffer(4, &uniform),
                     Binding::Buffer(5, &block.buffer),
+                    Binding::Buffer(6, &topology_uniform),
                 ];
                 work.run((&EXTRACT, "extract"), &bindings, placement.size.with_x(placement.words));
             }
@@ -111,7 +115,7 @@ impl Cells {
 
     /// Every cell, an open world's margin included, on the CPU.
     pub async fn read(&self, gpu: &Gpu) -> Result<Pattern, GpuError> {
-        let has_margin = self.visible() != self.bounds();
+        let has_margin = self.visible() != self.state();
         let occupied =
             if has_margin { Some(self.bounds()) } else { self.measure(gpu).await?.bounds };
         let Some(occupied) = occupied else { return Ok(Pattern::default()) };

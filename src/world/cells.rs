@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use glam::{IVec3, UVec2, Vec2Swizzles};
+use glam::{IVec3, UVec2, UVec3, Vec2Swizzles};
 
 use super::WorldError;
 use super::layout::{Band, Layout, TEXEL_CELLS};
 use crate::gpu::{self, BindGroups, Binding, Class, Gpu, GpuError, Lease, Work};
-use crate::pattern::{Edges, Region};
+use crate::pattern::{Edges, Region, Topology};
 
 /// Thinner slices of a 2D world would spend most of a step on their overlap.
 const FEWEST_ROWS: u64 = 64;
@@ -160,7 +160,24 @@ impl Cells {
 
     /// The cells that are in the world, as far as anyone can see or count.
     pub fn visible(&self) -> Region {
-        if self.layout.edges == Edges::Open { self.board } else { self.bounds() }
+        if self.layout.edges == Edges::Open { self.board } else { self.state() }
+    }
+
+    /// The cells that decide the world's future: all that is stored, except a ghost border.
+    pub fn state(&self) -> Region {
+        if self.has_ghost_border() { self.board } else { self.bounds() }
+    }
+
+    /// An excerpt from the inside of a twisted world has none.
+    pub(super) fn has_ghost_border(&self) -> bool {
+        self.layout.edges.is_twisted()
+            && self.bounds().contains(self.board.grown(UVec3::new(1, 1, 0)))
+    }
+
+    /// What a read finds beyond [`Self::state`].
+    pub(super) fn topology(&self) -> Topology {
+        let is_joined = self.layout.edges == Edges::Torus || self.has_ghost_border();
+        Topology::new(if is_joined { self.layout.edges } else { Edges::Wall }, self.state())
     }
 
     pub fn bytes(&self) -> u64 {

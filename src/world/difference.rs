@@ -17,6 +17,8 @@ shared_struct! {
     struct Layers {
         first: IVec2,
         end: IVec2,
+        state_first: IVec2,
+        state_end: IVec2,
     }
 }
 
@@ -49,8 +51,13 @@ impl Difference {
         let result = self.result.insert(result.map_or_else(|| one.blank_like(&work.gpu), Ok)?);
 
         while let Some(Slice { band, region }) = sweep.take(&one.layout, work, 3) {
-            let layers =
-                work.gpu.uniform(&Layers { first: region.min.yz(), end: region.end().yz() });
+            let state = one.state().moved(-one.corner);
+            let layers = work.gpu.uniform(&Layers {
+                first: region.min.yz(),
+                end: region.end().yz(),
+                state_first: state.min.xy(),
+                state_end: state.end().xy(),
+            });
             let bindings = [
                 one.bands[band].description(),
                 one.bands[band].source(),

@@ -72,7 +72,8 @@ impl World {
         if let Some(additions) = edit.additions().filter(|_| self.grows()) {
             self.admit(work, additions)?;
         }
-        let board = (self.edges() == Edges::Open).then(|| self.board());
+        let board =
+            (self.edges() == Edges::Open || self.edges().is_twisted()).then(|| self.board());
         match edit {
             Edit::Cells(brush, pattern) => {
                 let on_board = board.map(|board| pattern.split(board).0);
@@ -123,7 +124,7 @@ impl World {
         let earliest = self.bounds().min - region.size.as_ivec3() + 1;
         // An excerpt's bounds are not the board.
         let period = self.board().size;
-        let first = Region { min: earliest, size: period }.wrap(region.min);
+        let first = self.topology().cut_open_at(earliest).wrap(region.min);
         let copies = Region::between(first, self.bounds().end()).pieces(period);
         copies.map(|copy| copy.min).collect()
     }
@@ -174,6 +175,7 @@ impl World {
 
     /// Applies the part of `block` that is inside the world when it begins at `first`.
     pub(super) fn paint(&mut self, work: &mut Work, block: &Block, first: IVec3, brush: Brush) {
+        self.ghosts_last_until = 0;
         let layout = &self.cells.layout;
         let placed = Region { min: first - self.cells.corner, size: block.region.size };
         let placement = Placement { brush: brush as u32, ..block.placed(placed.min) };
@@ -188,9 +190,9 @@ impl World {
             for span in [span].into_iter().chain((is_echoed && span.end.x < end).then_some(echo)) {
                 let texels = u64::from(span.size().element_product() * layout.planes());
                 let bytes = texels * TEXEL_BYTES;
-                self.blended.take_if(|blended| blended.size() < bytes);
+                self.staged_texels.take_if(|blended| blended.size() < bytes);
                 let blended =
-                    &*self.blended.get_or_insert_with(|| work.gpu.storage("blended", bytes));
+                    &*self.staged_texels.get_or_insert_with(|| work.gpu.storage("blended", bytes));
                 let uniform = work.gpu.uniform(&span);
                 let shared = || {
                     let span = Binding::Buffer(3, &uniform);

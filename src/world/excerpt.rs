@@ -8,13 +8,20 @@ use super::{Block, Kernel, Spare, World, WorldError, margin};
 use crate::gpu::{Gpu, Work};
 use crate::pattern::{Edges, Region};
 
+/// The most cells in a world that is replayed whole.
+const MOST_COPIED_WHOLE: u64 = 1 << 28;
+
 impl World {
     /// The part of the world that decides `region` for the next `generations`, as a size that the
-    /// world's kernels can step.
-    pub fn light_cone(&self, region: Region, generations: u32) -> Region {
+    /// world's kernels can step. There is none near a twisted side of a very large world.
+    pub fn light_cone(&self, region: Region, generations: u32) -> Option<Region> {
         let (whole, edges) = (self.bounds(), self.edges());
         let wipes = if edges == Edges::Open { margin::reach_of_wipes(generations) } else { 0 };
         let mut cone = region.grown(UVec3::new(1, 1, 0) * (generations + wipes));
+        // A replay paints each edit only once, and so would miss its copies beyond a twisted side.
+        if edges.is_twisted() && !self.board().contains(cone) {
+            return Some(whole).filter(|it| it.volume() <= MOST_COPIED_WHOLE);
+        }
         if matches!(edges, Edges::Wall | Edges::Open) {
             cone = cone.intersection(whole).unwrap_or(whole);
         }
@@ -27,7 +34,7 @@ impl World {
             cone.min[axis] = whole.min[axis];
             cone.size[axis] = whole.size[axis];
         }
-        cone
+        Some(cone)
     }
 
     /// Room for a copy of part of a world.
@@ -47,7 +54,7 @@ impl World {
             cells.board = board;
         }
         self.cells.fill(work, block);
-        self.generation = generation;
+        (self.generation, self.ghosts_last_until) = (generation, 0);
         self.spare_holds = Spare::Nothing;
     }
 }

@@ -7,7 +7,6 @@
 
 use glam::{IVec2, UVec2, UVec3};
 
-use super::layout::TEXEL_CELLS;
 use super::{Block, Brush, World};
 use crate::gpu::{Binding, Shader, Work, shared_struct, wgsl};
 use crate::pattern::Region;
@@ -20,7 +19,7 @@ pub const WIPE_PERIOD: u32 = 48;
 /// The links in the longest chain, and how far that reaches at three cells each.
 const HOPS: u32 = 24;
 const REACH: u32 = 3 * HOPS;
-const WIDTH: u32 = 128;
+pub(super) const WIDTH: u32 = 128;
 const _: () = assert!(WIPE_PERIOD < REACH && REACH + WIPE_PERIOD < WIDTH);
 
 shared_struct! {
@@ -37,11 +36,6 @@ shared_struct! {
 
 fn flat(margin: u32) -> UVec3 {
     UVec3::new(margin, margin, 0)
-}
-
-pub(super) fn with_margin(board: Region) -> Region {
-    let bounds = board.grown(flat(WIDTH));
-    Region { size: bounds.size.with_x(bounds.size.x.next_multiple_of(TEXEL_CELLS)), ..bounds }
 }
 
 /// How much further than light an influence can travel in so many generations, through wipes.

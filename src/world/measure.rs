@@ -99,8 +99,8 @@ impl<Label> Measurements<Label> {
     /// Continues with the next measurement, and returns whether it is finished. Until then, `cells`
     /// must not change.
     pub fn measure(&mut self, work: &mut Work, cells: &Cells, label: Label) -> bool {
-        let has_margin = cells.visible() != cells.bounds();
-        let parts = [cells.visible(), cells.bounds()].map(|part| part.moved(-cells.corner));
+        let has_margin = cells.visible() != cells.state();
+        let parts = [cells.visible(), cells.state()].map(|part| part.moved(-cells.corner));
         while let Some(slice) = self.sweep.take(&cells.layout, work, 2) {
             for (slot, part) in (2 * self.taken.len()..).zip(&parts[..=has_margin.into()]) {
                 if let Some(region) = slice.region.intersection(*part) {

@@ -12,6 +12,7 @@ mod difference;
 mod edit;
 mod error;
 mod excerpt;
+mod ghost_border;
 mod growth;
 mod kernel;
 pub mod known;
@@ -27,6 +28,7 @@ mod stepping;
 #[cfg(test)]
 mod tests;
 mod tiles;
+mod topology;
 
 use std::sync::Arc;
 
@@ -46,20 +48,22 @@ use planning::{first_bounds, plan};
 use sleep::Sleep;
 use stepping::Pass;
 pub use tiles::{Grid, Tiles};
+pub use topology::TopologyUniform;
 
 use crate::gpu::{BindGroups, Bytes, Capacity, Gpu, GpuError, Shader};
-use crate::pattern::{Edges, PatternFile, Region};
+use crate::pattern::{Edges, PatternFile, Region, Topology};
 use crate::platform::Progress;
 use crate::rule::Rule;
 use crate::scene::{Setup, Start};
 use crate::words::Message;
 
 /// Every shader here that is the same for all rules.
-pub static FIXED_SHADERS: [&Shader; 9] = [
+pub static FIXED_SHADERS: [&Shader; 10] = [
     &block::EXTRACT,
     &density::DENSITY,
     &difference::DIFFERENCE,
     &edit::PAINT,
+    &ghost_border::GHOST_BORDER,
     &margin::MARGIN,
     &measure::MEASURE,
     &sleep::SLEEP,
@@ -79,8 +83,10 @@ pub struct World {
     /// A copy of part of another world, whose bounds stay as they are.
     is_excerpt: bool,
     frontier: Frontier,
-    /// Room for the texels that an edit is about to store.
-    blended: Option<wgpu::Buffer>,
+    /// Room for the texels that an edit, or a filling of the ghost border, is about to store.
+    staged_texels: Option<wgpu::Buffer>,
+    /// The last generation that the ghost border is good for.
+    ghosts_last_until: u64,
     /// Scratch blocks for wiping the margin: one for its cells, and two masks that the passes swap.
     wiped: Option<[Block; 3]>,
     bindings: BindGroups,
@@ -190,7 +196,8 @@ impl World {
             spare_holds: Spare::Nothing,
             is_excerpt: false,
             frontier: Frontier::default(),
-            blended: None,
+            staged_texels: None,
+            ghosts_last_until: 0,
             wiped: None,
             bindings: BindGroups::default(),
             makes_long_passes: false,
@@ -283,6 +290,10 @@ impl World {
         self.kernel.edges
     }
 
+    pub fn topology(&self) -> Topology {
+        Topology::new(self.edges(), self.board())
+    }
+
     /// Equal stored cells imply a cycle only in generations a multiple of this apart, since margin
     /// wipes and a strobing B0 background also depend on the generation number.
     pub fn cadence(&self) -> u64 {
@@ -309,7 +320,7 @@ impl World {
     /// Changes to a kernel for the same edges and states.
     pub fn set_kernel(&mut self, kernel: Arc<Kernel>) {
         if !Arc::ptr_eq(&self.kernel, &kernel) {
-            self.kernel = kernel;
+            (self.kernel, self.ghosts_last_until) = (kernel, 0);
             self.abandon_pass();
             let keeps_passes = self.kernel.stand_in().is_none()
                 && !self.kernel.prefers_long_passes(&self.cells.layout);

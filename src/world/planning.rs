@@ -2,10 +2,10 @@
 
 use glam::UVec3;
 
-use super::layout::Layout;
-use super::{WorldError, growth, margin};
+use super::layout::{Layout, TEXEL_CELLS};
+use super::{WorldError, ghost_border, growth, margin};
 use crate::gpu::Capacity;
-use crate::pattern::{Edges, Region, max_side};
+use crate::pattern::{Edges, Region, Topology, max_side};
 use crate::rule::Rule;
 use crate::scene::Setup;
 
@@ -17,7 +17,7 @@ pub(super) fn plan(
     board: Region,
     occupied: Option<Region>,
 ) -> Result<Region, WorldError> {
-    if let Some(needs) = edges.need_unmet_by(rule) {
+    if let Some(needs) = Topology::new(edges, board).unmet_need(rule) {
         return Err(WorldError::Unsuitable { edges, needs });
     }
     let longest = max_side(rule.dimensions());
@@ -25,13 +25,9 @@ pub(super) fn plan(
         let fitting =
             |bounds: Region| Layout::plan(bounds.size, rule, edges, capacity).map(|_| bounds);
         match edges {
-            Edges::Open if asked.size.max_element() <= longest => {
-                fitting(margin::with_margin(asked))
-            }
-            Edges::Grow if asked.size.max_element() <= longest => {
-                growth::first_room(capacity, asked, rule)
-            }
-            _ => fitting(asked),
+            _ if asked.size.max_element() > longest => fitting(asked),
+            Edges::Grow => growth::first_room(capacity, asked, rule),
+            _ => fitting(with_border(asked, edges)),
         }
     };
     let is_plane = edges == Edges::Grow && board.size.max_element() <= longest;
@@ -43,13 +39,22 @@ pub(super) fn plan(
             *size = asked.size;
             *largest = largest_size(rule, |size| bounds_for(Region::centred(size)).is_ok());
         }
-        if let WorldError::TooLong { most, .. } = &mut refusal
-            && edges == Edges::Open
-        {
-            *most -= margin::with_margin(Region::centred(UVec3::ONE)).size.max_element() - 1;
+        if let WorldError::TooLong { most, .. } = &mut refusal {
+            *most -= with_border(Region::centred(UVec3::ONE), edges).size.max_element() - 1;
         }
         refusal
     })
+}
+
+/// A board with the margin or the ghost border that its edges need, widened to whole texels.
+fn with_border(board: Region, edges: Edges) -> Region {
+    let width = match edges {
+        Edges::Open => margin::WIDTH,
+        _ if edges.is_twisted() => ghost_border::WIDTH,
+        _ => return board,
+    };
+    let bounds = board.grown(UVec3::new(width, width, 0));
+    Region { size: bounds.size.with_x(bounds.size.x.next_multiple_of(TEXEL_CELLS)), ..bounds }
 }
 
 pub(super) fn first_bounds(capacity: &Capacity, setup: &Setup) -> Result<Region, WorldError> {

@@ -57,7 +57,7 @@ impl World {
         self.stand_in().map_or(&self.kernel, |it| &it.kernel)
     }
 
-    fn deepest_within(&self, generations: u64) -> u32 {
+    pub(super) fn deepest_within(&self, generations: u64) -> u32 {
         if self.makes_long_passes {
             return generations.min(LONG_DEPTH.into()) as u32;
         }
@@ -81,6 +81,7 @@ impl World {
                         Some((self.generation / wipe_period + 1).saturating_mul(wipe_period))
                     }
                     _ if self.grows() => self.look_ahead(work)?,
+                    _ if self.cells.has_ghost_border() => Some(self.keep_ghost_border(work, goal)),
                     _ => Some(goal),
                 };
                 let Some(limit) = limit else { return Ok(false) };

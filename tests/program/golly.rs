@@ -6,7 +6,9 @@ use crate::Folder;
 
 /// Runs a file on to a generation, and saves it as `golly.rle`.
 fn bgolly(folder: &Folder, file: &str, generation: u32) {
-    let has_decay = !folder.read(file).contains("rule = B");
+    let text = folder.read(file);
+    let rule = text.split("rule = ").nth(1).unwrap().split([':', '\n']).next().unwrap();
+    let has_decay = !rule.starts_with(['B', 'M']) || rule.ends_with("/4");
     let algorithm = if has_decay { "Generations" } else { "QuickLife" };
     let arguments = format!("-q -q -a {algorithm} -m {generation} -o golly.rle {file}");
     let outcome = Command::new("bgolly").args(arguments.split(' ')).current_dir(&folder.0).output();
@@ -43,6 +45,31 @@ fn random_rules_on_bounded_worlds_agree_with_golly() {
     }
 }
 
+/// A random MAP rule of so many letters, without B0.
+fn map_rule(letters: usize, rng: &mut fastrand::Rng) -> String {
+    let mut letter =
+        || rng.choice(('A'..='Z').chain('a'..='z').chain(['+', '/']).collect::<Vec<_>>()).unwrap();
+    format!("MAPR{}A", String::from_iter((2..letters).map(|_| letter())))
+}
+
+#[test]
+fn every_twisted_grid_agrees_with_golly() {
+    let (folder, mut rng) = (Folder::new(), fastrand::Rng::with_seed(3));
+    let grids =
+        "K40*,20 K41,21* K140*+1,20 K9,30*+1 K9*+1,8 K10,8 C40,21 S30 S131 T30+5,20 T31,200-70";
+    for (case, grid) in grids.split(' ').enumerate() {
+        let lopsided = [map_rule(86, &mut rng), "B2/S34H".into(), map_rule(22, &mut rng) + "/4"];
+        for rule in ["B34/S34", &lopsided[case % 3]] {
+            folder.output(&format!(
+                "run --rule {rule}:{grid} --seed {case} --generations 0 --output start.rle"
+            ));
+            folder.output("run start.rle --generations 150 --output vida.rle");
+            bgolly(&folder, "start.rle", 150);
+            assert!(cells(&folder, "vida.rle") == cells(&folder, "golly.rle"), "{rule}:{grid}");
+        }
+    }
+}
+
 #[test]
 fn every_family_of_rule_agrees_with_golly_on_the_plane() {
     let (folder, mut rng) = (Folder::new(), fastrand::Rng::with_seed(2));
@@ -54,9 +81,13 @@ fn every_family_of_rule_agrees_with_golly_on_the_plane() {
         String::from_iter((first..8).map(item))
     };
     let hensel = [(); 5].map(|()| format!("B{}/S{}", lettered(2), lettered(1)));
+    let maps = [(86, ""), (22, ""), (6, ""), (86, "/4"), (6, "/4")]
+        .map(|it| map_rule(it.0, &mut rng) + it.1);
     let others = "B2-a/S12 345/2/4 2/13/21 23/2/200 12-a/2-k3/5 B2/S013V B2/S34H 13/24/4H \
                   B017/S1 B0134/S0135678 B01/S2V B013/S2H";
-    for (case, rule) in others.split(' ').chain(hensel.iter().map(String::as_str)).enumerate() {
+    for (case, rule) in
+        others.split(' ').chain(hensel.iter().chain(&maps).map(String::as_str)).enumerate()
+    {
         let world = format!("--rule {rule} --size 40 --edges grow --seed {case}");
         folder.output(&format!("run {world} --generations 0 --output start.rle"));
         for generations in [if case == 0 { 700 } else { 30 }, 7] {

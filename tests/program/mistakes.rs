@@ -13,8 +13,8 @@ fn said(folder: &Folder, arguments: &str) -> String {
 fn a_flag_overrides_what_the_file_would_be_refused_for() {
     let folder = Folder::new();
     for (rule, flags, cause) in [
-        ("B3/S23:T30+5,20", "--edges torus --size 30x20", "shifted torus"),
-        ("B3/S23:K30*,20", "--edges torus", "Klein bottle"),
+        ("B3/S23:T0,20", "--edges torus --size 30x20", "endless tube"),
+        ("B3/S23:K30*,20*", "--edges torus", "Klein bottle"),
         ("WireWorld:S30", "--rule B3/S23History:T30,20", "WireWorld"),
     ] {
         folder.write("a.rle", format!("x = 3, y = 3, rule = {rule}\nbo$2bo$3o!"));

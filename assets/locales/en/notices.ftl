@@ -16,6 +16,7 @@ value-resolution = N or WxH, in whole numbers from 1
 value-symmetry = none, mirror, mirrors, half-turn, quarter-turn, diagonal, diagonals or full, or one of Catagolue's, such as D8_1 or D2_+2
 value-states = a number of states from 2 to 256
 value-patch = whole, the side of a square or cube, or disc:WIDTH or ball:WIDTH (up to 16384)
+value-edges = torus, wall, open, grow, klein, cross or sphere, or a variant such as torus:x+5, klein:y or klein:x+1
 value-share = 0 to 1, or a percentage such as 35%
 value-slice = x, y or z, and a depth such as y:50%
 value-qr = true, false or an address
@@ -102,10 +103,8 @@ format-timeline-advice = save one frame of it
 rule-into-cells = the rule runs into the cells: start a new line after it
 topology-unsupported = the topology ":{ $suffix }" ({ $kind }) is not supported: change it to a torus (:Tw,h) or a walled plane (:Pw,h), or take it off. Over a file, --edges and --size choose another
 topology-endless = an endless tube or strip
-topology-shifted = a shifted torus
-topology-klein = a Klein bottle
-topology-cross-surface = a cross-surface
-topology-sphere = a sphere
+topology-shift = a shift belongs on one side of a torus, or on a Klein bottle's side with the *
+topology-star = a * belongs on one side of a Klein bottle
 topology-unknown = unknown
 unreadable-value = "{ $text }" is not a value that can be read
 unexpected-letter = unexpected { $letter } among the cells
@@ -197,6 +196,7 @@ no-such-step = there is no step { $number }: the slide has { $count }
 the-deck = the deck
 needs-no-b0 = a rule without B0, or with two states
 needs-2d = a 2D world
+needs-square = a square world
 
 ## The GPU and its worlds
 

@@ -16,6 +16,7 @@ value-resolution = N o AxB, en números enteros desde 1
 value-symmetry = none, mirror, mirrors, half-turn, quarter-turn, diagonal, diagonals o full, o una de Catagolue, como D8_1 o D2_+2
 value-states = un número de estados de 2 a 256
 value-patch = whole, el lado de un cuadrado o un cubo, o bien disc:ANCHO o ball:ANCHO (hasta 16384)
+value-edges = torus, wall, open, grow, klein, cross o sphere, o una variante como torus:x+5, klein:y o klein:x+1
 value-share = de 0 a 1, o un porcentaje como 35%
 value-slice = x, y o z, y una profundidad como y:50%
 value-qr = true, false o una dirección
@@ -102,10 +103,8 @@ format-timeline-advice = guarda uno de sus fotogramas
 rule-into-cells = la regla se junta con las células: empieza otra línea tras ella
 topology-unsupported = la topología «:{ $suffix }» ({ $kind }) no se admite: cámbiala por un toro (:Tw,h) o un plano con muros (:Pw,h), o quítala. Sobre un archivo, --edges y --size eligen otra
 topology-endless = un tubo o una franja sin fin
-topology-shifted = un toro desplazado
-topology-klein = una botella de Klein
-topology-cross-surface = un plano proyectivo
-topology-sphere = una esfera
+topology-shift = un desplazamiento solo va en un lado de un toro, o en el lado con * de una botella de Klein
+topology-star = un * solo va en un lado de una botella de Klein
 topology-unknown = desconocida
 unreadable-value = «{ $text }» no es un valor que se pueda leer
 unexpected-letter = no se esperaba { $letter } entre las células
@@ -197,6 +196,7 @@ no-such-step = no hay paso { $number }: la diapositiva tiene { $count }
 the-deck = la presentación
 needs-no-b0 = una regla sin B0, o con dos estados
 needs-2d = un mundo 2D
+needs-square = un mundo cuadrado
 
 ## The GPU and its worlds
 

@@ -6,15 +6,15 @@
 
 use std::sync::Arc;
 
-use glam::{IVec3, UVec3};
+use glam::{DAffine3, DMat3, IVec3, UVec3};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::figure::Figure;
-use super::islands::{self, Cluster, clusters, extent, touches_itself};
-use super::stepper::{Stepper, Surroundings};
+use super::islands::{self, Cluster, clusters, extent};
+use super::stepper::Stepper;
 use super::{Form, Object, apgcode, parts};
-use crate::pattern::{Edges, Region};
+use crate::pattern::{Edges, Region, Topology};
 use crate::platform::{Progress, Yielder};
 
 /// The widest gap in a cluster, and whether passing ships join it.
@@ -24,17 +24,18 @@ const ROUNDS: [(u32, bool); 5] = [(4, false), (9, false), (20, false), (9, true)
 const GENERATION_BUDGET: usize = 1 << 21;
 const LEAST_PATIENCE: usize = 64;
 pub const LONGEST_PERIOD: usize = 4096;
+/// A figure that lies across a joined side spans the whole board. It is stepped only if that has at most this many cells.
+const LARGEST_FRAME: u64 = 1 << 29;
 
 pub struct Classifier<'a> {
     pub stepper: Stepper,
-    pub board: Region,
-    pub edges: Edges,
+    pub topology: Topology,
     pub progress: &'a Progress,
     pub yielder: fn() -> Yielder,
 }
 
 /// A trimmed figure at the origin, in what it has around it.
-type FigureKey = (Figure, Surroundings);
+type FigureKey = (Figure, Topology);
 
 /// Objects, or else cells that are not yet part of any.
 pub(super) struct Island {
@@ -71,10 +72,14 @@ struct Batch {
 
 /// The cells of each member, brought together.
 pub(super) fn members(cluster: &Cluster, all: &[Island]) -> Vec<Island> {
-    let moved = |&(member, way): &(usize, IVec3)| {
+    let moved = |&(member, way): &(usize, DAffine3)| {
         let Island { bounds, contents } = &all[member];
-        let contents = contents.clone().map_err(|it| it.map(|figure| figure.moved(way).into()));
-        Island { bounds: bounds.moved(way), contents }
+        let contents = match contents {
+            Ok(form) if way.matrix3 == DMat3::IDENTITY => Ok(form.clone()),
+            Ok(form) => Ok(form.turned(way.matrix3).into()),
+            Err(figure) => Err(figure.as_ref().map(|it| it.transformed(way).into())),
+        };
+        Island { bounds: bounds.mapped(way), contents }
     };
     cluster.iter().map(moved).collect()
 }
@@ -86,15 +91,19 @@ pub(super) fn together<'a>(islands: impl IntoIterator<Item = &'a Island>) -> Fig
 
 impl<'a> Classifier<'a> {
     pub fn on_plane(stepper: Stepper, progress: &'a Progress, yielder: fn() -> Yielder) -> Self {
-        Self { stepper, board: Region::cell(IVec3::ZERO), edges: Edges::Grow, progress, yielder }
+        Self { stepper, topology: Topology::PLANE, progress, yielder }
     }
 
     fn margin(&self, cells: u32) -> UVec3 {
         self.stepper.margin(cells)
     }
 
-    pub(super) fn torus(&self) -> Option<Region> {
-        (self.edges == Edges::Torus).then_some(self.board)
+    /// An object whose corner is at `corner` in the unfolded world, as it lies on the board.
+    pub(super) fn placed(&self, form: &Arc<Form>, corner: IVec3) -> Island {
+        let fold = self.topology.fold(corner);
+        let is_turned = fold.matrix3 != DMat3::IDENTITY;
+        let own = if is_turned { Arc::new(form.turned(fold.matrix3)) } else { form.clone() };
+        Island { bounds: form.figure.frame.moved(corner).mapped(fold), contents: Ok(own) }
     }
 
     pub async fn classify(&self, cells: Figure, budget: usize) -> Vec<Object> {
@@ -102,7 +111,7 @@ impl<'a> Classifier<'a> {
         self.find_emitters(&mut found, budget).await;
         let unsettled = found.extract_if(.., |it| it.contents.is_err());
         let boxes: Vec<_> = unsettled.map(|island| (island.bounds, true)).collect();
-        let patches = clusters(&boxes, self.margin(ROUNDS[0].0), self.torus()).into_iter();
+        let patches = clusters(&boxes, self.margin(ROUNDS[0].0), self.topology).into_iter();
         let patches =
             patches.map(|it| Object { bounds: extent(&it, |at| boxes[at].0).0, form: None });
         let settled =
@@ -115,7 +124,7 @@ impl<'a> Classifier<'a> {
         let (mut batch, mut found) = (Batch::default(), Vec::new());
         islands::islands(
             cells,
-            (self.torus(), self.margin(1)),
+            (self.topology, self.margin(1)),
             (&self.progress.part(0.0, 0.5), (self.yielder)()),
             |island| match island {
                 Ok(figure) => self.add(&mut batch, figure),
@@ -141,7 +150,7 @@ impl<'a> Classifier<'a> {
     async fn regroup(&self, all: &mut Vec<Island>, round: u32, gap: u32, with_ships: bool) {
         let mut kept: Vec<_> = all.extract_if(.., |it| it.is_ship() && !with_ships).collect();
         let boxes: Vec<_> = all.iter().map(|it| (it.bounds, it.is_doubtful(gap))).collect();
-        let mut clusters = clusters(&boxes, self.margin(gap), self.torus());
+        let mut clusters = clusters(&boxes, self.margin(gap), self.topology);
         clusters.retain(|cluster| {
             let is_new = !with_ships || cluster.iter().any(|&(member, _)| all[member].is_ship());
             is_new && extent(cluster, |member| boxes[member].0).1
@@ -166,10 +175,13 @@ impl<'a> Classifier<'a> {
     fn add(&self, batch: &mut Batch, figure: Figure) {
         let corner = figure.frame.min;
         let reach = figure.frame.grown(self.stepper.furthest_spread());
-        let walls =
-            reach.intersection(self.board).filter(|&it| self.edges == Edges::Wall && it != reach);
-        let surroundings =
-            walls.map_or(Surroundings::Plane, |it| Surroundings::Walls(it.moved(-corner)));
+        let surroundings = match self.topology.edges() {
+            Edges::Torus => self.topology.cut_open_at(corner),
+            _ if self.topology.has_room_for(reach, &self.stepper.rule) => Topology::PLANE,
+            Edges::Wall => Topology::new(Edges::Wall, self.topology.cover(reach)),
+            _ => self.topology,
+        };
+        let surroundings = surroundings.moved(-corner);
         let count = batch.specimens.len();
         let specimen =
             *batch.specimens.entry((figure.moved(-corner), surroundings)).or_insert(count);
@@ -203,10 +215,7 @@ impl<'a> Classifier<'a> {
             yielder.tick().await;
         }
         for (index, (specimen, corner)) in batch.places.into_iter().enumerate() {
-            let island = |(offset, form): &(IVec3, Arc<Form>)| {
-                let min = self.torus().map_or(corner + offset, |torus| torus.wrap(corner + offset));
-                Island { bounds: form.figure.frame.moved(min), contents: Ok(form.clone()) }
-            };
+            let island = |(offset, form): &(IVec3, Arc<Form>)| self.placed(form, corner + offset);
             let objects = identities[specimen].as_ref().map(|it| it.iter().map(island).collect());
             report(index, objects.ok_or_else(|| specimens[specimen].0.0.clone().moved(corner)));
         }
@@ -218,33 +227,28 @@ impl<'a> Classifier<'a> {
         (figure, around): &FigureKey,
         patience: usize,
     ) -> Option<Vec<(IVec3, Arc<Form>)>> {
-        let is_cramped = |bounds| {
-            self.torus().is_some_and(|torus| touches_itself(bounds, torus, self.margin(1)))
-        };
-        let is_clear = |bounds| match around {
-            Surroundings::Walls(walls) => walls.contains(bounds),
-            _ => !is_cramped(bounds),
-        };
-        // On the plane first, since only there can it be a ship.
-        let free = (!is_cramped(figure.frame))
-            .then(|| self.stepper.cycle(figure, Surroundings::Plane, patience));
+        let is_clear = |bounds| around.has_room_for(bounds, &self.stepper.rule);
+        // It is tried on the plane first, since only there can it be a ship.
+        let free =
+            is_clear(figure.frame).then(|| self.stepper.cycle(figure, Topology::PLANE, patience));
         let (cycle, around) = match free.flatten().filter(|cycle| is_clear(cycle.envelope())) {
-            Some(cycle) => (cycle, Surroundings::Plane),
-            None if is_cramped(figure.frame.grown(self.margin(8))) => {
-                let torus = Region { min: IVec3::ZERO, ..self.board };
-                let wrapped = figure.mapped(|it| torus.wrap(it));
-                (
-                    self.stepper.cycle(&wrapped, Surroundings::Torus(torus), patience)?,
-                    Surroundings::Torus(torus),
-                )
+            Some(cycle) => (cycle, Topology::PLANE),
+            None if around.edges() != Edges::Wall
+                && is_clear(figure.frame.grown(self.margin(8))) =>
+            {
+                return None;
             }
-            None if *around == Surroundings::Plane => return None,
-            None => (self.stepper.cycle(figure, *around, patience)?, *around),
+            None if around.cover(figure.frame.grown(self.margin(1))).volume() > LARGEST_FRAME => {
+                return None;
+            }
+            None => (
+                self.stepper.cycle(&figure.mapped(|it| around.wrap(it)), *around, patience)?,
+                *around,
+            ),
         };
         let form = |part: Figure| {
             let own = self.stepper.cycle(&part, around, cycle.phases.len())?;
-            let code =
-                apgcode::code(&self.stepper, &own, !matches!(around, Surroundings::Torus(_)));
+            let code = apgcode::code(&self.stepper, &own, !around.edges().is_joined());
             let corner = part.frame.min;
             let period = own.phases.len() as u32;
             let shift = own.shift;

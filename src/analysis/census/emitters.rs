@@ -6,9 +6,9 @@
 use glam::IVec3;
 
 use super::classifier::{Classifier, Island, members, together};
-use super::islands::{Cluster, clusters, extent, touches_itself};
-use super::{Figure, Form, Surroundings, apgcode};
-use crate::pattern::{Edges, Region};
+use super::islands::{Cluster, clusters, extent};
+use super::{Figure, Form, apgcode};
+use crate::pattern::{Region, Topology};
 use crate::platform::Progress;
 
 /// The generations after which a population is looked at. Three periods have to fit.
@@ -42,7 +42,7 @@ impl Trial {
     }
 
     fn chosen(&self, places: &[usize]) -> Vec<Island> {
-        members(&places.iter().map(|&at| (at, IVec3::ZERO)).collect(), &self.members)
+        members(&places.iter().map(|&at| (at, glam::DAffine3::IDENTITY)).collect(), &self.members)
     }
 
     /// Whether it is only the usual ash and ships by now.
@@ -82,7 +82,7 @@ impl Classifier<'_> {
     pub(super) async fn find_emitters(&self, all: &mut Vec<Island>, budget: usize) {
         for gap in GAPS {
             let boxes = Vec::from_iter(all.iter().map(|it| (it.bounds, it.contents.is_err())));
-            let mut clusters = clusters(&boxes, self.stepper.margin(gap), self.torus());
+            let mut clusters = clusters(&boxes, self.stepper.margin(gap), self.topology);
             clusters.retain(|cluster| self.has_room_for(cluster, all));
             // The budget would not reach any others.
             clusters.truncate(budget / (LENGTHS[0] * self.stepper.work(&Figure::of(&[]))));
@@ -92,11 +92,7 @@ impl Classifier<'_> {
             let mut is_replaced = vec![false; all.len()];
             for (index, Emitter { form, corner, needs }) in found {
                 needs.iter().for_each(|&at| is_replaced[clusters[index][at].0] = true);
-                let min = self.torus().map_or(corner, |torus| torus.wrap(corner));
-                all.push(Island {
-                    bounds: form.figure.frame.moved(min),
-                    contents: Ok(form.into()),
-                });
+                all.push(self.placed(&form.into(), corner));
             }
             let mut is_replaced = is_replaced.into_iter();
             all.retain(|_| is_replaced.next() != Some(true));
@@ -109,11 +105,7 @@ impl Classifier<'_> {
         let is_emitter = |&(at, _): &(usize, _)| all[at].contents.as_ref().is_ok_and(|it| it.emits);
         is_small
             && !cluster.iter().any(is_emitter)
-            && match self.edges {
-                Edges::Torus => !touches_itself(bounds, self.board, rim),
-                Edges::Wall => self.board.contains(bounds.grown(rim)),
-                Edges::Open | Edges::Grow => true,
-            }
+            && self.topology.has_room_for(bounds.grown(rim), &self.stepper.rule)
     }
 
     /// The emitter that some cells on the plane are, within so many generations. With `is_whole`, all of
@@ -178,7 +170,7 @@ impl Classifier<'_> {
             let Some(left) = budget.checked_sub(self.stepper.work(&trial.now)) else {
                 return false;
             };
-            (*budget, trial.now) = (left, self.stepper.step(&trial.now, age, Surroundings::Plane));
+            (*budget, trial.now) = (left, self.stepper.step(&trial.now, age, Topology::PLANE));
             trial.populations.push(trial.now.population());
             yielder.tick().await;
         }
@@ -264,7 +256,7 @@ impl Classifier<'_> {
             parts.chain(multiples).filter(|it| it.is_multiple_of(2) || !self.stepper.rule.strobes())
         {
             while age < period {
-                (now, age) = (self.stepper.step(&now, age, Surroundings::Plane), age + 1);
+                (now, age) = (self.stepper.step(&now, age, Topology::PLANE), age + 1);
                 yielder.tick().await;
             }
             let again;

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use glam::{IVec3, UVec3};
+use glam::{DAffine3, IVec3, UVec3};
 
 use crate::pattern::{Pattern, Region, State};
 
@@ -141,6 +141,11 @@ impl Figure {
     /// Trimmed, with each cell put somewhere else.
     pub fn mapped(&self, place: impl Fn(IVec3) -> IVec3) -> Self {
         Self::of(&Vec::from_iter(self.cells().map(|(cell, state)| (place(cell), state))))
+    }
+
+    /// Its image under an isometry that takes cells to cells, trimmed.
+    pub fn transformed(&self, isometry: DAffine3) -> Self {
+        self.mapped(|cell| Region::cell(cell).mapped(isometry).min)
     }
 
     pub fn population(&self) -> u64 {

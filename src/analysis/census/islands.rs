@@ -5,11 +5,11 @@
 
 use std::collections::VecDeque;
 
-use glam::{IVec3, UVec3};
+use glam::{DAffine3, IVec3, UVec3};
 use rustc_hash::FxHashMap;
 
 use super::figure::{Cell, Figure};
-use crate::pattern::{Region, State};
+use crate::pattern::{Region, State, Topology};
 use crate::platform::{Progress, Yielder};
 
 /// Of a larger island only the box is kept.
@@ -17,7 +17,7 @@ const MOST_CELLS: usize = 1 << 22;
 /// Larger islands join no cluster, and larger clusters are not tried.
 const WIDEST: u32 = 256;
 const WIDEST_IN_3D: u32 = 48;
-const BUCKET: u32 = 32;
+const BUCKET_LOG2: u32 = 5;
 /// Reading the clock takes as long as visiting a cell, so it is read only after so many.
 const CELLS_PER_TICK: u32 = 1024;
 
@@ -53,13 +53,12 @@ pub fn pieces(whole: &Figure, rim: UVec3) -> impl Iterator<Item = Figure> {
 /// Each island, in one piece even if that takes it over a seam; or only its box, if it is huge.
 pub async fn islands(
     mut cells: Figure,
-    (torus, rim): (Option<Region>, UVec3),
+    (topology, rim): (Topology, UVec3),
     (progress, mut yielder): (&Progress, Yielder),
     mut found: impl FnMut(Result<Figure, Region>),
 ) {
     let (mut members, mut visited) = (Vec::new(), 0u32);
-    let wrap =
-        |cell| torus.filter(|it| !it.contains(Region::cell(cell))).map_or(cell, |it| it.wrap(cell));
+    let (wrap, board) = (|cell| topology.wrap(cell), topology.board());
     let words = cells.words.len();
     for word in 0..words {
         while cells.words[word] != 0 {
@@ -75,55 +74,64 @@ pub async fn islands(
                     yielder.tick().await;
                 }
             }
-            if torus.is_some_and(|torus| touches_itself(bounds, torus, rim)) {
+            if topology.edges().is_joined() && bounds.grown(rim).size.cmpgt(board.size).any() {
                 members.iter_mut().for_each(|cell| cell.0 = wrap(cell.0));
-                bounds = torus.unwrap_or(bounds);
+                bounds = board;
             }
             found(if members.len() > MOST_CELLS { Err(bounds) } else { Ok(Figure::of(&members)) });
         }
     }
 }
 
-/// Whether cells in a box of that size may share neighbours round a torus.
-pub fn touches_itself(bounds: Region, torus: Region, rim: UVec3) -> bool {
-    bounds.grown(rim).size.cmpgt(torus.size).any()
-}
-
 fn is_small(bounds: Region) -> bool {
     bounds.size.max_element() <= if bounds.size.z == 1 { WIDEST } else { WIDEST_IN_3D }
 }
 
-/// The members of a cluster, each with the way round the torus that brings it to the others.
-pub type Cluster = Vec<(usize, IVec3)>;
+/// The members of a cluster, each with the isometry that brings it across any joined sides to the others.
+pub type Cluster = Vec<(usize, DAffine3)>;
 
 /// Groups each doubtful box with those at most `gap` from it. No box is in two clusters.
-pub fn clusters(boxes: &[(Region, bool)], gap: UVec3, torus: Option<Region>) -> Vec<Cluster> {
+pub fn clusters(boxes: &[(Region, bool)], gap: UVec3, topology: Topology) -> Vec<Cluster> {
     let small = || boxes.iter().enumerate().filter(|(_, it)| is_small(it.0));
-    // Only the squares near a doubtful box are ever asked for what is not doubtful.
-    let wanted = small().filter(|(_, it)| it.1).flat_map(|(_, it)| buckets(it.0.grown(gap), torus));
-    let mut index: FxHashMap<IVec3, Vec<usize>> =
-        wanted.map(|bucket| (bucket, Vec::new())).collect();
+    // Only the buckets near a doubtful box are ever searched.
+    let wanted =
+        small().filter(|(_, it)| it.1).flat_map(|(_, it)| buckets(it.0.grown(gap), topology));
+    let mut index: FxHashMap<IVec3, Cluster> =
+        wanted.map(|(bucket, _)| (bucket, Vec::new())).collect();
     for (at, &(bounds, _)) in small() {
-        for bucket in buckets(bounds, torus) {
+        for (bucket, fold) in buckets(bounds, topology) {
             if let Some(members) = index.get_mut(&bucket) {
-                members.push(at);
+                members.push((at, fold));
             }
         }
     }
+
     let mut is_taken = vec![false; boxes.len()];
     let mut found = Vec::new();
     for (first, _) in boxes.iter().enumerate().filter(|(_, it)| it.1) {
         if std::mem::replace(&mut is_taken[first], true) {
             continue;
         }
-        let (mut cluster, mut done) = (vec![(first, IVec3::ZERO)], 0);
+        let (mut cluster, mut done) = (vec![(first, DAffine3::IDENTITY)], 0);
         while let Some(&(member, way)) = cluster.get(done).filter(|it| is_small(boxes[it.0].0)) {
             let (bounds, is_doubtful) = boxes[member];
-            let reach = bounds.moved(way).grown(gap);
-            for &other in buckets(reach, torus).filter_map(|bucket| index.get(&bucket)).flatten() {
-                let (from, to) = (reach.middle(), boxes[other].0.middle());
-                let way = torus.map_or(IVec3::ZERO, |torus| from + torus.way_round(from, to) - to);
-                let is_near = boxes[other].0.moved(way).intersection(reach).is_some();
+            let reach = bounds.mapped(way).grown(gap);
+            let in_bucket = |(bucket, fold): (IVec3, DAffine3)| {
+                let members = index.get(&bucket).into_iter().flatten();
+                members.map(move |&(other, own_fold)| (other, fold.inverse() * own_fold))
+            };
+            let mut near = Vec::from_iter(buckets(reach, topology).flat_map(in_bucket));
+            // In a small world, several copies of one box may be within reach.
+            near.sort_by_key(|&(other, way)| {
+                boxes[other]
+                    .0
+                    .mapped(way)
+                    .middle()
+                    .as_i64vec3()
+                    .distance_squared(reach.middle().into())
+            });
+            for (other, way) in near {
+                let is_near = boxes[other].0.mapped(way).intersection(reach).is_some();
                 if is_near && (is_doubtful || boxes[other].1) && !is_taken[other] {
                     is_taken[other] = true;
                     cluster.push((other, way));
@@ -138,25 +146,16 @@ pub fn clusters(boxes: &[(Region, bool)], gap: UVec3, torus: Option<Region>) -> 
 
 /// The box round a cluster, and whether it is small enough to try.
 pub fn extent(cluster: &Cluster, bounds_of: impl Fn(usize) -> Region) -> (Region, bool) {
-    let boxes = cluster.iter().map(|&(member, way)| bounds_of(member).moved(way));
+    let boxes = cluster.iter().map(|&(member, way)| bounds_of(member).mapped(way));
     let bounds = boxes.reduce(|a, b| a.union(b)).expect("a cluster has a member");
     (bounds, is_small(bounds))
 }
 
-/// The squares of an index that a box touches, some more than once.
-fn buckets(bounds: Region, torus: Option<Region>) -> impl Iterator<Item = IVec3> {
-    let stops = move |axis: usize| {
-        let last = bounds.end()[axis] - 1;
-        (bounds.min[axis]..last).step_by(BUCKET as usize).chain([last])
-    };
-    let rows = stops(2).flat_map(move |z| stops(1).map(move |y| (y, z)));
-    let cells = rows.flat_map(move |(y, z)| stops(0).map(move |x| IVec3::new(x, y, z)));
-    cells.map(move |cell| match torus {
-        // The last of a row takes in the odd cells, so that none is narrower than a step.
-        Some(torus) => {
-            let last = (torus.size / BUCKET).max(UVec3::ONE).as_ivec3() - 1;
-            ((torus.wrap(cell) - torus.min) / BUCKET as i32).min(last)
-        }
-        None => cell.div_euclid(IVec3::splat(BUCKET as i32)),
+/// The buckets of a spatial index that a box touches, each with the fold that takes the box there.
+fn buckets(bounds: Region, topology: Topology) -> impl Iterator<Item = (IVec3, DAffine3)> {
+    topology.pieces(bounds).into_iter().flat_map(|(piece, fold)| {
+        let buckets =
+            Region::between(piece.min >> BUCKET_LOG2, ((piece.end() - 1) >> BUCKET_LOG2) + 1);
+        buckets.pieces(UVec3::ONE).map(move |bucket| (bucket.min, fold))
     })
 }

@@ -16,7 +16,7 @@ use std::cmp::Reverse;
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use glam::{DVec3, IVec3, UVec3};
+use glam::{DAffine3, DMat3, DVec3, IVec3, UVec3};
 use rustc_hash::FxHashMap;
 
 pub(super) use apgcode::{code as code_of, code_of_growth};
@@ -25,11 +25,11 @@ pub(super) use emitters::grows_steadily;
 pub(super) use figure::{Figure, flat};
 pub(super) use islands::pieces;
 
-pub(super) use stepper::{Cycle, Stepper, Surroundings};
+pub(super) use stepper::{Cycle, Stepper};
 pub(super) use table::{Repeater, Table};
 
 use crate::pattern::format::Apgcode;
-use crate::pattern::{Edges, Pattern, PatternFile, Region, objects};
+use crate::pattern::{Edges, Pattern, PatternFile, Region, Topology, objects};
 use crate::platform::{Progress, Yielder};
 use crate::rule::Rule;
 use crate::words::{Count, Message, Worded, message};
@@ -76,11 +76,7 @@ impl Phases {
     /// Of cells as Catagolue spells them, if they come back within so many generations.
     pub fn of(cells: &Pattern, rule: Rule, patience: usize) -> Option<Self> {
         let figure = Figure::from_pattern(cells).trimmed();
-        Some(Self::of_cycle(&Table::new(rule).stepper.cycle(
-            &figure,
-            Surroundings::Plane,
-            patience,
-        )?))
+        Some(Self::of_cycle(&Table::new(rule).stepper.cycle(&figure, Topology::PLANE, patience)?))
     }
 
     pub(super) fn of_cycle(cycle: &Cycle) -> Self {
@@ -131,6 +127,19 @@ impl Form {
         self.shift != IVec3::ZERO && !self.emits
     }
 
+    /// The same object under a symmetry of its rule.
+    fn turned(&self, turn: DMat3) -> Self {
+        let turn = DAffine3::from_mat3(turn);
+        let figure = self.figure.transformed(turn);
+        Self {
+            code: self.code.clone(),
+            shift: turn.transform_vector3(self.shift.as_dvec3()).as_ivec3(),
+            envelope: self.envelope.mapped(turn).moved(-figure.frame.min),
+            figure: figure.clone().moved(-figure.frame.min),
+            ..*self
+        }
+    }
+
     /// What it does, as its code says.
     pub fn in_words(&self) -> Message {
         match self.period {
@@ -158,7 +167,7 @@ impl Form {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Object {
-    /// On a torus, they may reach over a seam.
+    /// It may reach over a joined side.
     pub bounds: Region,
     /// What has not settled has none.
     pub form: Option<Arc<Form>>,
@@ -200,20 +209,22 @@ impl Object {
     }
 
     /// The box round its phases, so many generations later or earlier.
-    pub fn reach_after(&self, generations: f64, torus: Option<Region>) -> Region {
+    pub fn reach_after(&self, generations: f64, topology: Topology) -> Region {
         let Some(form) = &self.form else { return self.bounds };
         let lag = f64::from(form.period) / 2.0;
-        form.envelope.moved(self.bounds_after(generations - lag, torus).min)
+        let reach = form.envelope.moved(self.bounds_after(generations - lag, topology).min);
+        if topology.edges().is_twisted() {
+            reach.mapped(topology.fold(reach.middle()))
+        } else {
+            reach
+        }
     }
 
-    /// Where it is so many generations later or earlier, if nothing gets in its way.
-    pub fn bounds_after(&self, generations: f64, torus: Option<Region>) -> Region {
-        let mut way = self.velocity() * generations;
-        if let Some(torus) = torus {
-            way = way.rem_euclid(torus.size.as_dvec3());
-        }
-        let min = self.bounds.min + way.round().as_ivec3();
-        Region { min: torus.map_or(min, |torus| torus.wrap(min)), ..self.bounds }
+    /// Where it is so many generations later or earlier, if nothing gets in its way. If a twisted side has turned it
+    /// over by then, this is its copy beyond that side, which still looks like its form.
+    pub fn bounds_after(&self, generations: f64, topology: Topology) -> Region {
+        let corner = self.bounds.min.as_dvec3() + (self.velocity() * generations).round();
+        Region { min: topology.reduce(corner + 0.5).floor().as_ivec3(), ..self.bounds }
     }
 }
 
@@ -242,8 +253,7 @@ pub struct Census {
 #[derive(Clone, Copy)]
 pub struct WorldFacts {
     rule: Rule,
-    edges: Edges,
-    board: Region,
+    topology: Topology,
     generation: u64,
     /// Whether the stored cells are the difference from a live background.
     is_background_alive: bool,
@@ -253,13 +263,12 @@ pub struct WorldFacts {
 impl WorldFacts {
     pub fn of(world: &World) -> Self {
         let rule = world.rule();
-        let edges = world.edges();
+
         let generation = world.generation();
         let is_background_alive = world.kernel().is_background_alive(generation);
         Self {
             rule,
-            edges,
-            board: world.board(),
+            topology: world.topology(),
             generation,
             is_background_alive,
             budget: CENSUS_BUDGET,
@@ -268,9 +277,9 @@ impl WorldFacts {
 
     /// The cells that differ from the background, and what steps those.
     pub(super) fn figure(&self, cells: &Pattern) -> (Figure, Stepper) {
-        let (Self { rule, edges, board, mut is_background_alive, .. }, mut figure) =
-            (*self, Figure::from_pattern(cells));
-        if rule.has_b0() && !edges.is_planar() {
+        let Self { rule, topology, mut is_background_alive, .. } = *self;
+        let (mut figure, board) = (Figure::from_pattern(cells), topology.board());
+        if rule.has_b0() && !topology.edges().is_planar() {
             is_background_alive = !rule.strobes() || 2 * cells.population() > board.volume();
             figure = if is_background_alive { figure.reframed(board).inverted() } else { figure };
         }
@@ -279,7 +288,7 @@ impl WorldFacts {
 
     /// The same facts for the cells of one box.
     pub fn within(self, board: Region) -> Self {
-        Self { board, ..self }
+        Self { topology: Topology::new(self.topology.edges(), board), ..self }
     }
 
     /// A box of cells of at most that side around one, and the same facts for them alone. In 3D it is a
@@ -289,13 +298,11 @@ impl WorldFacts {
             if self.rule.is_3d() { UVec3::splat(side / 4) } else { UVec3::new(side, side, 1) };
         let window = Region::centred(size).moved(cell);
         let facts = Self { budget: WINDOW_BUDGET, ..self };
-        match self.edges {
-            Edges::Torus => {
-                let board = Region::centred(window.size.min(self.board.size)).moved(cell);
-                (board, facts.within(board))
-            }
-            _ => (window, facts),
+        if !self.topology.edges().is_joined() {
+            return (window, facts);
         }
+        let board = Region::centred(window.size.min(self.topology.board().size)).moved(cell);
+        (board, Self { topology: Topology::torus(board), ..facts })
     }
 }
 
@@ -320,9 +327,10 @@ impl Census {
     }
 
     pub async fn of_cells(cells: &Pattern, facts: WorldFacts, progress: &Progress) -> Self {
-        let (WorldFacts { rule, edges, board, generation, .. }, (figure, stepper)) =
+        let (WorldFacts { rule, topology, generation, .. }, (figure, stepper)) =
             (facts, facts.figure(cells));
-        let classifier = Classifier { stepper, board, edges, progress, yielder: Yielder::default };
+        let (edges, board) = (topology.edges(), topology.board());
+        let classifier = Classifier { stepper, topology, progress, yielder: Yielder::default };
         let mut objects = classifier.classify(figure, facts.budget).await;
         let is_on_board = |Object { bounds, form }: &Object| match form {
             Some(form) => {

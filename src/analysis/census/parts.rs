@@ -11,8 +11,8 @@ use rustc_hash::FxHashMap;
 
 use super::figure::{Cell, Figure};
 use super::islands;
-use super::stepper::{Cycle, Stepper, Surroundings};
-use crate::pattern::Region;
+use super::stepper::{Cycle, Stepper};
+use crate::pattern::{Region, Topology};
 
 /// With more pieces than this, each trial joins as many groups as it can, and not only the first.
 const MANY_PIECES: usize = 256;
@@ -24,12 +24,12 @@ type Part = Vec<Figure>;
 
 struct Separator<'a> {
     stepper: &'a Stepper,
-    surroundings: Surroundings,
+    surroundings: Topology,
 }
 
-pub fn split(stepper: &Stepper, cycle: &Cycle, surroundings: Surroundings) -> Vec<Figure> {
+pub fn split(stepper: &Stepper, cycle: &Cycle, surroundings: Topology) -> Vec<Figure> {
     let whole = &cycle.phases[0];
-    if matches!(surroundings, Surroundings::Torus(_)) {
+    if surroundings.edges().is_joined() {
         return vec![whole.clone()];
     }
     let trial = Separator { stepper, surroundings };

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use glam::{IVec3, UVec3};
+use glam::{DAffine3, IVec3, UVec3};
 
 use super::figure::{Figure, flat};
-use crate::pattern::Region;
+use crate::pattern::{Region, Topology};
 use crate::rule::{Circuit, Rule};
 
 /// However patient it is, it does no more [work](Stepper::work) than this for one figure.
@@ -15,15 +15,6 @@ const OVERHEAD: usize = 32;
 /// A flat figure of more words than this is mostly the space between its ships, and is stepped in tiles.
 const MOST_AT_ONCE: usize = 1024;
 const TILE: UVec3 = UVec3::new(256, 32, 1);
-
-/// What a figure has around it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Surroundings {
-    Plane,
-    Walls(Region),
-    /// For a figure that touches itself round the world.
-    Torus(Region),
-}
 
 /// Under a rule with B0, its cells are those that differ from the background.
 pub struct Stepper {
@@ -78,22 +69,19 @@ impl Stepper {
     }
 
     /// The next generation, trimmed, of a figure that is `age` generations old.
-    pub fn step(&self, figure: &Figure, age: usize, surroundings: Surroundings) -> Figure {
-        let reach = figure.frame.grown(self.margin(1));
-        let wrapped;
-        let (figure, frame) = match surroundings {
-            Surroundings::Plane if figure.words.len() > MOST_AT_ONCE && !self.rule.is_3d() => {
-                return self.step_in_tiles(figure, age);
-            }
-            Surroundings::Plane => (figure, reach),
-            Surroundings::Walls(walls) => {
-                (figure, reach.intersection(walls).unwrap_or(figure.frame))
-            }
-            Surroundings::Torus(torus) => {
-                wrapped = with_seams(figure, torus, self.margin(1));
-                (&wrapped, torus)
-            }
-        };
+    pub fn step(&self, figure: &Figure, age: usize, surroundings: Topology) -> Figure {
+        if surroundings == Topology::PLANE
+            && figure.words.len() > MOST_AT_ONCE
+            && !self.rule.is_3d()
+        {
+            return self.step_in_tiles(figure, age);
+        }
+        let frame = surroundings.cover(figure.frame.grown(self.margin(1)));
+        let is_joined = surroundings.edges().is_joined();
+        let unfolded =
+            is_joined.then(|| unfolded(figure, surroundings, frame.grown(self.margin(1))));
+        let figure = unfolded.as_ref().unwrap_or(figure);
+
         // With a row above and below each slice, a cell's neighbours are always a stride away.
         let (padded, live) = (frame.grown(flat(0, 1)), figure.live());
         let [before, after] = [age, age + 1].map(|age| self.background[age % 2]);
@@ -133,7 +121,7 @@ impl Stepper {
         for tile in next.frame.pieces(TILE) {
             let near = figure.reframed(tile.grown(self.margin(1)));
             if near.words.iter().any(|&word| word != 0) {
-                next.set_tile(&self.step(&near.trimmed(), age, Surroundings::Plane).reframed(tile));
+                next.set_tile(&self.step(&near.trimmed(), age, Topology::PLANE).reframed(tile));
             }
         }
         next.trimmed()
@@ -142,16 +130,11 @@ impl Stepper {
     /// So many generations of it on the plane, from the age of 0.
     pub fn run(&self, figure: &Figure, generations: usize) -> Figure {
         (0..generations)
-            .fold(figure.clone(), |figure, age| self.step(&figure, age, Surroundings::Plane))
+            .fold(figure.clone(), |figure, age| self.step(&figure, age, Topology::PLANE))
     }
 
     /// The cycle of a trimmed figure, if it is in one of at most `patience` generations.
-    pub fn cycle(
-        &self,
-        start: &Figure,
-        surroundings: Surroundings,
-        patience: usize,
-    ) -> Option<Cycle> {
+    pub fn cycle(&self, start: &Figure, surroundings: Topology, patience: usize) -> Option<Cycle> {
         let (mut phases, mut stepped) = (vec![start.clone()], 0);
         while phases.len() <= patience && stepped < MOST_WORK {
             let age = phases.len();
@@ -159,7 +142,7 @@ impl Stepper {
             let is_as_at = |then: usize| {
                 let is_in_time = (age - then).is_multiple_of(2) || !self.rule.strobes();
                 let is_in_place =
-                    surroundings == Surroundings::Plane || next.frame == phases[then].frame;
+                    surroundings == Topology::PLANE || next.frame == phases[then].frame;
                 is_in_time && is_in_place && next.is_like(&phases[then])
             };
             if is_as_at(0) {
@@ -177,11 +160,12 @@ impl Stepper {
     }
 }
 
-/// The figure on a torus, with a rim of the cells from the other side.
-fn with_seams(figure: &Figure, torus: Region, rim: UVec3) -> Figure {
-    let mut whole = Figure::blank(torus.grown(rim));
-    for copy in Region::cell(IVec3::ZERO).grown(rim).pieces(UVec3::ONE) {
-        whole.merge(&figure.clone().moved(copy.min * torus.size.as_ivec3()), |a, b| a | b);
+/// The cells of a figure on a board, and their copies beyond its sides, within `frame`.
+fn unfolded(figure: &Figure, topology: Topology, frame: Region) -> Figure {
+    let mut whole = figure.reframed(frame);
+    for (piece, fold) in topology.pieces(frame).into_iter().filter(|it| it.1 != DAffine3::IDENTITY)
+    {
+        whole.merge(&figure.reframed(piece).transformed(fold.inverse()), |a, b| a | b);
     }
     whole
 }

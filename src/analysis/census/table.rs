@@ -8,8 +8,8 @@ use glam::IVec3;
 use rustc_hash::FxHashMap;
 
 use super::classifier::Classifier;
-use super::{Cycle, Figure, Stepper, Surroundings};
-use crate::pattern::Region;
+use super::{Cycle, Figure, Stepper};
+use crate::pattern::{Region, Topology};
 use crate::platform::{Progress, Yielder};
 use crate::rule::Rule;
 
@@ -64,7 +64,7 @@ impl Table {
             Some(Ok(repeater)) => Some(repeater.clone()),
             Some(&Err(given)) if given >= patience => None,
             _ => {
-                let cycle = self.stepper.cycle(clump, Surroundings::Plane, patience);
+                let cycle = self.stepper.cycle(clump, Topology::PLANE, patience);
                 let repeater = cycle.map(|cycle| Arc::new(self.describe(&cycle)));
                 if self.known.len() >= MOST_CLUMPS {
                     self.known.clear();

@@ -4,10 +4,10 @@ use fastrand::Rng;
 use glam::UVec3;
 
 use super::*;
-use crate::pattern::{Turn, format};
+use crate::pattern::{Topology, Turn, format};
 use crate::rule::Dimensions;
 use crate::scene::{Preset, Setup};
-use crate::testing::{self, Blocking, Reference, built_in, flat, gpu};
+use crate::testing::{self, Blocking, Reference, TWISTED, built_in, flat, gpu};
 
 fn rule(text: &str) -> Rule {
     Rule::parse(text, Dimensions::Two).unwrap()
@@ -18,11 +18,9 @@ fn rle(text: &str) -> Pattern {
 }
 
 fn census(rule: Rule, (size, edges): (UVec3, Edges), cells: &Pattern) -> Census {
-    let board = Region::centred(size);
     let facts = WorldFacts {
         rule,
-        edges,
-        board,
+        topology: Topology::new(edges, Region::centred(size)),
         generation: 0,
         is_background_alive: false,
         budget: CENSUS_BUDGET,
@@ -95,7 +93,9 @@ fn planted_objects_are_counted_in_every_orientation_and_phase_and_across_seams()
                 phase = phase.turned(turn, phase.bounds().unwrap()).centred();
                 // Those in the first row or column lie across a seam.
                 let plot = plots.pop().unwrap();
-                phase.cells().for_each(|(cell, _)| cells.add_cells(world.wrap(plot + cell), 1, 1));
+                phase.cells().for_each(|(cell, _)| {
+                    cells.add_cells(Topology::torus(world).wrap(plot + cell), 1, 1)
+                });
                 *expected.entry(code).or_default() += 1;
             }
         }
@@ -105,8 +105,11 @@ fn planted_objects_are_counted_in_every_orientation_and_phase_and_across_seams()
     let small = Region::centred(flat(40, 37));
     for (name, period, code) in &objects[..8] {
         for phase in phases(&built_in(name), *period) {
-            let on_corner =
-                phase.centred().cells().map(|(cell, _)| small.wrap(small.min + cell)).collect();
+            let on_corner = phase
+                .centred()
+                .cells()
+                .map(|(cell, _)| Topology::torus(small).wrap(small.min + cell))
+                .collect();
             let found = census(Rule::LIFE, (small.size, Edges::Torus), &on_corner);
             assert_eq!(counts(&found), [(*code, 1)].into());
         }
@@ -162,6 +165,56 @@ fn what_leans_on_a_wall_or_reaches_round_a_torus_has_settled() {
 }
 
 #[test]
+fn objects_are_whole_across_every_twisted_side() {
+    let objects = [
+        ("eater", 1, "xs7_178c"),
+        ("pentadecathlon", 15, "xp15_4r4z4r4"),
+        ("glider", 4, "xq4_153"),
+    ];
+    for (edges, (name, period, code)) in
+        TWISTED.into_iter().flat_map(|edges| objects.map(|it| (edges, it)))
+    {
+        for (phase, at) in
+            phases(&built_in(name), period).iter().zip([[9, -32, 0], [31, -7, 0]].iter().cycle())
+        {
+            let mut world = Reference::empty(Rule::LIFE, flat(64, 64), edges);
+            phase.centred().cells().for_each(|(cell, _)| world.set(cell + IVec3::from(*at), 1));
+            let found = census(Rule::LIFE, (flat(64, 64), edges), &world.pattern());
+            assert_eq!(counts(&found), [(code, 1)].into(), "{edges}");
+            // After a lap or two, a ship is where the census says that it will be.
+            let (object, topology) =
+                (found.objects().next().unwrap(), Topology::new(edges, world.bounds));
+            if object.moves() && edges != Edges::Sphere && edges != Edges::Cross {
+                world.step(400);
+                let (seen, expected) =
+                    (world.excerpt(object.bounds_after(400.0, topology)), object.pattern());
+                assert!(seen.centred() == expected, "{edges}");
+            }
+        }
+    }
+    // One cell at a pole is its own three neighbours.
+    let pole = testing::cells([[-4, -4, 0]]);
+    assert_eq!(
+        counts(&census(Rule::LIFE, (flat(8, 8), Edges::Sphere), &pole)),
+        [("ov_s1", 1)].into()
+    );
+}
+
+#[test]
+fn a_map_rule_tells_apart_the_orientations_that_are_not_its_symmetries() {
+    // Every live cell survives, except one whose eight neighbours lack only the north-west one.
+    let lopsided = rule(
+        "MAPAAD//wAA//8AAP//AAD//wAA//8AAP//AAD//wAA//4AAP//AAD//wAA//8AAP//AAD//wAA//8AAP//AAD//w",
+    );
+    let corners = rle("2o8b2o8bo10bo$o10bo8b2o8b2o!");
+    let codes = |rule| Vec::from_iter(counts(&census(rule, PLANE, &corners)).into_values());
+    assert_eq!(codes(rule("B/S012345678")), [4]);
+    // Its one reflection, in the diagonal from the north-west, swaps two of the four.
+    assert_eq!((lopsided.symmetries().len(), codes(lopsided).iter().max()), (2, Some(&2)));
+    assert_eq!(codes(lopsided).len(), 3);
+}
+
+#[test]
 fn no_cell_of_a_burning_soup_is_dropped_or_counted_twice() {
     for (text, edges) in [
         ("Life", Edges::Torus),
@@ -169,23 +222,31 @@ fn no_cell_of_a_burning_soup_is_dropped_or_counted_twice() {
         ("B36/S125", Edges::Torus),
         ("23/3/3", Edges::Torus),
         ("345/2/4", Edges::Wall),
+        ("Life", Edges::KLEIN),
+        ("Life", Edges::Cross),
+        ("HighLife", Edges::Sphere),
+        ("B3/S23", Edges::ShiftedTorus { axis: 1, shift: -77 }),
     ] {
-        let setup = Setup { size: flat(300, 200), edges, ..Preset::setup(rule(text), 4) };
+        let setup = Setup {
+            size: flat(if edges == Edges::Sphere { 200 } else { 300 }, 200),
+            edges,
+            ..Preset::setup(rule(text), 4)
+        };
         let mut world = World::create(&gpu(), &setup).block().unwrap();
         world.step(400).block().unwrap();
-        let (found, board) =
-            (Census::of(&world, &Progress::default()).block().unwrap(), world.board());
+        let found = Census::of(&world, &Progress::default()).block().unwrap();
         let mut left = Figure::from_pattern(&world.cells().read(&gpu()).block().unwrap());
         for Object { bounds, form } in found.objects() {
             let mut cells = form.iter().flat_map(|form| form.figure.cells());
             assert!(
-                cells.all(|(cell, state)| left.take(board.wrap(bounds.min + cell)) == Some(state)),
+                cells.all(|(cell, state)| left.take(world.topology().wrap(bounds.min + cell))
+                    == Some(state)),
                 "{text}"
             );
         }
         let patches = found.objects().filter(|object| object.form.is_none());
         for cell in patches.flat_map(|patch| patch.bounds.pieces(UVec3::ONE)) {
-            left.take(board.wrap(cell.min));
+            left.take(world.topology().wrap(cell.min));
         }
         assert!(
             left.population() == 0
@@ -210,11 +271,13 @@ fn the_stepper_agrees_with_the_reference() {
             rng.u32(1..9),
             if rule.is_3d() { rng.u32(1..6) } else { 1 },
         );
-        let edges = [Edges::Torus, Edges::Wall][case % 2];
-        let mut reference = Reference::random(rule, size, edges, &mut rng);
-        let around = [stepper::Surroundings::Torus, stepper::Surroundings::Walls][case % 2](
-            reference.bounds,
-        );
+        let edges = if rule.is_3d() || case < 20 {
+            [Edges::Torus, Edges::Wall][case % 2]
+        } else {
+            TWISTED[case % 8]
+        };
+        let mut reference = Reference::random(rule, testing::fitted(size, edges), edges, &mut rng);
+        let around = Topology::new(edges, reference.bounds);
         let figure = |reference: &Reference| Figure::from_pattern(&reference.pattern()).trimmed();
         let next = Stepper::new(rule, false).step(&figure(&reference), 0, around);
         reference.step(1);
@@ -232,8 +295,7 @@ fn a_long_census_yields_so_that_it_can_be_dropped() {
         .flat_map(|at| block.cells().map(move |it| it.0 + at));
     let facts = WorldFacts {
         rule: Rule::LIFE,
-        edges: Edges::Wall,
-        board,
+        topology: Topology::new(Edges::Wall, board),
         generation: 0,
         is_background_alive: false,
         budget: CENSUS_BUDGET,

@@ -1,7 +1,8 @@
 //! The exact generation at which a soup settled, as [`Settled`](crate::analysis::Settled) defines it.
 
 use super::trial::{Ash, Escapee};
-use crate::analysis::census::{Figure, Stepper, Surroundings};
+use crate::analysis::census::{Figure, Stepper};
+use crate::pattern::Topology;
 
 /// What something that repeats has so many generations after it had the first of these, or before.
 fn phase_at<T>(phases: &[T], from: u64, generation: u64) -> &T {
@@ -29,7 +30,7 @@ impl Ash {
             let (mut cells, mut last) = (pair[0].1.clone(), None);
             for generation in pair[0].0..pair[1].0 {
                 last = if is_as_ash(generation, &cells) { last } else { Some(generation) };
-                cells = stepper.step(&cells, generation as usize, Surroundings::Plane);
+                cells = stepper.step(&cells, generation as usize, Topology::PLANE);
             }
             last
         };

@@ -7,9 +7,9 @@ use glam::IVec3;
 use super::Soups;
 use super::findings::Finds;
 use super::trial::{Ash, Escapee, Trial};
-use crate::analysis::census::{Cycle, Figure, Surroundings, Table, flat};
+use crate::analysis::census::{Cycle, Figure, Table, flat};
 use crate::analysis::course::Course;
-use crate::pattern::Region;
+use crate::pattern::{Region, Topology};
 
 /// A ship is taken out once it is this far from cells that still burn. Nearer ones are too often overtaken.
 const HEAD_START: u32 = 4;
@@ -76,10 +76,8 @@ impl Reviewer {
             _ if cells.words.is_empty() => {
                 Some(Cycle { phases: vec![cells.clone()], shift: IVec3::ZERO })
             }
-            Sign::Steady => self.table.stepper.cycle(&cells, Surroundings::Plane, 2),
-            Sign::Repeats(lap) => {
-                self.table.stepper.cycle(&cells, Surroundings::Plane, lap as usize)
-            }
+            Sign::Steady => self.table.stepper.cycle(&cells, Topology::PLANE, 2),
+            Sign::Repeats(lap) => self.table.stepper.cycle(&cells, Topology::PLANE, lap as usize),
             Sign::Fresh | Sign::NearBorder => None,
         };
         trial.reviews.push((generation, cells));

@@ -9,9 +9,9 @@ use glam::{IVec3, UVec3};
 
 use super::read;
 use crate::analysis::census::{
-    Classifier, Figure, Form, Stepper, Surroundings, code_of_growth, grows_steadily, pieces,
+    Classifier, Figure, Form, Stepper, code_of_growth, grows_steadily, pieces,
 };
-use crate::pattern::Region;
+use crate::pattern::{Region, Topology};
 use crate::platform::{Progress, Yielder};
 use crate::timeline::{Past, Timeline};
 use crate::world::{Measurements, World, WorldError};
@@ -175,7 +175,7 @@ fn candidates(engine: Figure, start: Region) -> Vec<Figure> {
 async fn comes_back_alone(figure: &Figure, stepper: &Stepper, period: u64) -> bool {
     let (mut later, mut yielder) = (figure.clone(), Yielder::default());
     for age in 0..period as usize {
-        later = stepper.step(&later, age, Surroundings::Plane);
+        later = stepper.step(&later, age, Topology::PLANE);
         yielder.tick().await;
     }
     later.trimmed().is_like(figure)

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use glam::{IVec3, UVec3};
 
 use super::measures::{Survey, rule_range};
-use crate::analysis::census::{Cycle, Figure, Form, Phases, Stepper, Surroundings, code_of};
+use crate::analysis::census::{Cycle, Figure, Form, Phases, Stepper, code_of};
 use crate::analysis::{Fate, Settled};
-use crate::pattern::{Velocity, objects};
+use crate::pattern::{Topology, Velocity, objects};
 use crate::rule::Rule;
 use crate::words::{Count, Message, Worded, message};
 
@@ -112,7 +112,7 @@ impl Identity {
         stepper: &Stepper,
         start: &Figure,
         (period, shift): (u64, IVec3),
-        around: Surroundings,
+        around: Topology,
     ) -> Self {
         let identity = self.with_period(period, shift);
         let Some(survey) = Survey::of(stepper, start, period, around).await else {
@@ -121,7 +121,7 @@ impl Identity {
         let (moves, cycle) =
             (shift != IVec3::ZERO, survey.phases.map(|phases| Cycle { phases, shift }));
         let with_at_most = |cells| cycle.as_ref().filter(|it| cells_in(&it.phases) <= cells);
-        let is_spelled = !matches!(around, Surroundings::Torus(_));
+        let is_spelled = !around.edges().is_joined();
         let oversized = || format!("ov_{}{period}", if moves { 'q' } else { 'p' });
         Self {
             populations: Some(survey.populations),
@@ -134,7 +134,7 @@ impl Identity {
                 None => Some(oversized()),
             },
             rules: with_at_most(MOST_MEASURED)
-                .filter(|_| around == Surroundings::Plane)
+                .filter(|_| around == Topology::PLANE)
                 .map(|it| rule_range(stepper, &it.phases)),
             phases: with_at_most(MOST_SHOWN).map(Phases::of_cycle).unwrap_or_default().into(),
             ..identity
@@ -147,11 +147,7 @@ impl Identity {
         while phases.len() < 3 * form.period as usize
             && cells_in(&phases[phases.len() - 1..]) * phases.len() as u64 <= MOST_MEASURED
         {
-            phases.push(stepper.step(
-                &phases[phases.len() - 1],
-                phases.len() - 1,
-                Surroundings::Plane,
-            ));
+            phases.push(stepper.step(&phases[phases.len() - 1], phases.len() - 1, Topology::PLANE));
         }
         Self {
             nature: if form.shift == IVec3::ZERO { Nature::Gun } else { Nature::Puffer },

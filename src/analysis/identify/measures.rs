@@ -3,8 +3,8 @@
 use glam::{IVec3, UVec3};
 use rustc_hash::FxHashSet;
 
-use crate::analysis::census::{Figure, Stepper, Surroundings};
-use crate::pattern::{Region, State};
+use crate::analysis::census::{Figure, Stepper};
+use crate::pattern::{Region, State, Topology};
 use crate::platform::Yielder;
 use crate::rule::{CENTRE, Rule, bit_at};
 
@@ -34,7 +34,7 @@ impl Survey {
         stepper: &Stepper,
         start: &Figure,
         period: u64,
-        around: Surroundings,
+        around: Topology,
     ) -> Option<Self> {
         let (mut now, mut ever, mut always) =
             (start.clone(), start.live().into_owned(), start.live().into_owned());

@@ -14,9 +14,9 @@ use glam::{IVec3, UVec3};
 use growth::Growth;
 pub use identity::{Identity, Nature};
 
-use super::census::{self, Classifier, Figure, Stepper, Surroundings, WorldFacts};
+use super::census::{self, Classifier, Figure, Stepper, WorldFacts};
 use super::{Fate, SettlingRun};
-use crate::pattern::{Edges, Pattern, PatternFile, Region};
+use crate::pattern::{Edges, Pattern, PatternFile, Region, Topology};
 use crate::platform::{Progress, Yielder};
 use crate::rule::Rule;
 use crate::scene::{Request, Setup};
@@ -41,30 +41,28 @@ pub async fn identify(
     progress: &Progress,
 ) -> Result<Identity, WorldError> {
     let world = timeline.world();
-    let (rule, edges, board, first) =
-        (world.rule(), world.edges(), world.board(), world.generation());
+    let (rule, topology, first) = (world.rule(), world.topology(), world.generation());
+    let (edges, board) = (topology.edges(), topology.board());
     let start = world.cells().measure(&world.gpu).await?;
     let size = start.bounds.map_or(UVec3::ZERO, |it| it.size);
     let mut identity = Identity::unknown(rule, start.population, size);
     let cells = read(world).await?;
     let patience = usize::try_from(cap).unwrap_or(usize::MAX);
     if let Some((figure, stepper)) = &cells
-        && let Some(free) = set_free(figure, stepper, (edges, board))
+        && let Some(free) = on_the_plane(figure, &rule, topology)
     {
-        let is_clear = |bounds: Region| match edges {
-            Edges::Torus => bounds.grown(stepper.margin(1)).size.cmple(board.size).all(),
-            Edges::Wall => board.contains(bounds),
-            Edges::Open | Edges::Grow => true,
-        };
+        let is_clear = |bounds| topology.has_room_for(bounds, &rule);
         if let Some(cycle) =
-            stepper.cycle(&free, Surroundings::Plane, patience).filter(|it| is_clear(it.envelope()))
+            stepper.cycle(&free, Topology::PLANE, patience).filter(|it| is_clear(it.envelope()))
         {
             let motion = (cycle.phases.len() as u64, cycle.shift);
-            return Ok(identity.repeating(stepper, &free, motion, Surroundings::Plane).await);
+            return Ok(identity.repeating(stepper, &free, motion, Topology::PLANE).await);
         }
         let patience =
             if edges == Edges::Grow && cap > 4 * FIRST_STAGE { FIRST_LOOK } else { patience };
-        if let Some(emitting) = as_emitter(&identity, &free, stepper, true, patience).await {
+        if (edges != Edges::Wall || is_clear(free.frame.grown(rule.range())))
+            && let Some(emitting) = as_emitter(&identity, &free, stepper, true, patience).await
+        {
             return Ok(emitting);
         }
     }
@@ -87,11 +85,7 @@ pub async fn identify(
             if settled.generation > first || !matches!(settled.kind, Fate::Still | Fate::Cycle) {
                 return Ok(identity.settling(settled));
             }
-            let around = match edges {
-                Edges::Torus => Surroundings::Torus(board),
-                Edges::Wall => Surroundings::Walls(board),
-                Edges::Open | Edges::Grow => Surroundings::Plane,
-            };
+            let around = if edges.is_planar() { Topology::PLANE } else { topology };
             let motion = (settled.period, IVec3::ZERO);
             return Ok(match &cells {
                 Some((figure, stepper)) => {
@@ -171,23 +165,42 @@ async fn read(world: &World) -> Result<Option<(Figure, Stepper)>, WorldError> {
     Ok(Some((figure.trimmed(), stepper)).filter(|it| !it.0.words.is_empty()))
 }
 
-/// The cells as they would lie on the plane, if they do not touch a wall or reach round a torus.
-fn set_free(figure: &Figure, stepper: &Stepper, (edges, board): (Edges, Region)) -> Option<Figure> {
-    let rim = stepper.margin(1);
-    if edges != Edges::Torus {
-        return (edges != Edges::Wall || board.contains(figure.frame.grown(rim)))
-            .then(|| figure.clone());
-    }
-    // The torus is cut open along the widest gap on each axis.
+/// The cells as they would lie on the plane, unless they touch a copy of themselves across a joined side.
+fn on_the_plane(figure: &Figure, rule: &Rule, topology: Topology) -> Option<Figure> {
+    // A torus is cut open along the widest gap on each axis.
     let first_after_gap = |axis: usize| {
         let mut taken = Vec::from_iter(figure.cells().map(|(cell, _)| cell[axis]));
         taken.sort_unstable();
-        taken.push(taken[0] + board.size[axis] as i32);
+        taken.push(taken[0] + topology.board().size[axis] as i32);
         taken.windows(2).max_by_key(|pair| pair[1] - pair[0]).map_or(0, |pair| pair[1])
     };
-    let opened = Region { min: board.wrap(IVec3::from([0, 1, 2].map(first_after_gap))), ..board };
-    Some(figure.mapped(|cell| opened.wrap(cell)))
-        .filter(|it| it.frame.grown(rim).size.cmple(board.size).all())
+    let opened = match topology.edges() {
+        Edges::Torus => {
+            let cut = topology.cut_open_at(topology.wrap([0, 1, 2].map(first_after_gap).into()));
+            figure.mapped(|cell| cut.wrap(cell))
+        }
+        // Elsewhere, each cell goes to its copy that is nearest to the first cell.
+        edges if edges.is_twisted() => {
+            let first = figure.cells().next()?.0;
+            let near = Region::centred(topology.board().size).moved(first);
+            let parts =
+                topology.pieces(near).into_iter().map(|(piece, fold)| (piece, fold.inverse()));
+            let parts = Vec::from_iter(parts);
+            let copies = |cell| {
+                parts
+                    .iter()
+                    .filter(move |it| it.0.contains(cell))
+                    .map(move |it| cell.mapped(it.1).min)
+            };
+            figure.mapped(|cell| {
+                copies(Region::cell(cell))
+                    .min_by_key(|it| it.as_i64vec3().distance_squared(first.into()))
+                    .unwrap_or(cell)
+            })
+        }
+        _ => figure.clone(),
+    };
+    topology.has_room_for(opened.frame, rule).then_some(opened)
 }
 
 async fn as_emitter(

@@ -183,8 +183,10 @@ fn a_bounded_world_is_judged_within_its_edges_and_the_cap_is_kept() {
         identified(testing::setup(Rule::LIFE, flat(20, 20), edges, cells), 1000)
     };
     let board = Region::centred(flat(20, 20));
-    let over_seam =
-        built_in("glider").cells().map(|(cell, _)| board.wrap(board.min + cell)).collect();
+    let over_seam = built_in("glider")
+        .cells()
+        .map(|(cell, _)| crate::pattern::Topology::torus(board).wrap(board.min + cell))
+        .collect();
     assert_eq!(within(Edges::Torus, over_seam).code.as_deref(), Some("xq4_153"));
     assert_eq!(within(Edges::Torus, Pattern::default()).nature, Nature::Dies);
     let acorn = identified(alone(built_in("acorn"), Rule::LIFE, 0).unwrap(), 1000);

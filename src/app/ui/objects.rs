@@ -103,9 +103,10 @@ pub fn entry(ui: &mut Ui, controls: &mut Controls, census: &Census, index: usize
 
 /// The box round an object in 3D. A sheet draws its own.
 pub fn spotlight(ui: &Ui, Controls { player, theme, .. }: &Controls) {
-    let (look, torus) = (player.look(), player.status().torus().map(|it| it.size));
+    let (look, topology) = (player.look(), player.status().topology());
     let Some(cells) = player.spotlight().filter(|_| look.view == View::Life3d) else { return };
-    let seen = player.viewing().viewer.project(look, torus, cells.grown(UVec3::ONE), DVec3::ZERO);
+    let seen =
+        player.viewing().viewer.project(look, topology, cells.grown(UVec3::ONE), DVec3::ZERO);
     let point = |pixel: DVec2| Pos2::from(pixel.as_vec2().to_array()) / ui.pixels_per_point();
     for edge in seen.into_iter().flat_map(|it| it.edges) {
         ui.painter()

@@ -193,11 +193,20 @@ impl Panel {
         );
         self.size.show_problem(ui, theme);
         controls.commands.extend(size.map(WorldCommand::SetSize));
-        let edges = Edges::VARIANTS
-            .iter()
-            .filter(|edges| !(edges.is_planar() && status.rule.is_3d()))
-            .map(|&edges| (WorldCommand::SetEdges(edges), edges == status.edges));
-        row(ui, theme, message!("edges"), |ui| buttons(ui, controls, edges));
+        let mut label = message!("edges");
+        for some in Edges::NAMED.chunks(4) {
+            let offered = some
+                .iter()
+                .filter(|it| !status.rule.is_3d() || it.need_unmet_by(&status.rule).is_none());
+            let offered = Vec::from_iter(
+                offered.map(|&it| (WorldCommand::SetEdges(it), it.name() == status.edges.name())),
+            );
+            if !offered.is_empty() {
+                row(ui, theme, std::mem::replace(&mut label, Message::NOTHING), |ui| {
+                    buttons(ui, controls, offered)
+                });
+            }
+        }
 
         let soup = self.soup(ui, controls);
         controls.commands.extend(soup.map(WorldCommand::SetSoup));

@@ -26,7 +26,7 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, mut rect: Rect, pointer: Optio
         View::Life3d => player.explorer.tracker.cube,
         _ => pointer.and_then(|pixel| player.viewing().viewer.markable_cell(look, pixel)),
     };
-    let cell = cell.map(|it| status.torus().map_or(it, |torus| torus.wrap(it)));
+    let cell = cell.map(|it| status.topology().wrap(it));
     let cell = cell.map(|it| message!("cell-at", cell = CellText(it, status.rule.dimensions())));
     let selection = player
         .editor

@@ -67,7 +67,7 @@ pub struct WorldArguments {
     pub size: Option<Size>,
     /// What lies beyond the border: the opposite side, dead cells, a void that ships vanish into, or
     /// more of the plane [default: grow for a pattern with no size, and otherwise torus]
-    #[arg(long, ignore_case = true, value_parser = one_of::<Edges>())]
+    #[arg(long)]
     pub edges: Option<Edges>,
     #[command(flatten)]
     pub gpu: GpuArguments,
@@ -196,7 +196,7 @@ impl WorldArguments {
             symmetry: self.symmetry.map(Spelled),
             rule: self.rule.clone().map(Spelled),
             size: self.size.map(Spelled),
-            edges: self.edges,
+            edges: self.edges.map(Spelled),
             ..Slide::default()
         }
     }

@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use clap::Args;
 
-use super::{GpuArguments, one_of, seeds};
+use super::{GpuArguments, seeds};
 use crate::pattern::Edges;
 use crate::scene::{Patch, RuleArgument, Share, Size, Symmetry};
 use crate::words::{Expected, message};
@@ -30,8 +30,8 @@ pub struct SweepArguments {
     /// In cells [default: 128, or 32 in 3D]
     #[arg(long, value_name = "N|WxH|WxHxD")]
     pub size: Option<Size>,
-    /// Worlds that are open or grow run one at a time, which is far slower [default: torus]
-    #[arg(long, ignore_case = true, value_parser = one_of::<Edges>())]
+    /// With any but torus or wall, the worlds run one at a time, which is far slower [default: torus]
+    #[arg(long)]
     pub edges: Option<Edges>,
     /// How many generations to step each world
     #[arg(long, value_name = "N", default_value_t = 1000)]

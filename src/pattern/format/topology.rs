@@ -4,66 +4,93 @@ use std::fmt;
 
 use glam::UVec3;
 
-use super::text::values;
 use super::{Overrides, Problem, ReadError};
 use crate::pattern::Edges;
 use crate::rule::Rule;
-use crate::words::{Message, message};
+use crate::words::message;
 
 /// For a suffix that was typed.
 pub fn read_topology(suffix: &str) -> Result<(UVec3, Edges), ReadError> {
     Ok(supported(suffix.trim())?)
 }
 
-/// The world that a file names. Of one that Vida cannot run, it returns what is left once the
-/// `overrides` have taken the place of what is at fault.
+/// The world that a file names. If Vida cannot run it, the `overrides` may replace the part that is at fault.
 pub fn read(suffix: &str, overrides: Overrides) -> Result<Option<(UVec3, Edges)>, Problem> {
     let suffix = suffix.trim();
-    supported(suffix).map(Some).or_else(|problem| {
-        let sides = suffix.get(1..).and_then(sides).unwrap_or([0; 2]);
-        let is_bounded = !sides.contains(&0);
-        match edges(suffix) {
-            _ if overrides.has_edges => {
-                Ok(is_bounded.then_some((UVec3::new(sides[0], sides[1], 1), Edges::Torus)))
-            }
-            Ok(edges) if overrides.has_size => Ok(Some((UVec3::ONE, edges))),
-            _ => Err(problem),
+    supported(suffix).map(Some).or_else(|problem| match kind(suffix) {
+        _ if overrides.has_edges => {
+            let size =
+                sides(suffix).map(|[across, down]| UVec3::new(across.length, down.length, 1));
+            Ok(size.filter(|it| it.min_element() > 0).map(|size| (size, Edges::Torus)))
         }
+        Some(edges) if overrides.has_size => Ok(Some((UVec3::ONE, edges))),
+        _ => Err(problem),
     })
+}
+
+/// One side of a suffix, such as `30`, `30+5` or `30*+1`.
+#[derive(Clone, Copy)]
+struct Side {
+    length: u32,
+    is_reversed: bool,
+    /// Less than the length.
+    shift: i32,
 }
 
 fn supported(suffix: &str) -> Result<(UVec3, Edges), Problem> {
     let refuse = |kind| Problem::Topology { suffix: suffix.chars().take(40).collect(), kind };
-    let edges = edges(suffix).map_err(refuse)?;
-    match values(&suffix[1..])?[..] {
-        [0] | [0, _] | [_, 0] => Err(refuse(message!("topology-endless"))),
-        [side] => Ok((UVec3::new(side, side, 1), edges)),
-        [width, height] => Ok((UVec3::new(width, height, 1), edges)),
-        _ => Err(Problem::unreadable(suffix)),
+    let plain = kind(suffix).ok_or_else(|| refuse(message!("topology-unknown")))?;
+    let sides @ [across, down] = sides(suffix).ok_or_else(|| Problem::unreadable(suffix))?;
+    let is_klein = plain == Edges::KLEIN;
+    // Golly reverses a Klein bottle's vertical sides unless the horizontal ones have the star.
+    let axis = usize::from(if is_klein { !across.is_reversed } else { across.shift == 0 });
+    let (own, other) = (sides[axis], sides[1 - axis]);
+    let edges = match plain.shifted(axis as u8, own.shift) {
+        _ if across.length == 0 || down.length == 0 => Err(message!("topology-endless")),
+        _ if other.is_reversed || own.is_reversed && !is_klein => Err(message!("topology-star")),
+        Some(edges) if other.shift == 0 => Ok(edges),
+        None if own.shift == 0 => Ok(plain),
+        _ => Err(message!("topology-shift")),
+    };
+    Ok((UVec3::new(across.length, down.length, 1), edges.map_err(refuse)?))
+}
+
+fn kind(suffix: &str) -> Option<Edges> {
+    let letter = suffix.chars().next()?.to_ascii_uppercase();
+    Edges::NAMED.into_iter().find(|&edges| letter_of(edges) == Some(letter))
+}
+
+fn letter_of(edges: Edges) -> Option<char> {
+    match edges {
+        Edges::Torus | Edges::ShiftedTorus { .. } => Some('T'),
+        Edges::Wall => Some('P'),
+        Edges::Klein { .. } => Some('K'),
+        Edges::Cross => Some('C'),
+        Edges::Sphere => Some('S'),
+        Edges::Open | Edges::Grow => None,
     }
 }
 
-/// Or else the name of the kind that they are.
-fn edges(suffix: &str) -> Result<Edges, Message> {
-    match suffix.chars().next().map(|c| c.to_ascii_uppercase()) {
-        Some('T') if suffix.contains(['+', '-']) => Err(message!("topology-shifted")),
-        Some('T') => Ok(Edges::Torus),
-        Some('P') => Ok(Edges::Wall),
-        Some('K') => Err(message!("topology-klein")),
-        Some('C') => Err(message!("topology-cross-surface")),
-        Some('S') => Err(message!("topology-sphere")),
-        _ => Err(message!("topology-unknown")),
+fn sides(suffix: &str) -> Option<[Side; 2]> {
+    let side = |text: &str| {
+        let (length, shift) = text.split_at(text.find(['+', '-']).unwrap_or(text.len()));
+        let shift: i64 = if shift.is_empty() { 0 } else { shift.parse().ok()? };
+        let (is_reversed, length) =
+            (length.ends_with('*'), length.strip_suffix('*').unwrap_or(length).parse().ok()?);
+        Some(Side {
+            length,
+            is_reversed,
+            shift: shift.checked_rem(i64::from(length)).unwrap_or(0) as i32,
+        })
+    };
+    let text = String::from_iter(suffix.get(1..)?.split_whitespace());
+    match text.split_once(',') {
+        Some((across, down)) => Some([side(across)?, side(down)?]),
+        None => side(&text).map(|it| [it, Side { is_reversed: false, shift: 0, ..it }]),
     }
 }
 
-/// Of `30+5,20` or `20*,20`, without the shift or the twist.
-fn sides(text: &str) -> Option<[u32; 2]> {
-    let side = |text: &str| text.split(['+', '-', '*']).next()?.trim().parse().ok();
-    let (width, height) = text.split_once(',').unwrap_or((text, text));
-    Some([side(width)?, side(height)?])
-}
-
-/// A rule, with Golly's suffix for its world if that is a 2D torus or has walls.
+/// A rule, with Golly's suffix for its world if Golly has that kind.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct RuleInWorld {
     pub rule: Rule,
@@ -72,11 +99,22 @@ pub struct RuleInWorld {
 
 impl RuleInWorld {
     pub fn suffix(&self) -> String {
-        match self.world {
-            Some((size, Edges::Torus)) => format!(":T{},{}", size.x, size.y),
-            Some((size, Edges::Wall)) => format!(":P{},{}", size.x, size.y),
-            Some((_, Edges::Open | Edges::Grow)) | None => String::new(),
+        let Some(((size, edges), letter)) = self.world.and_then(|it| Some((it, letter_of(it.1)?)))
+        else {
+            return String::new();
+        };
+        let mut sides = [size.x, size.y].map(|side| side.to_string());
+        match edges {
+            Edges::ShiftedTorus { axis, shift } => {
+                sides[usize::from(axis)] += &format!("{shift:+}")
+            }
+            Edges::Klein { axis, is_shifted } => {
+                sides[usize::from(axis)] += if is_shifted { "*+1" } else { "*" }
+            }
+            Edges::Sphere => return format!(":S{}", size.x),
+            _ => {}
         }
+        format!(":{letter}{}", sides.join(","))
     }
 }
 

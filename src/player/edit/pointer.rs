@@ -112,8 +112,7 @@ impl Editor {
                         self.select(context, Region::cell(from).union(Region::cell(to)))
                     }
                     Some((Drag::Moving(from), to)) if from != to => {
-                        let by =
-                            context.status().torus().map_or(to - from, |it| it.way_round(from, to));
+                        let by = context.status().topology().way(from, to);
                         let has_moved = self.carry(context, Handling::Move(by));
                         self.drag = Some(Drag::Moving(if has_moved { to } else { from }));
                     }
@@ -156,9 +155,7 @@ impl Editor {
 
     pub fn is_selected(&self, cell: IVec3, status: &Status) -> bool {
         self.selection.is_some_and(|selection| {
-            let cell = status
-                .torus()
-                .map_or(cell, |torus| Region { min: selection.min, ..torus }.wrap(cell));
+            let cell = status.topology().cut_open_at(selection.min).wrap(cell);
             selection.contains(Region::cell(cell))
         })
     }

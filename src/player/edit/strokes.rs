@@ -2,7 +2,7 @@
 
 use glam::{DVec2, IVec3, UVec3};
 
-use crate::pattern::{Pattern, Region, State};
+use crate::pattern::{Pattern, Region, State, Topology};
 use crate::scene::View;
 use crate::view::{Lattice, Viewer};
 
@@ -42,10 +42,10 @@ pub fn traced(viewer: &Viewer, path: &[DVec2]) -> Vec<IVec3> {
     let picked: Vec<Option<IVec3>> = pixels.map(|pixel| viewer.cell_at(pixel)).collect();
     let camera = &viewer.cameras.sheet;
     let is_endless = camera.sheet(&viewer.viewport).endless;
-    let world = (!is_endless).then(|| camera.world());
+    let sheet = if is_endless { Topology::PLANE } else { Topology::torus(camera.world()) };
     let joined =
         picked.windows(2).filter_map(|pair| Some((pair[0].or(pair[1])?, pair[1].or(pair[0])?)));
-    joined.flat_map(|(from, to)| line(from, to, world, camera.lattice())).collect()
+    joined.flat_map(|(from, to)| line(from, to, sheet, camera.lattice())).collect()
 }
 
 /// The straight line between the cells under two pixels. On a bent sheet it goes the short way round.
@@ -54,17 +54,13 @@ pub fn straight(viewer: &Viewer, ends: [DVec2; 2], view: View) -> Vec<IVec3> {
     else {
         return Vec::new();
     };
-    line(from, to, (view != View::Flat).then(|| camera.world()), camera.lattice()).collect()
+    let sheet = if view == View::Flat { Topology::PLANE } else { Topology::torus(camera.world()) };
+    line(from, to, sheet, camera.lattice()).collect()
 }
 
-/// The cells from one to another, the short way round any `world` that the sheet is bounded by.
-fn line(
-    from: IVec3,
-    to: IVec3,
-    world: Option<Region>,
-    lattice: Lattice,
-) -> impl Iterator<Item = IVec3> {
-    let by = world.map_or(to - from, |world| world.way_round(from, to));
+/// The cells from one to another, the short way round the sheet.
+fn line(from: IVec3, to: IVec3, sheet: Topology, lattice: Lattice) -> impl Iterator<Item = IVec3> {
+    let by = sheet.way(from, to);
     let steps = lattice.steps(by.truncate()).max(1);
     // It keeps a hair's breadth to one side, so as never to run along a border between cells.
     let place = move |step| {
@@ -72,5 +68,5 @@ fn line(
             + DVec2::new(0.5 + 1e-6, 0.5 + 3e-6)
     };
     let at = move |step| lattice.cell_at(place(step)).extend(0);
-    (0..=steps).map(move |step| world.map_or(from + at(step), |world| world.wrap(from + at(step))))
+    (0..=steps).map(move |step| sheet.wrap(from + at(step)))
 }

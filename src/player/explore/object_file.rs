@@ -24,7 +24,7 @@ pub fn of(
 /// Lines of comment on where some cells were. If flags can give their world, the last is a command that
 /// opens it there.
 pub fn provenance(cells: Region, generation: u64, status: &Status) -> String {
-    let middle = status.torus().map_or(cells.middle(), |torus| torus.wrap(cells.middle()));
+    let middle = status.topology().wrap(cells.middle());
     let place = CellText(middle, status.rule.dimensions());
     let world = match status.edges {
         Edges::Grow => "the plane".into(),

@@ -2,7 +2,7 @@
 
 use crate::analysis::census::{Census, Object};
 use crate::analysis::census_around;
-use crate::pattern::{Edges, Region};
+use crate::pattern::{Region, Topology};
 use crate::player::Context;
 use crate::world::{World, WorldError};
 
@@ -28,17 +28,17 @@ impl Sighting {
     }
 
     pub(super) fn place_at(&self, generation: u64, context: &Context) -> Region {
-        self.place_on(context.status().torus(), generation)
+        self.place_on(context.status().topology(), generation)
     }
 
-    fn place_on(&self, torus: Option<Region>, generation: u64) -> Region {
+    fn place_on(&self, topology: Topology, generation: u64) -> Region {
         let generation = if self.is_new { generation.max(self.generation) } else { generation };
-        self.object.reach_after(generation as f64 - self.generation as f64, torus)
+        self.object.reach_after(generation as f64 - self.generation as f64, topology)
     }
 
     /// The side of a window that would hold it, as [`census_around`] takes that.
     fn needed_side(&self) -> u32 {
-        let size = self.place_on(None, self.generation).size;
+        let size = self.place_on(Topology::PLANE, self.generation).size;
         if size.z > 1 { 4 * (size.max_element() + 8) } else { size.max_element() + 64 }
     }
 
@@ -47,8 +47,8 @@ impl Sighting {
     }
 
     /// Whether a census of such a window has it where it should be by then.
-    pub(super) fn is_among(&self, census: &Census, torus: Option<Region>) -> bool {
-        let place = self.place_on(torus, census.generation);
+    pub(super) fn is_among(&self, census: &Census, topology: Topology) -> bool {
+        let place = self.place_on(topology, census.generation);
         // A window's census may not name a gun, what is larger than the window, or what is still forming.
         let may_be_nameless = self.is_new || self.object.form.as_ref().is_some_and(|it| it.emits);
         let is_it = |it: &Object| {
@@ -61,9 +61,9 @@ impl Sighting {
     }
 
     pub(super) async fn is_in(&self, world: &World) -> Result<bool, WorldError> {
-        let torus = (world.edges() == Edges::Torus).then(|| world.board());
-        let middle = self.place_on(torus, world.generation()).middle();
+        let topology = world.topology();
+        let middle = self.place_on(topology, world.generation()).middle();
         let census = census_around(world, middle, self.window_side()).await?;
-        Ok(census.is_some_and(|it| self.is_among(&it, torus)))
+        Ok(census.is_some_and(|it| self.is_among(&it, topology)))
     }
 }

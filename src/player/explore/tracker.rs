@@ -10,7 +10,7 @@ use web_time::Instant;
 use super::Sighting;
 use crate::analysis::census::{self, Census, Object, WorldFacts};
 use crate::gpu::Work;
-use crate::pattern::{Edges, Pattern, Region};
+use crate::pattern::{Edges, Pattern, Region, Topology};
 use crate::platform::Task;
 use crate::player::{Context, Effect};
 use crate::scene::View;
@@ -151,15 +151,19 @@ impl Tracker {
 
     /// Moves the camera as far as the ship has gone.
     pub(in crate::player) fn move_camera(&mut self, context: &mut Context) {
-        let (timeline, torus) = (context.world().timeline(), context.status().torus());
+        let (timeline, topology) = (context.world().timeline(), context.status().topology());
         if let Some((following, now)) =
             self.following.as_mut().zip(timeline.map(|it| it.now().generation))
         {
             let gone = now as f64 - std::mem::replace(&mut following.reached, now) as f64;
             let (view, cameras) = (context.view(), &mut context.viewing.viewer.cameras);
             match view {
-                View::Life3d => cameras.solid.keep_pace(following.velocity * gone, torus),
-                _ => cameras.sheet.keep_pace(following.velocity.truncate() * gone),
+                View::Life3d => cameras.solid.keep_pace(following.velocity * gone, topology),
+                _ => {
+                    // A ship that crosses a twisted side comes back on another course.
+                    let turn = cameras.sheet.keep_pace(following.velocity.truncate() * gone);
+                    following.velocity = (turn * following.velocity.truncate()).extend(0.0);
+                }
             }
         }
     }
@@ -233,12 +237,11 @@ impl Tracker {
         else {
             return;
         };
-        let torus = context.status().torus();
+        let topology = context.status().topology();
         let nearest = |within: u32, is_wanted: &dyn Fn(&Object) -> bool| {
             let distance = |object: &Object| {
-                let reach = object.reach_after(0.0, None);
-                let way =
-                    torus.map_or(cell - reach.middle(), |it| it.way_round(reach.middle(), cell));
+                let reach = object.reach_after(0.0, Topology::PLANE);
+                let way = topology.way(reach.middle(), cell);
                 let outside = way.abs().as_uvec3().saturating_sub(reach.size / 2 + UVec3::Z);
                 (outside.max_element(), way.length_squared())
             };
@@ -258,11 +261,14 @@ impl Tracker {
             Question::CheckObject => {
                 let was_asked =
                     |it: &Sighting| it.place_at(moment.generation, context).middle() == cell;
-                self.pointed_out.take_if(|it| was_asked(it) && !it.is_among(&census, torus));
+                self.pointed_out.take_if(|it| was_asked(it) && !it.is_among(&census, topology));
             }
             Question::CheckShip => {
                 let Some(following) = &mut self.following else { return };
-                let is_it = |it: &Object| it.velocity() == following.velocity;
+                let is_it = |it: &Object| match topology.edges().is_twisted() {
+                    true => it.velocity().length_squared() == following.velocity.length_squared(),
+                    false => it.velocity() == following.velocity,
+                };
                 following.misses =
                     if nearest(3, &is_it).is_some() { 0 } else { following.misses + 1 };
                 if following.misses >= if context.playback.is_playing() { MOST_MISSES } else { 1 } {

@@ -44,10 +44,7 @@ impl WorldCommand {
             Self::Reset => message!("reset"),
             Self::Clear => message!("clear"),
             Self::NewSoup => message!("new-soup"),
-            Self::SetEdges(Edges::Torus) => message!("edges-torus"),
-            Self::SetEdges(Edges::Wall) => message!("edges-wall"),
-            Self::SetEdges(Edges::Open) => message!("edges-open"),
-            Self::SetEdges(Edges::Grow) => message!("edges-grow"),
+            Self::SetEdges(edges) => edges.label(),
             _ => Message::NOTHING,
         }
     }

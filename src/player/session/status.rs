@@ -2,7 +2,7 @@
 
 use glam::UVec3;
 
-use crate::pattern::{Edges, Region};
+use crate::pattern::{Edges, Region, Topology};
 use crate::player::undo::WorldHistory;
 use crate::rule::Rule;
 use crate::scene::{Preset, Setup, Soup};
@@ -66,9 +66,8 @@ impl Status {
         self.can_redo = history.can_redo();
     }
 
-    /// Its board, if it is a torus.
-    pub fn torus(&self) -> Option<Region> {
-        (self.edges == Edges::Torus).then(|| Region::centred(self.size))
+    pub fn topology(&self) -> Topology {
+        Topology::new(self.edges, Region::centred(self.size))
     }
 
     /// The size at which this world has room for those cells: its own, if it has already.
@@ -76,7 +75,7 @@ impl Status {
         self.size.max(match self.edges {
             Edges::Grow => self.size,
             Edges::Torus => cells.size,
-            Edges::Wall | Edges::Open => cells.size_to_centre(),
+            _ => cells.size_to_centre(),
         })
     }
 }

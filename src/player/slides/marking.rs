@@ -108,9 +108,13 @@ impl Marking {
             let drift = ship_velocity(&objects).filter(|_| is_ship_sized).unwrap_or_default();
             let is_named =
                 |it: &Region| !placement.is_area() && it.size.max_element() <= LARGEST_NAMED;
-            let whole = objects
-                .first()
-                .map(|it| if it.moves() { it.bounds } else { it.reach_after(0.0, None) });
+            let whole = objects.first().map(|it| {
+                if it.moves() {
+                    it.bounds
+                } else {
+                    it.reach_after(0.0, crate::pattern::Topology::PLANE)
+                }
+            });
             let cells = whole.filter(is_named).unwrap_or(cells);
             let mark = Mark {
                 kind: placement.kind,
@@ -155,7 +159,7 @@ impl Marking {
 fn cube_under(placement: Placement, cell: IVec3, scene: &Scene, context: &Context) -> Region {
     let seen = context.viewing.viewer.project(
         &context.viewing.look,
-        scene.setup.torus(),
+        scene.setup.topology(),
         Region::cell(cell),
         DVec3::ZERO,
     );

@@ -148,7 +148,7 @@ fn cubes_are_added_on_the_face_that_is_clicked_and_removed() {
     let face = player
         .viewing()
         .viewer
-        .project(player.look(), one.torus(), cube, glam::DVec3::Y / 2.0)
+        .project(player.look(), one.topology(), cube, glam::DVec3::Y / 2.0)
         .unwrap()
         .middle;
     player.run([Click(face)]);

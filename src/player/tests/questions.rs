@@ -71,7 +71,12 @@ fn identify_takes_the_selection_or_the_object_pointed_at_or_the_world() {
         player
             .viewing()
             .viewer
-            .project(player.look(), None, Region::cell(cell), glam::DVec3::ZERO)
+            .project(
+                player.look(),
+                player.status().topology(),
+                Region::cell(cell),
+                glam::DVec3::ZERO,
+            )
             .unwrap()
             .middle
     };

@@ -24,7 +24,7 @@ fn any_command(rng: &mut Rng) -> Command {
     let mut pixel = || DVec2::new(rng.f64() * 200.0 - 20.0, rng.f64() * 160.0 - 20.0);
     let (here, there) = (pixel(), pixel());
     let size = flat(one_of(rng, &[1, 7, 64, 129, 300]), one_of(rng, &[1, 20, 150]));
-    let (edges, share) = (one_of(rng, Edges::VARIANTS), rng.f64());
+    let (edges, share) = (one_of(rng, &Edges::NAMED), rng.f64());
     let rule = Rule::parse(one_of(rng, &RULES), Dimensions::Two).unwrap();
     let solid = Rule::parse(one_of(rng, &["4555", "4/4/5/M"]), Dimensions::Three).unwrap();
     let cube = Setup { size: UVec3::splat(rng.u32(1..24)), ..Preset::setup(solid, rng.u64(..)) };

@@ -65,7 +65,7 @@ fn a_mistake_is_told_with_its_line() {
         ("size = 64", "size\u{a0}= 64", 16, "no-break space"),
         ("\"glider\"", "\"ships/glider.rle\"", 10, "name of a file"),
         ("size = 64", "layers = \"many\"", 16, "many"),
-        ("size = 64", "rule = \"B3/S23:K9*,9\"", 16, "Klein bottle"),
+        ("size = 64", "rule = \"B3/S23:K9*,9*\"", 16, "Klein bottle"),
         ("size = 64", "size = 0", 16, "from 1"),
         ("size = 64", "zoom = nan", 16, "zoom"),
         ("size = 64", "rule = \"B9/S\"", 16, "9"),
@@ -107,7 +107,7 @@ fn a_value_can_be_written_as_its_flag_would_be() {
 fn a_flag_mends_a_slide_that_would_be_refused_and_leaves_the_others() {
     let flags = Slide { rule: Some(Spelled("HighLife".parse().unwrap())), ..Slide::default() };
     for wrong in
-        ["cells = \"x = 3, y = 1, rule = WireWorld\\n3o!\"", "cells = '3o!'\nrule = 'Life:K9*,9'"]
+        ["cells = \"x = 3, y = 1, rule = WireWorld\\n3o!\"", "cells = '3o!'\nrule = 'Life:T0,9'"]
     {
         let text = THREE.replace("cells = \"3o!\"", wrong);
         assert!(Deck::read(text.clone()).is_err());

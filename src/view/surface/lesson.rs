@@ -3,10 +3,11 @@
 use glam::Vec4;
 
 use crate::gpu::shared_struct;
-use crate::pattern::Edges;
+use crate::pattern::Topology;
 use crate::rule::{CENTRE, Rule};
 use crate::scene::PaletteName;
 use crate::view::Palette;
+use crate::world::TopologyUniform;
 
 shared_struct! {
     pub struct Lesson {
@@ -17,8 +18,8 @@ shared_struct! {
         ring: u32,
         /// With fewer neighbours, a death is from loneliness.
         fewest: u32,
-        wraps: u32,
-        _padding: u32,
+        _padding: [u32; 2],
+        topology: TopologyUniform,
     }
 }
 
@@ -31,7 +32,7 @@ impl Lesson {
         !rule.is_3d() && !rule.has_b0()
     }
 
-    pub(super) fn of(rule: &Rule, edges: Edges, palette: PaletteName) -> Self {
+    pub(super) fn of(rule: &Rule, topology: Topology, palette: PaletteName) -> Self {
         let word = |word: usize| {
             (0..32).map(|bit| u32::from(rule.is_alive_next(32 * word as u16 + bit)) << bit).sum()
         };
@@ -42,8 +43,8 @@ impl Lesson {
             fates: Palette::named(palette).fates().map(|colour| colour.linear()),
             ring: ring.into(),
             fewest: (0..512).filter(survives).map(|it| (it & ring).count_ones()).min().unwrap_or(3),
-            wraps: (edges == Edges::Torus).into(),
-            _padding: 0,
+            _padding: [0; 2],
+            topology: TopologyUniform::of(topology, topology.board().min),
         }
     }
 }

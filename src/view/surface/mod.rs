@@ -1,6 +1,7 @@
-//! Draws a 2D world on a plane, a globe or a doughnut.
+//! Draws a 2D world on a plane, a globe, a doughnut or a Klein bottle.
 
 mod atlas;
+mod bottle;
 mod cache;
 mod camera;
 mod lattice;
@@ -25,15 +26,16 @@ use super::palette::Style;
 use super::{Background, Coloured, Palette, Viewport};
 use crate::gpu::pass::{self, RenderPass};
 use crate::gpu::{Binding, Gpu, Shader, Work, shared_struct, wgsl};
-use crate::pattern::{Edges, Region};
+use crate::pattern::{Edges, Region, Topology};
 use crate::rule::Rule;
 use crate::scene::{CellShape, Colouring, Look};
 use crate::timeline::Timeline;
-use crate::world::Squares;
+use crate::world::{Squares, TopologyUniform};
 
 const SURFACE: Shader = Shader::new(
     "surface",
     wgsl!(
+        "world/topology",
         "view/cover",
         "view/common",
         "view/marks",
@@ -46,7 +48,14 @@ const SURFACE: Shader = Shader::new(
         "view/lesson",
         "view/surface"
     ),
-    &[Style::LAYOUT, Coverage::LAYOUT, Frames::LAYOUT, Lesson::LAYOUT, Surface::LAYOUT],
+    &[
+        Style::LAYOUT,
+        Coverage::LAYOUT,
+        Frames::LAYOUT,
+        TopologyUniform::LAYOUT,
+        Lesson::LAYOUT,
+        Surface::LAYOUT,
+    ],
 );
 
 /// The sizes of a cell, in points, between which the automatic colouring turns from fire to cells.
@@ -87,8 +96,8 @@ pub struct SurfaceRenderer {
     /// For a world of another shape. It takes over once it is filled.
     next_atlas: Option<Atlas>,
     ghost: GhostTexture,
-    /// The rule and edges of the world that was last read.
-    world: Option<(Rule, Edges)>,
+    /// The rule of the world that was last read, and its topology as the caches hold it.
+    world: Option<(Rule, Topology)>,
 }
 
 /// Each kind has pipelines of its own, as explaining is too dear to leave in always.
@@ -180,7 +189,7 @@ impl SurfaceRenderer {
     ) -> bool {
         let (world, key) = (timeline.world(), CacheKey::of(timeline, look));
         let domain = if camera.sheet(viewport).endless { world.bounds() } else { world.board() };
-        self.world = Some((world.rule(), world.edges()));
+        self.world = Some((world.rule(), Topology::new(world.edges(), domain)));
         let has_decay = world.rule().has_decay();
         let serves = |atlas: &Atlas| (atlas.domain, atlas.has_decay) == (domain, has_decay);
         let eye = (camera, viewport);
@@ -238,7 +247,7 @@ impl SurfaceRenderer {
             None => RenderPass::begin(work, pass::cleared(target), None),
         };
         let taught = self.world.filter(|(rule, _)| look.explain && Lesson::suits(rule));
-        let lesson = taught.map(|(rule, edges)| Lesson::of(&rule, edges, look.palette));
+        let lesson = taught.map(|(rule, topology)| Lesson::of(&rule, topology, look.palette));
         let [backdrop, shading] =
             SheetKind { is_bent, explains: lesson.is_some(), lattice: sheet.lattice }
                 .pipelines(&self.gpu, self.format);

@@ -12,10 +12,11 @@ use std::f64::consts::{FRAC_PI_2, PI, TAU};
 use glam::{DVec2, DVec3, Vec2, Vec3};
 
 use super::Lattice;
+use super::bottle::Bottle;
 use crate::view::Viewport;
 
 /// Vertices across and down a bent sheet.
-pub const MESH: [usize; 2] = [161, 121];
+pub const MESH: [usize; 2] = [161, 161];
 
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -63,8 +64,10 @@ pub struct Sheet {
     pub tilt: f64,
     /// From the eye to the focus.
     pub distance: f64,
-    /// How far down the eye looks from the focus, to centre the doughnut.
-    pub aim: f64,
+    /// From the focus to the point that the eye looks at, which centres the doughnut or the bottle.
+    pub aim: DVec3,
+    /// What the sheet bends into in place of a doughnut.
+    pub bottle: Option<Bottle>,
 }
 
 /// One row of cells.
@@ -76,7 +79,7 @@ struct Parallel {
 }
 
 /// The end of an arc that leaves the origin along x and turns towards y.
-fn arc(length: f64, angle: f64) -> DVec2 {
+pub(super) fn arc(length: f64, angle: f64) -> DVec2 {
     if angle.abs() < 1e-12 {
         return DVec2::new(length, 0.0);
     }
@@ -129,8 +132,17 @@ impl Sheet {
         }
     }
 
+    /// The bottle, if the sheet has begun to bend into one.
+    pub fn bent_bottle(&self) -> Option<Bottle> {
+        self.bottle.filter(|_| self.bend.torus > 0.0)
+    }
+
     /// The width and height of the cell in focus.
     pub fn cell_size(&self) -> DVec2 {
+        if let Some(bottle) = self.bent_bottle() {
+            let (_, tangents) = bottle.point(&bottle.ring(self.focus, 0.0, self.bend.total()), 0.0);
+            return DVec2::from(tangents.map(DVec3::length)).max(DVec2::splat(1e-6));
+        }
         let step = 1e-7 * self.world.y;
         DVec2::new(self.ring(0.0).cell_width, self.ring(step).along / step).max(DVec2::splat(1e-6))
     }
@@ -156,9 +168,15 @@ impl Sheet {
         [0.0, 1.0].map(|end| {
             let (around, true_edge) = (self.world * (end - 0.5), self.world * end - self.focus);
             let flat = if self.wraps { around } else { true_edge };
-            let x = self.bend.mix(flat.x, around.x, around.x);
-            let y = self.bend.mix(flat.y, true_edge.y, around.y);
-            DVec2::new(x, y)
+            // A bottle is cut along the two sides that are joined with a twist.
+            let mut closed = around;
+            if let Some(along) = self.bottle.map(|it| 1 - it.axis) {
+                closed[along] = true_edge[along];
+            }
+            DVec2::new(
+                self.bend.mix(flat.x, around.x, closed.x),
+                self.bend.mix(flat.y, true_edge.y, closed.y),
+            )
         })
     }
 
@@ -187,10 +205,46 @@ impl Sheet {
             let at = |index| unit * (from + (to - from) * index as f64 / (count - 1) as f64).sinh();
             (0..count).map(at).collect::<Vec<f64>>()
         });
-        down.iter().map(|&y| self.row(&across, y, viewport)).collect()
+        self.vertices([&across, &down], viewport)
     }
 
-    fn row(&self, across: &[f64], y: f64, viewport: &Viewport) -> Vec<Vertex> {
+    /// Rows of vertices at those offsets from the focus.
+    fn vertices(
+        &self,
+        offsets @ [across, down]: [&[f64]; 2],
+        viewport: &Viewport,
+    ) -> Vec<Vec<Vertex>> {
+        let total = self.bend.total();
+        // On its way between a globe and a bottle, the sheet is a blend of the two.
+        let bottle = self.bent_bottle().map(|bottle| {
+            let rings =
+                offsets[1 - bottle.axis].iter().map(|&it| bottle.ring(self.focus, it, total));
+            (bottle, Vec::from_iter(rings), self.bend.torus / total)
+        });
+        let revolved = if bottle.is_some() {
+            Self { bend: Bend { sphere: total, torus: 0.0 }, ..*self }
+        } else {
+            *self
+        };
+        let row = |(row, &y): (usize, &f64)| {
+            let point_at = revolved.row(y);
+            let vertex = |(column, &x): (usize, &f64)| {
+                let (mut point, mut normal, openness) = point_at(x);
+                if let Some((bottle, rings, share)) = &bottle {
+                    let (own, [east, south]) =
+                        bottle.point(&rings[[row, column][bottle.axis]], [x, y][bottle.axis]);
+                    point = point.lerp(own, *share);
+                    normal = normal.lerp(east.cross(south).normalize_or(DVec3::Z), *share);
+                }
+                self.vertex(DVec2::new(x, y), (point, normal, openness), viewport)
+            };
+            across.iter().enumerate().map(vertex).collect()
+        };
+        down.iter().enumerate().map(row).collect()
+    }
+
+    /// For one row of a surface of revolution, a function that gives the point, the normal and the openness at an x.
+    fn row(&self, y: f64) -> impl Fn(f64) -> (DVec3, DVec3, f64) {
         let ring = self.ring(y);
         let tilt = self.bend.mix(0.0, self.latitude(self.focus.y), self.tilt);
         let outward = DVec3::new(0.0, -tilt.sin(), tilt.cos());
@@ -198,37 +252,44 @@ impl Sheet {
         let meridian = arc(ring.along, ring.turn);
         let (rise, run) = (tilt + ring.turn).sin_cos();
         let openness = 1.0 - self.bend.torus * 0.5 * (0.25 - run).clamp(0.0, 1.25) / 1.25;
-        let size = viewport.size.as_dvec2();
-
-        let vertex = |&x: &f64| {
+        move |x| {
             let drawn = x - self.lattice.shear() * y;
             let angle = self.bend.total() * TAU * drawn / self.world.x;
             let parallel = arc(drawn * ring.cell_width, angle);
             let point = DVec3::new(parallel.x, meridian.x, -meridian.y) - outward * parallel.y;
-            let normal = (outward * angle.cos() + DVec3::X * angle.sin()) * run + axis * rise;
-            let from_eye = (point - DVec3::new(0.0, self.aim, self.distance)) / self.distance;
-            let depth = -from_eye.z;
-            let pixel = viewport.centre * depth + from_eye.truncate() * viewport.focal_length();
-            let clip = (2.0 * pixel / size - depth) * DVec2::new(1.0, -1.0);
-            Vertex {
-                // Depth is reversed, with the near plane a tenth of the way to the focus.
-                clip: [clip.x, clip.y, 0.1, depth].map(|value| value as f32),
-                place: (DVec2::new(x, y) + self.focus.fract_gl()).as_vec2(),
-                normal: normal.as_vec3(),
-                to_eye: -from_eye.as_vec3(),
-                openness: openness as f32,
-            }
-        };
-        across.iter().map(vertex).collect()
+            (point, (outward * angle.cos() + DVec3::X * angle.sin()) * run + axis * rise, openness)
+        }
+    }
+
+    fn vertex(
+        &self,
+        offset: DVec2,
+        (point, normal, openness): (DVec3, DVec3, f64),
+        viewport: &Viewport,
+    ) -> Vertex {
+        let from_eye = (point - self.aim - DVec3::Z * self.distance) / self.distance;
+        let depth = -from_eye.z;
+        let pixel = viewport.centre * depth + from_eye.truncate() * viewport.focal_length();
+        let clip = (2.0 * pixel / viewport.size.as_dvec2() - depth) * DVec2::new(1.0, -1.0);
+        Vertex {
+            // Depth is reversed, with the near plane a tenth of the way to the focus.
+            clip: [clip.x, clip.y, 0.1, depth].map(|value| value as f32),
+            place: (offset + self.focus.fract_gl()).as_vec2(),
+            normal: normal.as_vec3(),
+            to_eye: -from_eye.as_vec3(),
+            openness: openness as f32,
+        }
     }
 
     /// The pixel of a place that is so far from the focus, and how squarely the sheet faces the eye there:
     /// below 0, it faces away.
     pub fn project(&self, viewport: &Viewport, offset: DVec2) -> (DVec2, f64) {
-        let Vertex { clip, normal, to_eye, .. } = self.row(&[offset.x], offset.y, viewport)[0];
+        let Vertex { clip, normal, to_eye, .. } =
+            self.vertices([&[offset.x], &[offset.y]], viewport)[0][0];
         let [x, y, _, depth] = clip.map(f64::from);
         let facing =
-            if self.bend.total() == 0.0 { 1.0 } else { normal.dot(to_eye.normalize()).into() };
+            // A bottle has only one side, so no part of it faces away.
+if self.bend.total() == 0.0 || self.bent_bottle().is_some() { 1.0 } else { normal.dot(to_eye.normalize()).into() };
         (
             (DVec2::new(x, -y) / depth + 1.0) * viewport.size.as_dvec2() / 2.0,
             if depth > 0.0 { facing } else { -1.0 },

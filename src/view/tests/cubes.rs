@@ -99,7 +99,9 @@ fn the_stack_tells_ages_and_kinds_even_at_the_edge_of_its_region() {
     ] {
         let mut reference = Reference::empty(Rule::LIFE, flat(48, 48), Edges::Torus);
         let pattern = testing::built_in(name).moved(IVec3::new(start[0], start[1], 0));
-        pattern.cells().for_each(|(cell, _)| reference.set(reference.bounds.wrap(cell), 1));
+        pattern.cells().for_each(|(cell, _)| {
+            reference.set(crate::pattern::Topology::torus(reference.bounds).wrap(cell), 1)
+        });
         let (past, timeline) = run(reference, 60);
         let kinds = cubes_of(&timeline, &look(Colouring::Kind));
         // A fire holds small things that last a while, and an oscillator cells that never change.

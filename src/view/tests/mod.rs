@@ -115,7 +115,8 @@ fn on_every_sheet_a_cell_lights_its_place_and_is_picked_there() {
             let look = Look { view, framing, ..Look::default() };
             let mut timeline = timeline(life(size, Pattern::default()), 0);
             for offset in [IVec3::ZERO, IVec3::X, IVec3::NEG_Y] {
-                let cell = Region::centred(size).wrap(focus + offset);
+                let cell =
+                    crate::pattern::Topology::torus(Region::centred(size)).wrap(focus + offset);
                 let (offscreen, pixel) = place_of(cell, &mut timeline, &look);
                 let along = (pixel - CENTRE).map(|by| (by / 5.0).round().clamp(-1.0, 1.0));
                 assert_eq!(along.as_ivec2(), offset.truncate(), "{view} of {side} at {pixel}");
@@ -302,7 +303,10 @@ fn the_stack_shows_each_generation_at_its_height_and_can_hide_ash() {
         for pixel in pixels().filter(is_cube) {
             if let Picked::Cube { cell, .. } = pick(&mut offscreen, View::Stack, pixel) {
                 assert_eq!(layers[cell.z as usize].get(cell.with_z(0)), 1, "{cell}");
-                seen.insert((cell.z, reference.bounds.wrap(cell).x > 0));
+                seen.insert((
+                    cell.z,
+                    crate::pattern::Topology::torus(reference.bounds).wrap(cell).x > 0,
+                ));
             }
         }
         let count = |is_blinker| seen.iter().filter(|seen| seen.1 == is_blinker).count();
@@ -368,7 +372,11 @@ fn a_butterflys_difference_has_its_own_colour_and_in_the_stack_is_a_cone() {
     let mut heights = HashSet::new();
     for pixel in pixels().filter(|&at| is_green(colour_at(&picture, at))).step_by(3) {
         if let Picked::Cube { cell, .. } = pick(&mut offscreen, View::Stack, pixel) {
-            let from_axis = Region::centred(flat(32, 32)).wrap(cell).truncate().abs().max_element();
+            let from_axis = crate::pattern::Topology::torus(Region::centred(flat(32, 32)))
+                .wrap(cell)
+                .truncate()
+                .abs()
+                .max_element();
             assert!(from_axis <= cell.z, "{cell}");
             heights.insert(cell.z);
         }

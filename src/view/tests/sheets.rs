@@ -148,7 +148,8 @@ fn a_repeating_torus_fills_the_picture_and_every_copy_is_picked() {
     let (offscreen, picture) =
         shoot(&timeline(reference.setup(), 0), &Look { repeat: true, ..at_scale(5.0) });
     for pixel in pixels() {
-        let cell = reference.bounds.wrap(((pixel - CENTRE) / 5.0).floor().as_ivec2().extend(0));
+        let cell = crate::pattern::Topology::torus(reference.bounds)
+            .wrap(((pixel - CENTRE) / 5.0).floor().as_ivec2().extend(0));
         assert_eq!(colour_at(&picture, pixel)[2] > 128, reference.get(cell) == 1, "{pixel}");
         assert_eq!(offscreen.viewer.cell_at(pixel), Some(cell));
     }

@@ -1,9 +1,9 @@
 //! A camera that circles a box. In a volume, x and y are the world's and z is up.
 
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, IVec3};
 
 use super::Outline;
-use crate::pattern::Region;
+use crate::pattern::{Region, Topology};
 use crate::scene::{Frame, Framing};
 use crate::view::motion::Glide;
 use crate::view::{Motion, Viewport};
@@ -297,10 +297,9 @@ impl Orbit {
     }
 
     /// Moves with something, without breaking off a flight to it. It comes round a torus as that does.
-    pub fn keep_pace(&mut self, mut cells: DVec3, torus: Option<Region>) {
-        if let Some(torus) = torus {
-            cells = (self.goal.centre + cells).rem_euclid(torus.size.as_dvec3()) - self.goal.centre;
-        }
+    pub fn keep_pace(&mut self, cells: DVec3, topology: Topology) {
+        let cells =
+            topology.cut_open_at(IVec3::ZERO).reduce(self.goal.centre + cells) - self.goal.centre;
         self.pose.centre += cells;
         self.goal.centre += cells;
     }

@@ -80,10 +80,15 @@ fn with_a_rule_each_so_has_every_world_of_every_family() {
     assert_each_is_as_alone(&rules, (flat(128, 20), Edges::Wall), shapes()[1]);
     let mut rules = Vec::from_iter((0..40).map(|_| testing::random_rule_of_any_family(&mut rng)));
     rules.extend((0..12).map(|_| testing::random_3d_rule(&mut rng)));
-    let kind = |rule: &Rule| (rule.neighbourhood() as u8, rule.counts().is_some());
+    // The rules of a MAP family differ only in their states.
+    let map = rules.extract_if(.., |it| it.conditions().is_none()).last().unwrap();
+    rules.extend([2, 5].map(|states| map.with_states(states)));
+    let kind = |rule: &Rule| {
+        (rule.neighbourhood() as u8, rule.counts().is_some(), rule.conditions().is_some())
+    };
     rules.sort_by_key(kind);
     let families = Vec::from_iter(rules.chunk_by(|a, b| kind(a) == kind(b)));
-    assert_eq!(families.len(), 6);
+    assert_eq!(families.len(), 7);
     for (case, rules) in families.into_iter().enumerate() {
         let size = if rules[0].is_3d() { UVec3::new(13, 6, 7) } else { flat(37, 21) };
         let edges = [Edges::Torus, Edges::Wall][case % 2];

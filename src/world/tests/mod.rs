@@ -88,6 +88,29 @@ fn every_family_of_rule_agrees_with_the_reference() {
 }
 
 #[test]
+fn every_twisted_world_agrees_with_the_reference() {
+    let mut rng = Rng::with_seed(11);
+    // These soups never burn out. The last two rules lack some symmetries.
+    let rules = ["B34/S34", "345/2/4", "B2/S34H", "MAPxnv7Qr"]
+        .map(|it| Rule::parse(it, Dimensions::Two).unwrap());
+    for (case, edges) in testing::TWISTED.into_iter().enumerate() {
+        for (rule, shape) in
+            [(rules[case / 4], shapes()[case % 4]), (rules[2 + case % 2], shapes()[1])]
+        {
+            let kernel = Arc::new(Kernel::new(rule, edges, Kernel::ANY_WIDTH, shape));
+            let banded = cramped_gpu(128).with_shape(Shape { invocations: 1, ..shape });
+            for (gpu, size) in [
+                (gpu(), flat(rng.u32(1..9), rng.u32(1..9))),
+                (gpu(), flat(64, 30)),
+                (banded, flat(rng.u32(66..99), 70)),
+            ] {
+                assert_agrees(&gpu, &kernel, testing::fitted(size, edges), &[1, 70, 3], &mut rng);
+            }
+        }
+    }
+}
+
+#[test]
 fn a_fill_is_the_soup_of_its_size_and_touches_nothing_else() {
     let fading = Rule::parse("345/2/4", Dimensions::Two).unwrap();
     let region = Region { min: IVec3::new(70, -40, 0), size: flat(150, 33) };
@@ -276,7 +299,10 @@ fn a_glider_crosses_the_corner_of_a_huge_torus() {
     let bounds = Region::centred(flat(65_536, 65_536));
     let glider = [[1, 0], [2, 1], [0, 2], [1, 2], [2, 2]];
     let at = |by: i32| -> Pattern {
-        let cell = |[x, y]: [i32; 2]| bounds.wrap(bounds.end() + IVec3::new(x + by, y + by, 0));
+        let cell = |[x, y]: [i32; 2]| {
+            crate::pattern::Topology::torus(bounds)
+                .wrap(bounds.end() + IVec3::new(x + by, y + by, 0))
+        };
         glider.into_iter().map(cell).collect()
     };
     let setup = testing::setup(Rule::LIFE, bounds.size, Edges::Torus, at(-2));

@@ -66,6 +66,21 @@ fn emptiness_sleeps_through_passes_of_every_depth_and_a_soup_once_it_is_ash() {
     assert_eq!(awake(&world), Some(0));
 }
 
+#[test]
+fn ships_cross_the_twisted_sides_of_a_sleeping_world() {
+    for edges in testing::TWISTED.into_iter().take(4) {
+        let mut reference = Reference::empty(Rule::LIFE, flat(400, 400), edges);
+        for at in [IVec3::new(-90, 170, 0), IVec3::new(175, 20, 0)] {
+            built_in("glider").cells().for_each(|(cell, _)| reference.set(cell + at, 1));
+        }
+        let mut world =
+            World::create(&drowsy(gpu(), Shape::INTEGRATED), &reference.setup()).block().unwrap();
+        (0..5).for_each(|_| world.step(40).block().unwrap());
+        reference.step(200);
+        assert!(read(&world) == reference.pattern() && awake(&world).is_some(), "{edges}");
+    }
+}
+
 /// Somewhere by a tile's border, and often by the world's.
 fn by_a_border(world: &World, rng: &mut Rng) -> IVec3 {
     let board = world.board();
@@ -175,7 +190,11 @@ fn light_speed_crosses_every_seam_of_a_sleeping_torus() {
     for heading in [IVec3::NEG_X, IVec3::NEG_Y, IVec3::X, IVec3::Y] {
         for size in [flat(1025, 1100), flat(1039, 1027), flat(1151, 1089)] {
             let bounds = Region::centred(size);
-            let at = |by: IVec3| ship.cells().map(|(cell, _)| bounds.wrap(cell + by)).collect();
+            let at = |by: IVec3| {
+                ship.cells()
+                    .map(|(cell, _)| crate::pattern::Topology::torus(bounds).wrap(cell + by))
+                    .collect()
+            };
             let setup = testing::setup(seeds, size, Edges::Torus, at(bounds.min));
             let mut world = World::create(&gpu, &setup).block().unwrap();
             world.set_kernel(kernel.clone());

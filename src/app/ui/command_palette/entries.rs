@@ -185,7 +185,7 @@ fn actions(player: &Player) -> Vec<Entry> {
         ),
         talks.map(|it| action(message!("page-talk"), it)).collect(),
         each(message!("look"), &looks, |it| it),
-        each(message!("edges"), Edges::VARIANTS, WorldCommand::SetEdges),
+        each(message!("edges"), &Edges::NAMED, WorldCommand::SetEdges),
         each(message!("colouring"), Colouring::offered(player.look().view), Look::SetColouring),
         each(message!("settling"), WhenSettled::VARIANTS, ExploreCommand::SetWhenSettled),
         each(message!("stamp"), StampMode::VARIANTS, EditCommand::SetStampMode),

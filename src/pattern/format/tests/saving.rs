@@ -2,8 +2,6 @@
 
 use std::path::Path;
 
-use strum::VariantArray;
-
 use super::*;
 use crate::gpu::{Bytes, Capacity, Class};
 use crate::scene::{Request, Setup, Start};
@@ -50,8 +48,12 @@ fn random_file(rng: &mut Rng) -> PatternFile {
         1 => (Rule::LIFE, flat(rng.u32(1..700), rng.u32(1..700))),
         _ => (testing::random_rule_of_any_family(rng), flat(rng.u32(1..400), rng.u32(1..300))),
     };
-    let edges = Edges::VARIANTS.iter().filter(|edges| edges.need_unmet_by(&rule).is_none());
-    let edges = *rng.choice(Vec::from_iter(edges)).unwrap();
+    let edges = Edges::NAMED
+        .into_iter()
+        .chain(testing::TWISTED)
+        .filter(|edges| edges.need_unmet_by(&rule).is_none());
+    let edges = rng.choice(Vec::from_iter(edges)).unwrap();
+    let size = testing::fitted(size + UVec3::new(5, 5, 0), edges);
     let stored = match edges {
         Edges::Open => Region::centred(size).grown(UVec3::new(rng.u32(..5), 1, 0)),
         Edges::Grow => {

@@ -89,7 +89,7 @@ fn a_file_is_not_refused_for_what_is_chosen_over_it() {
     }
     for (suffix, chosen, world) in [
         ("T30+5,20", edges, Some((flat(30, 20), Edges::Torus))),
-        ("K20*,10", edges, Some((flat(20, 10), Edges::Torus))),
+        ("K20*,10*", edges, Some((flat(20, 10), Edges::Torus))),
         ("T0,20", edges, None),
         ("P0,20", size, Some((UVec3::ONE, Edges::Wall))),
     ] {
@@ -97,7 +97,7 @@ fn a_file_is_not_refused_for_what_is_chosen_over_it() {
         assert_eq!(under("", chosen, &text).unwrap().world, world);
         assert!(under("Life", neither, &text).is_err());
     }
-    assert!(under("", size, &with("B3/S23:K20*,10")).is_err());
+    assert!(under("", size, &with("B3/S23:Q20,10")).is_err());
 
     let states = |rule, text| {
         Vec::from_iter(under(rule, neither, text).unwrap().pattern.cells().map(|it| it.1))

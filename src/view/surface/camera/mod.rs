@@ -2,13 +2,14 @@
 
 mod staging;
 
-use glam::{BVec2, DVec2, IVec2, IVec3};
+use glam::{BVec2, DAffine3, DMat2, DVec2, DVec3, IVec2, IVec3};
 
 use staging::Journey;
 
 use super::Lattice;
+use super::bottle::Bottle;
 use super::sheet::{Bend, Sheet};
-use crate::pattern::{Edges, FURTHEST, Region};
+use crate::pattern::{Edges, FURTHEST, Region, Topology};
 use crate::rule::Rule;
 use crate::scene::{Look, View};
 use crate::view::motion::Glide;
@@ -96,6 +97,10 @@ impl SheetCamera {
         self.edges
     }
 
+    fn topology(&self) -> Topology {
+        Topology::new(self.edges, self.world)
+    }
+
     pub fn lattice(&self) -> Lattice {
         self.lattice
     }
@@ -180,7 +185,8 @@ impl SheetCamera {
             bend,
             tilt,
             distance: 0.0,
-            aim: 0.0,
+            aim: DVec3::ZERO,
+            bottle: Bottle::of(self.topology()),
         };
         let radius = sheet.radius();
         let tube = sheet.tube_radius();
@@ -188,11 +194,20 @@ impl SheetCamera {
         let flat = focal / (0.94 * viewport.stage / lattice.drawn_size(world)).min_element();
         let globe = radius * (focal / (0.45 * viewport.stage.min_element())).hypot(1.0) - radius;
         let outline = DVec2::new(radius + tube, radius * tilt.sin().abs() + tube);
-        let doughnut =
-            focal / (0.39 * viewport.stage / outline).min_element() - tube - radius * tilt.cos();
-        let distance = bend.mix(flat / self.cover, globe, doughnut.max(tube)) / zoom;
-        let aim =
-            bend.torus * radius * tilt.sin() * 0.8 * (2.0 - zoom).clamp(0.0, 1.0) / zoom.max(1.0);
+        let (closed, middle) = match sheet.bottle {
+            Some(bottle) => (
+                bottle.radius() * (focal / (0.47 * viewport.stage.min_element())).hypot(1.0),
+                bottle.centre(focus),
+            ),
+            None => {
+                let distance = focal / (0.39 * viewport.stage / outline).min_element()
+                    - tube
+                    - radius * tilt.cos();
+                (distance.max(tube), DVec3::Y * radius * tilt.sin() * 0.8)
+            }
+        };
+        let distance = bend.mix(flat / self.cover, globe, closed) / zoom;
+        let aim = bend.torus * middle * (2.0 - zoom).clamp(0.0, 1.0) / zoom.max(1.0);
         Sheet { distance, aim, ..sheet }
     }
 
@@ -208,7 +223,7 @@ impl SheetCamera {
         // Along a wall, the corners of hexagons leave room that is no cell's.
         let is_sheet = sheet.endless || sheet.wraps || sheet.bend.total() > 0.0;
         (is_sheet || self.world.contains(Region::cell(cell)))
-            .then(|| if sheet.endless { cell } else { self.world.wrap(cell) })
+            .then(|| if sheet.endless { cell } else { Topology::torus(self.world).wrap(cell) })
     }
 
     /// The cell that a drag to a pixel reaches: on a torus it may be a wrap away, and off a flat
@@ -226,7 +241,7 @@ impl SheetCamera {
         let cell = self.world.min + self.lattice.cell_at(place).extend(0);
         Some(match (sheet.endless || sheet.wraps, sheet.bend.total() > 0.0) {
             (true, _) => cell,
-            (false, true) => self.world.wrap(cell),
+            (false, true) => Topology::torus(self.world).wrap(cell),
             (false, false) => cell.clamp(self.world.min, self.world.end() - 1),
         })
     }
@@ -336,14 +351,27 @@ impl SheetCamera {
         way - DVec2::select(self.wrapping(), (way / self.size()).round() * self.size(), DVec2::ZERO)
     }
 
-    /// Moves with something, without breaking off a flight to it.
-    pub fn keep_pace(&mut self, cells: DVec2) {
-        self.shift(cells);
+    /// Moves with something, without breaking off a flight to it. It returns how a twisted side has turned that thing.
+    pub fn keep_pace(&mut self, cells: DVec2) -> DMat2 {
+        let goal = (self.focus() + cells).extend(0.5);
+        let fold = if self.edges.is_twisted() {
+            self.topology().fold_at(goal)
+        } else {
+            DAffine3::IDENTITY
+        };
+        self.shift(cells + (fold.transform_point3(goal) - goal).truncate());
+        DMat2::from_mat3(fold.matrix3)
     }
 
     /// Turns a bent sheet on its axis.
     pub fn spin(&mut self, turns: f64) {
-        self.shift(DVec2::NEG_X * turns * self.size());
+        let axis = self.bottle().map_or(0, |it| it.axis);
+        self.shift(-DVec2::AXES[axis] * turns * self.size());
+    }
+
+    /// The bottle that the sheet is, once any morph has ended.
+    fn bottle(&self) -> Option<Bottle> {
+        Bottle::of(self.topology()).filter(|_| self.morph.to.torus > 0.0)
     }
 
     /// Moves on towards its goals.
@@ -413,6 +441,9 @@ impl SheetCamera {
 
     /// The axes along which the focus goes round and round.
     fn wrapping(&self) -> BVec2 {
+        if let Some(bottle) = self.bottle() {
+            return BVec2::new(bottle.axis == 0, bottle.axis == 1);
+        }
         let across = self.wraps() || self.morph.to.total() > 0.0;
         BVec2::new(across, across && self.morph.to.sphere == 0.0)
     }

@@ -91,7 +91,7 @@ impl World {
             .join("x")
             .parse()
             .map_err(|_| error("a size is two or three sides, each from 1"))?;
-        let (rule, density) = (Some(rule.parse().map_err(error)?), Some(Share(density)));
+        let (rule, density) = (Some(rule.into()), Some(Share(density)));
         Self::of(
             gpu,
             Request { rule, size: Some(size), density, seed: Some(seed), ..Request::default() },

@@ -33,7 +33,7 @@ pub fn missing_letters<'a>(texts: impl IntoIterator<Item = &'a str>) -> Option<M
     let mut unusual: BTreeSet<char> =
         letters.filter(|it| !it.is_ascii() && !it.is_whitespace()).collect();
     // A browser draws what is missing, and does not say whether it could.
-    if !unusual.is_empty() && !platform::IS_BROWSER {
+    if !unusual.is_empty() && platform::HOST.knows_missing_letters {
         with_fonts(|fonts| unusual.retain(|&letter| !fonts.has_glyph(&FontId::default(), letter)));
     } else {
         return None;

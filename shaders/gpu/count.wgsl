@@ -1,4 +1,4 @@
-// Proves that a compute pass ran to its end. `src/gpu/receipt.rs` says why.
+// Proves that a compute pass ran to its end. `src/gpu/queries.rs` says why.
 
 @group(0) @binding(0) var<storage, read_write> passes: atomic<u32>;
 

@@ -4,7 +4,7 @@
 // butterfly flies, the share that differs takes the place of the trails.
 // For the colouring by age, youth takes the place of being newborn.
 
-struct Classing {
+struct AgeUniforms {
     // The age of the oldest generation that is known.
     oldest: u32,
     // The generations after a death at which its trail is gone; 0 for no trails.
@@ -17,7 +17,7 @@ struct Classing {
 alias Codes = array<vec4u, 2>;
 @group(0) @binding(2) var<storage, read_write> codes_out: array<Codes>;
 @group(0) @binding(2) var<storage> codes: array<Codes>;
-@group(0) @binding(3) var<uniform> classing: Classing;
+@group(0) @binding(3) var<uniform> classing: AgeUniforms;
 const ALIVE = 128u;
 
 @group(0) @binding(1) var<storage> shares: array<vec2f>;

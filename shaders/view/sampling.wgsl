@@ -109,7 +109,7 @@ fn heat_under(place: vec2f, footprint: vec2f, tiles: f32) -> vec2f {
 // Whether the cell at an offset from a place is alive, and whether it is fading.
 fn state_of(place: vec2f, offset: vec2i) -> vec2<bool> {
     let centre = select(cell_at(place), surface.focus + vec2i(floor(place)), surface.wraps == 0);
-    let folded = fold(lesson.topology, vec3i(centre + offset, 0));
+    let folded = fold(explain.topology, vec3i(centre + offset, 0));
     let texel = texel_of(folded.cell.xy, surface.detail, 0);
     var shares = textureLoad(overview, folded.cell.xy, 0);
     if surface.detail.level == 0 && all(texel < surface.detail.size) {

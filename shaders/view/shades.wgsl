@@ -1,6 +1,6 @@
 // Writes a slab of cubes with their shades: see `source.rs`.
 
-struct Shading {
+struct ShadingUniforms {
     // Of the slab.
     size: vec3u,
     words: u32,
@@ -18,7 +18,7 @@ struct Shading {
     margin: u32,
 }
 
-@group(0) @binding(2) var<uniform> shading: Shading;
+@group(0) @binding(2) var<uniform> shading: ShadingUniforms;
 @group(0) @binding(3) var<storage, read_write> slab: array<u32>;
 
 const LAST_SHADE = 15u;

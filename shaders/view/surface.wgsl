@@ -152,8 +152,13 @@ fn lit(colour: vec3f, vertex: Vertex, normal: vec3f, glow: f32) -> vec3f {
     return body * light + sheen * vertex.openness;
 }
 
-@fragment
-fn shade(vertex: Vertex, @builtin(front_facing) is_anticlockwise: bool) -> @location(0) vec4f {
+struct ShadedFragment {
+    colour: vec4f,
+    // The share of the fragment that cells cover.
+    cells: f32,
+}
+
+fn shaded_fragment(vertex: Vertex, is_anticlockwise: bool) -> ShadedFragment {
     let across = dpdx(vertex.place);
     let down = dpdy(vertex.place);
     let world = select(vec2f(surface.world), vec2f(1e9), surface.endless == 1);
@@ -173,5 +178,25 @@ fn shade(vertex: Vertex, @builtin(front_facing) is_anticlockwise: bool) -> @loca
         colour = mix(colour, lit(colour, vertex, normal, glow), surface.bend);
     }
     let encoded = for_screen(colour, vertex.position.xy);
-    return select(encoded, without_ground(encoded, shaded.life.shares.r), (IS_BENT == 0) & (style.is_transparent == 1));
+    let is_clear = (IS_BENT == 0) & (style.is_transparent == 1);
+    return ShadedFragment(select(encoded, without_ground(encoded, shaded.life.shares.r), is_clear), shaded.life.shares.r);
+}
+
+@fragment
+fn shade(vertex: Vertex, @builtin(front_facing) is_anticlockwise: bool) -> @location(0) vec4f {
+    return shaded_fragment(vertex, is_anticlockwise).colour;
+}
+
+struct GlassFragment {
+    @location(0) colour: vec4f,
+    @builtin(sample_mask) samples: u32,
+}
+
+// Between its cells, the near wall of a bottle covers only some of a pixel's samples. So what is behind it shows
+// through, in whatever order the triangles are drawn. Fire is too dense to look through.
+@fragment
+fn shade_glass(vertex: Vertex, @builtin(front_facing) is_anticlockwise: bool) -> GlassFragment {
+    let shaded = shaded_fragment(vertex, is_anticlockwise);
+    let is_opaque = is_anticlockwise | (shaded.cells > 0.4) | (surface.farness > 0.5);
+    return GlassFragment(shaded.colour, select(0x9u, 0xfu, is_opaque));
 }

@@ -4,7 +4,7 @@
 // edges, soft shadows and a depth of field. Alpha is what hides the background; and unless that is
 // transparent, 1 more for a newborn cube.
 
-struct Tracing {
+struct RayUniforms {
     key_light: vec3f,
     // Counts from 0.
     first_sample: u32,
@@ -21,7 +21,7 @@ struct Tracing {
 
 // Never branch on one of these values alone: Mesa 22's software driver would then compile the shader
 // again for every frame, and never free it.
-@group(0) @binding(4) var<uniform> tracing: Tracing;
+@group(0) @binding(4) var<uniform> tracing: RayUniforms;
 
 // Points that fill the unit square evenly however many are taken (Martin Roberts' R2).
 fn spread(index: u32) -> vec2f {

@@ -2,7 +2,7 @@
 // decayed. The squares are aligned to the corner of a domain, so the last in each direction may be
 // cut short.
 
-struct Counting {
+struct DensityUniforms {
     // The window of squares, which may wrap.
     first: vec2i,
     size: vec2i,
@@ -15,7 +15,7 @@ struct Counting {
     level: u32,
 }
 
-@group(0) @binding(3) var<uniform> counting: Counting;
+@group(0) @binding(3) var<uniform> counting: DensityUniforms;
 @group(0) @binding(4) var<storage, read_write> shares: array<vec2f>;
 
 // A constant number of planes spares a software driver the loop over them.

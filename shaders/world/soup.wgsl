@@ -1,6 +1,6 @@
 // Random cells. What a seed gives is fixed for good: docs/formats.md defines it.
 
-struct Recipe {
+struct SoupUniforms {
     seed: vec2u,
     // The chance of life, in 2^−DIGITS.
     density: u32,
@@ -14,10 +14,10 @@ struct Recipe {
     corner: vec3i,
 }
 
-@group(0) @binding(4) var<storage> recipes: array<Recipe>;
+@group(0) @binding(4) var<storage> recipes: array<SoupUniforms>;
 @group(0) @binding(5) var<storage, read_write> blocks: array<u32>;
 
-var<private> recipe: Recipe;
+var<private> uniforms: SoupUniforms;
 
 const DIGITS = 24u;
 
@@ -31,31 +31,31 @@ const OTHER_DIAGONAL = 32u;
 
 // Compares 32 random numbers with the density at once, from its lowest binary digit up.
 fn random_word(index: i32, row: vec2i) -> u32 {
-    let a = scramble(scramble(recipe.seed.x + GOLDEN) + u32(row.x));
-    let b = scramble(scramble(recipe.seed.y ^ a) + u32(row.y));
-    let c = scramble(a + b) ^ recipe.seed.x;
+    let a = scramble(scramble(uniforms.seed.x + GOLDEN) + u32(row.x));
+    let b = scramble(scramble(uniforms.seed.y ^ a) + u32(row.y));
+    let c = scramble(a + b) ^ uniforms.seed.x;
     var cells = 0u;
-    for (var digit = countTrailingZeros(recipe.density); digit < DIGITS; digit++) {
+    for (var digit = countTrailingZeros(uniforms.density); digit < DIGITS; digit++) {
         let bits = scramble(scramble(b + (u32(index) * DIGITS + digit) * GOLDEN) ^ c);
-        cells = select(cells & bits, cells | bits, ((recipe.density >> digit) & 1) == 1);
+        cells = select(cells & bits, cells | bits, ((uniforms.density >> digit) & 1) == 1);
     }
-    return select(cells, ALL, recipe.density >> DIGITS == 1);
+    return select(cells, ALL, uniforms.density >> DIGITS == 1);
 }
 
 fn seeded_cells(index: i32, row: vec2i) -> u32 {
     let x = index * 32;
-    var cells = low_bits(recipe.end.x - x) & ~low_bits(recipe.first.x - x);
-    for (var bit = 0; bit < select(32, 0, recipe.ball == 0); bit++) {
-        let twice_from_centre = 2 * vec3i(x + bit, row) + 1 - recipe.first - recipe.end;
-        let outside = dot(twice_from_centre, twice_from_centre) > recipe.ball * recipe.ball;
+    var cells = low_bits(uniforms.end.x - x) & ~low_bits(uniforms.first.x - x);
+    for (var bit = 0; bit < select(32, 0, uniforms.ball == 0); bit++) {
+        let twice_from_centre = 2 * vec3i(x + bit, row) + 1 - uniforms.first - uniforms.end;
+        let outside = dot(twice_from_centre, twice_from_centre) > uniforms.ball * uniforms.ball;
         cells &= ~(u32(outside) << u32(bit));
     }
-    return select(0, cells, all(row >= recipe.first.yz) && all(row < recipe.end.yz));
+    return select(0, cells, all(row >= uniforms.first.yz) && all(row < uniforms.end.yz));
 }
 
 // Of two cells, the first in reading order; or `a` unless the soup has that symmetry.
 fn earlier(a: vec2i, b: vec2i, symmetry: u32) -> vec2i {
-    return select(a, b, (recipe.symmetry & symmetry) == symmetry && (b.y < a.y || (b.y == a.y && b.x < a.x)));
+    return select(a, b, (uniforms.symmetry & symmetry) == symmetry && (b.y < a.y || (b.y == a.y && b.x < a.x)));
 }
 
 // Those of the `wanted` cells that are alive, if each is as the first of its images is.
@@ -63,37 +63,37 @@ fn symmetric_word(index: i32, row: vec2i, wanted: u32) -> u32 {
     var cells = 0u;
     for (var left = wanted; left != 0; left &= left - 1) {
         let bit = countTrailingZeros(left);
-        let own = vec2i(32 * index + i32(bit), row.x) - recipe.first.xy;
-        let far = recipe.end.xy - recipe.first.xy - 1 - own;
+        let own = vec2i(32 * index + i32(bit), row.x) - uniforms.first.xy;
+        let far = uniforms.end.xy - uniforms.first.xy - 1 - own;
         var first = earlier(own, vec2i(far.x, own.y), MIRROR_X);
         first = earlier(first, vec2i(own.x, far.y), MIRROR_Y);
         first = earlier(first, far, HALF_TURN);
         first = earlier(earlier(first, vec2i(far.y, own.x), QUARTER_TURN), vec2i(own.y, far.x), QUARTER_TURN);
         first = earlier(earlier(first, own.yx, DIAGONAL), far.yx, OTHER_DIAGONAL);
-        first += recipe.first.xy;
+        first += uniforms.first.xy;
         cells |= ((random_word(first.x >> 5, vec2i(first.y, row.y)) >> u32(first.x & 31)) & 1) << bit;
     }
     return cells;
 }
 
 fn first_x() -> i32 {
-    return recipe.corner.x;
+    return uniforms.corner.x;
 }
 
 fn word_at(index: i32, row: vec2i, plane: i32) -> u32 {
     if plane > 0 {
         return 0;
     }
-    let seeded = seeded_cells(index, row - recipe.corner.yz);
-    if recipe.symmetry != 0 {
-        return symmetric_word(index, row - recipe.corner.yz, seeded);
+    let seeded = seeded_cells(index, row - uniforms.corner.yz);
+    if uniforms.symmetry != 0 {
+        return symmetric_word(index, row - uniforms.corner.yz, seeded);
     }
-    return random_word(index, row - recipe.corner.yz) & seeded;
+    return random_word(index, row - uniforms.corner.yz) & seeded;
 }
 
 @compute @workgroup_size(8, 8)
 fn fill_world(@builtin(global_invocation_id) invocation: vec3u) {
-    recipe = recipes[0];
+    uniforms = recipes[0];
     fill_texel(invocation);
 }
 
@@ -103,7 +103,7 @@ fn fill_blocks(@builtin(global_invocation_id) invocation: vec3u) {
     let block = i32(invocation.x) / span.end.x;
     let at = vec3i(i32(invocation.x) % span.end.x, vec2i(invocation.yz));
     if block < i32(arrayLength(&recipes)) && at.y < span.end.y {
-        recipe = recipes[block];
+        uniforms = recipes[block];
         let row = (block * span.end.z + at.z) * span.end.y + at.y;
         blocks[row * span.end.x + at.x] = word_at(at.x - first_x() / 32, at.yz, 0);
     }

@@ -141,7 +141,8 @@ fn step_strip(strip: Strip, slab: i32) {
 // One of the strips of the tile at that place on the awake list.
 fn strip_on_awake_list(place: i32, part: i32) -> Strip {
     let tile = cells_of(tile_of(i32(awake_list[place])));
-    let top = tile.top + part * strips.height;
+    // A short tile leaves its last strips empty.
+    let top = min(tile.top + part * strips.height, tile.bottom);
     return Strip(tile.column, top, min(top + strips.height, tile.bottom));
 }
 

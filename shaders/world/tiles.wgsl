@@ -1,7 +1,7 @@
 // A number for each square tile of a 2D world, and the largest of those numbers.
 
 // Places count from the corner of the world that is read.
-struct Marking {
+struct MarkUniforms {
     grid: Grid,
     // For `carry`, the grid to take the numbers from.
     old_grid: Grid,
@@ -11,7 +11,7 @@ struct Marking {
     value: u32,
 }
 
-@group(0) @binding(3) var<uniform> marking: Marking;
+@group(0) @binding(3) var<uniform> marking: MarkUniforms;
 @group(0) @binding(4) var<storage, read_write> tiles: array<u32>;
 @group(0) @binding(5) var<storage> old_tiles: array<u32>;
 @group(0) @binding(6) var<storage, read_write> largest: atomic<u32>;

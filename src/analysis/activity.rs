@@ -6,7 +6,7 @@ use super::past_reader::PastReader;
 use crate::pattern::Region;
 use crate::timeline::{INTERVAL, Past};
 use crate::words::message;
-use crate::world::{Difference, Sweep, Tiles, WorldError};
+use crate::world::{Difference, RowCursor, Tiles, WorldError};
 
 const MOST_TILES: u32 = 1024;
 /// Changes that are up to so many tiles apart are one place, until that is so many wide.
@@ -21,14 +21,14 @@ pub async fn active_places(past: Past, generation: u64) -> Result<Vec<Region>, W
     let mut reader = PastReader::at(&mut timeline, earlier).await?;
     reader.world().check_room(message!("feature-active-places"), 4)?;
     let (gpu, cells) = (reader.world().gpu.clone(), reader.world().cells());
-    let (copy, mut sweep) = (cells.blank_like(&gpu)?, Sweep::default());
+    let (copy, mut sweep) = (cells.blank_like(&gpu)?, RowCursor::default());
     gpu.finish(|work| copy.copy_from(work, cells, &mut sweep)).await?;
     let (pair, mut difference) =
         ([&copy, reader.visit(earlier + INTERVAL).await?.cells()], Difference::default());
     gpu.try_finish(|work| difference.compare(work, pair).map(|found| found.is_some())).await?;
     let changed = difference.cells().expect("the comparison is finished");
 
-    let (tiles, mut sweep) = (Tiles::new(&gpu, changed.bounds(), MOST_TILES), Sweep::default());
+    let (tiles, mut sweep) = (Tiles::new(&gpu, changed.bounds(), MOST_TILES), RowCursor::default());
     gpu.finish(|work| tiles.mark(work, changed, 1, &mut sweep)).await?;
     let mut work = gpu.work(0);
     let marks = work.read(&tiles.values);

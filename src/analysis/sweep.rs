@@ -74,7 +74,7 @@ async fn together(
         rules,
         (setups[0].size, setups[0].edges),
         setups.len() as u32,
-        gpu.shape(),
+        gpu.kernel_config(),
     )?;
     let mut work = gpu.work(0);
     batch.seed(&mut work, (0..).zip(setups.iter().map(|it| it.soup().expect("each is a soup"))));
@@ -107,7 +107,7 @@ async fn alone(
     is_only_rule: bool,
 ) -> Result<Outcome, WorldError> {
     World::check_fits(&gpu.capacity, setup)?;
-    let kernel = Arc::new(Kernel::new(setup.rule, setup.edges, setup.size.x, gpu.shape()));
+    let kernel = Arc::new(Kernel::new(setup.rule, setup.edges, setup.size.x, gpu.kernel_config()));
     let spread = if setup.edges == Edges::Grow { generations as f64 } else { 0.0 };
     let updates = (setup.bounds().volume() as f64 + spread * spread) * generations as f64;
     if updates < WORTH_COMPILING && !is_only_rule {

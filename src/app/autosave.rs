@@ -6,7 +6,7 @@ use std::time::Duration;
 use async_lock::{Mutex, RwLock};
 use web_time::Instant;
 
-use super::keeping::{Change, Keeping};
+use super::keeping::{Change, WorldSaver};
 use super::saved_worlds::{self, Kind, SavedWorld, Writer};
 use super::storage::StorageError;
 use crate::platform::{self, Task, Tasks};
@@ -17,7 +17,8 @@ use crate::world::WorldError;
 
 /// How soon a change to a world is saved, and how soon the mere passing of time is. A page gets no
 /// last save before it is reloaded.
-const AFTER_CHANGE: Duration = Duration::from_millis(if platform::IS_BROWSER { 200 } else { 1500 });
+const AFTER_CHANGE: Duration =
+    Duration::from_millis(if platform::HOST.warns_before_closing { 1500 } else { 200 });
 const AFTER_TIME: Duration = Duration::from_secs(10);
 /// While only time passes, it rests this many times as long as a save took.
 const REST: u32 = 10;
@@ -54,7 +55,7 @@ pub struct Autosave {
     pub latest: Vec<Arc<Scene>>,
     /// What [`WindowCommand::Resume`] opens.
     pub earlier: Option<SavedWorld>,
-    pub keeping: Keeping,
+    pub keeping: WorldSaver,
     /// The slide and the step at which the last save was begun.
     pub saved_place: Option<(usize, usize)>,
     browsing: Option<Task<(Option<SavedWorld>, Vec<StorageError>)>>,
@@ -76,7 +77,7 @@ pub struct Autosave {
 impl Autosave {
     pub fn new(first: Arc<Scene>) -> Self {
         // A page has no command that resumes, and is never told that it is being closed.
-        let browsing = (!platform::IS_BROWSER).then(|| {
+        let browsing = platform::HOST.warns_before_closing.then(|| {
             Task::spawn(async |_| {
                 let (mut problems, folder) = (Vec::new(), saved_worlds::folder().ok());
                 (
@@ -88,7 +89,7 @@ impl Autosave {
         Self {
             latest: vec![first],
             earlier: None,
-            keeping: Keeping::default(),
+            keeping: WorldSaver::default(),
             saved_place: None,
             browsing,
             unsaved: None,
@@ -179,7 +180,7 @@ impl Autosave {
         let Some(bookmark) = player.bookmark() else { return self.schedule(now) };
         let is_routine = self.saved.as_ref().is_some_and(|(it, _)| {
             it.chapters == bookmark.key.chapters
-                && !(platform::IS_BROWSER && it.is_outdated_by(&bookmark.key))
+                && (platform::HOST.warns_before_closing || !it.is_outdated_by(&bookmark.key))
         });
         match &self.saved {
             Some((saved, _)) if *saved == bookmark.key => {}

@@ -255,7 +255,7 @@ mod tests {
     fn keys_that_wait_are_saved_as_one_and_an_edit_on_disk_is_kept() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("talk.toml");
-        let edited = "\u{feff}version = 1\n[[slide]]\nsize = 9\n";
+        let edited = "\u{feff}version = 3\n[[slide]]\nsize = 9\n";
         std::fs::write(&path, Vec::from_iter(edited.encode_utf16().flat_map(u16::to_le_bytes)))
             .unwrap();
         assert!(matches!(
@@ -263,7 +263,7 @@ mod tests {
             [DeckReport::Revised { .. }]
         ));
         let text = std::fs::read_to_string(&path).unwrap();
-        assert_eq!(text, "version = 1\n[[slide]]\ncaption = \"Hi!\"\nsize = 9\n");
+        assert_eq!(text, "version = 3\n[[slide]]\ncaption = \"Hi!\"\nsize = 9\n");
     }
 
     #[test]

@@ -18,7 +18,7 @@ pub enum Origin {
 }
 
 #[derive(Default)]
-pub struct Keeping {
+pub struct WorldSaver {
     /// There is none before the first world, or with no folder for it.
     pub file: Option<WorldFile>,
     pub writer: Option<Arc<Mutex<Writer>>>,
@@ -35,7 +35,7 @@ pub enum Change {
     To(Option<WorldFile>),
 }
 
-impl Keeping {
+impl WorldSaver {
     pub fn expect(&mut self, scene: Arc<Scene>, origin: Origin) {
         self.expected = Some((scene, origin));
     }

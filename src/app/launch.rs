@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::UVec3;
 
-use super::visit::{Return, Visit};
+use super::visit::{LoadedVisit, Visit};
 use super::{Settings, deck_file};
 use crate::gpu::{Capacity, GpuError, Preference};
 use crate::overlay::caveats;
@@ -28,7 +28,7 @@ pub struct Launch {
     /// The deck that it is a slide of, and which.
     pub deck: Option<(Arc<Deck>, usize)>,
     /// An earlier visit, to return to in its place.
-    pub returns: Option<Return>,
+    pub returns: Option<LoadedVisit>,
     /// Whether it comes from a link, and so takes the place of none of the user's worlds.
     pub is_link: bool,
     /// Whether the usual soup takes its place if it cannot be shown, as it does a link's.

@@ -140,7 +140,7 @@ impl App {
                 let deck = scene.map(|it| Deck::of(Scene::clone(&it)).into()).or(deck);
                 let deck = deck.unwrap_or_else(|| Deck::empty().into());
                 match export::write_page(&path, None, (&deck, notes), None).await {
-                    Err(ExportError::InvalidExport(_)) if !platform::IS_BROWSER => {
+                    Err(ExportError::InvalidExport(_)) if platform::HOST.has_folders => {
                         return Err(SaveError::NoSite);
                     }
                     outcome => outcome?,

@@ -39,14 +39,14 @@ pub enum Arrangement {
 
 /// What the speaker has asked for.
 #[derive(Clone, Copy, Default)]
-pub struct Wishes {
+pub struct MonitorPreferences {
     pub audience: Option<usize>,
     /// With none, there is a presenter's screen if there is a monitor for it.
     pub has_presenter: Option<bool>,
     pub is_swapped: bool,
 }
 
-impl Wishes {
+impl MonitorPreferences {
     /// Among monitors that are `apart`, and do not mirror each other. The window was on the one at `home`.
     pub fn arrangement(self, apart: &[usize], home: usize) -> Arrangement {
         let home =
@@ -71,19 +71,23 @@ mod tests {
 
     #[test]
     fn the_audience_gets_the_projector_and_never_the_presenters_screen() {
-        let (usual, two) = (Wishes::default(), &[0, 1][..]);
-        for (wishes, apart, expected) in [
+        let (usual, two) = (MonitorPreferences::default(), &[0, 1][..]);
+        for (preferences, apart, expected) in [
             (usual, two, Screens(1, Some(0))),
-            (Wishes { is_swapped: true, ..usual }, two, Screens(0, Some(1))),
-            (Wishes { audience: Some(0), ..usual }, two, Screens(0, Some(1))),
-            (Wishes { audience: Some(2), ..usual }, &[0, 1, 2], Screens(2, Some(0))),
-            (Wishes { has_presenter: Some(false), ..usual }, two, Screens(1, None)),
+            (MonitorPreferences { is_swapped: true, ..usual }, two, Screens(0, Some(1))),
+            (MonitorPreferences { audience: Some(0), ..usual }, two, Screens(0, Some(1))),
+            (MonitorPreferences { audience: Some(2), ..usual }, &[0, 1, 2], Screens(2, Some(0))),
+            (MonitorPreferences { has_presenter: Some(false), ..usual }, two, Screens(1, None)),
             // The chosen one has been unplugged, or mirrors the other.
-            (Wishes { audience: Some(1), is_swapped: true, ..usual }, &[0], Screens(0, None)),
-            (Wishes { has_presenter: Some(true), ..usual }, &[0], Rehearsal),
+            (
+                MonitorPreferences { audience: Some(1), is_swapped: true, ..usual },
+                &[0],
+                Screens(0, None),
+            ),
+            (MonitorPreferences { has_presenter: Some(true), ..usual }, &[0], Rehearsal),
             (usual, &[], Screens(0, None)),
         ] {
-            assert_eq!(wishes.arrangement(apart, 0), expected);
+            assert_eq!(preferences.arrangement(apart, 0), expected);
         }
     }
 }

@@ -8,7 +8,7 @@ use winit::monitor::MonitorHandle;
 use winit::window::Fullscreen;
 
 use super::App;
-use super::monitors::{Arrangement, Wishes};
+use super::monitors::{Arrangement, MonitorPreferences};
 use super::presenter::Presenter;
 use crate::platform::{self, Task};
 use crate::player::WindowCommand;
@@ -19,7 +19,7 @@ const MONITOR_INTERVAL: Duration = Duration::from_secs(1);
 
 #[derive(Default)]
 pub struct Presenting {
-    wishes: Wishes,
+    preferences: MonitorPreferences,
     pub presenter: Option<Presenter>,
     talk: Option<Talk>,
 }
@@ -36,16 +36,19 @@ struct Talk {
 
 impl Presenting {
     pub fn wishing(has_presenter: Option<bool>) -> Self {
-        Self { wishes: Wishes { has_presenter, ..Wishes::default() }, ..Self::default() }
+        Self {
+            preferences: MonitorPreferences { has_presenter, ..MonitorPreferences::default() },
+            ..Self::default()
+        }
     }
 
     pub fn toggle_presenter(&mut self) {
-        self.wishes.has_presenter = Some(self.presenter.is_none());
+        self.preferences.has_presenter = Some(self.presenter.is_none());
         self.arrange_again();
     }
 
     pub fn swap(&mut self) {
-        self.wishes.is_swapped ^= true;
+        self.preferences.is_swapped ^= true;
         self.arrange_again();
     }
 
@@ -70,7 +73,7 @@ impl App {
         if !self.player.slides.is_presenting {
             if let Some(ended) = presenting.talk.take() {
                 platform::set_fullscreen(window, ended.fullscreen);
-                (presenting.presenter, presenting.wishes.has_presenter) = (None, None);
+                (presenting.presenter, presenting.preferences.has_presenter) = (None, None);
             }
         } else {
             if presenting.presenter.as_ref().is_some_and(|it| it.window.is_closed()) {
@@ -102,7 +105,7 @@ impl App {
 
     fn arrange(&mut self, event_loop: &ActiveEventLoop) {
         let title = self.say(message!("presenter-title"));
-        let Presenting { wishes, presenter, talk: Some(talk) } = &mut self.presenting else {
+        let Presenting { preferences, presenter, talk: Some(talk) } = &mut self.presenting else {
             return;
         };
         let monitors = Vec::from_iter(event_loop.available_monitors());
@@ -112,7 +115,8 @@ impl App {
         let apart = Vec::from_iter((0..monitors.len()).filter(|it| !is_mirror(it)));
         let home = monitors.iter().position(|it| Some(it) == talk.home.as_ref()).unwrap_or(0);
         let arrangement =
-            Wishes { audience: self.interface.window.monitor, ..*wishes }.arrangement(&apart, home);
+            MonitorPreferences { audience: self.interface.window.monitor, ..*preferences }
+                .arrangement(&apart, home);
         let arranged = Some((arrangement, monitors.clone()));
         if std::mem::replace(&mut talk.arranged, arranged.clone()) == arranged {
             return;
@@ -133,7 +137,7 @@ impl App {
         match (presenter, own) {
             (Some(presenter), Some(monitor)) => presenter.window.fill(monitor),
             (None, Some(_)) => {
-                self.presenting.wishes.has_presenter = Some(false);
+                self.presenting.preferences.has_presenter = Some(false);
                 // Notices show only with the tools.
                 self.execute(WindowCommand::TogglePanel);
                 self.report(message!("presenter-refused"));

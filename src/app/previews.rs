@@ -26,12 +26,12 @@ type Pictures = [Arc<ColorImage>; 2];
 
 /// All that a picture depends on.
 #[derive(Clone, PartialEq)]
-struct Subject(Scene, Setting);
+struct PreviewKey(Scene, Setting);
 
 struct Preview {
     /// The scene of the deck that it was last found to be right for.
     of: Arc<Scene>,
-    subject: Subject,
+    subject: PreviewKey,
     pictures: Option<Pictures>,
 }
 
@@ -45,7 +45,7 @@ pub struct Previews {
 
 impl Previews {
     /// To be called as each frame begins.
-    pub fn forget_wishes(&mut self) {
+    pub fn forget_requests(&mut self) {
         self.wanted.clear();
     }
 
@@ -94,7 +94,7 @@ impl Previews {
                 ..Scene::clone(&of)
             };
             scene.look.palette = palette(&of);
-            let subject = Subject(scene, setting.clone());
+            let subject = PreviewKey(scene, setting.clone());
             // After a change to the deck, most look as one did before.
             if let Some(pictures) =
                 self.made.values().find(|it| it.subject == subject).map(|it| it.pictures.clone())
@@ -118,7 +118,7 @@ impl Previews {
     }
 }
 
-async fn draw(gpu: &Gpu, Subject(scene, setting): &Subject) -> Result<Pictures, WorldError> {
+async fn draw(gpu: &Gpu, PreviewKey(scene, setting): &PreviewKey) -> Result<Pictures, WorldError> {
     let mut offscreen =
         Offscreen::finishing(gpu, SIZE, Finish { samples: Some(4), ..Finish::default() })?;
     // It is to look as the slide does on a screen that is twice as large.

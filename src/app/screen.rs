@@ -25,7 +25,7 @@ const SMALLEST_SIZE: LogicalSize<f64> = LogicalSize::new(480.0, 320.0);
 
 /// A window, and what it takes to open a GPU for it.
 #[derive(Clone)]
-struct Connector {
+struct GpuOpener {
     window: Arc<Window>,
     display: OwnedDisplayHandle,
     preference: Preference,
@@ -33,7 +33,7 @@ struct Connector {
 
 /// A GPU that can draw to a window.
 pub struct Connection {
-    target: Connector,
+    target: GpuOpener,
     gpu: Gpu,
     instance: wgpu::Instance,
     swap_chain: SwapChain,
@@ -43,7 +43,7 @@ pub struct Connection {
 pub struct Screen {
     pub window: Arc<Window>,
     pub gpu: Gpu,
-    target: Connector,
+    target: GpuOpener,
     pub instance: wgpu::Instance,
     swap_chain: SwapChain,
     input: egui_winit::State,
@@ -91,11 +91,11 @@ pub fn open(
         .with_visible(false);
     let window =
         event_loop.create_window(platform::adapt_window(attributes)).map_err(cannot_open)?;
-    Ok(Connector { window: window.into(), display: event_loop.owned_display_handle(), preference }
+    Ok(GpuOpener { window: window.into(), display: event_loop.owned_display_handle(), preference }
         .connect())
 }
 
-impl Connector {
+impl GpuOpener {
     fn connect(self) -> Task<Result<Connection, AppError>> {
         let display = Box::new(self.display.clone());
         let instance =
@@ -225,7 +225,7 @@ impl Screen {
     fn begin_pass(&mut self) -> egui::RawInput {
         let mut input = self.input.take_egui_input(&self.window);
         // A page's text fields have the keyboard while an unseen one of the browser's has the focus.
-        input.focused |= platform::IS_BROWSER;
+        input.focused |= platform::HOST.has_own_text_field;
         let pixels = egui::Vec2::from(self.size().as_vec2().to_array());
         let points = pixels / egui_winit::pixels_per_point(self.input.egui_ctx(), &self.window);
         input.screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, points));

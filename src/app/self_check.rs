@@ -14,7 +14,7 @@ pub async fn check_once(gpu: &Gpu) -> Option<Message> {
         return None;
     }
     // A failure of the device is dealt with where the player meets it.
-    if LIFE.test(gpu, gpu.shape()).await.ok()?.is_some() {
+    if LIFE.test(gpu, gpu.kernel_config()).await.ok()?.is_some() {
         return Some(message!("gpu-wrong"));
     }
     _ = storage::write(&path, &key);

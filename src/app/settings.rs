@@ -16,14 +16,15 @@ use crate::player::{
     SlideCommand, WhenSettled,
 };
 use crate::rule::Rule;
-use crate::scene::{Look, Site, Speed};
+use crate::scene::{Look, Site, Speed, Switch};
 use crate::text;
 use crate::words::{Language, Message};
 
 const VERSION: i64 = 1;
 const MOST_DECKS: usize = 20;
 /// They are saved once they have stayed the same for this long.
-const QUIET_TIME: Duration = Duration::from_millis(if platform::IS_BROWSER { 100 } else { 500 });
+const QUIET_TIME: Duration =
+    Duration::from_millis(if platform::HOST.warns_before_closing { 500 } else { 100 });
 
 pub struct Settings {
     path: Option<PathBuf>,
@@ -160,7 +161,7 @@ impl Settings {
             palette: self.get("palette").unwrap_or_default(),
             speed: self.get("speed").unwrap_or_default(),
             trails: self.get("trails").unwrap_or(false),
-            hide_grid: self.get("grid") == Some(false),
+            grid: self.get("grid") != Some(false),
             ..Look::default()
         }
     }
@@ -174,8 +175,8 @@ impl Settings {
             Command::Look(Look::SetPalette(_) | Look::NextPalette) => {
                 ("palette", look.palette.to_string().into())
             }
-            Command::Look(Look::ToggleTrails) => ("trails", look.trails.into()),
-            Command::Look(Look::ToggleGrid) => ("grid", (!look.hide_grid).into()),
+            Command::Look(Look::Toggle(Switch::Trails)) => ("trails", look.trails.into()),
+            Command::Look(Look::Toggle(Switch::Grid)) => ("grid", look.grid.into()),
             Command::Playback(Playback::SetSpeed(_) | Playback::Faster | Playback::Slower) => {
                 // The next soup would be ash before it was seen, flat out or at the speeds on the way there.
                 let pace =
@@ -249,7 +250,7 @@ mod tests {
         let commands = commands![
             LookCommand::NextPalette,
             PlaybackCommand::Faster,
-            LookCommand::ToggleGrid,
+            LookCommand::Toggle(Switch::Grid),
             EditCommand::SetBrush(8),
             AtlasCommand::ToggleFavourite(Rule::LIFE)
         ];
@@ -257,7 +258,7 @@ mod tests {
             choose(settings, command).unwrap();
         }
         let (palette, speed) = (PaletteName::Light, Speed::Paced(60.0));
-        assert_eq!(load().look(), Look { palette, speed, hide_grid: true, ..Look::default() });
+        assert_eq!(load().look(), Look { palette, speed, grid: false, ..Look::default() });
         assert_eq!((load().brush(), load().favourites()), (8, vec![Rule::LIFE]));
         choose(load(), PlaybackCommand::SetSpeed(Speed::Max).into()).unwrap();
         assert_eq!(load().look().speed, speed);
@@ -270,14 +271,15 @@ mod tests {
 
         std::fs::write(&path, "version = 2\n").unwrap();
         assert!(
-            load().problem.is_some() && choose(load(), LookCommand::ToggleTrails.into()).is_err()
+            load().problem.is_some()
+                && choose(load(), LookCommand::Toggle(Switch::Trails).into()).is_err()
         );
         assert_eq!(std::fs::read_to_string(&path).unwrap(), "version = 2\n");
 
         for (number, damaged) in (1..).zip([&b"not toml"[..], b"\xff\0"]) {
             std::fs::write(&path, damaged).unwrap();
             assert!(load().problem.unwrap().to_string().contains("set aside"));
-            choose(load(), LookCommand::ToggleTrails.into()).unwrap();
+            choose(load(), LookCommand::Toggle(Switch::Trails).into()).unwrap();
             let aside = path.with_extension(format!("toml.damaged-{number}"));
             assert_eq!(std::fs::read(aside).unwrap(), damaged);
             assert!(load().problem.is_none());

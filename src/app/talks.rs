@@ -52,7 +52,7 @@ impl App {
         self.tell_of_deck(&deck);
         self.interface.turn_to_talk();
         self.execute(SlideCommand::OpenDeck(deck.clone(), 0));
-        match if platform::IS_BROWSER { keep_copy(&path, &deck) } else { Ok(path) } {
+        match if platform::HOST.has_folders { Ok(path) } else { keep_copy(&path, &deck) } {
             Ok(path) => _ = self.keep_deck_in(path),
             Err(error) => self.report(error),
         }
@@ -89,7 +89,8 @@ impl App {
 
     /// A page cannot write to a download again, so there the deck stays where it is.
     pub(super) fn save_deck_as(&mut self) {
-        if let Some(deck) = self.player.slides.deck.clone().filter(|_| platform::IS_BROWSER) {
+        if let Some(deck) = self.player.slides.deck.clone().filter(|_| !platform::HOST.has_folders)
+        {
             return self.save_copy_of(deck);
         }
         self.ask(message!("save-deck-title"), Some("talk.toml".into()), |app, path| {
@@ -118,9 +119,9 @@ impl App {
             DeckChange::SaveAs(path) => path.clone(),
             _ => match deck_file::fresh_path() {
                 Ok(path) => {
-                    self.notify(match platform::IS_BROWSER {
-                        true => message!("deck-kept-in-browser"),
-                        false => message!("deck-saved-as", path),
+                    self.notify(match platform::HOST.has_folders {
+                        true => message!("deck-saved-as", path),
+                        false => message!("deck-kept-in-browser"),
                     });
                     path
                 }

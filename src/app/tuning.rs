@@ -6,18 +6,19 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::storage;
-use crate::gpu::{Gpu, GpuError, Shape};
+use crate::gpu::{Gpu, GpuError, KernelConfig};
 use crate::platform::Folder;
 use crate::text;
 use crate::words::message;
 use crate::world::WorldError;
-use crate::world::calibration::{self, Trial};
+use crate::world::calibration::{self, Timing};
 
 #[derive(Serialize, Deserialize)]
 struct Record {
     /// The program with its version, the adapter and the driver.
     key: String,
-    shape: Shape,
+    #[serde(rename = "shape")]
+    kernel_config: KernelConfig,
 }
 
 pub(super) fn key(gpu: &Gpu) -> String {
@@ -33,21 +34,22 @@ fn path(gpu: &Gpu) -> Option<PathBuf> {
 pub fn recall(gpu: &Gpu) {
     let text = path(gpu).and_then(|path| text::read_file(&path).ok());
     let record = text.and_then(|text| toml::from_str::<Record>(&text).ok()).filter(|record| {
-        record.key == key(gpu) && Shape::candidates(gpu.capacity.class).contains(&record.shape)
+        record.key == key(gpu)
+            && KernelConfig::candidates(gpu.capacity.class).contains(&record.kernel_config)
     });
     if let Some(record) = record {
-        gpu.set_shape(record.shape);
+        gpu.set_kernel_config(record.kernel_config);
     }
 }
 
 /// Calibrates, takes up the winner and remembers it if it can.
-pub async fn calibrate(gpu: &Gpu) -> Result<Vec<Trial>, WorldError> {
+pub async fn calibrate(gpu: &Gpu) -> Result<Vec<Timing>, WorldError> {
     let trials = calibration::calibrate(gpu).await?;
     let wrong = || GpuError::Driver(message!("wrong-cells"));
-    let shape = calibration::winner(&trials).ok_or_else(wrong)?;
-    log::info!("calibration chose {shape}");
-    gpu.set_shape(shape);
-    let text = toml::to_string(&Record { key: key(gpu), shape }).expect("plain fields");
+    let kernel_config = calibration::winner(&trials).ok_or_else(wrong)?;
+    log::info!("calibration chose {kernel_config}");
+    gpu.set_kernel_config(kernel_config);
+    let text = toml::to_string(&Record { key: key(gpu), kernel_config }).expect("plain fields");
     _ = path(gpu).map(|path| storage::write(&path, &text));
     Ok(trials)
 }

@@ -163,7 +163,7 @@ impl App {
         self.take_page_events();
         self.pass_on_events();
         self.interface.window.device = platform::device();
-        self.interface.window.previews.forget_wishes();
+        self.interface.window.previews.forget_requests();
         self.player.animate(Instant::now());
         let (mut commands, interface) = (Vec::new(), &mut self.interface);
         if let Some(presenter) = &mut self.presenting.presenter {
@@ -195,7 +195,7 @@ impl App {
         self.paint(frame, overlay);
         self.player.note_frame([began, Instant::now()]);
         self.screen.set_title(title(&self.player));
-        if platform::IS_BROWSER {
+        if platform::HOST.has_status_line {
             self.show_status();
         }
         self.autosave.schedule(now);
@@ -223,7 +223,7 @@ impl App {
     /// What can wait until the first world is on screen. Calibration also waits for the end of a talk.
     fn prepare_ahead(&mut self) {
         // A browser compiles in its queue, and the world would stand still meanwhile. So it is only checked.
-        if platform::IS_BROWSER {
+        if platform::HOST.has_remote_gpu {
             if std::mem::take(&mut self.needs_trial) {
                 let gpu = self.screen.gpu.clone();
                 self.checking =

@@ -34,7 +34,7 @@ enum DeckSource {
 }
 
 /// A visit whose files have been read.
-pub struct Return {
+pub struct LoadedVisit {
     pub deck: Option<Arc<Deck>>,
     pub world: Option<SavedWorld>,
     pub place: TalkPlace,
@@ -75,7 +75,7 @@ impl Visit {
         self,
         of_address: impl FnOnce() -> Option<Arc<Deck>>,
         tell: impl FnMut(StorageError),
-    ) -> Option<Return> {
+    ) -> Option<LoadedVisit> {
         let world = saved_worlds::first_of(
             saved_worlds().filter(|it| Some(&it.id) == self.world.as_ref()),
             tell,
@@ -90,7 +90,7 @@ impl Visit {
             None => (None, None),
         };
         let has_scene = world.is_some() || deck.as_ref().is_some_and(|it| !it.pages.is_empty());
-        has_scene.then_some(Return {
+        has_scene.then_some(LoadedVisit {
             deck,
             world,
             place: self.place,
@@ -103,7 +103,7 @@ impl Visit {
 impl App {
     pub(super) fn return_to(
         &mut self,
-        Return { deck, world, place, deck_path, has_presenter }: Return,
+        LoadedVisit { deck, world, place, deck_path, has_presenter }: LoadedVisit,
     ) {
         self.close_deck_file();
         if deck.is_some() {

@@ -9,7 +9,7 @@ use super::{Failure, print};
 use crate::gpu::{self, Class, GpuError};
 use crate::pattern::library;
 use crate::rule::{ALIASES, NAMED_RULES, NamedRule};
-use crate::scene::{PaletteName, Staging};
+use crate::scene::{PaletteName, PresetLook};
 use crate::view::Palette;
 
 pub fn list(what: Listing) -> Result<(), Failure> {
@@ -61,7 +61,7 @@ pub fn list(what: Listing) -> Result<(), Failure> {
 }
 
 fn character(named: &NamedRule) -> String {
-    let peak = Staging::of_rule(&named.rule())
+    let peak = PresetLook::of_rule(&named.rule())
         .peak
         .map(|peak| format!(" (at its best in generation {peak})"));
     named.character().to_string() + &peak.unwrap_or_default()

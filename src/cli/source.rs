@@ -42,7 +42,7 @@ impl Input {
     ) -> Result<Self, Failure> {
         let mut input = Self::read(path, slide, flags, gpu)?;
         let Source { deck, flags, .. } = &input.source;
-        input.sources.extend(flags.image.as_ref().map(PathBuf::from));
+        input.sources.extend(flags.image.as_deref().map(PathBuf::from));
         input.sources.extend(deck.iter().flat_map(|deck| deck.images()));
         input.sources.extend(path.filter(|_| input.is_deck_file).map(PathBuf::from));
         Ok(input)

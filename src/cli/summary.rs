@@ -26,13 +26,13 @@ pub struct Summary {
     population: u64,
     settled: Option<Settled>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    census: Option<Vec<Tally>>,
+    census: Option<Vec<ObjectCount>>,
     adapter: String,
     seconds: f64,
 }
 
 #[derive(Serialize)]
-struct Tally {
+struct ObjectCount {
     apgcode: String,
     name: Option<&'static str>,
     count: u64,
@@ -70,7 +70,7 @@ impl Summary {
                 Census::of(&world, &bar.progress).await
             }
         };
-        let tally = |kind: &Kind| Tally {
+        let tally = |kind: &Kind| ObjectCount {
             apgcode: kind.code().into(),
             name: kind.name,
             count: kind.objects.len() as u64,
@@ -108,7 +108,7 @@ impl Summary {
         if let Some(census) = self.census.as_ref().filter(|census| !census.is_empty()) {
             let total: u64 = census.iter().map(|tally| tally.count).sum();
             let width = Count(census[0].count).to_string().len();
-            let row = |Tally { apgcode, name, count }: &Tally| {
+            let row = |ObjectCount { apgcode, name, count }: &ObjectCount| {
                 let share = format!("{:7.3}%", 100.0 * *count as f64 / total as f64);
                 let count = format!("{:>width$}", Count(*count));
                 vec![count, share, name.unwrap_or_default().into(), apgcode.clone()]

@@ -25,13 +25,13 @@ const USUAL_SIDES: [u32; 2] = [128, 32];
 const LONGEST_FILE: u64 = 64 << 20;
 
 /// The world of one rule, which is run with every soup.
-struct Subject {
+struct RuleWorld {
     setup: Setup,
     /// Whether its rule was given with a size, so that it may differ from another in that alone.
     has_own_size: bool,
 }
 
-impl Subject {
+impl RuleWorld {
     fn label(&self) -> RuleInWorld {
         let Setup { rule, size, edges, .. } = self.setup;
         RuleInWorld { rule, world: self.has_own_size.then_some((size, edges)) }
@@ -47,7 +47,8 @@ pub fn sweep(arguments: &SweepArguments) -> Result<(), Failure> {
     let mut table = Output::create(output)?;
     let picture = arguments.plot.as_deref().map(Output::create).transpose()?;
     let mut headless = Headless::open(&arguments.gpu)?;
-    let shape = |Subject { setup, .. }: &Subject| (setup.size, setup.edges, setup.rule.states());
+    let shape =
+        |RuleWorld { setup, .. }: &RuleWorld| (setup.size, setup.edges, setup.rule.states());
     let mut shapes = worlds.chunk_by(|a, b| shape(a) == shape(b));
     shapes.try_for_each(|alike| World::check_fits(&headless.gpu.capacity, &alike[0].setup))?;
 
@@ -61,7 +62,7 @@ pub fn sweep(arguments: &SweepArguments) -> Result<(), Failure> {
     let mut is_read = write(&mut table, "rule,soup,seed,generation,population,changed\n")?;
     while let Some((next, _)) = runs.peek().filter(|_| is_read || plot.is_some()) {
         let company = sweep::company_for(&headless.gpu, &next.setup);
-        let seeded = |(world, soup): (&Subject, Soup)| Setup {
+        let seeded = |(world, soup): (&RuleWorld, Soup)| Setup {
             start: Start::Soup(soup),
             ..world.setup.clone()
         };
@@ -147,7 +148,7 @@ fn check_outputs(
 }
 
 /// One for each rule, as `vida run` would make it.
-fn worlds(arguments: &SweepArguments) -> Result<Vec<Subject>, Failure> {
+fn worlds(arguments: &SweepArguments) -> Result<Vec<RuleWorld>, Failure> {
     let world = |rule: Option<RuleArgument>| {
         let has_own_size = rule.as_ref().is_some_and(|it| it.topology().is_some());
         let (size, edges, density) = (arguments.size, arguments.edges, Some(Share(0.0)));
@@ -159,7 +160,7 @@ fn worlds(arguments: &SweepArguments) -> Result<Vec<Subject>, Failure> {
             setup.size = Size::Side(USUAL_SIDES[usize::from(setup.rule.is_3d())])
                 .cells(setup.rule.dimensions());
         }
-        Ok::<_, RequestError>(Subject { setup, has_own_size })
+        Ok::<_, RequestError>(RuleWorld { setup, has_own_size })
     };
     let typed = arguments.rule.iter().map(|rule| world(Some(rule.clone())).map_err(Failure::input));
     let mut worlds = typed.collect::<Result<Vec<_>, _>>()?;
@@ -171,7 +172,7 @@ fn worlds(arguments: &SweepArguments) -> Result<Vec<Subject>, Failure> {
             }
             let rules =
                 (0..1 << 18).map(|bits| Rule::life_like(Counts(bits >> 9), Counts(bits & 511)));
-            worlds.extend(rules.map(|rule| Subject {
+            worlds.extend(rules.map(|rule| RuleWorld {
                 setup: Setup { rule, ..life.clone() },
                 has_own_size: false,
             }));
@@ -198,7 +199,7 @@ fn rules_in(path: &Path) -> Result<Vec<(usize, RuleArgument)>, Failure> {
         let rule =
             line.split('#').next()?.trim().trim_end_matches([',', ';']).trim_matches('"').trim();
         let is_heading = ["rule", "rules"].iter().any(|it| rule.eq_ignore_ascii_case(it));
-        Some((number, rule.parse().ok()?)).filter(|_| !rule.is_empty() && !is_heading)
+        Some((number, rule.into())).filter(|_| !rule.is_empty() && !is_heading)
     };
     let rules = Vec::from_iter(
         (1..).zip(text.lines().flat_map(|line| line.split('\r'))).filter_map(rule_in),

@@ -18,7 +18,8 @@ pub fn open(
     let mut launch = launch(path, world.slide, flags, look.lang, &world.gpu)?;
     launch.scene = launch.scene.later(generations.unwrap_or(0));
     tell_notices(&launch);
-    if let Some(soup) = launch.scene.setup.soup().filter(|_| world.seed.is_none() && path.is_none())
+    if let Some(soup) =
+        launch.scene.setup.soup().filter(|_| world.keys().seed.is_none() && path.is_none())
     {
         tell(&format!("the seed is {}", soup.seed));
     }

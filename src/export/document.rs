@@ -88,7 +88,7 @@ impl Document {
         } else {
             text::decode(&bytes)?
         };
-        let folder = path.parent().filter(|_| !is_picture && !platform::IS_BROWSER);
+        let folder = path.parent().filter(|_| !is_picture && platform::HOST.has_folders);
         let deck = Deck::read_under(text, flags, folder, budget)?;
         Ok(if is_picture { Self::Picture(deck) } else { Self::Deck(deck) })
     }

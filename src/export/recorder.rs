@@ -27,7 +27,7 @@ pub struct Recorder<'a> {
 }
 
 /// A shot's world, and its scene as it is really shown.
-pub struct Take {
+pub struct RunningShot {
     pub timeline: Timeline,
     scene: Scene,
     /// The scene that it fades in from.
@@ -39,9 +39,9 @@ impl Recorder<'_> {
     pub async fn record(
         &mut self,
         shot: &Shot,
-        before: Option<Take>,
+        before: Option<RunningShot>,
         tell: &mut impl FnMut(Message),
-    ) -> Result<Take, ExportError> {
+    ) -> Result<RunningShot, ExportError> {
         if shot.generation(shot.frames) == u64::MAX || shot.first >= u64::MAX / 2 {
             return Err(InvalidExport::TooLate.into());
         }
@@ -78,7 +78,7 @@ impl Recorder<'_> {
         shot: &Shot,
         leaving: Option<Scene>,
         tell: &mut impl FnMut(Message),
-    ) -> Result<Take, WorldError> {
+    ) -> Result<RunningShot, WorldError> {
         leaving.iter().for_each(|it| self.offscreen.hold_picture(&it.look));
         let (mut scene, setting) = (shot.scene.clone(), &self.export.setting);
         let mut timeline = Timeline::for_scene(self.gpu, &scene).await?;
@@ -108,7 +108,7 @@ impl Recorder<'_> {
         if let Some((cameras, view, seconds)) = origin.filter(|origin| origin.2 > 0.0) {
             viewer.cameras.arrive_from((&cameras, view), look.view, seconds);
         }
-        Ok(Take { timeline, scene, leaving })
+        Ok(RunningShot { timeline, scene, leaving })
     }
 
     /// At generation `at`. With no time for a glide and a fade, it is a cut.
@@ -116,10 +116,10 @@ impl Recorder<'_> {
         &mut self,
         step: &Step,
         at: u64,
-        before: Take,
+        before: RunningShot,
         has_time: bool,
-    ) -> Result<Take, WorldError> {
-        let Take { mut timeline, scene: before, .. } = before;
+    ) -> Result<RunningShot, WorldError> {
+        let RunningShot { mut timeline, scene: before, .. } = before;
         if has_time && before.look.jumps_to(&step.scene.look) {
             self.offscreen.hold_picture(&before.look);
         }
@@ -136,7 +136,7 @@ impl Recorder<'_> {
         if step.moves_camera() {
             self.offscreen.viewer.glide_to(&scene, occupied, (before.look.view, &scene.look));
         }
-        Ok(Take { timeline, scene, leaving: has_time.then_some(before) })
+        Ok(RunningShot { timeline, scene, leaving: has_time.then_some(before) })
     }
 
     async fn run_to(
@@ -159,7 +159,7 @@ impl Recorder<'_> {
         &mut self,
         shot: &Shot,
         frame: u64,
-        Take { timeline, scene, leaving }: &mut Take,
+        RunningShot { timeline, scene, leaving }: &mut RunningShot,
     ) -> Result<Look, WorldError> {
         let (Export { fps, setting, .. }, look) = (self.export, &scene.look);
         self.run_to(shot.generation(frame), timeline, look).await?;
@@ -198,7 +198,7 @@ impl Recorder<'_> {
     /// What each PNG carries, but for its generation and look. A world that steps have changed starts from the last change.
     async fn carried_scene(
         &self,
-        Take { timeline, scene, .. }: &Take,
+        RunningShot { timeline, scene, .. }: &RunningShot,
         tell: &mut impl FnMut(Message),
     ) -> Result<Option<(Scene, SceneChunk)>, WorldError> {
         if !self.sink.carries_scenes() {

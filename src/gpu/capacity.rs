@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::memory::default_budget;
+use crate::platform;
 use crate::words::{Expected, in_bytes, message, worded_as_displayed};
 
 /// Kinds of adapter, the most promising first.
@@ -52,6 +52,25 @@ impl Capacity {
     }
 }
 
+/// The budget that suits an adapter, given the memory of its own, if that is known, and the computer's.
+///
+/// The rest of a card is for the views and the desktop, and the rest of shared memory for everything.
+/// A software adapter's is fixed, since it is mostly met in containers, whose limits are not the
+/// computer's.
+fn budget(class: Class, own: Option<u64>, system: u64) -> Bytes {
+    const GIB: u64 = 1 << 30;
+    Bytes(match class {
+        Class::Discrete => own.map_or(5 * GIB, |own| own / 8 * 7 - (own / 8).min(GIB / 4)),
+        Class::Integrated => (system / 2).max(2 * GIB),
+        Class::Software => 5 * GIB,
+    })
+}
+
+fn default_budget(adapter: &wgpu::Adapter, class: Class) -> Bytes {
+    budget(class, platform::adapter_memory(adapter), platform::system_memory())
+        .min(Bytes(platform::memory_limit()))
+}
+
 /// An amount of memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Bytes(pub u64);
@@ -83,6 +102,20 @@ impl FromStr for Bytes {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_budget_follows_the_machine() {
+        let text = |class, own: Option<u64>, system: u64| {
+            budget(class, own.map(|own| own << 30), system << 30).to_string()
+        };
+        assert_eq!(text(Class::Discrete, Some(2), 64), "1.50 GiB");
+        assert_eq!(text(Class::Discrete, Some(6), 64), "5 GiB");
+        assert_eq!(text(Class::Discrete, Some(80), 64), "69.75 GiB");
+        assert_eq!(text(Class::Discrete, None, 64), "5 GiB");
+        assert_eq!(text(Class::Integrated, None, 2), "2 GiB");
+        assert_eq!(text(Class::Integrated, Some(1), 36), "18 GiB");
+        assert_eq!(text(Class::Software, Some(2), 64), "5 GiB");
+    }
 
     #[test]
     fn amounts_are_read_and_written() {

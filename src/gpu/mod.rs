@@ -1,18 +1,20 @@
 //! The adapter and its limits, shader assembly, rationed work and readback.
 
+mod binding;
 mod capacity;
+mod kernel_config;
 mod memory;
 mod opening;
 mod pacer;
 pub mod pass;
+mod queries;
 mod queue;
 mod readback;
-mod receipt;
 mod reuse;
 mod shader;
-mod shape;
 #[cfg(test)]
 pub mod simulation;
+mod staging;
 #[cfg(test)]
 pub mod validation;
 mod work;
@@ -23,19 +25,20 @@ use std::task::{Context, Poll, Waker};
 use futures_lite::future;
 use glam::UVec3;
 
+pub use binding::Binding;
 pub use capacity::{Bytes, Capacity, Class};
+pub use kernel_config::KernelConfig;
 pub use memory::Lease;
 pub use opening::{Preference, adapters, headless_instance, instance};
 pub use pacer::Pacer;
 use queue::Queue;
 pub use readback::Readback;
 pub use reuse::BindGroups;
-use reuse::Recent;
-use shader::Identity;
+use reuse::SharedCache;
+use shader::ShaderKey;
 pub use shader::{Shader, StructLayout};
 pub(crate) use shader::{shared_struct, wgsl};
-pub use shape::Shape;
-pub use work::{Binding, Submission, Work};
+pub use work::{Submission, Work};
 
 use crate::platform::{self, Worker};
 use crate::words::{Message, Worded, message};
@@ -98,20 +101,20 @@ pub struct Gpu {
     /// For a storage binding that a shader has no use for this time.
     pub nothing: wgpu::Buffer,
     /// The one that calibration chose.
-    shape: Arc<Mutex<Option<Shape>>>,
+    kernel_config: Arc<Mutex<Option<KernelConfig>>>,
     failure: Arc<OnceLock<GpuError>>,
     /// Whether work that fails can look complete.
     hides_failures: bool,
     /// Whether it was opened for a window.
     presents: bool,
     outstanding: Arc<Queue>,
-    filled: Arc<memory::Filled>,
+    filled: Arc<memory::MemoryUsed>,
     /// By their shader and entry point. Those of fixed shaders are kept apart from the kernels, which
     /// would crowd them out.
-    pipelines: [Recent<(Identity, &'static str), wgpu::ComputePipeline>; 2],
+    pipelines: [SharedCache<(ShaderKey, &'static str), wgpu::ComputePipeline>; 2],
     render_pipelines:
-        Recent<(Identity, &'static str, wgpu::ColorTargetState), wgpu::RenderPipeline>,
-    uniforms: Recent<Vec<u8>, wgpu::Buffer>,
+        SharedCache<(ShaderKey, &'static str, wgpu::ColorTargetState), wgpu::RenderPipeline>,
+    uniforms: SharedCache<Vec<u8>, wgpu::Buffer>,
     spare_staging: Arc<Mutex<Vec<wgpu::Buffer>>>,
     #[cfg(test)]
     pub simulation: Option<Arc<simulation::Simulation>>,
@@ -124,26 +127,26 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl Gpu {
     /// For the kernels that are made from now on.
-    pub fn shape(&self) -> Shape {
-        self.chosen_shape().unwrap_or_else(|| Shape::usual(self.capacity.class))
+    pub fn kernel_config(&self) -> KernelConfig {
+        self.chosen_kernel_config().unwrap_or_else(|| KernelConfig::usual(self.capacity.class))
     }
 
     pub fn is_calibrated(&self) -> bool {
-        self.chosen_shape().is_some()
+        self.chosen_kernel_config().is_some()
     }
 
-    fn chosen_shape(&self) -> Option<Shape> {
-        *lock(&self.shape)
+    fn chosen_kernel_config(&self) -> Option<KernelConfig> {
+        *lock(&self.kernel_config)
     }
 
-    pub fn set_shape(&self, shape: Shape) {
-        *lock(&self.shape) = Some(shape);
+    pub fn set_kernel_config(&self, kernel_config: KernelConfig) {
+        *lock(&self.kernel_config) = Some(kernel_config);
     }
 
     /// The same device, with a shape that no other clone shares.
     #[cfg(test)]
-    pub fn with_shape(self, shape: Shape) -> Self {
-        Self { shape: Arc::new(Some(shape).into()), ..self }
+    pub fn with_kernel_config(self, kernel_config: KernelConfig) -> Self {
+        Self { kernel_config: Arc::new(Some(kernel_config).into()), ..self }
     }
 
     /// The same device, with a memory budget that no other clone shares.

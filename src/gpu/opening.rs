@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, OnceLock};
 
-use super::{Bytes, Capacity, Class, Gpu, GpuError, Recent, Shape, note_failure};
+use super::{Bytes, Capacity, Class, Gpu, GpuError, KernelConfig, SharedCache, note_failure};
 use crate::platform;
 use crate::words::{Worded, message};
 
@@ -128,13 +128,13 @@ impl Gpu {
 
     /// Another device on the same adapter, with its own queue and its own failures.
     pub async fn reopen(&self) -> Result<Self, GpuError> {
-        Self::on(self.adapter.clone(), self.capacity, self.shape.clone()).await
+        Self::on(self.adapter.clone(), self.capacity, self.kernel_config.clone()).await
     }
 
     async fn on(
         adapter: wgpu::Adapter,
         capacity: Capacity,
-        shape: Arc<Mutex<Option<Shape>>>,
+        kernel_config: Arc<Mutex<Option<KernelConfig>>>,
     ) -> Result<Self, GpuError> {
         let request = adapter.request_device(&wgpu::DeviceDescriptor {
             label: Some("Vida"),
@@ -167,13 +167,13 @@ impl Gpu {
             queue,
             capacity,
             nothing,
-            shape,
+            kernel_config,
             failure,
             outstanding: Arc::default(),
             filled: Arc::default(),
-            pipelines: [(); 2].map(|()| Recent::new(PIPELINES)),
-            render_pipelines: Recent::new(PIPELINES),
-            uniforms: Recent::new(UNIFORMS),
+            pipelines: [(); 2].map(|()| SharedCache::new(PIPELINES)),
+            render_pipelines: SharedCache::new(PIPELINES),
+            uniforms: SharedCache::new(UNIFORMS),
             spare_staging: Arc::default(),
             #[cfg(test)]
             simulation: None,
@@ -185,7 +185,7 @@ impl Gpu {
             capacity.memory
         );
         // A receipt may need a shader, which the first frame should not have to compile.
-        gpu.keep_receipt(gpu.take_receipt());
+        gpu.keep_queries(gpu.take_queries());
         Ok(gpu)
     }
 }

@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
-use super::readback::Staging;
-use super::receipt::Receipt;
+use super::queries::SubmissionQueries;
+use super::staging::StagingBuffer;
 use super::{Class, Gpu, GpuError, lock};
 use crate::platform;
 use web_time::Instant;
@@ -19,17 +19,17 @@ const MOST_COMMAND_BUFFERS: u32 = 2000;
 const MOST_NEW_BUFFERS: u32 = 64;
 
 /// How long the GPU worked on a submission, once that is done.
-pub(super) type Ticket = Arc<OnceLock<Duration>>;
+pub(super) type GpuTime = Arc<OnceLock<Duration>>;
 
 /// What a submission holds.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Load {
+pub(super) struct SubmissionSize {
     pub passes: u32,
     pub dispatches: u32,
     pub cost: u64,
 }
 
-impl Load {
+impl SubmissionSize {
     /// wgpu makes one command buffer for each pass, one for its barriers, and one for later copies.
     fn command_buffers(self) -> u32 {
         3 * self.passes + 4
@@ -43,25 +43,25 @@ pub(super) struct Queue {
     /// The oldest first.
     sent: Mutex<VecDeque<Sent>>,
     /// Receipts to reuse. Those with timestamp queries go at the back, where they are taken first.
-    spare_receipts: Mutex<VecDeque<Receipt>>,
-    receipts: AtomicU32,
+    spare_queries: Mutex<VecDeque<SubmissionQueries>>,
+    queries_made: AtomicU32,
     new_buffers: AtomicU32,
 }
 
 pub(super) struct Recorded {
     pub encoder: wgpu::CommandEncoder,
-    pub load: Load,
+    pub load: SubmissionSize,
     pub is_urgent: bool,
-    pub receipt: Receipt,
-    pub ticket: Ticket,
+    pub queries: SubmissionQueries,
+    pub gpu_time: GpuTime,
 }
 
 struct Sent {
     index: wgpu::SubmissionIndex,
-    load: Load,
-    receipt: Receipt,
-    arrival: Staging,
-    ticket: Ticket,
+    load: SubmissionSize,
+    queries: SubmissionQueries,
+    arrival: StagingBuffer,
+    gpu_time: GpuTime,
     submitted: Instant,
     /// From when it was known to be running, and until when.
     running: [Instant; 2],
@@ -99,19 +99,22 @@ impl Gpu {
         }
     }
 
-    pub(super) fn take_receipt(&self) -> Receipt {
-        let spare = lock(&self.outstanding.spare_receipts).pop_back();
+    pub(super) fn take_queries(&self) -> SubmissionQueries {
+        let spare = lock(&self.outstanding.spare_queries).pop_back();
         spare.unwrap_or_else(|| {
-            Receipt::new(self, self.outstanding.receipts.fetch_add(1, Ordering::Relaxed))
+            SubmissionQueries::new(
+                self,
+                self.outstanding.queries_made.fetch_add(1, Ordering::Relaxed),
+            )
         })
     }
 
-    pub(super) fn keep_receipt(&self, receipt: Receipt) {
-        let mut spare = lock(&self.outstanding.spare_receipts);
-        if receipt.stamps(true).is_some() {
-            spare.push_back(receipt)
+    pub(super) fn keep_queries(&self, queries: SubmissionQueries) {
+        let mut spare = lock(&self.outstanding.spare_queries);
+        if queries.stamps(true).is_some() {
+            spare.push_back(queries)
         } else {
-            spare.push_front(receipt)
+            spare.push_front(queries)
         }
     }
 
@@ -124,22 +127,23 @@ impl Gpu {
         let Some(first) = waiting.front() else { return false };
         let sent = lock(&self.outstanding.sent);
         // Mesa's software driver blocks a submission until it has run the one before.
-        let is_mesa = self.capacity.class == Class::Software && !platform::IS_BROWSER;
+        let is_mesa = self.capacity.class == Class::Software && !platform::HOST.has_remote_gpu;
         let would_block = is_mesa && !sent.is_empty();
         let loads = sent.iter().map(|it| it.load).chain([first.load]);
-        loads.map(Load::command_buffers).sum::<u32>() <= MOST_COMMAND_BUFFERS
+        loads.map(SubmissionSize::command_buffers).sum::<u32>() <= MOST_COMMAND_BUFFERS
             && (!would_block || waiting.iter().any(|it| it.is_urgent))
     }
 
     fn submit_what_fits(&self) {
         let mut held_back = lock(&self.outstanding.held_back);
         while self.has_room_for_first(&held_back)
-            && let Some(Recorded { mut encoder, load, receipt, ticket, .. }) = held_back.pop_front()
+            && let Some(Recorded { mut encoder, load, queries, gpu_time, .. }) =
+                held_back.pop_front()
         {
             if self.check().is_err() {
                 return held_back.clear();
             }
-            let arrival = receipt.request_readback(&mut encoder);
+            let arrival = queries.request_readback(&mut encoder);
             let commands = encoder.finish();
             let submitted = self.now();
             let index = self.queue.submit([commands]);
@@ -147,10 +151,10 @@ impl Gpu {
             #[cfg(test)]
             if let Some(simulation) = &self.simulation {
                 self.poll_as(wgpu::PollType::wait_indefinitely());
-                simulation.submit(load, self.shape(), &ticket);
+                simulation.submit(load, self.kernel_config(), &gpu_time);
             }
             let running = [submitted; 2];
-            let sent = Sent { index, load, receipt, arrival, ticket, submitted, running };
+            let sent = Sent { index, load, queries, arrival, gpu_time, submitted, running };
             lock(&self.outstanding.sent).push_back(sent);
         }
     }
@@ -172,17 +176,18 @@ impl Gpu {
 
     /// Waits until the GPU has been given all that has been sent so far.
     pub(super) async fn wait_until_submitted(&self) -> Result<(), GpuError> {
-        let last = lock(&self.outstanding.held_back).back().map(|it| it.ticket.clone());
-        self.wait_until(|| last.as_ref().is_none_or(|ticket| ticket.get().is_some())).await
+        let last = lock(&self.outstanding.held_back).back().map(|it| it.gpu_time.clone());
+        self.wait_until(|| last.as_ref().is_none_or(|gpu_time| gpu_time.get().is_some())).await
     }
 
     /// It may return before that has ended. It always yields, so that a task can be cancelled here.
     pub(super) async fn wait_for_oldest(&self) {
         let oldest = lock(&self.outstanding.sent)
             .front()
-            .map(|it| (it.index.clone(), it.ticket.clone(), it.arrival.ended.clone()));
+            .map(|it| (it.index.clone(), it.gpu_time.clone(), it.arrival.ended.clone()));
         self.poll();
-        let Some((index, ticket, ended)) = oldest.filter(|oldest| oldest.1.get().is_none()) else {
+        let Some((index, gpu_time, ended)) = oldest.filter(|oldest| oldest.1.get().is_none())
+        else {
             return platform::yield_now().await;
         };
         #[cfg(test)]
@@ -193,7 +198,8 @@ impl Gpu {
         let poll = |waits| self.poll_as(if waits { wait } else { wgpu::PollType::Poll });
         platform::wait_for_gpu(self.presents, poll, ended.recv()).await;
         let mut sent = lock(&self.outstanding.sent);
-        if let Some(waited_for) = sent.front_mut().filter(|it| Arc::ptr_eq(&it.ticket, &ticket)) {
+        if let Some(waited_for) = sent.front_mut().filter(|it| Arc::ptr_eq(&it.gpu_time, &gpu_time))
+        {
             waited_for.running[1] = self.now();
         }
         drop(sent);
@@ -220,13 +226,13 @@ impl Gpu {
             oldest.arrival.has_ended()
         };
         while let Some(done) = sent.pop_front_if(is_done) {
-            match done.receipt.read(self, &done.arrival) {
+            match done.queries.read(self, &done.arrival) {
                 Ok(stamped) => {
                     // With no timestamps, only the time for which it was seen running counts: the
                     // thread may have spent the rest waiting for the display.
                     let stamped = stamped.filter(|&time| time <= 2 * (now - done.submitted));
-                    _ = done.ticket.set(stamped.unwrap_or(done.running[1] - done.running[0]));
-                    self.keep_receipt(done.receipt);
+                    _ = done.gpu_time.set(stamped.unwrap_or(done.running[1] - done.running[0]));
+                    self.keep_queries(done.queries);
                 }
                 Err(failure) => self.fail(failure),
             }

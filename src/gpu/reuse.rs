@@ -9,15 +9,15 @@ use lru::LruCache;
 use super::{Binding, Gpu, lock};
 
 /// The values that were used last. Clones share them.
-pub(super) struct Recent<K, V>(Arc<Mutex<LruCache<K, V>>>);
+pub(super) struct SharedCache<K, V>(Arc<Mutex<LruCache<K, V>>>);
 
-impl<K, V> Clone for Recent<K, V> {
+impl<K, V> Clone for SharedCache<K, V> {
     fn clone(&self) -> Self {
         Self(self.0.clone())
     }
 }
 
-impl<K: Hash + Eq, V: Clone> Recent<K, V> {
+impl<K: Hash + Eq, V: Clone> SharedCache<K, V> {
     pub fn new(most: usize) -> Self {
         let mut cache = LruCache::unbounded();
         cache.resize(NonZeroUsize::new(most).expect("room for some"));
@@ -45,11 +45,11 @@ enum Resource {
 /// Bind groups, by their pipeline and what they bind. They keep all that alive, so they belong with
 /// the owner of the largest things in them.
 #[derive(Clone)]
-pub struct BindGroups(Recent<(wgpu::ComputePipeline, Vec<Resource>), wgpu::BindGroup>);
+pub struct BindGroups(SharedCache<(wgpu::ComputePipeline, Vec<Resource>), wgpu::BindGroup>);
 
 impl Default for BindGroups {
     fn default() -> Self {
-        Self(Recent::new(4096))
+        Self(SharedCache::new(4096))
     }
 }
 

@@ -49,7 +49,7 @@ pub struct Shader {
 }
 
 /// Shaders that agree in this have the same source. Each list of files has a name of its own.
-pub(super) type Identity = (&'static str, Vec<(&'static str, u32)>, String);
+pub(super) type ShaderKey = (&'static str, Vec<(&'static str, u32)>, String);
 
 impl Shader {
     pub const fn new(
@@ -70,7 +70,7 @@ impl Shader {
         self
     }
 
-    pub(super) fn identity(&self) -> Identity {
+    pub(super) fn identity(&self) -> ShaderKey {
         (self.name, self.constants.clone(), self.generated.clone())
     }
 

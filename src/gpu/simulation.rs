@@ -7,8 +7,8 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use super::queue::{Load, Ticket};
-use super::{Class, Gpu, Shape, lock};
+use super::queue::{GpuTime, SubmissionSize};
+use super::{Class, Gpu, KernelConfig, lock};
 use crate::testing::Blocking;
 use web_time::Instant;
 
@@ -66,7 +66,7 @@ struct State {
     count: u64,
     /// When the GPU worked on each submission, the oldest first; and those not yet seen to be done.
     spans: Vec<[Instant; 2]>,
-    unseen: VecDeque<(Ticket, [Instant; 2])>,
+    unseen: VecDeque<(GpuTime, [Instant; 2])>,
 }
 
 fn microseconds(count: f64) -> Duration {
@@ -80,7 +80,7 @@ impl Machine {
             State { now: Instant::now(), count: 0, spans: Vec::new(), unseen: VecDeque::new() };
         let simulation = Arc::new(Simulation { machine: self, state: state.into() });
         let gpu = crate::testing::gpu().reopen().block().unwrap();
-        let mut gpu = gpu.with_shape(Shape::usual(self.class));
+        let mut gpu = gpu.with_kernel_config(KernelConfig::usual(self.class));
         gpu.capacity.class = self.class;
         gpu.simulation = Some(simulation.clone());
         (gpu, simulation)
@@ -117,18 +117,23 @@ impl Simulation {
         overlaps.sum::<Duration>().div_duration_f64(to - from)
     }
 
-    pub(super) fn submit(&self, load: Load, shape: Shape, ticket: &Ticket) {
+    pub(super) fn submit(
+        &self,
+        load: SubmissionSize,
+        kernel_config: KernelConfig,
+        gpu_time: &GpuTime,
+    ) {
         let (machine, dispatches) = (self.machine, f64::from(load.dispatches));
         let idle_from = self.idle_from();
         let mut state = lock(&self.state);
         state.now += microseconds(machine.cpu_submit + machine.cpu_dispatch * dispatches);
         let start = idle_from.max(state.now + microseconds(machine.latency));
-        let cost = load.cost - u64::from(load.dispatches) * shape.dispatch_cost();
+        let cost = load.cost - u64::from(load.dispatches) * kernel_config.dispatch_cost();
         let overhead = machine.gpu_dispatch * (dispatches + f64::from(load.passes));
         let span =
             [start, start + microseconds(overhead + 1e6 * cost as f64 / machine.cost_a_second)];
         state.spans.push(span);
-        state.unseen.push_back((ticket.clone(), span));
+        state.unseen.push_back((gpu_time.clone(), span));
     }
 
     /// When the end of the oldest submission can be seen.
@@ -145,6 +150,6 @@ impl Simulation {
         let mut state = lock(&self.state);
         let seen_by = state.now - microseconds(self.machine.latency);
         let done = state.unseen.pop_front_if(|(_, span)| span[1] <= seen_by);
-        done.is_some_and(|(ticket, [start, end])| ticket.set(end - start).is_ok())
+        done.is_some_and(|(gpu_time, [start, end])| gpu_time.set(end - start).is_ok())
     }
 }

@@ -8,47 +8,29 @@ use std::time::Duration;
 
 use glam::UVec3;
 
-use super::queue::{Load, Recorded, Ticket};
-use super::receipt::Receipt;
-use super::{BindGroups, Gpu, GpuError, Shader};
+use super::queries::SubmissionQueries;
+use super::queue::{GpuTime, Recorded, SubmissionSize};
+use super::{BindGroups, Binding, Gpu, GpuError, Shader};
 
 /// A `Work` with this many passes or dispatches counts as spent, as recording takes CPU time too.
-const FULL: Load = Load { passes: 200, dispatches: 1000, cost: 0 };
+const FULL: SubmissionSize = SubmissionSize { passes: 200, dispatches: 1000, cost: 0 };
 /// A job that cannot stop there is split into submissions of at most so many.
-const MOST: Load = Load { passes: 300, dispatches: 1200, cost: 0 };
+const MOST: SubmissionSize = SubmissionSize { passes: 300, dispatches: 1200, cost: 0 };
 
 /// The workgroup size of the shaders that [`Work::run`] dispatches on a grid.
 const WORKGROUP: UVec3 = UVec3::new(8, 8, 1);
-
-/// A resource and its `@binding` number.
-pub enum Binding<'a> {
-    Buffer(u32, &'a wgpu::Buffer),
-    Texture(u32, &'a wgpu::TextureView),
-    Sampler(u32, &'a wgpu::Sampler),
-}
-
-impl Binding<'_> {
-    pub(super) fn entry(&self) -> wgpu::BindGroupEntry<'_> {
-        let (binding, resource) = match *self {
-            Self::Buffer(at, buffer) => (at, buffer.as_entire_binding()),
-            Self::Texture(at, view) => (at, wgpu::BindingResource::TextureView(view)),
-            Self::Sampler(at, sampler) => (at, wgpu::BindingResource::Sampler(sampler)),
-        };
-        wgpu::BindGroupEntry { binding, resource }
-    }
-}
 
 /// Commands being recorded, usually for one submission.
 pub struct Work {
     pub gpu: Gpu,
     /// Begun with the first command.
     recording: Option<Recording>,
-    sent: Vec<Ticket>,
+    sent: Vec<GpuTime>,
     /// How many of those the quota was spent on, if not all.
     rationed: usize,
     /// So far, and when the last submission was made.
-    load: Load,
-    load_sent: Load,
+    load: SubmissionSize,
+    load_sent: SubmissionSize,
     quota: u64,
     dispatch_cost: u64,
     bind_groups: Option<BindGroups>,
@@ -58,8 +40,8 @@ struct Recording {
     /// Kept open from one dispatch to the next: many passes cost more than one.
     pass: Option<wgpu::ComputePass<'static>>,
     encoder: wgpu::CommandEncoder,
-    receipt: Receipt,
-    ticket: Ticket,
+    queries: SubmissionQueries,
+    gpu_time: GpuTime,
     passes: u32,
     is_urgent: bool,
     /// Only passes can note the time, so copies must have one before and after them.
@@ -70,7 +52,7 @@ impl Recording {
     fn compute_pass(&mut self) -> &mut wgpu::ComputePass<'static> {
         self.ends_with_copies = false;
         self.pass.get_or_insert_with(|| {
-            let stamps = self.receipt.stamps(self.passes == 0);
+            let stamps = self.queries.stamps(self.passes == 0);
             let timestamp_writes =
                 stamps.map(|(query_set, [begin, end])| wgpu::ComputePassTimestampWrites {
                     query_set,
@@ -86,7 +68,7 @@ impl Recording {
 
     fn end_pass(&mut self) {
         if let Some(pass) = self.pass.take() {
-            self.receipt.end_pass(pass);
+            self.queries.end_pass(pass);
         }
     }
 }
@@ -98,10 +80,10 @@ impl Gpu {
             recording: None,
             sent: Vec::new(),
             rationed: usize::MAX,
-            load: Load::default(),
-            load_sent: Load::default(),
+            load: SubmissionSize::default(),
+            load_sent: SubmissionSize::default(),
             quota,
-            dispatch_cost: self.shape().dispatch_cost(),
+            dispatch_cost: self.kernel_config().dispatch_cost(),
             bind_groups: None,
         }
     }
@@ -147,8 +129,8 @@ impl Work {
                 .gpu
                 .device
                 .create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("work") }),
-            receipt: self.gpu.take_receipt(),
-            ticket: Ticket::default(),
+            queries: self.gpu.take_queries(),
+            gpu_time: GpuTime::default(),
             passes: 0,
             is_urgent: false,
             ends_with_copies: false,
@@ -156,8 +138,8 @@ impl Work {
     }
 
     /// Of the last command.
-    pub(super) fn ticket(&self) -> Ticket {
-        self.recording.as_ref().expect("a command has been recorded").ticket.clone()
+    pub(super) fn gpu_time(&self) -> GpuTime {
+        self.recording.as_ref().expect("a command has been recorded").gpu_time.clone()
     }
 
     /// Has it submitted even where that blocks. This is for a frame, which must not be overtaken by
@@ -185,7 +167,7 @@ impl Work {
         let recording = self.recording();
         recording.end_pass();
         recording.ends_with_copies = false;
-        let stamps = recording.receipt.stamps(recording.passes == 0);
+        let stamps = recording.queries.stamps(recording.passes == 0);
         let timestamp_writes =
             stamps.map(|(query_set, [begin, end])| wgpu::RenderPassTimestampWrites {
                 query_set,
@@ -243,13 +225,14 @@ impl Work {
             recording.compute_pass();
         }
         recording.end_pass();
-        let Recording { encoder, receipt, ticket, passes, is_urgent, .. } = recording;
+        let Recording { encoder, queries, gpu_time, passes, is_urgent, .. } = recording;
         let dispatches = self.load.dispatches - self.load_sent.dispatches;
-        let load = Load { passes, dispatches, cost: self.load.cost - self.load_sent.cost };
+        let load =
+            SubmissionSize { passes, dispatches, cost: self.load.cost - self.load_sent.cost };
         self.load.passes += passes;
         self.load_sent = self.load;
-        self.sent.push(ticket.clone());
-        self.gpu.send(Recorded { encoder, load, is_urgent, receipt, ticket });
+        self.sent.push(gpu_time.clone());
+        self.gpu.send(Recorded { encoder, load, is_urgent, queries, gpu_time });
     }
 
     /// Leaves later commands out of the pacer's timing, as a smaller quota would not shorten them.
@@ -262,7 +245,7 @@ impl Work {
         self.flush();
         Submission {
             gpu: self.gpu,
-            tickets: self.sent,
+            gpu_times: self.sent,
             rationed: self.rationed,
             cost: self.load.cost,
         }
@@ -273,7 +256,7 @@ impl Work {
 #[derive(Clone)]
 pub struct Submission {
     gpu: Gpu,
-    tickets: Vec<Ticket>,
+    gpu_times: Vec<GpuTime>,
     rationed: usize,
     pub cost: u64,
 }
@@ -281,12 +264,12 @@ pub struct Submission {
 impl Submission {
     /// How long the GPU worked on it, if a poll or a wait has found it done.
     pub fn took(&self) -> Option<Duration> {
-        self.tickets.iter().map(|ticket| ticket.get()).sum()
+        self.gpu_times.iter().map(|gpu_time| gpu_time.get()).sum()
     }
 
     /// The part of that time which its cost stands for.
     pub fn paced_time(&self) -> Duration {
-        self.tickets.iter().take(self.rationed).filter_map(|ticket| ticket.get()).sum()
+        self.gpu_times.iter().take(self.rationed).filter_map(|gpu_time| gpu_time.get()).sum()
     }
 
     pub async fn wait(&self) -> Result<(), GpuError> {

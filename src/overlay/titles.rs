@@ -9,7 +9,9 @@ use super::{colour, gradient};
 use crate::fonts::missing_letters;
 use crate::rule::Rule;
 use crate::scene::{Layout, Look, Scene, Site};
-use crate::view::{Background, Coloured, LegendEntry, Lesson, Palette, Rgb, Viewer, Viewport};
+use crate::view::{
+    Background, Coloured, ExplainUniforms, LegendEntry, Palette, Rgb, Viewer, Viewport,
+};
 use crate::words::{Language, Message, message};
 
 const LEGEND: f32 = 1.9;
@@ -88,7 +90,7 @@ impl Titles<'_> {
         if self.look.counters {
             self.counters(&pen, world);
         }
-        if self.look.explain && !self.look.view.is_voxels() && Lesson::suits(&self.rule) {
+        if self.look.explain && !self.look.view.is_voxels() && ExplainUniforms::suits(&self.rule) {
             self.key(&pen, world, &palette);
         } else if self.has_legend {
             self.legend(&pen, world, &self.viewer.coloured(self.look));

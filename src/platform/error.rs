@@ -43,10 +43,8 @@ impl Worded for OutputError {
 #[derive(Debug, thiserror::Error)]
 #[error("{}", self.message())]
 pub enum VideoError {
-    /// Nothing here can encode that file.
-    NoEncoder(PathBuf),
-    /// With what the encoder said.
-    Failed(String),
+    /// There is no encoder for the file, or the encoder has failed.
+    Encoder(Message),
     /// ffmpeg cannot write to a pipe or a device.
     NotAFile(PathBuf),
     Output(#[from] OutputError),
@@ -54,13 +52,10 @@ pub enum VideoError {
 
 impl Worded for VideoError {
     fn message(&self) -> Message {
-        match (self, super::IS_BROWSER) {
-            (Self::NoEncoder(path), false) => message!("no-ffmpeg", path),
-            (Self::NoEncoder(path), true) => message!("no-web-codec", path),
-            (Self::Failed(cause), false) => message!("ffmpeg-failed", cause),
-            (Self::Failed(cause), true) => message!("web-codec-failed", cause),
-            (Self::NotAFile(path), _) => message!("video-to-stream", path),
-            (Self::Output(error), _) => error.message(),
+        match self {
+            Self::Encoder(problem) => problem.clone(),
+            Self::NotAFile(path) => message!("video-to-stream", path),
+            Self::Output(error) => error.message(),
         }
     }
 }

@@ -16,6 +16,28 @@ pub use progress::Progress;
 pub use system::*;
 pub use task::{Task, Tasks, Yielder, listen, notify, sleep};
 
+/// What a desktop and a browser do differently. Each half of this module has a `HOST`.
+pub struct Host {
+    /// Whether the user's files stay at their paths. A browser only takes uploads and gives downloads.
+    pub has_folders: bool,
+    /// Whether the program is told before it is closed, and so can save at the last moment.
+    pub warns_before_closing: bool,
+    /// Whether some keys belong to the host, F11 among them.
+    pub reserves_keys: bool,
+    /// Whether text is typed into an unseen field of the host's, which takes the focus from the window.
+    pub has_own_text_field: bool,
+    /// Whether the host reads out a line of status that the program gives it.
+    pub has_status_line: bool,
+    pub writes_pdf: bool,
+    /// Whether the program can tell that no font has a letter.
+    pub knows_missing_letters: bool,
+    /// Whether the GPU is reached through another process. That compiles shaders in its queue, frees textures
+    /// late, and takes longer to pass on work and results.
+    pub has_remote_gpu: bool,
+    /// The bytes that a pattern's reader may take beyond the memory budget.
+    pub reader_allowance: u64,
+}
+
 /// Where the program keeps files. [`fs::folder`] finds each.
 #[derive(Clone, Copy)]
 pub enum Folder {

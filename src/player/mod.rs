@@ -27,7 +27,9 @@ pub mod testing;
 mod tests;
 mod turns;
 mod undo;
+mod upkeep;
 mod viewing;
+mod world_commands;
 
 pub use atlas::{Atlas, AtlasCommand};
 pub use bookmark::{Bookmark, BookmarkKey, CaptureFor, Provenance};
@@ -37,12 +39,13 @@ pub use edit::{BRUSHES, EditCommand, Editor, StampMode, Tool};
 pub use explore::{Exhibit, ExploreCommand, Explorer, Identified, WhenSettled};
 pub use minimap::{Extent, Minimap};
 pub use notice::{Event, Notice};
-pub use playback::{Playback, PlaybackCommand, Replay};
-pub use session::{Statistics, Status, WorldCommand};
+pub use playback::{Playback, PlaybackCommand};
+pub use session::{Replay, Statistics, Status};
 pub use slides::{Placement, SlideCommand, Slides, TalkPlace, TalkReturn};
 pub use turns::Next;
 pub use undo::UndoCommand;
 pub use viewing::{CameraCommand, LookCommand, Viewing};
+pub use world_commands::WorldCommand;
 
 use crate::gpu::Gpu;
 use crate::pattern::Region;

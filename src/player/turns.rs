@@ -9,7 +9,8 @@ use web_time::Instant;
 
 use super::playback::schedule::Activity;
 use super::playback::{self, Observation, Playback};
-use super::{Player, Tool, session};
+use super::upkeep;
+use super::{Player, Tool};
 use crate::gpu::Work;
 use crate::scene::View;
 use crate::view::{Marks, Viewport};
@@ -68,8 +69,8 @@ impl Player {
         context.playback.schedule.collect();
         context.gpu.check()?;
         context.viewing.compile();
-        session::compile_stand_in(context);
-        session::collect(context, self.slides.is_on_slide())?;
+        upkeep::compile_stand_in(context);
+        upkeep::collect(context, self.slides.is_on_slide())?;
         self.spread_effects();
         self.slides.collect(&mut self.context);
         self.editor.collect(&mut self.context);
@@ -93,7 +94,7 @@ impl Player {
             context.playback.observation = Observation::Due;
             return Ok(());
         }
-        session::track_changes(context);
+        upkeep::track_changes(context);
         if context.viewing.viewer.cameras.is_moving(context.view()) && !self.explorer.is_following()
         {
             context.playback.schedule.observe_next();

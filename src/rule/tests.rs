@@ -54,7 +54,8 @@ fn every_2d_spelling_gives_the_canonical_one() {
             "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA==",
             "B3/S23",
         ),
-        ("mapARYXfg", "B34/S234V"),
+        // A cell is born if all four neighbours are alive, and nothing survives.
+        ("mapAAAAEA", "B4/SV"),
         ("MAP/xYXfh==/3", "MAP/xYXfg/3"),
         ("MAPxnv7QgHistory", "MAPxnv7Qg"),
     ] {

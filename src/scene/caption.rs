@@ -5,7 +5,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use strum::{EnumString, IntoStaticStr, VariantArray};
 
 use super::{RequestError, Site};
 use crate::words::{Count, Expected, Language, message};
@@ -25,19 +25,7 @@ impl Caption {
     }
 }
 
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    Serialize,
-    strum::EnumString,
-    strum::VariantArray,
-    strum::IntoStaticStr,
-)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, EnumString, VariantArray, IntoStaticStr)]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum Layout {
     /// Under the world.
@@ -97,8 +85,7 @@ impl fmt::Display for Qr {
 }
 
 /// A text, or one for each of several language codes.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(untagged, expecting = "expected a text in quotes, or one for each language")]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Words {
     Plain(Arc<str>),
     Translated(Arc<BTreeMap<String, String>>),

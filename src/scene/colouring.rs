@@ -1,26 +1,16 @@
 //! What the colours of each view tell.
 
 use glam::UVec3;
-use serde::Serialize;
 
-use super::{Staging, View};
+use strum::{Display, EnumString, IntoStaticStr, VariantArray};
+
+use super::{PresetLook, View};
 use crate::rule::Rule;
 use crate::words::{Message, Worded, message};
 
 #[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    Serialize,
-    strum::Display,
-    strum::EnumString,
-    strum::VariantArray,
-    strum::IntoStaticStr,
+    Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantArray, IntoStaticStr,
 )]
-#[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum Colouring {
     /// On a sheet, the cells close up and what burns from afar. Among cubes, what suits the world.
@@ -92,7 +82,7 @@ impl Colouring {
             |it: &Self| Self::offered(view).contains(it) && it.refusal(view, size).is_none();
         let instead = match (view, self) {
             (View::Life3d, Self::Cells) => Self::Height,
-            (View::Life3d, _) => Staging::of_rule(rule).colouring,
+            (View::Life3d, _) => PresetLook::of_rule(rule).colouring,
             _ => Self::offered(view)[0],
         };
         [self, instead].into_iter().find(can_be).unwrap_or(Self::State)

@@ -3,19 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use serde::Deserialize;
-use toml::Spanned;
-use toml::de::{DeTable, Deserializer};
+use toml::de::{DeTable, DeValue};
 
-use super::migration::{keys_of_version_1, upgrade_from_version_2};
+use super::key_value::{KeyError, KeyTable, KeyValue, for_each_key, tables_in};
 use super::slide_cells::TracedWords;
-use super::spelling::{one_of, plain_or_quoted, problem_in};
-use super::{Look, PaletteName, RequestError, Scene, Slide, Speed, Spelled, Start};
+use super::{KEYS, Look, Property, RequestError, Scene, Slide, Start, migration};
 use crate::pattern::format::{Budget, NO_BUDGET};
 
-use crate::words::{Message, Worded, message};
+use crate::words::{Message, Worded, excerpt, message};
 
-pub(super) const VERSION: i64 = 3;
+pub(super) const VERSION: u64 = 3;
 const TOUR: &str = include_str!("../../assets/tour.toml");
 /// A slide is the same every time, so a soup with no seed has this one.
 pub(super) const SEED: u64 = 1;
@@ -35,43 +32,19 @@ impl Worded for DeckError {
     }
 }
 
-#[derive(Deserialize)]
-struct Head {
-    version: Option<Spanned<i64>>,
+/// Limits that may refuse a deck before the rest of it is read.
+pub(super) trait DeckLimits {
+    /// It is given every slide before the cells of any are read.
+    fn check_keys(&mut self, _: &Slide) -> Result<(), Message> {
+        Ok(())
+    }
+
+    fn check_scene(&mut self, _: &Scene) -> Result<(), Message> {
+        Ok(())
+    }
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct DeckFile {
-    version: i64,
-    #[serde(default)]
-    defaults: Defaults,
-    #[serde(default)]
-    slide: Vec<Spanned<Slide>>,
-}
-
-/// The keys that can be given once for all slides.
-#[derive(Default, Deserialize)]
-#[serde(deny_unknown_fields, default)]
-struct Defaults {
-    #[serde(deserialize_with = "one_of")]
-    palette: Option<PaletteName>,
-    speed: Option<Spelled<Speed>>,
-    #[serde(deserialize_with = "plain_or_quoted")]
-    trails: Option<bool>,
-    #[serde(deserialize_with = "plain_or_quoted")]
-    grid: Option<bool>,
-    #[serde(deserialize_with = "plain_or_quoted")]
-    counters: Option<bool>,
-    #[serde(deserialize_with = "plain_or_quoted")]
-    legend: Option<bool>,
-    #[serde(deserialize_with = "plain_or_quoted")]
-    glide: Option<f64>,
-    #[serde(deserialize_with = "plain_or_quoted")]
-    hold: Option<f64>,
-    #[serde(deserialize_with = "plain_or_quoted")]
-    seconds: Option<f64>,
-}
+impl DeckLimits for () {}
 
 #[derive(Debug)]
 pub struct Deck {
@@ -90,8 +63,8 @@ pub struct Page {
     pub scene: Arc<Scene>,
     /// What to tell of how it was read.
     pub notices: Vec<Message>,
-    /// In a deck of an earlier version, those of its keys that the text leaves out.
-    pub(super) implied: Option<Slide>,
+    /// The keys that its text needs in order to mean the same in the present version.
+    pub(super) upgrade: Slide,
 }
 
 impl PartialEq for Deck {
@@ -106,11 +79,6 @@ impl Deck {
 
     pub fn tour() -> Self {
         Self::read_within(TOUR.into(), NO_BUDGET).expect("a test reads the tour")
-    }
-
-    /// Whether *next* starts a paused slide. In version 1 it left it.
-    pub fn starts_paused_slides(&self) -> bool {
-        self.pages.iter().all(|page| page.implied.is_none())
     }
 
     pub fn is_tour(&self) -> bool {
@@ -132,7 +100,13 @@ impl Deck {
         if let Start::Cells(file) = &scene.setup.start {
             keys.file = Some(file.clone());
         }
-        let page = Page { line: 1, keys, scene: scene.into(), notices: Vec::new(), implied: None };
+        let page = Page {
+            line: 1,
+            keys,
+            scene: scene.into(),
+            notices: Vec::new(),
+            upgrade: Slide::default(),
+        };
         Self { text, pages: vec![page], ..Self::empty() }
     }
 
@@ -144,7 +118,7 @@ impl Deck {
     pub fn images(&self) -> impl Iterator<Item = PathBuf> {
         self.pages
             .iter()
-            .filter_map(|page| Some(self.folder.as_ref()?.join(page.keys.image.as_ref()?)))
+            .filter_map(|page| Some(self.folder.as_ref()?.join(page.keys.image.as_deref()?)))
     }
 
     /// What to tell of how its slides were read, each with its place from 0.
@@ -181,115 +155,132 @@ impl Deck {
         folder: Option<&Path>,
         budget: Budget,
     ) -> Result<Self, DeckError> {
-        Self::read_checking(text, flags, folder, budget, (|_| Ok(()), |_| Ok(())))
+        Self::read_limited(text, flags, folder, budget, &mut ())
     }
 
-    /// `check_keys` sees every slide before any is read, and `check` sees each scene as it is read. Either may
-    /// refuse the deck before the rest of the work is done.
-    pub(super) fn read_checking(
+    pub(super) fn read_limited(
         text: String,
         flags: &Slide,
         folder: Option<&Path>,
         budget: Budget,
-        (mut check_keys, mut check): (
-            impl FnMut(&Slide) -> Result<(), Message>,
-            impl FnMut(&Scene) -> Result<(), Message>,
-        ),
+        limits: &mut impl DeckLimits,
     ) -> Result<Self, DeckError> {
         if text.len() >= Self::LONGEST {
             return Err(DeckError { line: 1, problem: message!("deck-too-long") });
         }
         let line_ends: Vec<u32> = text.match_indices('\n').map(|(at, _)| at as u32).collect();
         let line_at = |at: usize| 1 + line_ends.partition_point(|&end| (end as usize) < at);
-        let refusal = |error: toml::de::Error| DeckError {
-            line: line_at(error.span().map_or(0, |span| span.start)),
-            problem: problem_in(&error),
-        };
-        let table =
-            DeTable::parse(&text).map_err(|error| with_typography(refusal(error), &text))?;
-        // The version comes first, since a later one may have keys that this does not know.
-        let version =
-            Head::deserialize(Deserializer::from(table.clone())).map_err(refusal)?.version;
-        let problem = match version.as_ref().map(|version| *version.get_ref()) {
-            Some(1..=VERSION) => None,
-            Some(later) if later > VERSION => {
-                Some(message!("deck-newer", later, version = VERSION))
-            }
-            _ => Some(message!("deck-without-version", version = VERSION)),
-        };
-        if let Some(problem) = problem {
-            return Err(DeckError {
-                line: line_at(version.map_or(0, |it| it.span().start)),
-                problem,
-            });
-        }
+        let at = |at: usize| move |problem| DeckError { line: line_at(at), problem };
+        let table = DeTable::parse(&text).map_err(|error| {
+            let refusal =
+                at(error.span().map_or(0, |span| span.start))(error.message().trim_end().message());
+            with_typography(refusal, &text)
+        })?;
 
-        let DeckFile { version, defaults, slide } =
-            DeckFile::deserialize(Deserializer::from(table)).map_err(refusal)?;
-        for keys in &slide {
-            check_keys(keys.get_ref())
-                .map_err(|problem| DeckError { line: line_at(keys.span().start), problem })?;
-        }
-        let Defaults { palette, speed, trails, grid, counters, legend, glide, hold, seconds } =
-            defaults;
-        let defaults = Slide {
-            palette,
-            speed,
-            trails,
-            grid,
-            counters,
-            legend,
-            glide,
-            hold,
-            seconds,
-            ..Slide::default()
+        // The version comes first, since a later one may have keys that this one does not know.
+        let at_version = at(table.get_ref().get("version").map_or(0, |it| it.span().start));
+        let version = match version_of(table.get_ref()) {
+            Some(version @ 1..=VERSION) => version,
+            Some(later @ 1..) => {
+                return Err(at_version(message!("deck-newer", later, version = VERSION)));
+            }
+            _ => return Err(at_version(message!("deck-without-version", version = VERSION))),
         };
-        let mut traced = TracedWords::default();
-        let mut page = |(index, slide): (usize, Spanned<Slide>)| {
-            let (start, mut keys) = (slide.span().start, slide.into_inner().over(&defaults));
-            if version <= 2 {
-                upgrade_from_version_2(&mut keys);
-            }
-            if !keys.names().any(|key| ["pattern", "cells", "text", "image"].contains(&key)) {
-                keys.seed.get_or_insert(Spelled(SEED));
-            }
-            let mut page = |keys: Slide| {
-                let keys = keys.with_cells_read_in_deck(folder, budget, &mut traced)?;
-                Page::of(keys, version, line_at(start))
-            };
-            page(keys.clone())
-                .or_else(|error| page(flags.clone().over(&keys)).map_err(|_| error))
-                .map_err(|error: RequestError| DeckError {
-                    line: line_at(place_of(&text, index, &error).unwrap_or(start)),
-                    problem: message!("at-slide", number = index + 1, problem = error),
+        let (defaults, slides) =
+            keys_in(table.get_ref()).map_err(|KeyError { problem, is_unknown_key, place }| {
+                let span = place.map_or(0..0, |it| it.1);
+                let written = excerpt(text[span.clone()].lines().next().unwrap_or_default());
+                at(span.start)(if is_unknown_key {
+                    problem
+                } else {
+                    message!("in-file", name = written, cause = problem)
                 })
-        };
-        let mut checked = |page: Page| match check(&page.scene) {
-            Ok(()) => Ok(page),
-            Err(problem) => Err(DeckError { line: page.line, problem }),
-        };
+            })?;
+        drop(table);
+        slides.iter().try_for_each(|(start, keys)| limits.check_keys(keys).map_err(at(*start)))?;
 
-        let pages = slide.into_iter().enumerate().map(|slide| page(slide).and_then(&mut checked));
-        let pages = pages.collect::<Result<_, _>>()?;
+        let (mut traced, mut pages) = (TracedWords::default(), Vec::new());
+        for (index, (start, keys)) in slides.into_iter().enumerate() {
+            let keys = keys.over(&defaults);
+            let mut read = |keys: Slide| {
+                Page::read(keys, version, line_at(start), |it| {
+                    it.with_cells_read_in_deck(folder, budget, &mut traced)
+                })
+            };
+            let page = read(keys.clone())
+                .or_else(|error| read(flags.clone().over(&keys)).map_err(|_| error));
+            let page = page.map_err(|error| {
+                at(place_of(&text, index, &error).unwrap_or(start))(message!(
+                    "at-slide",
+                    number = index + 1,
+                    problem = error
+                ))
+            })?;
+            limits.check_scene(&page.scene).map_err(at(start))?;
+            pages.push(page);
+        }
         Ok(Self { text, pages, defaults, folder: folder.map(Into::into) })
     }
 
     /// Whether a text is a deck that only a newer Vida can read.
     pub fn is_newer(text: &str) -> bool {
-        let version = toml::from_str::<Head>(text).ok().and_then(|head| head.version);
-        version.is_some_and(|version| *version.get_ref() > VERSION)
+        DeTable::parse(text).is_ok_and(|table| version_of(table.get_ref()) > Some(VERSION))
     }
 }
 
-impl Page {
-    fn of(mut keys: Slide, version: i64, line: usize) -> Result<Self, RequestError> {
-        let (mut scene, notices) = keys.resolve(&Look::default())?;
-        let implied = (version == 1).then(|| keys_of_version_1(&scene));
-        if let Some(implied) = &implied {
-            keys = keys.over(implied);
-            scene = keys.restaged(scene)?;
+fn version_of(deck: &DeTable) -> Option<u64> {
+    u64::read(deck.get("version")?.get_ref()).ok()
+}
+
+/// A deck's defaults, and each of its slides with its offset in the text.
+fn keys_in(deck: &DeTable) -> Result<(Slide, Vec<(usize, Slide)>), KeyError> {
+    let (mut defaults, mut slides) = (Slide::default(), Vec::new());
+    for_each_key(deck, &["version", "defaults", "slide"], |key, value| match (key, value) {
+        ("defaults", DeValue::Table(table)) => {
+            for_each_key(table, Slide::FIELDS, |field, value| {
+                let allowed = Vec::from_iter(
+                    KEYS.iter().filter(|it| it.has(Property::DeckDefault)).map(|it| &*it.name),
+                );
+                let key = field.replace('_', "-");
+                if !allowed.contains(&&*key) {
+                    return Err(KeyError {
+                        is_unknown_key: true,
+                        ..message!("not-a-default", key, keys = allowed.join(", ")).into()
+                    });
+                }
+                defaults.set(field, value)
+            })
         }
-        Ok(Self { line, keys, scene: scene.into(), notices, implied })
+        ("defaults", _) => Err(message!("see-decks").into()),
+        ("slide", _) => tables_in(value)?.into_iter().try_for_each(|(start, table)| {
+            slides.push((start, Slide::from_table(table)?));
+            Ok(())
+        }),
+        _ => Ok(()),
+    })?;
+    Ok((defaults, slides))
+}
+
+impl Page {
+    fn read(
+        keys: Slide,
+        version: u64,
+        line: usize,
+        read_cells: impl FnOnce(Slide) -> Result<Slide, RequestError>,
+    ) -> Result<Self, RequestError> {
+        let mut upgrade =
+            if version <= 2 { migration::from_version_2(&keys) } else { Slide::default() };
+        let mut keys = keys.upgraded(&upgrade);
+        if keys.is_soup() {
+            keys.seed.get_or_insert(SEED);
+        }
+        let mut keys = read_cells(keys)?;
+        if version == 1 {
+            upgrade = migration::from_version_1(&keys)?.over(&upgrade);
+            keys = keys.upgraded(&upgrade);
+        }
+        let (scene, notices) = keys.resolve(&Look::default())?;
+        Ok(Self { line, keys, scene: scene.into(), notices, upgrade })
     }
 }
 

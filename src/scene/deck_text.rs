@@ -1,9 +1,9 @@
 //! Writes scenes as the text of a deck.
 
-use serde::Serialize;
-use toml_edit::DocumentMut;
+use toml_edit::{DocumentMut, Table};
 
 use super::deck::CAPTIONS;
+use super::key_value::KeyTable;
 use super::{Deck, Look, Notes, Scene, Setup, Slide, Start};
 use crate::pattern::{Edges, PatternFile};
 
@@ -43,16 +43,10 @@ pub(super) fn tables_of(mut keys: Slide, path: &str, more: &str) -> String {
     [lines_of(&keys), more.into()].into_iter().chain(marks).chain(steps).collect()
 }
 
-pub(super) fn lines_of(keys: &impl Serialize) -> String {
-    let text = toml::to_string(keys).expect("a slide has plain keys");
-    // Translations would be tables of their own, which could not be moved into a deck.
-    let mut document: DocumentMut = text.parse().expect("keys are written as TOML");
-    document
-        .iter_mut()
-        .filter_map(|(_, item)| item.as_table_mut())
-        .for_each(|it| it.set_dotted(true));
-    document.sort_values_by(|a, _, b, _| rank(a).cmp(&rank(b)));
-    document.to_string()
+pub(super) fn lines_of(keys: &impl KeyTable) -> String {
+    let mut entries = keys.entries();
+    entries.sort_by_key(|(key, _)| rank(key));
+    DocumentMut::from(Table::from_iter(entries)).to_string()
 }
 
 /// Captions come first in a slide.

@@ -1,65 +1,24 @@
-//! How a world is shown.
+//! The values that make up a [`Look`].
 
 use std::fmt;
 use std::str::FromStr;
 
 use glam::{DVec2, DVec3, UVec2};
-use serde::Serialize;
 
-use super::{Colouring, Slice, Tracking};
+use strum::{Display, EnumString, IntoStaticStr, VariantArray};
+
+use super::{Look, Tracking};
 use crate::words::{Expected, Message, Worded, message};
 
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Look {
-    pub view: View,
-    pub palette: PaletteName,
-    pub speed: Speed,
-    pub colouring: Colouring,
-    /// Whether dead cells fade out in the surface views.
-    pub trails: bool,
-    pub hide_grid: bool,
-    /// Whether a flat torus is shown again on every side.
-    pub repeat: bool,
-    pub shape: CellShape,
-    /// Whether the colours are explained in a talk or an export, as they always are beside the panel.
-    pub legend: bool,
-    /// Whether cells that are large enough show their neighbour counts and their fates.
-    pub explain: bool,
-    /// Whether the generation and population are shown large.
-    pub counters: bool,
-    /// Whether the camera circles slowly.
-    pub orbit: bool,
-    pub stack: Stack,
-    /// The share of a voxel view that is cut away: the top of the stack, or a corner in 3D.
-    pub cut: f32,
-    /// It takes the place of the cut.
-    pub slice: Option<Slice>,
-    pub translucent: bool,
-    pub depth_of_field: bool,
-    pub framing: Framing,
-}
-
 #[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    Serialize,
-    strum::Display,
-    strum::EnumString,
-    strum::VariantArray,
-    strum::IntoStaticStr,
+    Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantArray, IntoStaticStr,
 )]
-#[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum View {
     #[default]
     Flat,
     Stack,
     Sphere,
-    #[serde(rename = "3d")]
     #[strum(serialize = "3d")]
     Life3d,
     Torus,
@@ -73,19 +32,8 @@ impl View {
 }
 
 #[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    Serialize,
-    strum::Display,
-    strum::EnumString,
-    strum::VariantArray,
-    strum::IntoStaticStr,
+    Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantArray, IntoStaticStr,
 )]
-#[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
 pub enum PaletteName {
     #[default]
@@ -96,19 +44,7 @@ pub enum PaletteName {
     Mono,
 }
 
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    Serialize,
-    strum::EnumString,
-    strum::VariantArray,
-    strum::IntoStaticStr,
-)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, EnumString, VariantArray, IntoStaticStr)]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum CellShape {
     /// Hexagons for a hexagonal rule, and otherwise as `Square`.
@@ -120,19 +56,7 @@ pub enum CellShape {
 }
 
 /// What the camera of a voxel view fits into the picture.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    Serialize,
-    strum::EnumString,
-    strum::VariantArray,
-    strum::IntoStaticStr,
-)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, EnumString, VariantArray, IntoStaticStr)]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum Frame {
     /// Their outline, as closely as it can.
@@ -194,8 +118,6 @@ pub struct Stack {
     pub layers: u32,
     /// Of the region that it follows. With none, it suits the world's start.
     pub size: Option<UVec2>,
-    /// Whether still lifes and blinkers are left out.
-    pub hide_ash: bool,
 }
 
 impl Stack {
@@ -205,7 +127,7 @@ impl Stack {
 
 impl Default for Stack {
     fn default() -> Self {
-        Self { layers: 128, size: None, hide_ash: false }
+        Self { layers: 128, size: None }
     }
 }
 

@@ -1,27 +1,16 @@
 //! What points at cells: labels, arrows, boxes and spotlights.
 
 use glam::{DVec2, DVec3};
-use serde::{Deserialize, Serialize};
 
-use super::spelling::{numbers, one_of, plain_or_quoted, whole_numbers};
+use strum::{EnumString, IntoStaticStr, VariantArray};
+
+use super::key_value::key_table;
 use super::{RequestError, Words};
 use crate::pattern::{FURTHEST, Region};
 use crate::rule::Rule;
 use crate::words::message;
 
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    Serialize,
-    strum::EnumString,
-    strum::VariantArray,
-    strum::IntoStaticStr,
-)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, EnumString, VariantArray, IntoStaticStr)]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum MarkKind {
     #[default]
@@ -32,23 +21,18 @@ pub enum MarkKind {
 }
 
 /// A mark as it is written down.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields, default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct MarkKeys {
-    #[serde(deserialize_with = "one_of")]
     pub kind: Option<MarkKind>,
     pub text: Option<Words>,
-    #[serde(deserialize_with = "numbers", serialize_with = "whole_numbers")]
     pub at: Option<Vec<f64>>,
-    #[serde(deserialize_with = "numbers", serialize_with = "whole_numbers")]
     pub size: Option<Vec<f64>>,
-    #[serde(deserialize_with = "plain_or_quoted")]
     pub offset: Option<DVec2>,
-    #[serde(deserialize_with = "plain_or_quoted")]
     pub follow: Option<bool>,
-    #[serde(deserialize_with = "numbers")]
     pub drift: Option<Vec<f64>>,
 }
+
+key_table!(MarkKeys: kind, text, at, size, offset, follow, drift);
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mark {

@@ -1,43 +1,79 @@
-//! Gives the slides of older decks the keys that mean today what theirs meant then.
+//! Keeps the meaning of decks and links from earlier releases. Nothing else knows how those differ from today's.
+//!
+//! Each function returns an *upgrade*: the keys to lay over an old slide, with one such slide for each of its steps.
 
-use super::{CellShape, Colouring, Frame, Framing, Scene, Share, Slide, Spelled, Staging};
-use crate::rule::{Neighbourhood, simplify_name};
+use super::{
+    CellShape, Colouring, Frame, Framing, Look, Patch, Preset, PresetLook, RequestError, Scene,
+    Share, Size, Slide,
+};
+use crate::rule::{Dimensions, Neighbourhood, Rule, simplify_name};
 
-/// The keys that say what went without saying in version 1, where `scene` shows that it matters.
-pub fn keys_of_version_1(Scene { setup, look, .. }: &Scene) -> Slide {
-    let staging = Staging::of(setup);
-    let is_hexagonal = setup.rule.neighbourhood() == Neighbourhood::Hexagonal;
-    Slide {
-        colouring: Some(Colouring::Cells),
-        shape: (is_hexagonal || staging.shape != CellShape::Auto).then_some(CellShape::Square),
-        frame: look.view.is_voxels().then_some(Frame::Box),
-        angle: staging.angle.map(|_| Framing::USUAL_ANGLE),
-        cut: (staging.cut > 0.0).then_some(Spelled(Share(0.0))),
-        hold: Some(0.0),
-        ..Slide::default()
+impl Slide {
+    pub(super) fn upgraded(self, upgrade: &Self) -> Self {
+        let steps = self.step.clone().map(|steps| {
+            let mut upgrades = upgrade.step.iter().flatten();
+            steps
+                .into_iter()
+                .map(|step| step.upgraded(upgrades.next().unwrap_or(&Self::default())))
+                .collect()
+        });
+        Self { step: steps, ..upgrade.clone().over(&self) }
     }
 }
 
+/// Version 1 had fewer looks. `keys` have had the upgrade from version 2, and their cells have been read.
+pub fn from_version_1(keys: &Slide) -> Result<Slide, RequestError> {
+    let (Scene { setup, look, .. }, _) = keys.resolve(&Look::default())?;
+    let preset_look = PresetLook::of(&setup);
+    let is_hexagonal = setup.rule.neighbourhood() == Neighbourhood::Hexagonal;
+    let implied = Slide {
+        colouring: Some(Colouring::Cells),
+        shape: (is_hexagonal || preset_look.shape != CellShape::Auto).then_some(CellShape::Square),
+        frame: look.view.is_voxels().then_some(Frame::Box),
+        angle: preset_look.angle.map(|_| Framing::USUAL_ANGLE),
+        cut: (preset_look.cut > 0.0).then_some(Share(0.0)),
+        hold: Some(0.0),
+        ..Slide::default()
+    };
+    Ok(implied.without(keys))
+}
+
 /// Up to version 2, `Majority` was a name of Vote, and a step's `zoom` counted from the last `show`.
-pub fn upgrade_from_version_2(slide: &mut Slide) {
-    rename_majority(slide);
+pub fn from_version_2(slide: &Slide) -> Slide {
     let (mut view, mut show, mut zoom) = (slide.view, slide.show, slide.zoom);
-    for step in slide.step.iter_mut().flatten() {
-        rename_majority(step);
+    let upgrade_step = |step: &Slide| {
+        let mut upgrade = vote_for_majority(step);
         if step.view.is_some_and(|it| it != view.unwrap_or_default()) {
             (view, show, zoom) = (step.view, None, None);
         }
         // A zoom that changed nothing can only have been meant to count from the view that fits.
-        if step.zoom.is_some_and(|it| it != zoom.unwrap_or(1.0)) {
-            step.show = step.show.or(show);
+        if step.show.is_none() && step.zoom.is_some_and(|it| it != zoom.unwrap_or(1.0)) {
+            upgrade.show = show;
         }
         if step.show.is_some() || step.zoom.is_some() {
-            (show, zoom) = (step.show, step.zoom);
+            (show, zoom) = (step.show.or(upgrade.show), step.zoom);
         }
-    }
+        upgrade
+    };
+    let step = Some(slide.step.iter().flatten().map(upgrade_step).collect());
+    Slide { step, ..vote_for_majority(slide).over(&generic_soup(slide)) }
 }
 
-fn rename_majority(keys: &mut Slide) {
+/// In decks up to version 2, and in links, four 3D rules start from the soup of an unnamed rule if they are given by
+/// their numbers.
+pub fn generic_soup(keys: &Slide) -> Slide {
+    let spelling = keys.rule.as_ref().map(|it| it.name()).filter(|it| it.contains('/'));
+    let name = spelling.and_then(|it| Rule::parse(it, Dimensions::Three).ok()?.name());
+    if !keys.is_soup() || !matches!(name, Some("Lantern" | "Citadel" | "Reliquary" | "Anemone")) {
+        return Slide::default();
+    }
+    let Preset { size, density, patch } = Preset::named(None);
+    let patch = Some(if keys.soup.is_some() { Patch::Whole } else { patch });
+    Slide { size: Some(Size::Side(size.x)), soup: Some(density), patch, ..Slide::default() }
+        .without(keys)
+}
+
+fn vote_for_majority(keys: &Slide) -> Slide {
     let names_it = |cells: &str| {
         let header = cells.lines().take_while(|line| !line.contains(['$', '!']));
         let is_rule =
@@ -46,12 +82,12 @@ fn rename_majority(keys: &mut Slide) {
             line.to_lowercase().contains("majority") && !line.to_lowercase().contains("twisted")
         })
     };
-    let renamed = match keys.rule.as_ref().map(|it| &it.0) {
+    let rule = match &keys.rule {
         Some(rule) if simplify_name(rule.name()) == "majority" => {
-            rule.topology().map_or("Vote".into(), |suffix| format!("Vote:{suffix}"))
+            Some(rule.topology().map_or("Vote".into(), |suffix| format!("Vote:{suffix}")))
         }
-        None if keys.cells.as_deref().is_some_and(names_it) => "Vote".into(),
-        _ => return,
+        None if keys.cells.as_deref().is_some_and(names_it) => Some("Vote".into()),
+        _ => None,
     };
-    keys.rule = renamed.parse().ok().map(Spelled);
+    Slide { rule: rule.as_deref().map(Into::into), ..Slide::default() }
 }

@@ -5,6 +5,8 @@ mod caption;
 mod colouring;
 mod deck;
 mod deck_text;
+mod key_value;
+mod keys;
 mod link;
 mod look;
 mod mark;
@@ -19,7 +21,7 @@ mod slide;
 mod slide_cells;
 mod slide_of;
 mod source;
-mod spelling;
+
 mod step;
 mod symmetry;
 #[cfg(test)]
@@ -36,21 +38,22 @@ pub use audience::Notes;
 pub use caption::{Caption, Layout, Qr, Words};
 pub use colouring::{Colouring, Tracking};
 pub use deck::{Deck, DeckError};
+pub use key_value::{KeyError, KeyValue};
+pub use keys::{KEYS, Key, Look, Property, Slide, Switch};
 pub use link::{Link, LinkError, Site};
-pub use look::{CellShape, Frame, Framing, Look, PaletteName, Speed, Stack, View};
+pub use look::{CellShape, Frame, Framing, PaletteName, Speed, Stack, View};
 pub use mark::{Mark, MarkKeys, MarkKind};
-pub use presets::{Preset, Staging};
+pub use presets::{Preset, PresetLook};
 pub use request::{Request, RequestError, RuleArgument};
 pub use revision::{Part, Revision};
 pub use setup::{Patch, Setup, Share, Soup, Start, random_seed};
 pub use size::Size;
 pub use slice::{Axis, Slice};
-pub use slide::{Slide, check_generations};
-pub use slide_of::Sequel;
+pub use slide::check_generations;
+pub use slide_of::ChangesSinceSlide;
 pub use source::{NoSlide, Source};
-pub use spelling::Spelled;
 pub use step::{Intervention, Ramp, Run, Step};
-pub use symmetry::{Likeness, Symmetry};
+pub use symmetry::{Symmetry, SymmetryGroup};
 
 /// All that it takes to make the same picture again, on any adapter.
 #[derive(Clone, Debug, PartialEq)]

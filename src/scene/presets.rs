@@ -16,7 +16,7 @@ pub struct Preset {
 
 /// How a 3D world is shown when nothing else is said.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Staging {
+pub struct PresetLook {
     pub colouring: Colouring,
     pub angle: Option<DVec2>,
     pub cut: f32,
@@ -25,11 +25,11 @@ pub struct Staging {
     pub peak: Option<u64>,
 }
 
-const fn by(colouring: Colouring) -> Staging {
-    Staging { colouring, angle: None, cut: 0.0, shape: CellShape::Auto, peak: None }
+const fn by(colouring: Colouring) -> PresetLook {
+    PresetLook { colouring, angle: None, cut: 0.0, shape: CellShape::Auto, peak: None }
 }
 
-impl Staging {
+impl PresetLook {
     const fn seen_from(self, around: f64, above: f64) -> Self {
         Self { angle: Some(DVec2::new(around, above)), ..self }
     }
@@ -53,15 +53,15 @@ impl Staging {
 
     /// Any start but the rule's own keeps only the colouring.
     pub fn of(setup: &Setup) -> Self {
-        let (staging, preset) = (Self::of_rule(&setup.rule), Preset::of(&setup.rule));
+        let (preset_look, preset) = (Self::of_rule(&setup.rule), Preset::of(&setup.rule));
         let is_own =
             setup.size == preset.size && setup.soup().is_some_and(|it| it.patch == preset.patch);
-        if is_own { staging } else { by(staging.colouring) }
+        if is_own { preset_look } else { by(preset_look.colouring) }
     }
 }
 
 /// The name of a 3D rule, the side of its world, its soup and its look. The first is the default.
-const IN_3D: &[(&str, u32, f64, Patch, Staging)] = &[
+const IN_3D: &[(&str, u32, f64, Patch, PresetLook)] = &[
     ("Builder", 80, 0.35, Patch::Ball(14), by(State).until(58)),
     ("Lantern", 129, 1.0, Patch::Cube(2), by(State).until(56)),
     ("Citadel", 129, 1.0, Patch::Cube(3), by(Age).until(39)),
@@ -80,8 +80,6 @@ const IN_3D: &[(&str, u32, f64, Patch, Staging)] = &[
     ("Architecture", 129, 1.0, Patch::Ball(7), by(Distance).seen_from(0.0, 0.0).until(20)),
 ];
 
-const NAMED_LATER: [&str; 4] = ["Lantern", "Citadel", "Reliquary", "Anemone"];
-
 impl Preset {
     /// The built-in pattern of [`Self::flock`].
     pub const FLOCK: &str = "bays-gliders";
@@ -99,16 +97,6 @@ impl Preset {
             return Self { size, density: Share(0.35), patch: Patch::Whole };
         }
         Self::named(rule.name())
-    }
-
-    /// For a rule that is given by its numbers. The first release had no name for some, and since a command
-    /// must keep its results, those keep the start of any other rule.
-    pub fn of_spelling(rule: &Rule) -> Self {
-        if rule.name().is_some_and(|name| NAMED_LATER.contains(&name)) {
-            Self::named(None)
-        } else {
-            Self::of(rule)
-        }
     }
 
     /// Of the 3D rule of that name, or of any other.

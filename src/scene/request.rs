@@ -1,8 +1,7 @@
 //! Settles a file and the choices made over it into one world.
 
-use std::convert::Infallible;
 use std::fmt;
-use std::str::FromStr;
+
 use std::sync::Arc;
 
 use glam::{IVec3, UVec3};
@@ -123,11 +122,9 @@ impl RuleArgument {
     }
 }
 
-impl FromStr for RuleArgument {
-    type Err = Infallible;
-
-    fn from_str(text: &str) -> Result<Self, Infallible> {
-        Ok(Self(text.into()))
+impl From<&str> for RuleArgument {
+    fn from(text: &str) -> Self {
+        Self(text.into())
     }
 }
 
@@ -164,8 +161,7 @@ impl Request {
         if let Some(file) = self.file {
             return settle_file(file, rule, size, edges);
         }
-        let is_spelt = self.rule.as_ref().is_some_and(|it| it.name().contains('/'));
-        let preset = if is_spelt { Preset::of_spelling(&rule) } else { Preset::of(&rule) };
+        let preset = Preset::of(&rule);
         // A density that was asked for is the whole world's.
         let patch = self.patch.or(self.density.map(|_| Patch::Whole)).unwrap_or(preset.patch);
         let density = self.density.unwrap_or(preset.density);
@@ -284,7 +280,7 @@ mod tests {
     fn request(file: &str, rule: &str, size: &str) -> Request {
         Request {
             file: (!file.is_empty()).then(|| format::read(file.as_bytes()).unwrap()),
-            rule: (!rule.is_empty()).then(|| rule.parse().unwrap()),
+            rule: (!rule.is_empty()).then(|| rule.into()),
             size: size.parse().ok(),
             ..Request::default()
         }

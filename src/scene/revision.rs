@@ -5,7 +5,9 @@ use std::sync::Arc;
 use glam::DVec3;
 use toml_edit::{ArrayOfTables, DocumentMut, Item, RawString, Table, value};
 
+use super::deck::VERSION;
 use super::deck_text::{lines_of, rank, rle_of, slide_text, tables_of};
+use super::key_value::KeyTable;
 use super::slide_cells::TRACING_KEYS;
 use super::{Deck, DeckError, MarkKeys, Scene, Slide};
 use crate::pattern::format::Budget;
@@ -64,17 +66,6 @@ impl Revision {
         };
         target(self).is_some_and(|it| Some(it) == target(earlier))
     }
-
-    /// Whether it writes what version 1 would not have read, or not in the same way.
-    fn raises_version(&self) -> bool {
-        match self {
-            Self::Remove(_) | Self::Move { .. } => false,
-            Self::Words { key, .. } | Self::Set { key, .. } => {
-                !["caption", "detail", "seconds"].contains(key)
-            }
-            _ => true,
-        }
-    }
 }
 
 fn table_of(lines: &str) -> Table {
@@ -132,17 +123,11 @@ fn forget_places(table: &mut Table) {
 impl Deck {
     pub fn revised(&self, revision: &Revision, budget: Budget) -> Result<Self, DeckError> {
         let text = self.edited(|document, slides| {
-            // A deck of version 2 stays so, since nothing that is written here has changed its meaning since.
-            if revision.raises_version() && document.get("version")?.as_integer() == Some(1) {
-                set(document, "version", value(2));
-                for (slide, page) in slides.iter_mut().zip(&self.pages) {
-                    for (key, item) in
-                        page.implied.iter().flat_map(|keys| table_of(&lines_of(keys)))
-                    {
-                        slide.entry(&key).or_insert(item);
-                    }
-                }
-            }
+            set(document, "version", value(VERSION as i64));
+            slides
+                .iter_mut()
+                .zip(&self.pages)
+                .for_each(|(slide, page)| upgrade(slide, &page.upgrade));
             self.revise(slides, revision)
         });
         Self::read_under(text?, &Slide::default(), self.folder.as_deref(), budget)
@@ -234,6 +219,19 @@ impl Deck {
             })?,
         }
         Some(())
+    }
+}
+
+/// Writes an upgrade from `migration.rs` into the table of a slide or a step.
+fn upgrade(table: &mut Table, keys: &Slide) {
+    for (key, new) in (Slide { step: None, ..keys.clone() }).entries() {
+        set(table, &key, new.into());
+    }
+    let steps = keys.step.as_deref().unwrap_or_default();
+    if steps.iter().any(|it| !it.is_empty()) {
+        edit_list(table, "step", |list| {
+            list.iter_mut().zip(steps).for_each(|(table, keys)| upgrade(table, keys))
+        });
     }
 }
 

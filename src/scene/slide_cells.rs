@@ -33,7 +33,7 @@ impl TracedWords {
 impl Slide {
     /// For a file that these keys lie over.
     pub fn reader<'a>(&'a self, budget: Budget<'a>) -> Reader<'a> {
-        let rule = self.rule.as_ref().map(|rule| &rule.0);
+        let rule = self.rule.as_ref();
         let has_world = rule.is_some_and(|rule| rule.topology().is_some());
         let overrides = Overrides {
             rule: rule.map(RuleArgument::name),
@@ -56,7 +56,7 @@ impl Slide {
     pub(super) fn tracing(&self) -> Tracing {
         Tracing {
             width: self.width,
-            threshold: self.threshold.map(|it| it.0.0),
+            threshold: self.threshold.map(|it| it.0),
             dithers: self.dither == Some(true),
             inverts: self.invert == Some(true),
         }
@@ -70,7 +70,7 @@ impl Slide {
     ) -> Result<Self, RequestError> {
         within("width", self.width.map(f64::from), 1.0, 8192.0)?;
         let tracing = self.tracing();
-        let stray = self.names().find(|key| TRACING_KEYS.contains(key));
+        let stray = self.keys().map(|key| &*key.name).find(|key| TRACING_KEYS.contains(key));
         let file = match (self.cells.take(), &self.text, &self.image, stray) {
             (_, None, None, Some(key)) => {
                 return Err(RequestError::Key(key, message!("key-of-picture", key)));

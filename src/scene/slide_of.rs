@@ -3,7 +3,7 @@
 use glam::{DVec3, UVec2};
 
 use super::{
-    Framing, Intervention, Layout, Look, Patch, Qr, Scene, Setup, Share, Size, Slide, Spelled,
+    Framing, Intervention, Layout, Look, Patch, Property, Qr, Scene, Setup, Share, Size, Slide,
     Symmetry, Timing, View, Words,
 };
 use crate::pattern::{Pattern, PatternFile};
@@ -13,7 +13,7 @@ fn unless<T: PartialEq>(value: T, usual: T) -> Option<T> {
 }
 
 /// What has become of a world since a slide or a step.
-pub struct Sequel {
+pub struct ChangesSinceSlide {
     /// Each with the generations before it.
     pub interventions: Vec<(u64, Intervention)>,
     pub generations: u64,
@@ -35,14 +35,14 @@ impl Slide {
             detail: unless(caption.detail.clone(), Words::default()),
             notes: unless(scene.notes.clone(), Words::default()),
             layout: unless(caption.layout, Layout::Caption),
-            qr: unless(caption.qr.clone(), Qr::Off).map(Spelled),
-            soup: soup.map(|soup| Spelled(soup.density)),
-            seed: soup.map(|soup| Spelled(soup.seed)),
-            patch: soup.and_then(|soup| unless(soup.patch, Patch::Whole)).map(Spelled),
-            symmetry: soup.and_then(|soup| unless(soup.symmetry, Symmetry::NONE)).map(Spelled),
-            rule: Some(Spelled(setup.rule.into())),
-            size: Some(Spelled(Size::of(setup.size, setup.rule.dimensions()))),
-            edges: Some(Spelled(setup.edges)),
+            qr: unless(caption.qr.clone(), Qr::Off),
+            soup: soup.map(|soup| soup.density),
+            seed: soup.map(|soup| soup.seed),
+            patch: soup.and_then(|soup| unless(soup.patch, Patch::Whole)),
+            symmetry: soup.and_then(|soup| unless(soup.symmetry, Symmetry::NONE)),
+            rule: Some(setup.rule.into()),
+            size: Some(Size::of(setup.size, setup.rule.dimensions())),
+            edges: Some(setup.edges),
             generations: unless(scene.generations, 0),
             butterfly: scene.butterfly.map(|cell| cell.truncate()),
             stop_after: timing.stop_after,
@@ -65,25 +65,21 @@ impl Slide {
         let region = look.stack.size.filter(|_| is_stack);
         // A cut takes the place of a slice from before.
         let has_cut = look.cut != usual.cut || look.slice.is_none() && usual.slice.is_some();
+        let is_shown = |properties: &[Property]| {
+            let needs = [
+                (Property::InStack, is_stack),
+                (Property::InVoxels, is_voxels),
+                (Property::InSheets, is_sheet),
+            ];
+            needs.iter().all(|(property, is_met)| *is_met || !properties.contains(property))
+        };
+        let mut settings = Self::of_settings(look, usual, is_shown);
+        settings.colouring.take_if(|it| it.refusal(look.view, setup.size).is_some());
         Self {
-            view: unless(look.view, usual.view),
-            palette: unless(look.palette, usual.palette),
-            colouring: unless(look.colouring, usual.colouring)
-                .filter(|it| it.refusal(look.view, setup.size).is_none()),
-            trails: unless(look.trails, usual.trails),
-            grid: unless(!look.hide_grid, !usual.hide_grid),
-            repeat: unless(look.repeat, usual.repeat).filter(|_| is_sheet),
-            shape: unless(look.shape, usual.shape),
-            legend: unless(look.legend, usual.legend),
-            explain: unless(look.explain, usual.explain),
-            counters: unless(look.counters, usual.counters),
             layers: unless(look.stack.layers, usual.stack.layers).filter(|_| is_stack),
-            region: region.map(|UVec2 { x, y }| Spelled(Size::Flat(x, y))),
-            hide_ash: unless(look.stack.hide_ash, usual.stack.hide_ash).filter(|_| is_stack),
-            slice: unless(look.slice, usual.slice).flatten().filter(|_| is_voxels).map(Spelled),
-            translucent: unless(look.translucent, usual.translucent).filter(|_| is_voxels),
-            depth_of_field: unless(look.depth_of_field, usual.depth_of_field).filter(|_| is_voxels),
-            cut: has_cut.then(|| Spelled(Share((f64::from(look.cut) * 1e4).round() / 1e4))),
+            region: region.map(|UVec2 { x, y }| Size::Flat(x, y)),
+            slice: unless(look.slice, usual.slice).flatten().filter(|_| is_voxels),
+            cut: has_cut.then(|| Share((f64::from(look.cut) * 1e4).round() / 1e4)),
             centre,
             show,
             zoom,
@@ -91,14 +87,12 @@ impl Slide {
             pan,
             drift,
             frame: unless(frame, usual.framing.frame),
-            orbit: unless(look.orbit, usual.orbit),
-            speed: unless(look.speed, usual.speed).map(Spelled),
-            ..Self::default()
+            ..settings
         }
     }
 }
 
-impl Sequel {
+impl ChangesSinceSlide {
     /// The steps that lead here from a scene: one, and another for each later time that the world was changed.
     pub fn steps_from(mut self, before: &Scene) -> Vec<Slide> {
         // Cells are drawn at a certain generation. Otherwise, time that only passed is left to pass in the talk.
@@ -126,7 +120,7 @@ impl Sequel {
                 (!pattern.is_empty()).then(|| file.to_rle().into())
             };
             let (erase, stamp) = (text(&change.erased), text(&change.stamped));
-            let rule = change.rule.map(|it| Spelled(it.into()));
+            let rule = change.rule.map(|it| it.into());
             Slide { rule, erase, stamp, generations: unless(end - after, 0), ..Slide::default() }
         };
         let mut steps = Vec::from_iter(self.interventions.iter().zip(ends).map(step));

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use glam::{DVec2, UVec3};
 
 use super::mark::vector;
-use super::{Look, Mark, RequestError, Scene, Slide, Speed, Timing, View};
+use super::{Look, Mark, Property, RequestError, Scene, Slide, Speed, Timing, View};
 use crate::pattern::format::{NO_BUDGET, Overrides, Reader};
 use crate::pattern::{Edges, FURTHEST, Pattern, Region, SizeText, library};
 use crate::rule::Rule;
@@ -20,30 +20,6 @@ const MOST_MARKS: usize = 100;
 const MOST_STAMPED_BYTES: u64 = 8 << 20;
 /// The least that a step lasts in a clip, unless it says otherwise.
 const SECONDS: f64 = 3.0;
-
-const OF_STEPS_ALONE: [&str; 6] = ["play", "ramp", "stamp", "erase", "at", "clear-marks"];
-const OF_SLIDES_ALONE: [&str; 18] = [
-    "pattern",
-    "cells",
-    "text",
-    "image",
-    "width",
-    "threshold",
-    "dither",
-    "invert",
-    "soup",
-    "seed",
-    "patch",
-    "symmetry",
-    "size",
-    "edges",
-    "butterfly",
-    "stop-after",
-    "hold",
-    "step",
-];
-const OF_THE_CAMERA: [&str; 8] =
-    ["view", "centre", "show", "zoom", "angle", "pan", "drift", "frame"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Step {
@@ -140,7 +116,7 @@ impl Step {
 impl Slide {
     /// The steps of a slide that opens with that scene.
     pub(super) fn steps(&self, opening: &Scene, usual: &Look) -> Result<Vec<Step>, RequestError> {
-        if let Some(key) = self.names().find(|key| OF_STEPS_ALONE.contains(key)) {
+        if let Some(key) = self.key_with(&[Property::StepOnly]) {
             return Err(RequestError::Key(key, message!("key-of-step", key)));
         }
         let written = self.step.as_deref().unwrap_or_default();
@@ -168,7 +144,7 @@ impl Slide {
         before: &Scene,
         usual: &Look,
     ) -> Result<Step, RequestError> {
-        if let Some(key) = self.names().find(|key| OF_SLIDES_ALONE.contains(key)) {
+        if let Some(key) = self.key_with(&[Property::SlideOnly, Property::OfWorld]) {
             let problem = if key == "text" {
                 message!("text-in-step")
             } else {
@@ -231,7 +207,7 @@ impl Slide {
     }
 
     fn moves_camera(&self) -> bool {
-        self.names().any(|key| OF_THE_CAMERA.contains(&key))
+        self.key_with(&[Property::OfCamera]).is_some()
     }
 
     fn drift_on(&mut self, generations: u64) {
@@ -258,7 +234,7 @@ impl Slide {
 
     fn intervention(&self, before: &Scene) -> Result<Option<Intervention>, RequestError> {
         let (setup, dimensions) = (&before.setup, before.setup.rule.dimensions());
-        let typed = self.rule.as_ref().map(|it| &it.0);
+        let typed = self.rule.as_ref();
         let rule = typed.map(|it| Rule::read(it.name(), dimensions)).transpose()?.map(|it| it.rule);
         let unfit = |problem| Err(RequestError::Key("rule", problem));
         if typed.is_some_and(|it| it.topology().is_some())

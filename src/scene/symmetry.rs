@@ -17,7 +17,7 @@ const OTHER_DIAGONAL: u32 = 32;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display)]
 #[strum(serialize_all = "kebab-case")]
-pub enum Likeness {
+pub enum SymmetryGroup {
     #[default]
     None,
     /// Left and right.
@@ -46,42 +46,42 @@ enum Centre {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Symmetry {
-    pub likeness: Likeness,
+    pub group: SymmetryGroup,
     centre: Centre,
 }
 
 /// Each by the name of its group, as soup searchers write it. `D2_x` and all after `D4_x` are Catagolue's.
-const GROUPS: [(&str, Likeness, Centre); 22] = [
-    ("C1", Likeness::None, Centre::Any),
-    ("D2", Likeness::Mirror, Centre::Any),
-    ("D4", Likeness::Mirrors, Centre::Any),
-    ("C2", Likeness::HalfTurn, Centre::Any),
-    ("C4", Likeness::QuarterTurn, Centre::Any),
-    ("D8", Likeness::Full, Centre::Any),
-    ("D2_x", Likeness::Diagonal, Centre::Any),
-    ("D4_x", Likeness::Diagonals, Centre::Any),
-    ("C2_1", Likeness::HalfTurn, Centre::Cell),
-    ("C2_2", Likeness::HalfTurn, Centre::Side),
-    ("C2_4", Likeness::HalfTurn, Centre::Corner),
-    ("C4_1", Likeness::QuarterTurn, Centre::Cell),
-    ("C4_4", Likeness::QuarterTurn, Centre::Corner),
-    ("D2_+1", Likeness::Mirror, Centre::Cell),
-    ("D2_+2", Likeness::Mirror, Centre::Corner),
-    ("D4_+1", Likeness::Mirrors, Centre::Cell),
-    ("D4_+2", Likeness::Mirrors, Centre::Side),
-    ("D4_+4", Likeness::Mirrors, Centre::Corner),
-    ("D4_x1", Likeness::Diagonals, Centre::Cell),
-    ("D4_x4", Likeness::Diagonals, Centre::Corner),
-    ("D8_1", Likeness::Full, Centre::Cell),
-    ("D8_4", Likeness::Full, Centre::Corner),
+const GROUPS: [(&str, SymmetryGroup, Centre); 22] = [
+    ("C1", SymmetryGroup::None, Centre::Any),
+    ("D2", SymmetryGroup::Mirror, Centre::Any),
+    ("D4", SymmetryGroup::Mirrors, Centre::Any),
+    ("C2", SymmetryGroup::HalfTurn, Centre::Any),
+    ("C4", SymmetryGroup::QuarterTurn, Centre::Any),
+    ("D8", SymmetryGroup::Full, Centre::Any),
+    ("D2_x", SymmetryGroup::Diagonal, Centre::Any),
+    ("D4_x", SymmetryGroup::Diagonals, Centre::Any),
+    ("C2_1", SymmetryGroup::HalfTurn, Centre::Cell),
+    ("C2_2", SymmetryGroup::HalfTurn, Centre::Side),
+    ("C2_4", SymmetryGroup::HalfTurn, Centre::Corner),
+    ("C4_1", SymmetryGroup::QuarterTurn, Centre::Cell),
+    ("C4_4", SymmetryGroup::QuarterTurn, Centre::Corner),
+    ("D2_+1", SymmetryGroup::Mirror, Centre::Cell),
+    ("D2_+2", SymmetryGroup::Mirror, Centre::Corner),
+    ("D4_+1", SymmetryGroup::Mirrors, Centre::Cell),
+    ("D4_+2", SymmetryGroup::Mirrors, Centre::Side),
+    ("D4_+4", SymmetryGroup::Mirrors, Centre::Corner),
+    ("D4_x1", SymmetryGroup::Diagonals, Centre::Cell),
+    ("D4_x4", SymmetryGroup::Diagonals, Centre::Corner),
+    ("D8_1", SymmetryGroup::Full, Centre::Cell),
+    ("D8_4", SymmetryGroup::Full, Centre::Corner),
 ];
 
 impl Symmetry {
-    pub const NONE: Self = Self { likeness: Likeness::None, centre: Centre::Any };
+    pub const NONE: Self = Self { group: SymmetryGroup::None, centre: Centre::Any };
 
     /// Each with the name of its group.
     pub fn all() -> impl Iterator<Item = (Self, &'static str)> {
-        GROUPS.into_iter().map(|(group, likeness, centre)| (Self { likeness, centre }, group))
+        GROUPS.into_iter().map(|(name, group, centre)| (Self { group, centre }, name))
     }
 
     pub fn group(self) -> &'static str {
@@ -90,15 +90,15 @@ impl Symmetry {
 
     /// A bit for each move that leaves the soup as it is.
     pub fn moves(self) -> u32 {
-        match self.likeness {
-            Likeness::None => 0,
-            Likeness::Mirror => MIRROR_X,
-            Likeness::Mirrors => MIRROR_X | MIRROR_Y | HALF_TURN,
-            Likeness::HalfTurn => HALF_TURN,
-            Likeness::QuarterTurn => HALF_TURN | QUARTER_TURN,
-            Likeness::Full => 2 * OTHER_DIAGONAL - 1,
-            Likeness::Diagonal => DIAGONAL,
-            Likeness::Diagonals => DIAGONAL | OTHER_DIAGONAL | HALF_TURN,
+        match self.group {
+            SymmetryGroup::None => 0,
+            SymmetryGroup::Mirror => MIRROR_X,
+            SymmetryGroup::Mirrors => MIRROR_X | MIRROR_Y | HALF_TURN,
+            SymmetryGroup::HalfTurn => HALF_TURN,
+            SymmetryGroup::QuarterTurn => HALF_TURN | QUARTER_TURN,
+            SymmetryGroup::Full => 2 * OTHER_DIAGONAL - 1,
+            SymmetryGroup::Diagonal => DIAGONAL,
+            SymmetryGroup::Diagonals => DIAGONAL | OTHER_DIAGONAL | HALF_TURN,
         }
     }
 
@@ -114,7 +114,7 @@ impl Symmetry {
             Centre::Corner => [0, 0],
         };
         // A single mirror has no middle along itself.
-        for axis in 0..if self.likeness == Likeness::Mirror { 1 } else { 2 } {
+        for axis in 0..if self.group == SymmetryGroup::Mirror { 1 } else { 2 } {
             size[axis] = (size[axis] - (size[axis] + remainders[axis]) % 2).max(1);
         }
         size
@@ -134,6 +134,6 @@ impl FromStr for Symmetry {
 
 impl fmt::Display for Symmetry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.centre == Centre::Any { self.likeness.fmt(f) } else { self.group().fmt(f) }
+        if self.centre == Centre::Any { self.group.fmt(f) } else { self.group().fmt(f) }
     }
 }

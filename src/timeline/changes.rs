@@ -10,7 +10,7 @@
 use super::{ReplayStart, next_multiple};
 use crate::gpu::{Gpu, Work};
 use crate::scene::Tracking;
-use crate::world::{Cells, Difference, Sweep, Tiles, World, WorldError};
+use crate::world::{Cells, Difference, RowCursor, Tiles, World, WorldError};
 
 pub const INTERVAL: u64 = 6;
 const MEMORY: u64 = 24 * INTERVAL;
@@ -29,13 +29,13 @@ pub struct Changes {
     difference: Difference,
     stage: CheckStage,
     /// Of a soup, in which every cell is new at first.
-    first_marks: Option<Sweep>,
+    first_marks: Option<RowCursor>,
 }
 
 enum CheckStage {
     Comparing,
-    Marking(Sweep),
-    Copying(Cells, Sweep),
+    Marking(RowCursor),
+    Copying(Cells, RowCursor),
 }
 
 impl Changes {
@@ -51,7 +51,7 @@ impl Changes {
             before: None,
             difference: Difference::default(),
             stage: CheckStage::Comparing,
-            first_marks: (is_soup && tracking == Tracking::Lately).then(Sweep::default),
+            first_marks: (is_soup && tracking == Tracking::Lately).then(RowCursor::default),
         }
     }
 
@@ -129,10 +129,12 @@ impl Changes {
         if matches!(self.stage, CheckStage::Comparing)
             && self.difference.compare(work, pair)?.is_some()
         {
-            self.stage = CheckStage::Marking(Sweep::default());
+            self.stage = CheckStage::Marking(RowCursor::default());
         }
         Ok(match (&mut self.stage, self.difference.cells()) {
-            (CheckStage::Marking(sweep), Some(cells)) => self.tiles.mark(work, cells, value, sweep),
+            (CheckStage::Marking(cursor), Some(cells)) => {
+                self.tiles.mark(work, cells, value, cursor)
+            }
             _ => false,
         })
     }
@@ -141,10 +143,10 @@ impl Changes {
     pub(super) fn keep_up(&mut self, work: &mut Work, world: &World) -> Result<bool, WorldError> {
         let (now, cells) = (world.generation(), world.cells());
         let time = self.since_start(now).max(1);
-        if let Some(sweep) =
+        if let Some(cursor) =
             self.first_marks.as_mut().filter(|_| now == self.first && self.checked == 0)
         {
-            if !self.tiles.mark(work, cells, time, sweep) {
+            if !self.tiles.mark(work, cells, time, cursor) {
                 return Ok(false);
             }
             self.checked = time;
@@ -165,17 +167,17 @@ impl Changes {
             }
             self.checked = self.since_start(now);
         }
-        let (copy, mut sweep) = match std::mem::replace(&mut self.stage, CheckStage::Comparing) {
-            CheckStage::Copying(copy, sweep) => (copy, sweep),
+        let (copy, mut cursor) = match std::mem::replace(&mut self.stage, CheckStage::Comparing) {
+            CheckStage::Copying(copy, cursor) => (copy, cursor),
             _ => {
                 let reusable = before.map(|it| it.0).filter(|it| it.has_layout_of(cells));
-                (reusable.map_or_else(|| cells.blank_like(&world.gpu), Ok)?, Sweep::default())
+                (reusable.map_or_else(|| cells.blank_like(&world.gpu), Ok)?, RowCursor::default())
             }
         };
-        if copy.copy_from(work, cells, &mut sweep) {
+        if copy.copy_from(work, cells, &mut cursor) {
             self.before = Some((copy, now));
         } else {
-            self.stage = CheckStage::Copying(copy, sweep);
+            self.stage = CheckStage::Copying(copy, cursor);
         }
         Ok(self.before.is_some())
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::ReplayStart;
 use crate::gpu::Work;
 use crate::words::{Message, message};
-use crate::world::{Cells, Sweep, World};
+use crate::world::{Cells, RowCursor, World};
 
 /// They are taken at the multiples of this, at which passes of every depth can end.
 pub const SPACING: u64 = 288;
@@ -26,7 +26,7 @@ struct Checkpoint {
 pub(super) struct Checkpoints {
     /// The oldest first. After a rewind, some are of the future.
     kept: Vec<Checkpoint>,
-    copying: Option<(Cells, Sweep)>,
+    copying: Option<(Cells, RowCursor)>,
     /// Whether no more are taken, so that a visit to the past costs only its own world.
     pub is_closed: bool,
 }
@@ -67,10 +67,10 @@ impl Checkpoints {
     /// Continues with a checkpoint of `world`, and returns whether that is done.
     pub fn take(&mut self, work: &mut Work, world: &World, applied: usize) -> bool {
         let copying =
-            self.copying.take().or_else(|| Some((self.make_room(world)?, Sweep::default())));
-        let Some((cells, mut sweep)) = copying else { return true };
-        if !cells.copy_from(work, world.cells(), &mut sweep) {
-            self.copying = Some((cells, sweep));
+            self.copying.take().or_else(|| Some((self.make_room(world)?, RowCursor::default())));
+        let Some((cells, mut cursor)) = copying else { return true };
+        if !cells.copy_from(work, world.cells(), &mut cursor) {
+            self.copying = Some((cells, cursor));
             return false;
         }
         let generation = world.generation();

@@ -31,7 +31,7 @@ impl Timeline {
         edges: Edges,
         overhang: Overhang,
     ) -> Result<(), WorldError> {
-        let kernel = Kernel::new(rule, edges, size.x, self.world.gpu.shape());
+        let kernel = Kernel::new(rule, edges, size.x, self.world.gpu.kernel_config());
         self.change_kernel(kernel.into(), size, overhang).await
     }
 

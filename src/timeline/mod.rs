@@ -18,7 +18,7 @@ mod editing;
 mod opening;
 mod past;
 mod recent;
-mod sequel;
+mod since_slide;
 #[cfg(test)]
 mod tests;
 mod undo;
@@ -38,8 +38,8 @@ pub use opening::Cache;
 use past::{Change, LogEntry, replay};
 pub use past::{Chapter, Past};
 pub use recent::RecentGenerations;
-pub use sequel::LogPlace;
-pub use undo::{Dormant, Undone};
+pub use since_slide::LogPlace;
+pub use undo::{SuspendedTimeline, Undone};
 
 use crate::gpu::{Gpu, Work};
 use crate::pattern::{Edges, Region};

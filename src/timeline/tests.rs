@@ -14,13 +14,13 @@ use crate::testing::{Blocking, Reference, cells, cramped_gpu, flat, gpu};
 use crate::world::{Brush, Edit, Overhang};
 
 /// A timeline, beside every generation that the reference gives for it.
-struct Trial {
+struct CheckedTimeline {
     timeline: Timeline,
     past: BTreeMap<u64, Reference>,
     rng: Rng,
 }
 
-impl Trial {
+impl CheckedTimeline {
     fn new(gpu: &Gpu, width: u32, height: u32, edges: Edges) -> Self {
         let mut rng = Rng::with_seed(width.into());
         // Unlike Life it never calms down, so every error spreads.
@@ -130,7 +130,7 @@ fn layer_k_is_the_world_k_generations_ago_at_any_speed() {
         (Edges::KLEIN, region(100, 70, 40, 30)),
         (Edges::Wall, region(-200, 0, 33, 9)),
     ] {
-        let mut trial = Trial::new(&gpu(), 400, 180, edges);
+        let mut trial = CheckedTimeline::new(&gpu(), 400, 180, edges);
         let mut histories = [2, 20].map(|depth| RecentGenerations::new(&gpu(), region, depth));
         for goal in [0, 1, 2, 5, 21, 21, 70, 71, 170, 172] {
             trial.run_to(goal);
@@ -176,7 +176,7 @@ fn a_history_is_right_under_every_edge_and_with_decay() {
 
 #[test]
 fn a_new_history_is_full_at_once() {
-    let mut trial = Trial::new(&gpu(), 1100, 12, Edges::Torus);
+    let mut trial = CheckedTimeline::new(&gpu(), 1100, 12, Edges::Torus);
     trial.run_to(400);
     trial.scribble();
     trial.run_to(600);
@@ -187,7 +187,7 @@ fn a_new_history_is_full_at_once() {
 fn with_no_room_for_checkpoints_a_history_fills_as_the_world_runs() {
     let mut gpu = gpu();
     gpu.capacity.memory = Bytes(2 * 128 * 64 / 8);
-    let mut trial = Trial::new(&gpu, 128, 64, Edges::Torus);
+    let mut trial = CheckedTimeline::new(&gpu, 128, 64, Edges::Torus);
     let mut history = RecentGenerations::new(&gpu, region(0, 0, 9, 9), 50);
     trial.run_to(99);
     trial.run_to(100);
@@ -228,7 +228,7 @@ fn rewinds_visits_and_settling_stay_within_the_budget() {
 
 #[test]
 fn a_rewind_replays_edits_rules_and_conversions() {
-    let mut trial = Trial::new(&gpu(), 40, 30, Edges::Torus);
+    let mut trial = CheckedTimeline::new(&gpu(), 40, 30, Edges::Torus);
     trial.run_to(10);
     trial.scribble();
     trial.run_to(256);
@@ -247,7 +247,7 @@ fn a_rewind_replays_edits_rules_and_conversions() {
 
 #[test]
 fn checkpoints_stay_few_and_thin_out_with_age() {
-    let mut timeline = Trial::new(&gpu(), 8, 8, Edges::Torus).timeline;
+    let mut timeline = CheckedTimeline::new(&gpu(), 8, 8, Edges::Torus).timeline;
     gpu().try_finish(|work| timeline.advance(work, 50_000)).block().unwrap();
     let kept: Vec<u64> =
         timeline.past.checkpoints.sources().map(|source| source.generation).collect();

@@ -20,7 +20,7 @@ pub struct Undone {
 }
 
 /// A timeline without its world. It keeps the last cells until their memory is wanted.
-pub struct Dormant {
+pub struct SuspendedTimeline {
     past: Past,
     inherited: usize,
     generation: u64,
@@ -103,16 +103,16 @@ impl Timeline {
     }
 
     /// `goal` is the generation that it is on its way to.
-    pub fn into_dormant(self, goal: u64) -> Dormant {
+    pub fn into_dormant(self, goal: u64) -> SuspendedTimeline {
         let Self { mut past, world, applied, inherited, .. } = self;
         let generation = world.generation();
         past.checkpoints = Default::default();
         let last = (generation >= goal).then(|| (world.into_cells(), applied));
-        Dormant { past, inherited, generation: generation.max(goal), last }
+        SuspendedTimeline { past, inherited, generation: generation.max(goal), last }
     }
 }
 
-impl Dormant {
+impl SuspendedTimeline {
     pub fn bytes(&self) -> u64 {
         self.last.as_ref().map_or(0, |(cells, ..)| cells.bytes())
     }

@@ -56,7 +56,8 @@ impl Cameras {
         if let Some(angle) = for_sheet.angle {
             self.sheet.set_elevation(angle.y);
         }
-        self.sheet.fit(viewport, subject);
+        // A bottle is first seen whole, since a ship goes all round it.
+        self.sheet.fit(viewport, subject.filter(|_| self.sheet.bottle().is_none()));
         self.sheet.animate(viewport, Motion::INSTANT);
         let middle =
             subject.filter(|_| view == View::Stack).map(|subject| subject.centre().truncate());

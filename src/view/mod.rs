@@ -29,7 +29,7 @@ pub use motion::Motion;
 pub use palette::{Palette, Rgb};
 pub use pipelines::Pipelines;
 pub use ring::is_inverted;
-pub use surface::{Lattice, Lesson, Marks};
+pub use surface::{ExplainUniforms, Lattice, Marks};
 use surface::{Sheet, SheetKind, Shown, SurfaceRenderer};
 pub use viewport::Viewport;
 pub use voxel::{Cubes, Pick, Picked, SlicePlane};
@@ -167,15 +167,17 @@ impl Viewer {
 
     /// What reading and drawing that look would compile on the spot, unless it has been compiled.
     pub fn needs(&self, look: &Look) -> impl Iterator<Item = Pipelines> + use<> {
-        let lattice = self.cameras.sheet.lattice();
-        let sheet =
-            |is_bent| Pipelines::Sheet(SheetKind { is_bent, explains: look.explain, lattice });
-        let bends = matches!(look.view, View::Sphere | View::Torus)
-            || self.cameras.sheet.sheet(&self.viewport).bend.total() > 0.0;
+        let surface::Sheet { lattice, bend, bottle, .. } = self.cameras.sheet.sheet(&self.viewport);
+        let sheet = |is_bent, is_glass| {
+            Pipelines::Sheet(SheetKind { is_bent, is_glass, explains: look.explain, lattice })
+        };
+        let bends = matches!(look.view, View::Sphere | View::Torus) || bend.total() > 0.0;
+        let is_bottle = bottle.is_some() && (look.view == View::Torus || bend.torus > 0.0);
         let voxels = look.view.is_voxels().then_some(Pipelines::Voxels(VoxelKind::of(look)));
-        [Pipelines::Common, sheet(false)]
+        [Pipelines::Common, sheet(false, false)]
             .into_iter()
-            .chain(bends.then(|| sheet(true)))
+            .chain(bends.then(|| sheet(true, false)))
+            .chain(is_bottle.then(|| sheet(true, true)))
             .chain(voxels)
     }
 
@@ -211,7 +213,7 @@ impl Viewer {
             neighbours: world.rule().neighbourhood().neighbours(),
             cut: look.cut,
             slice: look.slice,
-            hide_ash: is_stack && look.stack.hide_ash,
+            hide_ash: is_stack && look.hide_ash,
         };
         let make = || (VoxelRenderer::new(&self.gpu, self.format, self.finish), look.view);
         let (voxels, made_for) = self.voxels.get_or_insert_with(make);

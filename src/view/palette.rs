@@ -1,5 +1,6 @@
 //! The colours of each palette.
 
+use egui::ecolor;
 use glam::{Vec2, Vec3, Vec4};
 
 use super::{Background, Viewport};
@@ -18,19 +19,11 @@ impl Rgb {
     }
 
     pub fn linear(self) -> Vec4 {
-        let decode = |byte: u8| match f32::from(byte) / 255.0 {
-            dim @ ..=0.04045 => dim / 12.92,
-            bright => ((bright + 0.055) / 1.055).powf(2.4),
-        };
-        Vec3::from(self.bytes().map(decode)).extend(1.0)
+        Vec3::from(self.bytes().map(ecolor::linear_f32_from_gamma_u8)).extend(1.0)
     }
 
     pub fn of_linear(light: Vec4) -> Self {
-        let encode = |light: f32| match light {
-            ..=0.0031308 => light * 12.92,
-            _ => 1.055 * light.powf(1.0 / 2.4) - 0.055,
-        };
-        let [red, green, blue, _] = light.to_array().map(|it| (255.0 * encode(it)).round() as u8);
+        let [red, green, blue, _] = light.to_array().map(ecolor::gamma_u8_from_linear_f32);
         Self(u32::from_be_bytes([0, red, green, blue]))
     }
 

@@ -25,7 +25,7 @@ impl Pipelines {
     ];
 
     const fn squares(is_bent: bool, explains: bool) -> Self {
-        Self::Sheet(SheetKind { is_bent, explains, lattice: Lattice::Squares })
+        Self::Sheet(SheetKind { is_bent, is_glass: false, explains, lattice: Lattice::Squares })
     }
 
     /// The device keeps them.

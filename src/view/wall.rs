@@ -8,7 +8,7 @@ use crate::gpu::pass::{self, RenderPass};
 use crate::gpu::{Binding, Gpu, Shader, Work, shared_struct, wgsl};
 use crate::rule::Rule;
 use crate::world::Block;
-use crate::world::batch::{Batch, Parcels};
+use crate::world::batch::{Batch, CellBoxes};
 
 shared_struct! {
     struct Wall {
@@ -104,7 +104,7 @@ pub struct Tiles {
     wall: Wall,
     list: wgpu::Buffer,
     count: u32,
-    parcels: Parcels,
+    boxes: CellBoxes,
     /// Now, and a generation earlier.
     cells: [wgpu::Buffer; 2],
 }
@@ -117,9 +117,9 @@ impl Tiles {
         batch: &Batch,
         rules: &[(Rule, usize)],
     ) -> Self {
-        let (board, planes, count, mut parcels) =
-            (batch.board(), batch.planes(), rules.len() as u32, Parcels::default());
-        (0..count).for_each(|place| _ = parcels.add(place, board, planes));
+        let (board, planes, count, mut boxes) =
+            (batch.board(), batch.planes(), rules.len() as u32, CellBoxes::default());
+        (0..count).for_each(|place| _ = boxes.add(place, board, planes));
         let tile = |&(rule, number): &(Rule, usize)| Tile {
             number: number as u32,
             last_step: (rule.states() - 2).into(),
@@ -144,8 +144,8 @@ impl Tiles {
             },
             list: gpu.upload("tiles", bytemuck::cast_slice(&list), wgpu::BufferUsages::STORAGE),
             count,
-            cells: [(); 2].map(|()| batch.buffer_for(&parcels)),
-            parcels,
+            cells: [(); 2].map(|()| batch.buffer_for(&boxes)),
+            boxes,
         }
     }
 
@@ -153,7 +153,7 @@ impl Tiles {
     pub fn refresh(&mut self, work: &mut Work, batch: &Batch, age: u64) {
         self.wall.is_odd = (age % 2) as u32;
         for (cells, is_earlier) in self.cells.iter().zip([false, true]) {
-            batch.take(work, &self.parcels, cells, is_earlier);
+            batch.take(work, &self.boxes, cells, is_earlier);
         }
     }
 }

@@ -26,12 +26,6 @@ pub(super) fn texts(language: Language) -> &'static [&'static str] {
     }
 }
 
-/// A catalogue has each entry on a line that begins with its id.
-pub(super) fn ids(language: Language) -> impl Iterator<Item = &'static str> {
-    let lines = texts(language).iter().flat_map(|text| text.lines());
-    lines.filter(|line| line.starts_with(char::is_alphabetic)).flat_map(|it| it.split(' ').next())
-}
-
 fn bundle(language: Language) -> FluentBundle<FluentResource> {
     let mut bundle = FluentBundle::new_concurrent(Vec::from_iter(language.code().parse()));
     // Both languages run from left to right, and a terminal would show the marks.

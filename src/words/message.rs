@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::{Language, catalogue};
 
@@ -137,4 +138,18 @@ macro_rules! worded_as_displayed {
 }
 pub(crate) use worded_as_displayed;
 
-worded_as_displayed!(str, String, char, u8, u16, u32, u64, usize, i32, i64, f64, std::io::Error);
+worded_as_displayed!(
+    str,
+    String,
+    Arc<str>,
+    char,
+    u8,
+    u16,
+    u32,
+    u64,
+    usize,
+    i32,
+    i64,
+    f64,
+    std::io::Error
+);

@@ -40,14 +40,6 @@ impl Worded for Expected {
     }
 }
 
-impl Expected {
-    /// The one whose English text this is. serde keeps nothing of an error but its text.
-    pub fn with_text(text: &str) -> Option<Self> {
-        let values = catalogue::ids(Language::English).filter(|id| id.starts_with("value-"));
-        values.map(|id| Self(Message::of(id))).find(|expected| expected.to_string() == text)
-    }
-}
-
 /// `512 MiB`, or `1.50 GiB`.
 pub fn in_bytes(count: u64) -> String {
     format!("{:.2}", bytesize::ByteSize(count)).replace(".00", "")

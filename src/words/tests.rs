@@ -114,5 +114,4 @@ fn an_error_within_a_notice_is_translated_with_it_and_a_name_is_not() {
         notice.say(Language::Spanish),
         "no se puede abrir { $error }.rle: se esperaba N, AxB o AxBxC, en números enteros desde 1"
     );
-    assert_eq!(Expected::with_text(&error.to_string()), Some(error));
 }

@@ -7,7 +7,7 @@ use glam::UVec3;
 use serde::Serialize;
 
 use super::{Kernel, World, WorldError};
-use crate::gpu::{Bytes, Class, Gpu, Shape};
+use crate::gpu::{Bytes, Class, Gpu, KernelConfig};
 use crate::pattern::Edges;
 use crate::platform::Progress;
 use crate::rule::Rule;
@@ -26,8 +26,9 @@ const ROUNDS: usize = 7;
 const CLEAR_GAIN: f64 = 1.08;
 
 #[derive(Clone, Copy, Debug, Serialize)]
-pub struct Trial {
-    pub shape: Shape,
+pub struct Timing {
+    #[serde(rename = "shape")]
+    pub config: KernelConfig,
     /// In cell updates a second. A shape that gave wrong cells, or failed, has none.
     pub rate: Option<f64>,
 }
@@ -47,17 +48,17 @@ async fn is_right(gpu: &Gpu, kernel: &Arc<Kernel>) -> Result<bool, WorldError> {
 
 /// Checks and times every candidate. One that the driver cannot compile harms nothing else, and the
 /// times are the GPU's own, so other work on the device does not count.
-pub async fn calibrate(gpu: &Gpu) -> Result<Vec<Trial>, WorldError> {
+pub async fn calibrate(gpu: &Gpu) -> Result<Vec<Timing>, WorldError> {
     // Its worlds are small, and a tight budget is meant for the user's own.
     let gpu = gpu.clone().with_budget(Bytes(u64::MAX));
     let (mut trials, mut kernels) = (Vec::new(), Vec::new());
-    for shape in Shape::candidates(gpu.capacity.class) {
-        let kernel = Arc::new(Kernel::new(Rule::LIFE, Edges::Torus, Kernel::ANY_WIDTH, shape));
+    for config in KernelConfig::candidates(gpu.capacity.class) {
+        let kernel = Arc::new(Kernel::new(Rule::LIFE, Edges::Torus, Kernel::ANY_WIDTH, config));
         let ((), compiled) = gpu.scoped(|| kernel.compile(&gpu));
         if compiled.await.is_ok() && is_right(&gpu, &kernel).await? {
             kernels.push((trials.len(), kernel));
         }
-        trials.push(Trial { shape, rate: None });
+        trials.push(Timing { config, rate: None });
     }
 
     let side = match gpu.capacity.class {
@@ -87,12 +88,12 @@ pub async fn calibrate(gpu: &Gpu) -> Result<Vec<Trial>, WorldError> {
 }
 
 /// The shape to use, if any was right. The first trial is of the default.
-pub fn winner(trials: &[Trial]) -> Option<Shape> {
-    let merit = |(index, trial): (usize, &Trial)| {
-        Some((trial.rate? * if index == 0 { CLEAR_GAIN } else { 1.0 }, trial.shape))
+pub fn winner(trials: &[Timing]) -> Option<KernelConfig> {
+    let merit = |(index, trial): (usize, &Timing)| {
+        Some((trial.rate? * if index == 0 { CLEAR_GAIN } else { 1.0 }, trial.config))
     };
     let merits = trials.iter().enumerate().filter_map(merit);
-    merits.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, shape)| shape)
+    merits.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, config)| config)
 }
 
 #[cfg(test)]
@@ -109,22 +110,22 @@ mod tests {
         let fingerprint = copy.cells().measure(&gpu()).block().unwrap().fingerprint;
         assert_eq!([reference.pattern().population(), fingerprint], known);
 
-        let kernel = |rule, shape| Arc::new(Kernel::new(rule, Edges::Torus, size.x, shape));
+        let kernel = |rule, config| Arc::new(Kernel::new(rule, Edges::Torus, size.x, config));
         let classes = [Class::Discrete, Class::Integrated, Class::Software];
-        for shape in classes.into_iter().flat_map(Shape::candidates) {
-            assert!(is_right(&gpu(), &kernel(Rule::LIFE, shape)).block().unwrap(), "{shape}");
+        for config in classes.into_iter().flat_map(KernelConfig::candidates) {
+            assert!(is_right(&gpu(), &kernel(Rule::LIFE, config)).block().unwrap(), "{config}");
         }
         let impostor = Rule::parse("B3/S238", crate::rule::Dimensions::Two).unwrap();
-        assert!(!is_right(&gpu(), &kernel(impostor, Shape::INTEGRATED)).block().unwrap());
+        assert!(!is_right(&gpu(), &kernel(impostor, KernelConfig::INTEGRATED)).block().unwrap());
     }
 
     #[test]
-    fn a_shape_wins_only_if_it_is_right_and_clearly_faster() {
-        let shapes = Shape::candidates(Class::Discrete);
+    fn a_configuration_wins_only_if_it_is_right_and_clearly_faster() {
+        let kernel_configs = KernelConfig::candidates(Class::Discrete);
         let winner_of = |rates: [Option<f64>; 3]| {
-            let trial = |(&shape, rate)| Trial { shape, rate };
-            let winner = winner(&Vec::from_iter(shapes.iter().zip(rates).map(trial)))?;
-            shapes.iter().position(|&shape| shape == winner)
+            let trial = |(&config, rate)| Timing { config, rate };
+            let winner = winner(&Vec::from_iter(kernel_configs.iter().zip(rates).map(trial)))?;
+            kernel_configs.iter().position(|&config| config == winner)
         };
         assert_eq!(winner_of([Some(100.0), Some(104.0), None]), Some(0));
         assert_eq!(winner_of([Some(100.0), Some(120.0), Some(130.0)]), Some(2));

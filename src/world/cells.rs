@@ -61,7 +61,7 @@ impl BandTexture {
 
 /// How far a job has got through a world's layers.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Sweep {
+pub struct RowCursor {
     next: i32,
 }
 
@@ -71,7 +71,7 @@ pub(super) struct Slice {
     pub region: Region,
 }
 
-impl Sweep {
+impl RowCursor {
     /// Takes some layers at `cost` a texel, unless `work` is spent, and charges it for them.
     pub(super) fn take(&mut self, layout: &Layout, work: &mut Work, cost: u64) -> Option<Slice> {
         self.take_layers(layout, work, layout.layer_texels() * cost)
@@ -185,8 +185,8 @@ impl Cells {
     }
 
     /// Continues copying from a twin, and returns whether the copy is complete.
-    pub fn copy_from(&self, work: &mut Work, twin: &Self, sweep: &mut Sweep) -> bool {
-        while let Some(Slice { band, region }) = sweep.take(&self.layout, work, 1) {
+    pub fn copy_from(&self, work: &mut Work, twin: &Self, cursor: &mut RowCursor) -> bool {
+        while let Some(Slice { band, region }) = cursor.take(&self.layout, work, 1) {
             // The same share of the texture's rows, ghosts and all.
             let from = &twin.bands[band];
             let to = &self.bands[band];
@@ -197,7 +197,7 @@ impl Cells {
             let (top, bottom) = (row(region.min[axis]), row(region.end()[axis]));
             from.copy_to(work, to, [UVec2::new(0, top); 2], size.with_y(bottom - top));
         }
-        sweep.is_done(&self.layout)
+        cursor.is_done(&self.layout)
     }
 
     /// A copy of cells on the plane, in other bounds whose texels line up with their own.

@@ -10,11 +10,11 @@ use crate::pattern::Region;
 pub(super) static DENSITY: Shader = Shader::new(
     "density",
     wgsl!("world/cells", "world/density"),
-    &[Band::LAYOUT, Counting::LAYOUT],
+    &[Band::LAYOUT, DensityUniforms::LAYOUT],
 );
 
 shared_struct! {
-    struct Counting {
+    struct DensityUniforms {
         first: UVec2,
         size: UVec2,
         corner: IVec2,
@@ -95,7 +95,7 @@ impl Density {
             let (top, world_row) = (self.rows_done, (first.y + self.rows_done) % world_rows);
             let most = (size.y - top).min(world_rows - world_row);
             let rows = (work.left() / row_cost).max(8).min(most.into()) as u32;
-            let counting = Counting {
+            let counting = DensityUniforms {
                 first,
                 size,
                 corner,

@@ -4,7 +4,7 @@ use glam::{IVec2, Vec3Swizzles};
 
 use super::cells::Slice;
 use super::layout::Band;
-use super::{Cells, Sweep, WorldError};
+use super::{Cells, RowCursor, WorldError};
 use crate::gpu::{Binding, Shader, Work, shared_struct, wgsl};
 
 pub(super) static DIFFERENCE: Shader = Shader::new(
@@ -27,7 +27,7 @@ shared_struct! {
 pub struct Difference {
     result: Option<Cells>,
     /// The comparison under way, and its two states in one frame if a world has grown between them.
-    progress: Option<(Sweep, Option<[Cells; 2]>)>,
+    progress: Option<(RowCursor, Option<[Cells; 2]>)>,
 }
 
 impl Difference {
@@ -38,19 +38,22 @@ impl Difference {
         work: &mut Work,
         [one, other]: [&Cells; 2],
     ) -> Result<Option<&Cells>, WorldError> {
-        let (mut sweep, reframed) = match self.progress.take() {
+        let (mut cursor, reframed) = match self.progress.take() {
             Some(progress) => progress,
-            None if one.has_layout_of(other) => (Sweep::default(), None),
+            None if one.has_layout_of(other) => (RowCursor::default(), None),
             None => {
                 let both = one.bounds().union(other.bounds());
-                (Sweep::default(), Some([one.reframed(work, both)?, other.reframed(work, both)?]))
+                (
+                    RowCursor::default(),
+                    Some([one.reframed(work, both)?, other.reframed(work, both)?]),
+                )
             }
         };
         let [one, other] = reframed.as_ref().map_or([one, other], <[_; 2]>::each_ref);
         let result = self.result.take().filter(|result| result.has_layout_of(one));
         let result = self.result.insert(result.map_or_else(|| one.blank_like(&work.gpu), Ok)?);
 
-        while let Some(Slice { band, region }) = sweep.take(&one.layout, work, 3) {
+        while let Some(Slice { band, region }) = cursor.take(&one.layout, work, 3) {
             let state = one.state().moved(-one.corner);
             let layers = work.gpu.uniform(&Layers {
                 first: region.min.yz(),
@@ -71,8 +74,8 @@ impl Difference {
                 region.size.with_x(one.layout.columns()),
             );
         }
-        if !sweep.is_done(&one.layout) {
-            self.progress = Some((sweep, reframed));
+        if !cursor.is_done(&one.layout) {
+            self.progress = Some((cursor, reframed));
         }
         Ok(self.cells())
     }

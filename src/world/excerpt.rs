@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::UVec3;
 
-use super::{Block, Kernel, Spare, World, WorldError, margin};
+use super::{Block, Kernel, SpareContents, World, WorldError, margin};
 use crate::gpu::{Gpu, Work};
 use crate::pattern::{Edges, Region};
 
@@ -55,6 +55,6 @@ impl World {
         }
         self.cells.fill(work, block);
         (self.generation, self.ghosts_last_until) = (generation, 0);
-        self.spare_holds = Spare::Nothing;
+        self.spare_holds = SpareContents::Nothing;
     }
 }

@@ -11,7 +11,7 @@ use glam::UVec3;
 
 use super::layout::{Band, TEXEL_BYTES, TEXEL_CELLS};
 use super::span::Span;
-use super::{Spare, TopologyUniform, World};
+use super::{SpareContents, TopologyUniform, World};
 use crate::gpu::{Binding, Shader, Work, shared_struct, wgsl};
 use crate::pattern::Region;
 
@@ -37,7 +37,9 @@ impl World {
     /// that the world can reach before the border must be filled again.
     pub(super) fn keep_ghost_border(&mut self, work: &mut Work, goal: u64) -> u64 {
         let next = self.generation + u64::from(self.deepest_within(goal - self.generation));
-        if self.ghosts_last_until < next && !matches!(self.spare_holds, Spare::UnfinishedPass(_)) {
+        if self.ghosts_last_until < next
+            && !matches!(self.spare_holds, SpareContents::UnfinishedPass(_))
+        {
             let depth = if self.topology().unfolds_under(&self.rule()) { WIDTH } else { 1 };
             self.fill_ghost_border(work, depth);
             self.ghosts_last_until = self.generation.saturating_add(depth.into());

@@ -20,7 +20,7 @@ use crate::rule::Rule;
 const LEAST_GAP: u32 = 256;
 
 #[derive(Default)]
-pub(super) struct Frontier {
+pub(super) struct GrowthMonitor {
     /// The last generation that is sure to fit.
     horizon: u64,
     /// The generation at which to measure next, and about how many to step until the one after.
@@ -92,8 +92,8 @@ impl World {
     pub(super) fn look_ahead(&mut self, work: &mut Work) -> Result<Option<u64>, WorldError> {
         let now = self.generation;
         loop {
-            let Frontier { horizon, next_look, interval, measurements, edited } =
-                &mut self.frontier;
+            let GrowthMonitor { horizon, next_look, interval, measurements, edited } =
+                &mut self.growth;
             let measurements = measurements.get_or_insert_with(|| Measurements::new(&self.gpu));
             if now >= *next_look
                 || now >= *horizon && !measurements.is_waiting()
@@ -147,12 +147,12 @@ impl World {
         }
         let gap = u64::from(gap(cells, self.bounds()));
         let last = then.saturating_add(gap);
-        let frontier = &mut self.frontier;
-        frontier.horizon = after_whole_passes(now, last).unwrap_or(last);
+        let growth = &mut self.growth;
+        growth.horizon = after_whole_passes(now, last).unwrap_or(last);
         // A move that could not be made is tried again with the cells as they are by then.
-        frontier.interval = if is_roomy { gap / 3 } else { 0 };
-        let soon = after_whole_passes(now, now.saturating_add(frontier.interval));
-        frontier.next_look = frontier.next_look.min(soon.unwrap_or(u64::MAX));
+        growth.interval = if is_roomy { gap / 3 } else { 0 };
+        let soon = after_whole_passes(now, now.saturating_add(growth.interval));
+        growth.next_look = growth.next_look.min(soon.unwrap_or(u64::MAX));
         Ok(())
     }
 
@@ -164,25 +164,25 @@ impl World {
             self.relocate(work, room)?;
         }
         let safe = self.generation.saturating_add(gap(edit, self.bounds()).into());
-        let frontier = &mut self.frontier;
-        frontier.horizon = frontier.horizon.min(safe);
-        if frontier.measurements.as_ref().is_some_and(|it| it.is_waiting() || it.is_under_way()) {
-            let edited = frontier.edited.map_or(edit, |(edited, _)| edited.union(edit));
-            frontier.edited = Some((edited, self.generation));
+        let growth = &mut self.growth;
+        growth.horizon = growth.horizon.min(safe);
+        if growth.measurements.as_ref().is_some_and(|it| it.is_waiting() || it.is_under_way()) {
+            let edited = growth.edited.map_or(edit, |(edited, _)| edited.union(edit));
+            growth.edited = Some((edited, self.generation));
         }
         Ok(())
     }
 
     /// Measurements that are on their way still hold, but not one that has only been begun.
     fn relocate(&mut self, work: &mut Work, bounds: Region) -> Result<(), WorldError> {
-        if let Some(measurements) = &mut self.frontier.measurements {
+        if let Some(measurements) = &mut self.growth.measurements {
             measurements.send(work);
         }
         self.drop_spare();
         let cells = self.cells.reframed(work, bounds)?;
         self.spare = Some(cells.blank_like(&self.gpu)?);
         self.cells = cells;
-        self.frontier.horizon = 0;
+        self.growth.horizon = 0;
         self.choose_passes();
         Ok(())
     }

@@ -1,13 +1,15 @@
 //! Compiles a rule into step pipelines, in the shape that suits the adapter.
 
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
 use glam::{DMat3, DVec3, IVec2, UVec3, Vec3Swizzles};
+use web_time::Instant;
 
 use super::circuit_code::circuit_code;
 use super::layout::{Band, Layout, MAX_DEPTH, TEXEL_CELLS, TILE_HEIGHT};
-use super::stand_in::StandIn;
-use crate::gpu::{Gpu, Shader, Shape, StructLayout, shared_struct, wgsl};
+use super::members::Members;
+use crate::gpu::{Gpu, KernelConfig, Shader, StructLayout, shared_struct, wgsl};
 use crate::pattern::{Edges, Region};
 use crate::rule::{Circuit, Family, Rule};
 
@@ -53,10 +55,20 @@ struct Batched {
     is_data: bool,
 }
 
+/// The kernel of a whole family of rules, which steps a world while its own kernel compiles: see `stand_in.rs`.
+pub(super) struct StandIn {
+    pub kernel: Kernel,
+    /// The world, as the one member of a batch.
+    pub members: Members,
+    pub since: Instant,
+    pub is_compiling: AtomicBool,
+    pub is_relieved: AtomicBool,
+}
+
 pub struct Kernel {
     pub rule: Rule,
     pub edges: Edges,
-    pub shape: Shape,
+    pub config: KernelConfig,
     /// Whether 16 cells in a row can lie across two texels.
     straddles: bool,
     circuit: Arc<Circuit>,
@@ -74,24 +86,24 @@ impl Kernel {
     pub const ANY_WIDTH: u32 = TEXEL_CELLS;
 
     /// A kernel for worlds that are `width` wide.
-    pub fn new(rule: Rule, edges: Edges, width: u32, shape: Shape) -> Self {
-        Self::with_circuit((rule, Circuit::compile(&rule)), edges, width, shape)
+    pub fn new(rule: Rule, edges: Edges, width: u32, config: KernelConfig) -> Self {
+        Self::with_circuit((rule, Circuit::compile(&rule)), edges, width, config)
     }
 
     fn with_circuit(
         (rule, circuit): (Rule, Arc<Circuit>),
         edges: Edges,
         width: u32,
-        shape: Shape,
+        config: KernelConfig,
     ) -> Self {
-        let deepest = if rule.is_3d() { 1 } else { affordable_depth(&circuit, shape) };
+        let deepest = if rule.is_3d() { 1 } else { affordable_depth(&circuit, config) };
         let mut depths = vec![deepest, deepest.min(3), 1];
         depths.dedup();
         let narrow_end = width > TEXEL_CELLS && (1..MAX_DEPTH).contains(&(width % TEXEL_CELLS));
         Self {
             rule,
             edges,
-            shape,
+            config,
             straddles: edges == Edges::Torus && narrow_end,
             circuit,
             passes: depths.into_iter().map(|depth| (depth, OnceLock::new())).collect(),
@@ -102,12 +114,12 @@ impl Kernel {
     }
 
     /// For a batch of worlds that are exactly `width` wide. Only `grow` edges have trails.
-    pub(super) fn for_batch(rules: Rules, edges: Edges, width: u32, shape: Shape) -> Self {
+    pub(super) fn for_batch(rules: Rules, edges: Edges, width: u32, config: KernelConfig) -> Self {
         let (rule, circuit) = match rules {
             Rules::One(rule) => (rule, Circuit::compile(&rule)),
             Rules::Any(family) => (family.representative(), Circuit::of_family(family).into()),
         };
-        let mut kernel = Self::with_circuit((rule, circuit), edges, width, shape);
+        let mut kernel = Self::with_circuit((rule, circuit), edges, width, config);
         kernel.passes.retain(|(depth, _)| *depth != 3);
         kernel.batched = Some(Batched {
             has_halo: edges == Edges::Wall || width != TEXEL_CELLS,
@@ -123,7 +135,7 @@ impl Kernel {
         Self {
             straddles: self.straddles,
             batched: Some(Batched { has_halo: true, has_trails: false, is_data: true }),
-            ..Self::for_batch(rules, self.edges, Self::ANY_WIDTH, self.shape.shallow())
+            ..Self::for_batch(rules, self.edges, Self::ANY_WIDTH, self.config.shallow())
         }
     }
 
@@ -158,12 +170,12 @@ impl Kernel {
     }
 
     pub(super) fn has_long_passes(&self) -> bool {
-        self.shape.long_passes && !self.rule.is_3d()
+        self.config.long_passes && !self.rule.is_3d()
     }
 
     /// Whether long passes are the faster on a world of that layout.
     pub(super) fn prefers_long_passes(&self, layout: &Layout) -> bool {
-        let (deepest, dispatch) = (self.passes[0].0, self.shape.dispatch_cost());
+        let (deepest, dispatch) = (self.passes[0].0, self.config.dispatch_cost());
         let in_strips =
             u64::from(LONG_DEPTH / deepest) * (self.plain_cost(layout, deepest) + dispatch);
         let long = self.long_cost(layout, LONG_DEPTH) + dispatch;
@@ -178,7 +190,7 @@ impl Kernel {
     /// Of a strip, with the rows above and below it that a pass of that depth needs.
     fn strip_cost(&self, height: u32, depth: u32) -> u64 {
         let row = match self.rule.is_3d() {
-            true => 8 * u64::from(self.shape.slab),
+            true => 8 * u64::from(self.config.slab),
             false => 4 + u64::from(depth) * self.generation_cost(),
         };
         u64::from((height + 2 * depth) * self.rule.planes()) * row
@@ -194,16 +206,16 @@ impl Kernel {
     /// Of a pass over so many columns of those strips.
     pub(super) fn cost_of(&self, strips: &Strips, columns: u32, depth: u32) -> u64 {
         let slabs = self.workgroups(strips, columns).y;
-        self.shape.cost(columns * strips.count * slabs, self.strip_cost(strips.height, depth))
+        self.config.cost(columns * strips.count * slabs, self.strip_cost(strips.height, depth))
     }
 
     /// The cheapest way to step so many tiles: its cost, and the height of the strips.
     pub(super) fn awake_list_cost(&self, tiles: u32, depth: u32) -> (u64, u32) {
         let heights = (0..=TILE_HEIGHT.ilog2()).rev().map(|power| 1 << power);
-        let shortest = self.shape.shortest_strip.min(TILE_HEIGHT);
+        let shortest = self.config.shortest_strip.min(TILE_HEIGHT);
         let way = |height: u32| {
             (
-                self.shape.cost(tiles * (TILE_HEIGHT / height), self.strip_cost(height, depth)),
+                self.config.cost(tiles * (TILE_HEIGHT / height), self.strip_cost(height, depth)),
                 height,
             )
         };
@@ -252,15 +264,15 @@ impl Kernel {
     /// The same in each of so many worlds.
     pub(super) fn strips_of_many(&self, region: Region, depth: u32, worlds: u32) -> Strips {
         let (columns, rows) = (region.size.x.div_ceil(TEXEL_CELLS) * worlds, region.size.y);
-        let across = columns * region.size.z.div_ceil(self.shape.slab);
+        let across = columns * region.size.z.div_ceil(self.config.slab);
         let height_for = |invocations: u32| rows.div_ceil(invocations.div_ceil(across));
         // Strips that would be mostly overlap are worth it only if the adapter would otherwise idle.
         let [short, tall] =
-            [self.shape.invocations, self.shape.fewest_invocations()].map(height_for);
+            [self.config.invocations, self.config.fewest_invocations()].map(height_for);
         let height = (3 * depth).clamp(short, tall);
-        let height = height.clamp(self.shape.shortest_strip, self.shape.tallest_strip);
+        let height = height.clamp(self.config.shortest_strip, self.config.tallest_strip);
         // A workgroup steps one slab, and would idle with too few strips.
-        let filling = self.shape.workgroup.div_ceil(columns);
+        let filling = self.config.workgroup.div_ceil(columns);
         let count = rows.div_ceil(height.min(rows.div_ceil(filling)));
         let (first, end) = (region.min.yz(), region.end().yz());
         Strips { first, end, height: rows.div_ceil(count), count, ..Strips::default() }
@@ -286,8 +298,8 @@ impl Kernel {
 
     /// The workgroups for so many columns of strips, or tiles.
     pub(super) fn workgroups(&self, strips: &Strips, columns: u32) -> UVec3 {
-        let slabs = ((strips.end.y - strips.first.y) as u32).div_ceil(self.shape.slab);
-        UVec3::new((columns * strips.count).div_ceil(self.shape.workgroup), slabs, 1)
+        let slabs = ((strips.end.y - strips.first.y) as u32).div_ceil(self.config.slab);
+        UVec3::new((columns * strips.count).div_ceil(self.config.workgroup), slabs, 1)
     }
 
     fn shader(&self, depth: u32) -> Shader {
@@ -345,25 +357,25 @@ impl Kernel {
         let shader = Shader::new(name, files, STRUCTS);
         let shader = if self.rule.is_3d() {
             self.with_rule(shader, "vec4u")
-                .with_constant("SLAB", self.shape.slab)
-                .with_constant("SLAB_AND_SIDES", self.shape.slab + 2)
+                .with_constant("SLAB", self.config.slab)
+                .with_constant("SLAB_AND_SIDES", self.config.slab + 2)
         } else {
             let has_trails = self.batched.is_some_and(|it| it.has_trails);
             // Other passes are seldom made, or already long to compile.
-            let is_deepest = depth == self.shape.depth;
+            let is_deepest = depth == self.config.depth;
             // A wall's masks, or a second texel to each side, take the registers of a third row.
-            let is_tight =
-                depth <= Shape::INTEGRATED.depth && (self.edges == Edges::Wall || self.straddles);
-            let batch = self.shape.batch.min(if is_tight { 2 } else { u32::MAX });
+            let is_tight = depth <= KernelConfig::INTEGRATED.depth
+                && (self.edges == Edges::Wall || self.straddles);
+            let batch = self.config.batch.min(if is_tight { 2 } else { u32::MAX });
             self.flat_shader(shader, if self.batched.is_none_or(|it| it.has_halo) { 5 } else { 4 })
                 .with_constant("TRAILS", has_trails)
                 .with_constant("STROBES", has_trails && self.rule.strobes())
                 .with_constant("DEPTH", depth)
                 .with_constant("TURN", if is_deepest { batch } else { 1 })
-                .with_constant("LEAN", is_deepest && self.shape.lean)
+                .with_constant("LEAN", is_deepest && self.config.lean)
                 .with_constant("STRADDLES", self.straddles)
         };
-        shader.with_constant("WORKGROUP", self.shape.workgroup)
+        shader.with_constant("WORKGROUP", self.config.workgroup)
     }
 
     /// With so many words in a row, the halo included.
@@ -390,10 +402,10 @@ impl Kernel {
 
 /// A shape's depth is meant for B/S rules. A stage that holds more would overflow a GPU's registers,
 /// and one that computes more gains less from depth than it costs to compile.
-fn affordable_depth(circuit: &Circuit, shape: Shape) -> u32 {
+fn affordable_depth(circuit: &Circuit, config: KernelConfig) -> u32 {
     // For each word of cells. A B/S rule keeps two of a row, and has one of state.
     let (words, plain_words) = (2 * circuit.keep.outputs.len() + circuit.combine.outputs.len(), 5);
-    let depth = shape.depth as usize;
+    let depth = config.depth as usize;
     let most = (depth * plain_words / words).min(depth * PLAIN_GATES / circuit.gates().max(1));
     DEPTHS.into_iter().find(|&fitting| fitting as usize <= most.min(depth)).unwrap_or(1)
 }

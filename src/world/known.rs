@@ -3,7 +3,7 @@
 use glam::IVec3;
 
 use super::{Kernel, World, WorldError};
-use crate::gpu::{Gpu, Shape};
+use crate::gpu::{Gpu, KernelConfig};
 use crate::pattern::{Edges, Pattern};
 use crate::rule::{Dimensions, Rule};
 use crate::scene::{Setup, Soup, Start};
@@ -63,9 +63,9 @@ impl Known {
     }
 
     /// The first half is in long passes, if the shape has them.
-    pub async fn test(self, gpu: &Gpu, shape: Shape) -> Result<Option<String>, WorldError> {
+    pub async fn test(self, gpu: &Gpu, config: KernelConfig) -> Result<Option<String>, WorldError> {
         let setup = self.setup();
-        let kernel = Kernel::new(setup.rule, setup.edges, setup.size.x, shape);
+        let kernel = Kernel::new(setup.rule, setup.edges, setup.size.x, config);
         let mut world = World::start(gpu, &setup, kernel.into(), &Default::default()).await?;
         world.stay_awake();
         world.step(self.generations / 2).await?;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::{IVec3, UVec2, UVec3};
 
 use super::WorldError;
-use super::planning::largest_size;
+
 use crate::gpu::{Bytes, Capacity, shared_struct};
 use crate::pattern::{Edges, Region, max_side};
 use crate::rule::{Dimensions, Rule};
@@ -171,6 +171,15 @@ impl Layout {
         region.size[self.axis] = layers.len() as u32;
         region
     }
+}
+
+/// The largest square or cube that `fits`, if any does.
+pub(super) fn largest_size(rule: &Rule, fits: impl Fn(UVec3) -> bool) -> Option<UVec3> {
+    let regular = |side| UVec3::new(side, side, if rule.is_3d() { side } else { 1 });
+    let bits = (0..=max_side(rule.dimensions()).ilog2()).rev();
+    let widen =
+        |side: u32, bit: u32| if fits(regular(side | 1 << bit)) { side | 1 << bit } else { side };
+    Some(bits.fold(0, widen)).filter(|&side| side > 0).map(regular)
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@ use glam::{IVec2, IVec3, UVec3, Vec3Swizzles};
 
 use super::cells::Slice;
 use super::layout::{Band, TEXEL_CELLS};
-use super::{Cells, Sweep};
+use super::{Cells, RowCursor};
 use crate::gpu::{Binding, Gpu, GpuError, Readback, Shader, Work, shared_struct, wgsl};
 use crate::pattern::Region;
 
@@ -71,13 +71,13 @@ pub struct Measurement {
 /// Measurements that are made one after another, each with a label, and arrive later in that order.
 pub struct Measurements<Label> {
     totals: wgpu::Buffer,
-    sweep: Sweep,
-    taken: Vec<Taken<Label>>,
-    sent: VecDeque<(Readback, Vec<Taken<Label>>)>,
+    cursor: RowCursor,
+    taken: Vec<PendingMeasurement<Label>>,
+    sent: VecDeque<(Readback, Vec<PendingMeasurement<Label>>)>,
     arrived: VecDeque<(Label, Measurement)>,
 }
 
-struct Taken<Label> {
+struct PendingMeasurement<Label> {
     label: Label,
     bounds: Region,
     has_margin: bool,
@@ -89,7 +89,7 @@ impl<Label> Measurements<Label> {
     pub fn new(gpu: &Gpu) -> Self {
         Self {
             totals: gpu.storage("totals", (SLOTS * size_of::<Slot>()) as u64),
-            sweep: Sweep::default(),
+            cursor: RowCursor::default(),
             taken: Vec::new(),
             sent: VecDeque::new(),
             arrived: VecDeque::new(),
@@ -101,18 +101,18 @@ impl<Label> Measurements<Label> {
     pub fn measure(&mut self, work: &mut Work, cells: &Cells, label: Label) -> bool {
         let has_margin = cells.visible() != cells.state();
         let parts = [cells.visible(), cells.state()].map(|part| part.moved(-cells.corner));
-        while let Some(slice) = self.sweep.take(&cells.layout, work, 2) {
+        while let Some(slice) = self.cursor.take(&cells.layout, work, 2) {
             for (slot, part) in (2 * self.taken.len()..).zip(&parts[..=has_margin.into()]) {
                 if let Some(region) = slice.region.intersection(*part) {
                     self.add_up(work, cells, Slice { region, ..slice }, slot as u32);
                 }
             }
         }
-        if !self.sweep.is_done(&cells.layout) {
+        if !self.cursor.is_done(&cells.layout) {
             return false;
         }
-        self.sweep = Sweep::default();
-        self.taken.push(Taken {
+        self.cursor = RowCursor::default();
+        self.taken.push(PendingMeasurement {
             label,
             bounds: cells.bounds(),
             has_margin,
@@ -127,12 +127,13 @@ impl<Label> Measurements<Label> {
 
     /// Whether a measurement has been begun and not finished.
     pub fn is_under_way(&self) -> bool {
-        self.sweep != Sweep::default()
+        self.cursor != RowCursor::default()
     }
 
     fn add_up(&self, work: &mut Work, cells: &Cells, Slice { band, region }: Slice, slot: u32) {
         let texels = cells.layout.columns() * region.size.y * region.size.z;
-        let height = (texels / work.gpu.shape().fewest_invocations()).clamp(HEIGHTS[0], HEIGHTS[1]);
+        let height =
+            (texels / work.gpu.kernel_config().fewest_invocations()).clamp(HEIGHTS[0], HEIGHTS[1]);
         let rows = work.gpu.uniform(&Rows {
             first: region.min.yz(),
             end: region.end().yz(),
@@ -164,7 +165,7 @@ impl<Label> Measurements<Label> {
         if !self.taken.is_empty() || self.is_under_way() {
             self.sent.push_back((work.read(&self.totals), std::mem::take(&mut self.taken)));
             work.encoder().clear_buffer(&self.totals, 0, None);
-            self.sweep = Sweep::default();
+            self.cursor = RowCursor::default();
         }
     }
 
@@ -197,7 +198,7 @@ impl<Label> Measurements<Label> {
     }
 }
 
-impl<Label> Taken<Label> {
+impl<Label> PendingMeasurement<Label> {
     fn interpret(self, slot: &Slot) -> (Label, Measurement) {
         #[cfg(test)]
         if let Some(made_up) = self.made_up {

@@ -19,6 +19,7 @@ pub mod known;
 mod layout;
 mod margin;
 mod measure;
+mod members;
 mod planning;
 mod sleep;
 mod soup;
@@ -33,13 +34,13 @@ mod topology;
 use std::sync::Arc;
 
 pub use block::Block;
-pub use cells::{Cells, Sweep};
+pub use cells::{Cells, RowCursor};
 pub use conversion::{Conversion, Overhang};
 pub use density::{Density, Squares};
 pub use difference::Difference;
 pub use edit::{Brush, Edit};
 pub use error::WorldError;
-use growth::Frontier;
+use growth::GrowthMonitor;
 pub use kernel::Kernel;
 use layout::Layout;
 use margin::WIPE_PERIOD;
@@ -79,10 +80,10 @@ pub struct World {
     generation: u64,
     /// Made when first needed, so that a world can take the place of another within the budget.
     spare: Option<Cells>,
-    spare_holds: Spare,
+    spare_holds: SpareContents,
     /// A copy of part of another world, whose bounds stay as they are.
     is_excerpt: bool,
-    frontier: Frontier,
+    growth: GrowthMonitor,
     /// Room for the texels that an edit, or a filling of the ghost border, is about to store.
     staged_texels: Option<wgpu::Buffer>,
     /// The last generation that the ghost border is good for.
@@ -99,7 +100,7 @@ pub struct World {
 }
 
 #[derive(Clone, Copy)]
-enum Spare {
+enum SpareContents {
     Nothing,
     Past { generation: u64 },
     UnfinishedPass(Pass),
@@ -116,7 +117,7 @@ impl World {
         setup: &Setup,
         progress: &Progress,
     ) -> Result<Self, WorldError> {
-        let kernel = Kernel::new(setup.rule, setup.edges, setup.size.x, gpu.shape());
+        let kernel = Kernel::new(setup.rule, setup.edges, setup.size.x, gpu.kernel_config());
         let mut world = Self::start(gpu, setup, kernel.into(), progress).await?;
         world.make_spare()?;
         Ok(world)
@@ -193,9 +194,9 @@ impl World {
             spare: None,
             cells,
             generation: 0,
-            spare_holds: Spare::Nothing,
+            spare_holds: SpareContents::Nothing,
             is_excerpt: false,
-            frontier: Frontier::default(),
+            growth: GrowthMonitor::default(),
             staged_texels: None,
             ghosts_last_until: 0,
             wiped: None,
@@ -230,7 +231,7 @@ impl World {
     /// Frees half its memory, until its next pass.
     pub fn drop_spare(&mut self) {
         self.spare = None;
-        self.spare_holds = Spare::Nothing;
+        self.spare_holds = SpareContents::Nothing;
         self.choose_passes();
     }
 
@@ -251,7 +252,7 @@ impl World {
 
     /// The cells from before the last pass and their generation, while they last.
     pub fn previous(&self) -> Option<(&Cells, u64)> {
-        let Spare::Past { generation } = self.spare_holds else { return None };
+        let SpareContents::Past { generation } = self.spare_holds else { return None };
         Some((self.spare.as_ref()?, generation))
     }
 
@@ -339,8 +340,8 @@ impl World {
         generation: u64,
     ) -> Result<Self, WorldError> {
         let world = Self { generation, ..Self::empty(gpu, kernel, saved.bounds(), saved.board)? };
-        let mut sweep = Sweep::default();
-        gpu.finish(|work| world.cells.copy_from(work, saved, &mut sweep)).await?;
+        let mut cursor = RowCursor::default();
+        gpu.finish(|work| world.cells.copy_from(work, saved, &mut cursor)).await?;
         Ok(world)
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::UVec3;
 
-use super::layout::{Layout, TEXEL_CELLS};
+use super::layout::{Layout, TEXEL_CELLS, largest_size};
 use super::{WorldError, ghost_border, growth, margin};
 use crate::gpu::Capacity;
 use crate::pattern::{Edges, Region, Topology, max_side};
@@ -60,13 +60,4 @@ fn with_border(board: Region, edges: Edges) -> Region {
 pub(super) fn first_bounds(capacity: &Capacity, setup: &Setup) -> Result<Region, WorldError> {
     let occupied = setup.seeded().or(setup.soup().map(|_| setup.bounds()));
     plan(capacity, (&setup.rule, setup.edges), setup.bounds(), occupied)
-}
-
-/// The largest square or cube that `fits`, if any does.
-pub(super) fn largest_size(rule: &Rule, fits: impl Fn(UVec3) -> bool) -> Option<UVec3> {
-    let regular = |side| UVec3::new(side, side, if rule.is_3d() { side } else { 1 });
-    let bits = (0..=max_side(rule.dimensions()).ilog2()).rev();
-    let widen =
-        |side: u32, bit: u32| if fits(regular(side | 1 << bit)) { side | 1 << bit } else { side };
-    Some(bits.fold(0, widen)).filter(|&side| side > 0).map(regular)
 }

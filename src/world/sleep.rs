@@ -58,7 +58,11 @@ impl SparsePass {
     fn of(kernel: &Kernel, awake: u32, depth: u32) -> Self {
         let (stepping, strip_height) = kernel.awake_list_cost(awake, depth);
         let part = TILE_HEIGHT / PARTS * REVIEW_COST * kernel.rule.planes();
-        Self { awake, strip_height, cost: stepping + kernel.shape.cost(awake * PARTS, part.into()) }
+        Self {
+            awake,
+            strip_height,
+            cost: stepping + kernel.config.cost(awake * PARTS, part.into()),
+        }
     }
 }
 
@@ -66,13 +70,13 @@ impl SparsePass {
 /// dispatch. The deepest pass decides for all, since a plain one in between would wake every tile.
 fn awake_list_pays(kernel: &Kernel, layout: &Layout, awake: u32) -> bool {
     let depth = kernel.depths().next().unwrap_or(1);
-    let reviews = layout.bands.len() as u64 * kernel.shape.dispatch_cost();
+    let reviews = layout.bands.len() as u64 * kernel.config.dispatch_cost();
     SparsePass::of(kernel, awake, depth).cost + reviews < kernel.plain_cost(layout, depth)
 }
 
 /// What the awake list and the occupancy say of the present cells.
 #[derive(Clone, Copy, PartialEq)]
-enum Knowledge {
+enum AwakeListState {
     Nothing,
     /// Which tiles are empty; and those off the awake list are the same in both textures.
     Occupancy,
@@ -101,7 +105,7 @@ pub(super) struct Sleep {
     occupancy: wgpu::Buffer,
     bands: u32,
     tiles: u32,
-    knowledge: Knowledge,
+    list_state: AwakeListState,
     forecast: Forecast,
     report: Option<PendingForecast>,
     until_trial: u32,
@@ -118,7 +122,7 @@ impl Sleep {
             occupancy: gpu.storage("occupancy", 4 * u64::from(1 + tiles)),
             bands,
             tiles,
-            knowledge: Knowledge::Nothing,
+            list_state: AwakeListState::Nothing,
             forecast: Forecast { awake: None, occupied: tiles },
             report: None,
             until_trial: 0,
@@ -127,7 +131,7 @@ impl Sleep {
 
     /// For a world whose textures have never been written.
     pub fn know_emptiness(&mut self) {
-        self.knowledge = Knowledge::Occupancy;
+        self.list_state = AwakeListState::Occupancy;
         self.forecast.occupied = 0;
     }
 
@@ -143,15 +147,15 @@ impl Sleep {
 
     pub fn forget_rule(&mut self) {
         self.hasten_trial();
-        if self.knowledge != Knowledge::Nothing {
-            self.knowledge = Knowledge::Occupancy;
+        if self.list_state != AwakeListState::Nothing {
+            self.list_state = AwakeListState::Occupancy;
         }
         self.forecast.awake = None;
         self.report = None;
     }
 
     pub fn occupancy(&self) -> Option<wgpu::Buffer> {
-        (self.knowledge != Knowledge::Nothing).then(|| self.occupancy.clone())
+        (self.list_state != AwakeListState::Nothing).then(|| self.occupancy.clone())
     }
 
     pub fn awake_list(&self) -> &wgpu::Buffer {
@@ -160,7 +164,7 @@ impl Sleep {
 
     /// To be called for the texels that anything but a pass writes.
     pub fn disturb(&self, work: &mut Work, texture: &BandTexture, span: Span) {
-        if self.knowledge != Knowledge::Nothing {
+        if self.list_state != AwakeListState::Nothing {
             self.wake_span(work, texture, span);
         }
     }
@@ -200,15 +204,16 @@ impl Sleep {
         let woken = woken.min(self.tiles);
         let steady = awake.filter(|awake| awake.0 == stride).map_or(woken, |awake| awake.1);
         if !awake_list_pays(kernel, &cells.layout, steady) && self.until_trial > 0 {
-            self.knowledge = Knowledge::Nothing;
+            self.list_state = AwakeListState::Nothing;
             self.until_trial -= 1;
             return None;
         }
         self.put_off_trial();
-        if self.knowledge == Knowledge::After(stride) {
+        if self.list_state == AwakeListState::After(stride) {
             return Some(SparsePass::of(kernel, steady, stride.depth));
         }
-        let knows_emptiness = self.knowledge != Knowledge::Nothing && kernel.keeps_emptiness();
+        let knows_emptiness =
+            self.list_state != AwakeListState::Nothing && kernel.keeps_emptiness();
         for texture in &cells.bands {
             if knows_emptiness {
                 self.wake_occupied(work, texture);
@@ -217,7 +222,7 @@ impl Sleep {
             }
         }
         work.charge(self.tiles.into());
-        self.knowledge = Knowledge::Occupancy;
+        self.list_state = AwakeListState::Occupancy;
         Some(SparsePass::of(kernel, if knows_emptiness { woken } else { self.tiles }, stride.depth))
     }
 
@@ -272,7 +277,7 @@ impl Sleep {
     /// Ends a pass that was made on the awake list.
     pub fn end_pass(&mut self, work: &mut Work, stride: PassKey) {
         self.awake_lists.rotate_left(1);
-        self.knowledge = Knowledge::After(stride);
+        self.list_state = AwakeListState::After(stride);
         if self.report.is_none() {
             let bytes = 4 * u64::from(self.bands);
             let counts = work.read_with(4 + bytes, |encoder, staging| {

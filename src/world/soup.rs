@@ -4,7 +4,7 @@ use glam::IVec3;
 
 use super::layout::Band;
 use super::span::Span;
-use super::{Block, Cells, Sweep};
+use super::{Block, Cells, RowCursor};
 use crate::gpu::{Binding, Gpu, GpuError, Shader, Work, shared_struct, wgsl};
 use crate::pattern::Region;
 use crate::platform::Progress;
@@ -13,7 +13,7 @@ use crate::scene::{Patch, Soup, Symmetry};
 pub(super) static SOUP: Shader = Shader::new(
     "soup",
     wgsl!("world/cells", "world/span", "world/fill", "world/scramble", "world/soup"),
-    &[Band::LAYOUT, Span::LAYOUT, Recipe::LAYOUT],
+    &[Band::LAYOUT, Span::LAYOUT, SoupUniforms::LAYOUT],
 );
 
 /// Of a texel. A symmetric soup is made a cell at a time.
@@ -22,7 +22,7 @@ fn cost(soup: &Soup) -> u64 {
 }
 
 shared_struct! {
-    struct Recipe {
+    struct SoupUniforms {
         seed: [u32; 2],
         density: u32,
         ball: u32,
@@ -35,7 +35,7 @@ shared_struct! {
     }
 }
 
-impl Recipe {
+impl SoupUniforms {
     /// A soup that fills `region`, which counts from the corner of where it is put.
     fn of(soup: &Soup, region: Region) -> Self {
         let ball = if let Patch::Ball(diameter) = soup.patch { diameter } else { 0 };
@@ -54,21 +54,21 @@ impl Recipe {
     }
 }
 
-fn recipes(gpu: &Gpu, soups: &[Soup], region: Region) -> wgpu::Buffer {
-    let recipes = Vec::from_iter(soups.iter().map(|soup| Recipe::of(soup, region)));
-    gpu.upload("recipes", bytemuck::cast_slice(&recipes), wgpu::BufferUsages::STORAGE)
+fn soup_uniforms(gpu: &Gpu, soups: &[Soup], region: Region) -> wgpu::Buffer {
+    let soup_uniforms = Vec::from_iter(soups.iter().map(|soup| SoupUniforms::of(soup, region)));
+    gpu.upload("soup_uniforms", bytemuck::cast_slice(&soup_uniforms), wgpu::BufferUsages::STORAGE)
 }
 
 impl Block {
     /// Makes this a piece of the first of some soups that each fill `region`. The same piece of the
     /// others follows it in its buffer. It must begin a multiple of 32 cells from the region's side.
     pub fn fill_with_soups(&self, work: &mut Work, soups: &[Soup], region: Region) {
-        let recipes = recipes(&work.gpu, soups, region.moved(-self.region.min));
+        let soup_uniforms = soup_uniforms(&work.gpu, soups, region.moved(-self.region.min));
         let size = self.region.size.with_x(Self::words(self.region.size.x));
         let span = work.gpu.uniform(&Span::up_to(size.as_ivec3()));
         let bindings = [
             Binding::Buffer(3, &span),
-            Binding::Buffer(4, &recipes),
+            Binding::Buffer(4, &soup_uniforms),
             Binding::Buffer(5, &self.buffer),
         ];
         work.run((&SOUP, "fill_blocks"), &bindings, size.with_x(size.x * soups.len() as u32));
@@ -90,22 +90,22 @@ impl Cells {
         soup: &Soup,
         progress: &Progress,
     ) -> Result<(), GpuError> {
-        let recipe = recipes(gpu, &[*soup], self.board.moved(-self.corner));
-        let mut sweep = Sweep::default();
+        let uniforms = soup_uniforms(gpu, &[*soup], self.board.moved(-self.corner));
+        let mut cursor = RowCursor::default();
         gpu.finish(|work| {
-            while let Some(slice) = sweep.take(&self.layout, work, cost(soup)) {
+            while let Some(slice) = cursor.take(&self.layout, work, cost(soup)) {
                 let (texture, span) = (&self.bands[slice.band], Span::holding(slice.region));
                 let uniform = gpu.uniform(&span);
                 let bindings = [
                     texture.description(),
                     texture.destination(),
                     Binding::Buffer(3, &uniform),
-                    Binding::Buffer(4, &recipe),
+                    Binding::Buffer(4, &uniforms),
                 ];
                 work.run((&SOUP, "fill_world"), &bindings, span.size());
             }
-            if !sweep.is_done(&self.layout) {
-                progress.set_share(sweep.share_done(&self.layout));
+            if !cursor.is_done(&self.layout) {
+                progress.set_share(cursor.share_done(&self.layout));
                 return false;
             }
             self.refresh_ghosts(work);

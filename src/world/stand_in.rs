@@ -1,13 +1,14 @@
 //! Lets a new rule take effect at once: its family's kernel steps the world until its own is compiled.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use web_time::Instant;
 
-use super::batch::{Member, Members};
+use super::kernel::StandIn;
+use super::members::{Member, Members};
 use super::{Kernel, World, WorldError};
 use crate::gpu::Gpu;
 use crate::platform::Worker;
@@ -15,15 +16,6 @@ use crate::rule::Family;
 
 /// A rule that is left sooner than this is never compiled, as when someone clicks through many.
 const TRIAL: Duration = Duration::from_millis(400);
-
-pub(super) struct StandIn {
-    pub kernel: Kernel,
-    /// The world, as the one member of a batch.
-    pub members: Members,
-    since: Instant,
-    is_compiling: AtomicBool,
-    is_relieved: AtomicBool,
-}
 
 impl Kernel {
     /// The kernel that is to step its worlds for now, if that is another.

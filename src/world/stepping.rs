@@ -5,12 +5,12 @@ use std::sync::Arc;
 use glam::UVec3;
 
 use super::cells::{BandTexture, Slice};
-use super::kernel::{LONG_DEPTH, Strips};
+use super::kernel::{LONG_DEPTH, StandIn, Strips};
 use super::margin::WIPE_PERIOD;
 use super::sleep::{PassKey, Sleep, SparsePass};
 use super::span::Span;
-use super::stand_in::StandIn;
-use super::{Kernel, Spare, Sweep, World, WorldError};
+
+use super::{Kernel, RowCursor, SpareContents, World, WorldError};
 use crate::gpu::{Binding, Gpu, Work};
 use crate::pattern::{Edges, Region};
 
@@ -19,7 +19,7 @@ pub(super) struct Pass {
     stride: PassKey,
     /// The tiles that it steps, unless it is a plain pass over them all.
     sparse: Option<SparsePass>,
-    sweep: Sweep,
+    cursor: RowCursor,
 }
 
 impl World {
@@ -107,14 +107,14 @@ impl World {
             }
         }
         let mut pass = match self.spare_holds {
-            Spare::UnfinishedPass(pass) if u64::from(pass.stride.depth) <= most => pass,
+            SpareContents::UnfinishedPass(pass) if u64::from(pass.stride.depth) <= most => pass,
             _ if work.is_spent() => return Ok(false),
             _ => self.begin_pass(work, self.deepest_within(most)),
         };
         if self.makes_long_passes {
             self.step_whole(work, pass.stride.depth);
         } else if !self.step_slices(work, &mut pass) {
-            self.spare_holds = Spare::UnfinishedPass(pass);
+            self.spare_holds = SpareContents::UnfinishedPass(pass);
             return Ok(false);
         }
         if let Some(sleep) = self.sleep.as_mut().filter(|_| pass.sparse.is_some()) {
@@ -124,7 +124,7 @@ impl World {
         std::mem::swap(&mut self.cells, spare);
         self.cells.occupancy = spare.occupancy.take();
         self.cells.refresh_ghosts(work);
-        self.spare_holds = Spare::Past { generation: self.generation };
+        self.spare_holds = SpareContents::Past { generation: self.generation };
         self.generation += u64::from(pass.stride.depth);
         Ok(true)
     }
@@ -135,7 +135,7 @@ impl World {
         let world = (&self.cells, &*self.kernel);
         let sparse = self.sleep.as_mut().and_then(|sleep| sleep.begin_pass(work, world, stride));
         self.cells.occupancy = self.sleep.as_ref().and_then(Sleep::occupancy);
-        Pass { stride, sparse, sweep: Sweep::default() }
+        Pass { stride, sparse, cursor: RowCursor::default() }
     }
 
     /// The textures that a pass reads and writes in one band.
@@ -166,10 +166,10 @@ impl World {
         let plain = || self.stepping_kernel().plain_cost(layout, pass.stride.depth);
         let cost = pass.sparse.map_or_else(plain, |sparse| sparse.cost);
         let layer_cost = cost.div_ceil(layout.size[layout.axis].into());
-        while let Some(slice) = pass.sweep.take_layers(layout, work, layer_cost) {
+        while let Some(slice) = pass.cursor.take_layers(layout, work, layer_cost) {
             self.step_slice(work, *pass, slice);
         }
-        pass.sweep.is_done(layout)
+        pass.cursor.is_done(layout)
     }
 
     fn step_slice(&self, work: &mut Work, pass: Pass, Slice { band, region }: Slice) {
@@ -202,8 +202,8 @@ impl World {
 
     /// Forgets a pass that began from cells or a rule that have since changed.
     pub(super) fn abandon_pass(&mut self) {
-        if matches!(self.spare_holds, Spare::UnfinishedPass(_)) {
-            self.spare_holds = Spare::Nothing;
+        if matches!(self.spare_holds, SpareContents::UnfinishedPass(_)) {
+            self.spare_holds = SpareContents::Nothing;
         }
     }
 

@@ -4,14 +4,14 @@ use glam::{IVec2, IVec3, UVec2, UVec3};
 
 use super::cells::Slice;
 use super::layout::Band;
-use super::{Cells, Squares, Sweep};
+use super::{Cells, RowCursor, Squares};
 use crate::gpu::{Binding, Gpu, Shader, Work, shared_struct, wgsl};
 use crate::pattern::Region;
 
 pub(super) static TILES: Shader = Shader::new(
     "tiles",
     wgsl!("world/cells", "world/grid", "world/tiles"),
-    &[Band::LAYOUT, Grid::LAYOUT, Marking::LAYOUT],
+    &[Band::LAYOUT, Grid::LAYOUT, MarkUniforms::LAYOUT],
 );
 
 const FINEST_LEVEL: u32 = 2;
@@ -27,7 +27,7 @@ shared_struct! {
 }
 
 shared_struct! {
-    struct Marking {
+    struct MarkUniforms {
         grid: Grid,
         old_grid: Grid,
         top: i32,
@@ -72,13 +72,18 @@ impl Tiles {
     }
 
     /// Continues raising to `value` each tile with a live cell, and returns whether that is done.
-    pub fn mark(&self, work: &mut Work, cells: &Cells, value: u32, sweep: &mut Sweep) -> bool {
-        while let Some(Slice { band, region }) = sweep.take(&cells.layout, work, 2) {
+    pub fn mark(&self, work: &mut Work, cells: &Cells, value: u32, cursor: &mut RowCursor) -> bool {
+        while let Some(Slice { band, region }) = cursor.take(&cells.layout, work, 2) {
             let grid = self.grid.seen_from(cells.corner);
             let top = region.min.y;
             let bottom = region.end().y;
-            let marking =
-                work.gpu.uniform(&Marking { grid, top, bottom, value, ..Marking::default() });
+            let marking = work.gpu.uniform(&MarkUniforms {
+                grid,
+                top,
+                bottom,
+                value,
+                ..MarkUniforms::default()
+            });
             let bindings = [
                 cells.bands[band].description(),
                 cells.bands[band].source(),
@@ -89,13 +94,17 @@ impl Tiles {
             let invocations = UVec3::new(cells.layout.columns(), region.size.y / 4 + 2, 1);
             work.run((&TILES, "mark"), &bindings, invocations);
         }
-        sweep.is_done(&cells.layout)
+        cursor.is_done(&cells.layout)
     }
 
     /// Fills new tiles with those numbers of `old` that are at most `limit`.
     pub fn carry_over(&self, work: &mut Work, old: &Self, limit: u32) {
-        let marking =
-            Marking { grid: self.grid, old_grid: old.grid, value: limit, ..Marking::default() };
+        let marking = MarkUniforms {
+            grid: self.grid,
+            old_grid: old.grid,
+            value: limit,
+            ..MarkUniforms::default()
+        };
         let marking = work.gpu.uniform(&marking);
         let bindings = [
             Binding::Buffer(3, &marking),

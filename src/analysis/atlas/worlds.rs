@@ -79,7 +79,7 @@ impl SmallWorlds {
                 Rules::Any(family),
                 (size, Edges::Torus),
                 rules.len() as u32,
-                gpu.shape().shallow(),
+                gpu.kernel_config().shallow(),
             )?;
             batch.enlist((0..).zip(rules.iter().map(|it| it.0)));
             let (mut group, mut work) = (Group { batch, rules }, gpu.work(0));

@@ -65,7 +65,7 @@ impl Island {
 
 /// Figures to be grown: each different one, and where each of them lies.
 #[derive(Default)]
-struct Batch {
+struct FigureBatch {
     specimens: FxHashMap<FigureKey, usize>,
     places: Vec<(usize, IVec3)>,
 }
@@ -121,7 +121,7 @@ impl<'a> Classifier<'a> {
 
     /// Into what comes back by itself, and islands that do not.
     pub(super) async fn sort(&self, cells: Figure) -> Vec<Island> {
-        let (mut batch, mut found) = (Batch::default(), Vec::new());
+        let (mut batch, mut found) = (FigureBatch::default(), Vec::new());
         islands::islands(
             cells,
             (self.topology, self.margin(1)),
@@ -155,7 +155,7 @@ impl<'a> Classifier<'a> {
             let is_new = !with_ships || cluster.iter().any(|&(member, _)| all[member].is_ship());
             is_new && extent(cluster, |member| boxes[member].0).1
         });
-        let mut batch = Batch::default();
+        let mut batch = FigureBatch::default();
         for cluster in &clusters {
             self.add(&mut batch, together(&members(cluster, all)));
         }
@@ -172,7 +172,7 @@ impl<'a> Classifier<'a> {
         all.append(&mut kept);
     }
 
-    fn add(&self, batch: &mut Batch, figure: Figure) {
+    fn add(&self, batch: &mut FigureBatch, figure: Figure) {
         let corner = figure.frame.min;
         let reach = figure.frame.grown(self.stepper.furthest_spread());
         let surroundings = match self.topology.edges() {
@@ -191,7 +191,7 @@ impl<'a> Classifier<'a> {
     /// Runs each figure alone, and gives `report` its objects, or the figure if it does not repeat.
     async fn simulate(
         &self,
-        batch: Batch,
+        batch: FigureBatch,
         round: u32,
         mut report: impl FnMut(usize, Result<Vec<Island>, Figure>),
     ) {

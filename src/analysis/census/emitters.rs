@@ -21,7 +21,7 @@ const PATTERN_BUDGET: usize = 1 << 25;
 const WATCH: usize = 160;
 
 /// Some islands, running by themselves on the plane.
-struct Trial {
+struct EmitterCandidate {
     members: Vec<Island>,
     now: Figure,
     populations: Vec<u64>,
@@ -35,7 +35,7 @@ pub struct Emitter {
     needs: Vec<usize>,
 }
 
-impl Trial {
+impl EmitterCandidate {
     fn of(members: Vec<Island>) -> Self {
         let now = together(&members);
         Self { members, populations: vec![now.population()], now }
@@ -86,7 +86,7 @@ impl Classifier<'_> {
             clusters.retain(|cluster| self.has_room_for(cluster, all));
             // The budget would not reach any others.
             clusters.truncate(budget / (LENGTHS[0] * self.stepper.work(&Figure::of(&[]))));
-            let trials = clusters.iter().map(|it| Trial::of(members(it, all))).collect();
+            let trials = clusters.iter().map(|it| EmitterCandidate::of(members(it, all))).collect();
             let found = self.try_all(trials, 0..=usize::MAX, budget).await;
 
             let mut is_replaced = vec![false; all.len()];
@@ -123,8 +123,9 @@ impl Classifier<'_> {
             islands = self.near_engine(islands);
         }
         engine_box(&islands)?;
-        let found =
-            self.try_all(vec![Trial::of(islands)], least..=generations, PATTERN_BUDGET).await;
+        let found = self
+            .try_all(vec![EmitterCandidate::of(islands)], least..=generations, PATTERN_BUDGET)
+            .await;
         found.into_iter().next().map(|(_, emitter)| emitter)
     }
 
@@ -142,7 +143,7 @@ impl Classifier<'_> {
     /// Runs them side by side for as long as the budget lasts. Each emitter has the place of its trial.
     async fn try_all(
         &self,
-        trials: Vec<Trial>,
+        trials: Vec<EmitterCandidate>,
         lengths: std::ops::RangeInclusive<usize>,
         mut budget: usize,
     ) -> Vec<(usize, Emitter)> {
@@ -164,7 +165,12 @@ impl Classifier<'_> {
     }
 
     /// Returns whether the budget was enough.
-    async fn run_to(&self, trial: &mut Trial, length: usize, budget: &mut usize) -> bool {
+    async fn run_to(
+        &self,
+        trial: &mut EmitterCandidate,
+        length: usize,
+        budget: &mut usize,
+    ) -> bool {
         let mut yielder = (self.yielder)();
         for age in trial.populations.len() - 1..length {
             let Some(left) = budget.checked_sub(self.stepper.work(&trial.now)) else {
@@ -180,22 +186,29 @@ impl Classifier<'_> {
     /// Some members of a trial, after they have run for so long by themselves, if the budget is enough.
     async fn run(
         &self,
-        trial: &Trial,
+        trial: &EmitterCandidate,
         places: &[usize],
         length: usize,
         budget: &mut usize,
-    ) -> Option<Trial> {
-        let mut trial = Trial::of(trial.chosen(places));
+    ) -> Option<EmitterCandidate> {
+        let mut trial = EmitterCandidate::of(trial.chosen(places));
         self.run_to(&mut trial, length, budget).await.then_some(trial)
     }
 
     /// The places of the members that take part, as far as the budget tells. Others would change its code.
-    async fn participants(&self, trial: &Trial, period: usize, budget: &mut usize) -> Vec<usize> {
+    async fn participants(
+        &self,
+        trial: &EmitterCandidate,
+        period: usize,
+        budget: &mut usize,
+    ) -> Vec<usize> {
         let (mut needs, length) = (Vec::from_iter(0..trial.members.len()), period + WATCH);
         let mut groups = vec![Vec::from_iter(
             needs.iter().copied().filter(|&at| trial.members[at].contents.is_ok()),
         )];
-        let Some(Trial { now: mut end, .. }) = self.run(trial, &needs, length, budget).await else {
+        let Some(EmitterCandidate { now: mut end, .. }) =
+            self.run(trial, &needs, length, budget).await
+        else {
             return needs;
         };
         // A group that cannot be left out as a whole is tried in halves.
@@ -212,7 +225,7 @@ impl Classifier<'_> {
         needs
     }
 
-    async fn recognise(&self, trial: &Trial, budget: usize) -> Option<Emitter> {
+    async fn recognise(&self, trial: &EmitterCandidate, budget: usize) -> Option<Emitter> {
         let (period, shift) =
             self.motion(&trial.now, period_of_growth(&trial.populations)?).await?;
         let mut needs = self.participants(trial, period, &mut { budget }).await;

@@ -26,7 +26,7 @@ pub(super) use figure::{Figure, flat};
 pub(super) use islands::pieces;
 
 pub(super) use stepper::{Cycle, Stepper};
-pub(super) use table::{Repeater, Table};
+pub(super) use table::{PeriodicClump, Table};
 
 use crate::pattern::format::Apgcode;
 use crate::pattern::{Edges, Pattern, PatternFile, Region, Topology, objects};

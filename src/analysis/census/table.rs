@@ -19,7 +19,7 @@ const MOST_CLUMPS: usize = 1 << 15;
 const MOST_PHASES: usize = 64;
 
 /// A clump that comes back by itself. Places count from the corner of its first phase.
-pub struct Repeater {
+pub struct PeriodicClump {
     pub shift: IVec3,
     pub envelope: Region,
     /// Of each phase.
@@ -28,7 +28,7 @@ pub struct Repeater {
     codes: Vec<Vec<String>>,
 }
 
-impl Repeater {
+impl PeriodicClump {
     pub fn period(&self) -> u32 {
         self.populations.len() as u32
     }
@@ -48,7 +48,7 @@ impl Repeater {
 pub struct Table {
     pub stepper: Stepper,
     /// Each at the origin. One that has not come back has the generations that it was given.
-    known: FxHashMap<Figure, Result<Arc<Repeater>, usize>>,
+    known: FxHashMap<Figure, Result<Arc<PeriodicClump>, usize>>,
 }
 
 impl Table {
@@ -58,7 +58,7 @@ impl Table {
     }
 
     /// What a trimmed clump is, if it comes back within so many generations.
-    pub fn look_up(&mut self, clump: &mut Figure, patience: usize) -> Option<Arc<Repeater>> {
+    pub fn look_up(&mut self, clump: &mut Figure, patience: usize) -> Option<Arc<PeriodicClump>> {
         let corner = std::mem::take(&mut clump.frame.min);
         let repeater = match self.known.get(clump) {
             Some(Ok(repeater)) => Some(repeater.clone()),
@@ -78,7 +78,7 @@ impl Table {
         repeater.filter(|it| it.populations.len() <= patience)
     }
 
-    fn describe(&self, cycle: &Cycle) -> Repeater {
+    fn describe(&self, cycle: &Cycle) -> PeriodicClump {
         let census = |(age, phase): (usize, &Figure)| {
             let progress = Progress::default();
             let classifier =
@@ -99,6 +99,6 @@ impl Table {
             codes.truncate(1);
         }
         let populations = cycle.phases.iter().map(Figure::population).collect();
-        Repeater { shift: cycle.shift, envelope: cycle.envelope(), populations, codes }
+        PeriodicClump { shift: cycle.shift, envelope: cycle.envelope(), populations, codes }
     }
 }

@@ -9,7 +9,7 @@ use super::findings::{FIRST_SEEDS, Find, Findings, Finds, Lifespan, Soups};
 use crate::analysis::census;
 use crate::platform::{Output, OutputError};
 use crate::rule::Rule;
-use crate::scene::{Patch, Share, Spelled, Symmetry};
+use crate::scene::{KeyValue, Patch, Share, Symmetry};
 use crate::text;
 use crate::words::{Message, Worded, message};
 
@@ -176,4 +176,24 @@ impl Findings {
 
 fn are_distinct<T: Ord>(items: &[T]) -> bool {
     std::collections::BTreeSet::from_iter(items).len() == items.len()
+}
+
+/// A value that is written as its flag would be, in quotes unless it is a number.
+struct Spelled<T>(T);
+
+impl<'de, T: KeyValue> serde::Deserialize<'de> for Spelled<T> {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let value = serde_json::Value::deserialize(deserializer)?;
+        let text = value.as_str().map_or_else(|| value.to_string(), String::from);
+        T::read(&toml::de::DeValue::String(text.into()))
+            .map(Self)
+            .map_err(|it| serde::de::Error::custom(it.problem))
+    }
+}
+
+impl<T: std::fmt::Display> serde::Serialize for Spelled<T> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let text = self.0.to_string();
+        text.parse().map_or(text.into(), serde_json::Value::Number).serialize(serializer)
+    }
 }

@@ -1,6 +1,6 @@
 //! The exact generation at which a soup settled, as [`Settled`](crate::analysis::Settled) defines it.
 
-use super::trial::{Ash, Escapee};
+use super::soup_run::{Ash, EscapedShips};
 use crate::analysis::census::{Figure, Stepper};
 use crate::pattern::Topology;
 
@@ -12,11 +12,11 @@ fn phase_at<T>(phases: &[T], from: u64, generation: u64) -> &T {
 impl Ash {
     /// It steps from each review to the next, the latest first, until a generation is not as the ash would have it.
     pub fn lifespan(&self, stepper: &Stepper) -> u64 {
-        let (reviews, ships) = (&self.trial.reviews, &self.trial.ships);
+        let (reviews, ships) = (&self.run.reviews, &self.run.ships);
         let is_as_ash = |generation: u64, cells: &Figure| {
             let ash = phase_at(&self.cycle.phases, self.generation(), generation);
             let still_in = ships.iter().filter(|ship| ship.generation > generation);
-            let population = |ship: &Escapee| {
+            let population = |ship: &EscapedShips| {
                 phase_at(&ship.kind.populations, ship.generation, generation).to_owned()
             };
             match ships.is_empty() {

@@ -17,9 +17,9 @@ mod findings;
 mod lifespan;
 mod review;
 mod seeds;
+mod soup_run;
 #[cfg(test)]
 mod tests;
-mod trial;
 
 use std::ops::RangeInclusive;
 use std::sync::Mutex;
@@ -27,12 +27,12 @@ use std::sync::Mutex;
 use glam::{IVec3, UVec3};
 use rayon::prelude::*;
 
-use board::{Board, Delivery, Fate};
+use board::{Board, ExitReason, PendingReadback};
 
 pub use findings::{Find, Findings, Soups};
-use review::{Arrival, Reviewer, Sign};
+use review::{ReviewReason, Reviewer, SoupToReview};
 use seeds::Seeds;
-use trial::{Ash, Trial};
+use soup_run::{Ash, SoupRun};
 
 use crate::gpu::{Gpu, Work};
 use crate::pattern::Region;
@@ -62,7 +62,7 @@ pub struct Hunt {
     settled: u64,
     boards: Vec<Board>,
     /// Cells that have come from the GPU, to be reviewed while it makes the next round.
-    arrived: Vec<(Vec<u64>, Vec<Arrival>)>,
+    arrived: Vec<(Vec<u64>, Vec<SoupToReview>)>,
     /// One for each core.
     reviewers: Vec<Reviewer>,
     contenders: Vec<Ash>,
@@ -120,16 +120,16 @@ impl Hunt {
             && deliveries.is_empty()
             && reports.iter().all(Option::is_none));
         self.review();
-        for Delivery { words, arrivals } in deliveries {
+        for PendingReadback { words, arrivals } in deliveries {
             self.arrived.push((words.wait().await?, arrivals));
         }
         for (index, reports) in reports.into_iter().enumerate() {
             let Some(reports) = reports else { continue };
-            for (trial, fate) in self.boards[index].take_reports(reports.wait().await?) {
+            for (run, fate) in self.boards[index].take_reports(reports.wait().await?) {
                 match fate {
-                    Fate::Overflowed => self.place(trial, index + 1),
-                    Fate::Recalled => self.place(trial, 0),
-                    Fate::Unsettled => self.findings.add_unsettled(trial.seed),
+                    ExitReason::Overflowed => self.place(run, index + 1),
+                    ExitReason::Recalled => self.place(run, 0),
+                    ExitReason::Unsettled => self.findings.add_unsettled(run.seed),
                 }
             }
         }
@@ -137,7 +137,7 @@ impl Hunt {
     }
 
     /// Sends for enough new soups to keep the first board full, unless a larger one is behind.
-    fn order_soups(&mut self, work: &mut Work) -> Option<Delivery> {
+    fn order_soups(&mut self, work: &mut Work) -> Option<PendingReadback> {
         let coming = self.arrived.iter().map(|it| it.1.len()).sum::<usize>();
         let room =
             (2 * self.boards[0].places()).saturating_sub(self.boards[0].soups() + coming) as u64;
@@ -157,14 +157,14 @@ impl Hunt {
         let first = Block::first_of(&self.gpu, soups.len(), frame);
         first.fill_with_soups(work, &soups, setup.bounds());
         let length = Block::plane_words(frame.size) as usize / 2;
-        let arrival = |(at, &seed): (usize, &u64)| Arrival {
-            trial: Trial::new(seed),
+        let arrival = |(at, &seed): (usize, &u64)| SoupToReview {
+            run: SoupRun::new(seed),
             generation: 0,
-            sign: Sign::Fresh,
+            reason: ReviewReason::Fresh,
             frame,
             words: at * length..(at + 1) * length,
         };
-        Some(Delivery {
+        Some(PendingReadback {
             words: work.read(&first.buffer),
             arrivals: seeds.iter().enumerate().map(arrival).collect(),
         })
@@ -194,9 +194,7 @@ impl Hunt {
             self.settled += reviewer.settled.len() as u64;
             reviewer.settled.drain(..).for_each(|seed| self.findings.seeds.add(seed..=seed));
             self.contenders.append(&mut reviewer.contenders);
-            std::mem::take(&mut reviewer.going_on)
-                .into_iter()
-                .for_each(|trial| self.place(trial, 0));
+            std::mem::take(&mut reviewer.going_on).into_iter().for_each(|run| self.place(run, 0));
         }
         if self.contenders.len() >= MOST_CONTENDERS {
             self.time_contenders();
@@ -204,10 +202,10 @@ impl Hunt {
     }
 
     /// Has a soup wait for the first board that it fits, from that one on.
-    fn place(&mut self, trial: Trial, least: usize) {
-        match self.boards[least..].iter_mut().find(|board| board.fits(&trial)) {
-            Some(board) => board.add(trial),
-            None => self.findings.add_unsettled(trial.seed),
+    fn place(&mut self, run: SoupRun, least: usize) {
+        match self.boards[least..].iter_mut().find(|board| board.fits(&run)) {
+            Some(board) => board.add(run),
+            None => self.findings.add_unsettled(run.seed),
         }
     }
 
@@ -220,7 +218,7 @@ impl Hunt {
             let shortest = self.findings.shortest_of_longest();
             let may_count = some.par_iter().filter(|ash| ash.generation() >= shortest);
             let timed: Vec<_> =
-                may_count.map(|ash| (ash.trial.seed, ash.lifespan(stepper))).collect();
+                may_count.map(|ash| (ash.run.seed, ash.lifespan(stepper))).collect();
             timed
                 .into_iter()
                 .for_each(|(seed, generation)| self.findings.add_lifespan(seed, generation));

@@ -6,7 +6,7 @@ use glam::IVec3;
 
 use super::Soups;
 use super::findings::Finds;
-use super::trial::{Ash, Escapee, Trial};
+use super::soup_run::{Ash, EscapedShips, SoupRun};
 use crate::analysis::census::{Cycle, Figure, Table, flat};
 use crate::analysis::course::Course;
 use crate::pattern::{Region, Topology};
@@ -16,7 +16,7 @@ const HEAD_START: u32 = 4;
 
 /// Why a soup is reviewed.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Sign {
+pub enum ReviewReason {
     Fresh,
     NearBorder,
     /// It has the population that it had a round ago.
@@ -26,10 +26,10 @@ pub enum Sign {
 }
 
 /// A soup, with where its cells are on the plane and among the words that have been read.
-pub struct Arrival {
-    pub trial: Trial,
+pub struct SoupToReview {
+    pub run: SoupRun,
     pub generation: u64,
-    pub sign: Sign,
+    pub reason: ReviewReason,
     pub frame: Region,
     pub words: Range<usize>,
 }
@@ -37,7 +37,7 @@ pub struct Arrival {
 /// It keeps the outcomes of its reviews until they are taken.
 pub struct Reviewer {
     pub table: Table,
-    pub going_on: Vec<Trial>,
+    pub going_on: Vec<SoupRun>,
     pub settled: Vec<u64>,
     pub finds: Finds,
     pub contenders: Vec<Ash>,
@@ -56,52 +56,58 @@ impl Reviewer {
     /// A soup that settles is a contender if it may have lasted `long`.
     pub fn review(
         &mut self,
-        Arrival { mut trial, generation, sign, frame, words }: Arrival,
+        SoupToReview { mut run, generation, reason, frame, words }: SoupToReview,
         read: &[u64],
         long: u64,
     ) {
         let mut cells = Figure::of_words(frame, read[words].to_vec()).trimmed();
-        if sign != Sign::Fresh && generation > trial.keeps_ships_until {
-            for ship in self.take_out_ships(&mut cells, generation, sign) {
+        if reason != ReviewReason::Fresh && generation > run.keeps_ships_until {
+            for ship in self.take_out_ships(&mut cells, generation, reason) {
                 if let Some(other) =
-                    trial.ship_in_the_way(&ship.course_from(generation), generation, f64::INFINITY)
+                    run.ship_in_the_way(&ship.course_from(generation), generation, f64::INFINITY)
                 {
-                    trial.recall(other, generation);
-                    return self.going_on.push(trial);
+                    run.recall(other, generation);
+                    return self.going_on.push(run);
                 }
-                trial.ships.push(ship);
+                run.ships.push(ship);
             }
         }
-        let cycle = match sign {
+        let cycle = match reason {
             _ if cells.words.is_empty() => {
                 Some(Cycle { phases: vec![cells.clone()], shift: IVec3::ZERO })
             }
-            Sign::Steady => self.table.stepper.cycle(&cells, Topology::PLANE, 2),
-            Sign::Repeats(lap) => self.table.stepper.cycle(&cells, Topology::PLANE, lap as usize),
-            Sign::Fresh | Sign::NearBorder => None,
+            ReviewReason::Steady => self.table.stepper.cycle(&cells, Topology::PLANE, 2),
+            ReviewReason::Repeats(lap) => {
+                self.table.stepper.cycle(&cells, Topology::PLANE, lap as usize)
+            }
+            ReviewReason::Fresh | ReviewReason::NearBorder => None,
         };
-        trial.reviews.push((generation, cells));
+        run.reviews.push((generation, cells));
         let Some(cycle) = cycle.filter(|it| it.shift == IVec3::ZERO) else {
-            trial.false_alarms += u32::from(sign == Sign::Steady);
-            return self.going_on.push(trial);
+            run.false_alarms += u32::from(reason == ReviewReason::Steady);
+            return self.going_on.push(run);
         };
         let ash = Some(cycle.envelope()).filter(|it| it.volume() > 0).map(Course::still);
-        if let Some(ship) =
-            ash.and_then(|ash| trial.ship_in_the_way(&ash, generation, f64::INFINITY))
+        if let Some(ship) = ash.and_then(|ash| run.ship_in_the_way(&ash, generation, f64::INFINITY))
         {
-            trial.recall(ship, generation);
-            return self.going_on.push(trial);
+            run.recall(ship, generation);
+            return self.going_on.push(run);
         }
-        let ash = Ash { trial, cycle };
+        let ash = Ash { run, cycle };
         self.count(&ash);
-        self.settled.push(ash.trial.seed);
+        self.settled.push(ash.run.seed);
         self.contenders.extend((generation >= long).then_some(ash));
     }
 
     /// Those that will stay clear of the box round all other cells, and of each other.
     ///
     /// A soup that has spread far may have ships that are slow to repeat, or that come in distant pieces.
-    fn take_out_ships(&mut self, cells: &mut Figure, generation: u64, sign: Sign) -> Vec<Escapee> {
+    fn take_out_ships(
+        &mut self,
+        cells: &mut Figure,
+        generation: u64,
+        reason: ReviewReason,
+    ) -> Vec<EscapedShips> {
         let side = cells.frame.size.max_element();
         let (reach, patience) =
             ((side / 32).clamp(3, 24), (side.next_power_of_two() / 32).pow(2).max(4) as usize);
@@ -118,9 +124,9 @@ impl Reviewer {
             let Some((at, kind)) = others.iter_mut().enumerate().find_map(&mut as_ship) else {
                 break;
             };
-            ships.push(Escapee { generation, cells: others.swap_remove(at), kind });
+            ships.push(EscapedShips { generation, cells: others.swap_remove(at), kind });
         }
-        let gap = if sign == Sign::NearBorder { HEAD_START } else { 1 };
+        let gap = if reason == ReviewReason::NearBorder { HEAD_START } else { 1 };
         loop {
             let rest = bounds_of(others.iter()).map(|it| Course::still(it.grown(flat(gap, gap))));
             let course = |at: usize| ships[at].course_from(generation);
@@ -153,7 +159,7 @@ impl Reviewer {
             let kind = self.table.look_up(&mut clump, phases.len());
             kinds.push((kind.expect("it repeats, since the whole does"), generation));
         }
-        kinds.extend(ash.trial.ships.iter().map(|ship| (ship.kind.clone(), ship.generation)));
+        kinds.extend(ash.run.ships.iter().map(|ship| (ship.kind.clone(), ship.generation)));
         let mut lifespan = None;
         for (kind, seen) in &kinds {
             // `vida run` takes its census when the soup has just settled.
@@ -164,7 +170,7 @@ impl Reviewer {
                 )
             };
             for code in kind.codes().unwrap_or_else(settled) {
-                self.finds.count(code, ash.trial.seed, generation);
+                self.finds.count(code, ash.run.seed, generation);
             }
         }
     }

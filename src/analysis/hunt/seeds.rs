@@ -1,57 +1,40 @@
 //! A set of seeds, which takes little room while most follow each other.
 
-use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-/// The last of each run, by its first.
+use rangemap::RangeInclusiveSet;
+
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Seeds(BTreeMap<u64, u64>);
+pub struct Seeds(RangeInclusiveSet<u64>);
 
 impl Seeds {
     pub fn runs(&self) -> impl Iterator<Item = RangeInclusive<u64>> {
-        self.0.iter().map(|(&first, &last)| first..=last)
+        self.0.iter().cloned()
     }
 
     pub fn count(&self) -> u64 {
-        self.0
-            .iter()
-            .fold(0, |count, (first, last)| count.saturating_add(last - first).saturating_add(1))
+        self.runs()
+            .map(|run| (run.end() - run.start()).saturating_add(1))
+            .fold(0, u64::saturating_add)
     }
 
-    /// One of those that it has, if there is one.
+    /// One of those seeds that is in the set, if any is.
     pub fn any_of(&self, seeds: &RangeInclusive<u64>) -> Option<u64> {
-        let (&first, last) = self.0.range(..=seeds.end()).next_back()?;
-        (last >= seeds.start()).then_some(first.max(*seeds.start()))
+        self.0.overlapping(seeds).next().map(|run| *run.start().max(seeds.start()))
     }
 
-    /// It must have none of them yet.
     pub fn add(&mut self, seeds: RangeInclusive<u64>) {
-        let (first, last) = seeds.into_inner();
-        let last = last.checked_add(1).and_then(|next| self.0.remove(&next)).unwrap_or(last);
-        match self.0.range_mut(..first).next_back() {
-            Some((_, end)) if *end + 1 == first => *end = last,
-            _ => _ = self.0.insert(first, last),
-        }
+        self.0.insert(seeds);
     }
 
     pub fn pop_first(&mut self) -> Option<u64> {
-        let (first, last) = self.0.pop_first()?;
-        if first < last {
-            self.0.insert(first + 1, last);
-        }
+        let first = *self.0.first()?.start();
+        self.0.remove(first..=first);
         Some(first)
     }
 
     pub fn missing_from(&self, wanted: RangeInclusive<u64>) -> Self {
-        let (mut missing, mut next) = (Self::default(), Some(*wanted.start()));
-        for (&first, &last) in self.0.range(..=wanted.end()) {
-            missing.0.extend(next.filter(|&next| next < first).map(|next| (next, first - 1)));
-            next = next.zip(last.checked_add(1)).map(|(next, after)| next.max(after));
-        }
-        missing
-            .0
-            .extend(next.filter(|next| next <= wanted.end()).map(|next| (next, *wanted.end())));
-        missing
+        Self(self.0.gaps(&wanted).collect())
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{IVec3, UVec3};
 
-use super::measures::{Survey, rule_range};
+use super::measures::{CycleStatistics, rule_range};
 use crate::analysis::census::{Cycle, Figure, Form, Phases, Stepper, code_of};
 use crate::analysis::{Fate, Settled};
 use crate::pattern::{Topology, Velocity, objects};
@@ -115,7 +115,7 @@ impl Identity {
         around: Topology,
     ) -> Self {
         let identity = self.with_period(period, shift);
-        let Some(survey) = Survey::of(stepper, start, period, around).await else {
+        let Some(survey) = CycleStatistics::of(stepper, start, period, around).await else {
             return identity;
         };
         let (moves, cycle) =

@@ -14,7 +14,7 @@ const MOST_KEPT: usize = 1 << 23;
 const MOST_WORK: usize = 1 << 31;
 
 /// What is measured as an object goes once through its period.
-pub struct Survey {
+pub struct CycleStatistics {
     /// The least and the greatest.
     pub populations: [u64; 2],
     /// The box round all phases, and the largest box round one.
@@ -28,7 +28,7 @@ pub struct Survey {
     pub phases: Option<Vec<Figure>>,
 }
 
-impl Survey {
+impl CycleStatistics {
     /// There is none if it would take too long.
     pub async fn of(
         stepper: &Stepper,

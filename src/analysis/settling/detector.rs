@@ -33,14 +33,14 @@ const LONGEST_BEAT: usize = 512;
 pub struct Detector {
     sampler: Sampler,
     /// Of the chapter that the world was last in.
-    notes: Option<Notes>,
+    notes: Option<DetectorState>,
     /// Generations that are all to be sampled.
     dense: Range<u64>,
     /// Once the period is known, no run of samples is needed to find it.
     pub has_verdict: bool,
 }
 
-struct Notes {
+struct DetectorState {
     chapter: Chapter,
     cadence: u64,
     may_have_ships: bool,
@@ -100,7 +100,7 @@ impl Detector {
     fn turn_to(&mut self, timeline: &Timeline) -> Chapter {
         let (chapter, world) = (timeline.chapter(), timeline.world());
         self.notes.take_if(|notes| notes.chapter != chapter);
-        self.notes.get_or_insert_with(|| Notes {
+        self.notes.get_or_insert_with(|| DetectorState {
             chapter,
             cadence: world.cadence(),
             may_have_ships: world.edges() == Edges::Grow && census::suits(&world.rule()).is_ok(),
@@ -163,7 +163,7 @@ impl Detector {
     }
 }
 
-impl Notes {
+impl DetectorState {
     fn add(&mut self, &Sample { chapter, generation, measurement }: &Sample) {
         let key = (measurement.stored_fingerprint, generation % self.cadence);
         if let Some(&known) = self.table.get(&key).filter(|&&known| known != generation) {

@@ -12,7 +12,7 @@ use super::widgets::{Field, GAP, buttons, chip, choice, heading, progress, row, 
 use crate::export::{Export, Footage, Format, InvalidExport, Setting};
 use crate::platform;
 use crate::player::{LookCommand, Slides, WindowCommand};
-use crate::scene::{Scene, Site, View};
+use crate::scene::{Scene, Site, Switch, View};
 use crate::view::{Background, Finish};
 use crate::words::{Count, Message, Worded, message};
 
@@ -149,8 +149,8 @@ impl ExportChoices {
                 (Format::Pdf, "PDF"),
             ]
             .map(|(format, name)| (format, name.message()));
-            let formats =
-                &formats[..formats.len() - usize::from(self.kind != Deck || platform::IS_BROWSER)];
+            let formats = &formats
+                [..formats.len() - usize::from(self.kind != Deck || !platform::HOST.writes_pdf)];
             if formats.iter().all(|it| it.0 != self.format) {
                 self.format = Format::Mp4;
             }
@@ -188,7 +188,7 @@ impl ExportChoices {
             switch(ui, controls, count, &mut has_legend, message!("legend"));
             controls
                 .commands
-                .extend((has_legend != look.legend).then_some(LookCommand::ToggleLegend));
+                .extend((has_legend != look.legend).then_some(LookCommand::Toggle(Switch::Legend)));
             if self.kind == Still {
                 switch(ui, controls, count, &mut self.is_transparent, message!("transparent"));
             }

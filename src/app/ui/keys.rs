@@ -4,15 +4,13 @@ use std::sync::LazyLock;
 
 use egui::{Event, Key, ModifierNames, Modifiers};
 
-use super::widgets::is_slider_focused;
-
 use crate::pattern::Turn;
 use crate::platform;
 use crate::player::{
     AtlasCommand, CameraCommand, Command, EditCommand, ExploreCommand, LookCommand,
     PlaybackCommand, Question, SlideCommand, Tool, UndoCommand, WindowCommand, WorldCommand,
 };
-use crate::scene::View;
+use crate::scene::{Switch, View};
 use crate::words::{Message, Worded, message};
 
 /// These work even while a text field has the keyboard.
@@ -53,7 +51,7 @@ pub static GROUPS: LazyLock<[(Message, Vec<KeyBinding>); 7]> = LazyLock::new(|| 
     let mut groups = groups();
     groups
         .iter_mut()
-        .for_each(|group| group.1.retain(|it| !(platform::IS_BROWSER && is_browsers(it))));
+        .for_each(|group| group.1.retain(|it| !(platform::HOST.reserves_keys && is_browsers(it))));
     groups
 });
 
@@ -114,7 +112,7 @@ fn groups() -> [(Message, Vec<KeyBinding>); 7] {
             bind(&[Key::Num0, Key::Home], CameraCommand::ResetCamera),
             bind(&[Key::CloseBracket], CameraCommand::ZoomIn),
             bind(&[Key::OpenBracket], CameraCommand::ZoomOut),
-            bind(&[Key::O], LookCommand::ToggleOrbit),
+            bind(&[Key::O], LookCommand::Toggle(Switch::Orbit)),
         ]),
         (message!("page-explore"), vec![
             bind(&[Key::Q, Key::F6], ExploreCommand::Identify),
@@ -140,14 +138,14 @@ fn groups() -> [(Message, Vec<KeyBinding>); 7] {
             bind(&[Key::PageUp], SlideCommand::PreviousSlide),
             shifted(bind(&[Key::R], SlideCommand::RestoreSlide)),
             bind(&[Key::B, Key::Period], SlideCommand::ToggleBlank),
-            shifted(bind(&[Key::E], LookCommand::ToggleExplain)),
-            shifted(bind(&[Key::I], LookCommand::ToggleCounters)),
+            shifted(bind(&[Key::E], LookCommand::Toggle(Switch::Explain))),
+            shifted(bind(&[Key::I], LookCommand::Toggle(Switch::Counters))),
         ]),
         (message!("look"), vec![
             bind(&[Key::P], LookCommand::NextPalette),
-            bind(&[Key::T], LookCommand::ToggleTrails),
-            bind(&[Key::G], LookCommand::ToggleGrid),
-            bind(&[Key::A], LookCommand::ToggleAsh),
+            bind(&[Key::T], LookCommand::Toggle(Switch::Trails)),
+            bind(&[Key::G], LookCommand::Toggle(Switch::Grid)),
+            bind(&[Key::A], LookCommand::Toggle(Switch::HideAsh)),
             bind(&[Key::H], WindowCommand::TogglePanel),
             full_screen(),
             bind(&[Key::Questionmark, Key::F1], WindowCommand::ToggleHelp),
@@ -252,6 +250,17 @@ pub fn pressed(context: &egui::Context, has_card: bool) -> Vec<Command> {
         });
     });
     commands
+}
+
+/// The place in egui's memory where a slider that has the focus leaves its id.
+pub fn focused_slider() -> egui::Id {
+    egui::Id::unique("slider")
+}
+
+/// Whether the arrow keys are a slider's, since that has the keyboard.
+pub fn is_slider_focused(context: &egui::Context) -> bool {
+    let focused = context.memory(|memory| memory.focused());
+    focused.is_some() && focused == context.data(|data| data.get_temp(focused_slider()))
 }
 
 #[cfg(test)]

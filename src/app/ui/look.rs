@@ -9,9 +9,14 @@ use crate::overlay::colour;
 use crate::pattern::Edges;
 use crate::platform;
 use crate::player::{CameraCommand, Command, LookCommand, SlideCommand, WindowCommand};
-use crate::scene::{CellShape, Colouring, PaletteName, View};
+use crate::scene::{CellShape, Colouring, Look, PaletteName, Switch, View};
 use crate::view::Palette;
 use crate::words::{Language, Message, message};
+
+/// The command of a switch's button, and whether the button is lit.
+pub fn switch(switch: Switch, look: &Look) -> (LookCommand, bool) {
+    (LookCommand::Toggle(switch), switch.is_on(look))
+}
 
 fn cut(ui: &mut Ui, controls: &mut Controls, label: Message) {
     let percent = (controls.player.look().cut * 100.0).round() as u32;
@@ -33,8 +38,8 @@ pub fn cubes(ui: &mut Ui, controls: &mut Controls) {
     }
     let toggles = [
         (LookCommand::ToggleRound, look.shape == CellShape::Round),
-        (LookCommand::ToggleTranslucent, look.translucent),
-        (LookCommand::ToggleDepthOfField, look.depth_of_field),
+        switch(Switch::Translucent, look),
+        switch(Switch::DepthOfField, look),
     ];
     buttons(ui, controls, toggles);
 }
@@ -52,27 +57,24 @@ pub fn show(ui: &mut Ui, controls: &mut Controls) {
     if !look.view.is_voxels() {
         colourings(ui, controls);
         let toggles = [
-            (LookCommand::ToggleTrails, look.trails),
-            (LookCommand::ToggleGrid, !look.hide_grid),
+            switch(Switch::Trails, look),
+            switch(Switch::Grid, look),
             (LookCommand::ToggleRound, look.shape == CellShape::Round),
         ];
         buttons(ui, controls, toggles);
     }
     let camera = match (look.view, player.status().edges) {
-        (View::Flat, Edges::Torus) => Some((LookCommand::ToggleRepeat, look.repeat)),
+        (View::Flat, Edges::Torus) => Some(switch(Switch::Repeat, look)),
         (View::Flat, _) => None,
-        _ => Some((LookCommand::ToggleOrbit, player.viewing().is_orbiting())),
+        _ => Some((LookCommand::Toggle(Switch::Orbit), player.viewing().is_orbiting())),
     };
     let toggles = camera.into_iter().map(|(toggle, is_on)| (Command::from(toggle), is_on));
     buttons(ui, controls, toggles.chain([(CameraCommand::Fit.into(), false)]));
-    buttons(
-        ui,
-        controls,
-        [(LookCommand::ToggleExplain, look.explain), (LookCommand::ToggleCounters, look.counters)],
-    );
+    buttons(ui, controls, [Switch::Explain, Switch::Counters].map(|it| switch(it, look)));
     let reduced = player.viewing().reduced_motion;
     let motion = (Command::from(LookCommand::SetReducedMotion(!reduced)), reduced);
-    let screen = platform::IS_BROWSER.then(|| (WindowCommand::ToggleFullscreen.into(), false));
+    let screen =
+        platform::HOST.reserves_keys.then(|| (WindowCommand::ToggleFullscreen.into(), false));
     buttons(ui, controls, [motion].into_iter().chain(screen));
     let language = |&it: &Language| (SlideCommand::SetLanguage(it), it == player.slides.language);
     row(ui, controls.theme, message!("language"), |ui| {

@@ -20,7 +20,7 @@ use crate::pattern::{Edges, Pattern, SizeText, library};
 
 use crate::player::{CameraCommand, EditCommand, LookCommand, Tool, WindowCommand, WorldCommand};
 use crate::rule::Rule;
-use crate::scene::{Likeness, Patch, Share, Size, Soup, Stack, Symmetry, View};
+use crate::scene::{Patch, Share, Size, Soup, Stack, Switch, Symmetry, SymmetryGroup, View};
 use crate::view::Palette;
 use crate::words::{Expected, Message, message};
 
@@ -308,20 +308,20 @@ impl Panel {
         self.centre.show_problem(ui, theme);
         controls.commands.extend(centre.map(CameraCommand::SetFocus));
 
-        buttons(ui, controls, [(LookCommand::ToggleAsh, stack.hide_ash)]);
+        buttons(ui, controls, [look::switch(Switch::HideAsh, controls.player.look())]);
     }
 }
 
 fn symmetry_name(symmetry: Symmetry, theme: Theme) -> String {
-    let name = theme.say(match symmetry.likeness {
-        Likeness::None => return theme.say(message!("symmetry-none")),
-        Likeness::Mirror => message!("symmetry-mirror"),
-        Likeness::Mirrors => message!("symmetry-mirrors"),
-        Likeness::HalfTurn => message!("symmetry-half-turn"),
-        Likeness::QuarterTurn => message!("symmetry-quarter-turn"),
-        Likeness::Full => message!("symmetry-full"),
-        Likeness::Diagonal => message!("symmetry-diagonal"),
-        Likeness::Diagonals => message!("symmetry-diagonals"),
+    let name = theme.say(match symmetry.group {
+        SymmetryGroup::None => return theme.say(message!("symmetry-none")),
+        SymmetryGroup::Mirror => message!("symmetry-mirror"),
+        SymmetryGroup::Mirrors => message!("symmetry-mirrors"),
+        SymmetryGroup::HalfTurn => message!("symmetry-half-turn"),
+        SymmetryGroup::QuarterTurn => message!("symmetry-quarter-turn"),
+        SymmetryGroup::Full => message!("symmetry-full"),
+        SymmetryGroup::Diagonal => message!("symmetry-diagonal"),
+        SymmetryGroup::Diagonals => message!("symmetry-diagonals"),
     });
     format!("{name} · {}", symmetry.group())
 }

@@ -6,8 +6,9 @@ use egui::{
 use egui_plot::{GridInput, GridMark, Line, Plot, PlotBounds, VLine};
 
 use super::Controls;
+use super::keys::is_slider_focused;
 use super::theme::Theme;
-use super::widgets::{choice, is_slider_focused, slider, small_caps};
+use super::widgets::{choice, slider, small_caps};
 use crate::player::{PlaybackCommand, Player};
 use crate::words::{Count, Message, Worded, message};
 

@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{
-    Align2, Color32, EventFilter, FontId, Id, Key, Pos2, ProgressBar, Rect, Response, RichText,
-    Role, Sense, Ui, Vec2, WidgetInfo, pos2, vec2,
+    Align2, Color32, EventFilter, FontId, Key, Pos2, ProgressBar, Rect, Response, RichText, Role,
+    Sense, Ui, Vec2, WidgetInfo, pos2, vec2,
 };
 
 use super::theme::{RADIUS, Theme};
@@ -185,12 +185,6 @@ pub fn buttons(
     });
 }
 
-/// Whether the arrow keys are a slider's, since that has the keyboard.
-pub fn is_slider_focused(context: &egui::Context) -> bool {
-    let focused = context.memory(|memory| memory.focused());
-    focused.is_some() && focused == context.data(|data| data.get_temp(Id::unique("slider")))
-}
-
 /// Where a finger taps a slider or slides along it. One that goes up or down is scrolling the page.
 fn finger_on(ui: &Ui, slider: &Response) -> Option<Pos2> {
     let (origin, at) = ui.input(|it| (it.pointer.press_origin(), it.pointer.interact_pos()));
@@ -208,7 +202,7 @@ fn key_steps(ui: &Ui, slider: &Response) -> f64 {
         return 0.0;
     }
     reveal(slider);
-    ui.data_mut(|data| data.insert_temp(Id::unique("slider"), slider.id));
+    ui.data_mut(|data| data.insert_temp(keys::focused_slider(), slider.id));
     let filter = EventFilter { horizontal_arrows: true, ..EventFilter::default() };
     ui.memory_mut(|memory| memory.set_focus_lock_filter(slider.id, filter));
     let presses = |key| ui.input(|input| input.num_presses(key)) as f64;

@@ -31,7 +31,7 @@ fn rule_each(bench: &mut Bench) -> Result<Vec<Finding>, Failure> {
         Rules::Any(Family::of(&Rule::LIFE)),
         (size, Edges::Torus),
         places,
-        gpu.shape(),
+        gpu.kernel_config(),
     )?;
     let mut work = gpu.work(0);
     batch.seed(&mut work, (0..places).map(|place| (place, Soup::even(0.5, 1))));

@@ -4,8 +4,8 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::gpu::Shape;
-use crate::world::calibration::Trial;
+use crate::gpu::KernelConfig;
+use crate::world::calibration::Timing;
 
 #[derive(Clone, Copy, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -89,7 +89,7 @@ impl fmt::Display for Finding {
     }
 }
 
-pub fn of_trial(&Trial { shape, rate }: &Trial, chosen: Shape) -> String {
+pub fn of_timing(&Timing { config, rate }: &Timing, chosen: KernelConfig) -> String {
     let rate = rate.map_or("   wrong cells".into(), |rate| Unit::CellUpdatesASecond.text(rate));
-    format!("  {:48}{rate}{}", shape.to_string(), if shape == chosen { "  chosen" } else { "" })
+    format!("  {:48}{rate}{}", config.to_string(), if config == chosen { "  chosen" } else { "" })
 }

@@ -22,11 +22,11 @@ use super::arguments::BenchArguments;
 use super::headless::Headless;
 use super::{Failure, print};
 use crate::app::tuning;
-use crate::gpu::{Gpu, Shape};
+use crate::gpu::{Gpu, KernelConfig};
 use crate::rule::{Counts, Dimensions, Rule};
 use crate::scene::Setup;
 use crate::world::World;
-use crate::world::calibration::Trial;
+use crate::world::calibration::Timing;
 
 type Benchmark = fn(&mut Bench) -> Result<Vec<Finding>, Failure>;
 
@@ -60,8 +60,9 @@ struct BenchReport {
     adapter: String,
     driver: String,
     system: String,
-    shape: Shape,
-    calibration: Vec<Trial>,
+    #[serde(rename = "shape")]
+    kernel_config: KernelConfig,
+    calibration: Vec<Timing>,
     /// Whether the kernels gave the cells that their baselines gave.
     same_cells: bool,
     findings: Vec<Finding>,
@@ -83,7 +84,9 @@ pub fn bench(
     let driver = gpu.driver();
     say(&format!("Vida {version} on {adapter}\n{driver}; {system}\n\nCalibration"))?;
     let calibration = tuning::calibrate(&gpu).block_on()?;
-    calibration.iter().try_for_each(|trial| say(&finding::of_trial(trial, gpu.shape())))?;
+    calibration
+        .iter()
+        .try_for_each(|trial| say(&finding::of_timing(trial, gpu.kernel_config())))?;
 
     let length = match (quick, full) {
         (true, _) => Length::Quick,
@@ -111,14 +114,14 @@ pub fn bench(
         }
     }
 
-    let (shape, seconds) = (bench.gpu.shape(), started.elapsed().as_secs_f64());
+    let (kernel_config, seconds) = (bench.gpu.kernel_config(), started.elapsed().as_secs_f64());
     let report = BenchReport {
         version,
         length,
         adapter,
         driver,
         system,
-        shape,
+        kernel_config,
         calibration,
         same_cells,
         findings,

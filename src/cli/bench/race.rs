@@ -32,7 +32,7 @@ impl Runner {
         let deepest = world.deepest_pass().into();
         // The first pass compiles, and clears the second texture.
         world.step(deepest).block_on()?;
-        Ok(Self::new(world.bounds().volume(), deepest, move |count| {
+        Ok(Self::new(world.cells().state().volume(), deepest, move |count| {
             Ok(world.step(count).block_on()?)
         }))
     }

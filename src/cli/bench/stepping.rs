@@ -19,7 +19,8 @@ use crate::world::baseline::Baseline;
 
 type Findings = Result<Vec<Finding>, Failure>;
 
-pub const DENSE: [Benchmark; 6] = [standard, other_rules, other_worlds, huge, largest, solid];
+pub const DENSE: [Benchmark; 7] =
+    [standard, other_rules, other_worlds, twisted, huge, largest, solid];
 pub const EFFECTIVE: [Benchmark; 3] = [fresh_soup, soup_to_ash, small_pattern];
 
 const RULES: usize = 50;
@@ -91,6 +92,19 @@ fn other_worlds(bench: &mut Bench) -> Findings {
         [(odd, 0.85), (Setup { edges: Edges::Wall, ..standard }, 0.85), (bench.life(1024), 0.5)];
     let time = |(setup, least): &(Setup, f64)| beside_standard(bench, setup, Some(AtLeast(*least)));
     worlds.iter().map(time).collect()
+}
+
+/// Worlds with twisted sides, beside a torus of the same size. A sphere's ghost border is the slowest to fill.
+fn twisted(bench: &mut Bench) -> Findings {
+    let torus = bench.life(4096);
+    let mut usual = Runner::dense(World::create(&bench.gpu, &torus).block_on()?)?;
+    let mut time = |edges| {
+        let setup = Setup { edges, ..torus.clone() };
+        let mut runner = Runner::dense(World::create(&bench.gpu, &setup).block_on()?)?;
+        let [rate, usual] = race(bench.length.time(), [&mut runner, &mut usual])?;
+        Ok(Finding::rate(name(&setup), rate).against("a torus", usual, AtLeast(0.8)))
+    };
+    [Edges::KLEIN, Edges::Sphere].into_iter().map(&mut time).collect()
 }
 
 fn huge(bench: &mut Bench) -> Findings {

@@ -7,7 +7,7 @@ use glam::{IVec3, UVec3};
 use pollster::FutureExt;
 
 use super::Test;
-use crate::gpu::{Gpu, Shape};
+use crate::gpu::{Gpu, KernelConfig};
 use crate::pattern::{Edges, PatternFile, library};
 use crate::rule::Rule;
 use crate::scene::{Setup, Start};
@@ -19,7 +19,7 @@ const SMALL: Known = Known { size: [200, 70, 1], ..LIFE };
 const SOLID: Known = Known { size: [140, 13, 11], generations: 3, ..LIFE };
 
 #[rustfmt::skip]
-pub const SOUPS: [Known; 14] = [
+pub const SOUPS: [Known; 17] = [
     Known { name: "Life, in passes of every depth", generations: 104, cells: (7708, 0x9378a4534eee8c64), ..LIFE },
     Known { name: "another B/S rule", rule: "B3678/S34678", cells: (1016, 0x706cd9c40e7f2cbf), ..SMALL },
     Known { name: "a B0 rule", rule: "B017/S1", cells: (8608, 0xacd09a30e1be69b8), ..SMALL },
@@ -34,6 +34,9 @@ pub const SOUPS: [Known; 14] = [
     Known { name: "a torus that just overhangs a texel", size: [131, 64, 1], cells: (815, 0xf8446bc25b5789a0), ..LIFE },
     Known { name: "walls", edges: Edges::Wall, cells: (1163, 0x41f1edc9770c36b8), ..SMALL },
     Known { name: "walls in 3D", rule: "3D4..9/6..8", edges: Edges::Wall, cells: (5046, 0xd31bf2570115d217), ..SOLID },
+    Known { name: "a MAP rule", rule: "MAPRRYXfhZofugWaH7oaIDogA", cells: (1, 0x1), ..SMALL },
+    Known { name: "a Klein bottle", edges: Edges::KLEIN, generations: 104, cells: (2, 0x2), ..SMALL },
+    Known { name: "a sphere", edges: Edges::Sphere, size: [70, 70, 1], cells: (3, 0x3), ..LIFE },
 ];
 
 pub fn tests(gpu: &Gpu) -> Vec<(String, Test)> {
@@ -41,22 +44,22 @@ pub fn tests(gpu: &Gpu) -> Vec<(String, Test)> {
     for known in SOUPS {
         tests.push((
             known.name.into(),
-            Box::new(move |gpu| known.test(gpu, gpu.shape()).block_on()),
+            Box::new(move |gpu| known.test(gpu, gpu.kernel_config()).block_on()),
         ));
     }
     let banded = |gpu: &Gpu| {
         let mut gpu = gpu.clone();
         gpu.capacity.texture_side = 128;
-        LIFE.test(&gpu, gpu.shape()).block_on()
+        LIFE.test(&gpu, gpu.kernel_config()).block_on()
     };
     tests.push(("a world in several textures".into(), Box::new(banded)));
     tests.push(("open edges".into(), Box::new(|gpu| fly(gpu, 40, Edges::Open))));
     tests.push(("a world that grows".into(), Box::new(|gpu| fly(gpu, 40, Edges::Grow))));
     tests.push(("sleeping tiles".into(), Box::new(|gpu| fly(gpu, 8192, Edges::Torus))));
-    for shape in Shape::candidates(gpu.capacity.class) {
+    for kernel_config in KernelConfig::candidates(gpu.capacity.class) {
         tests.push((
-            format!("the kernel {shape}"),
-            Box::new(move |gpu| LIFE.test(gpu, shape).block_on()),
+            format!("the kernel {kernel_config}"),
+            Box::new(move |gpu| LIFE.test(gpu, kernel_config).block_on()),
         ));
     }
     tests

@@ -5,6 +5,7 @@ mod canvas;
 mod error;
 mod foreign;
 mod header;
+mod line_kinds;
 mod list;
 mod macrocell;
 mod picture;
@@ -69,7 +70,7 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn within(budget: Budget<'a>) -> Self {
-        let allowance = if platform::IS_BROWSER { 16 << 20 } else { 64 << 20 };
+        let allowance = platform::HOST.reader_allowance;
         Self { limits: Limits { budget, allowance }, overrides: Overrides::default() }
     }
 
@@ -99,16 +100,19 @@ impl<'a> Reader<'a> {
         let contents = first_contents(&text);
         let is_rle = match contents.iter().position(|line| size_line::find(line).is_some()) {
             Some(at) => {
-                contents.len() < at + 3 || !contents[at + 1..].iter().all(|it| picture::is_row(it))
+                contents.len() < at + 3
+                    || !contents[at + 1..].iter().all(|it| line_kinds::is_row(it))
             }
-            None => contents.iter().any(|line| rle::is_cells(line) && line.contains(['$', '!'])),
+            None => contents
+                .iter()
+                .any(|line| line_kinds::is_rle_cells(line) && line.contains(['$', '!'])),
         };
         if is_rle {
             return rle::read(&text, rest, header, canvas);
         }
         let text = picture::with_hashes_as_cells(&text);
         let contents = first_contents(&text);
-        if contents.iter().any(|line| picture::is_row(line)) {
+        if contents.iter().any(|line| line_kinds::is_row(line)) {
             picture::read(&text, rest, header, canvas)
         } else if contents.iter().any(|line| list::cell(line).is_some())
             || contents.is_empty() && text::lines(&text).any(|line| header::is_life(line.text))

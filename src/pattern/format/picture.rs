@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use glam::{I64Vec2, I64Vec3, IVec3};
 
 use super::header::is_life;
+use super::line_kinds::{ALIVE, is_cell, is_row};
 use super::list::{self, Anchor};
 use super::text::{self, Line, strip_prefix};
 use super::{Canvas, Header, Problem, ReadError, RuleInWorld, Stream, rle, size_line};
@@ -17,18 +18,6 @@ use crate::words::message;
 const LABELS: [(&str, char); 3] = [("Name:", 'N'), ("Author:", 'O'), ("Rule:", 'R')];
 /// A comment that starts with one of these is that line of RLE's header.
 const DIRECTIVES: [&str; 2] = ["#CXRLE ", "#VIDA "];
-pub const ALIVE: [char; 5] = ['O', 'o', '*', 'X', 'x'];
-
-fn is_cell(c: char) -> bool {
-    c == '.' || ALIVE.contains(&c)
-}
-
-pub fn is_row(line: &str) -> bool {
-    // The usual marks go first, for the speed of a large file.
-    let usual = line.bytes().take_while(|&byte| byte == b'.' || byte == b'O').count();
-    line[usual..].chars().all(|c| is_cell(c) || c.is_whitespace())
-}
-
 /// Whether a line would be a row if `#` were a live cell.
 fn is_hashed_row(line: &str) -> bool {
     !line.is_empty() && line.bytes().all(|byte| b"#. ".contains(&byte))

@@ -1,8 +1,9 @@
 //! What a reader passed over. Debris is forgiven in silence only if it is little, and seems to hold
 //! neither cells nor a rule.
 
+use super::MOST_DEBRIS;
+use super::line_kinds::resembles_cells;
 use super::text::{Line, strip_prefix};
-use super::{MOST_DEBRIS, picture, rle};
 use crate::rule::{Dimensions, Rule};
 use crate::words::{Message, message};
 
@@ -38,14 +39,6 @@ fn quote(line: Line) -> Message {
     let start: String = line.text.chars().take(30).collect();
     let more = if start.len() < line.text.len() { "…" } else { "" };
     message!("quoted-line", line = line.number, start = format!("{start:?}"), more)
-}
-
-/// Whether a line would be cells in RLE or plaintext, and could hardly be anything else.
-pub fn resembles_cells(line: &str) -> bool {
-    let is_rle = line.contains(|c: char| "$!".contains(c) || c.is_ascii_digit())
-        && line.split('!').next().is_some_and(|cells| cells.contains(['o', 'O', 'A']))
-        && rle::is_cells(line);
-    is_rle || line.contains('.') && line.contains(picture::ALIVE) && picture::is_row(line)
 }
 
 /// What follows `rule =`, `Rule:` or `#r` in a line.

@@ -36,7 +36,17 @@ pub use window::*;
 
 use super::Task;
 
-pub const IS_BROWSER: bool = false;
+pub const HOST: super::Host = super::Host {
+    has_folders: true,
+    warns_before_closing: true,
+    reserves_keys: false,
+    has_own_text_field: false,
+    has_status_line: false,
+    writes_pdf: true,
+    knows_missing_letters: true,
+    has_remote_gpu: false,
+    reader_allowance: 64 << 20,
+};
 
 pub fn is_mac() -> bool {
     cfg!(target_os = "macos")

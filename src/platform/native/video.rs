@@ -12,6 +12,11 @@ use glam::UVec2;
 
 use super::{Output, hide_console};
 use crate::platform::{Container, VideoError};
+use crate::words::message;
+
+fn failed(cause: String) -> VideoError {
+    VideoError::Encoder(message!("ffmpeg-failed", cause))
+}
 
 /// sRGB as video has it, which is what slide software expects. From ffmpeg 7.1 on, only the tags that
 /// a filter sets reach the file.
@@ -50,7 +55,7 @@ impl Video {
         let ffmpeg = &mut self.ffmpeg;
         match ffmpeg.child.stdin.as_mut().map(|pipe| pipe.write_all(pixels.as_flattened())) {
             Some(Ok(())) => Ok(()),
-            _ => ffmpeg.finish().and(Err(VideoError::Failed("it stopped reading frames".into()))),
+            _ => ffmpeg.finish().and(Err(failed("it stopped reading frames".into()))),
         }
     }
 
@@ -68,8 +73,7 @@ impl Ffmpeg {
         size: UVec2,
         fps: f64,
     ) -> Result<Self, VideoError> {
-        let failure =
-            |error: io::Error| VideoError::Failed(format!("it could not be started: {error}"));
+        let failure = |error: io::Error| failed(format!("it could not be started: {error}"));
         let stderr = tempfile::tempfile().map_err(failure)?;
         let input = format!(
             "-f rawvideo -pix_fmt rgb24 -video_size {}x{} -framerate {fps} -i pipe:0",
@@ -89,14 +93,14 @@ impl Ffmpeg {
         match command.spawn() {
             Ok(child) => Ok(Self { child, stderr }),
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                Err(VideoError::NoEncoder(path.into()))
+                Err(VideoError::Encoder(message!("no-ffmpeg", path)))
             }
             Err(error) => Err(failure(error)),
         }
     }
 
     fn finish(&mut self) -> Result<(), VideoError> {
-        let status = self.child.wait().map_err(|error| VideoError::Failed(error.to_string()))?;
+        let status = self.child.wait().map_err(|error| failed(error.to_string()))?;
         if status.success() {
             return Ok(());
         }
@@ -104,7 +108,7 @@ impl Ffmpeg {
         _ = self.stderr.rewind().and_then(|()| (&self.stderr).take(2000).read_to_end(&mut said));
         let said = String::from_utf8_lossy(&said);
         let said = said.lines().map(str::trim).take(4).collect::<Vec<_>>().join("; ");
-        Err(VideoError::Failed(if said.is_empty() { status.to_string() } else { said }))
+        Err(failed(if said.is_empty() { status.to_string() } else { said }))
     }
 }
 

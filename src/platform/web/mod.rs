@@ -27,7 +27,17 @@ pub use second_window::SecondWindow;
 pub use video::Video;
 pub use window::*;
 
-pub const IS_BROWSER: bool = true;
+pub const HOST: super::Host = super::Host {
+    has_folders: false,
+    warns_before_closing: false,
+    reserves_keys: true,
+    has_own_text_field: true,
+    has_status_line: true,
+    writes_pdf: false,
+    knows_missing_letters: false,
+    has_remote_gpu: true,
+    reader_allowance: 16 << 20,
+};
 pub const DISPLAY_VARIABLES: &[&str] = &[];
 /// wgpu panics at an internal error that a scope has caught.
 pub const ERROR_FILTERS: &[ErrorFilter] = &[ErrorFilter::Validation, ErrorFilter::OutOfMemory];

@@ -10,6 +10,7 @@ use webm_iterable::matroska_spec::{Master, MatroskaSpec};
 
 use super::{Output, text_of};
 use crate::platform::{Container, VideoError};
+use crate::words::message;
 
 /// The ticks in a second of an MP4 file.
 const TIMESCALE: u32 = 90_000;
@@ -51,7 +52,7 @@ pub struct Video {
 }
 
 fn failure(error: JsValue) -> VideoError {
-    VideoError::Failed(text_of(error))
+    VideoError::Encoder(message!("web-codec-failed", cause = text_of(error)))
 }
 
 impl Video {
@@ -63,7 +64,8 @@ impl Video {
     ) -> Result<Self, VideoError> {
         let encoder = ClipEncoder::open(container == Container::Mp4, size.x, size.y, fps).await;
         if encoder.is_undefined() {
-            return Err(VideoError::NoEncoder(path.file_name().unwrap_or_default().into()));
+            let path = Path::new(path.file_name().unwrap_or_default());
+            return Err(VideoError::Encoder(message!("no-web-codec", path)));
         }
         Ok(Self { encoder: encoder.unchecked_into(), container, path: path.into(), size, fps })
     }

@@ -22,7 +22,7 @@ use crate::world::WorldError;
 const LARGEST_BOX: u64 = 1 << 26;
 
 #[derive(Clone, Copy)]
-pub enum Handling {
+pub enum CarryAction {
     Move(IVec3),
     Advance,
 }
@@ -44,7 +44,7 @@ pub struct Carrying(Arc<Mutex<Shared>>);
 struct Shared {
     floating: Option<Floating>,
     /// The first task to get the world takes them all, so that a slow one does not lag behind a drag.
-    wanted: Vec<Handling>,
+    wanted: Vec<CarryAction>,
 }
 
 fn advanced(cells: &Pattern, rule: Rule) -> Result<Pattern, Message> {
@@ -95,8 +95,8 @@ impl Carrying {
         let (mut way, mut refusal) = (IVec3::ZERO, None);
         for handling in wanted {
             match handling {
-                Handling::Move(by) => way += by,
-                Handling::Advance => match advanced(&cells, rule) {
+                CarryAction::Move(by) => way += by,
+                CarryAction::Advance => match advanced(&cells, rule) {
                     Ok(next) => cells = next.into(),
                     Err(problem) => refusal = Some(problem.into()),
                 },
@@ -125,9 +125,9 @@ impl Carrying {
 
 impl Editor {
     /// It pauses the world, and returns whether there was a selection with room for it.
-    pub(super) fn carry(&mut self, context: &mut Context, handling: Handling) -> bool {
+    pub(super) fn carry(&mut self, context: &mut Context, handling: CarryAction) -> bool {
         let Some(selected) = self.require_selection(context) else { return false };
-        if let Handling::Move(by) = handling {
+        if let CarryAction::Move(by) = handling {
             if !require_room(context, selected.moved(by)) {
                 return false;
             }
@@ -145,7 +145,7 @@ impl Editor {
 
     pub(super) fn advance(&mut self, context: &mut Context) {
         let Tool::Place(pattern) = self.tool(context.view()) else {
-            self.carry(context, Handling::Advance);
+            self.carry(context, CarryAction::Advance);
             return;
         };
         match advanced(pattern, context.status().rule) {

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use glam::{DVec2, IVec2, IVec3};
 
-use carrying::{Carrying, Handling};
+use carrying::{CarryAction, Carrying};
 pub use patterns::StampMode;
 use selection_log::SelectionLog;
 
@@ -189,7 +189,7 @@ impl Editor {
             EditCommand::Stroke { path, begins } => self.stroke(context, &path, begins),
             EditCommand::TakeBackStroke => self.take_back_stroke(context),
             EditCommand::Line { ends, is_done } => self.draw_line(context, ends, is_done),
-            EditCommand::Nudge(by) => _ = self.carry(context, Handling::Move(by.extend(0))),
+            EditCommand::Nudge(by) => _ = self.carry(context, CarryAction::Move(by.extend(0))),
             EditCommand::Advance => self.advance(context),
             EditCommand::DropLine => self.line = None,
             EditCommand::SelectAll => {

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, IVec3};
 
-use super::carrying::{Carrying, Handling};
+use super::carrying::{CarryAction, Carrying};
 use super::patterns::place;
 use super::{Editor, Tool, strokes};
 use crate::pattern::{Edges, Pattern, Region};
@@ -113,7 +113,7 @@ impl Editor {
                     }
                     Some((Drag::Moving(from), to)) if from != to => {
                         let by = context.status().topology().way(from, to);
-                        let has_moved = self.carry(context, Handling::Move(by));
+                        let has_moved = self.carry(context, CarryAction::Move(by));
                         self.drag = Some(Drag::Moving(if has_moved { to } else { from }));
                     }
                     _ => {}

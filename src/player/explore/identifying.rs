@@ -29,13 +29,13 @@ pub struct Identifying {
     generation: Arc<OnceLock<u64>>,
 }
 
-enum Subject {
+enum IdentifyTarget {
     Selection(Region),
     Object(Sighting),
     World,
 }
 
-impl Subject {
+impl IdentifyTarget {
     /// A world that holds only this, and what to call it.
     async fn alone(self, timeline: &Timeline) -> Result<(Option<Setup>, Message), WorldError> {
         let (rule, generation) = (timeline.world().rule(), Count(timeline.now().generation));
@@ -71,14 +71,14 @@ impl Identifying {
         object: Option<&Sighting>,
     ) {
         let subject = selection
-            .map(Subject::Selection)
-            .or(object.cloned().map(Subject::Object))
-            .unwrap_or(Subject::World);
+            .map(IdentifyTarget::Selection)
+            .or(object.cloned().map(IdentifyTarget::Object))
+            .unwrap_or(IdentifyTarget::World);
         let population = context.status().measurement.population;
         let cells = match subject {
-            Subject::Selection(region) => population.min(region.volume()),
-            Subject::Object(_) => 0,
-            Subject::World => population,
+            IdentifyTarget::Selection(region) => population.min(region.volume()),
+            IdentifyTarget::Object(_) => 0,
+            IdentifyTarget::World => population,
         };
         if cells > MOST_CELLS {
             return context.tell(message!("identify-too-many", most = Count(MOST_CELLS)));

@@ -17,7 +17,7 @@ pub use hunting::Exhibit;
 use hunting::Hunting;
 pub use identifying::Identified;
 use identifying::Identifying;
-use origin::{Origins, Wish};
+use origin::{OriginRequest, Origins};
 pub use settling::WhenSettled;
 use sighting::Sighting;
 use tracker::Tracker;
@@ -133,8 +133,8 @@ impl Explorer {
             }
             ExploreCommand::CancelCensus => self.counting = None,
             ExploreCommand::Visit(kind) => self.visit(context, kind),
-            ExploreCommand::WatchForm(kind) => self.trace(context, kind, Wish::Watch),
-            ExploreCommand::Isolate(kind) => self.trace(context, kind, Wish::Isolate),
+            ExploreCommand::WatchForm(kind) => self.trace(context, kind, OriginRequest::Watch),
+            ExploreCommand::Isolate(kind) => self.trace(context, kind, OriginRequest::Isolate),
             ExploreCommand::CancelTracing => self.origins.cancel(context),
             ExploreCommand::CopyObject(kind) => {
                 if let Some(sighting) = self.require_object(context, kind) {
@@ -311,11 +311,11 @@ impl Explorer {
         )
     }
 
-    fn trace(&mut self, context: &mut Context, kind: Option<usize>, wish: Wish) {
+    fn trace(&mut self, context: &mut Context, kind: Option<usize>, request: OriginRequest) {
         let Some(sighting) = self.require_object(context, kind) else { return };
         self.visited =
             kind.and_then(|kind| Some((kind, self.example(kind, 0)?.0))).or(self.visited);
-        self.origins.search(context, sighting, wish);
+        self.origins.search(context, sighting, request);
     }
 
     fn go_to(&mut self, context: &mut Context, cell: IVec3) {

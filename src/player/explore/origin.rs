@@ -20,12 +20,12 @@ const RUN_UP: u64 = 30;
 const RUN_OUT: u64 = 8;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Wish {
+pub enum OriginRequest {
     Watch,
     Isolate,
 }
 
-enum Showing {
+enum OriginPlayback {
     /// The world is on its way to the first generation, and the camera to the place.
     Arriving {
         first: u64,
@@ -40,10 +40,10 @@ enum Showing {
 #[derive(Default)]
 pub struct Origins {
     /// For the object as it first was, and perhaps the patch that made it.
-    search: Search<(Wish, Sighting, Option<Predecessor>)>,
+    search: Search<(OriginRequest, Sighting, Option<Predecessor>)>,
     /// The generation that it searches back from.
     seen: u64,
-    showing: Option<Showing>,
+    showing: Option<OriginPlayback>,
     /// The one that was last isolated.
     pub(super) patch: Option<Arc<PatternFile>>,
 }
@@ -57,7 +57,7 @@ impl Origins {
         &mut self,
         context: &mut Context,
         Sighting { object, generation: seen, .. }: Sighting,
-        wish: Wish,
+        request: OriginRequest,
     ) {
         self.cancel(context);
         context.playback.pause();
@@ -67,24 +67,24 @@ impl Origins {
             let past = past.wait().await?;
             // The world may have been replaced while this waited, by one that starts later.
             let past = (past.first_generation <= seen).then_some(past).ok_or(WorldError::Closed)?;
-            let half = if wish == Wish::Watch { 1.0 } else { 0.5 };
+            let half = if request == OriginRequest::Watch { 1.0 } else { 0.5 };
             let (formed, bounds) =
                 first_appearance(past.clone(), (&object, seen), &progress.part(0.0, half)).await?;
             let object = Object { bounds, ..object };
-            let patch = match wish {
-                Wish::Watch => None,
-                Wish::Isolate => {
+            let patch = match request {
+                OriginRequest::Watch => None,
+                OriginRequest::Isolate => {
                     isolate(past, (&object, formed), &progress.part(half, 1.0)).await?
                 }
             };
-            Ok((wish, Sighting { object, generation: formed, is_new: true }, patch))
+            Ok((request, Sighting { object, generation: formed, is_new: true }, patch))
         }));
     }
 
     /// Calls off the search or the showing, and gives the world its speed back.
     pub(super) fn cancel(&mut self, context: &mut Context) {
         self.search = None;
-        if let Some(Showing::Playing { last, speed_before }) = self.showing.take() {
+        if let Some(OriginPlayback::Playing { last, speed_before }) = self.showing.take() {
             context.playback.stop.take_if(|stop| *stop == last);
             if context.viewing.look.speed == SLOW_PACE {
                 context.viewing.look.speed = speed_before;
@@ -102,38 +102,40 @@ impl Origins {
 
     /// For when the world has nothing queued.
     pub(super) fn collect(&mut self, context: &mut Context, tracker: &mut Tracker) {
-        if let Some((wish, formed, patch)) = take_found(&mut self.search, context) {
+        if let Some((request, formed, patch)) = take_found(&mut self.search, context) {
             let name =
                 formed.object.common_name(&context.status().rule).unwrap_or(message!("an-object"));
-            match (wish, patch) {
+            match (request, patch) {
                 _ if formed.generation == context.status().first_generation => {
                     context.tell(message!("object-from-start", name));
                     PlaybackCommand::Seek(formed.generation).execute(context);
                     tracker.point_out(context, formed);
                 }
-                (Wish::Watch, _) => self.watch(context, tracker, formed, name),
-                (Wish::Isolate, Some(patch)) => {
+                (OriginRequest::Watch, _) => self.watch(context, tracker, formed, name),
+                (OriginRequest::Isolate, Some(patch)) => {
                     self.show_patch(context, tracker, (&formed.object, name), patch)
                 }
-                (Wish::Isolate, None) => context.tell(message!("no-patch", name)),
+                (OriginRequest::Isolate, None) => context.tell(message!("no-patch", name)),
             }
             return;
         }
         match self.showing {
-            Some(Showing::Arriving { first, .. })
+            Some(OriginPlayback::Arriving { first, .. })
                 if context.world().destination() != first || context.playback.is_playing() =>
             {
                 self.showing = None
             }
-            Some(Showing::Arriving { last, .. })
+            Some(OriginPlayback::Arriving { last, .. })
                 if !context.viewing.viewer.cameras.is_moving(context.view()) =>
             {
-                self.showing =
-                    Some(Showing::Playing { last, speed_before: context.viewing.look.speed });
+                self.showing = Some(OriginPlayback::Playing {
+                    last,
+                    speed_before: context.viewing.look.speed,
+                });
                 context.playback.stop = Some(last);
                 PlaybackCommand::PlaySlowly.execute(context);
             }
-            Some(Showing::Playing { last, .. }) if context.playback.stop != Some(last) => {
+            Some(OriginPlayback::Playing { last, .. }) if context.playback.stop != Some(last) => {
                 self.cancel(context)
             }
             _ => {}
@@ -153,7 +155,8 @@ impl Origins {
         if context.viewing.reduced_motion {
             notice = notice.offering(message!("play-slowly"), PlaybackCommand::PlaySlowly);
         } else {
-            self.showing = Some(Showing::Arriving { first, last: formed.generation + RUN_OUT });
+            self.showing =
+                Some(OriginPlayback::Arriving { first, last: formed.generation + RUN_OUT });
         }
         context.tell(notice.offering(message!("isolate"), ExploreCommand::Isolate(None)));
         PlaybackCommand::Seek(first).execute(context);

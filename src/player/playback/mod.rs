@@ -39,20 +39,6 @@ pub enum PlaybackCommand {
     SetStepSize(u64),
 }
 
-/// A world on its way to the generation that it is to be shown at: a slide's, or a rewind's.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Replay {
-    pub first: u64,
-    pub reached: u64,
-    pub goal: u64,
-}
-
-impl Replay {
-    pub fn share_done(&self) -> f32 {
-        (self.reached - self.first) as f32 / (self.goal - self.first) as f32
-    }
-}
-
 /// Whether the views and the counters are of the present generation.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Observation {

@@ -31,14 +31,15 @@ const SOFTWARE_DRAW_TIME: Duration = Duration::from_millis(70);
 const SLOW_DRAW_TIME: Duration = Duration::from_millis(100);
 /// Flat out, stepping gets this many times as long as drawing does, and as observing does. A browser
 /// also has to put each frame on its page, in time that cannot be measured.
-const FLAT_OUT_SHARE: u32 = if platform::IS_BROWSER { 16 } else { 10 };
+const FLAT_OUT_SHARE: u32 = if platform::HOST.has_remote_gpu { 16 } else { 10 };
 const FLAT_OUT_DRAW_TIME: Duration = Duration::from_millis(2);
 /// However slow observing is, the picture is never held back for longer.
 const LONGEST_DEBT: Duration = Duration::from_millis(400 * FLAT_OUT_SHARE as u64);
 /// At maximum speed, the GPU's queue holds `LEAST_BACKLOG` of work, plus the time that the window
 /// spends on a frame, which is capped at `LONGEST_FRAME_TIME`. A browser's GPU is in another process,
 /// so work takes longer to reach it, and word of its end to come back.
-const LEAST_BACKLOG: Duration = Duration::from_millis(if platform::IS_BROWSER { 16 } else { 2 });
+const LEAST_BACKLOG: Duration =
+    Duration::from_millis(if platform::HOST.has_remote_gpu { 16 } else { 2 });
 const LONGEST_FRAME_TIME: Duration = Duration::from_millis(20);
 /// After waiting for the display, a frame is begun this long before the next refresh.
 const HEAD_START: Duration = Duration::from_millis(5);

@@ -7,8 +7,8 @@ use std::ops::{Deref, DerefMut};
 
 use async_channel::{Receiver, Sender};
 
+use super::history::WorldHistory;
 use crate::platform;
-use crate::player::undo::WorldHistory;
 use crate::world::WorldError;
 
 /// Why a task wants the world, which decides when its turn comes.

@@ -2,8 +2,8 @@
 
 use glam::UVec3;
 
+use super::history::WorldHistory;
 use crate::pattern::{Edges, Region, Topology};
-use crate::player::undo::WorldHistory;
 use crate::rule::Rule;
 use crate::scene::{Preset, Setup, Soup};
 use crate::world::Measurement;
@@ -77,5 +77,19 @@ impl Status {
             Edges::Torus => cells.size,
             _ => cells.size_to_centre(),
         })
+    }
+}
+
+/// A world on its way to the generation that it is to be shown at: a slide's, or a rewind's.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Replay {
+    pub first: u64,
+    pub reached: u64,
+    pub goal: u64,
+}
+
+impl Replay {
+    pub fn share_done(&self) -> f32 {
+        (self.reached - self.first) as f32 / (self.goal - self.first) as f32
     }
 }

@@ -5,13 +5,13 @@ use std::collections::VecDeque;
 use async_channel::{Receiver, Sender};
 use glam::IVec3;
 
+use super::history::{Framed, WorldHistory};
 use super::loan::{Loan, Reservation};
-use super::{Purpose, Statistics, Status};
+use super::{Purpose, Replay, Statistics, Status};
 use crate::analysis::{Sample, Settled};
 use crate::gpu::Work;
 use crate::platform::{Task, Tasks};
-use crate::player::undo::{Framed, WorldHistory};
-use crate::player::{Notice, Replay};
+use crate::player::Notice;
 use crate::scene::Setup;
 use crate::timeline::{Chapter, Timeline};
 use crate::words::Message;
@@ -39,15 +39,15 @@ pub struct OpenWorld {
     /// Why it is lent, and the way by which it comes back.
     lent: Option<(Purpose, Receiver<WorldHistory>)>,
     queue: VecDeque<Queued>,
-    pub(super) changes: Tasks<Changed>,
+    pub changes: Tasks<Changed>,
     /// The generation that the views last read. A newer sample waits in `held`, so that the
     /// counters do not run ahead of the picture.
     pub pictured: u64,
     held: Option<Sample>,
     /// Where the preset that is being opened is to pause.
-    pub(super) peak: Option<u64>,
+    pub peak: Option<u64>,
     /// When it was last rewound to find what had changed lately.
-    pub(super) rewound_at: Option<(Chapter, u64)>,
+    pub rewound_at: Option<(Chapter, u64)>,
     /// The generation at which it began to catch up.
     replay_start: Option<u64>,
     caveat: Option<Message>,
@@ -254,7 +254,7 @@ impl OpenWorld {
     }
 
     /// Returns whether it has just come back from a task.
-    pub(super) fn take_back(&mut self) -> bool {
+    pub fn take_back(&mut self) -> bool {
         let Some(history) = self.lent.as_ref().and_then(|(_, back)| back.try_recv().ok()) else {
             return self.history.is_new;
         };
@@ -267,7 +267,7 @@ impl OpenWorld {
     }
 
     /// Whether the cameras have yet to be pointed at this timeline.
-    pub(super) fn take_newness(&mut self) -> bool {
+    pub fn take_newness(&mut self) -> bool {
         std::mem::take(&mut self.history.is_new)
     }
 
@@ -295,14 +295,14 @@ impl OpenWorld {
     }
 
     /// The timeline's caveat, when that is new.
-    pub(super) fn take_caveat(&mut self) -> Option<Message> {
+    pub fn take_caveat(&mut self) -> Option<Message> {
         let caveat = self.timeline()?.caveat();
         let before = std::mem::replace(&mut self.caveat, caveat.clone());
         caveat.filter(|_| self.caveat != before)
     }
 
     /// The first generation that may have become different since the last call.
-    pub(super) fn take_revision(&mut self) -> Option<u64> {
+    pub fn take_revision(&mut self) -> Option<u64> {
         let timeline = self.history.present.as_mut()?;
         let generation = timeline.take_revision()?;
         self.statistics.revise(timeline.last_chapter(), generation);
@@ -310,7 +310,7 @@ impl OpenWorld {
     }
 
     /// Takes in the measurements that have arrived, and returns whether any had.
-    pub(super) fn collect_samples(&mut self) -> bool {
+    pub fn collect_samples(&mut self) -> bool {
         let mut latest = None;
         for sample in self.held.take().into_iter().chain(self.statistics.collect()) {
             // While it catches up, the counters are what shows how far it has got.
@@ -332,7 +332,7 @@ impl OpenWorld {
     }
 
     /// How the world has settled, when that has just been found.
-    pub(super) fn check_settling(&mut self) -> Result<Option<Settled>, WorldError> {
+    pub fn check_settling(&mut self) -> Result<Option<Settled>, WorldError> {
         self.history.present.as_ref().map_or(Ok(None), |it| self.statistics.check_settling(it))
     }
 }

@@ -15,9 +15,8 @@ pub use returning::{TalkPlace, TalkReturn};
 use steps::Steps;
 use transition::Transition;
 
-use super::{
-    Command, Context, EditCommand, Effect, Event, PlaybackCommand, Replay, WorldCommand, session,
-};
+use super::upkeep;
+use super::{Command, Context, EditCommand, Effect, Event, PlaybackCommand, Replay, WorldCommand};
 use crate::player::Notice;
 use crate::scene::{Caption, Deck, Look, PaletteName, Part, Qr, Scene, Timing};
 use crate::timeline::Cache;
@@ -357,7 +356,7 @@ impl Slides {
         }
         context.session.world_for(&scene.setup).adopt(timeline, measurement);
         context.show_world(scene.setup.rule.dimensions());
-        session::note_revision(context);
+        upkeep::note_revision(context);
         context.effects.push_back(Effect::SceneShown { drift: scene.look.framing.drift });
         context.viewing.look = self.look_for_room(&scene.look);
         self.make_room_for_caption(context);

@@ -7,15 +7,15 @@ use crate::platform::Task;
 use crate::player::playback::Observation;
 use crate::player::session::{OpenWorld, Purpose};
 use crate::player::{Command, Context, Effect, PlaybackCommand, Player};
-use crate::scene::{Look, Part, Ramp, Revision, Run, Scene, Sequel, Step};
+use crate::scene::{ChangesSinceSlide, Look, Part, Ramp, Revision, Run, Scene, Step};
 use crate::timeline::{LogPlace, Timeline};
 use crate::world::WorldError;
 
 /// Where in the timeline the slide or its last step ends. Tasks keep it, in the order of the world's queue.
 #[derive(Clone, Default)]
-pub(in crate::player) struct Anchor(Arc<Mutex<Option<LogPlace>>>);
+pub(in crate::player) struct StepEnd(Arc<Mutex<Option<LogPlace>>>);
 
-impl Anchor {
+impl StepEnd {
     fn get(&self) -> Option<LogPlace> {
         *self.0.lock().expect("nothing panics with it")
     }
@@ -41,23 +41,23 @@ impl Anchor {
 #[derive(Default)]
 pub struct Steps {
     /// Those that were taken in this world, and can be undone in it.
-    taken: Vec<Taken>,
-    anchor: Anchor,
+    taken: Vec<StateBeforeStep>,
+    anchor: StepEnd,
     /// Whether *next* has started a slide that was waiting.
     has_started: bool,
-    intent: Intent,
+    intent: UserChoices,
 }
 
 /// What the user has chosen since the slide or its last step. Time passes and cameras move by themselves
 /// too, and that does not belong in a step.
 #[derive(Clone, Copy, Default)]
-pub(in crate::player) struct Intent {
+pub(in crate::player) struct UserChoices {
     chose_generation: bool,
     moved_camera: bool,
 }
 
 /// All that was so before a step.
-struct Taken {
+struct StateBeforeStep {
     scene: Arc<Scene>,
     /// With the camera that it had at generation `seen`.
     look: Look,
@@ -72,8 +72,10 @@ struct Taken {
 impl Steps {
     /// For the world of a `saved` slide or step, which may have been opened later or with another camera.
     pub(super) fn at_opening(timeline: &Timeline, saved: &Scene, moved_camera: bool) -> Self {
-        let steps =
-            Self { intent: Intent { moved_camera, ..Intent::default() }, ..Self::default() };
+        let steps = Self {
+            intent: UserChoices { moved_camera, ..UserChoices::default() },
+            ..Self::default()
+        };
         let mut end = timeline.log_place();
         end.generation =
             saved.opening_generation().saturating_add(saved.timing.stop_after.unwrap_or(0));
@@ -104,7 +106,7 @@ impl Slides {
     }
 
     /// Starts afresh from a moment that is being written down, and returns what was noted until then.
-    pub(in crate::player) fn take_intent(&mut self) -> Intent {
+    pub(in crate::player) fn take_intent(&mut self) -> UserChoices {
         std::mem::take(&mut self.steps.intent)
     }
 
@@ -117,11 +119,7 @@ impl Slides {
             self.step == slide.steps.len() && slide.steps.iter().all(|it| it.run.is_none());
         let waits =
             is_left_to_next && slide.timing.stop_after == Some(0) && !self.steps.has_started;
-        if waits
-            && is_untouched
-            && self.deck.as_ref()?.starts_paused_slides()
-            && self.live_scene(context).is_some()
-        {
+        if waits && is_untouched && self.live_scene(context).is_some() {
             return Some(here);
         }
         [Part { step: here.step + 1, ..here }, Part { slide: here.slide + 1, step: 0, ..here }]
@@ -175,7 +173,7 @@ impl Slides {
             .viewer
             .framed(&context.viewing.look, context.status().measurement.bounds);
         look.framing.drift = shown.look.framing.drift;
-        let taken = Taken {
+        let taken = StateBeforeStep {
             scene: shown,
             look,
             seen,
@@ -216,7 +214,7 @@ impl Slides {
     fn undo(
         &mut self,
         step: &Step,
-        Taken { scene, mut look, seen, at, was_playing, places }: Taken,
+        StateBeforeStep { scene, mut look, seen, at, was_playing, places }: StateBeforeStep,
         context: &mut Context,
     ) {
         if step.moves_world() {
@@ -271,7 +269,7 @@ impl Slides {
         }
     }
 
-    pub(in crate::player) fn anchor(&self) -> Anchor {
+    pub(in crate::player) fn anchor(&self) -> StepEnd {
         self.steps.anchor.clone()
     }
 }
@@ -298,7 +296,7 @@ impl Player {
         let (after, look, is_playing) =
             (self.slides.part(), self.captured_look(), self.is_playing());
         let before = self.slides.live_scene(&self.context).and(self.slides.state(after).cloned());
-        let (anchor, Intent { chose_generation, moved_camera }) =
+        let (anchor, UserChoices { chose_generation, moved_camera }) =
             (self.slides.anchor(), self.slides.take_intent());
         self.context.world_mut().read(Purpose::Read, async move |timeline| {
             let Some((place, before)) = anchor.get().zip(before) else { return Ok(None) };
@@ -314,7 +312,7 @@ impl Player {
                     end.generation = place.generation + interventions.last().map_or(0, |it| it.0);
                 }
                 anchor.replace(Some(end));
-                let sequel = Sequel {
+                let since_slide = ChangesSinceSlide {
                     interventions,
                     generations,
                     look,
@@ -322,7 +320,7 @@ impl Player {
                     chose_generation,
                     moved_camera,
                 };
-                let steps = sequel.steps_from(&before);
+                let steps = since_slide.steps_from(&before);
                 Revision::AddSteps { after, steps }
             }))
         })

@@ -3,6 +3,7 @@ use std::sync::Arc;
 use super::*;
 use crate::gpu::Bytes;
 use crate::pattern::{PatternFile, Turn, format, library};
+use crate::scene::Switch;
 use crate::testing::built_in;
 
 /// The middle of a cell, in a world of 40×30 that is fitted.
@@ -196,7 +197,7 @@ fn after_any_muddle_undo_leads_back_to_the_start() {
                 Cut,
                 Cancel,
                 SelectAll,
-                ToggleTrails,
+                Toggle(Switch::Trails),
                 NextColouring,
                 ToggleButterfly,
                 TakeCensus,

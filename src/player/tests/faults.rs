@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::*;
-use crate::scene::{Colouring, Deck};
+use crate::scene::{Colouring, Deck, Switch};
 use crate::world::WorldError;
 
 /// The player's bookmark, after a trip through its text.
@@ -73,8 +73,11 @@ fn a_device_lost_in_the_middle_of_anything_is_an_error_and_no_panic() {
         Copy,
     ];
     for (turns, deed) in deeds.into_iter().enumerate() {
-        let gpu =
-            testing::gpu().with_shape(crate::gpu::Shape::INTEGRATED).reopen().block().unwrap();
+        let gpu = testing::gpu()
+            .with_kernel_config(crate::gpu::KernelConfig::INTEGRATED)
+            .reopen()
+            .block()
+            .unwrap();
         let mut player = TestPlayer::on(&gpu, soup().1.setup());
         let (scenes, cells) = (kept(&player), player.cells());
         player.execute(deed);
@@ -142,8 +145,8 @@ fn the_thread_that_takes_the_turns_compiles_no_shader() {
     player.run(commands![
         SetColouring(Colouring::Settling),
         Step,
-        ToggleExplain,
-        ToggleTrails,
+        Toggle(Switch::Explain),
+        Toggle(Switch::Trails),
         Step
     ]);
     player.run([View::Sphere, View::Stack, View::Torus].map(SetView));

@@ -24,7 +24,7 @@ use super::{
 };
 use crate::pattern::{Edges, Pattern, Region};
 use crate::rule::{Dimensions, Rule};
-use crate::scene::{Speed, View};
+use crate::scene::{Speed, Switch, View};
 use crate::testing::{self, Blocking, Reference, cells, flat};
 
 const CENTRE: DVec2 = DVec2::new(80.0, 60.0);
@@ -91,7 +91,7 @@ fn with_reduced_motion_nothing_moves_by_itself() {
         player.run(commands);
         player.frames - before
     };
-    assert!(frames_for(commands![SetView(View::Sphere), ToggleOrbit]) <= 4);
+    assert!(frames_for(commands![SetView(View::Sphere), Toggle(Switch::Orbit)]) <= 4);
     assert!(frames_for(commands![SetReducedMotion(false), SetView(View::Torus)]) > 10);
 }
 

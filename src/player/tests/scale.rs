@@ -1,16 +1,16 @@
 //! The largest world, in miniature: the adapter's limits shrink, and the world with them.
 
 use super::*;
-use crate::gpu::{Bytes, Shape};
-use crate::scene::Colouring;
+use crate::gpu::{Bytes, KernelConfig};
+use crate::scene::{Colouring, Switch};
 
 #[test]
 fn a_world_that_fills_the_budget_steps_counts_draws_and_says_what_it_goes_without() {
     let size = flat(1024, 1024);
-    let mut gpu = testing::cramped_gpu(300).with_shape(Shape {
+    let mut gpu = testing::cramped_gpu(300).with_kernel_config(KernelConfig {
         invocations: 1,
         long_passes: false,
-        ..Shape::INTEGRATED
+        ..KernelConfig::INTEGRATED
     });
     gpu.capacity.memory = Bytes(u64::from(size.element_product()) * 5 / 2 / 8);
     let mut reference = Reference::empty(Rule::LIFE, size, Edges::Torus);
@@ -24,7 +24,7 @@ fn a_world_that_fills_the_budget_steps_counts_draws_and_says_what_it_goes_withou
     assert!(player.notices()[0].text.to_string().contains("keeps no history"));
 
     reference.step(21);
-    player.run(commands![ToggleTrails, Seek(40), Seek(21)]);
+    player.run(commands![Toggle(Switch::Trails), Seek(40), Seek(21)]);
     for view in [View::Stack, View::Sphere, View::Flat] {
         player.run([SetView(view)]);
         assert_eq!(player.look().view, view);

@@ -1,6 +1,6 @@
 use super::*;
 use crate::pattern::format::NO_BUDGET;
-use crate::scene::{Deck, MarkKind, Revision};
+use crate::scene::{Deck, MarkKind, Revision, Switch};
 use crate::testing::built_in;
 
 pub fn deck(text: &str) -> Deck {
@@ -147,7 +147,7 @@ fn the_present_moment_becomes_steps_that_lead_there() {
             Step
         ]
         .to_vec(),
-        commands![SetRule(brain), Step, Step, ToggleTrails].to_vec(),
+        commands![SetRule(brain), Step, Step, Toggle(Switch::Trails)].to_vec(),
     ] {
         player.run(changes);
         let steps = player.capture_steps();
@@ -234,10 +234,13 @@ fn a_step_holds_only_what_the_user_changed() {
         let deck = deck("pattern = 'gosper-gun'")
             .revised(&steps.wait().block().unwrap().unwrap(), NO_BUDGET)
             .unwrap();
-        (deck.pages[0].keys.stop_after, Vec::from_iter(deck.pages[0].scene.steps[0].keys.names()))
+        (
+            deck.pages[0].keys.stop_after,
+            Vec::from_iter(deck.pages[0].scene.steps[0].keys.keys().map(|it| &*it.name)),
+        )
     };
     assert_eq!(
-        step_after(commands![TogglePlay, ToggleTrails].into()),
+        step_after(commands![TogglePlay, Toggle(Switch::Trails)].into()),
         (None, vec!["trails", "play"])
     );
     assert_eq!(

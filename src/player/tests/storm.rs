@@ -6,9 +6,9 @@ use strum::VariantArray;
 use web_time::Instant;
 
 use super::*;
-use crate::gpu::{Bytes, Shape};
+use crate::gpu::{Bytes, KernelConfig};
 use crate::pattern::{Turn, library};
-use crate::scene::{Axis, Colouring, Deck, Preset, Setup, Share, Slice, Soup, Stack};
+use crate::scene::{Axis, Colouring, Deck, Preset, Setup, Share, Slice, Soup, Stack, Switch};
 
 const RULES: [&str; 8] =
     ["Life", "Life", "B2/S", "345/2/4", "B2-a/S12", "B0123478/S01234678", "B2/S34H", "B017/S1"];
@@ -42,9 +42,9 @@ fn any_command(rng: &mut Rng) -> Command {
         SetSoup(Soup::even(share, 1)), Open(cube), Load(file()), Stamp(file()), Receive(file()),
         SetRule(rule), SetSize(size), SetEdges(edges), Crop(size, edges), Enlarge(size, edges),
         SetView(one_of(rng, View::VARIANTS)), SetView(View::Flat),
-        SetColouring(one_of(rng, Colouring::VARIANTS)), ToggleTrails, ToggleExplain, ToggleAsh,
+        SetColouring(one_of(rng, Colouring::VARIANTS)), Toggle(Switch::Trails), Toggle(Switch::Explain), Toggle(Switch::HideAsh),
         SetSlice(rng.bool().then(|| Slice { axis: one_of(rng, Axis::VARIANTS), depth: Share(share) })),
-        ToggleRepeat, ToggleRound, ToggleTranslucent, ToggleDepthOfField, OpenPreset(Preset::flock()),
+        Toggle(Switch::Repeat), ToggleRound, Toggle(Switch::Translucent), Toggle(Switch::DepthOfField), OpenPreset(Preset::flock()),
         SetStack(stack), SetCut(share as f32), Fit, ResetCamera,
         Zoom { factor: (8.0 * share - 4.0).exp(), about: here }, Drag(here - there),
         Pan(here - there), Point(Some(here)), SetTool(tool), SetBrush(rng.u32(..40)), Click(here),
@@ -91,10 +91,10 @@ fn check_last_generations(player: &mut TestPlayer) -> u64 {
 /// It returns how many generations it checked.
 fn storm(seed: u64, commands: u32) -> u64 {
     // The tight budget keeps a world that grows without end from taking long.
-    let mut gpu = testing::gpu().with_shape(Shape {
+    let mut gpu = testing::gpu().with_kernel_config(KernelConfig {
         invocations: 1,
         long_passes: false,
-        ..Shape::INTEGRATED
+        ..KernelConfig::INTEGRATED
     });
     gpu.capacity.memory = Bytes(2 << 20);
     let (mut player, mut rng) = (TestPlayer::on(&gpu, soup().1.setup()), Rng::with_seed(seed));

@@ -5,8 +5,8 @@ use strum::VariantArray;
 
 use super::Viewing;
 use crate::player::{Context, Effect};
-use crate::scene::{CellShape, Colouring, PaletteName, Slice, Stack, View};
-use crate::view::Lesson;
+use crate::scene::{CellShape, Colouring, PaletteName, Slice, Stack, Switch, View};
+use crate::view::ExplainUniforms;
 use crate::words::{Message, Worded, message};
 
 const KEY_ZOOM: f64 = 2.0;
@@ -18,20 +18,11 @@ pub enum LookCommand {
     NextPalette,
     SetColouring(Colouring),
     NextColouring,
-    ToggleExplain,
-    ToggleCounters,
-    ToggleTrails,
-    ToggleGrid,
-    ToggleAsh,
-    ToggleOrbit,
+    Toggle(Switch),
     SetStack(Stack),
     SetCut(f32),
     SetSlice(Option<Slice>),
-    ToggleRepeat,
     ToggleRound,
-    ToggleLegend,
-    ToggleTranslucent,
-    ToggleDepthOfField,
     SetReducedMotion(bool),
 }
 
@@ -67,19 +58,10 @@ impl LookCommand {
             Self::NextPalette => message!("next-palette"),
             Self::SetColouring(colouring) => colouring.message(),
             Self::NextColouring => message!("next-colouring"),
-            Self::ToggleExplain => message!("explain"),
-            Self::ToggleCounters => message!("counters"),
-            Self::ToggleTrails => message!("trails"),
-            Self::ToggleGrid => message!("grid"),
-            Self::ToggleRepeat => message!("repeat"),
+            Self::Toggle(switch) => switch.label(),
             Self::ToggleRound => message!("round"),
-            Self::ToggleLegend => message!("legend"),
-            Self::ToggleTranslucent => message!("translucent"),
-            Self::ToggleDepthOfField => message!("depth-of-field"),
             Self::SetSlice(None) => message!("slice-off"),
             Self::SetSlice(Some(slice)) => slice.axis.to_string().to_uppercase().message(),
-            Self::ToggleAsh => message!("hide-ash"),
-            Self::ToggleOrbit => message!("orbit"),
             Self::SetReducedMotion(_) => message!("reduce-motion"),
             Self::SetPalette(_) | Self::SetStack(_) | Self::SetCut(_) => Message::NOTHING,
         }
@@ -110,32 +92,25 @@ impl LookCommand {
                     Vec::from_iter(offered.filter(|it| it.refusal(view, status.size).is_none()));
                 context.viewing.look.colouring = next(&offered, shown);
             }
-            Self::ToggleExplain => toggle_explaining(context),
-            Self::ToggleCounters => look.counters ^= true,
-            Self::ToggleTrails => look.trails ^= true,
-            Self::ToggleGrid => look.hide_grid ^= true,
-            Self::ToggleAsh => look.stack.hide_ash ^= true,
-            Self::ToggleOrbit if *reduced_motion => context.tell(message!("no-orbit")),
-            Self::ToggleOrbit => look.orbit ^= true,
+            Self::Toggle(Switch::Explain) => toggle_explaining(context),
+            Self::Toggle(Switch::Orbit) if *reduced_motion => context.tell(message!("no-orbit")),
+            Self::Toggle(switch) => switch.toggle(look),
             Self::SetStack(stack) => look.stack = stack,
             Self::SetCut(cut) => look.cut = cut,
             Self::SetSlice(slice) => look.slice = slice,
-            Self::ToggleRepeat => look.repeat ^= true,
             Self::ToggleRound if look.shape == CellShape::Round => look.shape = CellShape::Auto,
             Self::ToggleRound => look.shape = CellShape::Round,
-            Self::ToggleLegend => look.legend ^= true,
-            Self::ToggleTranslucent => look.translucent ^= true,
-            Self::ToggleDepthOfField => look.depth_of_field ^= true,
             Self::SetReducedMotion(reduced) => *reduced_motion = reduced,
         }
     }
 }
 
 fn toggle_explaining(context: &mut Context) {
-    let suits = !context.view().is_voxels() && Lesson::suits(&context.status().rule);
+    let suits = !context.view().is_voxels() && ExplainUniforms::suits(&context.status().rule);
     let Viewing { look, viewer, .. } = &mut context.viewing;
     look.explain ^= true;
-    let is_close = viewer.cameras.sheet.cell_points(&viewer.viewport) > Lesson::SMALLEST_CELL;
+    let is_close =
+        viewer.cameras.sheet.cell_points(&viewer.viewport) > ExplainUniforms::SMALLEST_CELL;
     if look.explain && !suits {
         context.tell(message!("explain-unsuited"));
     } else if look.explain && !is_close {

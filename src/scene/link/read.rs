@@ -2,19 +2,19 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use serde::Deserialize;
-use serde::de::DeserializeOwned;
-use toml::{Table, Value};
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
 
 use super::mending::{fragment_of, unfolded};
 use super::packing::unpack;
 use super::{LONGEST, LONGEST_CAPTION, Link, LinkError, MOST_CELLS, MOST_SLIDES, is_address};
-use crate::pattern::Pattern;
 use crate::pattern::format::Apgcode;
-use crate::scene::deck::{CAPTIONS, SEED};
-use crate::scene::spelling::{plain_or_quoted, problem_in};
-use crate::scene::{Deck, Look, Scene, Slide, Source, Spelled, Start};
+use crate::pattern::{Pattern, Tracing};
+use crate::scene::deck::{CAPTIONS, DeckLimits, SEED};
+use crate::scene::key_value::{KeyTable, key_table};
+use crate::scene::{Deck, Look, Scene, Slide, Source, Start, migration};
 use crate::words::{Count, Expected, Language, Message, Worded, in_bytes, message};
 
 /// A message quotes no more of a key.
@@ -23,14 +23,13 @@ const LONGEST_KEY: usize = 40;
 const MOST_TRACED: u64 = 32 << 20;
 
 /// The parameters that are not a slide's.
-#[derive(Default, Deserialize)]
-#[serde(default)]
+#[derive(Default)]
 struct Options {
-    #[serde(deserialize_with = "plain_or_quoted")]
     slide: Option<u32>,
-    #[serde(deserialize_with = "plain_or_quoted")]
     present: Option<bool>,
 }
+
+key_table!(Options: slide, present);
 
 impl Link {
     /// Whether a text is meant as one: an address, or a fragment alone.
@@ -90,15 +89,16 @@ impl Link {
         let cells = values.remove("cells").map(|it| unpack("cells", it)).transpose()?;
         let keys = Slide { cells: cells.map(Into::into), ..parse(values)? };
         let mut keys = keys.with_cells_read(None, &budget)?;
-        if has_scene && deck.is_none() && keys.pattern.is_none() && keys.file.is_none() {
-            keys.seed.get_or_insert(Spelled(SEED));
+        if has_scene && deck.is_none() && keys.is_soup() {
+            keys = migration::generic_soup(&keys).over(&keys);
+            keys.seed.get_or_insert(SEED);
         }
 
         let (deck, presents) = (deck.map(Into::into), present == Some(true));
         let mut link =
             Self { keys, deck, slide, language: language.transpose()?, presents, has_scene };
         let (_, scene, _) = link.resolve(Slide::default(), None)?;
-        Tally::default().add(&scene).map_err(LinkError::TooMuch)?;
+        LinkUsage::default().check_scene(&scene).map_err(LinkError::TooMuch)?;
         if presents && has_scene && link.deck.is_none() {
             (link.keys, link.deck) = (Slide::default(), Some(Deck::of(scene).into()));
         }
@@ -129,58 +129,52 @@ fn pairs(text: &str) -> impl Iterator<Item = (String, String)> {
         let name = key.split('.').next().unwrap_or_default();
         let has_words = CAPTIONS.contains(&name)
             || ["text", "qr", "pattern", "rule", "cells", "deck"].contains(&name);
-        let value = if has_words { value.into() } else { tight(&value) };
+        // A plus that was typed into the link has become a space. Only a rule's name has real spaces.
+        let value = match (name, value.split_once(':')) {
+            ("rule", _) if value.starts_with("MAP") => value.replace(' ', "+"),
+            ("rule" | "edges", Some((first, variant))) => {
+                format!("{first}:{}", variant.trim().replace(' ', "+"))
+            }
+            _ if has_words => value.into(),
+            _ => tight(&value),
+        };
         (key, value)
     };
     Vec::from_iter(form_urlencoded::parse(fragment_of(text).as_bytes()).map(pair)).into_iter()
 }
 
-/// Each is first tried alone, so that an error can name its key.
-fn parse<T: DeserializeOwned>(
-    values: impl IntoIterator<Item = (String, String)>,
-) -> Result<T, LinkError> {
-    let read = |table: Table, key: &str| {
-        let refusal = |error: toml::de::Error| match error.message().starts_with("unknown field") {
-            true => LinkError::Key(problem_in(&error)),
-            false => LinkError::Value { key: key.into(), problem: in_plain_words(&error) },
-        };
-        table.try_into::<T>().map_err(refusal)
-    };
-    let mut all = Table::new();
-    for (key, text) in values {
-        let (name, value) = entry(&key, text);
-        read(Table::from_iter([(name.to_owned(), value.clone())]), &key)?;
-        match (all.get_mut(name), value) {
-            (None, value) => _ = all.insert(name.into(), value),
-            (Some(Value::Table(known)), Value::Table(more)) => known.extend(more),
-            _ => return Err(LinkError::Twice(name.into())),
-        }
-    }
-    read(all, "")
-}
-
-/// serde names Rust's types, which whoever writes a link need not know.
-fn in_plain_words(error: &toml::de::Error) -> Message {
-    let value = match error.message().trim_end().rsplit_once(", expected ").map(|it| it.1) {
-        Some("u32" | "u64") => message!("value-whole-number"),
-        Some("f64") => message!("value-number"),
-        Some("a boolean") => message!("value-truth"),
-        Some(list) if list.contains("sequence of 2") => message!("value-pair"),
-        None if error.message().contains("invalid digit") => message!("value-whole-number"),
-        _ => return problem_in(error),
-    };
-    Expected(value).message()
-}
-
 /// `caption.es=Hola` is a translation, and `trails` alone is `trails=true`.
-fn entry(key: &str, text: String) -> (&str, Value) {
-    match key.split_once('.') {
-        Some((name, code)) if CAPTIONS.contains(&name) => {
-            (name, Table::from_iter([(code.to_owned(), text.into())]).into())
-        }
-        _ if text.is_empty() && !CAPTIONS.contains(&key) => (key, "true".into()),
-        _ => (key, text.into()),
+fn parse<T: KeyTable>(values: impl IntoIterator<Item = (String, String)>) -> Result<T, LinkError> {
+    fn unplaced<T>(value: impl Into<T>) -> Spanned<T> {
+        Spanned::new(0..0, value.into())
     }
+    let mut table = DeTable::new();
+    for (key, text) in values {
+        let text = if text.is_empty() && !CAPTIONS.iter().any(|it| key.starts_with(it)) {
+            "true".into()
+        } else {
+            text
+        };
+        let text = unplaced(DeValue::String(text.into()));
+        match key.split_once('.').filter(|(name, _)| CAPTIONS.contains(name)) {
+            // The values come in order, so a caption with no language is there before its translations.
+            Some((name, code)) => match table
+                .entry(unplaced(name.to_owned()))
+                .or_insert(unplaced(DeValue::Table(DeTable::new())))
+                .get_mut()
+            {
+                DeValue::Table(translations) => {
+                    _ = translations.insert(unplaced(code.to_owned()), text)
+                }
+                _ => return Err(LinkError::Twice(name.into())),
+            },
+            None => _ = table.insert(unplaced(key), text),
+        }
+    }
+    T::from_table(&table).map_err(|error| match error.place.filter(|_| !error.is_unknown_key) {
+        Some((key, _)) => LinkError::Value { key, problem: error.problem },
+        None => LinkError::Key(error.problem),
+    })
 }
 
 /// A reader's budget counts two copies of a world.
@@ -193,28 +187,13 @@ fn read_deck(text: String) -> Result<Deck, LinkError> {
     if toml_parser::Source::new(&text).lex().count() > 200 * MOST_SLIDES {
         return Err(LinkError::TooMuch(too_many_slides()));
     }
-    let (mut tally, mut pixels, mut counted) = (Tally::default(), 0, Vec::new());
-    let check_keys = |keys: &Slide| {
-        let words = (keys.text.clone(), keys.tracing());
-        if !counted.contains(&words) {
-            pixels += pixels_to_trace(keys);
-            counted.push(words);
-        }
-        if pixels > MOST_TRACED { Err(message!("link-many-words")) } else { Ok(()) }
-    };
-    Ok(Deck::read_checking(
-        text,
-        &Slide::default(),
-        None,
-        &budget,
-        (check_keys, |scene| tally.add(scene)),
-    )?)
+    Ok(Deck::read_limited(text, &Slide::default(), None, &budget, &mut LinkUsage::default())?)
 }
 
 /// About what it costs to make a slide's `text` into cells, which a few letters of a link can ask for.
 fn pixels_to_trace(keys: &Slide) -> u64 {
     let width = u64::from(keys.width.unwrap_or(0).min(8192));
-    let pixels = |text: &String| width * width * text.lines().count() as u64;
+    let pixels = |text: &Arc<str>| width * width * text.lines().count() as u64;
     keys.text.as_ref().map_or(0, |text| pixels(text).clamp(MOST_TRACED / 100, MOST_TRACED / 8))
 }
 
@@ -224,13 +203,25 @@ fn too_many_slides() -> Message {
 
 /// What the scenes of a link have taken so far.
 #[derive(Default)]
-struct Tally {
+struct LinkUsage {
     slides: usize,
     cell_bytes: u64,
+    /// The different texts that become cells, and the pixels that this takes.
+    texts: Vec<(Option<Arc<str>>, Tracing)>,
+    pixels: u64,
 }
 
-impl Tally {
-    fn add(&mut self, scene @ Scene { setup, steps, .. }: &Scene) -> Result<(), Message> {
+impl DeckLimits for LinkUsage {
+    fn check_keys(&mut self, keys: &Slide) -> Result<(), Message> {
+        let text = (keys.text.clone(), keys.tracing());
+        if !self.texts.contains(&text) {
+            self.pixels += pixels_to_trace(keys);
+            self.texts.push(text);
+        }
+        if self.pixels > MOST_TRACED { Err(message!("link-many-words")) } else { Ok(()) }
+    }
+
+    fn check_scene(&mut self, scene @ Scene { setup, steps, .. }: &Scene) -> Result<(), Message> {
         self.slides += 1 + steps.len();
         self.cell_bytes +=
             steps.iter().filter_map(|it| Some(it.intervention.as_ref()?.bytes())).sum::<u64>();

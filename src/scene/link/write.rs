@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use percent_encoding::percent_encode_byte;
-use toml::{Table, Value};
+use toml_edit::Value;
 
 use super::packing::pack;
 use super::{Link, LinkError, Site};
 use crate::pattern::library;
 use crate::scene::deck_text::rle_of;
-use crate::scene::{Deck, Look, Notes, Qr, Scene, Slide, Start, Timing};
+use crate::scene::key_value::KeyTable;
+use crate::scene::{Deck, Look, Notes, Qr, Scene, Slide, Start, Timing, migration};
 use crate::words::{Language, Message, message};
 
 impl Site {
@@ -27,11 +28,16 @@ impl Site {
         }
         let mut keys = Slide::of(scene, &Slide::default());
         let is_same = |keys: &Slide| {
-            keys.resolve(&Look::default()).is_ok_and(|(again, _)| again.setup == scene.setup)
+            // This is how a link's keys are read.
+            migration::generic_soup(keys)
+                .over(keys)
+                .resolve(&Look::default())
+                .is_ok_and(|(again, _)| again.setup == scene.setup)
         };
         if let Start::Cells(file) = &scene.setup.start {
             let entry = library::all().iter().find(|entry| entry.file().pattern == file.pattern);
-            let named = entry.map(|it| Slide { pattern: Some(it.id.clone()), ..keys.clone() });
+            let named =
+                entry.map(|it| Slide { pattern: Some(it.id.as_str().into()), ..keys.clone() });
             keys = named.filter(is_same).unwrap_or(keys);
         }
         if keys.pattern.is_some() || keys.seed.is_some() {
@@ -50,8 +56,7 @@ impl Site {
         } else {
             keys.cells = rle_of(&scene.setup).map(|it| pack(&it)).transpose()?.map(Into::into);
         }
-        let table = Table::try_from(keys).expect("a slide has plain keys");
-        self.link(table.into_iter().flat_map(parameters).collect(), language)
+        self.link(keys.entries().into_iter().flat_map(parameters).collect(), language)
     }
 
     /// Gives each code that leads to a slide's own world its link, or says why there is none. That leaves
@@ -109,7 +114,7 @@ impl Site {
         let order = ["pattern", "rule", "size", "edges", "soup", "seed", "generations"];
         pairs.sort_by_key(|(key, _)| {
             let rank = order.iter().position(|first| first == key).unwrap_or(order.len());
-            (["cells", "deck"].contains(&key.as_str()), rank)
+            (["cells", "deck"].contains(&key.as_str()), rank, key == "lang", key.clone())
         });
         let fragment = form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish();
         let mut fragment = fragment.replace("%2F", "/").replace("%2C", ",").replace("%3A", ":");
@@ -127,14 +132,14 @@ impl Site {
 fn parameters((key, value): (String, Value)) -> Vec<(String, String)> {
     fn spelled(value: Value) -> String {
         match value {
-            Value::String(text) => text,
-            Value::Float(number) => number.to_string(),
+            Value::String(text) => text.into_value(),
+            Value::Float(number) => number.value().to_string(),
             Value::Array(items) => Vec::from_iter(items.into_iter().map(spelled)).join(","),
-            other => other.to_string(),
+            other => other.to_string().trim().into(),
         }
     }
     match value {
-        Value::Table(translations) => translations
+        Value::InlineTable(translations) => translations
             .into_iter()
             .map(|(code, it)| (format!("{key}.{code}"), spelled(it)))
             .collect(),

@@ -6,7 +6,7 @@ use crate::pattern::format::NO_BUDGET;
 use crate::words::Language;
 
 const THREE: &str = r#"# My talk
-version = 2
+version = 3
 
 [defaults]
 palette = "light"
@@ -54,8 +54,8 @@ fn slides_take_the_defaults_and_a_soup_is_always_the_same() {
 #[test]
 fn a_mistake_is_told_with_its_line() {
     for (right, wrong, line, cause) in [
-        ("version = 2", "version = 4\nlasers = true", 2, "newer Vida"),
-        ("version = 2", "", 1, "version = 3"),
+        ("version = 3", "version = 4\nlasers = true", 2, "newer Vida"),
+        ("version = 3", "", 1, "version = 3"),
         ("\"light\"", "\"lite\"", 5, "lite"),
         ("\"glider\"", "\"glidr\"", 10, "glider"),
         ("\"glider\"", "\"glider", 10, "string"),
@@ -105,7 +105,7 @@ fn a_value_can_be_written_as_its_flag_would_be() {
 
 #[test]
 fn a_flag_mends_a_slide_that_would_be_refused_and_leaves_the_others() {
-    let flags = Slide { rule: Some(Spelled("HighLife".parse().unwrap())), ..Slide::default() };
+    let flags = Slide { rule: Some("HighLife".into()), ..Slide::default() };
     for wrong in
         ["cells = \"x = 3, y = 1, rule = WireWorld\\n3o!\"", "cells = '3o!'\nrule = 'Life:T0,9'"]
     {
@@ -220,7 +220,7 @@ fn a_deck_of_version_1_keeps_its_looks_and_says_so_once_it_gains_a_slide() {
 
     let added = Revision::Insert(slides.len(), second.pages[3].scene.clone());
     let revised = first.revised(&added, NO_BUDGET).unwrap();
-    assert!(revised.text.starts_with("version = 2\n") && revised.text.contains("# kept"));
+    assert!(revised.text.starts_with("version = 3\n") && revised.text.contains("# kept"));
     assert_eq!(looks(&revised), [looks(&first), vec![coral.clone()]].concat());
 }
 
@@ -259,13 +259,60 @@ fn a_colouring_that_a_view_lacks_is_refused_with_those_that_it_has() {
 }
 
 #[test]
-fn a_rule_that_had_no_name_in_the_first_release_keeps_its_start_when_it_is_spelt() {
-    let start = |rule: &str| {
-        let (setup, _) =
-            Request { rule: rule.parse().ok(), ..Request::default() }.resolve().unwrap();
-        (setup.size.x, setup.soup().unwrap().patch)
+fn a_rule_that_had_no_name_in_the_first_release_keeps_its_start_in_old_decks_and_in_links() {
+    let start = |scene: &Scene| (scene.setup.size.x, scene.setup.soup().unwrap().patch);
+    let deck = |version, rule| {
+        Deck::read(format!("version = {version}\n[[slide]]\nrule = '{rule}'")).unwrap()
     };
-    assert_eq!(start("2/1/8/M"), (128, Patch::Ball(32)));
-    assert_eq!(start("Reliquary"), (129, Patch::Cube(2)));
-    assert_eq!(start("1-2/1,3/5/N"), start("Snowflake"));
+    let (generic, own) = ((128, Patch::Ball(32)), (129, Patch::Cube(2)));
+    for (version, rule, expected) in [
+        (1, "2/1/8/M", generic),
+        (2, "2/1/8/M", generic),
+        (2, "Reliquary", own),
+        (3, "2/1/8/M", own),
+    ] {
+        assert_eq!(
+            start(&deck(version, rule).pages[0].scene),
+            expected,
+            "{rule} in version {version}"
+        );
+    }
+    let linked = |link: &str| Link::read(link).unwrap().resolve(Slide::default(), None).unwrap().1;
+    assert_eq!(start(&linked("#rule=2/1/8/M")), generic);
+    let link =
+        Site::default().link_to(&deck(3, "2/1/8/M").pages[0].scene, None, Notes::Private).unwrap();
+    assert_eq!(start(&linked(&link)), own);
+}
+
+#[test]
+fn any_revision_raises_an_old_deck_to_the_present_version_with_the_same_scenes() {
+    let text = "version = 2\n[[slide]]\nrule = 'Majority'\nshow = [9, 9]\nstep = [{ play = true }, { zoom = 2 }]\n\
+        [[slide]]\nrule = '2/1/8/M'\n";
+    let old = Deck::read(text.into()).unwrap();
+    let new = old.revised(&Revision::Move { from: 0, to: 0 }, NO_BUDGET).unwrap();
+    assert!(new.text.starts_with("version = 3") && new.scenes().eq(old.scenes()), "{}", new.text);
+}
+
+#[test]
+fn every_kind_of_edges_survives_a_deck_and_a_link() {
+    for edges in crate::testing::TWISTED {
+        let deck = Deck::read(format!(
+            "version = 3\n[[slide]]\nsize = 40\nedges = '{edges}'\nrule = 'MAP+xYXfg'"
+        ))
+        .unwrap();
+        let scene = &deck.pages[0].scene;
+        let link = Site::default().link_to(scene, None, Notes::Private).unwrap();
+        assert_eq!(
+            Deck::read(Deck::text_of(deck.scenes())).unwrap().pages[0].scene.setup.edges,
+            edges
+        );
+        // In a link that is typed, a plus stands for itself.
+        for link in [link.clone(), link.replace("%2B", "+")] {
+            assert_eq!(
+                Link::read(&link).unwrap().resolve(Slide::default(), None).unwrap().1.setup,
+                scene.setup,
+                "{link}"
+            );
+        }
+    }
 }

@@ -2,7 +2,7 @@ use glam::DVec2;
 
 use super::*;
 
-const DECK: &str = r#"version = 2
+const DECK: &str = r#"version = 3
 
 [[slide]]
 caption = "Start"

@@ -5,6 +5,7 @@
 //! over, as the world's edges require. If the world reverses y and not x, the columns are the rings.
 
 use std::f64::consts::{PI, TAU};
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use glam::{DQuat, DVec2, DVec3, DVec4, Vec3Swizzles, Vec4Swizzles};
@@ -35,6 +36,10 @@ const WIDEST: f64 = 3.2;
 /// A sphere that holds the whole bottle.
 const CENTRE: DVec3 = DVec3::new(0.9, 0.9, 0.0);
 const RADIUS: f64 = 5.7;
+/// The parameters of the spline between the lip and the wall. Rows crowd there by a factor that puts the ends of the
+/// sheet, and so the seam, just inside the wall.
+const INNER_TUBE: Range<f64> = 2.2..5.1;
+const INNER_CROWDING: f64 = 2.67;
 const SAMPLES: usize = 512;
 
 /// The profile at a parameter of the spline. With each lap, the rings have turned over once more.
@@ -57,8 +62,12 @@ fn profile(share: f64) -> DVec4 {
     // Rows crowd where the rings are short, which keeps the cells nearer to square.
     static DISTANCES: LazyLock<Vec<f64>> = LazyLock::new(|| {
         let sample = |at: usize| spline((at * PROFILE.len()) as f64 / SAMPLES as f64);
-        let steps = (0..SAMPLES)
-            .map(|at| sample(at).xyz().distance(sample(at + 1).xyz()) / sample(at).z.sqrt());
+        let step = |at: usize| {
+            let is_inside = INNER_TUBE.contains(&((at * PROFILE.len()) as f64 / SAMPLES as f64));
+            let crowding = if is_inside { INNER_CROWDING } else { 1.0 } / sample(at).z.sqrt();
+            crowding * sample(at).xyz().distance(sample(at + 1).xyz())
+        };
+        let steps = (0..SAMPLES).map(step);
         let sums = steps.scan(0.0, |sum, step| {
             *sum += step;
             Some(*sum)
@@ -84,7 +93,7 @@ pub struct Bottle {
 }
 
 /// One ring of a bottle that is partly bent, as seen from the focus.
-pub struct Ring {
+pub struct TubeRing {
     /// Its point that is in line with the focus.
     origin: DVec3,
     rotation: DQuat,
@@ -92,7 +101,7 @@ pub struct Ring {
     radians_per_cell: f64,
 }
 
-impl Ring {
+impl TubeRing {
     fn point(&self, cells: f64) -> DVec3 {
         let arc = arc(cells * self.cell_width, cells * self.radians_per_cell);
         self.origin + self.rotation * DVec3::new(arc.x, 0.0, -arc.y)
@@ -152,12 +161,12 @@ impl Bottle {
     }
 
     /// The ring that is that many rings from the focus, and one just beyond it, when the sheet is bent by a share.
-    pub fn ring(&self, focus: DVec2, rings: f64, bend: f64) -> [Ring; 2] {
+    pub fn ring(&self, focus: DVec2, rings: f64, bend: f64) -> [TubeRing; 2] {
         let ((first, facing, own), pitch) = (self.meridian(focus, 0.0), self.pitch(focus));
         let to_view = |share: f64| DQuat::from_rotation_x(share * pitch) * facing.inverse();
         [rings, rings + 1e-5 * self.size.y].map(|rings| {
             let (point, _, profile) = self.meridian(focus, rings);
-            Ring {
+            TubeRing {
                 origin: (DVec3::Y * rings).lerp(to_view(1.0) * (point - first), bend),
                 rotation: to_view(bend)
                     * DQuat::from_rotation_z(bend * (own.w - profile.w))
@@ -170,7 +179,7 @@ impl Bottle {
 
     /// The point that is that many cells round a ring from the focus, and the sheet's tangents there: how far the
     /// point moves for each cell in x, and in y.
-    pub fn point(&self, [ring, next]: &[Ring; 2], cells: f64) -> (DVec3, [DVec3; 2]) {
+    pub fn point(&self, [ring, next]: &[TubeRing; 2], cells: f64) -> (DVec3, [DVec3; 2]) {
         let (point, (sin, cos)) = (ring.point(cells), (cells * ring.radians_per_cell).sin_cos());
         let mut tangents = [
             ring.rotation * DVec3::new(cos, 0.0, -sin) * ring.cell_width,

@@ -14,7 +14,7 @@ use crate::world::{Block, Cells, Density, Grid, Squares};
 static CACHE: Shader = Shader::new(
     "cache",
     wgsl!("view/cover", "view/ring", "view/cache"),
-    &[Ring::LAYOUT, Classing::LAYOUT],
+    &[Ring::LAYOUT, AgeUniforms::LAYOUT],
 );
 
 static HEAT: Shader = Shader::new(
@@ -48,7 +48,7 @@ oldest: u32,
 }
 
 shared_struct! {
-    struct Classing {
+    struct AgeUniforms {
         oldest: u32,
         trail: u32,
         shows_age: u32,
@@ -190,8 +190,12 @@ impl Cache {
         let shows_age = key.tint == Tint::Age;
         let trail = if key.depth() > 2 { key.depth() } else { 0 };
         let oldest = self.recent.as_ref().map_or(0, |(recent, _)| recent.held() - 1);
-        let classing =
-            work.gpu.uniform(&Classing { oldest, trail, shows_age: shows_age.into(), _padding: 0 });
+        let classing = work.gpu.uniform(&AgeUniforms {
+            oldest,
+            trail,
+            shows_age: shows_age.into(),
+            _padding: 0,
+        });
         let (fill, bindings) = match is_fine {
             true => (
                 Fill::Codes,

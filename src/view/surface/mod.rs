@@ -1,26 +1,26 @@
 //! Draws a 2D world on a plane, a globe, a doughnut or a Klein bottle.
 
-mod atlas;
 mod bottle;
 mod cache;
 mod camera;
+mod explain;
 mod lattice;
-mod lesson;
 mod marks;
 mod sheet;
+mod sheet_caches;
 
 use glam::{IVec2, UVec2};
 
-use atlas::Atlas;
 pub use cache::compile as compile_caches;
 use cache::{Cache, CacheKey, Coverage, Tint};
 pub use camera::SheetCamera;
+pub use explain::ExplainUniforms;
 pub use lattice::Lattice;
-pub use lesson::Lesson;
 pub use marks::Marks;
 use marks::{Frames, GhostTexture};
 pub use sheet::Sheet;
 use sheet::{MESH, Vertex};
+use sheet_caches::SheetCaches;
 
 use super::palette::Style;
 use super::{Background, Coloured, Palette, Viewport};
@@ -45,7 +45,7 @@ const SURFACE: Shader = Shader::new(
         "view/sampling",
         "view/digits",
         "view/dots",
-        "view/lesson",
+        "view/explain",
         "view/surface"
     ),
     &[
@@ -53,7 +53,7 @@ const SURFACE: Shader = Shader::new(
         Coverage::LAYOUT,
         Frames::LAYOUT,
         TopologyUniform::LAYOUT,
-        Lesson::LAYOUT,
+        ExplainUniforms::LAYOUT,
         Surface::LAYOUT,
     ],
 );
@@ -92,9 +92,9 @@ pub struct SurfaceRenderer {
     indices: [wgpu::Buffer; 2],
     /// Multisampled colour and depth.
     attachments: Option<(UVec2, [wgpu::TextureView; 2])>,
-    atlas: Option<Atlas>,
+    caches: Option<SheetCaches>,
     /// For a world of another shape. It takes over once it is filled.
-    next_atlas: Option<Atlas>,
+    next_caches: Option<SheetCaches>,
     ghost: GhostTexture,
     /// The rule of the world that was last read, and its topology as the caches hold it.
     world: Option<(Rule, Topology)>,
@@ -104,6 +104,8 @@ pub struct SurfaceRenderer {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct SheetKind {
     pub is_bent: bool,
+    /// Whether one sees through the near wall of a bottle.
+    pub is_glass: bool,
     pub explains: bool,
     pub lattice: Lattice,
 }
@@ -118,38 +120,38 @@ impl SheetCamera {
 }
 
 impl Surface {
-    fn of(atlas: &Atlas, camera: &SheetCamera, viewport: &Viewport, look: &Look) -> Self {
+    fn of(caches: &SheetCaches, camera: &SheetCamera, viewport: &Viewport, look: &Look) -> Self {
         let sheet = camera.sheet(viewport);
         let bend = sheet.bend.total();
         let cell_pixels = sheet.cell_size().max_element() * sheet.scale(viewport);
-        let tint = atlas.tint();
-        let has_decay = atlas.has_decay && tint != Tint::Age;
+        let tint = caches.tint();
+        let has_decay = caches.has_decay && tint != Tint::Age;
         // Coarser levels have no colours for the newborn, so these fade on the way there.
-        let keeps_colours = atlas.overview.squares.level == 0 || has_decay;
+        let keeps_colours = caches.overview.squares.level == 0 || has_decay;
         let detail_tint =
             if keeps_colours { 1.0 } else { (2.0 * cell_pixels - 1.0).clamp(0.0, 1.0) };
         let farness = match tint {
-            _ if atlas.heat.is_none() => 0.0,
+            _ if caches.heat.is_none() => 0.0,
             Tint::Age => 1.0 - detail_tint,
             Tint::Auto => camera.farness(viewport),
             _ => 0.0,
         };
         let tint = if tint == Tint::Auto && farness == 0.0 { Tint::Cells } else { tint };
-        let endless = sheet.endless || atlas.domain != camera.world();
+        let endless = sheet.endless || caches.domain != camera.world();
         let off_centre = (sheet.focus - sheet.world / 2.0).abs().max_element() * cell_pixels;
         let seam = match sheet.wraps {
-            _ if look.hide_grid || endless || sheet.repeats => 0.0,
+            _ if !look.grid || endless || sheet.repeats => 0.0,
             true if off_centre > 2.0 || bend > 0.0 => 1.0 - bend as f32,
             wraps => f32::from(!wraps),
         };
         Self {
-            overview: atlas.overview.coverage(),
-            detail: atlas.detail.as_ref().map(Cache::coverage).unwrap_or_default(),
-            heat: atlas.heat.as_ref().map(Cache::coverage).unwrap_or_default(),
-            world: atlas.domain.size.truncate(),
-            focus: camera.cell_in_focus() - atlas.domain.min.truncate(),
+            overview: caches.overview.coverage(),
+            detail: caches.detail.as_ref().map(Cache::coverage).unwrap_or_default(),
+            heat: caches.heat.as_ref().map(Cache::coverage).unwrap_or_default(),
+            world: caches.domain.size.truncate(),
+            focus: camera.cell_in_focus() - caches.domain.min.truncate(),
             bend: bend as f32,
-            grid: f32::from(!look.hide_grid),
+            grid: f32::from(look.grid),
             seam,
             detail_tint: detail_tint as f32,
             pixels_per_point: viewport.pixels_per_point as f32,
@@ -171,8 +173,8 @@ impl SurfaceRenderer {
             format,
             indices: [[2, 2], MESH].map(|mesh| indices(gpu, mesh)),
             attachments: None,
-            atlas: None,
-            next_atlas: None,
+            caches: None,
+            next_caches: None,
             ghost: GhostTexture::new(gpu, None),
             world: None,
         }
@@ -191,20 +193,21 @@ impl SurfaceRenderer {
         let domain = if camera.sheet(viewport).endless { world.bounds() } else { world.board() };
         self.world = Some((world.rule(), Topology::new(world.edges(), domain)));
         let has_decay = world.rule().has_decay();
-        let serves = |atlas: &Atlas| (atlas.domain, atlas.has_decay) == (domain, has_decay);
+        let serves =
+            |caches: &SheetCaches| (caches.domain, caches.has_decay) == (domain, has_decay);
         let eye = (camera, viewport);
-        if let Some(atlas) = self.atlas.as_mut().filter(|atlas| serves(atlas)) {
-            return atlas.refresh(work, timeline, eye, key);
+        if let Some(caches) = self.caches.as_mut().filter(|caches| serves(caches)) {
+            return caches.refresh(work, timeline, eye, key);
         }
-        let next = self.next_atlas.take().filter(serves);
-        let mut next = next.unwrap_or_else(|| Atlas::new(&self.gpu, domain, has_decay));
+        let next = self.next_caches.take().filter(serves);
+        let mut next = next.unwrap_or_else(|| SheetCaches::new(&self.gpu, domain, has_decay));
         let done = next.refresh(work, timeline, eye, key);
-        *if done { &mut self.atlas } else { &mut self.next_atlas } = Some(next);
+        *if done { &mut self.caches } else { &mut self.next_caches } = Some(next);
         done
     }
 
     pub fn coloured(&self, camera: &SheetCamera, viewport: &Viewport) -> Coloured {
-        let tint = self.atlas.as_ref().map(Atlas::tint).unwrap_or_default();
+        let tint = self.caches.as_ref().map(SheetCaches::tint).unwrap_or_default();
         let colouring = match tint {
             Tint::Auto if camera.farness(viewport) > 0.5 => Colouring::Auto,
             Tint::Auto | Tint::Cells | Tint::Difference => Colouring::Cells,
@@ -217,11 +220,11 @@ impl SurfaceRenderer {
 
     /// The states that the caches show.
     pub fn shows(&self) -> Shown {
-        let atlas = self.atlas.as_ref()?;
+        let caches = self.caches.as_ref()?;
         let shows = |cache: Option<&Cache>| Some((cache?.squares, cache?.shows?));
         Some((
-            atlas.domain,
-            [Some(&atlas.overview), atlas.detail.as_ref(), atlas.heat.as_ref()].map(shows),
+            caches.domain,
+            [Some(&caches.overview), caches.detail.as_ref(), caches.heat.as_ref()].map(shows),
         ))
     }
 
@@ -246,32 +249,38 @@ impl SurfaceRenderer {
             }
             None => RenderPass::begin(work, pass::cleared(target), None),
         };
-        let taught = self.world.filter(|(rule, _)| look.explain && Lesson::suits(rule));
-        let lesson = taught.map(|(rule, topology)| Lesson::of(&rule, topology, look.palette));
-        let [backdrop, shading] =
-            SheetKind { is_bent, explains: lesson.is_some(), lattice: sheet.lattice }
-                .pipelines(&self.gpu, self.format);
+        let taught = self.world.filter(|(rule, _)| look.explain && ExplainUniforms::suits(rule));
+        let explain =
+            taught.map(|(rule, topology)| ExplainUniforms::of(&rule, topology, look.palette));
+        let [backdrop, shading] = SheetKind {
+            is_bent,
+            is_glass: sheet.bent_bottle().is_some(),
+            explains: explain.is_some(),
+            lattice: sheet.lattice,
+        }
+        .pipelines(&self.gpu, self.format);
         let style = self.gpu.uniform(&Palette::named(look.palette).style(viewport, background));
         pass.draw_fullscreen(&backdrop, &[Binding::Buffer(0, &style)]);
 
-        let is_ready =
-            |atlas: &&Atlas| camera.edges() == Edges::Grow || atlas.domain == camera.world();
-        let atlas = self.atlas.as_ref().filter(is_ready);
-        let Some(atlas) = atlas.filter(|_| !look.view.is_voxels()) else { return };
-        let surface = self.gpu.uniform(&Surface::of(atlas, camera, viewport, look));
+        let is_ready = |caches: &&SheetCaches| {
+            camera.edges() == Edges::Grow || caches.domain == camera.world()
+        };
+        let caches = self.caches.as_ref().filter(is_ready);
+        let Some(caches) = caches.filter(|_| !look.view.is_voxels()) else { return };
+        let surface = self.gpu.uniform(&Surface::of(caches, camera, viewport, look));
         let period =
             if sheet.wraps || is_bent { camera.world().size.truncate() } else { UVec2::ZERO };
         let frames = self.gpu.uniform(&marks.frames(camera.cell_in_focus(), period));
-        let lesson = self.gpu.uniform(&lesson.unwrap_or_default());
+        let explain = self.gpu.uniform(&explain.unwrap_or_default());
         let bindings = [
-            Binding::Buffer(7, &lesson),
+            Binding::Buffer(7, &explain),
             Binding::Buffer(0, &style),
             Binding::Buffer(1, &surface),
-            Binding::Texture(2, &atlas.overview.texture),
-            Binding::Texture(3, &atlas.detail.as_ref().unwrap_or(&atlas.overview).texture),
+            Binding::Texture(2, &caches.overview.texture),
+            Binding::Texture(3, &caches.detail.as_ref().unwrap_or(&caches.overview).texture),
             Binding::Buffer(4, &frames),
             Binding::Texture(5, &self.ghost.view),
-            Binding::Texture(6, &atlas.heat.as_ref().unwrap_or(&atlas.overview).texture),
+            Binding::Texture(6, &caches.heat.as_ref().unwrap_or(&caches.overview).texture),
         ];
         let vertices = sheet.mesh(viewport).concat();
         let vertices = self.gpu.upload(
@@ -310,12 +319,12 @@ impl SurfaceRenderer {
 impl SheetKind {
     /// For the backdrop, and for the sheet.
     pub fn pipelines(self, gpu: &Gpu, format: wgpu::TextureFormat) -> [wgpu::RenderPipeline; 2] {
-        let Self { is_bent, explains, lattice } = self;
+        let Self { is_bent, is_glass, explains, lattice } = self;
         let shader = SURFACE
             .with_constant("IS_BENT", is_bent)
             .with_constant("EXPLAINS", explains)
             .with_constant("HAS_HEXAGONS", lattice == Lattice::Hexagons)
-            .with_constant("SMALLEST_CELL", Lesson::SMALLEST_CELL as u32);
+            .with_constant("SMALLEST_CELL", ExplainUniforms::SMALLEST_CELL as u32);
         const VERTEX: Option<wgpu::VertexBufferLayout> = Some(wgpu::VertexBufferLayout {
             array_stride: size_of::<Vertex>() as u64,
             step_mode: wgpu::VertexStepMode::Vertex,
@@ -341,7 +350,10 @@ impl SheetKind {
                 }
             })
         };
-        [pipeline("draw_backdrop", false), pipeline("shade", true)]
+        [
+            pipeline("draw_backdrop", false),
+            pipeline(if is_glass { "shade_glass" } else { "shade" }, true),
+        ]
     }
 }
 

@@ -84,7 +84,7 @@ fn the_stack_tells_ages_and_kinds_even_at_the_edge_of_its_region() {
     let palette = Palette::named(PaletteName::Dark);
     let [still, oscillating, moving, burning] = palette.kinds;
     let look = |colouring| {
-        let stack = Stack { layers: 20, size: Some(UVec2::splat(10)), hide_ash: false };
+        let stack = Stack { layers: 20, size: Some(UVec2::splat(10)) };
         let framing = Framing { centre: Some(DVec2::new(4.0, 3.0)), ..Framing::default() };
         Look { view: View::Stack, colouring, stack, framing, ..Look::default() }
     };

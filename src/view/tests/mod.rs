@@ -295,8 +295,8 @@ fn the_stack_shows_each_generation_at_its_height_and_can_hide_ash() {
     });
 
     for (hide_ash, cut, height) in [(false, 0.0, 12), (true, 0.0, 12), (false, 0.5, 6)] {
-        let stack = Stack { layers: 12, size: None, hide_ash };
-        let look = Look { view: View::Stack, stack, cut, ..Look::default() };
+        let stack = Stack { layers: 12, size: None };
+        let look = Look { view: View::Stack, stack, cut, hide_ash, ..Look::default() };
         let (mut offscreen, picture) = shoot(&timeline, &look);
         let is_cube = |&at: &DVec2| colour_at(&picture, at).iter().any(|&level| level > 110);
         let mut seen = HashSet::new();

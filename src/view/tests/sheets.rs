@@ -20,7 +20,7 @@ fn at_scale(pixels: f64) -> Look {
         show: Some(SIZE.as_dvec2() / pixels),
         ..Framing::default()
     };
-    Look { framing, hide_grid: true, ..Look::default() }
+    Look { framing, grid: false, ..Look::default() }
 }
 
 /// In CIELAB, where a distance of 2 is about the least that can be seen.

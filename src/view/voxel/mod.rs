@@ -22,7 +22,7 @@ pub use pick::{Pick, Picked};
 pub use renderer::{VoxelKind, VoxelRenderer};
 pub use section::SlicePlane;
 pub use volume::VolumeKey;
-use volume::{Held, Volume};
+use volume::{Volume, VolumeContents};
 
 use super::Viewport;
 use crate::gpu::shared_struct;

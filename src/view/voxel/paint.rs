@@ -2,7 +2,7 @@
 
 use glam::{IVec3, Vec3, Vec4};
 
-use super::{Held, Pose};
+use super::{Pose, VolumeContents};
 use crate::gpu::shared_struct;
 use crate::scene::Colouring;
 use crate::view::{Palette, Rgb};
@@ -24,7 +24,7 @@ shared_struct! {
 }
 
 impl Paint {
-    pub fn of(held: &Held, pose: &Pose, palette: &Palette) -> Self {
+    pub fn of(held: &VolumeContents, pose: &Pose, palette: &Palette) -> Self {
         let (key, layers) = (&held.key, held.size.z as f32);
         let colour = |shade: usize| match (key.colouring, shade as f32 / LAST) {
             (_, 1.0) if key.butterfly.is_some() => palette.ash(),

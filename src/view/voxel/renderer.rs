@@ -8,7 +8,9 @@ use super::accumulator::{self, Accumulator, ESTIMATED, Plan, SampleRows};
 use super::paint::Paint;
 use super::section::{SECTION, Section};
 use super::strips::Strip;
-use super::{Cubes, Held, Lens, Pick, Pose, Volume, VolumeKey, orbit, pick, source, volume};
+use super::{
+    Cubes, Lens, Pick, Pose, Volume, VolumeContents, VolumeKey, orbit, pick, source, volume,
+};
 use crate::gpu::pass::{self, RenderPass};
 use crate::gpu::{Binding, Gpu, GpuError, Shader, Work, shared_struct, wgsl};
 use crate::scene::{CellShape, Look, PaletteName};
@@ -19,7 +21,7 @@ use crate::view::{Finish, Palette, Viewport};
 const VOXELS: Shader = Shader::new(
     "voxels",
     wgsl!("view/cover", "view/common", "view/volume", "view/march", "view/light", "view/voxels"),
-    &[Style::LAYOUT, Lens::LAYOUT, Paint::LAYOUT, Tracing::LAYOUT],
+    &[Style::LAYOUT, Lens::LAYOUT, Paint::LAYOUT, RayUniforms::LAYOUT],
 );
 static ENLARGE: Shader =
     Shader::new("enlarge", wgsl!("view/cover", "view/common", "view/enlarge"), &[]);
@@ -33,7 +35,7 @@ const FOCUS: f64 = 0.45;
 const FOR_BLUR: u32 = 64;
 
 shared_struct! {
-    struct Tracing {
+    struct RayUniforms {
         key_light: Vec3,
         first_sample: u32,
         centre: Vec3,
@@ -184,7 +186,7 @@ impl VoxelRenderer {
         volume.await_outline().await
     }
 
-    pub fn held(&self) -> Option<Held> {
+    pub fn held(&self) -> Option<VolumeContents> {
         self.volume.as_ref()?.held()
     }
 
@@ -268,7 +270,7 @@ impl VoxelRenderer {
                 || depth_of_field
                 || !inputs.has_outline;
             let strips = if is_everywhere { &whole } else { &*busy };
-            let tracing = self.gpu.uniform(&Tracing::of(&inputs, &batch));
+            let tracing = self.gpu.uniform(&RayUniforms::of(&inputs, &batch));
             let mut bindings = cubes();
             bindings.push(Binding::Buffer(4, &tracing));
             if inputs.kind != VoxelKind::Translucent {
@@ -362,7 +364,7 @@ fn key_light(pose: Pose) -> DVec3 {
     orbit::direction(KEY_LIGHT + DVec2::X * pose.angle.x)
 }
 
-impl Tracing {
+impl RayUniforms {
     fn of(&Inputs { pose, viewport, depth_of_field, .. }: &Inputs, batch: &SampleRows) -> Self {
         let distance = pose.distance(&viewport);
         // From close by, the focus stays a good way off, and the blur no larger on screen.

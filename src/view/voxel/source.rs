@@ -16,10 +16,13 @@ use crate::world::Block;
 pub(super) static PILE: Shader = Shader::new(
     "pile",
     wgsl!("view/ring", "view/shades", "view/kinds", "view/pile"),
-    &[Ring::LAYOUT, Shading::LAYOUT],
+    &[Ring::LAYOUT, ShadingUniforms::LAYOUT],
 );
-pub(super) static SOLID: Shader =
-    Shader::new("solid", wgsl!("view/ring", "view/shades", "view/solid"), &[Shading::LAYOUT]);
+pub(super) static SOLID: Shader = Shader::new(
+    "solid",
+    wgsl!("view/ring", "view/shades", "view/solid"),
+    &[ShadingUniforms::LAYOUT],
+);
 
 const SHADED_PLANES: u32 = 6;
 /// The longest period that the colouring by kind knows.
@@ -30,7 +33,7 @@ const MARGIN: UVec3 = UVec3::new(32, 6, 0);
 const HALO: UVec3 = UVec3::new(32, 1, 1);
 
 shared_struct! {
-    struct Shading {
+    struct ShadingUniforms {
         size: UVec3,
         words: u32,
         bottom: u32,
@@ -107,7 +110,7 @@ impl Source {
         }
         let (slab, planes) = (Block::new(&work.gpu, region, SHADED_PLANES), world.rule().planes());
         let (words, around) = (Block::words(size.x), region.grown(HALO));
-        let shading = work.gpu.uniform(&Shading {
+        let shading = work.gpu.uniform(&ShadingUniforms {
             size: region.size,
             words,
             bottom,

@@ -89,7 +89,7 @@ impl VolumeKey {
 
 /// What a volume does hold.
 #[derive(Clone)]
-pub struct Held {
+pub struct VolumeContents {
     pub key: VolumeKey,
     /// How much of the key's region is filled.
     pub size: UVec3,
@@ -152,9 +152,9 @@ impl Volume {
     }
 
     /// There is nothing until its first outline has arrived.
-    pub fn held(&self) -> Option<Held> {
+    pub fn held(&self) -> Option<VolumeContents> {
         let ((key, size), outline) = self.filled.zip(self.outline.clone())?;
-        Some(Held { key, size, outline })
+        Some(VolumeContents { key, size, outline })
     }
 
     pub fn awaits_outline(&self) -> bool {

@@ -3,8 +3,7 @@
 //! Each has a *place*, and is stored as a lone world is, so the same kernels run on it. The places
 //! that are [enlisted](Batch::enlist) are its *members*. A pass leaves any other place undefined.
 
-mod members;
-mod parcels;
+mod boxes;
 #[cfg(test)]
 mod tests;
 
@@ -12,14 +11,14 @@ use std::sync::Arc;
 
 use glam::{IVec3, UVec3};
 
-pub(super) use members::{Member, Members};
-pub use members::{Report, Reports};
-pub use parcels::Parcels;
+use super::members::{self, Member, Members};
+pub use super::members::{Report, Reports};
+pub use boxes::CellBoxes;
 
 pub use super::kernel::Rules;
 use super::layout::{Band, Layout, TEXEL_BYTES};
 use super::{Cells, Kernel, WorldError};
-use crate::gpu::{BindGroups, Binding, Gpu, Shader, Shape, Work, wgsl};
+use crate::gpu::{BindGroups, Binding, Gpu, KernelConfig, Shader, Work, wgsl};
 use crate::pattern::{Edges, Region};
 use crate::rule::Rule;
 
@@ -60,7 +59,7 @@ impl Batch {
     /// How many worlds like that keep the adapter busy, in passes of a few milliseconds. There are none
     /// if one is so large that it gains nothing from company.
     pub fn room(gpu: &Gpu, rule: &Rule, size: UVec3) -> u32 {
-        let busy = (64 * u64::from(gpu.shape().invocations)).max(1 << 17);
+        let busy = (64 * u64::from(gpu.kernel_config().invocations)).max(1 << 17);
         let texels = busy.min(gpu.capacity.memory.0 / TEXEL_BYTES / 16);
         let layout = Layout::plan(size, rule, Edges::Torus, &gpu.capacity).ok();
         let room = |layout: Layout| {
@@ -80,9 +79,9 @@ impl Batch {
         rules: Rules,
         (size, edges): (UVec3, Edges),
         places: u32,
-        shape: Shape,
+        config: KernelConfig,
     ) -> Result<Self, WorldError> {
-        let kernel = Kernel::for_batch(rules, edges, size.x, shape);
+        let kernel = Kernel::for_batch(rules, edges, size.x, config);
         let mut layout = Layout::plan(size, &kernel.rule, edges, &gpu.capacity)?;
         let band = &mut layout.bands[0];
         let slices = size.z * band.planes * places;

@@ -7,17 +7,17 @@ use crate::scene::{Setup, Soup, Start};
 use crate::testing::{self, Blocking, Reference, built_in, flat, gpu};
 use crate::world::Block;
 
-fn shapes() -> [Shape; 3] {
-    [Shape::software(2), Shape::DISCRETE, Shape::INTEGRATED.shallow()]
+fn configs() -> [KernelConfig; 3] {
+    [KernelConfig::software(2), KernelConfig::DISCRETE, KernelConfig::INTEGRATED.shallow()]
 }
 
 /// Around the origin, as a lone world has them.
 fn cells_at(batch: &Batch, place: u32) -> Pattern {
-    let (mut parcels, mut work, planes) =
-        (Parcels::default(), batch.gpu.work(0), batch.band.planes);
-    parcels.add(place, batch.board(), planes);
-    let (buffer, mut cells) = (batch.buffer_for(&parcels), Pattern::default());
-    batch.take(&mut work, &parcels, &buffer, false);
+    let (mut boxes, mut work, planes) =
+        (CellBoxes::default(), batch.gpu.work(0), batch.band.planes);
+    boxes.add(place, batch.board(), planes);
+    let (buffer, mut cells) = (batch.buffer_for(&boxes), Pattern::default());
+    batch.take(&mut work, &boxes, &buffer, false);
     let words = work.read(&buffer);
     work.submit();
     let block = Block { region: Region::centred(batch.board().size), planes, buffer, start: 0 };
@@ -26,11 +26,15 @@ fn cells_at(batch: &Batch, place: u32) -> Pattern {
 }
 
 /// Every other place is left out, and the members are in reverse order.
-fn assert_each_is_as_alone(rules: &[Rule], world @ (size, edges): (UVec3, Edges), shape: Shape) {
+fn assert_each_is_as_alone(
+    rules: &[Rule],
+    world @ (size, edges): (UVec3, Edges),
+    config: KernelConfig,
+) {
     let family = rules.iter().map(Family::of).reduce(|a, b| a.joined(b).unwrap()).unwrap();
     let is_one = rules.iter().all(|rule| *rule == rules[0]);
     let kind = if is_one { Rules::One(rules[0]) } else { Rules::Any(family) };
-    let mut batch = Batch::new(&gpu(), kind, world, 2 * rules.len() as u32, shape).unwrap();
+    let mut batch = Batch::new(&gpu(), kind, world, 2 * rules.len() as u32, config).unwrap();
     let members =
         Vec::from_iter(rules.iter().enumerate().map(|(at, &rule)| (2 * at as u32 + 1, rule)).rev());
     let soup = |place: u32| Soup::even(0.1 + 0.05 * f64::from(place), place.into());
@@ -48,7 +52,7 @@ fn assert_each_is_as_alone(rules: &[Rule], world @ (size, edges): (UVec3, Edges)
         let before = reference.clone();
         reference.step(1);
         let (expected, all) = (reference.pattern(), reference.bounds.pieces(UVec3::ONE));
-        assert!(cells_at(&batch, place) == expected, "{rule} on {size} {edges}, {shape}");
+        assert!(cells_at(&batch, place) == expected, "{rule} on {size} {edges}, {config}");
         let changed = all.filter(|it| reference.get(it.min) != before.get(it.min)).count();
         assert_eq!(
             (report.population.into(), report.changed),
@@ -67,8 +71,8 @@ fn assert_each_is_as_alone(rules: &[Rule], world @ (size, edges): (UVec3, Edges)
 fn under_one_rule_each_world_has_the_cells_that_it_would_alone() {
     let worlds =
         [(flat(128, 40), Edges::Torus), (flat(131, 9), Edges::Torus), (flat(50, 70), Edges::Wall)];
-    for (world, shape) in worlds.into_iter().zip(shapes()) {
-        assert_each_is_as_alone(&[Rule::LIFE; 5], world, shape);
+    for (world, config) in worlds.into_iter().zip(configs()) {
+        assert_each_is_as_alone(&[Rule::LIFE; 5], world, config);
     }
 }
 
@@ -76,8 +80,8 @@ fn under_one_rule_each_world_has_the_cells_that_it_would_alone() {
 fn with_a_rule_each_so_has_every_world_of_every_family() {
     let mut rng = Rng::with_seed(19);
     let rules = [(); 8].map(|()| testing::random_2d_rule(&mut rng));
-    assert_each_is_as_alone(&rules, (flat(128, 33), Edges::Torus), shapes()[0]);
-    assert_each_is_as_alone(&rules, (flat(128, 20), Edges::Wall), shapes()[1]);
+    assert_each_is_as_alone(&rules, (flat(128, 33), Edges::Torus), configs()[0]);
+    assert_each_is_as_alone(&rules, (flat(128, 20), Edges::Wall), configs()[1]);
     let mut rules = Vec::from_iter((0..40).map(|_| testing::random_rule_of_any_family(&mut rng)));
     rules.extend((0..12).map(|_| testing::random_3d_rule(&mut rng)));
     // The rules of a MAP family differ only in their states.
@@ -95,7 +99,7 @@ fn with_a_rule_each_so_has_every_world_of_every_family() {
         assert_each_is_as_alone(
             &rules[..rules.len().min(8)],
             (size, edges),
-            shapes()[1 + case % 2],
+            configs()[1 + case % 2],
         );
     }
 }
@@ -104,20 +108,20 @@ fn with_a_rule_each_so_has_every_world_of_every_family() {
 fn a_trail_holds_every_generation_and_no_more() {
     // The second rule's background strobes, and its cells are those that differ from that.
     let strobing = Rule::parse("B013/S4", crate::rule::Dimensions::Two).unwrap();
-    for (rule, side, shape) in [(Rule::LIFE, 128, shapes()[0]), (strobing, 256, shapes()[1])] {
+    for (rule, side, config) in [(Rule::LIFE, 128, configs()[0]), (strobing, 256, configs()[1])] {
         let (size, start) = (flat(side, 128), built_in("r-pentomino"));
         let mut batch =
-            Batch::new(&gpu(), Rules::One(rule), (size, Edges::Grow), 3, shape).unwrap();
-        let (mut parcels, mut work, middle) =
-            (Parcels::default(), gpu().work(0), batch.board().middle());
+            Batch::new(&gpu(), Rules::One(rule), (size, Edges::Grow), 3, config).unwrap();
+        let (mut boxes, mut work, middle) =
+            (CellBoxes::default(), gpu().work(0), batch.board().middle());
         let patch = start.bounds().unwrap().aligned(64);
-        parcels.add(2, patch.moved(middle), 1);
+        boxes.add(2, patch.moved(middle), 1);
         let words = gpu().upload(
             "",
             bytemuck::cast_slice(&start.words(patch, 1)),
             wgpu::BufferUsages::STORAGE,
         );
-        batch.put(&mut work, &parcels, &words);
+        batch.put(&mut work, &boxes, &words);
         batch.enlist([(2, rule)].into_iter());
         batch.step(&mut work, 48);
         let reports = batch.report(&mut work);

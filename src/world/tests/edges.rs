@@ -79,7 +79,7 @@ fn a_gun_on_an_open_board_keeps_its_period() {
 
 #[test]
 fn ships_leave_an_open_board_clean_by_every_side() {
-    let kernel = Arc::new(Kernel::new(Rule::LIFE, Edges::Open, 1, shapes()[0]));
+    let kernel = Arc::new(Kernel::new(Rule::LIFE, Edges::Open, 1, configs()[0]));
     // The wider board has its margin wiped a side at a time.
     for (name, side) in
         [("glider", 30), ("hwss", 41), ("copperhead", 20), ("schick-engine", 30), ("lwss", 520)]
@@ -98,9 +98,9 @@ fn ships_leave_an_open_board_clean_by_every_side() {
 #[test]
 fn an_open_board_does_not_depend_on_the_kernel_or_the_steps() {
     let setup = Setup { edges: Edges::Open, ..soup(Rule::LIFE, flat(90, 70), 0.4, 1) };
-    let ends = shapes().into_iter().zip([700, 7, 100, 70]).map(|(shape, stride)| {
+    let ends = configs().into_iter().zip([700, 7, 100, 70]).map(|(config, stride)| {
         let mut world = World::create(&gpu(), &setup).block().unwrap();
-        world.set_kernel(Arc::new(Kernel::new(Rule::LIFE, Edges::Open, 90, shape)));
+        world.set_kernel(Arc::new(Kernel::new(Rule::LIFE, Edges::Open, 90, config)));
         (0..700 / stride).for_each(|_| world.step(stride).block().unwrap());
         read(&world)
     });

@@ -11,7 +11,7 @@ struct Prover(Arc<Kernel>);
 impl Prover {
     fn of(rule: Rule) -> Self {
         let edges = if rule.is_3d() { Edges::Wall } else { Edges::Grow };
-        Self(Arc::new(Kernel::new(rule, edges, 40, gpu().shape())))
+        Self(Arc::new(Kernel::new(rule, edges, 40, gpu().kernel_config())))
     }
 
     fn start(&self, pattern: &Pattern) -> World {

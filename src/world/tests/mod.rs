@@ -10,7 +10,7 @@ use glam::{IVec3, UVec2};
 pub(super) use scheduling::burning;
 
 use super::*;
-use crate::gpu::Shape;
+use crate::gpu::KernelConfig;
 use crate::pattern::Pattern;
 use crate::rule::Dimensions;
 use crate::scene::{Patch, Soup, Symmetry};
@@ -19,9 +19,14 @@ use crate::testing::{self, Blocking, Reference, built_in, cells, cramped_gpu, fl
 const BOTH_EDGES: [Edges; 2] = [Edges::Torus, Edges::Wall];
 
 /// The usual three in strips, however small the world; and one that makes long passes.
-fn shapes() -> [Shape; 4] {
-    let in_strips = |shape| Shape { long_passes: false, ..shape };
-    [in_strips(Shape::DISCRETE), in_strips(Shape::INTEGRATED), Shape::software(2), Shape::DISCRETE]
+fn configs() -> [KernelConfig; 4] {
+    let in_strips = |config| KernelConfig { long_passes: false, ..config };
+    [
+        in_strips(KernelConfig::DISCRETE),
+        in_strips(KernelConfig::INTEGRATED),
+        KernelConfig::software(2),
+        KernelConfig::DISCRETE,
+    ]
 }
 
 fn read(world: &World) -> Pattern {
@@ -55,19 +60,20 @@ fn assert_agrees(gpu: &Gpu, kernel: &Arc<Kernel>, size: UVec3, steps: &[u64], rn
 }
 
 #[test]
-fn random_2d_rules_agree_with_the_reference_in_every_shape() {
+fn random_2d_rules_agree_with_the_reference_in_every_configuration() {
     let mut rng = Rng::with_seed(1);
     // Within a group, one kernel serves every width.
     let plain = [(1, 1), (3, 5), (127, 129), (128, 2), (16, 300), (256, 17), (272, 40), (383, 9)];
     let straddling = [(129, 33), (143, 20), (260, 70)];
-    for (shape, edges) in
-        shapes().into_iter().flat_map(|shape| BOTH_EDGES.map(|edges| (shape, edges)))
+    for (config, edges) in
+        configs().into_iter().flat_map(|config| BOTH_EDGES.map(|edges| (config, edges)))
     {
         for sizes in [&plain[..], &straddling] {
             let rule = testing::random_2d_rule(&mut rng);
-            let kernel = Arc::new(Kernel::new(rule, edges, sizes[0].0, shape));
+            let kernel = Arc::new(Kernel::new(rule, edges, sizes[0].0, config));
             for &(width, height) in sizes {
-                let steps = [rng.u64(16..40) + 40 * u64::from(shape.long_passes), 1, rng.u64(..16)];
+                let steps =
+                    [rng.u64(16..40) + 40 * u64::from(config.long_passes), 1, rng.u64(..16)];
                 assert_agrees(&gpu(), &kernel, flat(width, height), &steps, &mut rng);
             }
         }
@@ -81,7 +87,7 @@ fn every_family_of_rule_agrees_with_the_reference() {
         let rule = testing::random_rule_of_any_family(&mut rng);
         let size = flat([7, 131, 256, 300, 128][case % 5], rng.u32(1..70));
         let kernel =
-            Arc::new(Kernel::new(rule, BOTH_EDGES[case / 4 % 2], size.x, shapes()[case % 4]));
+            Arc::new(Kernel::new(rule, BOTH_EDGES[case / 4 % 2], size.x, configs()[case % 4]));
         let gpu = if case % 3 == 0 && rule.states() < 5 { cramped_gpu(64) } else { gpu() };
         assert_agrees(&gpu, &kernel, size, &[rng.u64(16..24), 1], &mut rng);
     }
@@ -94,11 +100,12 @@ fn every_twisted_world_agrees_with_the_reference() {
     let rules = ["B34/S34", "345/2/4", "B2/S34H", "MAPxnv7Qr"]
         .map(|it| Rule::parse(it, Dimensions::Two).unwrap());
     for (case, edges) in testing::TWISTED.into_iter().enumerate() {
-        for (rule, shape) in
-            [(rules[case / 4], shapes()[case % 4]), (rules[2 + case % 2], shapes()[1])]
+        for (rule, config) in
+            [(rules[case / 4], configs()[case % 4]), (rules[2 + case % 2], configs()[1])]
         {
-            let kernel = Arc::new(Kernel::new(rule, edges, Kernel::ANY_WIDTH, shape));
-            let banded = cramped_gpu(128).with_shape(Shape { invocations: 1, ..shape });
+            let kernel = Arc::new(Kernel::new(rule, edges, Kernel::ANY_WIDTH, config));
+            let banded =
+                cramped_gpu(128).with_kernel_config(KernelConfig { invocations: 1, ..config });
             for (gpu, size) in [
                 (gpu(), flat(rng.u32(1..9), rng.u32(1..9))),
                 (gpu(), flat(64, 30)),
@@ -114,13 +121,13 @@ fn every_twisted_world_agrees_with_the_reference() {
 fn a_fill_is_the_soup_of_its_size_and_touches_nothing_else() {
     let fading = Rule::parse("345/2/4", Dimensions::Two).unwrap();
     let region = Region { min: IVec3::new(70, -40, 0), size: flat(150, 33) };
-    let recipe = Soup::even(0.4, 5);
+    let uniforms = Soup::even(0.4, 5);
     for edges in BOTH_EDGES {
         let mut reference =
             Reference::random(fading, flat(200, 60), edges, &mut Rng::with_seed(10));
         let mut world = World::create(&gpu(), &reference.setup()).block().unwrap();
         gpu()
-            .try_finish(|work| world.edit(work, &Edit::Fill(region, recipe)).map(|()| true))
+            .try_finish(|work| world.edit(work, &Edit::Fill(region, uniforms)).map(|()| true))
             .block()
             .unwrap();
         for Region { min: cell, .. } in region.pieces(UVec3::ONE) {
@@ -131,17 +138,17 @@ fn a_fill_is_the_soup_of_its_size_and_touches_nothing_else() {
 }
 
 #[test]
-fn a_million_cells_agree_with_the_reference_in_every_shape() {
+fn a_million_cells_agree_with_the_reference_in_every_configuration() {
     let mut rng = Rng::with_seed(2);
     for edges in BOTH_EDGES {
         let mut reference = Reference::random(Rule::LIFE, flat(1000, 999), edges, &mut rng);
         let setup = reference.setup();
         reference.step(21);
-        for shape in shapes() {
+        for config in configs() {
             let mut world = World::create(&gpu(), &setup).block().unwrap();
-            world.set_kernel(Arc::new(Kernel::new(Rule::LIFE, edges, 1000, shape)));
+            world.set_kernel(Arc::new(Kernel::new(Rule::LIFE, edges, 1000, config)));
             world.step(21).block().unwrap();
-            assert!(read(&world) == reference.pattern(), "{edges} in {shape:?}");
+            assert!(read(&world) == reference.pattern(), "{edges} in {config:?}");
         }
     }
 }
@@ -152,7 +159,7 @@ fn extreme_rules_agree_with_the_reference() {
     for text in ["B/S", "B012345678/S012345678", "B0/S", "B0/S8", "B/S012345678", "B2/S", "B1/S1"] {
         for edges in BOTH_EDGES {
             let rule = Rule::parse(text, Dimensions::Two).unwrap();
-            let kernel = Arc::new(Kernel::new(rule, edges, 131, Shape::INTEGRATED));
+            let kernel = Arc::new(Kernel::new(rule, edges, 131, KernelConfig::INTEGRATED));
             assert_agrees(&gpu(), &kernel, flat(131, 12), &[4, 4], &mut rng);
         }
     }
@@ -163,7 +170,7 @@ fn random_3d_rules_agree_with_the_reference() {
     let mut rng = Rng::with_seed(4);
     for case in 0..12 {
         let rule = testing::random_3d_rule(&mut rng);
-        let kernel = Arc::new(Kernel::new(rule, BOTH_EDGES[case % 2], 1, shapes()[case % 3]));
+        let kernel = Arc::new(Kernel::new(rule, BOTH_EDGES[case % 2], 1, configs()[case % 3]));
         for size in [[1, 1, 1], [5, 7, 3], [33, 130, 9], [129, 2, 5], [256, 3, 2]] {
             assert_agrees(&gpu(), &kernel, size.into(), &[1, rng.u64(2..5)], &mut rng);
         }
@@ -180,7 +187,7 @@ fn worlds_in_several_bands_agree_with_the_reference() {
         {
             let gpu = cramped_gpu(side);
             assert!(Layout::plan(size, &rule, edges, &gpu.capacity).unwrap().bands.len() > 1);
-            let kernel = Arc::new(Kernel::new(rule, edges, size.x, Shape::software(2)));
+            let kernel = Arc::new(Kernel::new(rule, edges, size.x, KernelConfig::software(2)));
             assert_agrees(&gpu, &kernel, size, &[17, 20], &mut rng);
         }
     }
@@ -256,7 +263,7 @@ fn converting_keeps_every_cell_or_refuses() {
     let pattern = cells([[-5, 0, 0], [4, 2, 0]]);
     let setup = testing::setup(Rule::LIFE, flat(300, 300), Edges::Torus, pattern.clone());
     let mut world = World::create(&gpu(), &setup).block().unwrap();
-    let kernel = |edges| Arc::new(Kernel::new(Rule::LIFE, edges, 1, Shape::DISCRETE));
+    let kernel = |edges| Arc::new(Kernel::new(Rule::LIFE, edges, 1, KernelConfig::DISCRETE));
     for (edges, size) in
         [(Edges::Grow, flat(2, 2)), (Edges::Open, flat(10, 5)), (Edges::Wall, flat(10, 5))]
     {
@@ -404,8 +411,8 @@ fn in_a_symmetric_soup_each_cell_is_as_the_first_of_its_images() {
                 (format!("{}x{}", size.x, size.y), symmetry.to_string().parse()),
                 (sides.into(), Ok(symmetry))
             );
-            let recipe = Soup { patch, symmetry, ..Soup::even(0.4, 7) };
-            let frame = Region::centred(recipe.size_in(world.size));
+            let uniforms = Soup { patch, symmetry, ..Soup::even(0.4, 7) };
+            let frame = Region::centred(uniforms.size_in(world.size));
             let is_alive = |&cell: &IVec3| {
                 let mut images = Pattern::from_iter([cell]);
                 for turns in moves.iter().cycle().take(8) {
@@ -415,7 +422,7 @@ fn in_a_symmetric_soup_each_cell_is_as_the_first_of_its_images() {
             };
             let expected = frame.pieces(UVec3::ONE).map(|cell| cell.min).filter(is_alive).collect();
             let setup =
-                Setup { start: Start::Soup(recipe), ..soup(Rule::LIFE, world.size, 0.0, 0) };
+                Setup { start: Start::Soup(uniforms), ..soup(Rule::LIFE, world.size, 0.0, 0) };
             assert!(
                 read(&World::create(&gpu(), &setup).block().unwrap()) == expected,
                 "{symmetry}"

@@ -52,10 +52,10 @@ fn a_run_keeps_the_gpu_busy() {
 /// These are the sizes that `docs/performance.md` gives.
 #[test]
 fn small_worlds_make_long_passes_and_large_ones_sleep() {
-    for (shape, long_up_to, sleeps_from) in
-        [(Shape::DISCRETE, 3700, 4800), (Shape::INTEGRATED, 2400, 2500)]
+    for (config, long_up_to, sleeps_from) in
+        [(KernelConfig::DISCRETE, 3700, 4800), (KernelConfig::INTEGRATED, 2400, 2500)]
     {
-        let gpu = gpu().with_shape(shape);
+        let gpu = gpu().with_kernel_config(config);
         let passes = |side| {
             let setup =
                 testing::setup(Rule::LIFE, flat(side, side), Edges::Torus, Pattern::default());
@@ -63,10 +63,10 @@ fn small_worlds_make_long_passes_and_large_ones_sleep() {
             (world.deepest_pass(), world.sleep.is_some())
         };
         for side in [1, 1024, long_up_to] {
-            assert_eq!(passes(side), (48, false), "{side} in {shape}");
+            assert_eq!(passes(side), (48, false), "{side} in {config}");
         }
         for side in [sleeps_from, 8192, 20_000] {
-            assert_eq!(passes(side), (shape.depth, true), "{side} in {shape}");
+            assert_eq!(passes(side), (config.depth, true), "{side} in {config}");
         }
     }
 }
@@ -74,10 +74,13 @@ fn small_worlds_make_long_passes_and_large_ones_sleep() {
 #[test]
 fn the_bounds_of_a_growing_world_do_not_depend_on_the_kernel_or_the_steps() {
     let setup = testing::setup(Rule::LIFE, flat(9, 9), Edges::Grow, built_in("r-pentomino"));
-    let ends = [(Shape::software(2), 3000), (Shape::INTEGRATED, 100)].map(|(shape, stride)| {
-        let mut world = World::create(&gpu().with_shape(shape), &setup).block().unwrap();
-        (0..3000 / stride).for_each(|_| world.step(stride).block().unwrap());
-        (world.bounds(), population(&world))
-    });
+    let ends = [(KernelConfig::software(2), 3000), (KernelConfig::INTEGRATED, 100)].map(
+        |(config, stride)| {
+            let mut world =
+                World::create(&gpu().with_kernel_config(config), &setup).block().unwrap();
+            (0..3000 / stride).for_each(|_| world.step(stride).block().unwrap());
+            (world.bounds(), population(&world))
+        },
+    );
     assert!(ends[0] == ends[1] && ends[0].1 == 116 && ends[0].0.size.x > 1280, "{ends:?}");
 }

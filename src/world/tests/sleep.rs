@@ -4,8 +4,8 @@ use super::*;
 use crate::pattern::Turn;
 
 /// An adapter on which even small worlds sleep, with strips like those of that shape.
-fn drowsy(gpu: Gpu, shape: Shape) -> Gpu {
-    gpu.with_shape(Shape { invocations: 1, long_passes: false, ..shape })
+fn drowsy(gpu: Gpu, config: KernelConfig) -> Gpu {
+    gpu.with_kernel_config(KernelConfig { invocations: 1, long_passes: false, ..config })
 }
 
 /// How many tiles are on the awake list, if the last pass had one.
@@ -37,19 +37,19 @@ fn ash_sleeps_until_a_ship_comes_and_then_agrees_with_the_reference() {
     reference.step(192);
     assert_ne!(reference.pattern().population(), pattern.population(), "the glider misses");
 
-    for shape in shapes().into_iter().take(3) {
-        let mut world = World::create(&drowsy(gpu(), shape), &setup).block().unwrap();
+    for config in configs().into_iter().take(3) {
+        let mut world = World::create(&drowsy(gpu(), config), &setup).block().unwrap();
         // The first pass tries an awake list, and the others wait to hear of it.
-        world.step(shape.depth.into()).block().unwrap();
-        world.step(192 - u64::from(shape.depth)).block().unwrap();
-        assert!(read(&world) == reference.pattern(), "{shape}");
-        assert!(awake(&world).is_some_and(|tiles| tiles <= 12), "{:?} in {shape}", awake(&world));
+        world.step(config.depth.into()).block().unwrap();
+        world.step(192 - u64::from(config.depth)).block().unwrap();
+        assert!(read(&world) == reference.pattern(), "{config}");
+        assert!(awake(&world).is_some_and(|tiles| tiles <= 12), "{:?} in {config}", awake(&world));
     }
 }
 
 #[test]
 fn emptiness_sleeps_through_passes_of_every_depth_and_a_soup_once_it_is_ash() {
-    let gpu = drowsy(gpu(), Shape::INTEGRATED);
+    let gpu = drowsy(gpu(), KernelConfig::INTEGRATED);
     let blinker = built_in("blinker").moved(IVec3::new(60, 30, 0));
     let setup = testing::setup(Rule::LIFE, flat(2048, 2048), Edges::Torus, blinker);
     let mut world = World::create(&gpu, &setup).block().unwrap();
@@ -67,14 +67,27 @@ fn emptiness_sleeps_through_passes_of_every_depth_and_a_soup_once_it_is_ash() {
 }
 
 #[test]
+fn short_strips_stay_within_tiles_that_are_less_than_64_rows_high() {
+    let rule = Rule::parse("345/2/4", Dimensions::Two).unwrap();
+    let gpu = cramped_gpu(128).with_kernel_config(configs()[0]);
+    let mut reference =
+        Reference::random(rule, flat(96, 198), Edges::Torus, &mut Rng::with_seed(1));
+    let mut world = World::create(&gpu, &reference.setup()).block().unwrap();
+    world.step(4).block().unwrap();
+    reference.step(4);
+    assert!(read(&world) == reference.pattern() && awake(&world).is_some());
+}
+
+#[test]
 fn ships_cross_the_twisted_sides_of_a_sleeping_world() {
     for edges in testing::TWISTED.into_iter().take(4) {
         let mut reference = Reference::empty(Rule::LIFE, flat(400, 400), edges);
         for at in [IVec3::new(-90, 170, 0), IVec3::new(175, 20, 0)] {
             built_in("glider").cells().for_each(|(cell, _)| reference.set(cell + at, 1));
         }
-        let mut world =
-            World::create(&drowsy(gpu(), Shape::INTEGRATED), &reference.setup()).block().unwrap();
+        let mut world = World::create(&drowsy(gpu(), KernelConfig::INTEGRATED), &reference.setup())
+            .block()
+            .unwrap();
         (0..5).for_each(|_| world.step(40).block().unwrap());
         reference.step(200);
         assert!(read(&world) == reference.pattern() && awake(&world).is_some(), "{edges}");
@@ -119,10 +132,11 @@ fn sleep_changes_no_cell_whatever_is_done_to_a_world() {
         (["B0123478/S01234678", "B01245/S0125"], Edges::Grow, 1500, 1),
     ];
     let mut interruptions = 0;
-    for (case, (rules, edges, width, shape)) in cases.into_iter().enumerate() {
-        let gpu = drowsy(if case % 2 == 0 { cramped_gpu(700) } else { gpu() }, shapes()[shape]);
+    for (case, (rules, edges, width, config)) in cases.into_iter().enumerate() {
+        let gpu = drowsy(if case % 2 == 0 { cramped_gpu(700) } else { gpu() }, configs()[config]);
         let rules = rules.map(|rule| Rule::parse(rule, Dimensions::Two).unwrap());
-        let kernels = rules.map(|rule| Arc::new(Kernel::new(rule, edges, width, gpu.shape())));
+        let kernels =
+            rules.map(|rule| Arc::new(Kernel::new(rule, edges, width, gpu.kernel_config())));
         let setup = testing::setup(rules[0], flat(width, 1501), edges, built_in("blinker"));
         let mut worlds = [(); 2].map(|()| World::create(&gpu, &setup).block().unwrap());
         let mut awake_lists = 0;
@@ -136,7 +150,7 @@ fn sleep_changes_no_cell_whatever_is_done_to_a_world() {
                 worlds[0].advance(&mut work, goal).unwrap();
                 work.submit();
                 interruptions +=
-                    u32::from(matches!(worlds[0].spare_holds, Spare::UnfinishedPass(_)));
+                    u32::from(matches!(worlds[0].spare_holds, SpareContents::UnfinishedPass(_)));
             }
             let now = worlds[0].generation();
             for (world, is_twin) in worlds.iter_mut().zip([false, true]) {
@@ -171,7 +185,7 @@ fn sleep_changes_no_cell_whatever_is_done_to_a_world() {
 
 #[test]
 fn on_a_card_s_own_terms_a_large_world_sleeps_in_short_strips() {
-    let gpu = gpu().with_shape(Shape::DISCRETE);
+    let gpu = gpu().with_kernel_config(KernelConfig::DISCRETE);
     let setup = testing::setup(Rule::LIFE, flat(6000, 6000), Edges::Torus, built_in("r-pentomino"));
     let mut world = World::create(&gpu, &setup).block().unwrap();
     for published in [120, 195] {
@@ -184,8 +198,8 @@ fn on_a_card_s_own_terms_a_large_world_sleeps_in_short_strips() {
 fn light_speed_crosses_every_seam_of_a_sleeping_torus() {
     // Under this rule the ship moves a cell a generation, which is all that a pass allows for.
     let seeds = Rule::parse("B2/S", Dimensions::Two).unwrap();
-    let gpu = drowsy(cramped_gpu(500), Shape::software(1));
-    let kernel = Arc::new(Kernel::new(seeds, Edges::Torus, 1025, gpu.shape()));
+    let gpu = drowsy(cramped_gpu(500), KernelConfig::software(1));
+    let kernel = Arc::new(Kernel::new(seeds, Edges::Torus, 1025, gpu.kernel_config()));
     let mut ship = cells([[0, 1, 0], [0, 2, 0], [1, 0, 0], [1, 3, 0]]);
     for heading in [IVec3::NEG_X, IVec3::NEG_Y, IVec3::X, IVec3::Y] {
         for size in [flat(1025, 1100), flat(1039, 1027), flat(1151, 1089)] {

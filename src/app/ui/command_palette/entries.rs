@@ -12,7 +12,7 @@ use crate::player::{
     SlideCommand, StampMode, WhenSettled, WindowCommand, WorldCommand,
 };
 use crate::rule::{ALIASES, Dimensions, NAMED_RULES, Rule, simplify_name};
-use crate::scene::{Colouring, PaletteName, Preset, random_seed};
+use crate::scene::{Colouring, PaletteName, Preset, Switch, random_seed};
 use crate::words::{Count, Language, Message, Worded, excerpt, message};
 
 const MOST: usize = 9;
@@ -152,14 +152,17 @@ fn actions(player: &Player) -> Vec<Entry> {
     let bound = keys::GROUPS
         .iter()
         .flat_map(|(group, all)| all.iter().map(|it| action(group.clone(), it.command.clone())));
-    let looks = [
-        Look::ToggleRepeat,
-        Look::ToggleRound,
-        Look::ToggleLegend,
-        Look::ToggleTranslucent,
-        Look::ToggleDepthOfField,
-        Look::SetReducedMotion(!player.viewing().reduced_motion),
-    ];
+    let is_bound = |it: &Look| {
+        keys::GROUPS
+            .iter()
+            .flat_map(|group| &group.1)
+            .any(|key| matches!(key.command, Command::Look(own) if own == *it))
+    };
+    let switches = Switch::VARIANTS.iter().map(|&it| Look::Toggle(it)).filter(|it| !is_bound(it));
+    let looks = Vec::from_iter(
+        switches
+            .chain([Look::ToggleRound, Look::SetReducedMotion(!player.viewing().reduced_motion)]),
+    );
     let talks = [
         Window::UpdateSlide,
         Window::ChooseDeckDestination,

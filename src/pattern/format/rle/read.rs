@@ -3,25 +3,12 @@
 use std::borrow::Cow;
 
 use super::body::Body;
+use crate::pattern::format::line_kinds::{is_rle_cells, resembles_cells};
 use crate::pattern::format::text::{self, Line};
-use crate::pattern::format::unread::{SEVERAL, resembles_cells};
+use crate::pattern::format::unread::SEVERAL;
 use crate::pattern::format::{Canvas, Header, MOST_DEBRIS, Problem, ReadError, Stream, size_line};
 use crate::pattern::{Edges, Pattern, PatternFile, Region};
 use crate::words::message;
-
-/// Whether a line could only be cells. Letters beyond the usual ones need a `$` to vouch for them.
-pub fn is_cells(line: &str) -> bool {
-    let cells = line.split('!').next().unwrap_or_default();
-    let has_rows = cells.contains('$');
-    let fits = |c: char| match c {
-        '0'..='9' | 'b' | 'o' | 'B' | 'O' | 'A' | '.' | '$' => true,
-        'C'..='X' | 'p'..='z' | '/' => has_rows,
-        _ => c.is_whitespace(),
-    };
-    (has_rows || !text::begins_with_word(line))
-        && cells.chars().all(fits)
-        && !cells.chars().all(|c| c.is_ascii_digit())
-}
 
 /// Whether a line is words, and not cells with a slip in them.
 fn is_prose(line: &str) -> bool {
@@ -64,7 +51,7 @@ fn read_header<'t>(
 ) -> Result<Option<Line<'t>>, ReadError> {
     let contents = lines.clone().filter(|line| !line.text.starts_with('#')).take(MOST_DEBRIS);
     let size_line = contents.clone().find(|line| size_line::find(line.text).is_some());
-    let first = size_line.or_else(|| { contents }.find(|line| is_cells(line.text)));
+    let first = size_line.or_else(|| { contents }.find(|line| is_rle_cells(line.text)));
     let first = first.ok_or(Problem::NotAPattern)?.number;
     while let Some(line) = lines.next() {
         let at_line = |problem: Problem| problem.at(line.number);

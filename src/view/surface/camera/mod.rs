@@ -4,7 +4,7 @@ mod staging;
 
 use glam::{BVec2, DAffine3, DMat2, DVec2, DVec3, IVec2, IVec3};
 
-use staging::Journey;
+use staging::CameraMove;
 
 use super::Lattice;
 use super::bottle::Bottle;
@@ -39,7 +39,7 @@ pub struct SheetCamera {
     cover: f64,
     tilt: f64,
     morph: Morph,
-    arrival: (Journey, Glide),
+    arrival: (CameraMove, Glide),
     goal_zoom: f64,
     /// The offset from the stage's centre that stays put while zooming.
     anchor: DVec2,
@@ -80,7 +80,7 @@ impl SheetCamera {
             cover: 1.0,
             tilt: FIRST_TILT,
             morph: Morph { from: Bend::default(), to: Bend::default(), glide: Glide::OVER },
-            arrival: (Journey::default(), Glide::OVER),
+            arrival: (CameraMove::default(), Glide::OVER),
             goal_zoom: 1.0,
             anchor: DVec2::ZERO,
             drag: DVec2::ZERO,
@@ -370,7 +370,7 @@ impl SheetCamera {
     }
 
     /// The bottle that the sheet is, once any morph has ended.
-    fn bottle(&self) -> Option<Bottle> {
+    pub fn bottle(&self) -> Option<Bottle> {
         Bottle::of(self.topology()).filter(|_| self.morph.to.torus > 0.0)
     }
 

@@ -12,7 +12,7 @@ const APPROACH: f64 = 1.1;
 
 /// What changes on the way to a scene.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Journey {
+pub struct CameraMove {
     cells: DVec2,
     /// The logarithms of two factors.
     zoom: f64,
@@ -59,13 +59,13 @@ impl SheetCamera {
         let is_alike = |it: &&Self| (it.world, it.edges) == (self.world, self.edges);
         let before = before.filter(is_alike);
         let journey = match before {
-            Some(before) => Journey {
+            Some(before) => CameraMove {
                 cells: -self.way_to(before.focus()),
                 zoom: (self.zoom / before.zoom).ln(),
                 cover: (self.cover / before.cover).ln(),
                 tilt: self.tilt - before.tilt,
             },
-            None => Journey { zoom: APPROACH.ln(), ..Journey::default() },
+            None => CameraMove { zoom: APPROACH.ln(), ..CameraMove::default() },
         };
         if let Some(from) = before.map(|it| it.morph.bend()).filter(|&from| from != self.morph.to) {
             self.morph = Morph { from, glide: Glide::lasting(seconds), ..self.morph };
@@ -80,7 +80,7 @@ impl SheetCamera {
 
     /// Makes the part of the journey between two shares. It adds to whatever else moves the camera.
     pub(super) fn travel(&mut self, [from, to]: [f64; 2]) {
-        let Journey { cells, zoom, cover, tilt } = self.arrival.0;
+        let CameraMove { cells, zoom, cover, tilt } = self.arrival.0;
         let factor = (zoom * (to - from)).exp();
         self.zoom *= factor;
         self.goal_zoom *= factor;

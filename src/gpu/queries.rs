@@ -7,7 +7,7 @@
 
 use std::time::Duration;
 
-use super::readback::Staging;
+use super::staging::StagingBuffer;
 use super::{Binding, Gpu, GpuError, Shader, wgsl};
 use crate::words::message;
 
@@ -20,7 +20,7 @@ const STAMP_BYTES: u64 = 16;
 const COUNT_BYTES: u64 = 8;
 
 /// It serves one submission after another.
-pub(super) struct Receipt {
+pub(super) struct SubmissionQueries {
     stamps: Option<(wgpu::QuerySet, wgpu::Buffer)>,
     counter: Option<Counter>,
     staging: wgpu::Buffer,
@@ -33,7 +33,7 @@ struct Counter {
     expected: u32,
 }
 
-impl Receipt {
+impl SubmissionQueries {
     /// `earlier` is how many this device has made.
     pub fn new(gpu: &Gpu, earlier: u32) -> Self {
         let is_offered = gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY);
@@ -51,7 +51,7 @@ impl Receipt {
                 gpu.bind(&pipeline.get_bind_group_layout(0), &[Binding::Buffer(0, &passes)]);
             Counter { pipeline, bindings, passes, expected: 0 }
         });
-        Self { stamps, counter, staging: Staging::buffer(gpu, STAMP_BYTES + COUNT_BYTES) }
+        Self { stamps, counter, staging: StagingBuffer::buffer(gpu, STAMP_BYTES + COUNT_BYTES) }
     }
 
     /// Where a pass is to note its beginning and its end. Any pass may turn out to be the last.
@@ -69,7 +69,7 @@ impl Receipt {
     }
 
     /// Records the last commands of a submission.
-    pub fn request_readback(&self, encoder: &mut wgpu::CommandEncoder) -> Staging {
+    pub fn request_readback(&self, encoder: &mut wgpu::CommandEncoder) -> StagingBuffer {
         if let Some((set, resolved)) = &self.stamps {
             encoder.resolve_query_set(set, 0..2, resolved, 0);
             encoder.copy_buffer_to_buffer(resolved, 0, &self.staging, 0, None);
@@ -81,11 +81,11 @@ impl Receipt {
             // A buffer is mapped only after the work that uses it.
             None => encoder.clear_buffer(&self.staging, STAMP_BYTES, None),
         }
-        Staging::after(encoder, self.staging.clone())
+        StagingBuffer::after(encoder, self.staging.clone())
     }
 
     /// The time, if the GPU tells it.
-    pub fn read(&self, gpu: &Gpu, arrived: &Staging) -> Result<Option<Duration>, GpuError> {
+    pub fn read(&self, gpu: &Gpu, arrived: &StagingBuffer) -> Result<Option<Duration>, GpuError> {
         let Some(&[begin, end, passes]) = arrived.values::<u64>().as_deref() else {
             return Err(GpuError::lost());
         };
@@ -108,7 +108,7 @@ mod tests {
     fn a_pass_that_does_not_run_is_a_failure_where_the_driver_would_hide_it() {
         let gpu = Gpu { hides_failures: true, ..gpu().reopen().block().unwrap() };
         // The receipt that it was opened with counts no passes.
-        drop(gpu.take_receipt());
+        drop(gpu.take_queries());
         let read = || {
             let mut work = gpu.work(0);
             let bytes = work.read(&gpu.storage("zeros", 4));
@@ -117,10 +117,10 @@ mod tests {
         };
         assert_eq!((read().unwrap(), read().unwrap()), (vec![0], vec![0]));
 
-        let mut receipt = gpu.take_receipt();
+        let mut queries = gpu.take_queries();
         let mut never_submitted = gpu.device.create_command_encoder(&Default::default());
-        receipt.end_pass(never_submitted.begin_compute_pass(&Default::default()));
-        gpu.keep_receipt(receipt);
+        queries.end_pass(never_submitted.begin_compute_pass(&Default::default()));
+        gpu.keep_queries(queries);
         assert!(read().unwrap_err().to_string().contains("gave up some of its work"));
     }
 }

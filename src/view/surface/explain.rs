@@ -10,7 +10,7 @@ use crate::view::Palette;
 use crate::world::TopologyUniform;
 
 shared_struct! {
-    pub struct Lesson {
+    pub struct ExplainUniforms {
         /// A bit for each of the 512 squares of cells: whether its centre is alive next.
         lives: [u32; 16],
         fates: [Vec4; 4],
@@ -23,7 +23,7 @@ shared_struct! {
     }
 }
 
-impl Lesson {
+impl ExplainUniforms {
     /// In points: smaller cells have no room for a digit.
     pub const SMALLEST_CELL: f64 = 12.0;
 

@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use crate::analysis::census::{Cycle, Figure, Repeater};
+use crate::analysis::census::{Cycle, Figure, PeriodicClump};
 use crate::analysis::course::Course;
 
-pub struct Trial {
+pub struct SoupRun {
     pub seed: u64,
     /// The generation of each review, and the cells that it left.
     pub reviews: Vec<(u64, Figure)>,
     /// In the order in which they left.
-    pub ships: Vec<Escapee>,
+    pub ships: Vec<EscapedShips>,
     /// None is taken out until after this generation, since one had to be put back.
     pub keeps_ships_until: u64,
     /// How often it has only seemed to repeat.
@@ -18,28 +18,28 @@ pub struct Trial {
 }
 
 /// One ship or several, as they were when they were taken out.
-pub struct Escapee {
+pub struct EscapedShips {
     pub generation: u64,
     pub cells: Figure,
-    pub kind: Arc<Repeater>,
+    pub kind: Arc<PeriodicClump>,
 }
 
 /// A soup that has settled. The cycle is that of the cells of its last review.
 pub struct Ash {
-    pub trial: Trial,
+    pub run: SoupRun,
     pub cycle: Cycle,
 }
 
-impl Escapee {
+impl EscapedShips {
     /// From a generation that is no earlier than its own.
     pub fn course_from(&self, generation: u64) -> Course {
-        let Repeater { envelope, shift, .. } = *self.kind;
+        let PeriodicClump { envelope, shift, .. } = *self.kind;
         Course::of(envelope.moved(self.cells.frame.min), shift, self.kind.period())
             .after(generation - self.generation)
     }
 }
 
-impl Trial {
+impl SoupRun {
     pub fn new(seed: u64) -> Self {
         Self { seed, reviews: Vec::new(), ships: Vec::new(), keeps_ships_until: 0, false_alarms: 0 }
     }
@@ -74,6 +74,6 @@ impl Trial {
 impl Ash {
     /// It had settled by then.
     pub fn generation(&self) -> u64 {
-        self.trial.last_review().0
+        self.run.last_review().0
     }
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Class;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Shape {
+pub struct KernelConfig {
     /// The most generations in a 2D pass.
     pub depth: u32,
     /// Rows that the deepest pass takes in each turn of its loop.
@@ -26,7 +26,7 @@ pub struct Shape {
     pub tallest_strip: u32,
 }
 
-impl Shape {
+impl KernelConfig {
     /// A lean stage holds 15 registers, and at 168 in all NVIDIA runs three warps on each scheduler.
     pub const DISCRETE: Self = Self {
         depth: 6,
@@ -118,7 +118,7 @@ impl Shape {
     }
 }
 
-impl fmt::Display for Shape {
+impl fmt::Display for KernelConfig {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { depth, batch, workgroup, invocations, .. } = self;
         let lean = if self.lean { ", lean" } else { "" };

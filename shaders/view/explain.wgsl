@@ -1,6 +1,6 @@
 // The explain mode: each cell shows how many neighbours it has, in the colour of what awaits it.
 
-struct Lesson {
+struct ExplainUniforms {
     // A bit for each of the 512 squares of cells: whether its centre is alive next.
     lives: array<vec4u, 4>,
     // To be born, to survive, to die of loneliness, to die of crowding.
@@ -13,20 +13,20 @@ struct Lesson {
 }
 
 // Never branch on one of these values alone: Mesa 22's software driver crashes as it inlines it.
-@group(0) @binding(7) var<uniform> lesson: Lesson;
+@group(0) @binding(7) var<uniform> explain: ExplainUniforms;
 
 // The pixel's cell is the centre of `square`, whose bits are the live cells in reading order. It is
 // `outside` its rounded outline by that much, where a pixel is `pixel` wide.
 fn explained(ground: vec3f, square: u32, within: vec2f, outside: f32, pixel: f32) -> vec3f {
-    let count = countOneBits(square & lesson.ring);
+    let count = countOneBits(square & explain.ring);
     let is_alive = (square & 16) != 0;
-    let lives = ((lesson.lives[square >> 7][(square >> 5) & 3] >> (square & 31)) & 1) == 1;
-    let death = select(lesson.fates[3], lesson.fates[2], count < lesson.fewest).rgb;
-    let fate = select(death, select(lesson.fates[0], lesson.fates[1], is_alive).rgb, lives);
+    let lives = ((explain.lives[square >> 7][(square >> 5) & 3] >> (square & 31)) & 1) == 1;
+    let death = select(explain.fates[3], explain.fates[2], count < explain.fewest).rgb;
+    let fate = select(death, select(explain.fates[0], explain.fates[1], is_alive).rgb, lives);
 
     let body = saturate(0.5 - outside / pixel);
     var colour = ground;
-    var ink = blend(ground, lesson.fates[2].rgb, select(0.0, 0.85, count > 0));
+    var ink = blend(ground, explain.fates[2].rgb, select(0.0, 0.85, count > 0));
     if is_alive {
         colour = mix(ground, fate, body);
         ink = style.dead.rgb;

@@ -6,7 +6,7 @@ use crate::gpu::{Binding, Gpu, GpuError, Readback, Work, shared_struct};
 use crate::pattern::Region;
 
 shared_struct! {
-    pub(in crate::world) struct Member {
+    pub(super) struct Member {
         rule: [u32; 4],
         place: u32,
         _padding: [u32; 3],
@@ -29,7 +29,7 @@ shared_struct! {
     }
 }
 
-pub(in crate::world) struct Members {
+pub(super) struct Members {
     pub count: u32,
     list: wgpu::Buffer,
     totals: wgpu::Buffer,

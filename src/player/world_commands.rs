@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use glam::UVec3;
 
-use super::Purpose;
+use super::session::{Framed, Purpose, WorldHistory};
 use crate::pattern::{Edges, PatternFile};
 use crate::platform::Progress;
-use crate::player::undo::{Framed, WorldHistory};
-use crate::player::{Context, Effect, Event, Extent, Notice, minimap};
+
+use super::{Context, Effect, Event, Extent, Notice, minimap};
 use crate::rule::Rule;
-use crate::scene::{Framing, Preset, Request, Setup, Soup, Staging, Start, random_seed};
+use crate::scene::{Framing, Preset, PresetLook, Request, Setup, Soup, Start, random_seed};
 use crate::timeline::Timeline;
 use crate::words::{Message, message};
 use crate::world::{Kernel, Overhang, World, WorldError};
@@ -49,7 +49,7 @@ impl WorldCommand {
         }
     }
 
-    pub(in crate::player) fn execute(self, context: &mut Context) {
+    pub(super) fn execute(self, context: &mut Context) {
         if !matches!(self, Self::NewSoup | Self::Load(_)) {
             context.events.push(Event::WorldLeft);
         }
@@ -128,7 +128,7 @@ fn restart(context: &mut Context, start: Start) {
         }
         let (gpu, kernel) = (&timeline.world().gpu, timeline.world().kernel());
         // A rule that has just been chosen keeps its stand-in.
-        let fresh = if leaves_plane || kernel.shape != gpu.shape() {
+        let fresh = if leaves_plane || kernel.config != gpu.kernel_config() {
             Timeline::new(gpu, setup).await?
         } else {
             let mut world = World::start(gpu, &setup, kernel.clone(), &Progress::default()).await?;
@@ -150,7 +150,7 @@ fn open(context: &mut Context, setup: Setup) {
 }
 
 fn open_preset(context: &mut Context, setup: Setup) {
-    let Staging { angle, cut, shape, peak, .. } = Staging::of_rule(&setup.rule);
+    let PresetLook { angle, cut, shape, peak, .. } = PresetLook::of_rule(&setup.rule);
     open(context, setup);
     let look = &mut context.viewing.look;
     (look.colouring, look.slice, look.translucent) = Default::default();
@@ -202,7 +202,7 @@ async fn convert(
     let changes_meaning =
         rule.has_b0() && edges.is_planar() != timeline.world().edges().is_planar();
     let gpu = &timeline.world().gpu;
-    let kernel = Arc::new(Kernel::new(rule, edges, size.x, gpu.shape()));
+    let kernel = Arc::new(Kernel::new(rule, edges, size.x, gpu.kernel_config()));
     if rule != timeline.world().rule() && edges.need_unmet_by(&rule).is_none() {
         kernel.start_with_stand_in(gpu, true).await?;
     }

@@ -21,7 +21,7 @@ const DETAIL_MIPS: u32 = 5;
 /// The detail reaches this far past the screen, so that a small pan needs no new one.
 const DETAIL_MARGIN: f64 = 64.0;
 
-pub struct Atlas {
+pub struct SheetCaches {
     /// The cells that it is of: the board, or all that is stored of an endless plane.
     pub domain: Region,
     pub has_decay: bool,
@@ -32,7 +32,7 @@ pub struct Atlas {
     next_detail: Option<Cache>,
 }
 
-impl Atlas {
+impl SheetCaches {
     pub fn new(gpu: &Gpu, domain: Region, has_decay: bool) -> Self {
         let all = Squares::fitting(domain.size.truncate(), OVERVIEW_SIDE);
         let overview = Cache::new(gpu, domain, all, u32::MAX);

@@ -1,0 +1,127 @@
+//! What each turn does for the open worlds: it takes in the results of their tasks, and starts background work.
+
+use std::sync::Arc;
+
+use super::session::{OpenWorld, Purpose};
+use super::{Context, Effect, Notice, Status};
+use crate::platform::Task;
+use crate::rule::{Dimensions, Family};
+use crate::scene::{Tracking, View};
+use crate::words::message;
+use crate::world::{Kernel, WorldError};
+
+/// In generations a second, by a cautious estimate of the adapter.
+const LEAST_TRACKED_PACE: f64 = 25.0;
+
+/// Takes in what has come back from tasks and from the GPU. It fails if there is then no world at all.
+/// `is_slide` is whether the world was shown as one.
+pub fn collect(context: &mut Context, is_slide: bool) -> Result<(), WorldError> {
+    context.session.other_mut().map(OpenWorld::take_back);
+    if context.world_mut().take_back() {
+        context.needs_frame = true;
+        context.playback.start_afresh();
+        let is_new = context.world_mut().take_newness();
+        if is_new {
+            context.frame_world(None, is_slide);
+            context.playback.stop = context.world_mut().peak.take();
+        }
+        context.effects.push_back(Effect::WorldReturned { is_new });
+    }
+    for outcome in context.world_mut().changes.take_ended() {
+        context.needs_frame = true;
+        match outcome {
+            Ok(Some(notice)) => context.tell(notice),
+            Ok(None) | Err(WorldError::Closed) => {}
+            Err(error) if context.world().has_been_made() => context.tell_of_failure(error),
+            Err(error) if context.session.other().is_some() => {
+                let failed = context.session.shown;
+                context.set_view(if failed == Dimensions::Two { View::Life3d } else { View::Flat });
+                context.session.close(failed);
+                context.tell(error);
+                break;
+            }
+            Err(error) => return Err(error),
+        }
+    }
+    note_revision(context);
+    context.needs_frame |= context.world_mut().collect_samples();
+    if let Some(caveat) = context.world_mut().take_caveat() {
+        context.tell(caveat);
+    }
+    match context.world_mut().check_settling() {
+        Ok(None) => {}
+        Ok(Some(settled)) => {
+            context.effects.push_back(Effect::Settled(settled));
+            context.needs_frame = true;
+        }
+        Err(error) => context.tell(Notice::of_error(message!("cannot-tell-settled", error))),
+    }
+    Ok(())
+}
+
+/// Compiles the kernel that would stand in for another rule, so that a change takes effect in the next frame.
+pub fn compile_stand_in(Context { session, viewing, gpu, .. }: &mut Context) {
+    let Status { rule, edges, size, .. } = session.shown().status;
+    let kind = (Family::of(&rule), edges, size.x);
+    if viewing.compiles_ahead && session.stand_in.as_ref().is_none_or(|it| it.0 != kind) {
+        let gpu = gpu.clone();
+        let compile = async move |_| {
+            let kernel = Arc::new(Kernel::new(rule, edges, size.x, gpu.kernel_config()));
+            // A failure is the device's, and is noticed elsewhere.
+            _ = kernel.start_with_stand_in(&gpu, false).await;
+        };
+        session.stand_in = Some((kind, Task::spawn(compile)));
+    }
+}
+
+pub fn note_revision(context: &mut Context) {
+    let revised = context.world_mut().take_revision();
+
+    context.effects.extend(revised.map(Effect::PastRevised));
+}
+
+/// Has the 2D world note when each place changes, for as long as a colouring shows that.
+pub fn track_changes(context: &mut Context) {
+    let Context { session, viewing, playback, out_of_view, .. } = context;
+    let is_shown = session.shown == Dimensions::Two;
+    let wanted =
+        if is_shown { viewing.look.tracking() } else { out_of_view.colouring.tracking(View::Flat) };
+    let may_rewind = is_shown && !session.is_working();
+    let Some(world) = session.world_mut(Dimensions::Two) else { return };
+    world.rewound_at.take_if(|_| wanted != Some(Tracking::Lately));
+    let Some(timeline) = world.timeline_mut() else { return };
+    let generations_a_second = timeline.world().generations_a_second();
+    // Nobody has asked for what changed lately, so that must not hold back a very large world.
+    let is_affordable = generations_a_second >= LEAST_TRACKED_PACE && timeline.has_room_to_track();
+    let wanted = wanted.filter(|&it| it == Tracking::Always || is_affordable);
+    if timeline.changes().is_some_and(|it| Some(it.tracking) != wanted) {
+        timeline.stop_tracking_changes();
+    }
+    if wanted == Some(Tracking::Lately) && timeline.changes().is_none() {
+        timeline.track_lately();
+    }
+    let present = (timeline.chapter(), timeline.now().generation);
+    let lags = timeline.changes().is_some_and(|it| it.lag(present.1) > 0);
+    let has_changes = timeline.changes().is_some();
+
+    let (tracking, recent) = match wanted.filter(|_| may_rewind) {
+        // About a second's worth of generations is replayed to find recent changes exactly.
+        // Older ones are estimated from the checkpoints.
+        Some(Tracking::Always) if !has_changes => {
+            (Tracking::Always, generations_a_second.clamp(12.0, 5000.0) as u64)
+        }
+        // A world that plays catches up by playing on. A rewind may not help, as when the world was too
+        // large to track a moment ago, so it is tried only once.
+        Some(Tracking::Lately)
+            if lags && !playback.is_playing() && world.rewound_at != Some(present) =>
+        {
+            world.rewound_at = Some(present);
+            (Tracking::Lately, 1)
+        }
+        _ => return,
+    };
+    world.change(Purpose::Change, async move |history| {
+        history.goal = history.destination();
+        history.timeline()?.track_changes(tracking, recent).await.map(|()| None)
+    });
+}

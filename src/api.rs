@@ -1,4 +1,4 @@
-//! All that the library exports. Each type hides one of the program's own, which is free to change.
+//! The library's public API. Each type wraps an internal one, which is free to change.
 
 #![expect(clippy::disallowed_methods, reason = "every call of the library waits")]
 
@@ -48,13 +48,13 @@ impl Gpu {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum View {
-    /// A 2D world as it is.
+    /// A 2D world, seen from above.
     Flat,
-    /// Its last generations, one on top of another.
+    /// A 2D world's latest generations, stacked one on top of another.
     Stack,
-    /// Wrapped round a globe.
+    /// A 2D world wrapped round a globe.
     Sphere,
-    /// Wrapped round a doughnut.
+    /// A 2D world wrapped round a doughnut.
     Torus,
     /// The cubes of a 3D world, which has no other view.
     Life3d,
@@ -66,7 +66,7 @@ pub enum View {
 pub struct Cell {
     /// x, y and z, as in Golly: y runs down, and the origin is in the middle. In 2D, z is 0.
     pub position: [i32; 3],
-    /// 1 if it is alive, and more as it decays.
+    /// 1 for a live cell, and higher as the cell decays.
     pub state: u8,
 }
 
@@ -74,8 +74,8 @@ pub struct Cell {
 pub struct World(Timeline);
 
 impl World {
-    /// Random cells on a torus of two sides, or three. The rule is in any notation that the program
-    /// takes, the density is from 0 to 1, and a seed gives the same cells on every adapter.
+    /// Creates random cells on a 2D or 3D torus, as `size` has two or three sides. The rule is in any notation that the
+    /// program accepts, the density is from 0 to 1, and a seed gives the same cells on every adapter.
     pub fn soup(
         gpu: &Gpu,
         rule: &str,
@@ -98,8 +98,8 @@ impl World {
         )
     }
 
-    /// The contents of a pattern file in any format that the program reads. Unless that gives a size,
-    /// the world is the unbounded plane.
+    /// Creates a world from the contents of a pattern file, in any format that the program reads. The world is the
+    /// unbounded plane unless the file gives a size.
     pub fn from_pattern(gpu: &Gpu, contents: impl AsRef<[u8]>) -> Result<Self, Error> {
         let budget = || gpu.0.capacity.memory.0;
         let file = Reader::within(&budget).read(contents.as_ref()).map_err(error)?;
@@ -111,19 +111,19 @@ impl World {
         Timeline::new(&gpu.0, setup).block_on().map(Self).map_err(error)
     }
 
-    /// Steps on by so many generations.
+    /// Advances the world by the given number of generations.
     pub fn step(&mut self, generations: u64) -> Result<(), Error> {
         let goal = self.generation().checked_add(generations).filter(|&goal| goal < u64::MAX);
         let goal = goal.ok_or_else(|| error("the last generation would not fit in 64 bits"))?;
         self.0.reach(goal).block_on().map_err(error)
     }
 
-    /// It starts at 0, unless the pattern gives another.
+    /// The current generation. It starts at 0, unless the pattern file says otherwise.
     pub fn generation(&self) -> u64 {
         self.0.now().generation
     }
 
-    /// How many cells are not dead.
+    /// The number of cells that are not dead.
     pub fn population(&self) -> Result<u64, Error> {
         let world = self.0.world();
         Ok(world.cells().measure(&world.gpu).block_on().map_err(error)?.population)
@@ -137,12 +137,12 @@ impl World {
         Ok(file.board_and_margin().0.cells().map(cell).collect())
     }
 
-    /// RLE, or RLE3 in 3D, from which [`Self::from_pattern`] makes the same world.
+    /// Encodes the world as RLE, or RLE3 in 3D. [`Self::from_pattern`] restores the same world from it.
     pub fn to_rle(&self) -> Result<String, Error> {
         self.0.snapshot().block_on().map(|file| file.to_rle()).map_err(error)
     }
 
-    /// Draws the world, so many pixels wide and high.
+    /// Draws the world. `size` is the picture's width and height in pixels.
     pub fn render(&self, view: View, size: [u32; 2]) -> Result<Picture, Error> {
         let (world, size) = (self.0.world(), UVec2::from(size));
         if world.rule().is_3d() != (view == View::Life3d) {
@@ -159,7 +159,7 @@ impl World {
         };
         Offscreen::check_size(&world.gpu, size).map_err(error)?;
         let draw = async {
-            // A world does not keep track of what burns, so a sheet shows its cells from afar too.
+            // A `World` does not track activity, so the 2D views show plain cells even when zoomed out.
             let colouring = if view.is_voxels() { Colouring::Auto } else { Colouring::Cells };
             let look = Look { view, colouring, ..Look::default() };
             let mut offscreen = Offscreen::new(&world.gpu, size)?;
@@ -172,14 +172,14 @@ impl World {
     }
 }
 
-/// A world as it was drawn.
+/// A rendered picture of a world.
 pub struct Picture {
     picture: export::Picture,
     scene: scene::Scene,
 }
 
 impl Picture {
-    /// Its width and height.
+    /// The width and height in pixels.
     pub fn size(&self) -> [u32; 2] {
         self.picture.size.into()
     }
@@ -189,7 +189,7 @@ impl Picture {
         &self.picture.pixels
     }
 
-    /// Writes a PNG file, whole or not at all, which the program can open as a live world.
+    /// Writes a PNG file atomically. The program can open that file as a live world.
     pub fn save_png(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         let scene = SceneChunk::begin(&self.scene.setup).map(|it| it.ended_with(&self.scene));
         Output::save(path.as_ref(), |out| self.picture.write_png(scene, out)).map_err(error)

@@ -17,7 +17,7 @@
 //!
 //! Every call waits for the GPU.
 
-// Some of what the lower layers offer is for the command line alone.
+// Some items of the lower layers are used only by the command line, which is not built for wasm.
 #![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 
 mod analysis;

@@ -14,7 +14,7 @@ pub enum Failure {
     /// The arguments or a file are at fault.
     Input(String),
     Other(String),
-    /// With what became of the work.
+    /// Ctrl+C was pressed. The text says what became of the work.
     Interrupted(String),
 }
 
@@ -23,7 +23,7 @@ impl Failure {
         Self::Input(error.to_string())
     }
 
-    /// Sets aside the one failure that leaves a whole world, which is still worth saving.
+    /// Returns `Ok(Some(_))` if the world outgrew its memory: that is the only failure that leaves it intact to save.
     pub fn if_outgrown(outcome: Result<(), WorldError>) -> Result<Option<Self>, Self> {
         match outcome {
             Ok(()) => Ok(None),
@@ -33,10 +33,10 @@ impl Failure {
     }
 
     pub fn report(self) -> ExitCode {
-        let (message, status) = match &self {
-            Self::Input(message) => (message.as_str(), 2),
-            Self::Other(message) => (message.as_str(), 1),
-            Self::Interrupted(message) => (message.as_str(), 130),
+        let (message, status) = match self {
+            Self::Input(message) => (message, 2),
+            Self::Other(message) => (message, 1),
+            Self::Interrupted(message) => (message, 130),
         };
         _ = writeln!(std::io::stderr(), "error: {message}");
         ExitCode::from(status)

@@ -11,7 +11,7 @@ use crate::app::tuning;
 use crate::gpu::{self, Gpu, GpuError, Preference};
 use crate::platform::Output;
 
-/// How often one piece of work is started again, and how long the driver first gets to recover.
+/// The number of retries after a driver failure, and the time that the driver gets to recover before each.
 const RETRIES: usize = 2;
 const PAUSE: Duration = Duration::from_secs(1);
 
@@ -30,8 +30,8 @@ impl Headless {
         Ok(Self { gpu, preference })
     }
 
-    /// A start always gives the same cells, so if the driver fails, `work` is done again on a new
-    /// device. That cannot be if it `writes` as it goes to a stream, which takes nothing back.
+    /// Runs `work`, and runs it again on a new device if the driver fails, which is safe as results are deterministic.
+    /// There is no retry if the path that it `writes` to is a stream, since that output cannot be taken back.
     pub fn with_retries<T>(
         &mut self,
         writes: Option<&Path>,

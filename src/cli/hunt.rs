@@ -15,18 +15,26 @@ use crate::analysis::hunt::{Find, Findings, Hunt, Soups};
 use crate::gpu::Gpu;
 use crate::platform::Output;
 use crate::platform::fs::Lock;
-use crate::scene::Request;
+use crate::rule::Rule;
+use crate::scene::{Request, Share, Symmetry};
 
 use crate::words::{Count, format_despite_name, message};
 
-/// A kill loses at most this much work.
+/// The time between saves, which is the most work that is lost if the process is killed.
 const SAVE_INTERVAL: Duration = Duration::from_secs(5);
-/// The summary shows so many of the commonest objects, and of the rarest.
+/// The summary lists this many of the commonest objects, and as many of the rarest.
 const SHOWN: usize = 15;
+/// Soups like those of Catagolue's main census, which `vida check` and `vida bench` hunt through.
+pub const CATAGOLUE_SOUPS: Soups = Soups {
+    rule: Rule::LIFE,
+    density: Share(0.5),
+    patch: Soups::USUAL_PATCH,
+    symmetry: Symmetry::NONE,
+};
 
 pub fn hunt(arguments: &HuntArguments) -> Result<(), Failure> {
     let output = arguments.output.as_deref().filter(|&path| path != Path::new("-"));
-    let _lock = output.map(claim).transpose()?;
+    let _lock = output.map(lock_output).transpose()?;
     let (findings, stop) = match arguments.seeds.clone() {
         Some(seeds) => run(arguments, seeds, output)?,
         None => (merge(&arguments.merge, output)?, None),
@@ -41,8 +49,8 @@ fn refusal(path: &Path, problem: impl std::fmt::Display) -> Failure {
     Failure::Input(format!("{}: {problem}", path.display()))
 }
 
-/// Refuses a file that cannot be written, or that another hunt is writing.
-fn claim(path: &Path) -> Result<Lock, Failure> {
+/// Locks the output file. Fails if it cannot be written, or if another hunt is writing it.
+fn lock_output(path: &Path) -> Result<Lock, Failure> {
     if Output::is_stream(path) {
         return Err(refusal(path, "a hunt is saved again and again, which needs a plain file"));
     }
@@ -62,8 +70,8 @@ fn read(path: &Path) -> Result<Findings, Failure> {
     Findings::read(path).map_err(|problem| refusal(path, problem))
 }
 
-/// The hunt that is in the output file already, if that is there and not empty.
-fn earlier_in(output: Option<&Path>) -> Result<Option<(&Path, Findings)>, Failure> {
+/// Reads the hunt that the output file already holds. Returns `None` if the file is missing or empty.
+fn saved_hunt(output: Option<&Path>) -> Result<Option<(&Path, Findings)>, Failure> {
     let path = output.filter(|path| path.metadata().is_ok_and(|file| file.len() > 0));
     path.map(|path| Ok((path, read(path)?))).transpose()
 }
@@ -72,13 +80,13 @@ fn save(findings: &Findings, path: Option<&Path>) -> Result<(), Failure> {
     Ok(path.map_or(Ok(()), |path| findings.save(path))?)
 }
 
-/// A hunt that is in the output file is added too, unless the others have all its soups.
+/// Adds up the hunts in `paths`, and also the one in the output file unless they already include all its soups.
 fn merge(paths: &[PathBuf], output: Option<&Path>) -> Result<Findings, Failure> {
     let mut all = read(&paths[0])?;
     for path in &paths[1..] {
         all.add(read(path)?).map_err(|mismatch| refusal(path, mismatch))?;
     }
-    if let Some((path, earlier)) = earlier_in(output)?.filter(|(_, it)| !all.includes(it)) {
+    if let Some((path, earlier)) = saved_hunt(output)?.filter(|(_, it)| !all.includes(it)) {
         let soups = Count(earlier.soup_count());
         all.add(earlier)
             .map_err(|it| refusal(path, format!("its own hunt would be lost, as {it}")))?;
@@ -103,14 +111,14 @@ fn soups(arguments: &HuntArguments) -> Result<Soups, Failure> {
     soups.check().map(|()| soups).map_err(Failure::input)
 }
 
-/// Also returns why it stopped early, if it did.
+/// Runs the hunt. Returns the findings, and the reason if it stopped early.
 fn run(
     arguments: &HuntArguments,
     seeds: RangeInclusive<u64>,
     output: Option<&Path>,
 ) -> Result<(Findings, Option<Failure>), Failure> {
     let mut findings = Findings::none(soups(arguments)?);
-    if let Some((path, earlier)) = earlier_in(output)? {
+    if let Some((path, earlier)) = saved_hunt(output)? {
         findings
             .add(earlier)
             .map_err(|mismatch| refusal(path, format!("cannot go on from it, as {mismatch}")))?;
@@ -131,19 +139,17 @@ fn run(
             explodes.then(|| tell(&explosion));
             None
         }
-        Some(_) if output.is_some() => Some(Failure::Interrupted(format!(
-            "interrupted with {} soups to go: the same command goes on from here",
-            Count(left)
-        ))),
         Some(_) => {
-            Some(Failure::Interrupted(format!("interrupted with {} soups to go", Count(left))))
+            let hint = if output.is_some() { ": the same command goes on from here" } else { "" };
+            let left = Count(left);
+            Some(Failure::Interrupted(format!("interrupted with {left} soups to go{hint}")))
         }
         None => Some(Failure::input(explosion)),
     };
     Ok((findings, stop))
 }
 
-/// The findings are brought up to date whenever they are saved. It returns whether the rule explodes.
+/// Hunts through `seeds`, updating `findings` at each save and at the end. Returns whether the rule explodes.
 fn add_to(
     findings: &mut Findings,
     gpu: &Gpu,
@@ -153,7 +159,8 @@ fn add_to(
     let (before, wanted, seconds) =
         (findings.soup_count(), findings.lacking(seeds.clone()), findings.seconds);
     findings.add_adapter(gpu.name());
-    let (mut hunt, bar) = (Hunt::new(gpu, findings.clone(), seeds, false), Bar::soups(wanted));
+    let mut hunt = Hunt::new(gpu, findings.clone(), seeds, false);
+    let bar = Bar::counting(wanted, "soups");
     let (started, mut saved) = (Instant::now(), Instant::now());
     loop {
         let goes_on = hunt.go_on().block_on()? && progress::interruption().is_none();

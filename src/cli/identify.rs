@@ -18,7 +18,7 @@ use crate::words::{Language, Message, Worded};
 
 /// The fields of `--json`.
 #[derive(Serialize)]
-struct Fields<'a> {
+struct IdentityReport<'a> {
     kind: Nature,
     rule: Rule,
     seed: Option<u64>,
@@ -46,7 +46,7 @@ pub fn identify(
     progress::catch_interrupts();
     let identity = Headless::open(&world.gpu)?.with_retries(None, |gpu| {
         let timeline = start(gpu, &scene, Cache::used_if(true))?;
-        Ok(Bar::share()
+        Ok(Bar::percent()
             .during(|it| progress::wait(identify::identify(timeline, *generations, it)))??)
     })?;
     let seed = scene.setup.soup().map(|soup| soup.seed);
@@ -56,7 +56,7 @@ pub fn identify(
 fn as_json(identity: &Identity, seed: Option<u64>) -> String {
     let Identity { rule, nature, period, population, heat, volatility, settled, .. } = *identity;
     let apgcode = identity.code.as_deref();
-    let fields = Fields {
+    let fields = IdentityReport {
         kind: nature,
         rule,
         seed,

@@ -1,4 +1,4 @@
-//! Arguments to a scene, and results to a terminal.
+//! The command line: turns arguments into a scene, and prints results to the terminal.
 
 #![expect(clippy::disallowed_methods, reason = "a command has nothing else to do while it waits")]
 
@@ -57,17 +57,17 @@ pub fn main() -> ExitCode {
     outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }
 
-/// Says something on standard error, which may be closed.
+/// Prints a notice on standard error, ignoring a failure since that may be closed.
 fn tell(notice: &(impl Display + ?Sized)) {
     _ = writeln!(io::stderr(), "vida: {notice}");
 }
 
-/// Prints a result. A reader that has seen enough, such as `head`, is no failure.
+/// Prints a result on standard output. A closed pipe, as after `head`, is not an error.
 fn print(text: &str) -> Result<(), Failure> {
     print_if_read(text).map(drop)
 }
 
-/// Returns whether anyone is still reading.
+/// Like `print`, but returns `false` if the pipe is closed.
 fn print_if_read(text: &str) -> Result<bool, Failure> {
     match writeln!(io::stdout(), "{text}") {
         Ok(()) => Ok(true),

@@ -1,4 +1,4 @@
-//! Waiting as the terminal sees it: a progress bar, and Ctrl+C.
+//! Progress bars, and the handling of Ctrl+C.
 
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
@@ -13,17 +13,16 @@ use crate::platform::{self, Progress, Task};
 
 /// Shorter waits show no bar.
 const SHOW_DELAY: Duration = Duration::from_millis(700);
-/// A signal can come twice in a moment: to the program, and to its whole process group.
+/// Signals this close together count as one: both the program and its process group may be sent the same signal.
 const SAME_INTERRUPT: Duration = Duration::from_secs(1);
-/// The length of a bar that shows a share.
+/// The number of steps in a bar that shows a percentage.
 const STEPS: u64 = 1000;
 
-/// It carries nothing, and Ctrl+C closes it.
+/// A channel on which nothing is sent. Ctrl+C closes it.
 static INTERRUPT: LazyLock<(Sender<()>, Receiver<()>)> =
     LazyLock::new(|| async_channel::bounded(1));
 
-/// From now on Ctrl+C only asks the program to stop, so that it can finish or remove its files. A
-/// second one does not wait.
+/// Makes Ctrl+C only ask the program to stop, so that it can finish or remove its files. A second one exits at once.
 pub fn catch_interrupts() {
     let mut first = None;
     platform::on_interrupt(move || {
@@ -35,7 +34,7 @@ pub fn catch_interrupts() {
     });
 }
 
-/// There is one once Ctrl+C has been pressed.
+/// Returns the failure to report if Ctrl+C has been pressed.
 pub fn interruption() -> Option<Failure> {
     INTERRUPT
         .0
@@ -48,7 +47,7 @@ pub fn wait<T>(work: impl Future<Output = T>) -> Result<T, Failure> {
     wait_with_grace(Duration::ZERO, work)
 }
 
-/// The same, but `work` has that long after Ctrl+C in which to end.
+/// Like `wait`, but gives `work` a `grace` period after Ctrl+C in which to finish.
 pub fn wait_with_grace<T>(grace: Duration, work: impl Future<Output = T>) -> Result<T, Failure> {
     let interrupted = async {
         _ = INTERRUPT.1.recv().await;
@@ -58,7 +57,7 @@ pub fn wait_with_grace<T>(grace: Duration, work: impl Future<Output = T>) -> Res
     future::or(async { Ok(work.await) }, interrupted).block_on()
 }
 
-/// Draws its `progress` on the terminal until it is dropped.
+/// A progress bar, which is drawn on the terminal until it is dropped.
 pub struct Bar {
     pub progress: Progress,
     bar: ProgressBar,
@@ -66,33 +65,24 @@ pub struct Bar {
 }
 
 impl Bar {
-    pub fn share() -> Self {
+    pub fn percent() -> Self {
         Self::new("{wide_bar} {percent}%, {eta} left", STEPS, |it| {
             (it.share() * STEPS as f32) as u64
         })
     }
 
-    pub fn generations(total: u64) -> Self {
-        Self::new(
-            "{wide_bar} {human_pos}/{human_len} generations, {eta} left",
-            total,
-            Progress::count,
-        )
-    }
-
-    pub fn soups(total: u64) -> Self {
-        Self::new("{wide_bar} {human_pos}/{human_len} soups, {eta} left", total, Progress::count)
+    /// A bar that counts up to `total`. `unit` is the plural name of what it counts.
+    pub fn counting(total: u64, unit: &str) -> Self {
+        let template = format!("{{wide_bar}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left");
+        Self::new(&template, total, Progress::count)
     }
 
     pub fn settling() -> Self {
-        Self::new(
-            "{spinner} {human_pos} generations in {elapsed}, and not settled yet",
-            0,
-            Progress::count,
-        )
+        let template = "{spinner} {human_pos} generations in {elapsed}, and not settled yet";
+        Self::new(template, 0, Progress::count)
     }
 
-    /// For work whose length is not known.
+    /// A spinner, for work of unknown length.
     pub fn spinner(doing: &str) -> Self {
         Self::new(&format!("{{spinner}} {doing}, for {{elapsed}}"), 0, Progress::count)
     }
@@ -118,7 +108,7 @@ impl Bar {
         work(&self.progress)
     }
 
-    /// Says something above the bar.
+    /// Prints a notice above the bar.
     pub fn tell(&self, notice: &str) {
         self.bar.suspend(|| tell(notice));
     }

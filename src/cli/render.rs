@@ -87,10 +87,10 @@ pub fn render(arguments: &RenderArguments) -> Result<(), Failure> {
     };
     progress::catch_interrupts();
     let written = Headless::open(&world.gpu)?.with_retries(Some(output), |gpu| {
-        let bar = Bar::share();
+        let bar = Bar::percent();
         let written =
             progress::wait(export.write(gpu, &bar.progress, |it| bar.tell(&it.to_string())))?;
-        // Ctrl+C reaches ffmpeg too, and its failure is then not the cause.
+        // Ctrl+C also kills ffmpeg. Report the interruption in that case, and not ffmpeg's failure.
         written.map_err(|error| progress::interruption().unwrap_or(error.into()))
     })?;
     tell(&format!("wrote {written}{}", seed.unwrap_or_default()));
@@ -118,7 +118,7 @@ fn render_page(input: &Input, arguments: &RenderArguments) -> Result<(), Failure
     Ok(())
 }
 
-/// A slide of the source's deck, or the first of another file.
+/// Resolves `--move-to`: a slide number in the source's deck, or else a file, whose first scene is used.
 fn destination(
     source: &Source,
     target: &Path,

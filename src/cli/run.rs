@@ -18,23 +18,22 @@ use crate::app::tuning;
 use crate::gpu::Gpu;
 use crate::pattern::format::Writer;
 use crate::pattern::{PatternFile, SizeText};
-use crate::platform::Output;
-use crate::platform::Progress;
+use crate::platform::{Output, Progress};
 use crate::scene::{Scene, Start};
 use crate::timeline::{Cache, Timeline};
 use crate::words::format_despite_name;
 use crate::world::{Measurement, Measurements, World};
 
-/// So many cell updates take any adapter longer than a calibration does.
-const WORTH_TUNING: f64 = 1e14;
-/// A world that is seeded this soon after Ctrl+C is still saved.
+/// A run of more cell updates than this takes longer than calibration on any adapter, so it calibrates first.
+const WORTH_CALIBRATING: f64 = 1e14;
+/// If seeding finishes within this time after Ctrl+C, the world is still saved.
 const SEEDING_GRACE: Duration = Duration::from_millis(300);
 
-struct Outcome {
-    /// With its cells only if they are to be saved.
+struct RunResult {
+    /// The final state. It holds cells only if they are to be saved.
     file: PatternFile,
     summary: Summary,
-    /// Why it ended early, if it was interrupted or the world outgrew its memory.
+    /// Why the run ended early: it was interrupted, or the world outgrew its memory.
     stop: Option<Failure>,
 }
 
@@ -62,10 +61,10 @@ pub fn run(arguments: &RunArguments) -> Result<(), Failure> {
     let (mut output, mut table) = (create(&arguments.output)?, create(&arguments.populations)?);
     let mut headless = Headless::open(&world.gpu)?;
     let gpu = &headless.gpu;
-    // A run that is to settle may end long before its cap.
+    // With `--until settled`, the run may end long before `--generations`.
     let generations = arguments.generations.filter(|_| arguments.until.is_none()).unwrap_or(0);
     let updates = setup.bounds().volume() as f64 * generations as f64;
-    if updates > WORTH_TUNING && setup.soup().is_some() && !gpu.is_calibrated() {
+    if updates > WORTH_CALIBRATING && setup.soup().is_some() && !gpu.is_calibrated() {
         World::check_fits(&gpu.capacity, setup)?;
         tell("finding the fastest kernel for this adapter, which is done only once");
         Bar::spinner("calibrating").during(|_| progress::wait(tuning::calibrate(gpu)))??;
@@ -74,24 +73,20 @@ pub fn run(arguments: &RunArguments) -> Result<(), Failure> {
         return run_series(&mut headless, scene, seeds, arguments);
     }
 
-    let (file, mut populations, summary, stop) =
+    let (RunResult { file, summary, mut stop }, mut populations) =
         headless.with_retries(arguments.populations.as_deref(), |gpu| {
-            // A run that starts again needs a table with no rows.
+            // A retry needs a new, empty table.
             let mut populations = match table.take() {
                 None => create(&arguments.populations)?,
                 unused => unused,
             };
-            let Outcome { file, summary, stop } =
-                run_one(gpu, &scene, arguments, populations.as_mut())?;
-            let stop = match stop {
-                Some(Failure::Interrupted(_)) => Some(interruption(file.generation, arguments)),
-                other => other,
-            };
-            Ok((file, populations, summary, stop))
+            Ok((run_one(gpu, &scene, arguments, populations.as_mut())?, populations))
         })?;
-    // A run that was to settle counts its populations only at its end.
-    populations
-        .take_if(|_| matches!(stop, Some(Failure::Interrupted(_))) && arguments.until.is_some());
+    if matches!(stop, Some(Failure::Interrupted(_))) {
+        stop = Some(interruption(file.generation, arguments));
+        // With `--until settled`, populations are counted only at the end, so there is no table to save.
+        populations.take_if(|_| arguments.until.is_some());
+    }
     if let Some(output) = &mut output {
         if let Some(warning) = writer.warning(&file) {
             tell(&warning);
@@ -123,7 +118,7 @@ fn interruption(generation: u64, arguments: &RunArguments) -> Failure {
     ))
 }
 
-/// A soup that outgrows its memory does not end the series, but decides its exit status.
+/// Runs one soup per seed. A soup that outgrows its memory does not end the series, but sets the exit status.
 fn run_series(
     headless: &mut Headless,
     mut scene: Scene,
@@ -135,7 +130,7 @@ fn run_series(
         if let Start::Soup(soup) = &mut scene.setup.start {
             soup.seed = seed;
         }
-        let Outcome { summary, stop, .. } =
+        let RunResult { summary, stop, .. } =
             headless.with_retries(None, |gpu| run_one(gpu, &scene, arguments, None))?;
         if progress::interruption().is_some() {
             return Err(Failure::Interrupted(format!("interrupted at seed {seed}")));
@@ -153,7 +148,7 @@ fn run_one(
     scene: &Scene,
     arguments: &RunArguments,
     mut populations: Option<&mut Output>,
-) -> Result<Outcome, Failure> {
+) -> Result<RunResult, Failure> {
     let cache = Cache::used_if(arguments.seeds.is_none());
     let (setup, timeline) = (&scene.setup, start(gpu, scene, cache)?);
     let (first, started) = (timeline.now().generation, Instant::now());
@@ -186,13 +181,13 @@ fn run_one(
         Some(Err(interruption @ Failure::Interrupted(_))) => Some(interruption),
         other => other.transpose().map(|_| stop)?,
     };
-    // Counting every generation is slow, so a run that was to settle waits until the last is known.
+    // Counting every generation is slow, so `--until settled` first finds the last one, and then replays to count.
     if populations.is_some() {
         let generations = file.generation.saturating_sub(first);
         stop =
             step(&mut start(gpu, scene, cache)?.into_world(), generations, populations)?.or(stop);
     }
-    Ok(Outcome { file, summary, stop })
+    Ok(RunResult { file, summary, stop })
 }
 
 fn last_generation(first: u64, generations: u64) -> Result<u64, Failure> {
@@ -200,7 +195,7 @@ fn last_generation(first: u64, generations: u64) -> Result<u64, Failure> {
     last.ok_or_else(|| Failure::input("the last generation would not fit in 64 bits"))
 }
 
-/// The scene's world at the generation where that opens, or where Ctrl+C stopped it.
+/// Creates the scene's world and steps it to the scene's opening generation, or until Ctrl+C.
 pub(super) fn start(
     gpu: &Gpu,
     scene @ Scene { setup, generations, .. }: &Scene,
@@ -208,20 +203,21 @@ pub(super) fn start(
 ) -> Result<Timeline, Failure> {
     let seed =
         |it: &_| progress::wait_with_grace(SEEDING_GRACE, World::create_reporting(gpu, setup, it));
-    let mut timeline = Timeline::starting(Bar::share().during(seed)??, setup.clone());
+    let mut timeline = Timeline::starting(Bar::percent().during(seed)??, setup.clone());
     last_generation(timeline.first_generation(), *generations)?;
-    let bar = Bar::generations(*generations);
+    let bar = Bar::counting(*generations, "generations");
     progress::wait(timeline.reach_opening(scene, cache, &bar.progress)).unwrap_or(Ok(()))?;
     Ok(timeline)
 }
 
-/// Returns why it stopped early, if it was interrupted or the world outgrew its memory.
+/// Steps the world. Returns the reason if it stopped early: it was interrupted, or outgrew its memory.
 fn step(
     world: &mut World,
     generations: u64,
     populations: Option<&mut Output>,
 ) -> Result<Option<Failure>, Failure> {
-    let (gpu, first, bar) = (world.gpu.clone(), world.generation(), Bar::generations(generations));
+    let (gpu, first) = (world.gpu.clone(), world.generation());
+    let bar = Bar::counting(generations, "generations");
     let last = last_generation(first, generations)?;
     let stop = match populations {
         Some(table) => step_and_count(world, last, &bar.progress, table).block_on()?,
@@ -236,7 +232,7 @@ fn step(
     Ok(stop.or_else(progress::interruption))
 }
 
-/// Refuses outputs that would spoil each other, and returns whether a file goes to standard output.
+/// Rejects outputs that conflict with each other. Returns whether a file goes to standard output.
 fn check_outputs(arguments: &RunArguments) -> Result<bool, Failure> {
     let RunArguments { output, populations, json, .. } = arguments;
     let takes_stdout =
@@ -280,7 +276,7 @@ async fn step_and_count(
                 Ok(_) => return Ok::<_, Failure>(false),
                 Err(error) => stop = Failure::if_outgrown(Err(error))?,
             }
-            // Only here does the table end where the world does.
+            // Stop only here, where the table's last row is the world's current generation.
             if stop.is_some() || next > last || progress::interruption().is_some() {
                 measurements.send(work);
                 return Ok(true);

@@ -1,4 +1,4 @@
-//! Opens what the arguments say to start from: a file, a link or nothing.
+//! Opens the starting point that the arguments name: a file, a link or nothing.
 
 use std::cell::LazyCell;
 use std::fmt::Display;
@@ -20,15 +20,15 @@ use crate::words::{Language, Worded, message};
 #[derive(Default)]
 pub struct Input {
     pub source: Source,
-    /// Whether its deck is a file of its own, and not in a picture or a link.
+    /// Whether the deck came from a deck file, and not from a picture or a link.
     pub is_deck_file: bool,
-    /// The one that a link asks for.
+    /// The language that a link asks for.
     pub language: Option<Language>,
-    /// The pictures and the deck that were read, which no output may replace.
-    sources: Vec<PathBuf>,
+    /// The image and deck files that were read, which no output may overwrite.
+    files_read: Vec<PathBuf>,
 }
 
-/// The text of a FILE argument that is a link, and not a file's name.
+/// Returns the FILE argument's text if it is a link and not a file name.
 pub fn link_in(path: Option<&Path>) -> Option<&str> {
     path.filter(|path| !path.exists())?.to_str().filter(|text| Link::is_one(text))
 }
@@ -42,13 +42,13 @@ impl Input {
     ) -> Result<Self, Failure> {
         let mut input = Self::read(path, slide, flags, gpu)?;
         let Source { deck, flags, .. } = &input.source;
-        input.sources.extend(flags.image.as_deref().map(PathBuf::from));
-        input.sources.extend(deck.iter().flat_map(|deck| deck.images()));
-        input.sources.extend(path.filter(|_| input.is_deck_file).map(PathBuf::from));
+        input.files_read.extend(flags.image.as_deref().map(PathBuf::from));
+        input.files_read.extend(deck.iter().flat_map(|deck| deck.images()));
+        input.files_read.extend(path.filter(|_| input.is_deck_file).map(PathBuf::from));
         Ok(input)
     }
 
-    /// Refuses an output that would replace a picture or a deck that it is made from, also as one of its frames.
+    /// Rejects an output that would overwrite an input image or deck, directly or with one of its numbered frames.
     pub fn check_output(&self, output: &Path) -> Result<(), Failure> {
         let is_replaced = |source: &&PathBuf| {
             let frame = export::frame_number(source).map(|number| export::numbered(output, number));
@@ -58,7 +58,7 @@ impl Input {
                 .chain([output])
                 .any(|it| Output::is_same_file([source, it]))
         };
-        self.sources.iter().find(is_replaced).map_or(Ok(()), |source| {
+        self.files_read.iter().find(is_replaced).map_or(Ok(()), |source| {
             Err(Failure::Input(format!(
                 "{} is read, and would be replaced: write to another file",
                 source.display()
@@ -125,7 +125,7 @@ impl Input {
         Ok(Self { source, is_deck_file, ..Self::default() })
     }
 
-    /// The scene of a slide, with its notices told on the terminal.
+    /// Resolves the slide at index `place` to a scene, and prints any notices about it.
     pub fn scene(&self, place: usize) -> Result<Scene, Failure> {
         let (scene, notices) =
             self.source.resolve(place, &Look::default()).map_err(Failure::input)?;
@@ -133,7 +133,7 @@ impl Input {
         Ok(scene)
     }
 
-    /// The same after so many of its steps, if that is given.
+    /// Like `scene`, but after the first `step` steps of the slide, if that is given.
     pub fn scene_at(&self, place: usize, step: Option<usize>) -> Result<Scene, Failure> {
         let slide = self.scene(place)?;
         let Some(number) = step else { return Ok(slide) };
@@ -144,15 +144,15 @@ impl Input {
         })
     }
 
-    /// The scene of a slide, opened so many `generations` later, for a link or a deck to hold.
+    /// Like `scene`, but opening `generations` later. Fails if a link or a deck cannot hold that generation.
     pub fn later_scene(&self, place: usize, generations: u64) -> Result<Scene, Failure> {
         let scene = self.scene(place)?.later(generations);
         check_generations("generations", scene.generations).map_err(Failure::input)?;
         Ok(scene)
     }
 
-    /// A deck of all its slides, or of the one that `is_chosen`, so many `generations` later. Unless that or a
-    /// flag changes them, it is the deck itself.
+    /// Returns a deck of all the slides, or only the current one if `is_chosen`, each opening `generations` later. If
+    /// neither that nor a flag changes the slides, this is the original deck.
     pub fn deck(&self, is_chosen: bool, generations: u64) -> Result<Arc<Deck>, Failure> {
         let Source { deck, place, flags, .. } = &self.source;
         let places = match deck.as_ref().filter(|_| !is_chosen) {

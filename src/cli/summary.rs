@@ -1,4 +1,4 @@
-//! What `vida run` says at the end.
+//! The summary that `vida run` prints at the end.
 
 use serde::Serialize;
 
@@ -62,7 +62,7 @@ impl Summary {
 
     pub fn add_census(&mut self, world: World) -> Result<(), Failure> {
         let has_ships = self.settled.is_some_and(|settled| settled.kind == Fate::Ships);
-        let bar = Bar::share();
+        let bar = Bar::percent();
         let take = async {
             if has_ships {
                 Census::of_outcome(world, &bar.progress).await
@@ -83,7 +83,7 @@ impl Summary {
         serde_json::to_string(self).expect("plain fields")
     }
 
-    /// `was_to_settle` is whether that was asked for.
+    /// Formats the summary as text. `was_to_settle` is whether `--until settled` was given.
     pub fn in_words(&self, size: SizeText, was_to_settle: bool) -> String {
         let place = match self.edges {
             Edges::Torus => format!("a {size} torus"),

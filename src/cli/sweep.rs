@@ -1,6 +1,6 @@
 //! `vida sweep`.
 
-use std::io::{self, Write};
+use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 use pollster::FutureExt;
@@ -19,15 +19,15 @@ use crate::text;
 use crate::words::{Count, format_despite_name};
 use crate::world::World;
 
-/// The side of a world in 2D and in 3D, unless one is given.
-const USUAL_SIDES: [u32; 2] = [128, 32];
-/// Of a file of rules.
+/// The default side of a world in 2D and in 3D.
+const DEFAULT_SIDES: [u32; 2] = [128, 32];
+/// The size limit for a `--rules` file, in bytes.
 const LONGEST_FILE: u64 = 64 << 20;
 
-/// The world of one rule, which is run with every soup.
+/// The world for one rule of the sweep. It is run once with every soup.
 struct RuleWorld {
     setup: Setup,
-    /// Whether its rule was given with a size, so that it may differ from another in that alone.
+    /// Whether the rule was given with a size. Its label then shows the size, as two worlds may differ only in that.
     has_own_size: bool,
 }
 
@@ -47,10 +47,10 @@ pub fn sweep(arguments: &SweepArguments) -> Result<(), Failure> {
     let mut table = Output::create(output)?;
     let picture = arguments.plot.as_deref().map(Output::create).transpose()?;
     let mut headless = Headless::open(&arguments.gpu)?;
-    let shape =
+    let layout =
         |RuleWorld { setup, .. }: &RuleWorld| (setup.size, setup.edges, setup.rule.states());
-    let mut shapes = worlds.chunk_by(|a, b| shape(a) == shape(b));
-    shapes.try_for_each(|alike| World::check_fits(&headless.gpu.capacity, &alike[0].setup))?;
+    let mut groups = worlds.chunk_by(|a, b| layout(a) == layout(b));
+    groups.try_for_each(|alike| World::check_fits(&headless.gpu.capacity, &alike[0].setup))?;
 
     let soups = || densities.iter().flat_map(|it| seeds.clone().map(|seed| Soup::even(it.0, seed)));
     let mut runs =
@@ -58,36 +58,37 @@ pub fn sweep(arguments: &SweepArguments) -> Result<(), Failure> {
     let total =
         (worlds.len() * densities.len()) as f64 * ((seeds.end() - seeds.start()) as f64 + 1.0);
     let (mut plot, mut done, bar) =
-        (picture.as_ref().map(|_| Plot::new(*generations)), 0, Bar::share());
-    let mut is_read = write(&mut table, "rule,soup,seed,generation,population,changed\n")?;
-    while let Some((next, _)) = runs.peek().filter(|_| is_read || plot.is_some()) {
-        let company = sweep::company_for(&headless.gpu, &next.setup);
+        (picture.as_ref().map(|_| Plot::new(*generations)), 0, Bar::percent());
+    let mut has_reader = write(&mut table, "rule,soup,seed,generation,population,changed\n")?;
+    while let Some((next, _)) = runs.peek().filter(|_| has_reader || plot.is_some()) {
+        let batch_size = sweep::company_for(&headless.gpu, &next.setup);
         let seeded = |(world, soup): (&RuleWorld, Soup)| Setup {
             start: Start::Soup(soup),
             ..world.setup.clone()
         };
-        let batch = Vec::from_iter(runs.by_ref().take(company));
-        let some = Vec::from_iter(batch.iter().copied().map(seeded));
-        let progress = bar.progress.part(done as f64 / total, (done + some.len()) as f64 / total);
+        let batch = Vec::from_iter(runs.by_ref().take(batch_size));
+        let setups = Vec::from_iter(batch.iter().copied().map(seeded));
+        let progress = bar.progress.part(done as f64 / total, (done + setups.len()) as f64 / total);
+        let is_only_rule = worlds.len() == 1;
         let outcomes = headless.with_retries(None, |gpu| {
-            Ok(progress::wait(sweep::run(gpu, &some, *generations, worlds.len() == 1, &progress))??)
+            Ok(progress::wait(sweep::run(gpu, &setups, *generations, is_only_rule, &progress))??)
         });
         let outcomes = outcomes.map_err(|stop| after_rows(stop, done))?;
         let mut rows = String::new();
-        for (((world, soup), setup), outcome) in batch.iter().zip(&some).zip(&outcomes) {
+        for (((world, soup), setup), outcome) in batch.iter().zip(&setups).zip(&outcomes) {
             let label = world.label();
             plot.iter_mut().for_each(|plot| plot.add(label, setup, outcome));
             rows += &row(label, soup, *generations, outcome);
         }
-        is_read = is_read && write(&mut table, &rows)?;
-        if is_read {
-            // From here on a kill loses only the rows that are being worked out.
+        has_reader = has_reader && write(&mut table, &rows)?;
+        if has_reader {
+            // Once the file is published, killing the process loses only the rows still being computed.
             table.publish()?;
         }
-        done += some.len();
+        done += setups.len();
     }
     drop(bar);
-    if is_read {
+    if has_reader {
         table.finish()?;
     }
     if let Some((plot, mut file)) = plot.zip(picture) {
@@ -107,17 +108,17 @@ fn after_rows(stop: Failure, rows: usize) -> Failure {
     }
 }
 
-/// Returns whether anyone is still reading. A reader that has seen enough, such as `head`, is no failure.
+/// Writes rows, and returns `false` if the pipe is closed, as after `head`, which is not an error.
 ///
-/// The rows go to the system in one call, so that a kill leaves no part of one.
+/// The rows are written in one system call, so that a killed process leaves no partial row.
 fn write(table: &mut Output, rows: &str) -> Result<bool, Failure> {
-    let mut is_read = true;
+    let mut has_reader = true;
     table.write(|out| {
         let written = out.write_all(rows.as_bytes()).and_then(|()| out.flush());
-        is_read = !written.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::BrokenPipe);
-        if is_read { written } else { Ok(()) }
+        has_reader = !written.as_ref().is_err_and(|error| error.kind() == ErrorKind::BrokenPipe);
+        if has_reader { written } else { Ok(()) }
     })?;
-    Ok(is_read)
+    Ok(has_reader)
 }
 
 fn row(
@@ -147,7 +148,7 @@ fn check_outputs(
     Ok(())
 }
 
-/// One for each rule, as `vida run` would make it.
+/// Returns one world for each rule, set up as `vida run` would.
 fn worlds(arguments: &SweepArguments) -> Result<Vec<RuleWorld>, Failure> {
     let world = |rule: Option<RuleArgument>| {
         let has_own_size = rule.as_ref().is_some_and(|it| it.topology().is_some());
@@ -157,7 +158,7 @@ fn worlds(arguments: &SweepArguments) -> Result<Vec<RuleWorld>, Failure> {
                 .resolve()?;
         notices.iter().for_each(tell);
         if !has_own_size && size.is_none() {
-            setup.size = Size::Side(USUAL_SIDES[usize::from(setup.rule.is_3d())])
+            setup.size = Size::Side(DEFAULT_SIDES[usize::from(setup.rule.is_3d())])
                 .cells(setup.rule.dimensions());
         }
         Ok::<_, RequestError>(RuleWorld { setup, has_own_size })
@@ -190,7 +191,7 @@ fn worlds(arguments: &SweepArguments) -> Result<Vec<RuleWorld>, Failure> {
     Ok(worlds)
 }
 
-/// Each with the number of its line. A spreadsheet may have put it in quotes, under a heading.
+/// Reads a file's rules with their line numbers. The quotes and heading that a spreadsheet may add are ignored.
 fn rules_in(path: &Path) -> Result<Vec<(usize, RuleArgument)>, Failure> {
     let refusal = |problem: &str| Failure::Input(format!("{}: {problem}", path.display()));
     let text = text::read_file_within(path, LONGEST_FILE)

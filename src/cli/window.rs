@@ -32,7 +32,7 @@ pub fn present(arguments: &PresentArguments) -> Result<(), Failure> {
     let launch = match arguments.deck.as_deref() {
         Some(path) => {
             let launch = launch(Some(path), slide, flags, lang, gpu)?;
-            // With no deck, it is the tour that would be presented.
+            // Without a deck the tour would be presented, so a link to a single scene becomes a one-slide deck.
             let alone = || (Deck::of(launch.scene.clone()).into(), 0);
             Launch {
                 deck: launch.deck.clone().or_else(|| link_in(Some(path)).map(|_| alone())),

@@ -1,4 +1,4 @@
-//! Writes an export: checks it, plans its shots and has them recorded.
+//! Writes an export: validates it, plans its shots and records them.
 
 use std::sync::Arc;
 
@@ -17,8 +17,8 @@ use crate::words::{Count, Message, Worded, message};
 use crate::world::World;
 
 impl Export {
-    /// Writes the file, and returns what was written. `tell` is given what the user should know.
-    /// If the future is dropped, no file is changed.
+    /// Writes the file, and returns a message that says what was written. Warnings for the user go to `tell`. If the
+    /// future is dropped, no file is changed.
     pub async fn write(
         &self,
         gpu: &Gpu,
@@ -77,13 +77,13 @@ impl Export {
             sink: &mut sink,
             is_still,
             done: 0.0,
-            total: shots.iter().map(|shot| shot.effort(gpu)).sum(),
+            total: shots.iter().map(|shot| shot.cost(gpu)).sum(),
         };
-        let mut take = None;
+        let mut running = None;
         for shot in &shots {
-            take = Some(recorder.record(shot, take, &mut tell).await?);
+            running = Some(recorder.record(shot, running, &mut tell).await?);
         }
-        let generation = take.map_or(0, |it| it.timeline.now().generation);
+        let generation = running.map_or(0, |it| it.timeline.now().generation);
         sink.finish().await?;
         let (seconds, frames) = (total as f64 / self.fps, Count(total));
         Ok(match format {
@@ -106,10 +106,10 @@ impl Export {
         })
     }
 
-    /// What to say if any slide of a clip ends before its camera has arrived.
+    /// Returns a warning if any slide of a clip ends before its camera has finished gliding.
     fn unfinished_glides(&self, shots: &[Shot]) -> Option<Message> {
         let seconds = |shot: &Shot| shot.frames as f64 / self.fps;
-        // A slide's glide goes on through its steps.
+        // A slide's glide continues during its steps.
         let is_cut_short = |(_, shots): &(u32, &[Shot])| {
             let lasts: f64 = shots.iter().map(seconds).sum();
             shots[0].frames > 1 && shots[0].scene.timing.glide > lasts + 0.5 / self.fps

@@ -1,4 +1,4 @@
-//! Whatever can be opened: a pattern, a deck, or a picture that carries a scene.
+//! Opens any file that Vida reads: a pattern, a deck, or a picture with an embedded scene.
 
 use std::io::{self, Cursor, Read};
 use std::path::Path;
@@ -11,7 +11,7 @@ use crate::scene::{Deck, DeckError, Slide};
 use crate::text::{self, NotText};
 use crate::words::{Message, Worded, message};
 
-/// Enough of a file to tell what it is.
+/// The number of bytes read to detect a file's kind.
 const HEAD: u64 = 1 << 16;
 
 #[derive(Debug, thiserror::Error)]
@@ -42,14 +42,14 @@ impl Worded for OpenError {
 pub enum Document {
     Pattern(PatternFile),
     Deck(Deck),
-    /// A deck of the one scene that it shows.
+    /// A PNG that Vida exported, as a one-slide deck of its embedded scene.
     Picture(Deck),
     /// The bytes of any other picture, which could be made into cells.
     Image(Vec<u8>),
 }
 
 impl Document {
-    /// `-` is standard input. The file is not refused for what the `flags` override.
+    /// Opens a file, or standard input for `-`. A problem in the file is ignored if `flags` override that part of it.
     pub fn open(path: &Path, flags: &Slide, budget: Budget) -> Result<Self, OpenError> {
         if path == Path::new("-") {
             return Self::read(path, (io::stdin(), 0), flags, budget);
@@ -57,8 +57,8 @@ impl Document {
         Self::read(path, fs::open(path)?, flags, budget)
     }
 
-    /// It goes by what is in the file; but a mistake in a `.toml` one is told as a deck's. The length
-    /// of a stream is 0.
+    /// Detects the kind from the contents, except that a `.toml` file is always read as a deck, so that its errors make
+    /// sense. `length` is 0 for a stream.
     fn read(
         path: &Path,
         (mut source, length): (impl Read, u64),
@@ -81,9 +81,9 @@ impl Document {
             return Err(OpenError::TooLong);
         }
         let text = if is_picture {
-            let carried =
+            let embedded =
                 bytes.starts_with(PNG_SIGNATURE).then(|| picture::scene_in(Cursor::new(&bytes)));
-            let Some(text) = carried.transpose()?.flatten() else { return Ok(Self::Image(bytes)) };
+            let Some(text) = embedded.transpose()?.flatten() else { return Ok(Self::Image(bytes)) };
             text
         } else {
             text::decode(&bytes)?

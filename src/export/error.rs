@@ -31,7 +31,7 @@ impl Worded for ExportError {
     }
 }
 
-/// What was asked for cannot be made.
+/// A request that cannot be exported.
 #[derive(Debug, thiserror::Error)]
 #[error("{}", self.message())]
 pub enum InvalidExport {
@@ -62,7 +62,7 @@ pub enum InvalidExport {
     LoopOfStep,
     ModelOfSheet,
     EmptyModel,
-    /// It says what the size is, and the limit.
+    /// The message gives the model's size and the limit.
     LargeModel(Message),
 }
 

@@ -1,4 +1,4 @@
-//! The kinds of file that an export can go to.
+//! The file formats of an export.
 
 use std::path::Path;
 
@@ -18,7 +18,7 @@ pub enum Format {
 }
 
 impl Format {
-    /// Standard output gets a PNG.
+    /// Chooses the format by the extension. Standard output gets a PNG.
     pub fn of(path: &Path) -> Result<Self, InvalidExport> {
         let named = path.extension().and_then(|extension| extension.to_str()?.parse().ok());
         named

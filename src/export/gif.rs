@@ -9,13 +9,13 @@ use rustc_hash::FxHashMap;
 use super::picture::Picture;
 use crate::platform::Yielder;
 
-/// A delay is in hundredths of a second, and players take less than two for ten.
+/// A GIF's delays are in hundredths of a second, and players treat a delay below 2 as 10.
 pub const MOST_FPS: f64 = 50.0;
 const COLOURS: usize = 255;
 const UNCHANGED: u8 = 255;
 /// The byte that ends a file.
 const TRAILER: u8 = 0x3b;
-/// The quantiser learns from about so many pixels, and badly from fewer.
+/// The number of pixels that the quantiser is trained on. It does badly with fewer.
 const SAMPLES: usize = 60_000;
 
 pub struct Animation {
@@ -29,14 +29,14 @@ impl Animation {
         Self { fps, frames: 0, last: None }
     }
 
-    /// The bytes of the next frame, after the file's header if it is the first.
+    /// Returns the bytes of the next frame, preceded by the file's header if it is the first.
     pub async fn encode(&mut self, picture: Picture) -> io::Result<Vec<u8>> {
-        // Each frame ends as near to its true time as can be, so that the errors do not add up.
+        // Round each frame's end time and not its duration, so that rounding errors do not add up.
         let [start, end] =
             [0, 1].map(|after| ((self.frames + after) as f64 * 100.0 / self.fps).round());
         let frame = gif::Frame { delay: (end - start) as u16, ..self.changes_in(&picture).await };
 
-        // An encoder is made for each frame, as the file is not its to keep.
+        // The caller owns the file, so each frame uses a new encoder, whose header is dropped after the first frame.
         let (width, height) = (picture.size.x as u16, picture.size.y as u16);
         let mut encoder =
             gif::Encoder::new(Vec::new(), width, height, &[]).map_err(io::Error::other)?;
@@ -91,7 +91,7 @@ impl Animation {
     }
 }
 
-/// A palette, and the place in it for each colour.
+/// Returns a palette, and the palette index of each colour in `pixels`.
 async fn quantise(pixels: &[[u8; 3]]) -> (Vec<u8>, FxHashMap<[u8; 3], u8>) {
     let mut indices: FxHashMap<[u8; 3], u8> = pixels.iter().map(|&colour| (colour, 0)).collect();
     if indices.len() <= COLOURS {
@@ -99,7 +99,7 @@ async fn quantise(pixels: &[[u8; 3]]) -> (Vec<u8>, FxHashMap<[u8; 3], u8>) {
         return (indices.keys().flatten().copied().collect(), indices);
     }
     let opaque = |[red, green, blue]: [u8; 3]| [red, green, blue, 255];
-    // Half the samples go by area, and half to every colour alike, so that small details keep theirs.
+    // Half the samples are weighted by area and half spread over the distinct colours, so small details keep theirs.
     let colours: Vec<[u8; 3]> = indices.keys().copied().collect();
     let samples = (0..SAMPLES / 2)
         .flat_map(|at| [pixels, &colours].map(|from| from[at * from.len() / (SAMPLES / 2)]));

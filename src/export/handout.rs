@@ -1,4 +1,4 @@
-//! A deck as a PDF: a page for each slide, whose world is a picture and whose words are real text.
+//! Writes a deck as a PDF with a page for each slide. The world is an image, and the words are selectable text.
 
 use std::io::Write;
 use std::iter::Peekable;
@@ -18,7 +18,7 @@ use crate::platform::{Output, Pdf, PrintedLine, Progress};
 use crate::scene::{Qr, Scene, Words};
 use crate::words::{Count, Language, Message, message};
 
-/// In hundredths of the picture's width.
+/// The font size and the margin of the notes, as percentages of the picture's width.
 const NOTES_SIZE: f32 = 1.75;
 const NOTES_MARGIN: f32 = 4.0;
 
@@ -67,7 +67,8 @@ impl Export {
     }
 }
 
-/// The slide with the marks and the view that its steps bring while it has its own caption, and its last code.
+/// Returns the state of a slide to print: after the last step that sets marks or a view before the caption changes. It
+/// shows the slide's last QR code.
 fn state_to_print(slide: &Scene) -> Scene {
     let own = slide.steps.iter().take_while(|it| it.scene.caption.title == slide.caption.title);
     let last = own.filter(|it| it.keys.mark.is_some() || it.keys.view.is_some()).last();
@@ -81,7 +82,7 @@ fn state_to_print(slide: &Scene) -> Scene {
     state
 }
 
-/// Its notes, and whatever each step newly says to the speaker or the audience.
+/// Returns the slide's notes, followed by any caption, detail and notes that each step sets.
 fn notes_of(slide: &Scene, language: Language) -> String {
     let mut paragraphs = vec![slide.notes.say(language).trim().to_owned()];
     for (number, step) in (1u32..).zip(&slide.steps) {
@@ -102,7 +103,7 @@ fn notes_of(slide: &Scene, language: Language) -> String {
     paragraphs.join("\n\n")
 }
 
-/// Sets a text under a picture of that size, and returns the height that it takes.
+/// Lays out `text` under a picture of the given size, and returns the height that it takes.
 fn add_notes(lines: &mut Vec<PrintedLine>, text: &str, picture: Vec2) -> f32 {
     let (unit, context, mut height) = (picture.x / 100.0, fonts::context(), 0.0);
     let mut output = context.run_ui(Default::default(), |ui| {
@@ -125,12 +126,12 @@ fn add_notes(lines: &mut Vec<PrintedLine>, text: &str, picture: Vec2) -> f32 {
         height += margin;
     });
     output.textures_delta.clear();
-    lines.extend(lift_words(&context, &mut output.shapes));
+    lines.extend(extract_text(&context, &mut output.shapes));
     height.max(0.5 * picture.y)
 }
 
-/// Takes the texts out of a frame's shapes.
-pub(super) fn lift_words(
+/// Removes the text from a frame's shapes, and returns it as lines for the PDF.
+pub(super) fn extract_text(
     context: &egui::Context,
     shapes: &mut Vec<ClippedShape>,
 ) -> Vec<PrintedLine> {
@@ -144,7 +145,7 @@ pub(super) fn lift_words(
         lifted.filter_map(|it| if let Shape::Text(text) = it.shape { Some(text) } else { None }),
     );
     let mut lines = Vec::new();
-    // A text that is struck several times is a bold one.
+    // Bold text is drawn several times at slight offsets. Each such group becomes one text with a weight.
     for strikes in texts.chunk_by(|a, b| {
         Arc::ptr_eq(&a.galley, &b.galley) && a.pos.distance(b.pos) < 0.2 * a.galley.size().y
     }) {
@@ -165,10 +166,10 @@ pub(super) fn lift_words(
     lines
 }
 
-/// Takes the letters of a row from its text, and gives each its place.
+/// Takes one row's letters from `letters`, and returns each with its position.
 ///
-/// A glyph does not tell its letter: all those of a ligature or an emoji name the first. But a row has one glyph
-/// for each letter, except in a right-to-left word, whose letters all get the place of its left end.
+/// `Glyph::chr` is not reliable: all the glyphs of a ligature or an emoji give its first letter. But a row has one
+/// glyph per letter, except in a right-to-left word, whose letters all get the position of its left end.
 fn place_letters(
     letters: &mut Peekable<impl Iterator<Item = char>>,
     glyphs: &[Glyph],

@@ -15,11 +15,11 @@ use crate::timeline::{INTERVAL, Timeline};
 use crate::words::{Count, Message, message};
 use crate::world::WorldError;
 
-/// It gives up on a world that has not settled after so many more generations.
+/// The most generations that the search for a period runs beyond the scene's opening.
 pub(super) const LONGEST_SEARCH: u64 = 100_000;
-/// Of a whole turn of the camera, unless the frames are given.
+/// The duration of one full orbit of the camera, unless the frame count is given.
 const TURN_SECONDS: f64 = 12.0;
-/// A shorter period is repeated, as video players stumble each time that they start again.
+/// The shortest video. A shorter period is repeated, as video players stutter each time they restart.
 const VIDEO_SECONDS: f64 = 2.0;
 
 pub(super) async fn plan(
@@ -38,7 +38,7 @@ pub(super) async fn plan(
     let mut timeline = Timeline::new(gpu, scene.setup.clone()).await?;
     let start = timeline.first_generation();
     timeline.reach(start.saturating_add(scene.generations)).await?;
-    // The camera is that of the scene, although the loop may begin much later.
+    // Frame the camera on the scene as it opens, although the loop may begin much later.
     let occupied = timeline.world().cells().measure(gpu).await?.bounds;
     offscreen.make_room_for(&scene.caption, export.setting.language);
     offscreen.viewer.open(&timeline, occupied, &scene.look, true);
@@ -46,7 +46,7 @@ pub(super) async fn plan(
         scene.look = offscreen.viewer.framed(&scene.look, occupied);
     }
 
-    let (first, period) = match convoy(&timeline).await? {
+    let (first, period) = match common_motion(&timeline).await? {
         Some((velocity, period)) => {
             scene.look.framing.drift = Some(velocity);
             (scene.generations, period)
@@ -67,8 +67,8 @@ pub(super) async fn plan(
             (settled.generation - start, settled.period)
         }
     };
-    // What burns is found every `INTERVAL` generations, so the loop must be a multiple
-    // of that. It starts `memory` generations into the cycle, so that no earlier state is drawn.
+    // Activity is sampled every `INTERVAL` generations, so a loop that shows it must be a multiple of that. The loop
+    // starts `memory` generations into the cycle, so that no state from before the cycle is drawn.
     let is_far = offscreen.viewer.cameras.sheet.farness(&offscreen.viewer.viewport) > 0.0;
     let (look, oldest) = (&scene.look, u64::from(Colouring::OLDEST));
     let in_steps = if INTERVAL.is_multiple_of(period) { period } else { period.lcm(&INTERVAL) };
@@ -90,11 +90,11 @@ pub(super) async fn plan(
     }
     let [length, first] = [period, start + scene.generations].map(Count);
     tell(message!("loop-period", length, first));
-    Ok(fitted(Shot::of(scene, 1, export.fps), period, export, tell))
+    Ok(as_loop(Shot::of(scene, 1, export.fps), period, export, tell))
 }
 
-/// The velocity and period of all that is on the plane, if that is ships that keep together.
-async fn convoy(timeline: &Timeline) -> Result<Option<(DVec2, u64)>, ExportError> {
+/// Returns the common velocity and period, if the unbounded plane holds only ships that all move alike.
+async fn common_motion(timeline: &Timeline) -> Result<Option<(DVec2, u64)>, ExportError> {
     let world = timeline.world();
     if world.edges() != Edges::Grow || census::suits(&world.rule()).is_err() {
         return Ok(None);
@@ -107,7 +107,7 @@ async fn convoy(timeline: &Timeline) -> Result<Option<(DVec2, u64)>, ExportError
     Ok(is_convoy.then(|| (velocity.truncate(), periods.fold(1, |all, period| all.lcm(&period)))))
 }
 
-/// A board that holds the pattern and all that is in view.
+/// Returns a setup with open edges that is large enough for the pattern and for everything in view.
 fn on_open_board(Scene { setup, look, .. }: &Scene) -> Setup {
     let in_view = match (look.view, look.stack.size) {
         (View::Stack, Some(region)) => region.as_dvec2(),
@@ -122,13 +122,13 @@ fn on_open_board(Scene { setup, look, .. }: &Scene) -> Setup {
     };
     let reach = 2.0 * look.framing.centre.unwrap_or_default().abs() + 1.1 * in_view;
     let size = reach.ceil().as_uvec2().extend(1).max(setup.bounds().size_to_centre());
-    // A soup fills its board, and would be another on a larger one.
+    // A soup fills its board, so a larger board would give a different soup.
     let size = if setup.soup().is_some() { setup.size } else { size };
     Setup { edges: Edges::Open, size, ..setup.clone() }
 }
 
-/// Makes the shot a whole number of periods and of turns long, at nearly its own pace.
-fn fitted(mut shot: Shot, period: u64, export: &Export, tell: &mut impl FnMut(Message)) -> Shot {
+/// Adjusts the shot to last a whole number of periods and of camera orbits, at close to its original speed.
+fn as_loop(mut shot: Shot, period: u64, export: &Export, tell: &mut impl FnMut(Message)) -> Shot {
     let (lap, is_turning) = (period as f64 / shot.generations, shot.degrees != 0.0);
     let is_video = Format::of(&export.path).is_ok_and(Format::is_video);
     let least = if is_video { VIDEO_SECONDS * export.fps } else { 0.0 };

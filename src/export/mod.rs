@@ -1,4 +1,4 @@
-//! Pictures, clips and pages, and opening whatever Vida has saved.
+//! Exports pictures, clips, models, PDFs and web pages, and opens any file that Vida has saved.
 
 mod clip;
 mod document;

@@ -1,10 +1,11 @@
-//! Renders a timeline's present, with its titles, into pixels on the CPU.
+//! Renders a timeline's current generation, with its overlay, into pixels on the CPU.
 
 use egui::{Pos2, Rect, vec2};
 use glam::UVec2;
+use wgpu::{TexelCopyBufferInfo, TexelCopyBufferLayout, TexelCopyTextureInfo};
 
 use super::InvalidExport;
-use super::handout::lift_words;
+use super::handout::extract_text;
 use super::picture::Picture;
 use crate::fonts;
 use crate::gpu::{Gpu, GpuError};
@@ -25,11 +26,11 @@ const ROWS_AT_ONCE: u32 = 512;
 pub struct Offscreen {
     pub(super) gpu: Gpu,
     pub viewer: Viewer,
-    /// With no room made for a caption.
+    /// The full viewport, before any space is set aside for a caption.
     pub whole: Viewport,
     target: wgpu::TextureView,
     pub(super) background: Background,
-    /// Made when there is first something to write.
+    /// Created when an overlay is first drawn.
     overlay: Option<(egui::Context, Painter)>,
 }
 
@@ -65,12 +66,12 @@ impl Offscreen {
         self.viewer.viewport = self.whole.beside(caption, language);
     }
 
-    /// Frames the world's cells for a still picture, and reads them.
+    /// Points the cameras at the world's cells for a still picture, and reads the cells into the viewer's caches.
     pub async fn set_up(&mut self, timeline: &Timeline, look: &Look) -> Result<(), GpuError> {
         self.set_up_as(timeline, look, false).await
     }
 
-    /// The same, with room for a pattern to spread if it is to look as it does while `running`.
+    /// Like `set_up`. If `running`, frames the world as the window does during play, with room for a pattern to spread.
     pub(super) async fn set_up_as(
         &mut self,
         timeline: &Timeline,
@@ -84,13 +85,13 @@ impl Offscreen {
         Ok(())
     }
 
-    /// Reads the world, for the cameras as they are.
+    /// Reads the world into the viewer's caches, without moving the cameras.
     pub async fn refresh(&mut self, timeline: &Timeline, look: &Look) -> Result<(), GpuError> {
         self.gpu.try_finish(|work| self.viewer.refresh(work, timeline, look)).await?;
         self.viewer.await_outline().await
     }
 
-    /// Draws until the picture can get no better.
+    /// Draws until every sample has been accumulated.
     pub async fn draw(&mut self, look: &Look) -> Result<(), GpuError> {
         self.gpu
             .finish(|work| {
@@ -100,15 +101,15 @@ impl Offscreen {
             .await
     }
 
-    /// Keeps the last frame's world, to fade from.
+    /// Saves the last frame's picture of the world, to cross-fade from.
     pub fn hold_picture(&mut self, look: &Look) {
         let mut work = self.gpu.work(0);
         self.viewer.hold_picture(&mut work, look, 1.0);
         work.submit();
     }
 
-    /// Fades the world in to that `presence`, and has `paint` draw over it. Words that are to be `printed`
-    /// are returned, and not drawn.
+    /// Cross-fades to the new picture by `presence`, from 0 to 1, and calls `paint` to draw the overlay. If `printed`,
+    /// the overlay's text is returned for a PDF instead of being drawn.
     pub(super) fn draw_over(
         &mut self,
         presence: f64,
@@ -126,7 +127,7 @@ impl Offscreen {
         };
         let mut output =
             context.run_ui(input, |ui| paint(ui.painter(), &self.viewer, &Viewport::whole(size)));
-        let lines = if printed { lift_words(context, &mut output.shapes) } else { Vec::new() };
+        let lines = if printed { extract_text(context, &mut output.shapes) } else { Vec::new() };
         let mut work = self.gpu.work(0);
         self.viewer.fade_in(&mut work, &self.target, presence);
         painter.paint(&mut work, &self.target, Layer::of(context, output));
@@ -144,16 +145,13 @@ impl Offscreen {
             let mut work = self.gpu.work(0);
             let readback = work.read_with(u64::from(stride * rows), |encoder, buffer| {
                 let origin = wgpu::Origin3d { x: 0, y: top, z: 0 };
-                let from =
-                    wgpu::TexelCopyTextureInfo { origin, ..self.target.texture().as_image_copy() };
-                let layout = wgpu::TexelCopyBufferLayout {
-                    bytes_per_row: Some(stride),
-                    ..Default::default()
-                };
+                let from = TexelCopyTextureInfo { origin, ..self.target.texture().as_image_copy() };
+                let layout =
+                    TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
                 let extent = crate::gpu::extent(size.with_y(rows).extend(1));
                 encoder.copy_texture_to_buffer(
                     from,
-                    wgpu::TexelCopyBufferInfo { buffer, layout },
+                    TexelCopyBufferInfo { buffer, layout },
                     extent,
                 );
             });
@@ -175,7 +173,7 @@ impl Offscreen {
     }
 }
 
-/// A PNG's colours are not multiplied by its alpha.
+/// Undoes premultiplied alpha, which PNG does not use.
 fn unmultiplied([red, green, blue, alpha]: [u8; 4]) -> [u8; 3] {
     [red, green, blue]
         .map(|level| (255.0 * f32::from(level) / f32::from(alpha.max(1))).round() as u8)

@@ -14,7 +14,7 @@ use crate::scene::{Deck, Notes};
 use crate::words::Language;
 
 const SCRIPT: &str = r#"<script src="vida.js"></script>"#;
-/// It marks the lines of `index.html` that name files which only a hosted site has.
+/// The attribute on those lines of `index.html` that refer to files which only a hosted site has.
 const HOSTED: &str = "data-hosted";
 
 pub fn is_page(path: &Path) -> bool {
@@ -22,10 +22,10 @@ pub fn is_page(path: &Path) -> bool {
     path.extension().is_some_and(is_html)
 }
 
-/// With no `site`, it is made from the usual one. With no `language`, the page follows that of whoever opens it.
+/// Writes a deck as one HTML file. `site` defaults to the installed web site, and `language` to the reader's own.
 ///
-/// The page carries the site's own files too, so that it can save a talk in its turn. All that is the
-/// user's is in base 64, and so cannot be taken for markup.
+/// The page embeds the site's files too, so that it can itself export a talk. All the user's content is in base64, so
+/// it cannot be mistaken for markup.
 pub async fn write_page(
     path: &Path,
     site: Option<&Path>,

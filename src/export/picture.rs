@@ -1,4 +1,4 @@
-//! Pixels on the CPU, and PNG files that carry the scene that they show.
+//! Pixels on the CPU, and PNG files that embed the scene that they show.
 
 use std::io::{self, BufRead, Seek, Write};
 
@@ -6,34 +6,35 @@ use adler2::Adler32;
 use flate2::Compression;
 use flate2::write::DeflateEncoder;
 use glam::UVec2;
+use png::ColorType;
 
 use crate::scene::{Deck, Scene, Setup};
 
 pub const PNG_SIGNATURE: &[u8] = b"\x89PNG";
-/// Of the text chunk that holds a deck of one slide.
+/// The keyword of the text chunk that holds the scene, as a deck of one slide.
 const KEYWORD: &str = "vida-scene";
-/// What follows the keyword of a compressed `iTXt` chunk with no language, and begins its zlib stream.
+/// The bytes after the keyword of a compressed `iTXt` chunk with no language, including the zlib header.
 const COMPRESSED: &[u8] = b"\0\x01\0\0\0\x78\x01";
-/// Room for the keys that follow the cells.
+/// The bytes reserved for the keys that follow the cells in the deck's text.
 const LONGEST_ENDING: usize = 1 << 20;
 
 pub struct Picture {
     pub size: UVec2,
     /// sRGB, row by row.
     pub pixels: Vec<[u8; 3]>,
-    /// Of each pixel, unless all are opaque.
+    /// The alpha of each pixel, or `None` if the picture is opaque.
     pub alphas: Option<Vec<u8>>,
 }
 
-/// The beginning of the chunk that carries a scene. Its cells are encoded and compressed once, for all
-/// the frames of a sequence.
+/// The first part of the chunk that embeds a scene. It holds the cells, so that they are encoded and compressed only
+/// once for all the frames of a sequence.
 pub struct SceneChunk {
     bytes: Vec<u8>,
     checksum: Adler32,
 }
 
 impl SceneChunk {
-    /// There is none for cells that no deck could hold.
+    /// Returns `None` if the cells are too many for a deck.
     pub fn begin(setup: &Setup) -> Option<Self> {
         let text = Some(Deck::beginning_of(setup))
             .filter(|it| it.len() + LONGEST_ENDING < Deck::LONGEST)?;
@@ -41,12 +42,12 @@ impl SceneChunk {
         checksum.write_slice(text.as_bytes());
         let mut packer =
             DeflateEncoder::new([KEYWORD.as_bytes(), COMPRESSED].concat(), Compression::fast());
-        // A flush ends on a whole byte, where the blocks of another stream can go on.
+        // A flush ends on a byte boundary, so the blocks of another deflate stream can be appended.
         let bytes = packer.write_all(text.as_bytes()).and_then(|()| packer.flush_finish());
         Some(Self { bytes: bytes.expect("writing to memory cannot fail"), checksum })
     }
 
-    /// The whole chunk, for a scene with the setup that it began with.
+    /// Returns the complete chunk. `scene` must have the setup that was given to `begin`.
     pub fn ended_with(&self, scene: &Scene) -> Vec<u8> {
         let (text, mut checksum) = (Deck::ending_of(scene), self.checksum);
         checksum.write_slice(text.as_bytes());
@@ -59,14 +60,10 @@ impl SceneChunk {
 }
 
 impl Picture {
-    /// `scene` is a whole [`SceneChunk`].
+    /// `scene` is a chunk to embed, from [`SceneChunk::ended_with`].
     pub fn write_png(&self, scene: Option<Vec<u8>>, out: impl Write) -> io::Result<()> {
         let mut encoder = png::Encoder::new(out, self.size.x, self.size.y);
-        encoder.set_color(if self.alphas.is_some() {
-            png::ColorType::Rgba
-        } else {
-            png::ColorType::Rgb
-        });
+        encoder.set_color(if self.alphas.is_some() { ColorType::Rgba } else { ColorType::Rgb });
         encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
         let mut writer = encoder.write_header()?;
         if let Some(scene) = scene {
@@ -87,7 +84,7 @@ impl Picture {
     }
 }
 
-/// The text of the scene that a PNG file carries, if it has one.
+/// Returns the text of the scene that is embedded in a PNG file, if there is one.
 pub fn scene_in(file: impl BufRead + Seek) -> Result<Option<String>, png::DecodingError> {
     let reader =
         png::Decoder::new_with_limits(file, png::Limits { bytes: Deck::LONGEST }).read_info()?;

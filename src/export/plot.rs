@@ -20,19 +20,19 @@ use crate::view::{Palette, Rgb};
 use crate::words::Count;
 
 const SIZE: UVec2 = UVec2::new(2400, 1400);
-/// The side of each of its two panels, and where they are.
+/// The side of each of the plot's two panels, and their top left corners.
 const PANEL: f32 = 1024.0;
 const CORNERS: [Pos2; 2] = [pos2(140.0, 230.0), pos2(1316.0, 230.0)];
 const TITLES: [&str; 2] = ["Cells that are not dead", "Cells that changed in the last generation"];
-/// Of a chart's lines. With more rules it is a map.
-const INKS: [u32; 8] =
+/// The colours of a chart's lines. A sweep with more rules than colours is drawn as a map.
+const LINE_COLOURS: [u32; 8] =
     [0x22b8ff, 0xff8fb4, 0xffd166, 0x3fe0a0, 0xb58cff, 0xff7a3d, 0xe8ecf5, 0x9ad14b];
-/// With more rules, a map's tiles have no room for their names.
+/// The most rules for which a map's tiles have room for their names.
 const MOST_NAMED: usize = 81;
 const TEXT: Color32 = Color32::from_rgb(0xee, 0xf1, 0xf8);
 const FAINT: Color32 = Color32::from_rgb(0x98, 0xa0, 0xb8);
 
-/// The shares of the cells that each panel shows, added up over some worlds.
+/// The running mean, over several worlds, of the fraction of cells that each panel shows.
 #[derive(Clone, Copy, Default)]
 struct Mean {
     sums: [f64; 2],
@@ -50,16 +50,17 @@ impl Mean {
     }
 }
 
+#[derive(Default)]
 pub struct Plot {
     generations: u64,
-    /// The first world, and how many there are.
+    /// The first world's setup, and the number of worlds.
     first: Option<Setup>,
     worlds: u64,
-    /// In the order in which they came.
+    /// The mean for each rule, in the order of arrival. `indices` gives each rule's position here.
     rules: Vec<(RuleInWorld, Mean)>,
-    places: FxHashMap<RuleInWorld, usize>,
-    /// For the first few rules, by the bits of the density.
-    lines: [BTreeMap<u64, Mean>; INKS.len()],
+    indices: FxHashMap<RuleInWorld, usize>,
+    /// For each of the first few rules, the mean at each density, keyed by `f64::to_bits`.
+    lines: [BTreeMap<u64, Mean>; LINE_COLOURS.len()],
 }
 
 fn write(
@@ -72,6 +73,11 @@ fn write(
     painter.text(at, anchor, text, FontId::proportional(size), ink)
 }
 
+/// Writes the grey text of an axis or a subtitle.
+fn label(painter: &Painter, at: Pos2, anchor: Align2, text: impl ToString, size: f32) {
+    write(painter, at, anchor, text, (size, FAINT));
+}
+
 fn title(label: &RuleInWorld) -> String {
     label.rule.title() + &label.suffix()
 }
@@ -80,7 +86,8 @@ fn percent(share: f32) -> String {
     format!("{}%", (share * 1e5).round() / 1e3)
 }
 
-/// From the ground through cool to warm. The square root shows the few cells that most rules keep.
+/// Maps a fraction of cells to a colour, from the background through cool to warm. The square root spreads out the
+/// small fractions that most rules give.
 fn shade(palette: &Palette, share: f32) -> Color32 {
     let level = share.sqrt();
     colour(palette.dead.blend(palette.ramp.at(1.25 * (1.0 - level)), (5.0 * level).min(1.0)))
@@ -88,14 +95,13 @@ fn shade(palette: &Palette, share: f32) -> Color32 {
 
 impl Plot {
     pub fn new(generations: u64) -> Self {
-        let (first, worlds, rules, places, lines) = Default::default();
-        Self { generations, first, worlds, rules, places, lines }
+        Self { generations, ..Self::default() }
     }
 
     pub fn add(&mut self, label: RuleInWorld, setup: &Setup, outcome: &Outcome) {
         let shares = [outcome.population, outcome.changed]
             .map(|it| it as f64 / setup.bounds().volume() as f64);
-        let place = *self.places.entry(label).or_insert_with(|| {
+        let place = *self.indices.entry(label).or_insert_with(|| {
             self.rules.push((label, Mean::default()));
             self.rules.len() - 1
         });
@@ -110,19 +116,14 @@ impl Plot {
     pub async fn draw(&self, gpu: &Gpu) -> Result<Picture, GpuError> {
         let (mut offscreen, palette) =
             (Offscreen::new(gpu, SIZE)?, Palette::named(PaletteName::Dark));
-        let is_chart = self.rules.len() <= INKS.len() && self.lines[0].len() > 1;
+        let is_chart = self.rules.len() <= LINE_COLOURS.len() && self.lines[0].len() > 1;
         offscreen.draw_over(1.0, false, |painter, _, _| {
             painter.rect_filled(painter.clip_rect(), 0, colour(palette.backdrop()));
             self.heading(painter, is_chart);
             for (panel, corner) in CORNERS.into_iter().enumerate() {
                 let frame = Rect::from_min_size(corner, vec2(PANEL, PANEL));
-                write(
-                    painter,
-                    corner - vec2(0.0, 18.0),
-                    Align2::LEFT_BOTTOM,
-                    TITLES[panel],
-                    (34.0, TEXT),
-                );
+                let at = corner - vec2(0.0, 18.0);
+                write(painter, at, Align2::LEFT_BOTTOM, TITLES[panel], (34.0, TEXT));
                 if is_chart {
                     self.chart(painter, &palette, frame, panel)
                 } else {
@@ -151,13 +152,8 @@ impl Plot {
         };
         let mean = if each > 1 { format!(", the mean of {}", Count(each)) } else { String::new() };
         let about = format!("{} {soups}, {} edges{mean}", SizeText(first.size), first.edges);
-        write(
-            painter,
-            title.right_bottom() + vec2(32.0, -7.0),
-            Align2::LEFT_BOTTOM,
-            about,
-            (30.0, FAINT),
-        );
+        let at = title.right_bottom() + vec2(32.0, -7.0);
+        label(painter, at, Align2::LEFT_BOTTOM, about, 30.0);
     }
 
     fn chart(&self, painter: &Painter, palette: &Palette, frame: Rect, panel: usize) {
@@ -181,33 +177,18 @@ impl Plot {
         let grid = Stroke::new(1.5, colour(palette.dead).lerp_to_gamma(FAINT, 0.2));
         for share in (0..=steps as u32).map(|it| it as f32 * step) {
             painter.line_segment([point(0.0, share), point(1.0, share)], grid);
-            write(
-                painter,
-                point(0.0, share) - vec2(14.0, 0.0),
-                Align2::RIGHT_CENTER,
-                percent(share),
-                (26.0, FAINT),
-            );
+            let at = point(0.0, share) - vec2(14.0, 0.0);
+            label(painter, at, Align2::RIGHT_CENTER, percent(share), 26.0);
         }
         for density in (0..=5).map(|it| it as f32 / 5.0) {
-            write(
-                painter,
-                point(density, 0.0) + vec2(0.0, 14.0),
-                Align2::CENTER_TOP,
-                percent(density),
-                (26.0, FAINT),
-            );
+            let at = point(density, 0.0) + vec2(0.0, 14.0);
+            label(painter, at, Align2::CENTER_TOP, percent(density), 26.0);
         }
-        write(
-            painter,
-            frame.center_bottom() + vec2(0.0, 60.0),
-            Align2::CENTER_TOP,
-            "Density of the soup",
-            (30.0, FAINT),
-        );
+        let at = frame.center_bottom() + vec2(0.0, 60.0);
+        label(painter, at, Align2::CENTER_TOP, "Density of the soup", 30.0);
         let mut key = frame.right_top() + vec2(-24.0, 18.0);
         for ((line, ink), (rule, _)) in
-            self.lines.iter().zip(INKS.map(|it| colour(Rgb(it)))).zip(&self.rules)
+            self.lines.iter().zip(LINE_COLOURS.map(|it| colour(Rgb(it)))).zip(&self.rules)
         {
             let points = Vec::from_iter(
                 line.iter().map(|(&bits, mean)| point(f64::from_bits(bits) as f32, mean.of(panel))),
@@ -224,7 +205,7 @@ impl Plot {
         }
     }
 
-    /// Many rules of birth and survival lie by their counts, and any others in their order.
+    /// Draws a tile per rule. Over 1,024 plain B/S rules are placed by birth and survival counts, and others in order.
     fn map(&self, painter: &Painter, palette: &Palette, frame: Rect, panel: usize) {
         let counts_of = |it: &RuleInWorld| {
             let counts = it.rule.counts().filter(|_| it.world.is_none());
@@ -280,20 +261,10 @@ impl Plot {
                 (0..4).filter(|count| part >> (3 - count) & 1 == 1).map(|it| it.to_string()),
             );
             let way = (part as f32 + 0.5) * PANEL / 16.0;
-            write(
-                painter,
-                frame.min + vec2(-10.0, way),
-                Align2::RIGHT_CENTER,
-                format!("B{counts}"),
-                (22.0, FAINT),
-            );
-            write(
-                painter,
-                frame.left_bottom() + vec2(way, 10.0),
-                Align2::CENTER_TOP,
-                format!("S{counts}"),
-                (20.0, FAINT),
-            );
+            let at = frame.min + vec2(-10.0, way);
+            label(painter, at, Align2::RIGHT_CENTER, format!("B{counts}"), 22.0);
+            let at = frame.left_bottom() + vec2(way, 10.0);
+            label(painter, at, Align2::CENTER_TOP, format!("S{counts}"), 20.0);
         }
         let bar = Rect::from_min_size(frame.left_bottom() + vec2(0.0, 62.0), vec2(PANEL, 18.0));
         for x in (0..PANEL as u32).map(|it| it as f32) {
@@ -301,13 +272,8 @@ impl Plot {
             painter.rect_filled(sliver, 0, shade(palette, (x / PANEL).powi(2)));
         }
         for share in [0.0, 0.01, 0.05, 0.1, 0.25, 0.5, 1.0f32] {
-            write(
-                painter,
-                bar.left_bottom() + vec2(share.sqrt() * PANEL, 8.0),
-                Align2::CENTER_TOP,
-                percent(share),
-                (24.0, FAINT),
-            );
+            let at = bar.left_bottom() + vec2(share.sqrt() * PANEL, 8.0);
+            label(painter, at, Align2::CENTER_TOP, percent(share), 24.0);
         }
     }
 }

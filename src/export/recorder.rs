@@ -2,7 +2,7 @@
 
 use super::shot::Shot;
 use super::sink::Sink;
-use super::still::Moment;
+use super::still::FrameState;
 use super::{Export, ExportError, InvalidExport, Offscreen, SceneChunk};
 use crate::analysis::follow_ships;
 use crate::gpu::Gpu;
@@ -21,21 +21,21 @@ pub struct Recorder<'a> {
     pub offscreen: Offscreen,
     pub sink: &'a mut Sink,
     pub is_still: bool,
-    /// In [efforts](Shot::effort).
+    /// The work done and the total work, in the units of [`Shot::cost`].
     pub done: f64,
     pub total: f64,
 }
 
-/// A shot's world, and its scene as it is really shown.
+/// A shot's world, and its scene as actually shown.
 pub struct RunningShot {
     pub timeline: Timeline,
     scene: Scene,
-    /// The scene that it fades in from.
+    /// The previous scene, if the shot fades in from it.
     leaving: Option<Scene>,
 }
 
 impl Recorder<'_> {
-    /// It goes on from the take `before`, or fades and glides in from that if it has the time.
+    /// Records a shot. A step continues the world of `before`. A slide fades and glides in from it, if time allows.
     pub async fn record(
         &mut self,
         shot: &Shot,
@@ -46,7 +46,7 @@ impl Recorder<'_> {
             return Err(InvalidExport::TooLate.into());
         }
         let has_time = shot.frames > 1 && shot.frames as f64 / self.export.fps > 2.0 * Timing::FADE;
-        let mut take = match (&shot.step, before) {
+        let mut running = match (&shot.step, before) {
             (Some(step), Some(before)) => {
                 self.take_step(step, shot.first, before, has_time).await?
             }
@@ -54,23 +54,23 @@ impl Recorder<'_> {
                 self.open(shot, before.map(|it| it.scene).filter(|_| has_time), tell).await?
             }
         };
-        follow_ships(&take.timeline.past(), &mut take.scene.marks)
+        follow_ships(&running.timeline.past(), &mut running.scene.marks)
             .await?
             .into_iter()
             .for_each(&mut *tell);
-        let carried = self.carried_scene(&take, tell).await?;
+        let embedded = self.embedded_scene(&running, tell).await?;
         for frame in 0..shot.frames {
             self.progress.set_share(self.done / self.total);
-            let shown = self.draw(shot, frame, &mut take).await?;
+            let shown = self.draw(shot, frame, &mut running).await?;
             let chunk = || {
-                let (base, chunk) = carried.as_ref()?;
+                let (base, chunk) = embedded.as_ref()?;
                 let generations = shot.generation(frame) - base.setup.first_generation();
                 Some(chunk.ended_with(&Scene { generations, look: shown, ..base.clone() }))
             };
             self.sink.add(self.offscreen.read().await?, chunk).await?;
             self.done += 1.0;
         }
-        Ok(take)
+        Ok(running)
     }
 
     async fn open(
@@ -84,7 +84,7 @@ impl Recorder<'_> {
         let mut timeline = Timeline::for_scene(self.gpu, &scene).await?;
         let shows_history = scene.states().any(|it| it.look.trails || it.look.view == View::Stack);
         timeline.caveat().filter(|_| shows_history).into_iter().for_each(tell);
-        let run_up = shot.effort(self.gpu) - shot.frames as f64;
+        let run_up = shot.cost(self.gpu) - shot.frames as f64;
         let progress =
             self.progress.part(self.done / self.total, (self.done + run_up) / self.total);
         timeline.reach_opening(&scene, setting.cache, &progress).await?;
@@ -111,7 +111,7 @@ impl Recorder<'_> {
         Ok(RunningShot { timeline, scene, leaving })
     }
 
-    /// At generation `at`. With no time for a glide and a fade, it is a cut.
+    /// Takes a step at generation `at`. Without `has_time`, it cuts instead of gliding and fading.
     async fn take_step(
         &mut self,
         step: &Step,
@@ -154,7 +154,7 @@ impl Recorder<'_> {
         timeline.reach(generation).await
     }
 
-    /// Returns the look that would give that frame as a still.
+    /// Draws one frame, and returns the look that would reproduce it as a still.
     async fn draw(
         &mut self,
         shot: &Shot,
@@ -188,20 +188,21 @@ impl Recorder<'_> {
         self.offscreen.viewer.follow(look, measurement.bounds, false);
         self.offscreen.draw(look).await?;
         self.offscreen.draw_titles(
-            Moment { scene, look, change, timeline, measurement },
+            FrameState { scene, look, change, timeline, measurement },
             setting,
             false,
         );
         Ok(self.offscreen.viewer.frozen(look, measurement.bounds))
     }
 
-    /// What each PNG carries, but for its generation and look. A world that steps have changed starts from the last change.
-    async fn carried_scene(
+    /// Returns the scene to embed in each PNG, apart from the frame's generation and look. If steps have edited the
+    /// world, the scene starts from the last edit.
+    async fn embedded_scene(
         &self,
         RunningShot { timeline, scene, .. }: &RunningShot,
         tell: &mut impl FnMut(Message),
     ) -> Result<Option<(Scene, SceneChunk)>, WorldError> {
-        if !self.sink.carries_scenes() {
+        if !self.sink.embeds_scenes() {
             return Ok(None);
         }
         let Scene { caption, marks, timing, .. } = scene.clone();

@@ -1,4 +1,4 @@
-//! What an export is to be.
+//! The description of an export.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -13,7 +13,7 @@ use crate::view::Finish;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Footage {
     Scene(Arc<Scene>),
-    /// One period of it, or a few.
+    /// A seamless loop of one period of the scene, or of a few.
     Loop(Arc<Scene>),
     /// The first scene, while the camera moves to that of the second.
     Move(Arc<Scene>, Arc<Scene>),
@@ -25,11 +25,11 @@ pub struct Export {
     pub path: PathBuf,
     pub resolution: UVec2,
     pub fps: f64,
-    /// Of each scene. With none, a scene lasts its seconds; or one frame, if it is only a PNG.
+    /// The number of frames for each scene. If `None`, a scene lasts its own seconds, or one frame for a single PNG.
     pub frames: Option<u64>,
     pub setting: Setting,
     pub finish: Finish,
-    /// Whether a model of a stack is made fit to be printed.
+    /// Whether a model of a stack gets a plate and ramps, for 3D printing.
     pub supports: bool,
     /// Whether a PDF has the speaker's notes under each slide.
     pub notes: bool,

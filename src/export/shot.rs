@@ -6,22 +6,22 @@ use crate::view::ORBIT_RATE;
 
 pub struct Shot {
     pub scene: Scene,
-    /// With one, it goes on with the world of the shot before.
+    /// The step that this shot takes in the previous shot's world. `None` for the start of a slide.
     pub step: Option<Step>,
     pub frames: u64,
-    /// The generation of its first frame, and the one at which it pauses.
+    /// The generation of the first frame, and the generation at which the shot pauses.
     pub first: u64,
     stop: Option<u64>,
-    /// For how many frames the first generation is held.
+    /// The number of frames for which the first generation is held.
     held: u64,
-    /// What each frame adds.
+    /// The generations, and the degrees of camera orbit, per frame.
     pub generations: f64,
     pub degrees: f64,
-    /// It takes the place of `generations`, at so many frames a second.
+    /// A changing speed that overrides `generations`, and the frame rate.
     ramp: Option<(Ramp, f64)>,
     /// Whether the camera keeps up with a 3D world as it grows.
     pub follows: bool,
-    /// Where the camera moves to meanwhile.
+    /// The look whose camera the shot moves to.
     pub destination: Option<Look>,
 }
 
@@ -46,7 +46,7 @@ impl Shot {
         }
     }
 
-    /// Those of a slide and of its steps. Each has so many `frames`, or else lasts its seconds.
+    /// Returns the shots of a slide and its steps. Each lasts `frames` frames if given, or else its own seconds.
     pub fn of_slide(slide: &Scene, frames: Option<u64>, fps: f64, is_in_deck: bool) -> Vec<Self> {
         let length =
             |scene: &Scene| frames.unwrap_or((scene.timing.seconds * fps).round().max(1.0) as u64);
@@ -65,16 +65,16 @@ impl Shot {
         shots
     }
 
-    /// Roughly what it takes to record, counted in frames. Running to its first can be most of that.
-    pub fn effort(&self, gpu: &Gpu) -> f64 {
+    /// Estimates the cost of recording the shot, in frames. Stepping to its first generation can be most of the cost.
+    pub fn cost(&self, gpu: &Gpu) -> f64 {
         let run_up = if self.step.is_some() { 0 } else { self.scene.generations };
         let updates = run_up as f64 * self.scene.setup.bounds().volume() as f64;
         self.frames as f64 + updates / gpu.capacity.class.updates_a_second()
     }
 
-    /// The one that a frame shows.
+    /// Returns the generation that a frame shows.
     pub fn generation(&self, frame: u64) -> u64 {
-        // One picture of a step shows where it leads.
+        // A step with a single frame shows its final generation.
         if let Some(stop) = self.stop.filter(|_| self.frames == 1 && self.step.is_some()) {
             return stop;
         }

@@ -1,4 +1,4 @@
-//! Where frames go. Nothing takes the place of an older file until the last frame is in.
+//! The destination of an export's frames. No existing file is replaced until the last frame is written.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -12,7 +12,7 @@ use crate::platform::{Container, Output, Video};
 
 pub enum Sink {
     Still(Output),
-    /// The drafts so far, and the first until it is written.
+    /// Numbered PNGs. `done` holds the finished temporary files, and `next` the first file until it is written.
     Sequence {
         path: PathBuf,
         done: Vec<Output>,
@@ -30,13 +30,13 @@ pub fn numbered(path: &Path, number: usize) -> PathBuf {
     path.with_file_name(name)
 }
 
-/// The number that a file would have, if it were a frame of a sequence.
+/// The inverse of `numbered`: returns the frame number in a file's name, if it has one.
 pub fn frame_number(path: &Path) -> Option<usize> {
     path.file_stem()?.to_str()?.rsplit_once('-')?.1.parse().ok()
 }
 
 impl Sink {
-    /// It fails here if the file cannot be written or there is no video encoder.
+    /// Fails at once if the file cannot be written or there is no video encoder.
     pub async fn open(
         path: &Path,
         is_clip: bool,
@@ -61,11 +61,11 @@ impl Sink {
         })
     }
 
-    pub fn carries_scenes(&self) -> bool {
+    pub fn embeds_scenes(&self) -> bool {
         matches!(self, Self::Still(_) | Self::Sequence { .. })
     }
 
-    /// `scene` gives the chunk that a PNG carries.
+    /// Adds a frame. `scene` is called only for a PNG, and returns the chunk to embed.
     pub async fn add(
         &mut self,
         picture: Picture,

@@ -1,4 +1,4 @@
-//! A scene as it opens, for a page of a PDF or a thumbnail.
+//! Draws the opening frame of a scene, for a page of a PDF or a thumbnail.
 
 use super::Offscreen;
 use crate::analysis::follow_ships;
@@ -13,13 +13,13 @@ use crate::world::{Measurement, WorldError};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Setting {
     pub language: Language,
-    /// Where a slide's own QR code leads, if the user has said.
+    /// The site that a slide's own QR code links to, if the user has set one.
     pub site: Option<Site>,
     pub cache: Cache,
 }
 
-/// One frame of a scene.
-pub(super) struct Moment<'a> {
+/// The state from which one frame's overlay is drawn.
+pub(super) struct FrameState<'a> {
     pub scene: &'a Scene,
     pub look: &'a Look,
     pub change: Change<'a>,
@@ -28,7 +28,7 @@ pub(super) struct Moment<'a> {
 }
 
 impl Offscreen {
-    /// Draws it, and leaves out the words if they are to be `printed`. It returns those.
+    /// Draws the scene's opening frame. If `printed`, the text is returned for a PDF instead of being drawn.
     pub async fn draw_still(
         &mut self,
         scene: &Scene,
@@ -43,24 +43,24 @@ impl Offscreen {
         self.set_up_as(&timeline, &scene.look, true).await?;
         self.draw(&scene.look).await?;
         let measurement = timeline.world().cells().measure(&self.gpu).await?;
-        let moment = Moment {
+        let frame = FrameState {
             scene: &scene,
             look: &scene.look,
             change: Change::OVER,
             timeline: &timeline,
             measurement,
         };
-        Ok(self.draw_titles(moment, setting, printed))
+        Ok(self.draw_titles(frame, setting, printed))
     }
 
     pub(super) fn draw_titles(
         &mut self,
-        moment: Moment,
+        frame: FrameState,
         setting: &Setting,
         printed: bool,
     ) -> Vec<PrintedLine> {
-        let (Moment { scene, look, change, timeline, measurement }, background) =
-            (moment, self.background);
+        let (FrameState { scene, look, change, timeline, measurement }, background) =
+            (frame, self.background);
         self.draw_over(change.presence, printed, |painter, viewer, viewport| {
             let titles = Titles {
                 scene: Some(scene),

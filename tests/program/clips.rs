@@ -1,4 +1,4 @@
-//! Decks as files, and what `vida render` makes of them. ffprobe judges the clips.
+//! Deck files, and what `vida render` makes of them. The clips are checked with ffprobe.
 
 use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
@@ -19,13 +19,7 @@ view = 'sphere'
 seconds = 0.5
 ";
 
-fn with_deck() -> Folder {
-    let folder = Folder::new();
-    folder.write("deck.toml", DECK);
-    folder
-}
-
-/// Codec, pixel format, size, frames and seconds. A video must also say what its colours mean.
+/// Returns a clip's codec, pixel format, size, frame count and duration. Also checks a video's colour tags.
 fn probe(folder: &Folder, name: &str) -> Value {
     let mut command = Command::new("ffprobe");
     command.args("-v error -count_frames -show_streams -show_format -of json".split(' '));
@@ -45,16 +39,14 @@ fn probe(folder: &Folder, name: &str) -> Value {
 
 #[test]
 fn clips_have_the_codec_size_frames_and_length_asked_for() {
-    let folder = with_deck();
+    let folder = Folder::with_file("deck.toml", DECK);
     for (name, stream) in [
         ("-%d;$(a):b.mp4", json!(["h264", "yuv420p", 98, 64, "45"])),
         ("deck.webm", json!(["vp9", "yuv420p", 98, 64, "45"])),
         ("deck.gif", json!(["gif", "bgra", 97, 64, "45"])),
     ] {
-        let mut command =
-            folder.vida(&format!("render deck.toml --resolution 97x64 --output={name}"));
-        let said = String::from_utf8(command.assert().success().get_output().stderr.clone());
-        assert_eq!(said.unwrap().contains("even sides"), !name.ends_with("gif"));
+        let said = folder.notices(&format!("render deck.toml --resolution 97x64 --output={name}"));
+        assert_eq!(said.contains("even sides"), !name.ends_with("gif"));
         assert_eq!(probe(&folder, name), json!([stream, "1.500000"]));
     }
     assert_eq!(folder.file_count(), 4);
@@ -62,7 +54,7 @@ fn clips_have_the_codec_size_frames_and_length_asked_for() {
 
 #[test]
 fn a_missing_or_failing_ffmpeg_is_named_and_the_older_file_stays() {
-    let folder = with_deck();
+    let folder = Folder::with_file("deck.toml", DECK);
     folder.write("old.mp4", "older");
     let render = || folder.vida("render deck.toml --resolution 64x64 --output old.mp4");
     assert_fails(render().env("PATH", folder.path("")), 1, "needs ffmpeg");
@@ -89,11 +81,11 @@ fn a_video_that_runs_out_of_room_in_its_last_frames_leaves_the_older_file() {
 
 #[test]
 fn a_picture_is_the_same_twice_and_reopens_its_world() {
-    let folder = with_deck();
+    let folder = Folder::with_file("deck.toml", DECK);
     let [first, second] = ["a.png", "b.png"].map(|name| {
         let flags = "--slide 2 --generations 3 --resolution 96x64 --counters";
         folder.output(&format!("render deck.toml {flags} --output {name}"));
-        std::fs::read(folder.path(name)).unwrap()
+        folder.bytes(name)
     });
     assert!(first == second);
     let plain = folder.output("run --size 32 --seed 1 --generations 17 --output -");
@@ -103,10 +95,10 @@ fn a_picture_is_the_same_twice_and_reopens_its_world() {
 
 #[test]
 fn a_bad_deck_is_refused_before_any_window_opens() {
-    let folder = with_deck();
+    let folder = Folder::with_file("deck.toml", DECK);
     folder.write("typo.toml", DECK.replace("sphere", "spere"));
     folder.write("later.toml", DECK.replace("version = 1", "version = 4"));
-    assert_fails(&mut folder.vida("present typo.toml"), 2, "typo.toml: line 9");
-    assert_fails(&mut folder.vida("present later.toml"), 2, "newer Vida");
-    assert_fails(&mut folder.vida("present deck.toml --slide 3"), 2, "the deck has 2");
+    folder.assert_refuses("present typo.toml", "typo.toml: line 9");
+    folder.assert_refuses("present later.toml", "newer Vida");
+    folder.assert_refuses("present deck.toml --slide 3", "the deck has 2");
 }

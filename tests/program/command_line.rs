@@ -98,34 +98,31 @@ fn a_series_gives_the_line_that_each_seed_would_alone() {
         pair.iter_mut().for_each(|summary| _ = summary["seconds"].take());
         assert_eq!(pair[0], pair[1]);
     }
-    assert_fails(&mut folder.vida(&format!("{run} --seeds 9..7")), 2, "such as 1..100");
-    assert_fails(&mut folder.vida(&format!("{run} --rule 2/0/3")), 2, "background");
+    folder.assert_refuses(&format!("{run} --seeds 9..7"), "such as 1..100");
+    folder.assert_refuses(&format!("{run} --rule 2/0/3"), "background");
 }
 
 #[test]
 fn the_name_of_the_output_chooses_its_format() {
-    let folder = Folder::new();
-    folder.write("mine.rle", GLIDER);
+    let folder = Folder::with_file("mine.rle", GLIDER);
     folder.output("run mine.rle --generations 0 --output packed.rle.gz");
     folder.output("run packed.rle.gz --generations 4 --output plain.cells");
     assert_eq!(folder.read("plain.cells"), "!Name: Mine\n!#CXRLE Pos=0,0 Gen=4\n.O.\n..O\nOOO\n");
-    assert_fails(&mut folder.vida("run mine.rle --generations 0 --output a.mc"), 2, "use .rle");
+    folder.assert_refuses("run mine.rle --generations 0 --output a.mc", "use .rle");
 }
 
 #[test]
 fn a_world_that_outgrows_its_memory_is_saved_as_far_as_it_got() {
-    let folder = Folder::new();
-    folder.write("dot.rle", "x = 1, y = 1, rule = B1/S1\no!");
+    let folder = Folder::with_file("dot.rle", "x = 1, y = 1, rule = B1/S1\no!");
     let run = "run dot.rle --memory 16K --generations 999 --output end.rle --populations end.csv";
-    assert_fails(&mut folder.vida(run), 2, "stopped at generation 127");
+    folder.assert_refuses(run, "stopped at generation 127");
     assert!(folder.read("end.rle").starts_with("#CXRLE Pos=-127,-127 Gen=127"));
     assert_eq!(folder.read("end.csv").lines().count(), 1 + 128);
 }
 
 #[test]
 fn populations_have_a_row_for_every_generation() {
-    let folder = Folder::new();
-    folder.write("beacon.rle", "#CXRLE Gen=10\nx = 4, y = 4\n2o$2o$2b2o$2b2o!");
+    let folder = Folder::with_file("beacon.rle", "#CXRLE Gen=10\nx = 4, y = 4\n2o$2o$2b2o$2b2o!");
     folder.output("run beacon.rle --size 9 --generations 5000 --populations beacon.csv");
     let rows = (10..=5010).map(|generation| format!("{generation},{}\n", 8 - generation % 2 * 2));
     assert!(
@@ -135,8 +132,7 @@ fn populations_have_a_row_for_every_generation() {
 
 #[test]
 fn a_failure_names_its_cause_and_leaves_the_older_file() {
-    let folder = Folder::new();
-    folder.write("old.rle", GLIDER);
+    let folder = Folder::with_file("old.rle", GLIDER);
     folder.write("bad.rle", "x = 3, y = 3\nbo$2b?o!");
     for (arguments, status, cause) in [
         ("--rule B9/S", 2, "only 8 neighbours"),
@@ -180,7 +176,7 @@ fn a_file_that_cannot_be_written_is_refused_before_the_gpu_is_opened() {
 #[test]
 #[cfg(target_os = "linux")]
 fn an_interrupted_run_saves_a_generation_from_which_it_goes_on_unbroken() {
-    // It never settles.
+    // A gun never settles.
     let world = "--pattern gosper-gun";
     for end in [
         "--generations 999999999 --populations p.csv",
@@ -217,24 +213,16 @@ fn an_adapter_is_chosen_by_number_or_name() {
     let folder = Folder::new();
     let name = folder.json("run --size 8 --generations 0")["adapter"].take();
     let name = name.as_str().unwrap();
-    // Under Wine, the first that is listed does not work.
+    // Under Wine, the first adapter in the list does not work.
     let list = folder.output("list adapters");
     let (number, _) = list.lines().find_map(|it| it.split_once(&format!("  {name}"))).unwrap();
-    assert_eq!(
-        folder.json(&format!("run --size 8 --generations 0 --adapter {number}"))["adapter"],
-        name
-    );
     let part = name.split(' ').next().unwrap().to_uppercase();
-    assert_eq!(
-        folder.json(&format!("run --size 8 --generations 0 --adapter {part}"))["adapter"],
-        name
-    );
+    for choice in [number, &part] {
+        let summary = folder.json(&format!("run --size 8 --generations 0 --adapter {choice}"));
+        assert_eq!(summary["adapter"], name);
+    }
     for unknown in ["99", "abacus"] {
-        assert_fails(
-            &mut folder.vida(&format!("run --generations 0 --adapter {unknown}")),
-            2,
-            name,
-        );
+        folder.assert_refuses(&format!("run --generations 0 --adapter {unknown}"), name);
     }
 }
 
@@ -256,7 +244,7 @@ fn every_view_renders_a_picture_of_its_own() {
     let render = |view| {
         let scene = "--size 48 --seed 1 --generations 9 --resolution 97x61";
         folder.output(&format!("render {scene} --view {view} --output {view}.png"));
-        let bytes = std::fs::read(folder.path(&format!("{view}.png"))).unwrap();
+        let bytes = folder.bytes(&format!("{view}.png"));
         let reader = png::Decoder::new(std::io::Cursor::new(&bytes)).read_info().unwrap();
         assert_eq!(reader.info().size(), (97, 61));
         bytes
@@ -275,12 +263,9 @@ fn lists_name_what_is_built_in() {
 #[test]
 fn the_benchmark_finds_its_baselines_in_agreement() {
     let report = Folder::new().json("bench --quick");
-    assert_eq!(
-        (&report["same_cells"], &report["omissions"]),
-        (&true.into(), &serde_json::json!([]))
-    );
+    assert_eq!((&report["same_cells"], &report["omissions"]), (&true.into(), &json!([])));
     let findings = report["findings"].as_array().unwrap();
     assert!(findings.len() >= 18 && findings.iter().all(|it| it["figure"].as_f64() > Some(0.0)));
-    let trials = report["calibration"].as_array().unwrap();
-    assert!(trials.iter().any(|trial| trial["shape"] == report["shape"]));
+    let timings = report["calibration"].as_array().unwrap();
+    assert!(timings.iter().any(|timing| timing["shape"] == report["shape"]));
 }

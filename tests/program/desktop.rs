@@ -5,7 +5,7 @@ use std::process::{Child, Command, Stdio};
 
 use crate::{Folder, eventually};
 
-/// A process that ends with the test.
+/// A child process that is killed when dropped.
 struct Running(Child);
 
 impl Drop for Running {
@@ -52,7 +52,7 @@ impl Desktop {
         String::from_utf8_lossy(&output.stdout).trim().into()
     }
 
-    /// Does something, and waits for a title that `expected` accepts.
+    /// Runs an xdotool `action`, and waits for a window title that `expected` accepts.
     pub fn act(&self, action: &str, expected: impl Fn(&str) -> bool) -> String {
         let title = || self.xdotool(&format!("getwindowname {}", self.window));
         // `version` does nothing, for a test that only waits.
@@ -65,7 +65,11 @@ impl Desktop {
         self.act(action, |title| title.contains(in_title))
     }
 
-    /// Does something, and returns the status that the program then ends with.
+    pub fn wait_for(&self, in_title: &str) -> String {
+        self.expect("version", in_title)
+    }
+
+    /// Runs an xdotool `action`, and waits for the program's exit status.
     pub fn end(&mut self, action: &str) -> Option<i32> {
         self.xdotool(action);
         eventually("the end", || self.program.0.try_wait().unwrap()).code()

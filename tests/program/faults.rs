@@ -1,16 +1,16 @@
-//! The program on a driver that fails, and after an end that it did not choose.
+//! Recovery from a driver that fails, and from being killed or interrupted.
 
 use crate::desktop::Desktop;
 use crate::stand_in::on_stand_in;
 use crate::{Folder, assert_fails, eventually};
 
-/// A still window in which a cell has been drawn beside a block, and saved.
+/// Opens a paused window, draws a cell beside a block, and waits for the autosave.
 fn with_drawn_work(folder: &Folder) -> Desktop {
     let world = "--reduced-motion --pattern block --size 64 --show 64,64 --centre 16,16";
     let mut program = on_stand_in(folder, world);
     program.stderr(std::fs::File::create(folder.path("said")).unwrap());
     let desktop = Desktop::of(program);
-    desktop.expect("version", "population 4 ");
+    desktop.wait_for("population 4 ");
     desktop.expect("mousemove 800 400 sleep 0.3 click 1", "population 5 ");
     eventually("the autosave", || {
         let files = std::fs::read_dir(folder.path("data/vida/windows")).ok()?.flatten();
@@ -31,11 +31,11 @@ fn drawn_work_outlasts_a_lost_surface_and_a_device_lost_in_mid_frame() {
         folder.write(fault, "");
         desktop.xdotool("mousemove_relative 9 9");
         eventually(fault, || (!folder.path(fault).exists()).then_some(()));
-        // The window goes on from its last save, which is of generation 0, 1 or 2. Its past is whole.
+        // The window resumes from its last save, at generation 0, 1 or 2, with all its history.
         desktop.xdotool("sleep 1");
-        desktop.expect("version", "paused");
+        desktop.wait_for("paused");
         desktop.xdotool("key Left key Left");
-        desktop.expect("version", "generation 0, population 5 ");
+        desktop.wait_for("generation 0, population 5 ");
         desktop.expect("key Right", "generation 1, population 4 ");
         desktop.expect("key Left", "generation 0, population 5 ");
     }
@@ -50,27 +50,26 @@ fn drawn_work_outlasts_a_kill_an_interrupt_and_a_quit() {
     drop(with_drawn_work(&folder));
 
     let mut second = Desktop::open(&folder, "--reduced-motion --pattern pulsar");
-    second.expect("version", "population 48 ");
+    second.wait_for("population 48 ");
     second.expect("sleep 1 key ctrl+r", "generation 0, population 5 ");
     second.expect("key ctrl+z", "population 48 ");
     second.expect("key Right", "population 56 ");
     assert_eq!(second.interrupt(), Some(130));
 
     let mut third = Desktop::open(&folder, "--reduced-motion --size 8");
-    third.expect("version", "paused");
+    third.wait_for("paused");
     third.expect("sleep 1 key ctrl+r", "generation 1, population 56 ");
     third.expect("key Right", "population 72 ");
     assert_eq!(third.end("key ctrl+q"), Some(0));
 
     let fourth = Desktop::open(&folder, "--reduced-motion --size 8");
-    fourth.expect("version", "paused");
+    fourth.wait_for("paused");
     fourth.expect("sleep 1 key ctrl+r", "generation 2, population 72 ");
 }
 
 #[test]
 fn a_failed_allocation_is_named_and_leaves_the_older_file() {
-    let folder = Folder::new();
-    folder.write("memory", "20000000");
+    let folder = Folder::with_file("memory", "20000000");
     for (arguments, file) in [
         ("run --size 16384 --generations 1", "old.rle"),
         ("render --size 64 --resolution 3840x2160", "old.png"),
@@ -90,10 +89,10 @@ fn a_command_starts_again_on_a_new_device() {
         ("render --pattern glider --frames 3 --resolution 64x64 --output a.gif", "a.gif"),
     ] {
         folder.output(arguments);
-        let unbroken = std::fs::read(folder.path(file)).unwrap();
+        let unbroken = folder.bytes(file);
         std::fs::remove_file(folder.path(file)).unwrap();
         folder.write("device", "");
         assert_fails(&mut on_stand_in(&folder, arguments).into(), 0, "starting again");
-        assert_eq!(std::fs::read(folder.path(file)).unwrap(), unbroken);
+        assert_eq!(folder.bytes(file), unbroken);
     }
 }

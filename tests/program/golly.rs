@@ -4,7 +4,7 @@ use assert_cmd::Command;
 
 use crate::Folder;
 
-/// Runs a file on to a generation, and saves it as `golly.rle`.
+/// Runs a file to the given generation in `bgolly`, and saves the result as `golly.rle`.
 fn bgolly(folder: &Folder, file: &str, generation: u32) {
     let text = folder.read(file);
     let rule = text.split("rule = ").nth(1).unwrap().split([':', '\n']).next().unwrap();
@@ -23,6 +23,13 @@ fn cells(folder: &Folder, file: &str) -> String {
     size.into_iter().chain(lines).collect()
 }
 
+/// Steps a file in both programs, and compares the results.
+fn assert_agrees(folder: &Folder, file: &str, generations: u32, what: &str) {
+    folder.output(&format!("run {file} --generations {generations} --output vida.rle"));
+    bgolly(folder, file, generations);
+    assert!(cells(folder, "vida.rle") == cells(folder, "golly.rle"), "{what} at {generations}");
+}
+
 #[test]
 fn random_rules_on_bounded_worlds_agree_with_golly() {
     let (folder, mut rng) = (Folder::new(), fastrand::Rng::with_seed(1));
@@ -33,19 +40,15 @@ fn random_rules_on_bounded_worlds_agree_with_golly() {
         let (width, height, generations) = (rng.u32(3..300), rng.u32(3..200), rng.u32(1..90));
         let world = format!("--rule {rule}:{}{width},{height}", ["T", "P"][case % 2]);
         folder.output(&format!("run {world} --seed {case} --generations 0 --output start.rle"));
-        folder.output(&format!("run start.rle --generations {generations} --output vida.rle"));
-        bgolly(&folder, "start.rle", generations);
-        assert!(cells(&folder, "vida.rle") == cells(&folder, "golly.rle"), "{world}");
+        assert_agrees(&folder, "start.rle", generations, &world);
 
-        // Both centre a file with no position.
+        // Both programs centre a file that has no position.
         folder.write("later.rle", folder.read("golly.rle"));
-        folder.output("run later.rle --generations 17 --output vida.rle");
-        bgolly(&folder, "later.rle", 17);
-        assert!(cells(&folder, "vida.rle") == cells(&folder, "golly.rle"), "{world} from Golly");
+        assert_agrees(&folder, "later.rle", 17, &format!("{world} from Golly"));
     }
 }
 
-/// A random MAP rule of so many letters, without B0.
+/// Returns a random MAP rule without B0, with the given number of base64 letters.
 fn map_rule(letters: usize, rng: &mut fastrand::Rng) -> String {
     let mut letter =
         || rng.choice(('A'..='Z').chain('a'..='z').chain(['+', '/']).collect::<Vec<_>>()).unwrap();
@@ -63,9 +66,7 @@ fn every_twisted_grid_agrees_with_golly() {
             folder.output(&format!(
                 "run --rule {rule}:{grid} --seed {case} --generations 0 --output start.rle"
             ));
-            folder.output("run start.rle --generations 150 --output vida.rle");
-            bgolly(&folder, "start.rle", 150);
-            assert!(cells(&folder, "vida.rle") == cells(&folder, "golly.rle"), "{rule}:{grid}");
+            assert_agrees(&folder, "start.rle", 150, &format!("{rule}:{grid}"));
         }
     }
 }
@@ -91,17 +92,12 @@ fn every_family_of_rule_agrees_with_golly_on_the_plane() {
         let world = format!("--rule {rule} --size 40 --edges grow --seed {case}");
         folder.output(&format!("run {world} --generations 0 --output start.rle"));
         for generations in [if case == 0 { 700 } else { 30 }, 7] {
-            folder.output(&format!("run start.rle --generations {generations} --output vida.rle"));
-            bgolly(&folder, "start.rle", generations);
-            assert!(
-                cells(&folder, "vida.rle") == cells(&folder, "golly.rle"),
-                "{rule} at {generations}"
-            );
+            assert_agrees(&folder, "start.rle", generations, rule);
         }
     }
 }
 
-/// Each is a file of Golly's with its kind, and the period that its name or its comments give.
+/// Each entry is one of Golly's pattern files, its kind, and the period that its name or comments give.
 fn assert_identified(files: &[(&str, &str, u64)]) {
     for &(name, kind, period) in files {
         let found =
@@ -134,7 +130,7 @@ fn so_are_gollys_larger_ones() {
         ("Rakes/2c5-spaceship-rake-p240", "puffer", 240),
         ("Rakes/c2-Cordership-rake", "puffer", 240),
         ("Rakes/c3-forward-rake-p159", "puffer", 159),
-        // It is adjustable, to 4508 + 32 n.
+        // This rake's period is adjustable, to 4508 + 32 n.
         ("Rakes/c4-sideways-rake", "puffer", 4508 + 32 * 50),
         ("Rakes/c5-adjustable-rake", "puffer", 165),
         ("Rakes/forward-LWSS-rake-p90", "puffer", 90),

@@ -10,21 +10,21 @@ use crate::{Folder, eventually};
 
 const KINDS: [&str; 2] = ["discrete", "integrated"];
 
-/// A calibration is not kept for other tests to find.
+/// Runs the program on a GPU that claims to be of this `kind`. A private cache hides its calibration from other tests.
 fn posing_as(kind: &str, folder: &Folder, arguments: &str) -> Command {
     let mut program = on_stand_in(folder, arguments);
     program.env("GPU_KIND", kind).env("XDG_CACHE_HOME", folder.path("cache"));
     program
 }
 
-fn of_endless_speed(kind: &str, folder: &Folder, arguments: &str) -> Command {
+fn on_instant_gpu(kind: &str, folder: &Folder, arguments: &str) -> Command {
     folder.write("log", "");
     let mut program = posing_as(kind, folder, arguments);
     program.env("GPU_INSTANT", "1").env("GPU_HZ", "60").env("GPU_LOG", folder.path("log"));
     program
 }
 
-/// The numbers on each whole line of the log that begins with that word.
+/// Returns the numbers on each complete line of the log that begins with `word`.
 fn logged(folder: &Folder, word: &str) -> Vec<Vec<u32>> {
     let numbers = |rest: &str| rest.split_whitespace().map(|it| it.parse().unwrap()).collect();
     let log = folder.read("log");
@@ -32,7 +32,7 @@ fn logged(folder: &Folder, word: &str) -> Vec<Vec<u32>> {
     lines.filter_map(|line| line.strip_prefix(word)).map(numbers).collect()
 }
 
-/// The command buffers, dispatches, new buffers and new bind groups of each.
+/// Checks each submission, and returns its counts of command buffers, dispatches, new buffers and new bind groups.
 fn submissions_within_limits(folder: &Folder, what: &str) -> Vec<Vec<u32>> {
     let submissions = logged(folder, "submit");
     for submission in &submissions {
@@ -55,9 +55,9 @@ fn submissions_are_bounded_and_steady_stepping_makes_nothing() {
         "--rule 4555 --size 64 --generations 15000",
     ];
     for (kind, run) in KINDS.into_iter().flat_map(|kind| runs.map(|run| (kind, run))) {
-        assert!(of_endless_speed(kind, &folder, &format!("run {run}")).status().unwrap().success());
+        assert!(on_instant_gpu(kind, &folder, &format!("run {run}")).status().unwrap().success());
         let submissions = submissions_within_limits(&folder, run);
-        // The last ones count the cells.
+        // The last two submissions count the cells.
         let steady = &submissions[submissions.len() * 2 / 3..submissions.len() - 2];
         let made: u32 = steady.iter().map(|it| it[2] + it[3]).sum();
         assert!(steady.len() > 1 && made == 0, "{kind}, {run}: {steady:?}");
@@ -68,7 +68,7 @@ fn submissions_are_bounded_and_steady_stepping_makes_nothing() {
 fn a_job_that_cannot_stop_is_split() {
     let folder = Folder::new();
     let arguments = "render --size 1x1048576 --generations 600 --view stack --layers 512 --resolution 64x64 --output a.png";
-    assert!(of_endless_speed("discrete", &folder, arguments).status().unwrap().success());
+    assert!(on_instant_gpu("discrete", &folder, arguments).status().unwrap().success());
     assert!(submissions_within_limits(&folder, arguments).len() > 3);
 }
 
@@ -76,7 +76,7 @@ fn a_job_that_cannot_stop_is_split() {
 fn a_million_cells_take_a_dispatch_for_48_generations() {
     let folder = Folder::new();
     for kind in KINDS {
-        let mut program = of_endless_speed(kind, &folder, "run --size 1024 --generations 4800");
+        let mut program = on_instant_gpu(kind, &folder, "run --size 1024 --generations 4800");
         assert!(program.status().unwrap().success());
         let dispatches: u32 = logged(&folder, "submit").iter().map(|it| it[1]).sum();
         assert!((100..110).contains(&dispatches), "{dispatches} as {kind}");
@@ -86,8 +86,8 @@ fn a_million_cells_take_a_dispatch_for_48_generations() {
 #[test]
 fn flat_out_every_view_keeps_to_the_limits() {
     let folder = Folder::new();
-    let desktop = Desktop::of(of_endless_speed("discrete", &folder, "--size 128 --speed max"));
-    desktop.expect("version", "running");
+    let desktop = Desktop::of(on_instant_gpu("discrete", &folder, "--size 128 --speed max"));
+    desktop.wait_for("running");
     for key in 1..=5 {
         desktop.xdotool(&format!("key {key}"));
         let before = logged(&folder, "present").len();
@@ -98,20 +98,20 @@ fn flat_out_every_view_keeps_to_the_limits() {
 
 #[test]
 fn the_wait_for_the_display_does_not_blur_the_3d_view() {
-    /// `VK_FORMAT_R16G16B16A16_SFLOAT`, in which samples are gathered.
+    /// `VK_FORMAT_R16G16B16A16_SFLOAT`, the format in which samples are accumulated.
     const ACCUMULATOR: u32 = 97;
     let folder = Folder::new();
-    let mut program = of_endless_speed("discrete", &folder, "--view 3d --size 16 --orbit");
+    let mut program = on_instant_gpu("discrete", &folder, "--view 3d --size 16 --orbit");
     // However slow this machine is, the wait is far longer than the drawing.
     program.env("GPU_HZ", "10");
     let desktop = Desktop::of(program);
-    desktop.expect("version", "running");
+    desktop.wait_for("running");
     let before = logged(&folder, "present").len();
     eventually("frames", || (logged(&folder, "present").len() > before + 30).then_some(()));
     let images =
         Vec::from_iter(logged(&folder, "image").into_iter().filter(|it| it[0] == ACCUMULATOR));
     assert!(
-        // The small one is for the halos.
+        // The small image is for the halos.
         images.iter().all(|image| [[1280, 800], [183, 115]].iter().any(|it| image[1..] == *it))
             && !images.is_empty(),
         "{images:?}"
@@ -139,11 +139,11 @@ fn the_check_passes_on_every_kind_of_adapter_and_fails_when_work_is_dropped() {
             "{report}"
         );
     }
-    let (status, report) = checked(of_endless_speed("discrete", &folder, "check --json"));
+    let (status, report) = checked(on_instant_gpu("discrete", &folder, "check --json"));
     assert!(status == Some(1) && all(&report, false), "{report}");
 }
 
-/// The layers write what they object to into a file.
+/// Runs the program under the Vulkan validation layers, which log their complaints to the file `objections`.
 fn validated(folder: &Folder, arguments: &str) -> Command {
     let settings = format!(
         "khronos_validation.debug_action = VK_DBG_LAYER_ACTION_LOG_MSG\n\
@@ -170,7 +170,7 @@ fn the_validation_layers_object_to_nothing() {
         assert_eq!(folder.read("objections"), "", "{arguments}");
     }
     let mut desktop = Desktop::of(validated(&folder, "--size 64 --speed max"));
-    desktop.expect("version", "running");
+    desktop.wait_for("running");
     desktop.xdotool(&format!("windowsize --sync {} 480 320", desktop.window));
     desktop.expect("key v sleep 1 key 2 sleep 1 key 3 sleep 1 key 4", "80×80×80");
     desktop.expect("sleep 1 key 1 key Left", "paused");
@@ -182,7 +182,7 @@ fn the_validation_layers_object_to_nothing() {
 fn it_calibrates_behind_a_running_world_and_remembers_the_result() {
     let folder = Folder::new();
     let desktop = Desktop::of(posing_as("integrated", &folder, "--size 64"));
-    desktop.expect("version", "running");
+    desktop.wait_for("running");
     let record = eventually("a calibration", || {
         let mut files = std::fs::read_dir(folder.path("cache/vida")).ok()?.flatten();
         let file = files.find(|file| file.file_name().to_string_lossy().starts_with("shape-"))?;

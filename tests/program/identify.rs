@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::{Folder, assert_fails};
+use crate::Folder;
 
 const FIELDS: [&str; 8] =
     ["kind", "period", "displacement", "heat", "volatility", "apgcode", "min_rule", "max_rule"];
@@ -10,8 +10,7 @@ const FIELDS: [&str; 8] =
 /// The figures are LifeWiki's.
 #[test]
 fn its_fields_are_null_where_they_do_not_apply() {
-    let folder = Folder::new();
-    folder.write("glider.cells", "!Name: Glider\r\n.O.\r\n..O\r\nOOO\r\n");
+    let folder = Folder::with_file("glider.cells", "!Name: Glider\r\n.O.\r\n..O\r\nOOO\r\n");
     let nothing = |kind| json!([kind, null, null, null, null, null, null, null]);
     for (arguments, expected) in [
         (
@@ -57,7 +56,7 @@ fn a_code_or_an_address_opens_its_object() {
             "{pattern}"
         );
     }
-    assert_fails(&mut folder.vida("identify --pattern xs12_g8o65"), 2, "cut short");
+    folder.assert_refuses("identify --pattern xs12_g8o65", "cut short");
 }
 
 /// The rules and periods are from the Life community's list of the smallest oscillator of each period.

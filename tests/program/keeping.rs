@@ -1,11 +1,12 @@
 //! No command destroys what the user has made, or hands out what is private.
 
-use std::io::Read;
+use std::io::read_to_string;
 
 use base64::prelude::*;
+use flate2::read::{GzDecoder, ZlibDecoder};
 use serde_json::{Value, json};
 
-use crate::{Folder, assert_fails, eventually};
+use crate::{Folder, eventually};
 
 const HUNT: &str = include_str!("../released/second/files/hunt.json");
 
@@ -35,11 +36,7 @@ fn a_merge_keeps_the_hunt_that_its_output_holds() {
     folder.write("notes.json", "[]");
     for (output, cause) in [("3.json", "would be lost"), ("notes.json", "no hunt")] {
         let before = folder.read(output);
-        assert_fails(
-            &mut folder.vida(&format!("hunt --merge all.json --output {output}")),
-            2,
-            cause,
-        );
+        folder.assert_refuses(&format!("hunt --merge all.json --output {output}"), cause);
         assert_eq!(folder.read(output), before);
     }
     assert_eq!(folder.file_count(), 5);
@@ -64,11 +61,7 @@ fn a_hunt_that_contradicts_itself_is_refused() {
         let mut hunt = hunt_of(7);
         hunt[field] = value;
         folder.write("hunt.json", hunt.to_string());
-        assert_fails(
-            &mut folder.vida("hunt --merge hunt.json"),
-            2,
-            &format!("“{cause}” cannot be right"),
-        );
+        folder.assert_refuses("hunt --merge hunt.json", &format!("“{cause}” cannot be right"));
     }
 }
 
@@ -117,21 +110,14 @@ fn no_output_replaces_the_picture_or_the_deck_that_it_is_made_from() {
         "run --image p.png --generations 1 --populations p.png",
         "run talk.txt --generations 1 --output talk.txt",
     ] {
-        assert_fails(&mut folder.vida(command), 2, "would be replaced");
+        folder.assert_refuses(command, "would be replaced");
     }
     assert_eq!((folder.read("p.png"), folder.file_count()), (picture.into(), 3));
-}
-
-fn inflated(mut reader: impl Read) -> String {
-    let mut text = String::new();
-    reader.read_to_string(&mut text).unwrap();
-    text
 }
 
 #[test]
 fn what_is_handed_out_has_no_comments_or_paths_and_notes_only_if_they_are_asked_for() {
     let folder = Folder::new();
-    std::fs::create_dir(folder.path("SECRET")).unwrap();
     folder.write("SECRET/logo.pbm", "P1 3 3 011 110 010");
     folder.write(
         "talk.toml",
@@ -150,15 +136,14 @@ fn what_is_handed_out_has_no_comments_or_paths_and_notes_only_if_they_are_asked_
         let link = folder.output(&format!("link {arguments}"));
         let letters =
             link.trim().split_once("v1.").unwrap().1.replace("%5F", "_").replace("%2D", "-");
-        inflated(flate2::read::ZlibDecoder::new(
-            &BASE64_URL_SAFE_NO_PAD.decode(letters).unwrap()[..],
-        ))
+        read_to_string(ZlibDecoder::new(&BASE64_URL_SAFE_NO_PAD.decode(letters).unwrap()[..]))
+            .unwrap()
     };
     let of_page = |flags: &str| {
         folder.output(&format!("render talk.toml --site . --output talk.html {flags}"));
         let page = folder.read("talk.html");
         let letters = page.split_once("\"talk.toml\":\"").unwrap().1.split('"').next().unwrap();
-        inflated(flate2::read::GzDecoder::new(&BASE64_STANDARD.decode(letters).unwrap()[..]))
+        read_to_string(GzDecoder::new(&BASE64_STANDARD.decode(letters).unwrap()[..])).unwrap()
     };
     for flags in ["", "--slide 1", "--palette light", "--notes", "--notes --slide 1"] {
         for text in [of_link(&format!("talk.toml {flags}")), of_page(flags)] {
@@ -178,31 +163,18 @@ fn what_is_handed_out_has_no_comments_or_paths_and_notes_only_if_they_are_asked_
 
 #[test]
 fn input_past_a_limit_is_refused() {
-    let folder = Folder::new();
-    folder.write(
+    let folder = Folder::with_file(
         "wordy.toml",
         format!("version = 3\n[[slide]]\ncaption = '{}'", "word ".repeat(200_000)),
     );
-    assert_fails(&mut folder.vida("render wordy.toml --output a.png"), 2, "at most 10,000 letters");
+    folder.assert_refuses("render wordy.toml --output a.png", "at most 10,000 letters");
     for flags in ["--generations", "--stop-after"] {
-        assert_fails(
-            &mut folder.vida(&format!("link {flags} 9223372036854775808")),
-            2,
-            "can be at most",
-        );
+        folder.assert_refuses(&format!("link {flags} 9223372036854775808"), "can be at most");
     }
-    assert_fails(
-        &mut folder.vida("run --rule /2/3 --generations 1 --output a.cells"),
-        2,
-        "two states",
-    );
+    folder.assert_refuses("run --rule /2/3 --generations 1 --output a.cells", "two states");
     if cfg!(unix) {
         for command in ["sweep --rules", "hunt --merge", "run --generations 0 --image"] {
-            assert_fails(
-                &mut folder.vida(&format!("{command} /dev/zero")),
-                2,
-                "longer than 64 MiB",
-            );
+            folder.assert_refuses(&format!("{command} /dev/zero"), "longer than 64 MiB");
         }
     }
 }

@@ -6,8 +6,7 @@ const TALK: &str = "version = 1\n[[slide]]\npattern = 'pulsar'\n[[slide]]\ncells
 
 #[test]
 fn a_link_gives_the_cells_of_its_flags_or_its_file() {
-    let folder = Folder::new();
-    folder.write("talk.toml", TALK);
+    let folder = Folder::with_file("talk.toml", TALK);
     folder.write("row.rle", "x = 10, y = 1, rule = B36/S23:T40,30\n10o!");
     let end = "--generations 20 --output -";
     for world in
@@ -22,7 +21,7 @@ fn a_link_gives_the_cells_of_its_flags_or_its_file() {
     assert!(folder.output("link --size 9").contains("seed="));
 }
 
-/// On other systems it would change the user's own settings, whose folder no variable moves.
+/// On other systems this would change the user's real settings, as no environment variable moves their folder.
 #[cfg(target_os = "linux")]
 #[test]
 fn the_site_is_remembered_and_a_bad_link_or_site_is_refused() {
@@ -32,29 +31,22 @@ fn the_site_is_remembered_and_a_bad_link_or_site_is_refused() {
     assert!(folder.output(flags).starts_with("http://localhost:8000/#"));
     assert_eq!(folder.output(&format!("{flags} --base https://a.example/vida/")), link);
     assert_eq!(folder.output(flags), link);
-    assert_fails(&mut folder.vida("link --base javascript:alert(1)"), 2, "expected an address");
-    assert_fails(&mut folder.vida("run #sise=9 --generations 1"), 2, "did you mean `size`?");
-    assert_fails(&mut folder.vida("run https://a.example/a.rle --generations 1"), 2, "no scene");
+    folder.assert_refuses("link --base javascript:alert(1)", "expected an address");
+    folder.assert_refuses("run #sise=9 --generations 1", "did you mean `size`?");
+    folder.assert_refuses("run https://a.example/a.rle --generations 1", "no scene");
 }
 
 #[test]
 fn a_page_needs_a_site_and_says_how_to_get_one() {
-    let folder = Folder::new();
-    folder.write("talk.toml", TALK);
-    assert_fails(
-        &mut folder.vida("render talk.toml --site none --output talk.html"),
-        2,
-        "scripts/web --build",
-    );
+    let folder = Folder::with_file("talk.toml", TALK);
+    folder.assert_refuses("render talk.toml --site none --output talk.html", "scripts/web --build");
     assert!(!folder.path("talk.html").exists());
 }
 
 #[test]
 fn an_installed_program_finds_the_site_beside_it() {
     let folder = Folder::new();
-    ["bin", "share/vida/web"]
-        .iter()
-        .for_each(|it| std::fs::create_dir_all(folder.path(it)).unwrap());
+    std::fs::create_dir(folder.path("bin")).unwrap();
     ["vida.wasm", "picture.png"]
         .iter()
         .for_each(|name| folder.write(&format!("share/vida/web/{name}"), ""));

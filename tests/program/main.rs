@@ -42,11 +42,18 @@ impl Folder {
         Self(tempfile::tempdir().unwrap())
     }
 
+    fn with_file(name: &str, contents: impl AsRef<[u8]>) -> Self {
+        let folder = Self::new();
+        folder.write(name, contents);
+        folder
+    }
+
     fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
 
     fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         std::fs::write(self.path(name), contents).unwrap();
     }
 
@@ -54,11 +61,15 @@ impl Folder {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
 
+    fn bytes(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.path(name)).unwrap()
+    }
+
     fn file_count(&self) -> usize {
         std::fs::read_dir(&self.0).unwrap().count()
     }
 
-    /// The program, with no display and settings of its own.
+    /// Returns a command that runs the program with no display, and with its settings in this folder.
     fn process(&self, arguments: &str) -> std::process::Command {
         let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_vida"));
         command.args(arguments.split_whitespace()).current_dir(&self.0);
@@ -74,10 +85,21 @@ impl Folder {
         Command::from_std(self.process(arguments))
     }
 
-    /// What a command that must succeed prints.
+    /// Runs a command that must succeed, and returns its standard output.
     fn output(&self, arguments: &str) -> String {
         let outcome = self.vida(arguments).assert().success();
         String::from_utf8_lossy(&outcome.get_output().stdout).into_owned()
+    }
+
+    /// Runs a command that must succeed, and returns its standard error.
+    fn notices(&self, arguments: &str) -> String {
+        let outcome = self.vida(arguments).assert().success();
+        String::from_utf8_lossy(&outcome.get_output().stderr).into_owned()
+    }
+
+    /// Asserts that the command exits with the status for bad input, and names the `cause`.
+    fn assert_refuses(&self, arguments: &str, cause: &str) {
+        assert_fails(&mut self.vida(arguments), 2, cause);
     }
 
     fn json(&self, arguments: &str) -> serde_json::Value {
@@ -91,7 +113,7 @@ fn assert_fails(command: &mut Command, status: i32, cause: &str) {
     assert!(said.contains(cause) && !said.contains("panicked"), "{command:?} said: {said}");
 }
 
-/// Asks until there is an answer. The limit is only there to end a test that has failed.
+/// Polls `ask` until it returns a value. The time limit only ends a test that has failed.
 fn eventually<T>(what: &str, mut ask: impl FnMut() -> Option<T>) -> T {
     let patiently = |_| {
         std::thread::sleep(std::time::Duration::from_millis(50));

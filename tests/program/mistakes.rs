@@ -2,12 +2,7 @@
 
 use serde_json::json;
 
-use crate::{Folder, assert_fails};
-
-fn said(folder: &Folder, arguments: &str) -> String {
-    let outcome = folder.vida(arguments).assert().success();
-    String::from_utf8_lossy(&outcome.get_output().stderr).into_owned()
-}
+use crate::Folder;
 
 #[test]
 fn a_flag_overrides_what_the_file_would_be_refused_for() {
@@ -18,7 +13,7 @@ fn a_flag_overrides_what_the_file_would_be_refused_for() {
         ("WireWorld:S30", "--rule B3/S23History:T30,20", "WireWorld"),
     ] {
         folder.write("a.rle", format!("x = 3, y = 3, rule = {rule}\nbo$2bo$3o!"));
-        assert_fails(&mut folder.vida("run a.rle --generations 4"), 2, cause);
+        folder.assert_refuses("run a.rle --generations 4", cause);
         let summary = folder.json(&format!("run a.rle --generations 4 {flags}"));
         let facts = ["rule", "size", "population"].map(|field| summary[field].clone());
         assert_eq!(facts, [json!("B3/S23"), json!([30, 20]), json!(5)]);
@@ -33,24 +28,23 @@ fn what_was_written_or_assumed_is_said() {
         ("--populations x.json", "the format is CSV, though the name ends in .json"),
         ("--rule 4,5/5", "Bays means a 3D rule"),
     ] {
-        assert!(said(&folder, &format!("run --size 8 --generations 0 {flags}")).contains(notice));
+        assert!(folder.notices(&format!("run --size 8 --generations 0 {flags}")).contains(notice));
     }
 }
 
 #[test]
 fn a_file_and_a_built_in_pattern_are_not_taken_for_each_other() {
     let folder = Folder::new();
-    assert_fails(&mut folder.vida("run --pattern some/file.rle --generations 0"), 2, "as FILE");
-    assert_fails(&mut folder.vida("run glider --generations 0"), 2, "--pattern glider");
+    folder.assert_refuses("run --pattern some/file.rle --generations 0", "as FILE");
+    folder.assert_refuses("run glider --generations 0", "--pattern glider");
 }
 
 #[test]
 fn no_output_takes_the_place_of_another_or_of_the_input() {
-    let folder = Folder::new();
-    folder.write("same.rle", "3o!");
+    let folder = Folder::with_file("same.rle", "3o!");
     for files in ["--size 8 --output same.rle", "same.rle"] {
         let run = format!("run {files} --generations 1 --populations ./same.rle");
-        assert_fails(&mut folder.vida(&run), 2, "name the same file");
+        folder.assert_refuses(&run, "name the same file");
     }
     assert_eq!(folder.read("same.rle"), "3o!");
 }
@@ -61,13 +55,12 @@ fn a_file_is_known_through_a_link_to_its_folder() {
     let folder = Folder::new();
     std::os::unix::fs::symlink(&folder.0, folder.path("link")).unwrap();
     let run = "run --size 8 --generations 1 --output a --populations link/a";
-    assert_fails(&mut folder.vida(run), 2, "name the same file");
+    folder.assert_refuses(run, "name the same file");
 }
 
 #[test]
 fn a_world_that_outgrew_its_budget_opens_within_that_budget() {
-    let folder = Folder::new();
-    folder.write("dot.rle", "#CXRLE Pos=9,70\nx = 1, y = 1, rule = B1/S1\no!");
+    let folder = Folder::with_file("dot.rle", "#CXRLE Pos=9,70\nx = 1, y = 1, rule = B1/S1\no!");
     for name in ["end.rle", "end.cells.gz"] {
         let run = format!("run dot.rle --memory 36K --generations 999 --output {name} --json");
         let outcome = folder.vida(&run).assert().code(2);
@@ -87,7 +80,7 @@ fn a_huge_file_that_is_no_pattern_is_refused_by_its_start_or_its_length() {
         ("a.toml", "", "1 GiB"),
     ] {
         std::fs::File::create(folder.path(name)).unwrap().set_len(5 << 30).unwrap();
-        assert_fails(&mut folder.vida(&format!("run {name} --generations 0 {flags}")), 2, cause);
+        folder.assert_refuses(&format!("run {name} --generations 0 {flags}"), cause);
     }
 }
 

@@ -1,4 +1,4 @@
-//! What each release saved, printed and took as flags, which every later one must too.
+//! Compatibility with the files, results and flags of every release.
 
 use std::collections::BTreeMap;
 

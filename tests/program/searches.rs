@@ -1,16 +1,18 @@
 //! `vida sweep` and `vida hunt`.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use serde_json::{Value, json};
 
-use crate::{Folder, assert_fails};
+use crate::Folder;
 
 const HEADING: &str = "rule,soup,seed,generation,population,changed";
 
-/// The live and the decaying cells of an RLE file's body, by place.
-fn cells_in(rle: &str) -> std::collections::BTreeMap<(i64, i64), char> {
+/// Parses RLE, and returns the letter of each live or decaying cell by position.
+pub fn cells_in(rle: &str) -> BTreeMap<(i64, i64), char> {
     let corner = rle.split_once("Pos=").map_or("0,0", |it| it.1.split_whitespace().next().unwrap());
     let [left, top] = [0, 1].map(|at| corner.split(',').nth(at).unwrap().parse::<i64>().unwrap());
-    let (mut cells, mut x, mut y, mut count) = (std::collections::BTreeMap::new(), left, top, 0);
+    let (mut cells, mut x, mut y, mut count) = (BTreeMap::new(), left, top, 0);
     for letter in rle.lines().filter(|line| !line.starts_with(['#', 'x'])).flat_map(str::chars) {
         let run = count.max(1);
         count = letter.to_digit(10).map_or(0, |digit| 10 * count + i64::from(digit));
@@ -30,8 +32,10 @@ fn cells_in(rle: &str) -> std::collections::BTreeMap<(i64, i64), char> {
 
 #[test]
 fn each_row_of_a_sweep_agrees_with_a_run() {
-    let folder = Folder::new();
-    folder.write("rules.txt", "\u{feff}rule\r\n\"Star Wars\"\r\n\r\nB0/S8 # it flashes once\r\n");
+    let folder = Folder::with_file(
+        "rules.txt",
+        "\u{feff}rule\r\n\"Star Wars\"\r\n\r\nB0/S8 # it flashes once\r\n",
+    );
     for (world, rules, rows) in [
         ("--size 70x33", "--rule Life --rules rules.txt --soup 20%..40%:20%", 6),
         ("--size 40 --edges wall", "--rule HighLife --seeds 4..5", 2),
@@ -50,7 +54,7 @@ fn each_row_of_a_sweep_agrees_with_a_run() {
             );
             let [before, after] =
                 [20, 21].map(|it| cells_in(&folder.output(&format!("{run} {it}"))));
-            let places = std::collections::BTreeSet::from_iter(before.keys().chain(after.keys()));
+            let places = BTreeSet::from_iter(before.keys().chain(after.keys()));
             let differing = places.into_iter().filter(|it| before.get(it) != after.get(it)).count();
             assert_eq!(
                 [population, changed],
@@ -79,7 +83,7 @@ fn all_rules_are_swept_and_mapped_and_mistakes_are_named() {
     } else {
         ",0,9"
     })));
-    assert!(std::fs::read(folder.path("all.png")).unwrap().starts_with(b"\x89PNG"));
+    assert!(folder.bytes("all.png").starts_with(b"\x89PNG"));
 
     folder.write("rules.txt", "Life\nB9/S\n");
     for (arguments, cause) in [
@@ -89,7 +93,7 @@ fn all_rules_are_swept_and_mapped_and_mistakes_are_named() {
         ("--rule 4555 --edges grow", "2D"),
         ("--output a --plot a", "the same file"),
     ] {
-        assert_fails(&mut folder.vida(&format!("sweep {arguments}")), 2, cause);
+        folder.assert_refuses(&format!("sweep {arguments}"), cause);
     }
 }
 
@@ -142,7 +146,7 @@ fn hunts_are_those_of_single_runs_and_add_up() {
         ("--seeds 1..9 --rule 4555", "2D"),
         ("--seeds 1..9 --patch 900", "256"),
     ] {
-        assert_fails(&mut folder.vida(&format!("hunt {arguments}")), 2, cause);
+        folder.assert_refuses(&format!("hunt {arguments}"), cause);
     }
     assert_eq!(folder.read("other.json"), "{\"precious\": true}");
 }

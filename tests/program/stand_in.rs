@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use crate::Folder;
 
-/// The folder in which it has been built.
+/// The folder that holds the stand-in library, which is built on first use.
 static LIBRARY: LazyLock<PathBuf> = LazyLock::new(|| {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("vulkan-stand-in");
     std::fs::create_dir_all(&folder).unwrap();
@@ -16,7 +16,7 @@ static LIBRARY: LazyLock<PathBuf> = LazyLock::new(|| {
     folder
 });
 
-/// The program, on a driver that takes its faults from files in `folder`.
+/// Runs the program on the stand-in driver, whose faults are triggered by files in `folder`.
 pub fn on_stand_in(folder: &Folder, arguments: &str) -> Command {
     let real = Command::new("cc").arg("-print-file-name=libvulkan.so.1").output().unwrap();
     let mut program = folder.process(arguments);

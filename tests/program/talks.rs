@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use crate::{Folder, assert_fails};
+use crate::Folder;
 
 const DECK: &str = "version = 2
 [[slide]]
@@ -18,8 +18,7 @@ text = 'Hola'";
 
 #[test]
 fn a_step_is_picked_for_a_run_or_a_picture() {
-    let folder = Folder::new();
-    folder.write("talk.toml", DECK);
+    let folder = Folder::with_file("talk.toml", DECK);
     folder.output("render talk.toml --step 2 --resolution 64x48 --output step.png");
     for (source, population) in
         [("talk.toml --step 1", 116), ("talk.toml --step 2", 120), ("step.png", 120)]
@@ -30,32 +29,26 @@ fn a_step_is_picked_for_a_run_or_a_picture() {
             "{source}: {facts}"
         );
     }
-    assert_fails(
-        &mut folder.vida("run talk.toml --step 3 --generations 0"),
-        2,
-        "no step 3: the slide has 2",
-    );
+    folder.assert_refuses("run talk.toml --step 3 --generations 0", "no step 3: the slide has 2");
 }
 
 #[test]
 fn flags_make_the_cells_that_a_slides_keys_do() {
     let folder = Folder::new();
-    std::fs::create_dir(folder.path("talk")).unwrap();
     folder.write("talk/logo.pbm", "P1 3 3 011 110 010");
     folder.write("talk/talk.toml", format!("{DECK}\n[[slide]]\nimage = 'logo.pbm'"));
     let cells = |source: &str| folder.output(&format!("run {source} --generations 0 --output -"));
     assert_eq!(cells("--text Hola"), cells("talk/talk.toml --slide 2"));
     assert_eq!(cells("--image talk/logo.pbm"), cells("talk/talk.toml --slide 3"));
     assert_eq!(folder.json("run --image talk/logo.pbm --generations 1103")["population"], 116);
-    assert_fails(&mut folder.vida("run talk/logo.pbm --generations 0"), 2, "--image");
-    assert_fails(&mut folder.vida("run --image gone.png --generations 0"), 2, "gone.png");
-    assert_fails(&mut folder.vida("run --dither --generations 0"), 2, "--image");
+    folder.assert_refuses("run talk/logo.pbm --generations 0", "--image");
+    folder.assert_refuses("run --image gone.png --generations 0", "gone.png");
+    folder.assert_refuses("run --dither --generations 0", "--image");
 }
 
 #[test]
 fn a_pdf_has_a_page_for_each_slide_with_real_text() {
-    let folder = Folder::new();
-    folder.write("talk.toml", DECK);
+    let folder = Folder::with_file("talk.toml", DECK);
     let pages = |flags: &str| {
         folder.output(&format!("render talk.toml --resolution 640x360 --output talk.pdf {flags}"));
         let read = Command::new("pdftotext").arg(folder.path("talk.pdf")).arg("-").output();
@@ -76,13 +69,12 @@ fn a_pdf_has_a_page_for_each_slide_with_real_text() {
             && noted[0].contains("Later"),
         "{noted:?}"
     );
-    assert_fails(&mut folder.vida("render talk.toml --notes --output talk.gif"), 2, "only a PDF");
+    folder.assert_refuses("render talk.toml --notes --output talk.gif", "only a PDF");
 }
 
 #[test]
 fn one_frame_of_each_takes_the_steps_of_a_single_slide() {
-    let folder = Folder::new();
-    folder.write(
+    let folder = Folder::with_file(
         "talk.toml",
         "version = 3\n[[slide]]\nsize = 9\nstep = [{ generations = 1 }, { grid = false }]",
     );
@@ -105,7 +97,7 @@ fn a_handout_has_each_letter_once_and_in_its_order() {
             && !words.contains("Step"),
         "{words}"
     );
-    // This tool lists a word's letters from left to right.
+    // pdftotext lists a word's letters from left to right.
     let left_of = |word: &str| {
         let line = words.lines().find(|it| it.contains(&String::from_iter(word.chars().rev())));
         line.unwrap_or_else(|| panic!("{word} in {words}"))

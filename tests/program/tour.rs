@@ -1,17 +1,17 @@
-//! What the tour says, as far as running it can tell.
+//! Checks the claims of the tour that running it can confirm.
 
 use std::collections::HashSet;
 
 use serde_json::Value;
 
 use crate::Folder;
+use crate::searches::cells_in;
 
 const TOUR: &str = include_str!("../../assets/tour.toml");
 
-/// A folder that has the tour, and the number of the slide that says all these things.
-fn saying(statements: &[&str]) -> (Folder, usize) {
-    let folder = Folder::new();
-    folder.write("tour.toml", TOUR);
+/// Returns a folder that holds the tour, and the number of the slide that contains all the `statements`.
+fn slide_saying(statements: &[&str]) -> (Folder, usize) {
+    let folder = Folder::with_file("tour.toml", TOUR);
     let number =
         TOUR.split("[[slide]]").position(|slide| statements.iter().all(|it| slide.contains(it)));
     (folder, number.unwrap_or_else(|| panic!("no slide says {statements:?}")))
@@ -26,24 +26,12 @@ fn count_of(name: &str, facts: &Value) -> u64 {
     kind.map_or(0, |it| it["count"].as_u64().unwrap())
 }
 
-/// The live cells after a step and some more generations.
+/// Returns the live cells after a slide's `step` and some further `generations`.
 fn cells((folder, slide): &(Folder, usize), step: u32, generations: u32) -> HashSet<(i64, i64)> {
     let rle = folder.output(&format!(
         "run tour.toml --slide {slide} --step {step} --generations {generations} --output -"
     ));
-    let corner =
-        rle.split("Pos=").nth(1).and_then(|it| it.split_whitespace().next()?.split_once(','));
-    let (left, mut y): (i64, i64) =
-        corner.map(|(x, y)| (x.parse().unwrap(), y.parse().unwrap())).unwrap();
-    let body = String::from_iter(rle.lines().filter(|line| !line.starts_with(['#', 'x'])));
-    let (mut x, mut cells) = (left, HashSet::new());
-    for run in body.split_inclusive(['b', 'o', '$']) {
-        let (count, tag) = run.split_at(run.len() - 1);
-        let count = count.parse().unwrap_or(1);
-        cells.extend((x..x + count).map(|x| (x, y)).filter(|_| tag == "o"));
-        (x, y) = if tag == "$" { (left, y + count) } else { (x + count, y) };
-    }
-    cells
+    cells_in(&rle).into_keys().collect()
 }
 
 fn within(cells: &HashSet<(i64, i64)>, (x, y): (i64, i64), reach: i64) -> HashSet<(i64, i64)> {
@@ -59,7 +47,7 @@ fn each_arrow_of_the_four_rules_points_at_a_cell_with_that_count_and_that_fate()
         ((0, -1), 3, [false, true]),
     ] {
         let (slide, place) =
-            (saying(&["Four rules"]), format!("\"arrow\", at = [{}, {}]", at.0, at.1));
+            (slide_saying(&["Four rules"]), format!("\"arrow\", at = [{}, {}]", at.0, at.1));
         assert!(TOUR.lines().any(|line| line.contains(&place) && line.contains(&format!("\"{count} neighbour"))));
         let [now, next] = [0, 1].map(|generations| cells(&slide, 0, generations));
         assert_eq!(within(&now, at, 1).len() - usize::from(fate[0]), count);
@@ -70,7 +58,7 @@ fn each_arrow_of_the_four_rules_points_at_a_cell_with_that_count_and_that_fate()
 #[test]
 fn the_small_shapes_are_what_they_are_called_and_do_what_is_said() {
     let slide =
-        saying(&["Block", "Beehive", "every second generation, and the pulsar every third"]);
+        slide_saying(&["Block", "Beehive", "every second generation, and the pulsar every third"]);
     let census = facts(&slide, "--generations 0 --census");
     assert_eq!(
         ["block", "beehive", "blinker", "pulsar"].map(|name| count_of(name, &census)),
@@ -88,18 +76,18 @@ fn the_small_shapes_are_what_they_are_called_and_do_what_is_said() {
     }
 
     let slide =
-        saying(&["After four generations it is itself again, one cell down and one across"]);
+        slide_saying(&["After four generations it is itself again, one cell down and one across"]);
     assert_eq!(
         cells(&slide, 1, 0),
         cells(&slide, 0, 0).iter().map(|(x, y)| (x + 1, y + 1)).collect()
     );
-    let slide = saying(&["five more cells every thirty generations"]);
+    let slide = slide_saying(&["five more cells every thirty generations"]);
     assert_eq!(cells(&slide, 2, 300).len(), cells(&slide, 2, 0).len() + 50);
 }
 
 #[test]
 fn the_gate_fires_until_b_is_taken_away() {
-    let slide = saying(&["Take B away, and the output stops", "at = [20, 38]"]);
+    let slide = slide_saying(&["Take B away, and the output stops", "at = [20, 38]"]);
     for generations in [300, 315, 900] {
         let [both, one] = [0, 1].map(|step| cells(&slide, step, generations));
         assert!(!within(&both, (20, 38), 8).is_empty() && within(&one, (20, 38), 8).is_empty());
@@ -109,12 +97,12 @@ fn the_gate_fires_until_b_is_taken_away() {
 
 #[test]
 fn five_cells_and_a_million_end_as_it_says() {
-    let slide = saying(&["1,103 generations to settle", "116 cells, and six gliders"]);
+    let slide = slide_saying(&["1,103 generations to settle", "116 cells, and six gliders"]);
     let end = facts(&slide, "--step 1 --generations 0 --census");
     assert!(end["generation"] == 1103 && end["population"] == 116 && count_of("glider", &end) == 6);
     assert_eq!(facts(&slide, "--until settled")["settled"]["generation"], 1103);
 
-    let slide = saying(&[
+    let slide = slide_saying(&[
         "1,024,000 cells",
         "1280x800",
         "generation 10,267",
@@ -143,13 +131,13 @@ fn five_cells_and_a_million_end_as_it_says() {
 #[test]
 fn the_other_rules_are_as_it_says() {
     let maze = facts(
-        &saying(&["from 1 to 5 neighbours", "Birth is as before"]),
+        &slide_saying(&["from 1 to 5 neighbours", "Birth is as before"]),
         "--step 2 --generations 0",
     );
     assert_eq!(maze["rule"], "B3/S12345");
     // M is Moore's neighbourhood, of all the cubes that touch.
     assert!(
-        facts(&saying(&["26 neighbours"]), "--generations 0")["rule"]
+        facts(&slide_saying(&["26 neighbours"]), "--generations 0")["rule"]
             .as_str()
             .unwrap()
             .ends_with("/M")

@@ -31,16 +31,16 @@ const OUT_OF_DEVICE_MEMORY: i32 = -2;
 const DEVICE_LOST: i32 = -4;
 const SURFACE_LOST: i32 = -1_000_000_000;
 
-/// No call that is changed here has more than six arguments, and each of those travels in a register.
+/// The type of every wrapped function: none has more than six arguments, and each is passed in a register.
 type Call = unsafe extern "C" fn(usize, usize, usize, usize, usize, usize) -> i32;
 type Lookup = unsafe extern "C" fn(usize, *const c_char) -> usize;
 
-/// Until another device is made.
+/// Whether the device is lost. Creating another device clears this.
 static IS_LOST: AtomicBool = AtomicBool::new(false);
 static WAIT_FOR_QUEUE: OnceLock<usize> = OnceLock::new();
 static DEVICE_LOOKUP: OnceLock<usize> = OnceLock::new();
 static IS_INSTANT: LazyLock<bool> = LazyLock::new(|| setting("GPU_INSTANT").is_some());
-/// Since the last submission.
+/// Counts since the last submission.
 static DISPATCHES: AtomicU32 = AtomicU32::new(0);
 static BUFFERS: AtomicU32 = AtomicU32::new(0);
 static BIND_GROUPS: AtomicU32 = AtomicU32::new(0);
@@ -100,11 +100,11 @@ fn wait_for_refresh() {
     }
 }
 
-fn takes(name: &str) -> bool {
+fn take_fault(name: &str) -> bool {
     std::fs::remove_file(fault(name)).is_ok()
 }
 
-/// Returns `$real` in a wrapper whose result is `$outcome`.
+/// Returns the address of a wrapper round the function `$real`. The wrapper evaluates `$outcome`.
 macro_rules! wrapped {
     ($real:expr, |$call:ident, $arguments:pat_param| $outcome:expr) => {{
         static REAL: OnceLock<usize> = OnceLock::new();
@@ -154,7 +154,7 @@ fn stand_in(name: *const c_char, real: usize) -> usize {
             log(format!("submit {commands} {dispatches} {buffers} {groups}"));
             let result = call();
             // A device that is lost runs nothing, so its memory may be freed at once.
-            if IS_LOST.load(SeqCst) || takes("device") {
+            if IS_LOST.load(SeqCst) || take_fault("device") {
                 unsafe { transmute::<usize, Call>(*WAIT_FOR_QUEUE.wait())(queue, 0, 0, 0, 0, 0) };
                 IS_LOST.store(true, SeqCst);
             }
@@ -191,7 +191,7 @@ fn stand_in(name: *const c_char, real: usize) -> usize {
         b"vkWaitForFences" => wrapped!(real, |call, _| unless_lost(call())),
         b"vkWaitSemaphores" => wrapped!(real, |call, _| unless_lost(call())),
         b"vkGetSemaphoreCounterValue" => wrapped!(real, |call, _| unless_lost(call())),
-        b"vkAcquireNextImageKHR" => wrapped!(real, |call, _| if takes("surface") {
+        b"vkAcquireNextImageKHR" => wrapped!(real, |call, _| if take_fault("surface") {
             SURFACE_LOST
         } else {
             unless_lost(call())

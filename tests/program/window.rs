@@ -12,7 +12,7 @@ fn it_runs_pauses_steps_draws_resizes_and_quits() {
     let folder = Folder::new();
     let world = "--size 64 --seed 5";
     let mut desktop = Desktop::open(&folder, world);
-    desktop.expect("version", "running");
+    desktop.wait_for("running");
     let paused =
         number_after("generation", &desktop.expect("sleep 1 key space", "paused")).unwrap();
     let title = desktop.act("key Right", |title| number_after("generation", title) > Some(paused));
@@ -43,7 +43,7 @@ fn it_copies_pastes_undoes_and_remembers_its_settings() {
     let folder = Folder::new();
     let mut desktop =
         Desktop::open(&folder, "--pattern pulsar --size 64 --reduced-motion --palette ember");
-    desktop.expect("version", "population 48 ");
+    desktop.wait_for("population 48 ");
     desktop.expect("key ctrl+a key ctrl+x", "population 0 ");
     desktop
         .expect("sleep 1 key ctrl+v sleep 1 mousemove 800 400 sleep 0.3 click 1", "population 48 ");
@@ -60,7 +60,7 @@ fn it_says_when_a_soup_has_settled_and_scrubs_back() {
     let (folder, world) = (Folder::new(), "--size 48 --seed 5");
     let settled = folder.json(&format!("run {world} --until settled"))["generation"].take();
     let desktop = Desktop::open(&folder, &format!("{world} --speed max"));
-    let title = desktop.expect("version", "from generation");
+    let title = desktop.wait_for("from generation");
     let said = title.split_once("from generation ").unwrap().1.split([' ', ')']).next().unwrap();
     assert_eq!(said.replace(',', ""), settled.to_string());
     desktop.expect("key i key v sleep 1 mousemove 800 718 sleep 0.3 mousedown 1", "paused");
@@ -131,7 +131,7 @@ fn the_presenters_screen_takes_the_clicker_and_closes_without_ending_the_talk() 
 fn a_key_saves_a_slide_and_an_edit_on_disk_is_shown() {
     let folder = Folder::new();
     let desktop = Desktop::open(&folder, "--size 64 --seed 5 --reduced-motion");
-    desktop.expect("version", "paused");
+    desktop.wait_for("paused");
     desktop.expect("key ctrl+BackSpace", "population 0 ");
     desktop.expect("mousemove 800 300 sleep 0.3 click 1", "population 1 ");
     desktop.expect("key F2", "slide 1 of 1");
@@ -140,7 +140,7 @@ fn a_key_saves_a_slide_and_an_edit_on_disk_is_shown() {
     desktop.expect("key Right shift+F2", "step 1 of 1");
     assert_eq!(folder.json(&format!("run {deck} --step 1 --generations 0"))["generation"], 1);
     folder.write(deck, "version = 1\n[[slide]]\npattern = 'pulsar'");
-    desktop.expect("version", "population 48 ");
+    desktop.wait_for("population 48 ");
 }
 
 #[test]
@@ -149,7 +149,7 @@ fn a_long_replay_is_called_off_and_the_talk_goes_on() {
     let slides = ["size = 64", "size = 48\ngenerations = 3000000000000", "size = 32"];
     folder.write("talk.toml", format!("version = 1\n[[slide]]\n{}", slides.join("\n[[slide]]\n")));
     let desktop = Desktop::open(&folder, "present talk.toml --reduced-motion --palette Light");
-    desktop.expect("version", "64×64, paused");
+    desktop.wait_for("64×64, paused");
     desktop.expect("key Next", "working towards generation 3000000000000");
     desktop.expect("sleep 3 key Escape", "Presenting slide 2 of 3: Life 48×48, paused");
     desktop.expect("key Next", "32×32, paused");
@@ -160,18 +160,17 @@ fn it_opens_copies_and_pastes_a_link_and_speaks_spanish() {
     let folder = Folder::new();
     let mut desktop =
         Desktop::open(&folder, "https://a.example/#pattern=pulsar&stop-after=0&lang=es");
-    desktop.expect("version", "en pausa en la generación 0, población 48 ");
+    desktop.wait_for("en pausa en la generación 0, población 48 ");
     desktop.expect("key Right", "generación 1, población 56 ");
     desktop.expect("key shift+l sleep 2 key ctrl+BackSpace", "población 0 ");
     desktop.expect("key ctrl+v", "generación 1, población 56 ");
     assert_eq!(desktop.end("key ctrl+q"), Some(0));
 
-    std::fs::create_dir_all(folder.path("config/vida")).unwrap();
     folder.write("config/vida/settings.toml", "language = 'es'");
-    Desktop::open(&folder, "#size=1000000").expect("version", "Life 1024×1024, en marcha");
+    Desktop::open(&folder, "#size=1000000").wait_for("Life 1024×1024, en marcha");
 }
 
-/// These are the flags that a saved object records.
+/// The flags are the ones that Vida records in a saved object.
 #[test]
 fn it_opens_at_a_generation_and_the_palette_leads_on() {
     let (folder, world) =
@@ -181,8 +180,7 @@ fn it_opens_at_a_generation_and_the_palette_leads_on() {
     let population = |generation| {
         folder.json(&format!("run {world} --generations {generation}"))["population"].take()
     };
-    desktop
-        .expect("version", &format!("paused at generation 900, population {} ", population(900)));
+    desktop.wait_for(&format!("paused at generation 900, population {} ", population(900)));
     for (keys, text, title) in [
         ("ctrl+g", "+2,000", format!("generation 2900, population {} ", population(2900))),
         ("ctrl+k", "xp15_4r4z4r4", "on the plane, paused at generation 0, population 12 ".into()),
@@ -199,7 +197,7 @@ fn it_opens_at_a_generation_and_the_palette_leads_on() {
 fn what_is_typed_at_once_after_a_field_opens_is_no_shortcut() {
     let folder = Folder::new();
     let mut desktop = Desktop::open(&folder, "--pattern block --reduced-motion");
-    desktop.expect("version", "population 4 ");
+    desktop.wait_for("population 4 ");
     desktop.expect("key --delay 0 ctrl+k p e n t a d e c a t h l o n Return", "population 12 ");
     desktop.expect("key --delay 0 l p u l s a r Return", "population 48 ");
     assert_eq!(desktop.end("key ctrl+q"), Some(0));
@@ -210,13 +208,13 @@ fn what_is_typed_at_once_after_a_field_opens_is_no_shortcut() {
 fn a_drawing_outlasts_the_next_world_and_opens_from_recent() {
     let folder = Folder::new();
     let mut desktop = Desktop::open(&folder, "--soup 0 --size 64 --reduced-motion");
-    desktop.expect("version", "population 0 ");
+    desktop.wait_for("population 0 ");
     desktop.expect("mousemove 800 300 sleep 0.3 click 1", "population 1 ");
     desktop.expect("key --delay 0 l p u l s a r Return", "population 48 ");
     assert_eq!(desktop.end("key ctrl+q"), Some(0));
 
     let desktop = Desktop::open(&folder, "#pattern=block&stop-after=0");
-    desktop.expect("version", "population 4 ");
-    // The card's Close comes first, and then the drawing.
+    desktop.wait_for("population 4 ");
+    // Tab reaches the dialog's Close button first, and then the drawing.
     desktop.expect("key ctrl+shift+o sleep 2 key Tab Tab Return", "population 1 ");
 }

@@ -5,6 +5,7 @@ mod searches;
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
+use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum, value_parser};
@@ -29,7 +30,7 @@ use crate::words::{Expected, Language, message};
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Option<Action>,
-    /// Open paused, so many generations after the start
+    /// Open paused, N generations after the start
     #[arg(long, value_name = "N")]
     pub generations: Option<u64>,
     /// Nothing plays, orbits or morphs by itself
@@ -91,14 +92,14 @@ pub enum Until {
 #[derive(Args)]
 #[command(group(ArgGroup::new("end").args(["generations", "until"]).required(true).multiple(true)))]
 pub struct RunArguments {
-    /// How many generations to step, which may be 0. With --until, the most
+    /// How many generations to step, which may be 0. With --until, the upper limit
     #[arg(long, value_name = "N")]
     pub generations: Option<u64>,
     /// Stop at the first generation from which the world is dead, still or repeating, or on the plane
     /// is only ash and ships
     #[arg(long, value_name = "settled", hide_possible_values = true)]
     pub until: Option<Until>,
-    /// Start from the slide as it is after so many of its steps
+    /// Start from the slide as it is after N of its steps
     #[arg(long, value_name = "N", requires = "file")]
     pub step: Option<usize>,
     /// Name and count the objects at the end
@@ -145,10 +146,10 @@ pub struct RenderArguments {
     /// How many generations to step before the first frame
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub generations: u64,
-    /// In pixels
+    /// The picture's size in pixels
     #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = flat_size)]
     pub resolution: UVec2,
-    /// Of each slide and step [default: 1 for a PNG, and otherwise a slide's seconds, or 5 seconds]
+    /// Frames for each slide and step [default: 1 for a PNG, and otherwise a slide's seconds, or 5 seconds]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=100_000_000))]
     pub frames: Option<u64>,
     /// Frames a second
@@ -160,8 +161,8 @@ pub struct RenderArguments {
     /// Move the camera to that of another slide of the deck, or of the scene in another file
     #[arg(long, value_name = "SLIDE|FILE", conflicts_with = "loops")]
     pub move_to: Option<PathBuf>,
-    /// For each pixel of the stack or the 3D view. Those after the 16th trace light as it bounces
-    /// [default: 16, or 64 with a depth of field]
+    /// Samples per pixel in the stack or the 3D view. Those after the 16th trace light as it bounces [default: 16, or
+    /// 64 with a depth of field]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(Finish::MOST_SAMPLES)))]
     pub samples: Option<u32>,
     /// A transparent PNG sits on any slide
@@ -170,7 +171,7 @@ pub struct RenderArguments {
     /// In a model of the stack, join each cell to its parents and stand all on a plate, for printing
     #[arg(long)]
     pub supports: bool,
-    /// Show the slide as it is after so many of its steps
+    /// Show the slide as it is after N of its steps
     #[arg(long, value_name = "N", requires = "file")]
     pub step: Option<usize>,
     /// Put the speaker's notes under each slide of a PDF, or in a page for its presenter's screen
@@ -196,7 +197,7 @@ pub struct LinkArguments {
     /// How many generations after its start the scene opens
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub generations: u64,
-    /// Pause after so many more. With 0, it opens paused
+    /// Pause after N more generations. With 0, the scene opens paused
     #[arg(long, value_name = "N")]
     pub stop_after: Option<u64>,
     /// Put the speaker's notes in the link, for anyone who opens it
@@ -212,20 +213,21 @@ pub struct LinkArguments {
 pub struct PresentArguments {
     /// [default: the tour]
     pub deck: Option<PathBuf>,
-    /// Where to begin
+    /// The slide to begin at
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     pub slide: Option<u32>,
-    /// For the audience: its number from 1, or part of its name. Another gets the presenter's screen
+    /// The audience's monitor: its number from 1, or part of its name. Another monitor gets the presenter's screen
     /// [default: not the one that the window opens on, if there are two]
     #[arg(long, value_name = "N|NAME")]
     pub monitor: Option<String>,
     /// With one monitor, show the slides and the presenter's screen in two windows
     #[arg(long)]
     pub rehearse: bool,
-    /// For every slide, as for a bright room: see `vida list palettes` [default: each slide's own]
+    /// The palette for every slide, to suit a bright room for example: see `vida list palettes` [default: each slide's
+    /// own]
     #[arg(long, value_name = "NAME", ignore_case = true, value_parser = one_of::<PaletteName>())]
     pub palette: Option<PaletteName>,
-    /// Of the interface, the tour and any captions that have translations [default: the system's]
+    /// The language of the interface, the tour and any captions that have translations [default: the system's]
     #[arg(long, ignore_case = true, value_parser = one_of::<Language>())]
     pub lang: Option<Language>,
     /// Slides wait for Space, and nothing glides or orbits
@@ -261,12 +263,7 @@ pub struct BenchArguments {
 
 fn one_of<T>() -> impl TypedValueParser<Value = T>
 where
-    T: VariantArray
-        + Into<&'static str>
-        + std::str::FromStr<Err = strum::ParseError>
-        + Copy
-        + Send
-        + Sync,
+    T: VariantArray + Into<&'static str> + FromStr<Err = strum::ParseError> + Copy + Send + Sync,
 {
     let names = T::VARIANTS.iter().map(|&variant| variant.into());
     PossibleValuesParser::new(names.collect::<Vec<&str>>()).try_map(|name| name.parse::<T>())

@@ -1,4 +1,4 @@
-//! The flags that several commands share, which are the keys of a slide.
+//! The flags that several commands share. Most are generated from the keys of a slide.
 
 use std::ffi::OsStr;
 use std::path::PathBuf;
@@ -30,7 +30,7 @@ pub struct WorldArguments {
 #[derive(Args)]
 #[command(next_help_heading = "GPU")]
 pub struct GpuArguments {
-    /// Its number in `vida list adapters`, or part of its name [default: the fastest]
+    /// The adapter's number in `vida list adapters`, or part of its name [default: the fastest]
     #[arg(long, value_name = "N|NAME")]
     adapter: Option<String>,
     /// The GPU memory that a world may fill [default: most of a card's own, or half the computer's]
@@ -69,7 +69,7 @@ impl LookArguments {
     }
 }
 
-/// The flags that the table of settings declares: either those of the world, or those of the look.
+/// One flag for each setting in `KEYS`: the world's settings if `OF_WORLD`, and otherwise the look's.
 struct KeyFlags<const OF_WORLD: bool>(Slide);
 
 impl<const OF_WORLD: bool> KeyFlags<OF_WORLD> {
@@ -126,7 +126,7 @@ impl<const OF_WORLD: bool> FromArgMatches for KeyFlags<OF_WORLD> {
     }
 }
 
-/// Reads a flag's value as a slide with that one key.
+/// Parses a flag's value into a slide that sets only that key.
 #[derive(Clone)]
 struct KeyParser(&'static Key);
 

@@ -27,7 +27,7 @@ pub struct SweepArguments {
     /// Each seed from A to B, both included
     #[arg(long, value_name = "A..B", default_value = "1..1", value_parser = seeds)]
     pub seeds: RangeInclusive<u64>,
-    /// In cells [default: 128, or 32 in 3D]
+    /// The size of each world in cells [default: 128, or 32 in 3D]
     #[arg(long, value_name = "N|WxH|WxHxD")]
     pub size: Option<Size>,
     /// With any but torus or wall, the worlds run one at a time, which is far slower [default: torus]
@@ -76,7 +76,7 @@ pub struct HuntArguments {
     pub gpu: GpuArguments,
 }
 
-/// One, or `FIRST..LAST:STEP`.
+/// A single density, or a range written `FIRST..LAST:STEP`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Densities(pub Vec<Share>);
 
@@ -91,7 +91,7 @@ impl FromStr for Densities {
             let [first, last, step] =
                 [first, last, step].map(|it| it.trim().parse().ok().map(|Share(it)| it));
             let (first, step, steps) = (first?, step?, ((last? - first?) / step? + 1e-6).floor());
-            // Rounding takes off what binary fractions add, so that 15% is written as 0.15.
+            // Rounding removes floating-point error, so that 15% is written as 0.15.
             let nth =
                 |n: u32| Share(((first + f64::from(n) * step).min(1.0) * 1e12).round() / 1e12);
             (0.0..MOST_DENSITIES)

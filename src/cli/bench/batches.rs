@@ -7,60 +7,46 @@ use web_time::Instant;
 use super::finding::Finding;
 use super::finding::Target::{AtLeast, AtMost};
 use super::race::{Runner, race};
-use super::{Bench, Benchmark, Length};
-use crate::analysis::hunt::{Findings, Hunt, Soups};
+use super::{Bench, BenchResult, Benchmark, Length, random_rule};
+use crate::analysis::hunt::{Findings, Hunt};
 use crate::cli::Failure;
+use crate::cli::hunt::CATAGOLUE_SOUPS;
 use crate::pattern::Edges;
-use crate::rule::{Counts, Family, Rule};
-use crate::scene::{Share, Soup, Symmetry};
+use crate::rule::{Family, Rule};
+use crate::scene::Soup;
 use crate::world::batch::{Batch, Rules};
 
 pub const BENCHMARKS: [Benchmark; 2] = [rule_each, hunting];
 
-/// The cell updates that a soup is to be as cheap as.
+/// The target cost of one soup in a hunt, in cell updates.
 const SOUP_BUDGET: f64 = 50e6;
+const SIZE: UVec3 = UVec3::new(128, 128, 1);
 
-fn rule_each(bench: &mut Bench) -> Result<Vec<Finding>, Failure> {
-    let (gpu, size, mut rng) =
-        (bench.gpu.clone(), UVec3::new(128, 128, 1), fastrand::Rng::with_seed(1));
-    let places = (Batch::room(&gpu, &Rule::LIFE, size)
-        / if bench.length == Length::Quick { 64 } else { 1 })
-    .max(1);
-    let mut batch = Batch::new(
-        &gpu,
-        Rules::Any(Family::of(&Rule::LIFE)),
-        (size, Edges::Torus),
-        places,
-        gpu.kernel_config(),
-    )?;
+fn rule_each(bench: &mut Bench) -> BenchResult {
+    let (gpu, mut rng) = (bench.gpu.clone(), fastrand::Rng::with_seed(1));
+    let divisor = if bench.length == Length::Quick { 64 } else { 1 };
+    let places = (Batch::room(&gpu, &Rule::LIFE, SIZE) / divisor).max(1);
+    let rules = Rules::Any(Family::of(&Rule::LIFE));
+    let mut batch = Batch::new(&gpu, rules, (SIZE, Edges::Torus), places, gpu.kernel_config())?;
     let mut work = gpu.work(0);
     batch.seed(&mut work, (0..places).map(|place| (place, Soup::even(0.5, 1))));
-    batch.enlist(
-        (0..places)
-            .map(|place| (place, Rule::life_like(Counts(rng.u32(..512)), Counts(rng.u32(..512))))),
-    );
+    batch.enlist((0..places).map(|place| (place, random_rule(&mut rng))));
     work.submit();
     let mut step = move |generations| {
         let goal = batch.generation() + generations;
         Ok(gpu.finish(|work| batch.advance(work, goal)).block_on()?)
     };
     step(48)?;
-    let mut runner = Runner::new(u64::from(places * size.element_product()), 48, step);
+    let mut runner = Runner::new(u64::from(places * SIZE.element_product()), 48, step);
     let [rate, standard] = race(bench.length.time(), [&mut runner, &mut bench.standard])?;
     let work = format!("{places} worlds of 128×128, with a rule each");
     Ok(vec![Finding::rate(work, rate).against("the first", standard, AtLeast(0.25))])
 }
 
-/// Soups like Catagolue's, in a hunt that has got under way.
-fn hunting(bench: &mut Bench) -> Result<Vec<Finding>, Failure> {
-    let soups = Soups {
-        rule: Rule::LIFE,
-        density: Share(0.5),
-        patch: Soups::USUAL_PATCH,
-        symmetry: Symmetry::NONE,
-    };
-    let mut hunt =
-        Hunt::new(&bench.gpu, Findings::none(soups), 0..=u64::MAX, bench.length == Length::Quick);
+/// Times a hunt of soups like Catagolue's, once it has reached a steady rate.
+fn hunting(bench: &mut Bench) -> BenchResult {
+    let is_quick = bench.length == Length::Quick;
+    let mut hunt = Hunt::new(&bench.gpu, Findings::none(CATAGOLUE_SOUPS), 0..=u64::MAX, is_quick);
     let mut turn = |least: u64| {
         let (before, started) = (hunt.soups_done(), Instant::now());
         while hunt.soups_done() < before + least || started.elapsed() < 2 * bench.length.time() {
@@ -68,12 +54,8 @@ fn hunting(bench: &mut Bench) -> Result<Vec<Finding>, Failure> {
         }
         Ok::<_, Failure>([(hunt.soups_done() - before) as f64, started.elapsed().as_secs_f64()])
     };
-    // At first only the short soups end, and most islands are new.
-    turn(if bench.length == Length::Quick {
-        1
-    } else {
-        8 * u64::from(Batch::room(&bench.gpu, &Rule::LIFE, UVec3::new(128, 128, 1)))
-    })?;
+    // Warm up: at first only short-lived soups finish, and most objects are not yet in the census's cache.
+    turn(if is_quick { 1 } else { 8 * u64::from(Batch::room(&bench.gpu, &Rule::LIFE, SIZE)) })?;
     let mut sums = [0.0; 4];
     for _ in 0..3 {
         let both = [turn(1)?, bench.standard.turn(bench.length.time() / 2)?];
@@ -82,9 +64,6 @@ fn hunting(bench: &mut Bench) -> Result<Vec<Finding>, Failure> {
     let [soups, hunting, updates, stepping] = sums;
     let work = format!("A soup of a hunt, at {:.0} a second", soups / hunting);
     let budget = SOUP_BUDGET * stepping / updates;
-    Ok(vec![Finding::time(work, hunting / soups).against(
-        "50 million updates",
-        budget,
-        AtMost(1.0),
-    )])
+    let finding = Finding::time(work, hunting / soups);
+    Ok(vec![finding.against("50 million updates", budget, AtMost(1.0))])
 }

@@ -12,7 +12,7 @@ use pollster::FutureExt;
 use super::finding::Finding;
 use super::finding::Target::{AtLeast, AtMost};
 use super::race::Runner;
-use super::{Bench, Benchmark, Length, bays};
+use super::{Bench, BenchResult, Benchmark, Length, bays_4555};
 use crate::cli::Failure;
 use crate::export::Offscreen;
 use crate::gpu::{Class, Gpu};
@@ -26,9 +26,8 @@ use crate::rule::{Counts, Rule};
 use crate::scene::{Colouring, Deck, Look, Patch, Scene, Setup, Soup, Speed, Start, View};
 use crate::timeline::Timeline;
 use crate::view::{Finish, Viewer, Viewport};
-use crate::world::World;
 
-pub const BENCHMARKS: [Benchmark; 5] = [flat_out, fire, changes, redrawing, cubes];
+pub const BENCHMARKS: [Benchmark; 5] = [top_speed, auto_colouring, stalls, redrawing, cubes];
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
@@ -40,16 +39,16 @@ impl Bench {
     }
 }
 
-/// A player, and what a window would do for it.
-struct Window {
+/// A player, driven as the real window would drive it.
+struct FakeWindow {
     gpu: Gpu,
     player: Player,
     target: wgpu::TextureView,
-    /// The longest that one call kept the thread from input, drawing left out.
+    /// The longest time for which one call to the player, other than drawing, kept the thread from input.
     longest_call: Duration,
 }
 
-impl Window {
+impl FakeWindow {
     fn open(bench: &Bench, gpu: Gpu, scene: Scene) -> Self {
         let (target, viewport) = bench.screen(&gpu);
         let player = Player::new(&gpu, scene, FORMAT, viewport, true);
@@ -62,7 +61,7 @@ impl Window {
         result
     }
 
-    /// Gives a command, and takes turns until its result is on the screen.
+    /// Executes a command, and runs the event loop until the result has been drawn.
     fn run(&mut self, command: impl Into<Command>) -> Result<(), Failure> {
         self.call(|player| player.execute(command));
         while !self.turn(&mut Duration::default())?
@@ -89,11 +88,11 @@ impl Window {
         }
     }
 
-    /// One turn of a window with input to answer, and then the wait that it asks for. It returns whether
-    /// it drew.
+    /// Runs one turn of the event loop as if input were pending, and then waits as the player asks. Adds the time taken
+    /// to `timed`, and returns whether a frame was due.
     ///
-    /// A software adapter's frames are not timed, so they wait until the rest is done; and those that show
-    /// nothing new of the world would only make the benchmark longer.
+    /// On a software adapter, drawing is not timed, so it waits until other GPU work is done. Frames that show nothing
+    /// new of the world are skipped there, as they would only make the benchmark longer.
     fn turn(&mut self, timed: &mut Duration) -> Result<bool, Failure> {
         let (started, woken) = (Instant::now(), platform::listen());
         let is_software = self.gpu.capacity.class == Class::Software;
@@ -118,18 +117,22 @@ impl Window {
     }
 }
 
-/// The window's turns from one observation of the world to another, with headless stepping between.
+/// Timings of the window between two observations of the world, interleaved with headless stepping to compare with.
 #[derive(Default)]
 struct WindowRun {
     time: Duration,
-    /// From one frame to the next, which is how long input waits to be read.
+    /// The longest time between two frames, which is how long input waits to be read.
     longest_wait: Duration,
-    /// Cell updates and seconds.
+    /// The cell updates and seconds of the headless stepping.
     headless: [f64; 2],
 }
 
 impl WindowRun {
-    fn run(headless: &mut Runner, window: &mut Window, least: Duration) -> Result<Self, Failure> {
+    fn run(
+        headless: &mut Runner,
+        window: &mut FakeWindow,
+        least: Duration,
+    ) -> Result<Self, Failure> {
         let (mut run, mut last_frame) = (Self::default(), Duration::ZERO);
         loop {
             if !window.turn(&mut run.time)? {
@@ -138,7 +141,7 @@ impl WindowRun {
             run.longest_wait = run.longest_wait.max(run.time - last_frame);
             let is_over = window.player.playback().is_observed() && run.time > least;
             if is_over || run.time.as_secs_f64() > 2.0 * run.headless[1] {
-                // What is still queued is the window's work.
+                // Work that is still queued counts towards the window's time.
                 let started = Instant::now();
                 window.wait_for_gpu()?;
                 run.time += started.elapsed();
@@ -153,11 +156,11 @@ impl WindowRun {
     }
 }
 
-fn flat_out(bench: &mut Bench) -> Result<Vec<Finding>, Failure> {
+fn top_speed(bench: &mut Bench) -> BenchResult {
     let setup = bench.restless_soup(8192);
-    let mut headless = Runner::dense(World::create(&bench.gpu, &setup).block_on()?)?;
+    let mut headless = bench.dense_runner(&setup)?;
     let scene = Scene::of(setup.clone(), Look { speed: Speed::Max, ..Look::default() });
-    let mut window = Window::open(bench, bench.gpu.clone(), scene);
+    let mut window = FakeWindow::open(bench, bench.gpu.clone(), scene);
     window.run(LookCommand::SetView(View::Flat))?;
     let (mut findings, mut longest) = (Vec::new(), Duration::ZERO);
     for view in [View::Flat, View::Stack, View::Sphere, View::Torus] {
@@ -168,7 +171,7 @@ fn flat_out(bench: &mut Bench) -> Result<Vec<Finding>, Failure> {
         window.run(PlaybackCommand::Seek(window.player.destination().max(48)))?;
         window.run(LookCommand::SetView(view))?;
         window.player.execute(PlaybackCommand::TogglePlay);
-        // In the first it learns its pace, and shows the world more often than it will later.
+        // Warm up: in the first run the player learns its pace, and draws the world more often than it will later.
         WindowRun::run(&mut headless, &mut window, 8 * bench.length.time())?;
         let (first, time) = (window.player.destination(), 2 * bench.length.time());
         let run = WindowRun::run(&mut headless, &mut window, time)?;
@@ -183,13 +186,13 @@ fn flat_out(bench: &mut Bench) -> Result<Vec<Finding>, Failure> {
     Ok(findings)
 }
 
-/// What the automatic colouring costs. Two windows take turns on a soup that burns all over.
-fn fire(bench: &mut Bench) -> Result<Vec<Finding>, Failure> {
+/// Times the automatic colouring against plain cells. Two windows take turns on a soup that is active everywhere.
+fn auto_colouring(bench: &mut Bench) -> BenchResult {
     let (setup, time) = (bench.restless_soup(4096), 2 * bench.length.time());
-    let mut headless = Runner::dense(World::create(&bench.gpu, &setup).block_on()?)?;
+    let mut headless = bench.dense_runner(&setup)?;
     let mut sides = [Colouring::Auto, Colouring::Cells].map(|colouring| {
         let look = Look { speed: Speed::Max, colouring, ..Look::default() };
-        (Window::open(bench, bench.gpu.clone(), Scene::of(setup.clone(), look)), 0, 0.0)
+        (FakeWindow::open(bench, bench.gpu.clone(), Scene::of(setup.clone(), look)), 0, 0.0)
     });
     for round in 0..3 {
         for (window, generations, seconds) in &mut sides {
@@ -210,12 +213,12 @@ fn fire(bench: &mut Bench) -> Result<Vec<Finding>, Failure> {
     Ok(vec![Finding::rate(work, auto).against("plain cells", cells, AtLeast(0.8))])
 }
 
-/// Each needs shaders that have not been compiled yet, or a world that has not been made.
-fn changes(bench: &mut Bench) -> Result<Vec<Finding>, Failure> {
+/// Finds the longest stall among commands that each need new shaders compiled or a new world created.
+fn stalls(bench: &mut Bench) -> BenchResult {
     const DECK: &str =
         "version = 1\n[[slide]]\npattern = 'acorn'\n[[slide]]\nrule = 'B36/S125'\nsize = 256";
     let scene = Scene::of(bench.life(2048), Look::default());
-    let mut window = Window::open(bench, bench.gpu.reopen().block_on()?, scene);
+    let mut window = FakeWindow::open(bench, bench.gpu.reopen().block_on()?, scene);
     window
         .run(WorldCommand::SetRule(Rule::life_like(Counts(0b1100_1000), Counts(0b1_1010_1100))))?;
     window.run(PlaybackCommand::Step)?;
@@ -224,20 +227,15 @@ fn changes(bench: &mut Bench) -> Result<Vec<Finding>, Failure> {
     {
         window.run(LookCommand::SetView(*view))?;
     }
-    window.run(SlideCommand::OpenDeck(
-        Deck::read_within(DECK.into(), NO_BUDGET).expect("a valid deck").into(),
-        0,
-    ))?;
+    let deck = Deck::read_within(DECK.into(), NO_BUDGET).expect("a valid deck");
+    window.run(SlideCommand::OpenDeck(deck.into(), 0))?;
     window.run(SlideCommand::NextSlide)?;
     let work = "The longest stall at a new rule, view or slide".into();
-    Ok(vec![Finding::time(work, window.longest_call.as_secs_f64()).against(
-        "50 ms",
-        0.05,
-        AtMost(1.0),
-    )])
+    let finding = Finding::time(work, window.longest_call.as_secs_f64());
+    Ok(vec![finding.against("50 ms", 0.05, AtMost(1.0))])
 }
 
-fn redrawing(bench: &mut Bench) -> Result<Vec<Finding>, Failure> {
+fn redrawing(bench: &mut Bench) -> BenchResult {
     let gpu = &bench.gpu;
     let look = Look::default();
     let (target, viewport) = bench.screen(gpu);
@@ -265,8 +263,8 @@ fn redrawing(bench: &mut Bench) -> Result<Vec<Finding>, Failure> {
     Ok(vec![finding.against(&small, stages[1].2, AtMost(2.0))])
 }
 
-/// A finished picture of a ball of soup that spans three quarters of its world.
-fn cubes(bench: &mut Bench) -> Result<Vec<Finding>, Failure> {
+/// Times a fully sampled picture of a ball of soup that spans three quarters of its world.
+fn cubes(bench: &mut Bench) -> BenchResult {
     if bench.length != Length::Full {
         return Ok(Vec::new());
     }
@@ -276,7 +274,7 @@ fn cubes(bench: &mut Bench) -> Result<Vec<Finding>, Failure> {
     let mut best = [f64::INFINITY; 2];
     for (side, best) in [512, 128].into_iter().zip(&mut best) {
         let start = Start::Soup(Soup { patch: Patch::Ball(side * 3 / 4), ..Soup::even(0.1, 1) });
-        let setup = Setup { start, ..Setup::standard_soup(bays(), bench.length.cube(side)) };
+        let setup = Setup { start, ..Setup::standard_soup(bays_4555(), bench.length.cube(side)) };
         let timeline = Timeline::new(&bench.gpu, setup).block_on()?;
         for _ in 0..3 {
             offscreen.set_up(&timeline, &look).block_on()?;

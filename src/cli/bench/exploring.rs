@@ -1,4 +1,4 @@
-//! What watching for settling and a census cost, beside plain stepping.
+//! The cost of detecting that a world has settled, and of a census, compared with plain stepping.
 
 use std::sync::Arc;
 use web_time::Instant;
@@ -10,7 +10,7 @@ use pollster::FutureExt;
 use super::finding::Finding;
 use super::finding::Target::{AtLeast, AtMost};
 use super::race::{Runner, race};
-use super::{Bench, Benchmark, Length};
+use super::{Bench, BenchResult, Benchmark, Length};
 use crate::analysis::census::Census;
 use crate::analysis::{Detector, Graph};
 use crate::cli::Failure;
@@ -21,11 +21,11 @@ use crate::world::World;
 
 pub const BENCHMARKS: [Benchmark; 2] = [watching, censuses];
 
-/// A glider may go round a torus for much longer, but the ash is there by then.
-const BURN: u64 = 30_000;
+/// The generations after which a soup has turned to ash, although a glider may go round the torus for much longer.
+const GENERATIONS_TO_ASH: u64 = 30_000;
 
-/// With checkpoints, fingerprints and the graph.
-fn watching(bench: &mut Bench) -> Result<Vec<Finding>, Failure> {
+/// Times stepping with checkpoints, fingerprints and the population graph.
+fn watching(bench: &mut Bench) -> BenchResult {
     let (setup, gpu) = (bench.restless_soup(4096), bench.gpu.clone());
     let mut timeline = Timeline::new(&gpu, setup.clone()).block_on()?;
     let (mut detector, mut graph) = (Detector::default(), Graph::default());
@@ -42,13 +42,13 @@ fn watching(bench: &mut Bench) -> Result<Vec<Finding>, Failure> {
     };
     step(48)?;
     let watched = Runner::new(setup.bounds().volume(), 48, step);
-    let mut runners = [watched, Runner::of(World::create(&bench.gpu, &setup).block_on()?)?];
+    let mut runners = [watched, Runner::of(bench.world(&setup)?)?];
     let [rate, plain] = race(bench.length.time(), runners.each_mut())?;
     let work = format!("{} soup, watched for settling", SizeText(setup.size));
     Ok(vec![Finding::rate(work, rate).against("unwatched", plain, AtLeast(0.85))])
 }
 
-fn censuses(bench: &mut Bench) -> Result<Vec<Finding>, Failure> {
+fn censuses(bench: &mut Bench) -> BenchResult {
     let count = |world: &World| {
         let started = Instant::now();
         let objects = Census::of(world, &Default::default()).block_on()?.total();
@@ -56,9 +56,9 @@ fn censuses(bench: &mut Bench) -> Result<Vec<Finding>, Failure> {
         Ok::<_, Failure>(Finding::time(work, started.elapsed().as_secs_f64()))
     };
     let setup = bench.life(4096);
-    let mut ash = World::create(&bench.gpu, &setup).block_on()?;
-    ash.step(BURN).block_on()?;
-    // The first compiles.
+    let mut ash = bench.world(&setup)?;
+    ash.step(GENERATIONS_TO_ASH).block_on()?;
+    // The first census compiles the shaders, so its time is discarded.
     count(&ash)?;
     let [updates, seconds] = bench.standard.turn(bench.length.time() / 2)?;
     let stepping = 3000.0 * setup.bounds().volume() as f64 * seconds / updates;
@@ -70,9 +70,7 @@ fn censuses(bench: &mut Bench) -> Result<Vec<Finding>, Failure> {
             pattern.add(&cells.moved(tile.min - ash.board().min));
         }
         let start = Start::Cells(Arc::new(PatternFile { pattern, ..PatternFile::default() }));
-        let large = count(
-            &World::create(&bench.gpu, &Setup { size: tiled.size, start, ..setup }).block_on()?,
-        )?;
+        let large = count(&bench.world(&Setup { size: tiled.size, start, ..setup })?)?;
         findings.push(large.against("a tenth of it", findings[0].figure, AtMost(12.0)));
     }
     Ok(findings)

@@ -1,4 +1,4 @@
-//! One figure of the benchmark, beside the one that it is compared with.
+//! One measured figure, and the reference figure that it is compared with.
 
 use std::fmt;
 
@@ -14,7 +14,7 @@ pub enum Unit {
     Seconds,
 }
 
-/// What the ratio should be on a software adapter.
+/// The target for the ratio of a figure to its reference, on a software adapter.
 #[derive(Clone, Copy, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Target {
@@ -59,7 +59,7 @@ impl Finding {
     }
 }
 
-/// With three digits that matter.
+/// Formats a number with three significant digits.
 fn rounded(number: f64) -> String {
     format!("{number:.*}", (2.0 - number.log10().floor()).clamp(0.0, 6.0) as usize)
 }
@@ -89,7 +89,7 @@ impl fmt::Display for Finding {
     }
 }
 
-pub fn of_timing(&Timing { config, rate }: &Timing, chosen: KernelConfig) -> String {
+pub fn calibration_row(&Timing { config, rate }: &Timing, chosen: KernelConfig) -> String {
     let rate = rate.map_or("   wrong cells".into(), |rate| Unit::CellUpdatesASecond.text(rate));
     format!("  {:48}{rate}{}", config.to_string(), if config == chosen { "  chosen" } else { "" })
 }

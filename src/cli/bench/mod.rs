@@ -1,4 +1,4 @@
-//! `vida bench`. Timings are noisy, so each is set beside another that took turns with it.
+//! `vida bench`. Timings are noisy, so each is compared with a reference that is timed in alternation with it.
 
 mod batches;
 mod drawing;
@@ -28,7 +28,8 @@ use crate::scene::Setup;
 use crate::world::World;
 use crate::world::calibration::Timing;
 
-type Benchmark = fn(&mut Bench) -> Result<Vec<Finding>, Failure>;
+type BenchResult = Result<Vec<Finding>, Failure>;
+type Benchmark = fn(&mut Bench) -> BenchResult;
 
 const SECTIONS: [(&str, &[Benchmark]); 5] = [
     ("Dense: every cell is stepped", &stepping::DENSE),
@@ -49,7 +50,7 @@ enum Length {
 struct Bench {
     gpu: Gpu,
     length: Length,
-    /// Dense Life on the 8192² torus, which most is compared with.
+    /// Dense Life on an 8192² torus: the reference for most benchmarks.
     standard: Runner,
 }
 
@@ -63,10 +64,10 @@ struct BenchReport {
     #[serde(rename = "shape")]
     kernel_config: KernelConfig,
     calibration: Vec<Timing>,
-    /// Whether the kernels gave the cells that their baselines gave.
+    /// Whether the kernels computed the same cells as the simple baseline shaders.
     same_cells: bool,
     findings: Vec<Finding>,
-    /// Why some are missing.
+    /// The reason for each benchmark that was skipped.
     omissions: Vec<String>,
     seconds: f64,
 }
@@ -84,9 +85,9 @@ pub fn bench(
     let driver = gpu.driver();
     say(&format!("Vida {version} on {adapter}\n{driver}; {system}\n\nCalibration"))?;
     let calibration = tuning::calibrate(&gpu).block_on()?;
-    calibration
-        .iter()
-        .try_for_each(|trial| say(&finding::of_timing(trial, gpu.kernel_config())))?;
+    for timing in &calibration {
+        say(&finding::calibration_row(timing, gpu.kernel_config()))?;
+    }
 
     let length = match (quick, full) {
         (true, _) => Length::Quick,
@@ -104,7 +105,7 @@ pub fn bench(
                     found.iter().try_for_each(|finding| say(&finding.to_string()))?;
                     findings.extend(found);
                 }
-                // A world too large for this adapter spoils nothing else.
+                // If a world is too large for this adapter, the other benchmarks still run.
                 Err(Failure::Input(cause) | Failure::Other(cause)) if bench.gpu.check().is_ok() => {
                     say(&format!("  left out: {cause}"))?;
                     omissions.push(cause);
@@ -140,8 +141,12 @@ pub fn bench(
 }
 
 /// The 3D rule that is timed.
-fn bays() -> Rule {
+fn bays_4555() -> Rule {
     Rule::parse("4555", Dimensions::Three).expect("a valid spelling")
+}
+
+fn random_rule(rng: &mut fastrand::Rng) -> Rule {
+    Rule::life_like(Counts(rng.u32(..512)), Counts(rng.u32(..512)))
 }
 
 impl Length {
@@ -153,7 +158,7 @@ impl Length {
         UVec3::splat(if self == Self::Quick { side / 4 } else { side })
     }
 
-    /// For each side of a comparison.
+    /// The time to spend on each side of a comparison.
     fn time(self) -> Duration {
         Duration::from_millis(match self {
             Self::Quick => 20,
@@ -170,16 +175,22 @@ impl Bench {
         Ok(Self { gpu, length, standard: Runner::dense(world)? })
     }
 
+    fn world(&self, setup: &Setup) -> Result<World, Failure> {
+        Ok(World::create(&self.gpu, setup).block_on()?)
+    }
+
+    fn dense_runner(&self, setup: &Setup) -> Result<Runner, Failure> {
+        Runner::dense(self.world(setup)?)
+    }
+
     fn life(&self, side: u32) -> Setup {
         Setup::standard_soup(Rule::LIFE, self.length.square(side))
     }
 
-    /// A soup that never settles, however fast the adapter: so no tile sleeps.
+    /// A soup that never settles, however fast the adapter is, so that no tile sleeps.
     fn restless_soup(&self, side: u32) -> Setup {
         let three_or_four = Counts(0b11000);
-        Setup::standard_soup(
-            Rule::life_like(three_or_four, three_or_four),
-            self.length.square(side),
-        )
+        let rule = Rule::life_like(three_or_four, three_or_four);
+        Setup::standard_soup(rule, self.length.square(side))
     }
 }

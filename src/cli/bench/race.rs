@@ -1,4 +1,4 @@
-//! Times two things in short turns, so that a machine's slow spells fall on both alike.
+//! Times two workloads in short alternating turns, so that a machine's slow spells affect both equally.
 
 use std::time::Duration;
 
@@ -10,16 +10,16 @@ use crate::world::World;
 
 const TURNS: u32 = 5;
 
-/// Something that can step a number of generations.
+/// A workload that can step a given number of generations.
 pub struct Runner {
     step: Box<dyn FnMut(u64) -> Result<(), Failure>>,
     cells: u64,
-    /// In a turn.
+    /// The number of generations per turn.
     generations: u64,
 }
 
 impl Runner {
-    /// It is always asked for a multiple of `generations`, and must have compiled what it needs.
+    /// `step` is always called with a multiple of `generations`. Its shaders must be compiled already.
     pub fn new(
         cells: u64,
         generations: u64,
@@ -30,7 +30,7 @@ impl Runner {
 
     pub fn of(mut world: World) -> Result<Self, Failure> {
         let deepest = world.deepest_pass().into();
-        // The first pass compiles, and clears the second texture.
+        // The first pass compiles the shader and clears the second texture, so it is not timed.
         world.step(deepest).block_on()?;
         Ok(Self::new(world.cells().state().volume(), deepest, move |count| {
             Ok(world.step(count).block_on()?)
@@ -42,7 +42,7 @@ impl Runner {
         Self::of(world)
     }
 
-    /// The cell updates and the seconds of a turn that is long enough to count.
+    /// Steps for at least half of `length`, and returns the cell updates made and the seconds taken.
     pub fn turn(&mut self, length: Duration) -> Result<[f64; 2], Failure> {
         loop {
             let started = Instant::now();
@@ -56,7 +56,7 @@ impl Runner {
     }
 }
 
-/// The cell updates a second of each, over at least `time`.
+/// Returns each runner's cell updates per second, measured over at least `time`.
 pub fn race(time: Duration, runners: [&mut Runner; 2]) -> Result<[f64; 2], Failure> {
     let (mut updates, mut seconds) = ([0.0; 2], [0.0; 2]);
     while seconds.iter().any(|&spent| spent < time.as_secs_f64()) {

@@ -9,18 +9,15 @@ use pollster::FutureExt;
 use super::finding::Finding;
 use super::finding::Target::{self, AtLeast};
 use super::race::{Runner, race};
-use super::{Bench, Benchmark, Length, bays};
+use super::{Bench, BenchResult, Benchmark, Length, bays_4555, random_rule};
 use crate::cli::Failure;
 use crate::pattern::{Edges, SizeText, library};
-use crate::rule::{Circuit, Counts, Rule};
+use crate::rule::Circuit;
 use crate::scene::{Setup, Soup, Start};
-use crate::world::World;
 use crate::world::baseline::Baseline;
 
-type Findings = Result<Vec<Finding>, Failure>;
-
 pub const DENSE: [Benchmark; 7] =
-    [standard, other_rules, other_worlds, twisted, huge, largest, solid];
+    [standard, other_rules, other_worlds, twisted, huge, largest, life_3d];
 pub const EFFECTIVE: [Benchmark; 3] = [fresh_soup, soup_to_ash, small_pattern];
 
 const RULES: usize = 50;
@@ -30,12 +27,12 @@ fn name(Setup { rule, size, edges, .. }: &Setup) -> String {
 }
 
 pub fn agrees_with_baselines(bench: &Bench) -> Result<bool, Failure> {
-    let mut solid = Setup::standard_soup(bays(), UVec3::splat(64));
+    let mut solid = Setup::standard_soup(bays_4555(), UVec3::splat(64));
     solid.start = Start::Soup(Soup::even(0.2, 1));
     for setup in [bench.life(2048), solid] {
-        let mut world = World::create(&bench.gpu, &setup).block_on()?;
+        let mut world = bench.world(&setup)?;
         let mut baseline = Baseline::copy_of(&world).block_on()?;
-        // One pass of each depth.
+        // This many generations take one pass of each depth.
         let generations = u64::from(world.kernel().depths().sum::<u32>()) + 1;
         world.step(generations).block_on()?;
         baseline.step(generations).block_on()?;
@@ -47,13 +44,12 @@ pub fn agrees_with_baselines(bench: &Bench) -> Result<bool, Failure> {
 }
 
 fn baseline(bench: &Bench, setup: &Setup) -> Result<Runner, Failure> {
-    let mut baseline =
-        Baseline::copy_of(&World::create(&bench.gpu, setup).block_on()?).block_on()?;
+    let mut baseline = Baseline::copy_of(&bench.world(setup)?).block_on()?;
     baseline.step(1).block_on()?;
     Ok(Runner::new(setup.bounds().volume(), 1, move |count| Ok(baseline.step(count).block_on()?)))
 }
 
-fn standard(bench: &mut Bench) -> Findings {
+fn standard(bench: &mut Bench) -> BenchResult {
     let setup = bench.life(8192);
     let mut baseline = baseline(bench, &setup)?;
     let [rate, usual] = race(2 * bench.length.time(), [&mut bench.standard, &mut baseline])?;
@@ -65,16 +61,15 @@ fn beside_standard(
     setup: &Setup,
     target: Option<Target>,
 ) -> Result<Finding, Failure> {
-    let mut runner = Runner::dense(World::create(&bench.gpu, setup).block_on()?)?;
+    let mut runner = bench.dense_runner(setup)?;
     let [rate, standard] = race(bench.length.time(), [&mut runner, &mut bench.standard])?;
     Ok(Finding::rate(name(setup), rate).against("the first", standard, target))
 }
 
-/// Compiling takes longer than timing, so only a full run times more than the largest circuits.
-fn other_rules(bench: &mut Bench) -> Findings {
+/// Reports the slowest random rule. Compiling is slow, so without `--full` only the two largest circuits are timed.
+fn other_rules(bench: &mut Bench) -> BenchResult {
     let mut rng = fastrand::Rng::with_seed(1);
-    let mut rules =
-        [(); RULES].map(|()| Rule::life_like(Counts(rng.u32(..512)), Counts(rng.u32(..512))));
+    let mut rules = [(); RULES].map(|()| random_rule(&mut rng));
     rules.sort_by_cached_key(|rule| std::cmp::Reverse(Circuit::compile(rule).gates()));
     let timed = if bench.length == Length::Full { RULES } else { 2 };
     let time = |&rule| {
@@ -85,7 +80,7 @@ fn other_rules(bench: &mut Bench) -> Findings {
     Ok(Vec::from_iter(findings.into_iter().min_by(|a, b| a.ratio().total_cmp(&b.ratio()))))
 }
 
-fn other_worlds(bench: &mut Bench) -> Findings {
+fn other_worlds(bench: &mut Bench) -> BenchResult {
     let standard = bench.life(8192);
     let odd = Setup { size: standard.size + UVec3::Y - UVec3::X, ..standard.clone() };
     let worlds =
@@ -94,51 +89,48 @@ fn other_worlds(bench: &mut Bench) -> Findings {
     worlds.iter().map(time).collect()
 }
 
-/// Worlds with twisted sides, beside a torus of the same size. A sphere's ghost border is the slowest to fill.
-fn twisted(bench: &mut Bench) -> Findings {
+/// Compares twisted edges with a torus of the same size. A sphere's ghost border is the slowest to fill.
+fn twisted(bench: &mut Bench) -> BenchResult {
     let torus = bench.life(4096);
-    let mut usual = Runner::dense(World::create(&bench.gpu, &torus).block_on()?)?;
+    let mut usual = bench.dense_runner(&torus)?;
     let mut time = |edges| {
         let setup = Setup { edges, ..torus.clone() };
-        let mut runner = Runner::dense(World::create(&bench.gpu, &setup).block_on()?)?;
+        let mut runner = bench.dense_runner(&setup)?;
         let [rate, usual] = race(bench.length.time(), [&mut runner, &mut usual])?;
         Ok(Finding::rate(name(&setup), rate).against("a torus", usual, AtLeast(0.8)))
     };
     [Edges::KLEIN, Edges::Sphere].into_iter().map(&mut time).collect()
 }
 
-fn huge(bench: &mut Bench) -> Findings {
+fn huge(bench: &mut Bench) -> BenchResult {
     Ok(vec![beside_standard(bench, &bench.life(65_536), Some(AtLeast(0.8)))?])
 }
 
-fn largest(bench: &mut Bench) -> Findings {
+fn largest(bench: &mut Bench) -> BenchResult {
     let setup = (bench.length == Length::Full).then(|| bench.life(131_072));
     setup.iter().map(|setup| beside_standard(bench, setup, None)).collect()
 }
 
-/// The baseline's 512³ takes a gibibyte, and seconds for each generation on a software adapter.
-fn solid(bench: &mut Bench) -> Findings {
+/// Times a 3D world. At 512³ the baseline needs 1 GiB, and seconds per generation on a software adapter.
+fn life_3d(bench: &mut Bench) -> BenchResult {
     let side = if bench.length == Length::Full { 512 } else { 256 };
     let [setup, smaller] =
-        [512, side].map(|side| Setup::standard_soup(bays(), bench.length.cube(side)));
-    let mut runners =
-        [Runner::dense(World::create(&bench.gpu, &setup).block_on()?)?, baseline(bench, &smaller)?];
+        [512, side].map(|side| Setup::standard_soup(bays_4555(), bench.length.cube(side)));
+    let mut runners = [bench.dense_runner(&setup)?, baseline(bench, &smaller)?];
     let [rate, usual] = race(bench.length.time(), runners.each_mut())?;
     let against = format!("the cell baseline on {}³", smaller.size.x);
     Ok(vec![Finding::rate(name(&setup), rate).against(&against, usual, AtLeast(200.0))])
 }
 
-/// Long enough that it pays for finding out that nothing can sleep yet.
-fn fresh_soup(bench: &mut Bench) -> Findings {
+/// Times a soup in which no tile can sleep yet, for long enough to include the cost of checking for sleeping tiles.
+fn fresh_soup(bench: &mut Bench) -> BenchResult {
     let setup = bench.life(8192);
-    let (mut watchful, mut dense) = (
-        World::create(&bench.gpu, &setup).block_on()?,
-        World::create(&bench.gpu, &setup).block_on()?,
-    );
+    let mut sleeping = bench.world(&setup)?;
+    let mut dense = bench.world(&setup)?;
     dense.stay_awake();
     let (turns, generations, mut seconds) = (33, 48, [0.0; 2]);
     for _ in 0..turns {
-        for (world, seconds) in [&mut watchful, &mut dense].into_iter().zip(&mut seconds) {
+        for (world, seconds) in [&mut sleeping, &mut dense].into_iter().zip(&mut seconds) {
             let started = Instant::now();
             world.step(generations).block_on()?;
             *seconds += started.elapsed().as_secs_f64();
@@ -150,9 +142,9 @@ fn fresh_soup(bench: &mut Bench) -> Findings {
     Ok(vec![Finding::rate(work, rate).against("its dense rate", dense, AtLeast(0.95))])
 }
 
-fn soup_to_ash(bench: &mut Bench) -> Findings {
+fn soup_to_ash(bench: &mut Bench) -> BenchResult {
     let (setup, generations) = (bench.life(4096), 30_000);
-    let mut world = World::create(&bench.gpu, &setup).block_on()?;
+    let mut world = bench.world(&setup)?;
     let started = Instant::now();
     world.step(generations).block_on()?;
     let seconds = started.elapsed().as_secs_f64();
@@ -162,14 +154,11 @@ fn soup_to_ash(bench: &mut Bench) -> Findings {
     Ok(vec![Finding::rate(work, rate).against("the first", updates / took, None)])
 }
 
-fn small_pattern(bench: &mut Bench) -> Findings {
+fn small_pattern(bench: &mut Bench) -> BenchResult {
     let soup = bench.life(32_768);
     let acorn = library::find("acorn").expect("a built-in pattern").file();
     let setup = Setup { start: Start::Cells(acorn.into()), ..soup.clone() };
-    let mut runners = [
-        Runner::of(World::create(&bench.gpu, &setup).block_on()?)?,
-        Runner::dense(World::create(&bench.gpu, &soup).block_on()?)?,
-    ];
+    let mut runners = [Runner::of(bench.world(&setup)?)?, bench.dense_runner(&soup)?];
     let [rate, dense] = race(bench.length.time(), runners.each_mut())?;
     let work = format!("An acorn in {}", SizeText(setup.size));
     Ok(vec![Finding::rate(work, rate).against("a soup there", dense, AtLeast(30.0))])

@@ -1,18 +1,17 @@
-//! Many worlds at once: with a rule each, and in a hunt.
+//! Checks of batches of worlds: a sweep with a different rule in each world, and a hunt.
 
 use pollster::FutureExt;
 
 use super::Test;
 use super::stepping::SOUPS;
-use crate::analysis::hunt::{Findings, Hunt, Soups};
+use crate::analysis::hunt::{Findings, Hunt};
 use crate::analysis::sweep;
+use crate::cli::hunt::CATAGOLUE_SOUPS;
 use crate::gpu::Gpu;
-use crate::rule::Rule;
-use crate::scene::{Share, Symmetry};
 use crate::world::WorldError;
 
-/// What `vida run --until settled --census` gives for seeds 1 to 8 at 50%: the objects in all, and the longest life.
-const HUNTED: (u64, u64) = (283, 1800);
+/// The total objects and the longest life that `vida run --until settled --census` gives for seeds 1 to 8 at 50%.
+const EXPECTED_HUNT: (u64, u64) = (283, 1800);
 
 pub fn tests() -> Vec<(String, Test)> {
     vec![
@@ -21,7 +20,7 @@ pub fn tests() -> Vec<(String, Test)> {
     ]
 }
 
-/// Two 2D rules together, one with decay, and one in 3D.
+/// Sweeps two plain 2D rules together with a Generations rule, and then a 3D rule.
 fn rule_each(gpu: &Gpu) -> Result<Option<String>, WorldError> {
     for known in [&SOUPS[1..4], &SOUPS[7..8]] {
         let setups = Vec::from_iter(known.iter().map(|it| it.setup()));
@@ -37,16 +36,10 @@ fn rule_each(gpu: &Gpu) -> Result<Option<String>, WorldError> {
 }
 
 fn hunt(gpu: &Gpu) -> Result<Option<String>, WorldError> {
-    let soups = Soups {
-        rule: Rule::LIFE,
-        density: Share(0.5),
-        patch: Soups::USUAL_PATCH,
-        symmetry: Symmetry::NONE,
-    };
-    let mut hunt = Hunt::new(gpu, Findings::none(soups), 1..=8, false);
+    let mut hunt = Hunt::new(gpu, Findings::none(CATAGOLUE_SOUPS), 1..=8, false);
     while hunt.go_on().block_on()? {}
     let findings = hunt.findings();
     let found = (findings.objects(), findings.longest.first().map_or(0, |it| it.generation));
-    Ok((found != HUNTED)
+    Ok((found != EXPECTED_HUNT)
         .then(|| format!("it found {} objects, and a life of {} generations", found.0, found.1)))
 }

@@ -1,7 +1,7 @@
-//! Each view of a small world, beside a thumbnail of how it should look.
+//! Draws a small world in each view, and compares it with a stored thumbnail.
 //!
-//! Adapters round and filter differently, so the comparison is loose. It finds a picture that is blank,
-//! upside down, or missing a part. A change to a view needs new thumbnails, which a failure prints.
+//! Adapters round and filter differently, so the comparison is loose. It finds a picture that is blank, upside down, or
+//! missing a part. A change to a view needs new thumbnails, which a failure prints.
 
 use glam::{UVec2, UVec3};
 
@@ -16,13 +16,13 @@ use crate::scene::{Look, Patch, Setup, Soup, Start, View};
 use crate::timeline::Timeline;
 use crate::world::WorldError;
 
-/// A thumbnail has the mean brightness of each square of so many pixels, in hexadecimal.
+/// The side of a square, in pixels. A thumbnail holds the mean brightness of each square, in hexadecimal.
 const SQUARE: u32 = 16;
 const SQUARES: UVec2 = UVec2::new(8, 6);
-/// The difference that is allowed, as a share of how far the thumbnail is from an even grey.
+/// The allowed difference, as a fraction of the thumbnail's own difference from uniform grey.
 const TOLERANCE: f64 = 0.2;
 
-/// As Mesa's software driver draws them.
+/// The expected thumbnails, as Mesa's software driver draws them.
 const THUMBNAILS: [(View, &str); 5] = [
     (
         View::Flat,

@@ -14,7 +14,7 @@ use super::{Failure, print};
 use crate::gpu::Gpu;
 use crate::world::WorldError;
 
-/// It returns what is wrong, if anything is.
+/// A check. It returns a description of the problem, or `None` if it passes.
 type Test = Box<dyn Fn(&Gpu) -> Result<Option<String>, WorldError>>;
 
 #[derive(Serialize)]
@@ -24,7 +24,7 @@ struct CheckReport {
     driver: String,
     limits: AdapterLimits,
     passed: bool,
-    checks: Vec<Check>,
+    checks: Vec<CheckResult>,
 }
 
 #[derive(Serialize)]
@@ -38,7 +38,7 @@ struct AdapterLimits {
 }
 
 #[derive(Serialize)]
-struct Check {
+struct CheckResult {
     name: String,
     passed: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -73,14 +73,14 @@ pub fn check(arguments: &CheckArguments) -> Result<(), Failure> {
         limits.workgroup_bytes,
         if limits.timestamps { "" } else { "no " },
     ))?;
-    // Its worlds are small, and a tight budget is meant for the user's own.
+    // Lift the memory budget: the checks' worlds are small, and a tight budget is meant for the user's worlds.
     gpu.capacity.memory.0 = u64::MAX;
 
     let mut checks = Vec::new();
     for (name, test) in
         stepping::tests(&gpu).into_iter().chain(batches::tests()).chain(drawing::tests(&gpu))
     {
-        // A check that breaks the device does not take the rest with it.
+        // If a check has broken the device, the remaining checks get a new one.
         if gpu.check().is_err() {
             gpu = gpu.reopen().block_on().unwrap_or(gpu);
         }
@@ -89,7 +89,7 @@ pub fn check(arguments: &CheckArguments) -> Result<(), Failure> {
             None => format!("  ok      {name}"),
             Some(problem) => format!("  FAILED  {name}: {problem}"),
         })?;
-        checks.push(Check { name, passed: problem.is_none(), problem });
+        checks.push(CheckResult { name, passed: problem.is_none(), problem });
     }
     if let Err(refusal) = gpu.check_volumes() {
         say(&format!("  Not drawn: {refusal}"))?;

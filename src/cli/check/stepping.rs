@@ -1,4 +1,4 @@
-//! Soups whose cells are known, under every family of rule, kind of edge and shape of kernel.
+//! Soups with known results, for every rule family, kind of edge and kernel configuration.
 
 use std::sync::Arc;
 
@@ -53,9 +53,9 @@ pub fn tests(gpu: &Gpu) -> Vec<(String, Test)> {
         LIFE.test(&gpu, gpu.kernel_config()).block_on()
     };
     tests.push(("a world in several textures".into(), Box::new(banded)));
-    tests.push(("open edges".into(), Box::new(|gpu| fly(gpu, 40, Edges::Open))));
-    tests.push(("a world that grows".into(), Box::new(|gpu| fly(gpu, 40, Edges::Grow))));
-    tests.push(("sleeping tiles".into(), Box::new(|gpu| fly(gpu, 8192, Edges::Torus))));
+    tests.push(("open edges".into(), Box::new(|gpu| fly_glider(gpu, 40, Edges::Open))));
+    tests.push(("a world that grows".into(), Box::new(|gpu| fly_glider(gpu, 40, Edges::Grow))));
+    tests.push(("sleeping tiles".into(), Box::new(|gpu| fly_glider(gpu, 8192, Edges::Torus))));
     for kernel_config in KernelConfig::candidates(gpu.capacity.class) {
         tests.push((
             format!("the kernel {kernel_config}"),
@@ -65,9 +65,8 @@ pub fn tests(gpu: &Gpu) -> Vec<(String, Test)> {
     tests
 }
 
-/// A glider goes a cell down and to the right in every four generations, or off an open board. A block
-/// stays where it is.
-fn fly(gpu: &Gpu, side: u32, edges: Edges) -> Result<Option<String>, WorldError> {
+/// Checks that a block stays put while a glider moves one diagonal cell per four generations, or leaves an open board.
+fn fly_glider(gpu: &Gpu, side: u32, edges: Edges) -> Result<Option<String>, WorldError> {
     const CELLS: i32 = 480;
     let [glider, block] =
         ["glider", "block"].map(|name| library::find(name).expect("built in").file().pattern);

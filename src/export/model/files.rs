@@ -6,7 +6,7 @@ use glam::Vec3;
 use serde_json::json;
 
 use super::mesh::Face;
-use super::{Mesh, Solid};
+use super::{CubeGrid, Mesh};
 use crate::view::Rgb;
 
 const TRIANGLES: [[usize; 3]; 2] = [[0, 1, 2], [0, 2, 3]];
@@ -23,13 +23,13 @@ fn write_point(out: &mut impl Write, point: Vec3) -> io::Result<()> {
     write_words(out, point.to_array().map(f32::to_bits))
 }
 
-/// A triangle's colour is in its spare bytes, as VisCAM, SolidView and MeshLab read it.
+/// Stores each triangle's colour in its attribute bytes, as VisCAM, SolidView and MeshLab expect.
 pub fn write_stl(mesh: &Mesh, out: &mut impl Write) -> io::Result<()> {
     write!(out, "{:80}", "Made by Vida")?;
     write_words(out, [2 * mesh.faces as u32])?;
     for Face { corners, colour } in mesh.faces() {
         let normal = (corners[1] - corners[0]).cross(corners[2] - corners[0]).normalize();
-        let levels = mesh.solid.colours[usize::from(colour)].bytes();
+        let levels = mesh.grid.colours[usize::from(colour)].bytes();
         let colour = levels.into_iter().fold(1, |bits, level| bits << 5 | u16::from(level >> 3));
         for triangle in TRIANGLES {
             write_point(out, normal)?;
@@ -40,11 +40,11 @@ pub fn write_stl(mesh: &Mesh, out: &mut impl Write) -> io::Result<()> {
     Ok(())
 }
 
-/// In glTF y is up, and the colours of corners are in linear light.
+/// In glTF, y is up and vertex colours are linear.
 pub fn write_glb(mesh: &Mesh, out: &mut impl Write) -> io::Result<()> {
     const STRIDE: u64 = 16;
     let (corners, indices) = (4 * mesh.faces, 6 * mesh.faces);
-    let (size, length) = (mesh.solid.size().as_vec3(), STRIDE * corners + 4 * indices);
+    let (size, length) = (mesh.grid.size().as_vec3(), STRIDE * corners + 4 * indices);
     let scene = json!({
         "asset": { "version": "2.0", "generator": "Vida" },
         "scene": 0,
@@ -80,7 +80,7 @@ pub fn write_glb(mesh: &Mesh, out: &mut impl Write) -> io::Result<()> {
     write!(out, "{scene:padded$}")?;
     write_words(out, [length as u32, tag(b"BIN\0")])?;
     let levels = |colour: &Rgb| colour.linear().to_array().map(|it| (255.0 * it).round() as u8);
-    let colours = Vec::from_iter(mesh.solid.colours.iter().map(levels));
+    let colours = Vec::from_iter(mesh.grid.colours.iter().map(levels));
     for Face { corners, colour } in mesh.faces() {
         for Vec3 { x, y, z } in corners {
             write_point(out, Vec3::new(x, z, 0.0 - y))?;
@@ -92,17 +92,17 @@ pub fn write_glb(mesh: &Mesh, out: &mut impl Write) -> io::Result<()> {
     write_words(out, (0..mesh.faces as u32).flat_map(of_face))
 }
 
-pub fn write_vox(solid: &Solid, out: &mut impl Write) -> io::Result<()> {
-    let [size, cubes, palette] = [12, 4 + 4 * solid.count as u32, 4 * 256];
+pub fn write_vox(grid: &CubeGrid, out: &mut impl Write) -> io::Result<()> {
+    let [size, cubes, palette] = [12, 4 + 4 * grid.count as u32, 4 * 256];
     write_words(out, [tag(b"VOX "), 150, tag(b"MAIN"), 0, 3 * 12 + size + cubes + palette])?;
-    write_words(out, [tag(b"SIZE"), size, 0].into_iter().chain(solid.size().to_array()))?;
-    write_words(out, [tag(b"XYZI"), cubes, 0, solid.count as u32])?;
-    for (cell, colour) in solid.cubes() {
-        let [x, y, z] = (cell - solid.corner()).to_array().map(|it| it as u8);
-        // Its colours count from 1.
+    write_words(out, [tag(b"SIZE"), size, 0].into_iter().chain(grid.size().to_array()))?;
+    write_words(out, [tag(b"XYZI"), cubes, 0, grid.count as u32])?;
+    for (cell, colour) in grid.cubes() {
+        let [x, y, z] = (cell - grid.corner()).to_array().map(|it| it as u8);
+        // The format's palette indices start at 1.
         out.write_all(&[x, y, z, colour + 1])?;
     }
     write_words(out, [tag(b"RGBA"), palette, 0])?;
-    let colours = solid.colours.iter().map(|it| it.bytes()).chain(std::iter::repeat([0; 3]));
+    let colours = grid.colours.iter().map(|it| it.bytes()).chain(std::iter::repeat([0; 3]));
     colours.take(256).try_for_each(|[red, green, blue]| out.write_all(&[red, green, blue, 255]))
 }

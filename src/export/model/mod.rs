@@ -9,7 +9,7 @@ mod tests;
 use glam::UVec2;
 
 use mesh::Mesh;
-use solid::Solid;
+use solid::CubeGrid;
 
 use super::{Export, ExportError, Footage, Format, InvalidExport, Offscreen};
 use crate::gpu::Gpu;
@@ -20,9 +20,9 @@ use crate::timeline::{Cache, Timeline};
 use crate::words::{Count, Message, message};
 use crate::world::World;
 
-/// Of the box round the cubes, each of whose cells takes a byte meanwhile.
+/// The most cells in the cubes' bounding box. Each takes a byte of memory during the export.
 const MOST_CELLS: u64 = 1 << 28;
-/// They make an STL file of 500 MB.
+/// The most faces in a mesh. This many make an STL file of 500 MB.
 const MOST_FACES: u64 = 5_000_000;
 /// MagicaVoxel's own limit.
 const LONGEST_VOX_SIDE: u32 = 256;
@@ -35,25 +35,20 @@ impl Export {
         progress: &Progress,
         mut tell: impl FnMut(Message),
     ) -> Result<Message, ExportError> {
-        let scene = self.modelled(format)?;
+        let scene = self.scene_to_model(format)?;
         World::check_fits(&gpu.capacity, &scene.setup)?;
         let mut output = Output::create(&self.path)?;
-        let mut solid = read(gpu, scene, format, progress).await?;
-        let (size, cubes) = (SizeText(solid.size()), Count(solid.count));
+        let mut grid = read(gpu, scene, format, progress).await?;
+        let (size, cubes) = (SizeText(grid.size()), Count(grid.count));
         if format == Format::Vox {
-            output.write(|out| files::write_vox(&solid, out))?;
+            output.write(|out| files::write_vox(&grid, out))?;
         } else {
-            let loose = self.supports.then(|| solid.support(&scene.setup.rule));
-            let mesh = Mesh::of(&solid).await;
+            let loose = self.supports.then(|| grid.support(&scene.setup.rule));
+            let mesh = Mesh::of(&grid).await;
             if mesh.faces > MOST_FACES {
                 let [faces, most] = [mesh.faces, MOST_FACES].map(Count);
-                return Err(InvalidExport::LargeModel(message!(
-                    "model-many-faces",
-                    size,
-                    faces,
-                    most
-                ))
-                .into());
+                let problem = message!("model-many-faces", size, faces, most);
+                return Err(InvalidExport::LargeModel(problem).into());
             }
             if let Some(count) = loose.filter(|&count| count > 0) {
                 tell(message!("model-loose", count = Count(count)));
@@ -67,7 +62,7 @@ impl Export {
         Ok(message!("written-model", path = self.path, size, cubes))
     }
 
-    fn modelled(&self, format: Format) -> Result<&Scene, InvalidExport> {
+    fn scene_to_model(&self, format: Format) -> Result<&Scene, InvalidExport> {
         let (Footage::Scene(scene), None | Some(1)) = (&self.footage, self.frames) else {
             return Err(InvalidExport::ModelOfClip);
         };
@@ -83,13 +78,13 @@ impl Export {
     }
 }
 
-/// The cubes that a picture of the scene would show.
+/// Reads back the cubes that a picture of the scene would show.
 async fn read(
     gpu: &Gpu,
     scene: &Scene,
     format: Format,
     progress: &Progress,
-) -> Result<Solid, ExportError> {
+) -> Result<CubeGrid, ExportError> {
     let mut timeline = Timeline::for_scene(gpu, scene).await?;
     timeline.reach_opening(scene, Cache::Unused, &progress.part(0.0, 0.7)).await?;
     let mut offscreen = Offscreen::new(gpu, UVec2::new(160, 90))?;
@@ -100,14 +95,14 @@ async fn read(
         let (size, most) = (SizeText(bounds.size), Count(MOST_CELLS));
         return Err(InvalidExport::LargeModel(message!("model-many-cells", size, most)).into());
     }
-    let mut solid = Solid::empty(bounds, cubes.colours());
-    cubes.read(|cell, colour| solid.add(cell, colour)).await?;
-    let (size, most) = (SizeText(solid.size()), LONGEST_VOX_SIDE);
-    if solid.count == 0 {
+    let mut grid = CubeGrid::empty(bounds, cubes.colours());
+    cubes.read(|cell, colour| grid.add(cell, colour)).await?;
+    let (size, most) = (SizeText(grid.size()), LONGEST_VOX_SIDE);
+    if grid.count == 0 {
         Err(InvalidExport::EmptyModel.into())
-    } else if format == Format::Vox && solid.size().max_element() > most {
+    } else if format == Format::Vox && grid.size().max_element() > most {
         Err(InvalidExport::LargeModel(message!("model-long-side", size, most)).into())
     } else {
-        Ok(solid)
+        Ok(grid)
     }
 }

@@ -1,4 +1,4 @@
-//! Coloured cubes on the CPU, and what holds those of a stack together.
+//! Coloured cubes on the CPU, and the supports that make a stack printable.
 
 use glam::{IVec2, IVec3, UVec3};
 
@@ -6,15 +6,15 @@ use crate::pattern::Region;
 use crate::rule::Rule;
 use crate::view::Rgb;
 
-/// In a model's own axes, which are right-handed with z up. A world's y runs the other way.
-pub struct Solid {
+/// A grid of cubes in model coordinates, which are right-handed with z up. A world's y axis points the other way.
+pub struct CubeGrid {
     room: Region,
-    /// For each cell of that: 0, or 1 more than the index of its colour.
+    /// For each cell of `room`: 0 if it is empty, or else its colour index plus 1.
     cells: Vec<u8>,
     pub colours: Vec<Rgb>,
     pub count: u64,
     bounds: Option<Region>,
-    /// The offsets to a cell's neighbours, if it is joined to those in the layer below.
+    /// The offsets to the neighbours in the layer below that a cube may be joined to. Empty without supports.
     parents: Vec<IVec2>,
 }
 
@@ -22,8 +22,8 @@ fn mirrored(cell: IVec3) -> IVec3 {
     cell.with_y(-1 - cell.y)
 }
 
-impl Solid {
-    /// With room for cubes in that part of a volume, and for a plate under them.
+impl CubeGrid {
+    /// Creates a grid with room for the cubes within `bounds`, in world coordinates, and for a plate under them.
     pub fn empty(bounds: Region, colours: Vec<Rgb>) -> Self {
         let min = bounds.min.with_y(-bounds.end().y) - IVec3::Z;
         let room = Region { min, size: bounds.size + UVec3::Z };
@@ -36,7 +36,7 @@ impl Solid {
         at.cmplt(size).all().then(|| ((at.z * size.y + at.y) * size.x + at.x) as usize)
     }
 
-    /// Takes a cell of the volume.
+    /// Adds a cube, given in world coordinates.
     pub fn add(&mut self, cell: IVec3, colour: u8) {
         self.set(mirrored(cell), colour);
     }
@@ -52,7 +52,7 @@ impl Solid {
         self.cells[self.index(cell)?].checked_sub(1)
     }
 
-    /// The corner of the box round the cubes, which is a file's origin.
+    /// The lowest corner of the cubes' bounding box, which becomes the file's origin.
     pub fn corner(&self) -> IVec3 {
         self.bounds.map_or(IVec3::ZERO, |it| it.min)
     }
@@ -61,7 +61,7 @@ impl Solid {
         self.bounds.map_or(UVec3::ZERO, |it| it.size)
     }
 
-    /// Each with the index of its colour, from the bottom up.
+    /// Returns each cube with its colour index, from the bottom up.
     pub fn cubes(&self) -> impl Iterator<Item = (IVec3, u8)> {
         let Region { min, size } = self.room;
         self.cells.iter().zip(0..).filter_map(move |(stored, index): (_, u32)| {
@@ -71,14 +71,14 @@ impl Solid {
         })
     }
 
-    /// The cubes that one is joined to, if it does not stand on another.
+    /// Returns the cubes that ramps join `cell` to. There are none if it stands directly on another cube.
     pub fn parents_of(&self, cell: IVec3) -> impl Iterator<Item = IVec3> {
         let hangs = !self.parents.is_empty() && self.colour_at(cell - IVec3::Z).is_none();
         let places = self.parents.iter().filter(move |_| hangs).map(move |it| cell + it.extend(-1));
         places.filter(|&parent| self.colour_at(parent).is_some())
     }
 
-    /// Stands a stack on a plate, and joins its cubes to their parents. It returns how many have none.
+    /// Puts a plate under a stack, and joins each cube to its parents. Returns the number of cubes left unsupported.
     pub fn support(&mut self, rule: &Rule) -> u64 {
         let (corner, size) = (self.corner(), self.size());
         let colour = self.cubes().next().map_or(0, |(_, colour)| colour);

@@ -1,4 +1,4 @@
-//! The files are read back by crates that have nothing to do with Vida.
+//! The files are read back with independent crates.
 
 use std::collections::{HashMap, HashSet};
 use std::io::Cursor;
@@ -7,44 +7,29 @@ use fastrand::Rng;
 use glam::{IVec3, UVec3, Vec3};
 
 use super::*;
-use crate::export::Setting;
+use crate::export::tests::{export, slides};
 use crate::pattern::Edges;
 use crate::rule::{Dimensions, Rule};
-use crate::scene::{Colouring, Deck, Look, PaletteName};
-use crate::testing::{Blocking, Reference, gpu};
-use crate::timeline::Cache;
+use crate::scene::{Colouring, Look, PaletteName};
+use crate::testing::{Blocking, Reference, built_in, flat, gpu};
 use crate::view::{Palette, Rgb};
-use crate::words::Language;
 
 type Triangle = [Vec3; 3];
 
 fn written(scene: Scene, name: &str, supports: bool) -> Result<Vec<u8>, ExportError> {
     let folder = tempfile::tempdir().unwrap();
-    let (footage, path) = (Footage::Scene(scene.into()), folder.path().join(name));
-    let (resolution, finish) = (UVec2::ONE, Default::default());
-    let setting = Setting { language: Language::English, site: None, cache: Cache::Unused };
-    let export = Export {
-        footage,
-        path,
-        resolution,
-        fps: 30.0,
-        frames: None,
-        setting,
-        finish,
-        supports,
-        notes: false,
-    };
+    let footage = Footage::Scene(scene.into());
+    let export = Export { supports, ..export(footage, &folder.path().join(name), None) };
     let outcome = export.write(&gpu(), &Progress::default(), |_| {}).block();
     assert_eq!(export.path.exists(), outcome.is_ok());
     outcome.map(|_| std::fs::read(&export.path).unwrap())
 }
 
 fn scene(keys: &str) -> Scene {
-    let deck = Deck::read(format!("version = 2\n[[slide]]\n{}", keys.replace("; ", "\n"))).unwrap();
-    Scene::clone(&deck.pages[0].scene)
+    Scene::clone(&slides(keys)[0])
 }
 
-/// A soup with decay that reaches every side of its world, and its cells in a model's axes with their colours.
+/// Returns a soup with decay that touches every side of its world, and its cells' colours in model coordinates.
 fn soup() -> (Scene, HashMap<IVec3, Rgb>) {
     let rule = Rule::parse("4/4/5/M", Dimensions::Three).unwrap();
     let reference =
@@ -70,7 +55,7 @@ fn triangles_of_stl(bytes: &[u8]) -> Vec<Triangle> {
     triangles
 }
 
-/// The cell behind a triangle, and the one before it.
+/// Returns the cells behind and in front of a triangle.
 fn cells_at([a, b, c]: Triangle) -> [IVec3; 2] {
     let (middle, out) = ((a + b + c) / 3.0, (b - a).cross(c - a).normalize() / 2.0);
     [middle - out, middle + out].map(|place| place.floor().as_ivec3())
@@ -149,7 +134,7 @@ fn with_supports_every_cube_of_a_stack_stands_on_something() {
     let [plain, supported] =
         [false, true].map(|it| triangles_of_stl(&written(scene(keys), "a.stl", it).unwrap()));
     assert_closed(&supported);
-    // The places whose floor faces down, and lies neither on the bed nor on a face that is turned up.
+    // Finds the cells whose bottom face rests neither on the print bed nor on an upward face.
     let hanging = |triangles: &[Triangle]| {
         let level = || {
             triangles.iter().filter(|[a, b, c]| a.z == b.z && b.z == c.z).map(|&it| cells_at(it))
@@ -159,9 +144,9 @@ fn with_supports_every_cube_of_a_stack_stands_on_something() {
         let floors = level().filter(|[from, to]| to.z < from.z).map(|it| it[0]);
         HashSet::<_>::from_iter(floors.filter(|cell| cell.z > 0 && !tops.contains(cell)))
     };
-    // The foot of a ramp is such a place, but it is inside a cube that stands on another or on the plate.
-    let mut reference = Reference::empty(Rule::LIFE, crate::testing::flat(64, 64), Edges::Torus);
-    crate::testing::built_in("r-pentomino").cells().for_each(|(cell, _)| reference.set(cell, 1));
+    // The base of a ramp counts as hanging, but lies inside a cube that stands on another or on the plate.
+    let mut reference = Reference::empty(Rule::LIFE, flat(64, 64), Edges::Torus);
+    built_in("r-pentomino").cells().for_each(|(cell, _)| reference.set(cell, 1));
     let mut cubes = HashSet::new();
     for z in 1..=41 {
         cubes.extend(reference.pattern().cells().map(|(cell, _)| IVec3::new(cell.x, -cell.y, z)));

@@ -1,7 +1,6 @@
 mod talks;
 
-use std::fs::File;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use futures_lite::future;
@@ -23,7 +22,12 @@ fn scene(keys: &str) -> Arc<Scene> {
     Deck::read(text).unwrap().pages.remove(0).scene
 }
 
-fn export(footage: Footage, path: &Path, frames: Option<u64>) -> Export {
+pub(super) fn slides(text: &str) -> Vec<Arc<Scene>> {
+    let deck = Deck::read(format!("version = 2\n[[slide]]\n{}", text.replace("; ", "\n")));
+    deck.unwrap().pages.into_iter().map(|page| page.scene).collect()
+}
+
+pub(super) fn export(footage: Footage, path: &Path, frames: Option<u64>) -> Export {
     let setting = Setting { language: Language::English, site: None, cache: Cache::Unused };
     Export {
         footage,
@@ -38,29 +42,22 @@ fn export(footage: Footage, path: &Path, frames: Option<u64>) -> Export {
     }
 }
 
-fn pixels_of(path: &Path) -> Vec<u8> {
-    let file = std::io::BufReader::new(File::open(path).unwrap());
-    let mut reader = png::Decoder::new(file).read_info().unwrap();
-    let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
-    reader.next_frame(&mut pixels).unwrap();
-    pixels
-}
-
-/// Each frame's pixels, and the scene that it carries.
+/// Exports a PNG sequence, and returns each frame's pixels and embedded scene.
 fn frames_of(footage: Footage, frames: Option<u64>) -> Vec<(Vec<u8>, Arc<Scene>)> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("clip.png");
     export(footage, &path, frames).write(&gpu(), &Progress::default(), |_| {}).block().unwrap();
     let paths = (1..).map(|number| sink::numbered(&path, number)).take_while(|it| it.exists());
-    let frame =
-        |path: std::path::PathBuf| match Document::open(&path, &Default::default(), NO_BUDGET) {
-            Ok(Document::Picture(mut deck)) => (pixels_of(&path), deck.pages.remove(0).scene),
-            _ => panic!("{} carries no scene", path.display()),
-        };
+    let frame = |path: PathBuf| match Document::open(&path, &Default::default(), NO_BUDGET) {
+        Ok(Document::Picture(mut deck)) => {
+            (image::open(&path).unwrap().into_bytes(), deck.pages.remove(0).scene)
+        }
+        _ => panic!("{} carries no scene", path.display()),
+    };
     paths.map(frame).collect()
 }
 
-/// In levels of one channel, on average.
+/// Returns the mean absolute difference per channel, from 0 to 255.
 fn distance(a: &[u8], b: &[u8]) -> f64 {
     a.iter().zip(b).map(|(a, b)| f64::from(a.abs_diff(*b))).sum::<f64>() / a.len() as f64
 }

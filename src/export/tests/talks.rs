@@ -1,14 +1,9 @@
-use glam::IVec3;
+use glam::{DVec2, IVec3};
 
 use super::*;
 use crate::pattern::Pattern;
 use crate::testing::built_in;
 use crate::timeline::Timeline;
-
-fn slides(text: &str) -> Vec<Arc<Scene>> {
-    let deck = Deck::read(format!("version = 2\n[[slide]]\n{}", text.replace("; ", "\n")));
-    deck.unwrap().pages.into_iter().map(|page| page.scene).collect()
-}
 
 fn cells_of(scene: &Scene) -> Pattern {
     let mut timeline = Timeline::for_scene(&gpu(), scene).block().unwrap();
@@ -54,15 +49,15 @@ fn slides_cross_fade_and_show_their_first_generation_before_they_run() {
     let [last, whole] = [19, 25].map(|frame| &frames[frame].0);
     assert_eq!(Vec::from_iter(frames[27..31].iter().map(|it| it.1.generations)), [0, 0, 1, 2]);
     assert!(distance(&frames[20].0, last) < 1.0 && distance(last, whole) > 20.0);
-    // Every level lies between the two slides' own.
+    // In the middle of the fade, every channel lies between its values in the two slides.
     for (middle, (&from, &to)) in frames[22].0.iter().zip(last.iter().zip(whole)) {
         assert!((from.min(to).saturating_sub(2)..=from.max(to).saturating_add(2)).contains(middle));
     }
     assert!(distance(&frames[22].0, last).min(distance(&frames[22].0, whole)) > 5.0);
 }
 
-/// The middle of the pixels in which two pictures clearly differ.
-fn middle_of_difference(a: &Picture, b: &Picture) -> glam::DVec2 {
+/// Returns the centroid of the pixels in which two pictures clearly differ.
+fn middle_of_difference(a: &Picture, b: &Picture) -> DVec2 {
     let differs = |&at: &u32| {
         a.pixels[at as usize].iter().zip(b.pixels[at as usize]).any(|(a, b)| a.abs_diff(b) > 90)
     };
@@ -72,7 +67,7 @@ fn middle_of_difference(a: &Picture, b: &Picture) -> glam::DVec2 {
             .map(|at| UVec2::new(at % a.size.x, at / a.size.x).as_dvec2()),
     );
     assert!(!places.is_empty());
-    places.iter().sum::<glam::DVec2>() / places.len() as f64
+    places.iter().sum::<DVec2>() / places.len() as f64
 }
 
 #[test]

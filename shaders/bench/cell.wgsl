@@ -1,4 +1,4 @@
-// The 3D baseline: one cell a texel and an invocation, on a cubic torus with two states.
+// The 3D baseline: one cell per texel and per invocation, on a cubic torus with two states.
 
 @group(0) @binding(0) var source: texture_2d_array<u32>;
 @group(0) @binding(1) var destination: texture_storage_2d_array<r32uint, write>;

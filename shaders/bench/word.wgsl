@@ -1,5 +1,5 @@
-// The 2D baseline: one 32-cell word an invocation, one generation a pass, on a torus whose width
-// is a multiple of 32. It has the same circuit as the real kernel.
+// The 2D baseline: one 32-cell word per invocation and one generation per pass, on a torus whose width is a multiple of
+// 32. It has the same circuit as the real kernel.
 
 @group(0) @binding(0) var source: texture_2d<u32>;
 @group(0) @binding(1) var destination: texture_storage_2d<r32uint, write>;

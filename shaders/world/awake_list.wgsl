@@ -1,8 +1,8 @@
-// Tiles, and the awake list of those that are awake. `src/world/sleep.rs` says who may sleep.
+// Sleep tiles, and the list of those that are awake. `src/world/sleep.rs` explains which tiles may sleep.
 //
-// A tile is one texel wide. Every band is cut into the same number of rows of tiles, as evenly as
-// can be: so none is taller than 64 cells, or shorter than a pass is deep. Tiles are numbered by
-// band, then row, then column. A awake list is one buffer of words:
+// A tile is one texel wide. Every band is cut into the same number of rows of tiles, as evenly as possible, so no tile
+// is taller than 64 cells or shorter than a pass is deep. Tiles are numbered by band, then row, then column. An awake
+// list is one buffer of words:
 //
 //     │ how many are awake in each band │ a flag for each tile │ each band's list of tiles │
 
@@ -43,8 +43,8 @@ fn list_start(band_index: i32) -> i32 {
     return flag_word(band.count * band_tiles() + 31) + band_index * band_tiles();
 }
 
-// A pass may be made a few rows at a time. For those rows it takes as large a share of the band's
-// list, wherever the tiles are: these are the first word of that share, and its end.
+// A pass may be recorded a few rows at a time. Those rows get a proportional share of the band's list, wherever its
+// tiles are. Returns the start and the end of that share, in words.
 fn share_of_list(awake: u32, top: i32, bottom: i32) -> vec2i {
     let per_row = i32(awake) * 256 / band.extent.y + 1;
     let share = (vec2i(top, bottom) - band.first.y) * per_row / 256;

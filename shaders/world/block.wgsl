@@ -1,12 +1,12 @@
 // A box of cells in a buffer, in plain order: by z, then plane, then y, then 32 cells to a word.
 
 struct Placement {
-    // Where the block's first cell is in the world.
+    // The position of the block's first cell in the world.
     first: vec3i,
     words: i32,
     size: vec3i,
     planes: i32,
-    // Where the block begins in its buffer, in words.
+    // The block's offset in its buffer, in words.
     start: i32,
     // How an edit combines with the world.
     brush: u32,

@@ -1,4 +1,4 @@
-// How cells are stored. No shader outside this folder knows.
+// How cells are stored. No shader outside this folder depends on it.
 //
 // A texel holds 128 cells of one row, interleaved: cell i is bit i / 4 of word i % 4. So the
 // cells to the west of word 2 are simply word 1, and only two of eight side neighbours need a shift.
@@ -8,16 +8,16 @@
 //     word z:  2  6 10 … 126        A world too large for one texture is cut into bands, along y
 //     word w:  3  7 11 … 127        in 2D and z in 3D, each with ghost copies of its neighbours.
 //
-// The texture lies on its side: a column of texels is one of its rows. Kernels slide down columns,
-// and so a driver with linear textures reads and writes them in order.
+// The texture is transposed: a column of the world's texels is a row of the texture. Kernels slide down columns, so a
+// driver with linear textures reads and writes them in order.
 //
-// The last texel of a row may have spare bits. On a torus they echo the row from its start, and
-// step as those cells do. Inside a wall they are zero.
+// The last texel of a row may have spare bits. On a torus they *echo* (repeat) the row from its start, and step as
+// those cells do. With walls they are zero.
 //
-// Coordinates count from the world's corner, and a `row` is (y, z).
+// Coordinates are relative to the world's corner, and a `row` is (y, z).
 
 struct Band {
-    // The whole world, in cells.
+    // The size of the whole world, in cells.
     size: vec3i,
     columns: i32,
     // The cells that this band owns.
@@ -27,10 +27,10 @@ struct Band {
     across_log2: u32,
     ghost: vec3i,
     torus: u32,
-    // Which band it is, and of how many.
+    // This band's index, and the number of bands.
     index: i32,
     count: i32,
-    // See `awake list.wgsl`.
+    // See `awake_list.wgsl`.
     tile_rows: i32,
 }
 
@@ -38,7 +38,7 @@ struct Band {
 @group(0) @binding(1) var source: texture_2d<u32>;
 @group(0) @binding(2) var destination: texture_storage_2d<rgba32uint, write>;
 
-// A batch keeps many worlds in one texture, one after the other in z. This is where one of them begins.
+// A batch stores many worlds in one texture, one after another in z. This is the z at which the current world begins.
 var<private> first_z: i32;
 
 const TEXEL = 128;
@@ -55,12 +55,12 @@ fn owns(row: vec2i) -> bool {
     return all(vec2u(row - band.first.yz) < vec2u(band.extent.yz));
 }
 
-// How many rows and z-slices the texture holds, ghosts included.
+// The number of rows and z-slices in the texture, including ghosts.
 fn stored_size() -> vec2i {
     return band.extent.yz + 2 * band.ghost.yz;
 }
 
-// Which of those a row of the world is.
+// Converts a row of the world to a row of the texture.
 fn stored(row: vec2i) -> vec2i {
     return row - band.first.yz + band.ghost.yz;
 }
@@ -93,7 +93,7 @@ fn low_bits(count: i32) -> u32 {
     return select((1u << u32(max(count, 0))) - 1, ALL, count >= 32);
 }
 
-// How many bits of each word come before a texel's cell.
+// The number of bits in each of a texel's words that come before `cell`.
 fn bits_before(cell: i32) -> vec4u {
     return (u32(cell) + 3 - LANES) >> vec4u(2);
 }
@@ -104,7 +104,7 @@ fn first_cells(count: i32) -> vec4u {
     return select((vec4u(1) << bits) - 1, vec4u(ALL), bits == vec4u(32));
 }
 
-// The bits of a column that are cells of the world, and not spare.
+// The mask of a column's bits that are cells of the world, and not spare.
 fn real_cells(column: i32) -> vec4u {
     return first_cells(band.size.x - column * TEXEL);
 }
@@ -113,7 +113,7 @@ fn count_cells(cells: vec4u) -> u32 {
     return dot(countOneBits(cells), vec4u(1));
 }
 
-// The 32 cells of a texel from `first` on, in plain order. Past its end they are zero.
+// Returns 32 cells of a texel from `first` on, in plain (not interleaved) order. Past the texel's end they are zero.
 fn plain_word(cells: vec4u, first: i32) -> u32 {
     let skipped = bits_before(first);
     var bits = (cells >> skipped) & select(vec4u(0xff), vec4u(), skipped == vec4u(32));
@@ -124,7 +124,7 @@ fn plain_word(cells: vec4u, first: i32) -> u32 {
     return bits.x | bits.y | bits.z | bits.w;
 }
 
-// 32 cells in plain order as the first quarter of a texel.
+// Interleaves 32 cells in plain order into the first quarter of a texel.
 fn interleaved(word: u32) -> vec4u {
     var bits = (vec4u(word) >> LANES) & vec4u(0x11111111);
     bits = (bits | (bits >> vec4u(3))) & vec4u(0x03030303);

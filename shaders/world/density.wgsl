@@ -1,15 +1,14 @@
-// Adds up what share of each square of 2^level cells a side is not dead, and how far that has
-// decayed. The squares are aligned to the corner of a domain, so the last in each direction may be
-// cut short.
+// For each square of 2^level cells a side, adds up the fraction of cells that are not dead, and how far they have
+// decayed. The squares are aligned to the corner of a domain, so the last in each direction may be cut short.
 
 struct DensityUniforms {
     // The window of squares, which may wrap.
     first: vec2i,
     size: vec2i,
-    // The domain, from the world's corner. It is dead wherever the world is not.
+    // The domain, relative to the world's corner. Any part of it outside the world counts as dead.
     corner: vec2i,
     domain: vec2i,
-    // The window's rows to do now.
+    // The rows of the window that this dispatch covers.
     top: i32,
     bottom: i32,
     level: u32,

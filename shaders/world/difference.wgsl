@@ -1,14 +1,14 @@
-// Marks, as live cells, where two worlds of one shape differ.
+// Writes a live cell wherever two worlds with the same layout differ.
 
-struct Layers {
+struct DifferenceUniforms {
     first: vec2i,
     end: vec2i,
-    // The cells that count, in x and y.
+    // The box of cells to compare, in x and y.
     state_first: vec2i,
     state_end: vec2i,
 }
 
-@group(0) @binding(3) var<uniform> layers: Layers;
+@group(0) @binding(3) var<uniform> layers: DifferenceUniforms;
 @group(0) @binding(4) var other: texture_2d<u32>;
 
 @compute @workgroup_size(8, 8)

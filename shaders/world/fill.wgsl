@@ -1,4 +1,4 @@
-// Makes texels from cells in plain order. The file joined to this one says where they come from:
+// Builds texels from cells in plain order. A file joined to this one supplies the cells, by defining:
 //
 //     fn first_x() -> i32                                     where its word 0 begins
 //     fn word_at(index: i32, row: vec2i, plane: i32) -> u32
@@ -7,7 +7,7 @@ fn gather(column: i32, row: vec2i, plane: i32) -> vec4u {
     var cells = vec4u();
     var x = column * TEXEL;
     var done = 0;
-    // Each turn takes cells up to the end of a word: the source's, the texel's or the world's.
+    // Each iteration takes cells up to the end of the source's word, the texel's quarter or the world's row.
     while done < TEXEL && x < band.size.x {
         let offset = x - first_x();
         let count = min(32 - max(offset & 31, done & 31), band.size.x - x);
@@ -16,7 +16,7 @@ fn gather(column: i32, row: vec2i, plane: i32) -> vec4u {
         done += count;
         x = select(x + count, 0, band.torus == 1 && x + count == band.size.x && band.size.x > TEXEL);
     }
-    // A torus that is narrower than a texel echoes the cells that it has, twice as many each turn.
+    // A torus that is narrower than a texel repeats its cells, twice as many in each iteration.
     while done < TEXEL && band.torus == 1 {
         let first = done % band.size.x;
         let count = min(32 - (done & 31), done - first);

@@ -11,8 +11,8 @@ struct GhostTexels {
 // For each texel and plane, four words in plain order.
 @group(0) @binding(5) var<storage, read_write> gathered: array<u32>;
 
-// The column and row of a texel. Those above and below the board come first, then the first column, and then the
-// last columns.
+// Returns the column and row of a border texel. Texels above and below the board are numbered first, then the first
+// column, and then the last columns.
 fn texel_of(index: i32) -> vec2i {
     let height = topology.size.y;
     let row = index / band.columns;

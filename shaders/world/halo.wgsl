@@ -1,15 +1,15 @@
-// A texel of a 2D world with the cells to each side of it, as the step kernels hold one.
+// How the 2D step kernels hold a texel together with the cells on each side of it.
 //
-// A cell depends on one more cell to each side in every generation, so more words, the *halo*, step along
-// with the texel's four. They hold the cells to its east and then those to its west, in plain order,
-// which closes a ring. With one such word:
+// With each generation, a cell depends on one more cell to each side. So extra words, the *halo*, are stepped along
+// with the texel's four. They hold the cells to its east and then those to its west, in plain order, which closes a
+// ring. With one word of halo:
 //
 //     … halo bit 31 │ cell 0 … cell 127 │ halo bit 0 … bit 15 ✗ bit 16 … bit 31 │ cell 0 …
 //
 // The false join at ✗ spoils one more cell each generation, and reaches the texel after 16 for each
 // word of halo. A torus that is one texel wide needs none, since its four words are a ring already.
 //
-// The prelude has the constants, and the rule as `keep` and `combine`.
+// The prelude defines the constants, and the rule as `keep` and `combine`.
 
 alias Row = array<State, WORDS>;
 // The live cells of each word of a row.
@@ -23,7 +23,7 @@ fn line_of(row: Row) -> Line {
     return line;
 }
 
-// A word between those that hold its cells' neighbours.
+// A word of cells, between the words that hold their west and east neighbours.
 alias Triple = array<u32, 3>;
 
 fn keep_of(triple: Triple) -> Kept {
@@ -45,7 +45,7 @@ fn triples_of(line: Line) -> array<Triple, WORDS> {
         if is_halo || word == 3 {
             east = (line[select(0, word, is_halo)] >> 1) | (east << 31);
         }
-        // A sum begins with its first two words, which two neighbours can then share.
+        // A sum adds its first two words first. Mirroring every other triple lets two neighbouring words share that.
         if MIRRORS == 1 && word % 2 == 0 {
             triples[word] = Triple(east, line[word], west);
         } else {
@@ -55,12 +55,12 @@ fn triples_of(line: Line) -> array<Triple, WORDS> {
     return triples;
 }
 
-// Plane 0 of a lone world begins at the texture's corner, which spares two-state rules the arithmetic.
+// Plane 0 of a single world begins at the texture's corner, which spares two-state rules the address arithmetic.
 fn texel_at(column: i32, stored_y: i32, plane: i32) -> vec2i {
     return select(address(column, vec2i(stored_y, 0), plane), vec2i(stored_y, column), plane == 0 && BATCHED == 0);
 }
 
-// Without the live cells beyond a wall. Decaying ones there are nobody's neighbours.
+// Clears the live cells beyond a wall. Decaying cells there can stay, since they never count as neighbours.
 fn confined(state: State, inside: u32, y: i32) -> State {
     var kept = state;
     if WALL == 1 {

@@ -1,24 +1,24 @@
-// Finds what has left an open board. A cell of the board is attached to it, and each `hop` attaches
-// the cells within LINK of one that is. What is not attached after the last hop is a stray.
+// Finds the cells that have left an open board. Cells on the board start as attached, and each `hop` attaches the cells
+// within LINK of an attached one. Cells that are not attached after the last hop are strays.
 
-// All is from the corner of a block.
-struct Margin {
+// All coordinates are relative to the corner of the block.
+struct WipeUniforms {
     board_first: vec2i,
     board_end: vec2i,
-    // Elsewhere the block is too narrow to tell.
+    // The part of the block in which strays can be found. The rest is too near the block's sides to tell.
     trusted_first: vec2i,
     trusted_end: vec2i,
-    // In words and rows.
+    // The block's size in words and rows.
     size: vec2i,
     planes: i32,
 }
 
-@group(0) @binding(0) var<uniform> margin: Margin;
+@group(0) @binding(0) var<uniform> margin: WipeUniforms;
 @group(0) @binding(1) var<storage> block: array<u32>;
 @group(0) @binding(2) var<storage> attached: array<u32>;
 @group(0) @binding(3) var<storage, read_write> result: array<u32>;
 
-// The shifts in `hop` depend on it.
+// The longest link of a chain, in cells. The shifts in `hop` assume this value.
 const LINK = 3;
 
 fn cells_in_box(at: vec2i, first: vec2i, end: vec2i) -> u32 {

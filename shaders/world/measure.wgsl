@@ -1,20 +1,20 @@
 // Adds up the tallies of a world's strips.
 
-struct Rows {
+struct MeasureUniforms {
     first: vec2i,
     end: vec2i,
-    // The place of the first texel on the plane, in columns and rows.
+    // The position of the first texel on the plane, in columns and rows.
     origin: vec2i,
-    // The cells of each row that count.
+    // The range of cells to count in each row.
     left: i32,
     right: i32,
-    // How many rows an invocation takes.
+    // The number of rows per invocation.
     height: i32,
     slot: u32,
     @size(8) knows_occupancy: u32,
 }
 
-// All zero is an empty world.
+// An empty world's totals are all zero.
 struct Totals {
     population_low: atomic<u32>,
     population_high: atomic<u32>,
@@ -23,9 +23,9 @@ struct Totals {
     from_start: array<atomic<i32>, 3>,
 }
 
-@group(0) @binding(3) var<uniform> rows: Rows;
+@group(0) @binding(3) var<uniform> rows: MeasureUniforms;
 @group(0) @binding(4) var<storage, read_write> totals: array<Totals>;
-// A count, and then a word for each tile that is zero if it is empty.
+// A count, and then a word for each tile, which is zero if the tile is empty.
 @group(0) @binding(5) var<storage> occupancy: array<u32>;
 
 fn is_empty(strip: Strip) -> bool {

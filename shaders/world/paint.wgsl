@@ -1,5 +1,5 @@
-// Brings a block into the world. Not every adapter can read and write one texture in a dispatch,
-// so `blend` leaves the new texels in a buffer and `commit` stores them.
+// Paints a block into the world. Not every adapter can read and write one texture in a dispatch, so `blend` leaves the
+// new texels in a buffer and `commit` stores them.
 
 @group(0) @binding(5) var<storage> block: array<u32>;
 @group(0) @binding(6) var<storage, read_write> blended: array<vec4u>;
@@ -7,7 +7,7 @@
 const ERASE = 1;
 const TOGGLE = 2;
 const REPLACE = 3;
-// Stands for a plane in which every cell of the block is set.
+// A pseudo-plane in which every cell of the block is set.
 const WHOLE_BLOCK = -1;
 
 fn first_x() -> i32 {

@@ -1,9 +1,9 @@
 // Finds the tiles that must be awake in the next pass.
 
 struct Occupancy {
-    // Of the tiles that are not empty.
+    // The number of tiles that are not empty.
     count: atomic<i32>,
-    // For each tile, a byte for each of its parts: the reach of the cells there, in both textures.
+    // A word for each tile, with a byte for each part: the reach of that part's cells in either texture.
     tiles: array<atomic<u32>>,
 }
 
@@ -13,11 +13,11 @@ struct Occupancy {
 @group(0) @binding(7) var<storage, read_write> occupancy: Occupancy;
 @group(0) @binding(8) var<storage, read_write> old_awake_list: array<u32>;
 
-// A review gives an invocation one part of a tile, as a GPU is slow to read many rows in turn.
+// `review` gives each invocation one part of a tile, because a GPU is slow to read many rows in sequence.
 const PARTS = 4;
 const PART_ROWS = 16;
 
-// A *reach* says which tiles some cells can affect within a pass: their own, and those past each
+// A *reach* is a bit set of the tiles that some cells can affect within a pass: their own, and the neighbour on each
 // side that they are near.
 const OWN = 1u;
 const WEST = 2u;
@@ -25,7 +25,7 @@ const EAST = 4u;
 const NORTH = 8u;
 const SOUTH = 16u;
 const EVERY_SIDE = 31u;
-// The deepest pass.
+// The depth of the deepest pass, and so the distance from a side that counts as near.
 const NEAR = 16;
 
 fn reach_of(cells: vec4u, y: i32, tile: Strip) -> u32 {
@@ -36,7 +36,7 @@ fn reach_of(cells: vec4u, y: i32, tile: Strip) -> u32 {
     return select(0, OWN | across | down, fours != 0);
 }
 
-fn enlist(number: i32) {
+fn add_to_list(number: i32) {
     let flag = 1u << u32(number % 32);
     if (atomicOr(&next_awake_list[flag_word(number)], flag) & flag) == 0 {
         let band_index = number / band_tiles();
@@ -54,15 +54,15 @@ fn wake(tile: vec2i, reach: u32) {
         let row = wrap(band.index * band.tile_rows + y, band.count * band.tile_rows) * band.columns;
         for (var x = first.x; x <= last.x; x++) {
             let column = wrap(x, band.columns);
-            enlist(row + column);
+            add_to_list(row + column);
             if has_echo && (column == 0 || column == band.columns - 1) {
-                enlist(row + band.columns - 1 - column);
+                add_to_list(row + band.columns - 1 - column);
             }
         }
     }
 }
 
-// Keeps the count right when a tile's word of occupancy has changed.
+// Updates the count of occupied tiles after a tile's occupancy word has changed.
 fn count_tile(before: u32, after: u32) {
     let change = i32(after != 0) - i32(before != 0);
     if change != 0 {
@@ -79,8 +79,8 @@ fn set_occupancy(number: i32, part: i32, reach: u32) {
     }
 }
 
-// Compares the tiles that have just been stepped with what they were, and wakes what any change
-// can reach. It also empties the span's share of the awake list that will be filled after the next.
+// Compares the tiles that have just been stepped with their previous cells, and wakes every tile that a change can
+// reach. It also clears the span's share of the awake list that the next review will fill.
 @compute @workgroup_size(8, 8)
 fn review(
     @builtin(workgroup_id) group: vec3u,
@@ -121,7 +121,7 @@ fn review(
     }
 }
 
-// Wakes the tiles of a span in which anything may have happened, and their neighbours.
+// Wakes the tiles of a span and their neighbours, and marks the span's tiles as full.
 @compute @workgroup_size(8, 8)
 fn disturb(@builtin(global_invocation_id) invocation: vec3u) {
     let tile = vec2i(span.first.x, tile_row_at(span.first.y)) + vec2i(invocation.xy);
@@ -132,7 +132,7 @@ fn disturb(@builtin(global_invocation_id) invocation: vec3u) {
     }
 }
 
-// Wakes all but the emptiness that no cell can reach.
+// Wakes every tile that is occupied or that some cell can reach.
 @compute @workgroup_size(8, 8)
 fn wake_occupied(@builtin(global_invocation_id) invocation: vec3u) {
     let tile = vec2i(invocation.xy);

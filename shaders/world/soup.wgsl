@@ -1,8 +1,8 @@
-// Random cells. What a seed gives is fixed for good: docs/formats.md defines it.
+// Generates random cells. The cells for a seed must never change: docs/formats.md defines them.
 
 struct SoupUniforms {
     seed: vec2u,
-    // The chance of life, in 2^−DIGITS.
+    // The probability that a cell is alive, in units of 2^−DIGITS.
     density: u32,
     // If not zero, only cells in a central ball of this diameter can live.
     ball: i32,
@@ -10,18 +10,18 @@ struct SoupUniforms {
     first: vec3i,
     symmetry: u32,
     end: vec3i,
-    // Where the soup's own coordinates count from.
+    // The origin of the soup's own coordinates.
     corner: vec3i,
 }
 
-@group(0) @binding(4) var<storage> recipes: array<SoupUniforms>;
+@group(0) @binding(4) var<storage> soups: array<SoupUniforms>;
 @group(0) @binding(5) var<storage, read_write> blocks: array<u32>;
 
 var<private> uniforms: SoupUniforms;
 
 const DIGITS = 24u;
 
-// The ways in which a soup is like itself.
+// The bits of `symmetry`.
 const MIRROR_X = 1u;
 const MIRROR_Y = 2u;
 const HALF_TURN = 4u;
@@ -53,12 +53,12 @@ fn seeded_cells(index: i32, row: vec2i) -> u32 {
     return select(0, cells, all(row >= uniforms.first.yz) && all(row < uniforms.end.yz));
 }
 
-// Of two cells, the first in reading order; or `a` unless the soup has that symmetry.
+// Returns whichever cell is first in reading order if the soup has that symmetry, and otherwise `a`.
 fn earlier(a: vec2i, b: vec2i, symmetry: u32) -> vec2i {
     return select(a, b, (uniforms.symmetry & symmetry) == symmetry && (b.y < a.y || (b.y == a.y && b.x < a.x)));
 }
 
-// Those of the `wanted` cells that are alive, if each is as the first of its images is.
+// Returns the live cells among `wanted`. Each cell copies the first of its images under the soup's symmetries.
 fn symmetric_word(index: i32, row: vec2i, wanted: u32) -> u32 {
     var cells = 0u;
     for (var left = wanted; left != 0; left &= left - 1) {
@@ -93,17 +93,17 @@ fn word_at(index: i32, row: vec2i, plane: i32) -> u32 {
 
 @compute @workgroup_size(8, 8)
 fn fill_world(@builtin(global_invocation_id) invocation: vec3u) {
-    uniforms = recipes[0];
+    uniforms = soups[0];
     fill_texel(invocation);
 }
 
-// Fills a block for each recipe, in place of a world. The span's x counts words, and each corner is at a word's start.
+// Fills one block per soup, instead of a world. The span's x is in words, and each corner must be at a word's start.
 @compute @workgroup_size(8, 8)
 fn fill_blocks(@builtin(global_invocation_id) invocation: vec3u) {
     let block = i32(invocation.x) / span.end.x;
     let at = vec3i(i32(invocation.x) % span.end.x, vec2i(invocation.yz));
-    if block < i32(arrayLength(&recipes)) && at.y < span.end.y {
-        uniforms = recipes[block];
+    if block < i32(arrayLength(&soups)) && at.y < span.end.y {
+        uniforms = soups[block];
         let row = (block * span.end.z + at.z) * span.end.y + at.y;
         blocks[row * span.end.x + at.x] = word_at(at.x - first_x() / 32, at.yz, 0);
     }

@@ -1,4 +1,4 @@
-// The texels that a dispatch is for: x counts columns.
+// The texels that a dispatch covers: x is in columns of texels.
 struct Span {
     first: vec3i,
     end: vec3i,

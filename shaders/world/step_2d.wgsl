@@ -1,18 +1,18 @@
 // Steps a 2D world by DEPTH generations in one pass, with no shared memory and no barriers.
 //
-// Rows flow through a pipeline of stages held in registers. Each stage remembers the last two rows
-// that it saw, so when a third arrives it can give out the middle one, a generation older.
+// Rows flow through a pipeline of stages held in registers. Each stage remembers the last two rows that it saw, so when
+// a third arrives it can output the middle one, a generation later.
 //
 //     row y ──▶ stage 0 ── y−1 ──▶ stage 1 ── y−2 ──▶ … ──▶ row y−DEPTH, DEPTH generations on
 //
-// With three rows to a turn of the loop, every value ends the turn in the register that it began in.
+// With three rows per iteration of the loop (TURN), every value ends the iteration in the register that it began in.
 
 @group(0) @binding(4) var<storage> awake_list: array<u32>;
 
 const HALO_CELLS = 16;
 
-// What a stage remembers. A LEAN one makes `middle` afresh from `row` in each turn, which takes a tenth
-// more instructions and saves two fifths of the registers.
+// The state of one stage. If LEAN, `middle` is recomputed from `row` in each iteration, which takes a tenth more
+// instructions and saves two fifths of the registers.
 struct Stage {
     above: array<Kept, WORDS>,
     middle: array<Kept, WORDS>,
@@ -21,8 +21,8 @@ struct Stage {
     trail: Line,
 }
 
-// Where 16 cells of every row lie: in which column, after how many bits of each of its words, and four
-// times the word that the first is in.
+// The position of the 16 halo cells on one side: their column, the number of bits before them in each word of the
+// texel, and four times the index of the word that has the first of them.
 struct Side {
     column: i32,
     skipped: vec4u,
@@ -34,8 +34,8 @@ fn side_from(start: i32) -> Side {
     return Side(x >> 7, bits_before(x & (TEXEL - 1)), 4 * u32(x & 3));
 }
 
-// In its low half, four bits of each word, from the word with the side's first cell on. The cells lie
-// in one texel, unless the last holds fewer than 16 real ones.
+// Returns, in the low 16 bits, four bits of each word, starting from the word with the side's first cell. The cells lie
+// in one texel, unless the row's last texel has fewer than 16 real cells.
 fn nibbles_of(side: Side, stored_y: i32, plane: i32) -> u32 {
     var bits = textureLoad(source, texel_at(side.column, stored_y, plane), 0) >> side.skipped;
     if STRADDLES == 1 {
@@ -53,13 +53,13 @@ fn swapped(bits: u32, mask: u32, distance: u32) -> u32 {
     return bits ^ change ^ (change << distance);
 }
 
-// Plain order is each half's 4×4 bits, transposed.
+// Returns the halo word. Transposing each half as a 4×4 bit matrix puts its cells in plain order.
 fn halo_of(west: Side, east: Side, stored_y: i32, plane: i32) -> u32 {
     let both = (nibbles_of(east, stored_y, plane) & 0xffff) | (nibbles_of(west, stored_y, plane) << 16);
     return swapped(swapped(both, 0x0a0a0a0a, 3), 0x00cc00cc, 6);
 }
 
-// A 2D world is all one slab.
+// `slab` is unused, since a 2D world is all one slab.
 fn step_strip(strip: Strip, slab: i32) {
     let x = strip.column * TEXEL;
     let west = side_from(x - HALO_CELLS);
@@ -138,7 +138,7 @@ fn step_strip(strip: Strip, slab: i32) {
     }
 }
 
-// One of the strips of the tile at that place on the awake list.
+// Returns strip number `part` of the tile at word `place` of the awake list.
 fn strip_on_awake_list(place: i32, part: i32) -> Strip {
     let tile = cells_of(tile_of(i32(awake_list[place])));
     // A short tile leaves its last strips empty.

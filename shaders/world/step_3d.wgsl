@@ -1,10 +1,10 @@
-// Steps a 3D world by one generation, 128 cells to a logic operation.
+// Steps a 3D world by one generation, with 128 cells per logic operation.
 //
 // An invocation slides down y through a slab of SLAB slices. For each new row it reads that row in
 // its slices and the two beside them, and `keep` adds each 3×3 square across x and z. Three such
 // sums in a row make a cell's whole neighbourhood, which `combine` turns into its next state.
 //
-// The prelude has the constants, and the rule as `keep` and `combine`.
+// The prelude defines the constants, and the rule as `keep` and `combine`.
 
 // A row's live cells, and their neighbours to each side.
 struct Row {
@@ -13,7 +13,7 @@ struct Row {
     east: vec4u,
 }
 
-// One cell of every row: its column, and its bit there.
+// The position of the cell just west or east of a texel: its column, and the mask of its bit there.
 struct Beside {
     column: i32,
     mask: vec4u,

@@ -1,14 +1,14 @@
 // Steps a small 2D world by up to 48 generations in one pass.
 //
-// A dispatch takes microseconds however little it does, and a small world cannot fill a GPU with
-// strips. Here an invocation holds one row of a texel and its halo, and a workgroup a column of such
-// rows, which hand their live cells to each other at every generation. Each generation spoils one more
-// row at the top and the bottom, so workgroups overlap by the depth of the pass.
+// A dispatch takes microseconds however little it does, and a small world cannot fill a GPU with strips. Here an
+// invocation holds one row of a texel and its halo, and a workgroup holds a column of such rows, which exchange their
+// live cells at every generation. Each generation invalidates one more row at the top and the bottom, so workgroups
+// overlap by the depth of the pass.
 
-// One generation is written while slower invocations still read the one before.
+// Double-buffered, so that one generation can be written while slower invocations still read the one before.
 var<workgroup> lines: array<array<array<u32, WORKGROUP>, WORDS>, 2>;
 
-// The 32 cells from `start` on, round the world.
+// Returns the 32 cells from `start` on, wrapping around the world.
 fn cells_from(start: i32, y: i32, plane: i32) -> u32 {
     let x = wrap(start, band.size.x);
     let taken = TEXEL - x % TEXEL;

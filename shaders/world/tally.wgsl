@@ -1,7 +1,7 @@
 // Counts the cells of a strip that are not dead, takes their fingerprint, and notes where they are.
 //
-// The fingerprint is a sum over words, each hashed with its place. Empty words add nothing, so it
-// stays the same when a world moves to larger textures.
+// The fingerprint is a sum over words, each hashed with its position. Empty words add nothing, so the sum stays the
+// same when a world moves to larger textures.
 
 struct Tally {
     population: u32,
@@ -14,7 +14,7 @@ fn hash(words: vec4u, keys: vec4u) -> vec4u {
     return select(hashes, vec4u(), words == vec4u());
 }
 
-// `origin` is the place of the world's first texel on the plane, in columns and rows.
+// `origin` is the position of the world's first texel on the plane, in columns and rows.
 fn tally_of(strip: Strip, z: i32, counted: vec4u, origin: vec2i) -> Tally {
     let salt = scramble(scramble(u32(strip.column + origin.x) + GOLDEN) + u32(z));
     let salts = vec4u(salt, scramble(salt + 1), scramble(salt + 2), scramble(salt + 3));

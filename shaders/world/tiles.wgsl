@@ -1,6 +1,6 @@
 // A number for each square tile of a 2D world, and the largest of those numbers.
 
-// Places count from the corner of the world that is read.
+// Coordinates are relative to the corner of the world that is read.
 struct MarkUniforms {
     grid: Grid,
     // For `carry`, the grid to take the numbers from.
@@ -16,8 +16,8 @@ struct MarkUniforms {
 @group(0) @binding(5) var<storage> old_tiles: array<u32>;
 @group(0) @binding(6) var<storage, read_write> largest: atomic<u32>;
 
-// Raises to `value` each tile with a live cell. An invocation takes four rows of a column, where
-// one bit of the four words is four cells in a row. All that write to a tile write the same.
+// Raises each tile that has a live cell to at least `value`. An invocation takes four rows of a column, where one bit
+// of the four words is four cells in a row. All invocations that write to a tile write the same value.
 @compute @workgroup_size(8, 8)
 fn mark(@builtin(global_invocation_id) invocation: vec3u) {
     let grid = marking.grid;

@@ -1,4 +1,4 @@
-// Which cell a place beyond a world's border stands for. This is the twin of `src/pattern/topology.rs`.
+// Maps a position beyond a world's border to the cell that it stands for. `src/pattern/topology.rs` is the CPU version.
 
 struct TopologyUniform {
     // The board.

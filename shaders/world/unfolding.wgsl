@@ -2,7 +2,7 @@
 
 @group(0) @binding(6) var<uniform> topology: TopologyUniform;
 
-// 32 places of a row, in plain order. Those in `owned` stand for cells of this band, and the others are zero.
+// 32 positions of a row, in plain order. Those in `owned` stand for cells of this band, and the others are zero.
 struct Word {
     cells: u32,
     owned: u32,

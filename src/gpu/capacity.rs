@@ -1,4 +1,4 @@
-//! What an adapter can hold, decided once.
+//! The class of an adapter, its memory budget and its texture limits.
 
 use std::fmt;
 use std::str::FromStr;
@@ -6,7 +6,7 @@ use std::str::FromStr;
 use crate::platform;
 use crate::words::{Expected, in_bytes, message, worded_as_displayed};
 
-/// Kinds of adapter, the most promising first.
+/// Kinds of adapter, the best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
 #[strum(serialize_all = "lowercase")]
 pub enum Class {
@@ -16,7 +16,7 @@ pub enum Class {
 }
 
 impl Class {
-    /// Roughly, of a modest one that also has other things to do.
+    /// A rough rate of cell updates for a modest adapter of this class that also has other work.
     pub fn updates_a_second(self) -> f64 {
         if self == Self::Software { 2e9 } else { 2e11 }
     }
@@ -33,7 +33,7 @@ impl Class {
 #[derive(Clone, Copy, Debug)]
 pub struct Capacity {
     pub class: Class,
-    /// What a world, its checkpoints and the copies that look into its past may fill.
+    /// The memory budget for a world, its checkpoints and the copies that replay its past.
     pub memory: Bytes,
     pub texture_side: u32,
     pub texture_bytes: u64,
@@ -42,9 +42,13 @@ pub struct Capacity {
 impl Capacity {
     pub(super) fn of(adapter: &wgpu::Adapter, memory: Option<Bytes>) -> Self {
         let (class, limits) = (Class::of(&adapter.get_info()), adapter.limits());
+        let default = || {
+            budget(class, platform::adapter_memory(adapter), platform::system_memory())
+                .min(Bytes(platform::memory_limit()))
+        };
         Self {
             class,
-            memory: memory.unwrap_or_else(|| default_budget(adapter, class)),
+            memory: memory.unwrap_or_else(default),
             texture_side: limits.max_texture_dimension_2d.min(1 << 14),
             // Large single allocations fail long before memory is full.
             texture_bytes: 256 << 20,
@@ -52,11 +56,10 @@ impl Capacity {
     }
 }
 
-/// The budget that suits an adapter, given the memory of its own, if that is known, and the computer's.
+/// Returns the default memory budget, given the adapter's `own` memory, if known, and the system's.
 ///
-/// The rest of a card is for the views and the desktop, and the rest of shared memory for everything.
-/// A software adapter's is fixed, since it is mostly met in containers, whose limits are not the
-/// computer's.
+/// The rest of a card's memory is left for the views and the desktop, and the rest of shared memory for everything
+/// else. A software adapter's budget is fixed, since it mostly runs in containers, whose limits are not the host's.
 fn budget(class: Class, own: Option<u64>, system: u64) -> Bytes {
     const GIB: u64 = 1 << 30;
     Bytes(match class {
@@ -64,11 +67,6 @@ fn budget(class: Class, own: Option<u64>, system: u64) -> Bytes {
         Class::Integrated => (system / 2).max(2 * GIB),
         Class::Software => 5 * GIB,
     })
-}
-
-fn default_budget(adapter: &wgpu::Adapter, class: Class) -> Bytes {
-    budget(class, platform::adapter_memory(adapter), platform::system_memory())
-        .min(Bytes(platform::memory_limit()))
 }
 
 /// An amount of memory.

@@ -1,4 +1,4 @@
-//! How a step kernel uses the machine. Every shape gives the same cells.
+//! The tuning parameters of a step kernel. Every configuration computes the same cells.
 
 use std::fmt;
 use std::sync::LazyLock;
@@ -11,23 +11,23 @@ use super::Class;
 pub struct KernelConfig {
     /// The most generations in a 2D pass.
     pub depth: u32,
-    /// Rows that the deepest pass takes in each turn of its loop.
+    /// The number of rows that the deepest pass takes in each iteration of its loop.
     pub batch: u32,
-    /// Whether a stage holds fewer registers, and spends more instructions.
+    /// Whether a pipeline stage recomputes values, to use fewer registers at the cost of more instructions.
     pub lean: bool,
-    /// Whether a small world makes long passes, which need quick barriers.
+    /// Whether small worlds use long passes (`step_long.wgsl`), which need fast workgroup barriers.
     pub long_passes: bool,
-    /// Slices that an invocation of the 3D kernel steps together, sharing their reads.
+    /// The number of z-slices that an invocation of the 3D kernel steps together, sharing their reads.
     pub slab: u32,
     pub workgroup: u32,
-    /// About so many keep the adapter full. Strips are cut to suit, within the two limits.
+    /// Roughly how many invocations fill the adapter. Strip heights aim for this, within the two limits below.
     pub invocations: u32,
     pub shortest_strip: u32,
     pub tallest_strip: u32,
 }
 
 impl KernelConfig {
-    /// A lean stage holds 15 registers, and at 168 in all NVIDIA runs three warps on each scheduler.
+    /// A lean stage uses 15 registers. With at most 168 in all, NVIDIA runs three warps on each scheduler.
     pub const DISCRETE: Self = Self {
         depth: 6,
         batch: 3,
@@ -39,12 +39,12 @@ impl KernelConfig {
         shortest_strip: 4,
         tallest_strip: 256,
     };
-    /// At most 128 registers, and fewer lanes.
+    /// Integrated GPUs have at most 128 registers, and fewer lanes.
     pub const INTEGRATED: Self = Self { depth: 4, slab: 1, invocations: 1 << 13, ..Self::DISCRETE };
 
-    /// Texture writes are dear and there are only a few threads: deep passes and tall strips.
+    /// A software driver has slow texture writes and few threads, so it gets deep passes and tall strips.
     pub fn software(threads: u32) -> Self {
-        // Mesa's software driver silently ends a shader's loops after 65,535 turns.
+        // Mesa's software driver silently ends a shader's loops after 65,535 iterations, which limits a strip.
         Self {
             depth: 16,
             batch: 3,
@@ -58,7 +58,7 @@ impl KernelConfig {
         }
     }
 
-    /// Until calibration has chosen.
+    /// Returns the default for a class of adapter, which applies until calibration has run.
     pub fn usual(class: Class) -> Self {
         static THREADS: LazyLock<u32> =
             LazyLock::new(|| std::thread::available_parallelism().map_or(1, |n| n.get() as u32));
@@ -69,13 +69,13 @@ impl KernelConfig {
         }
     }
 
-    /// The shapes worth timing on that kind of adapter. The first is the usual one.
+    /// Returns the configurations that calibration times on a class of adapter. The first is the default.
     pub fn candidates(class: Class) -> Vec<Self> {
         let usual = Self::usual(class);
         match class {
             Class::Discrete => vec![
                 usual,
-                // The fewest instructions, in nearly all the registers; and its lightest rival.
+                // The first has the fewest instructions and uses nearly all the registers. The second uses far fewer.
                 Self { lean: false, ..usual },
                 Self { depth: 4, ..usual },
                 // Less memory traffic.
@@ -97,22 +97,22 @@ impl KernelConfig {
         }
     }
 
-    /// For passes of one generation, which compile in the least time.
+    /// Returns a configuration with one generation per pass, which is the quickest to compile.
     pub fn shallow(self) -> Self {
         Self { depth: 1, batch: 1, lean: false, slab: 1, ..self }
     }
 
-    /// What a dispatch costs however small it is: about 4 µs on a card, and 10 on an integrated GPU.
+    /// The fixed cost of a dispatch: about 4 µs on a discrete GPU, and 10 µs on an integrated one.
     pub fn dispatch_cost(self) -> u64 {
         20 * u64::from(self.invocations)
     }
 
-    /// The fewest invocations that give every processor something to do. Fewer take as long as these.
+    /// The fewest invocations that keep every processor busy. A smaller dispatch takes just as long.
     pub fn fewest_invocations(self) -> u32 {
         self.invocations.div_ceil(4)
     }
 
-    /// What so many invocations cost, when one costs `each`.
+    /// Returns the cost of a dispatch of `invocations` that cost `each` apiece.
     pub fn cost(self, invocations: u32, each: u64) -> u64 {
         u64::from(invocations.max(self.fewest_invocations())) * each
     }

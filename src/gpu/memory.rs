@@ -1,4 +1,4 @@
-//! Counts how much of the memory budget the cells fill.
+//! Counts how much of the memory budget cell textures use.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use super::Gpu;
 use crate::platform::{self, Worker};
 
-/// The bytes of all the cells that there are.
+/// The total bytes of all live leases.
 #[derive(Default)]
 pub(super) struct MemoryUsed {
     now: AtomicU64,
@@ -14,12 +14,12 @@ pub(super) struct MemoryUsed {
     most: AtomicU64,
 }
 
-/// Bytes of cells that count against the budget for as long as this lasts.
+/// A guard that counts some bytes against the memory budget until it is dropped.
 pub struct Lease {
-    filled: Arc<MemoryUsed>,
+    memory_used: Arc<MemoryUsed>,
     bytes: u64,
-    /// In a browser, the textures that the cells are in. It would free them only at some later
-    /// collection of garbage, and a world that is replaced again and again could fill the GPU first.
+    /// In a browser, the textures to destroy on drop. A browser would free them only at a later garbage collection, and
+    /// a world that is replaced repeatedly could fill the GPU before then.
     textures: Option<(Box<Gpu>, Vec<wgpu::Texture>)>,
 }
 
@@ -31,7 +31,7 @@ impl Drop for Lease {
                 textures.iter().for_each(wgpu::Texture::destroy);
             });
         }
-        self.filled.now.fetch_sub(self.bytes, Ordering::Relaxed);
+        self.memory_used.now.fetch_sub(self.bytes, Ordering::Relaxed);
     }
 }
 
@@ -39,20 +39,20 @@ impl Gpu {
     /// Counts the `bytes` of these textures against the budget, even past its limit. Optional allocations should check
     /// [`Self::memory_left`] first.
     pub fn lease(&self, bytes: u64, textures: Vec<wgpu::Texture>) -> Lease {
-        self.filled.now.fetch_add(bytes, Ordering::Relaxed);
+        self.memory_used.now.fetch_add(bytes, Ordering::Relaxed);
         #[cfg(test)]
-        self.filled.most.fetch_max(self.memory_filled(), Ordering::Relaxed);
+        self.memory_used.most.fetch_max(self.memory_filled(), Ordering::Relaxed);
         let textures = platform::HOST.has_remote_gpu.then(|| (self.clone().into(), textures));
-        Lease { filled: self.filled.clone(), bytes, textures }
+        Lease { memory_used: self.memory_used.clone(), bytes, textures }
     }
 
     pub fn memory_filled(&self) -> u64 {
-        self.filled.now.load(Ordering::Relaxed)
+        self.memory_used.now.load(Ordering::Relaxed)
     }
 
     #[cfg(test)]
     pub fn most_memory_filled(&self) -> u64 {
-        self.filled.most.load(Ordering::Relaxed)
+        self.memory_used.most.load(Ordering::Relaxed)
     }
 
     pub fn memory_left(&self) -> u64 {

@@ -31,7 +31,7 @@ pub use kernel_config::KernelConfig;
 pub use memory::Lease;
 pub use opening::{Preference, adapters, headless_instance, instance};
 pub use pacer::Pacer;
-use queue::Queue;
+use queue::SubmissionQueue;
 pub use readback::Readback;
 pub use reuse::BindGroups;
 use reuse::SharedCache;
@@ -84,33 +84,33 @@ impl From<wgpu::Error> for GpuError {
     }
 }
 
-/// Only the first counts, since the rest follow from it.
+/// Records a device failure. Only the first is kept, since later ones are its consequences.
 fn note_failure(first: &OnceLock<GpuError>, failure: GpuError) {
     log::error!("{failure}");
     _ = first.set(failure);
     platform::notify();
 }
 
-/// An open adapter. Clones share it.
+/// An open device and its caches. Clones share them.
 #[derive(Clone)]
 pub struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub capacity: Capacity,
-    /// For a storage binding that a shader has no use for this time.
-    pub nothing: wgpu::Buffer,
-    /// The one that calibration chose.
+    /// A tiny buffer to bind to a storage binding that a dispatch does not use.
+    pub placeholder: wgpu::Buffer,
+    /// The configuration that calibration chose, if it has run.
     kernel_config: Arc<Mutex<Option<KernelConfig>>>,
     failure: Arc<OnceLock<GpuError>>,
-    /// Whether work that fails can look complete.
+    /// Whether the back end can report failed work as complete, as Metal does.
     hides_failures: bool,
-    /// Whether it was opened for a window.
+    /// Whether the device was opened for a window.
     presents: bool,
-    outstanding: Arc<Queue>,
-    filled: Arc<memory::MemoryUsed>,
-    /// By their shader and entry point. Those of fixed shaders are kept apart from the kernels, which
-    /// would crowd them out.
+    outstanding: Arc<SubmissionQueue>,
+    memory_used: Arc<memory::MemoryUsed>,
+    /// Compute pipelines by shader and entry point. Fixed shaders have the first cache and generated kernels the
+    /// second, so that kernels cannot evict fixed shaders.
     pipelines: [SharedCache<(ShaderKey, &'static str), wgpu::ComputePipeline>; 2],
     render_pipelines:
         SharedCache<(ShaderKey, &'static str, wgpu::ColorTargetState), wgpu::RenderPipeline>,
@@ -120,51 +120,47 @@ pub struct Gpu {
     pub simulation: Option<Arc<simulation::Simulation>>,
 }
 
-/// A panic elsewhere leaves nothing here half changed.
+/// Locks a mutex, ignoring poisoning: a panic never leaves this module's data half changed.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Gpu {
-    /// For the kernels that are made from now on.
+    /// Returns the configuration for new kernels: the calibrated one, or else the default for this class of adapter.
     pub fn kernel_config(&self) -> KernelConfig {
-        self.chosen_kernel_config().unwrap_or_else(|| KernelConfig::usual(self.capacity.class))
+        lock(&self.kernel_config).unwrap_or_else(|| KernelConfig::usual(self.capacity.class))
     }
 
     pub fn is_calibrated(&self) -> bool {
-        self.chosen_kernel_config().is_some()
-    }
-
-    fn chosen_kernel_config(&self) -> Option<KernelConfig> {
-        *lock(&self.kernel_config)
+        lock(&self.kernel_config).is_some()
     }
 
     pub fn set_kernel_config(&self, kernel_config: KernelConfig) {
         *lock(&self.kernel_config) = Some(kernel_config);
     }
 
-    /// The same device, with a shape that no other clone shares.
+    /// Returns the same device, with a kernel configuration that earlier clones do not share.
     #[cfg(test)]
     pub fn with_kernel_config(self, kernel_config: KernelConfig) -> Self {
         Self { kernel_config: Arc::new(Some(kernel_config).into()), ..self }
     }
 
-    /// The same device, with a memory budget that no other clone shares.
+    /// Returns the same device, with a memory budget that earlier clones do not share.
     pub fn with_budget(self, memory: Bytes) -> Self {
-        Self { capacity: Capacity { memory, ..self.capacity }, filled: Arc::default(), ..self }
+        Self { capacity: Capacity { memory, ..self.capacity }, memory_used: Arc::default(), ..self }
     }
 
     pub fn name(&self) -> String {
         self.adapter.get_info().name
     }
 
-    /// The back end, and the driver with its version.
+    /// Returns the names of the back end and the driver, and the driver's version.
     pub fn driver(&self) -> String {
         let wgpu::AdapterInfo { backend, driver, driver_info, .. } = self.adapter.get_info();
         format!("{backend} {driver} {driver_info}").split_whitespace().collect::<Vec<_>>().join(" ")
     }
 
-    /// wgpu's OpenGL back end writes only the first slice of a 3D texture.
+    /// Fails on wgpu's OpenGL back end, which writes only the first slice of a 3D texture.
     pub fn check_volumes(&self) -> Result<(), GpuError> {
         if self.adapter.get_info().backend == wgpu::Backend::Gl {
             Err(GpuError::NoVolumes)
@@ -173,7 +169,7 @@ impl Gpu {
         }
     }
 
-    /// What the user should know about this adapter.
+    /// Returns a warning for the user if this is a software adapter.
     pub fn caveat(&self) -> Option<String> {
         let is_software = self.capacity.class == Class::Software;
         is_software.then(|| {
@@ -181,17 +177,17 @@ impl Gpu {
         })
     }
 
-    /// The first error that the driver reported. After one, no result can be trusted.
+    /// Fails with the first error that the driver reported, if any. After an error, no result can be trusted.
     pub fn check(&self) -> Result<(), GpuError> {
         self.failure.get().cloned().map_or(Ok(()), Err)
     }
 
-    /// Runs `make`, and also returns its first error, which does not mark the device as failed.
+    /// Runs `make` in error scopes, and also returns their first error. That error does not mark the device as failed.
     pub fn scoped<T>(&self, make: impl FnOnce() -> T) -> (T, future::Boxed<Result<(), GpuError>>) {
         let push = |&filter| self.device.push_error_scope(filter);
         let scopes = Vec::from_iter(platform::ERROR_FILTERS.iter().map(push));
         let made = make();
-        // What is made from a failed allocation is invalid in turn, so memory comes first.
+        // A failed allocation invalidates whatever is made from it, so a memory error is reported first.
         let errors = Vec::from_iter(scopes.into_iter().rev().map(wgpu::ErrorScopeGuard::pop));
         let first_error = async move {
             for error in errors {
@@ -202,8 +198,8 @@ impl Gpu {
         (made, Box::pin(first_error))
     }
 
-    /// Runs `allocate`, which may exhaust the adapter's memory. This never waits. A native driver refuses
-    /// at once, which harms nothing else. A browser refuses later, and that is the device's failure.
+    /// Runs `allocate`, which may run out of GPU memory, and never waits. A native driver reports that at once, and the
+    /// device stays usable. A browser reports it later, and the device is then marked as failed.
     pub fn try_allocating<T>(&self, allocate: impl FnOnce() -> T) -> Result<T, GpuError> {
         let (made, mut outcome) = self.scoped(allocate);
         if let Poll::Ready(outcome) = outcome.as_mut().poll(&mut Context::from_waker(Waker::noop()))
@@ -219,7 +215,7 @@ impl Gpu {
         note_failure(&self.failure, failure);
     }
 
-    /// Makes a call that a lost device may end. See [`platform::shield`].
+    /// Runs a call that may panic on a lost device, and returns `None` if it does. See [`platform::shield`].
     pub fn shield<T>(&self, call: impl FnOnce() -> T) -> Option<T> {
         platform::shield(call).or_else(|| {
             self.fail(GpuError::lost());
@@ -227,25 +223,23 @@ impl Gpu {
         })
     }
 
-    /// Compiled on first use, and kept for as long as it is among the latest.
+    /// Returns the pipeline for an entry point, from an LRU cache or else newly compiled.
     pub fn compute_pipeline(&self, shader: &Shader, entry: &'static str) -> wgpu::ComputePipeline {
-        self.pipelines[usize::from(shader.is_generated())].get_or_make(
-            (shader.identity(), entry),
-            || {
-                self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                    label: Some(shader.name),
-                    layout: None,
-                    module: &self.module(shader),
-                    entry_point: Some(entry),
-                    // No shader reads what it has not written, and clearing is left to one invocation.
-                    compilation_options: wgpu::PipelineCompilationOptions {
-                        zero_initialize_workgroup_memory: false,
-                        ..Default::default()
-                    },
-                    cache: None,
-                })
-            },
-        )
+        let cache = &self.pipelines[usize::from(shader.is_generated())];
+        cache.get_or_make((shader.identity(), entry), || {
+            self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: Some(shader.name),
+                layout: None,
+                module: &self.module(shader),
+                entry_point: Some(entry),
+                // No shader reads workgroup memory before writing it, and wgpu would clear it in one invocation.
+                compilation_options: wgpu::PipelineCompilationOptions {
+                    zero_initialize_workgroup_memory: false,
+                    ..Default::default()
+                },
+                cache: None,
+            })
+        })
     }
 
     /// Compiles every compute entry point of a fixed shader, so that no frame has to.
@@ -270,7 +264,7 @@ impl Gpu {
         self.device.create_bind_group(&descriptor)
     }
 
-    /// A value that has been asked for lately gives the same buffer again.
+    /// Returns a uniform buffer that holds `value`. Recently used buffers are cached by their bytes.
     pub fn uniform(&self, value: &impl bytemuck::Pod) -> wgpu::Buffer {
         let bytes = bytemuck::bytes_of(value);
         self.uniforms.get_or_make(bytes.into(), || {
@@ -278,9 +272,9 @@ impl Gpu {
         })
     }
 
-    /// `contents` must be a whole number of words.
+    /// Creates a buffer that holds `contents`, whose length must be a multiple of 4.
     pub fn upload(&self, label: &str, contents: &[u8], usage: wgpu::BufferUsages) -> wgpu::Buffer {
-        // wgpu makes a second one, for staging.
+        // wgpu creates a second buffer for staging.
         self.count_buffers(2);
         let size = contents.len() as u64;
         let descriptor =
@@ -294,7 +288,7 @@ impl Gpu {
         buffer
     }
 
-    /// A storage buffer full of zeros.
+    /// Creates a zeroed storage buffer.
     pub fn storage(&self, label: &str, size: u64) -> wgpu::Buffer {
         use wgpu::BufferUsages as Usage;
         self.buffer(label, size, Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST)
@@ -302,17 +296,12 @@ impl Gpu {
 
     fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
         self.count_buffers(1);
-        let label = Some(label);
-        self.device.create_buffer(&wgpu::BufferDescriptor {
-            label,
-            size,
-            usage,
-            mapped_at_creation: false,
-        })
+        let descriptor =
+            wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false };
+        self.device.create_buffer(&descriptor)
     }
 
-    /// A texture that shaders can read, and that can be put to `usage` too. `adjust` changes what
-    /// else differs from a plain 2D texture.
+    /// Creates a 2D texture with `TEXTURE_BINDING` and `usage`. `adjust` can change the descriptor first.
     pub fn texture(
         &self,
         label: &str,
@@ -340,7 +329,7 @@ pub fn extent(size: UVec3) -> wgpu::Extent3d {
     wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: size.z }
 }
 
-/// One mip level of a texture.
+/// Returns a view of one mip level of a texture.
 pub fn mip(texture: &wgpu::TextureView, level: u32) -> wgpu::TextureView {
     texture.texture().create_view(&wgpu::TextureViewDescriptor {
         base_mip_level: level,

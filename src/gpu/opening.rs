@@ -6,24 +6,24 @@ use super::{Bytes, Capacity, Class, Gpu, GpuError, KernelConfig, SharedCache, no
 use crate::platform;
 use crate::words::{Worded, message};
 
-/// Room for the kernels of a few dozen rules. The tests share a device, and every kernel on it.
+/// The size of each pipeline cache: enough for a few dozen rules. Tests need more, since they all share one device.
 const PIPELINES: usize = if cfg!(test) { 4096 } else { 128 };
-/// More than steady stepping uses. On DirectX each takes 64 KiB.
+/// The number of cached uniform buffers, which is more than steady stepping uses. On DirectX each takes 64 KiB.
 const UNIFORMS: usize = 1024;
-/// Past this share of what the system grants, an allocation fails, where it would have been paged out.
+/// Beyond this share of the memory that the system grants, an allocation fails instead of being paged out.
 const MOST_PERCENT_OF_MEMORY: u8 = 95;
 
-/// What the user has said about the GPU.
+/// The user's choice of adapter and memory budget.
 #[derive(Clone, Debug, Default)]
 pub struct Preference {
-    /// Its number among [`adapters`], from 1, or part of its name.
+    /// The adapter's position in [`adapters`], counted from 1, or part of its name.
     pub adapter: Option<String>,
     pub memory: Option<Bytes>,
 }
 
 impl Preference {
-    /// The memory budget that [`Gpu::open`] would give, found without opening a device. With no
-    /// adapter there is no limit, so that its lack is what gets reported.
+    /// Returns the memory budget that [`Gpu::open`] would give, without opening a device. If there is no adapter the
+    /// budget is unlimited, so that the error reported is the missing adapter.
     pub async fn budget(&self) -> u64 {
         if let Some(Bytes(chosen)) = self.memory {
             return chosen;
@@ -32,7 +32,7 @@ impl Preference {
         adapters.first().map_or(u64::MAX, |adapter| Capacity::of(adapter, None).memory.0)
     }
 
-    /// Those that it names, or else `WGPU_ADAPTER_NAME` does, the most promising first.
+    /// Returns the adapters that match this preference, or else `WGPU_ADAPTER_NAME`, the best first.
     async fn adapters(&self, instance: &wgpu::Instance) -> Result<Vec<wgpu::Adapter>, GpuError> {
         match self.adapter.clone().or_else(|| std::env::var("WGPU_ADAPTER_NAME").ok()) {
             Some(wanted) => matching(adapters(instance).await, &wanted),
@@ -41,8 +41,8 @@ impl Preference {
     }
 }
 
-/// Every adapter that can run compute shaders, the most promising first. With `WGPU_POWER_PREF=low`
-/// that is an integrated one.
+/// Returns every adapter that can run compute shaders, the best first. `WGPU_POWER_PREF=low` puts integrated ones
+/// first.
 pub async fn adapters(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
     let mut adapters = platform::adapters(instance).await;
     adapters.retain(|adapter| {
@@ -56,7 +56,7 @@ pub async fn adapters(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
     adapters
 }
 
-/// Unless it finds `dxcompiler.dll`, DirectX compiles with FXC, which is very slow on long kernels.
+/// Ranks back ends, the best lowest. Without `dxcompiler.dll`, DirectX uses FXC, which is very slow on long kernels.
 fn rank(backend: wgpu::Backend) -> u8 {
     match backend {
         wgpu::Backend::Gl => 2,
@@ -73,7 +73,7 @@ pub fn instance(mut descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
     wgpu::Instance::new(descriptor)
 }
 
-/// An instance for work without a window. `WGPU_BACKEND` narrows it.
+/// Creates an instance for work without a window. `WGPU_BACKEND` restricts its back ends.
 pub fn headless_instance() -> wgpu::Instance {
     instance(wgpu::InstanceDescriptor::new_without_display_handle_from_env())
 }
@@ -84,7 +84,7 @@ fn matching(
 ) -> Result<Vec<wgpu::Adapter>, GpuError> {
     let names: Vec<String> = adapters.iter().map(|adapter| adapter.get_info().name).collect();
     match wanted.parse::<usize>() {
-        // A larger number is more likely a model's, such as 4090.
+        // A number of 100 or more is probably part of a model name, such as 4090.
         Ok(number) if (1..=adapters.len()).contains(&number) => {
             adapters = vec![adapters.remove(number - 1)]
         }
@@ -101,8 +101,8 @@ fn matching(
 }
 
 impl Gpu {
-    /// Opens the best adapter that can draw to `surface`, among those that the preference names. One that
-    /// gives no device is passed over, as a remote desktop or Wine may list one that does not work.
+    /// Opens the best adapter that matches the preference and can draw to `surface`. An adapter that fails to give a
+    /// device is skipped, because a remote desktop or Wine may list one that does not work.
     pub async fn open(
         instance: &wgpu::Instance,
         surface: Option<&wgpu::Surface<'_>>,
@@ -114,7 +114,7 @@ impl Gpu {
         let mut first_failure = None;
         for adapter in adapters.into_iter().filter(can_draw) {
             let capacity = Capacity::of(&adapter, preference.memory);
-            match Self::on(adapter, capacity, Arc::default()).await {
+            match Self::open_adapter(adapter, capacity, Arc::default()).await {
                 Ok(gpu) => return Ok(Self { presents: surface.is_some(), ..gpu }),
                 Err(failure) => {
                     log::warn!("{failure}");
@@ -126,12 +126,12 @@ impl Gpu {
             .unwrap_or(GpuError::Unusable { name, reason: message!("adapter-cannot-draw") }))
     }
 
-    /// Another device on the same adapter, with its own queue and its own failures.
+    /// Opens another device on the same adapter, with its own queue and its own failures.
     pub async fn reopen(&self) -> Result<Self, GpuError> {
-        Self::on(self.adapter.clone(), self.capacity, self.kernel_config.clone()).await
+        Self::open_adapter(self.adapter.clone(), self.capacity, self.kernel_config.clone()).await
     }
 
-    async fn on(
+    async fn open_adapter(
         adapter: wgpu::Adapter,
         capacity: Capacity,
         kernel_config: Arc<Mutex<Option<KernelConfig>>>,
@@ -152,8 +152,8 @@ impl Gpu {
         let (on_error, on_loss) = (failure.clone(), failure.clone());
         device.on_uncaptured_error(Arc::new(move |error| note_failure(&on_error, error.into())));
         device.set_device_lost_callback(move |_, _| note_failure(&on_loss, GpuError::lost()));
-        let nothing = device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some("nothing"),
+        let placeholder = device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some("placeholder"),
             size: 4,
             usage: wgpu::BufferUsages::STORAGE,
             mapped_at_creation: false,
@@ -166,11 +166,11 @@ impl Gpu {
             device,
             queue,
             capacity,
-            nothing,
+            placeholder,
             kernel_config,
             failure,
             outstanding: Arc::default(),
-            filled: Arc::default(),
+            memory_used: Arc::default(),
             pipelines: [(); 2].map(|()| SharedCache::new(PIPELINES)),
             render_pipelines: SharedCache::new(PIPELINES),
             uniforms: SharedCache::new(UNIFORMS),
@@ -178,14 +178,10 @@ impl Gpu {
             #[cfg(test)]
             simulation: None,
         };
-        log::info!(
-            "opened {} ({}), with a memory budget of {}",
-            gpu.name(),
-            gpu.driver(),
-            capacity.memory
-        );
-        // A receipt may need a shader, which the first frame should not have to compile.
-        gpu.keep_queries(gpu.take_queries());
+        let (name, driver, budget) = (gpu.name(), gpu.driver(), capacity.memory);
+        log::info!("opened {name} ({driver}), with a memory budget of {budget}");
+        // The queries may need a shader, which the first frame should not have to compile.
+        gpu.recycle_queries(gpu.take_queries());
         Ok(gpu)
     }
 }

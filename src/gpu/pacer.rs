@@ -13,46 +13,43 @@ const MOST_QUEUED: usize = 8;
 pub struct Pacer {
     first_quota: u64,
     quota: u64,
-    /// The cost and the time of the last work.
+    /// The cost and the GPU time of the last work observed.
     last: Option<(u64, Duration)>,
 }
 
 impl Pacer {
-    /// A few milliseconds on the slowest adapters.
+    /// The smallest quota, which takes a few milliseconds on the slowest adapters.
     const LEAST: u64 = 1 << 18;
 
-    /// It starts with some milliseconds' worth for a modest adapter of that kind.
+    /// Returns a pacer whose first quota takes some milliseconds on a modest adapter of that class.
     pub fn suiting(class: Class) -> Self {
         let times_least = match class {
             Class::Discrete => 1024,
             Class::Integrated => 64,
             Class::Software => 16,
         };
-        Self {
-            first_quota: times_least * Self::LEAST,
-            quota: times_least * Self::LEAST,
-            last: None,
-        }
+        let quota = times_least * Self::LEAST;
+        Self { first_quota: quota, quota, last: None }
     }
 
     pub fn quota(&self) -> u64 {
         self.quota
     }
 
-    /// For another world, where the same estimate may take far longer.
+    /// Forgets what was learned. Call this for a new world, where the same estimated cost may take far longer.
     pub fn start_again(&mut self) {
         self.quota = self.quota.min(self.first_quota);
         self.last = None;
     }
 
-    /// What work of that cost would take, at the pace of the last.
+    /// Estimates the time for work of that cost, at the rate of the last work observed.
     pub fn time_for(&self, cost: u64) -> Option<Duration> {
         self.last.map(|(last_cost, took)| took.mul_f64(cost as f64 / last_cost.max(1) as f64))
     }
 
     pub fn observe(&mut self, cost: u64, took: Duration, allowed: Duration) {
         self.last = Some((cost, took));
-        // Light work that ends in time says nothing of what would fit.
+        // Work that is well under the quota and ends in time says nothing about how much would fit.
         if took > allowed || cost >= self.quota / 2 {
             let fits = (cost as f64 * allowed.div_duration_f64(took)) as u64;
             self.quota = fits.clamp(self.quota / 4, self.quota * 2).max(Self::LEAST);
@@ -61,14 +58,14 @@ impl Pacer {
 }
 
 impl Gpu {
-    /// Calls `slice` until it returns that all is done, and waits for the result. Each call gets a
-    /// quota worth some tens of milliseconds, and is recorded while those before it run. If
-    /// the future is dropped, every slice that was recorded has been submitted.
+    /// Calls `slice` until it returns true, and waits for the GPU to finish. Each call gets a quota worth some tens of
+    /// milliseconds, and records while earlier slices run. If the future is dropped, every recorded slice has been
+    /// submitted.
     pub async fn finish(&self, mut slice: impl FnMut(&mut Work) -> bool) -> Result<(), GpuError> {
         self.try_finish(|work| Ok(slice(work))).await
     }
 
-    /// Like [`Self::finish`], and a failure also ends it, once its work has been done.
+    /// Like [`Self::finish`], but an error from `slice` also ends the job, once the recorded work has run.
     pub async fn try_finish<E: From<GpuError>>(
         &self,
         mut slice: impl FnMut(&mut Work) -> Result<bool, E>,
@@ -78,7 +75,7 @@ impl Gpu {
         loop {
             let mut work = self.work(pacer.quota());
             let done = slice(&mut work);
-            let (is_held_up, is_whole) = (!work.has_commands(), work.is_spent());
+            let (is_waiting, is_whole) = (!work.has_commands(), work.is_spent());
             queued.push_back(work.submit());
             if !matches!(done, Ok(false)) {
                 for submission in &queued {
@@ -86,8 +83,8 @@ impl Gpu {
                 }
                 return done.map(drop);
             }
-            if is_held_up {
-                // It is waiting for a result, which need not take a whole slice to come.
+            if is_waiting {
+                // The job is waiting for a readback, which may arrive before a whole slice has run.
                 queued.pop_back();
                 self.wait_for_oldest().await;
             }

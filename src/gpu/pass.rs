@@ -1,9 +1,9 @@
-//! Render pipelines and passes, with the defaults that suit most.
+//! Render pipelines and passes with common defaults.
 
 use super::{Binding, Gpu, Shader, Work};
 
-/// A pipeline that runs the fragment entry point `entry` all over its target. `adjust` changes
-/// whatever else it needs, and must follow from the other arguments, by which the pipeline is kept.
+/// Returns a pipeline that runs the fragment entry point `entry` over its whole target. `adjust` can change the
+/// descriptor, but must depend only on the other arguments, because they are the cache key.
 pub fn pipeline(
     gpu: &Gpu,
     (shader, entry): (&Shader, &'static str),
@@ -48,13 +48,13 @@ fn compile(
     gpu.device.create_render_pipeline(&descriptor)
 }
 
-/// A target that starts as transparent black.
+/// An attachment that is cleared to transparent black.
 pub fn cleared(view: &wgpu::TextureView) -> wgpu::RenderPassColorAttachment<'_> {
     let ops = wgpu::Operations::default();
     wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops }
 }
 
-/// A target that keeps what it has.
+/// An attachment that keeps its contents.
 pub fn kept(view: &wgpu::TextureView) -> wgpu::RenderPassColorAttachment<'_> {
     let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
     wgpu::RenderPassColorAttachment { ops, ..cleared(view) }
@@ -66,7 +66,7 @@ pub struct RenderPass {
 }
 
 impl RenderPass {
-    /// `depth` is cleared to 0, which is the far end. Drop the pass before using `work` again.
+    /// `depth` is cleared to 0, which is the far plane. Drop the pass before using `work` again.
     pub fn begin(
         work: &mut Work,
         target: wgpu::RenderPassColorAttachment,
@@ -95,7 +95,7 @@ impl RenderPass {
         self.commands.set_bind_group(0, &bindings, &[]);
     }
 
-    /// Draws a [`pipeline`] all over the target.
+    /// Draws a [`pipeline`] over the whole target.
     pub fn draw_fullscreen(&mut self, pipeline: &wgpu::RenderPipeline, bindings: &[Binding]) {
         self.select(pipeline, bindings);
         self.commands.draw(0..3, 0..1);

@@ -1,9 +1,9 @@
-//! What the GPU says of each submission: how long it worked on it, and whether all of it ran.
+//! Per-submission queries: how long the GPU worked on a submission, and whether all of it ran.
 //!
-//! The time is the GPU's own, so it leaves out the wait in the queue and for the display.
+//! The time comes from GPU timestamps, so it leaves out waiting in the queue and for the display.
 //!
-//! wgpu takes a Metal command buffer that failed for one that is complete, and each compute pass is
-//! such a buffer. So on Metal each pass ends by counting itself, and the count is checked.
+//! wgpu reports a failed Metal command buffer as complete, and each compute pass is one such buffer. So on Metal each
+//! pass ends by incrementing a counter, which is checked afterwards.
 
 use std::time::Duration;
 
@@ -15,11 +15,11 @@ static COUNT: Shader = Shader::new("count", wgsl!("gpu/count"), &[]);
 
 /// Metal has 32 sets of timestamps for all devices together, and asking for more loses the device.
 const MOST_STAMPED_ON_METAL: u32 = 8;
-/// Of the two timestamps, and of the count after them.
+/// The staging buffer holds two timestamps, followed by the count of passes.
 const STAMP_BYTES: u64 = 16;
 const COUNT_BYTES: u64 = 8;
 
-/// It serves one submission after another.
+/// The timestamp queries and the pass counter of one submission. Later submissions reuse them.
 pub(super) struct SubmissionQueries {
     stamps: Option<(wgpu::QuerySet, wgpu::Buffer)>,
     counter: Option<Counter>,
@@ -34,7 +34,7 @@ struct Counter {
 }
 
 impl SubmissionQueries {
-    /// `earlier` is how many this device has made.
+    /// `earlier` is the number of these that the device has already created.
     pub fn new(gpu: &Gpu, earlier: u32) -> Self {
         let is_offered = gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY);
         let is_metal = gpu.adapter.get_info().backend == wgpu::Backend::Metal;
@@ -54,7 +54,7 @@ impl SubmissionQueries {
         Self { stamps, counter, staging: StagingBuffer::buffer(gpu, STAMP_BYTES + COUNT_BYTES) }
     }
 
-    /// Where a pass is to note its beginning and its end. Any pass may turn out to be the last.
+    /// Returns the query set, and the indices for a pass's begin and end times. Any pass may turn out to be the last.
     pub fn stamps(&self, is_first: bool) -> Option<(&wgpu::QuerySet, [Option<u32>; 2])> {
         self.stamps.as_ref().map(|(set, _)| (set, [is_first.then_some(0), Some(1)]))
     }
@@ -74,17 +74,16 @@ impl SubmissionQueries {
             encoder.resolve_query_set(set, 0..2, resolved, 0);
             encoder.copy_buffer_to_buffer(resolved, 0, &self.staging, 0, None);
         }
-        match &self.counter {
-            Some(it) => {
-                encoder.copy_buffer_to_buffer(&it.passes, 0, &self.staging, STAMP_BYTES, None)
-            }
-            // A buffer is mapped only after the work that uses it.
-            None => encoder.clear_buffer(&self.staging, STAMP_BYTES, None),
+        if let Some(counter) = &self.counter {
+            encoder.copy_buffer_to_buffer(&counter.passes, 0, &self.staging, STAMP_BYTES, None);
+        } else {
+            // The submission must use the buffer, or its mapping would not wait for the submission.
+            encoder.clear_buffer(&self.staging, STAMP_BYTES, None);
         }
         StagingBuffer::after(encoder, self.staging.clone())
     }
 
-    /// The time, if the GPU tells it.
+    /// Returns the submission's GPU time, or `None` without valid timestamps. Fails if a pass did not run.
     pub fn read(&self, gpu: &Gpu, arrived: &StagingBuffer) -> Result<Option<Duration>, GpuError> {
         let Some(&[begin, end, passes]) = arrived.values::<u64>().as_deref() else {
             return Err(GpuError::lost());
@@ -107,20 +106,15 @@ mod tests {
     #[test]
     fn a_pass_that_does_not_run_is_a_failure_where_the_driver_would_hide_it() {
         let gpu = Gpu { hides_failures: true, ..gpu().reopen().block().unwrap() };
-        // The receipt that it was opened with counts no passes.
+        // The queries that were created with the device have no pass counter.
         drop(gpu.take_queries());
-        let read = || {
-            let mut work = gpu.work(0);
-            let bytes = work.read(&gpu.storage("zeros", 4));
-            work.submit();
-            bytes.wait::<u32>().block()
-        };
+        let read = || gpu.work(0).submit_and_read::<u32>(&gpu.storage("zeros", 4)).block();
         assert_eq!((read().unwrap(), read().unwrap()), (vec![0], vec![0]));
 
         let mut queries = gpu.take_queries();
         let mut never_submitted = gpu.device.create_command_encoder(&Default::default());
         queries.end_pass(never_submitted.begin_compute_pass(&Default::default()));
-        gpu.keep_queries(queries);
+        gpu.recycle_queries(queries);
         assert!(read().unwrap_err().to_string().contains("gave up some of its work"));
     }
 }

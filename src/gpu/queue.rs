@@ -5,23 +5,22 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
+use web_time::Instant;
+
 use super::queries::SubmissionQueries;
 use super::staging::StagingBuffer;
 use super::{Class, Gpu, GpuError, lock};
 use crate::platform;
-use web_time::Instant;
-
 use crate::words::Worded;
 
 /// Metal loses the device when more than 4,096 command buffers are outstanding.
 const MOST_COMMAND_BUFFERS: u32 = 2000;
-/// New buffers hold staging memory until the next submission, so after so many one is made.
+/// New buffers hold staging memory until the next submission, so an empty one is made after this many buffers.
 const MOST_NEW_BUFFERS: u32 = 64;
 
-/// How long the GPU worked on a submission, once that is done.
+/// How long the GPU worked on a submission. It is set when the submission has finished.
 pub(super) type GpuTime = Arc<OnceLock<Duration>>;
 
-/// What a submission holds.
 #[derive(Clone, Copy, Default)]
 pub(super) struct SubmissionSize {
     pub passes: u32,
@@ -37,12 +36,12 @@ impl SubmissionSize {
 }
 
 #[derive(Default)]
-pub(super) struct Queue {
-    /// What has to wait until the GPU has room for it. Its lock is held while submitting.
+pub(super) struct SubmissionQueue {
+    /// Recordings that wait until the GPU has room for them. This lock is held while submitting.
     held_back: Mutex<VecDeque<Recorded>>,
-    /// The oldest first.
+    /// Unfinished submissions, the oldest first.
     sent: Mutex<VecDeque<Sent>>,
-    /// Receipts to reuse. Those with timestamp queries go at the back, where they are taken first.
+    /// Query sets to reuse. Those with timestamp queries go at the back, where they are taken first.
     spare_queries: Mutex<VecDeque<SubmissionQueries>>,
     queries_made: AtomicU32,
     new_buffers: AtomicU32,
@@ -50,7 +49,7 @@ pub(super) struct Queue {
 
 pub(super) struct Recorded {
     pub encoder: wgpu::CommandEncoder,
-    pub load: SubmissionSize,
+    pub size: SubmissionSize,
     pub is_urgent: bool,
     pub queries: SubmissionQueries,
     pub gpu_time: GpuTime,
@@ -58,17 +57,17 @@ pub(super) struct Recorded {
 
 struct Sent {
     index: wgpu::SubmissionIndex,
-    load: SubmissionSize,
+    size: SubmissionSize,
     queries: SubmissionQueries,
-    arrival: StagingBuffer,
+    results: StagingBuffer,
     gpu_time: GpuTime,
     submitted: Instant,
-    /// From when it was known to be running, and until when.
+    /// The first and the last instant at which the submission was known to be running.
     running: [Instant; 2],
 }
 
 impl Gpu {
-    /// The time by which work is scheduled.
+    /// Returns the time on the scheduling clock, which is virtual on a simulated GPU.
     pub fn now(&self) -> Instant {
         #[cfg(test)]
         if let Some(simulation) = &self.simulation {
@@ -84,12 +83,12 @@ impl Gpu {
         false
     }
 
-    /// Keeps other threads from submitting, which configuring or dropping a surface cannot tolerate.
+    /// Returns a guard that stops other threads from submitting. Configuring or dropping a surface requires it.
     pub fn hold_queue(&self) -> impl Sized {
         lock(&self.outstanding.held_back)
     }
 
-    /// To be called before making so many buffers.
+    /// Call this before creating `count` buffers. It frees their staging memory in time, by an empty submission.
     pub(super) fn count_buffers(&self, count: u32) {
         let new_buffers = &self.outstanding.new_buffers;
         if new_buffers.fetch_add(count, Ordering::Relaxed) >= MOST_NEW_BUFFERS {
@@ -101,15 +100,11 @@ impl Gpu {
 
     pub(super) fn take_queries(&self) -> SubmissionQueries {
         let spare = lock(&self.outstanding.spare_queries).pop_back();
-        spare.unwrap_or_else(|| {
-            SubmissionQueries::new(
-                self,
-                self.outstanding.queries_made.fetch_add(1, Ordering::Relaxed),
-            )
-        })
+        let next_number = || self.outstanding.queries_made.fetch_add(1, Ordering::Relaxed);
+        spare.unwrap_or_else(|| SubmissionQueries::new(self, next_number()))
     }
 
-    pub(super) fn keep_queries(&self, queries: SubmissionQueries) {
+    pub(super) fn recycle_queries(&self, queries: SubmissionQueries) {
         let mut spare = lock(&self.outstanding.spare_queries);
         if queries.stamps(true).is_some() {
             spare.push_back(queries)
@@ -129,44 +124,44 @@ impl Gpu {
         // Mesa's software driver blocks a submission until it has run the one before.
         let is_mesa = self.capacity.class == Class::Software && !platform::HOST.has_remote_gpu;
         let would_block = is_mesa && !sent.is_empty();
-        let loads = sent.iter().map(|it| it.load).chain([first.load]);
-        loads.map(SubmissionSize::command_buffers).sum::<u32>() <= MOST_COMMAND_BUFFERS
+        let sizes = sent.iter().map(|it| it.size).chain([first.size]);
+        sizes.map(SubmissionSize::command_buffers).sum::<u32>() <= MOST_COMMAND_BUFFERS
             && (!would_block || waiting.iter().any(|it| it.is_urgent))
     }
 
     fn submit_what_fits(&self) {
         let mut held_back = lock(&self.outstanding.held_back);
         while self.has_room_for_first(&held_back)
-            && let Some(Recorded { mut encoder, load, queries, gpu_time, .. }) =
+            && let Some(Recorded { mut encoder, size, queries, gpu_time, .. }) =
                 held_back.pop_front()
         {
             if self.check().is_err() {
                 return held_back.clear();
             }
-            let arrival = queries.request_readback(&mut encoder);
+            let results = queries.request_readback(&mut encoder);
             let commands = encoder.finish();
             let submitted = self.now();
             let index = self.queue.submit([commands]);
             self.outstanding.new_buffers.store(0, Ordering::Relaxed);
             #[cfg(test)]
             if let Some(simulation) = &self.simulation {
-                self.poll_as(wgpu::PollType::wait_indefinitely());
-                simulation.submit(load, self.kernel_config(), &gpu_time);
+                self.poll_device(wgpu::PollType::wait_indefinitely());
+                simulation.submit(size, self.kernel_config(), &gpu_time);
             }
             let running = [submitted; 2];
-            let sent = Sent { index, load, queries, arrival, gpu_time, submitted, running };
+            let sent = Sent { index, size, queries, results, gpu_time, submitted, running };
             lock(&self.outstanding.sent).push_back(sent);
         }
     }
 
-    /// Takes in finished work, without waiting.
+    /// Collects finished submissions and submits held-back ones, without waiting.
     pub fn poll(&self) {
-        self.poll_as(wgpu::PollType::Poll);
+        self.poll_device(wgpu::PollType::Poll);
         self.retire();
         self.submit_what_fits();
     }
 
-    /// Waits for one submission after another, for as long as `is_over` says no.
+    /// Waits for one submission after another until `is_over` returns true.
     pub(super) async fn wait_until(&self, is_over: impl Fn() -> bool) -> Result<(), GpuError> {
         while self.check().is_ok() && !is_over() {
             self.wait_for_oldest().await;
@@ -174,17 +169,17 @@ impl Gpu {
         self.check()
     }
 
-    /// Waits until the GPU has been given all that has been sent so far.
+    /// Waits until no recording that has been sent so far is still held back.
     pub(super) async fn wait_until_submitted(&self) -> Result<(), GpuError> {
         let last = lock(&self.outstanding.held_back).back().map(|it| it.gpu_time.clone());
         self.wait_until(|| last.as_ref().is_none_or(|gpu_time| gpu_time.get().is_some())).await
     }
 
-    /// It may return before that has ended. It always yields, so that a task can be cancelled here.
+    /// Waits for the oldest submission, but may return early. It always yields, so a task can be cancelled here.
     pub(super) async fn wait_for_oldest(&self) {
         let oldest = lock(&self.outstanding.sent)
             .front()
-            .map(|it| (it.index.clone(), it.gpu_time.clone(), it.arrival.ended.clone()));
+            .map(|it| (it.index.clone(), it.gpu_time.clone(), it.results.ended.clone()));
         self.poll();
         let Some((index, gpu_time, ended)) = oldest.filter(|oldest| oldest.1.get().is_none())
         else {
@@ -195,7 +190,7 @@ impl Gpu {
             simulation.wait_for_oldest();
         }
         let wait = wgpu::PollType::Wait { submission_index: Some(index), timeout: None };
-        let poll = |waits| self.poll_as(if waits { wait } else { wgpu::PollType::Poll });
+        let poll = |waits| self.poll_device(if waits { wait } else { wgpu::PollType::Poll });
         platform::wait_for_gpu(self.presents, poll, ended.recv()).await;
         let mut sent = lock(&self.outstanding.sent);
         if let Some(waited_for) = sent.front_mut().filter(|it| Arc::ptr_eq(&it.gpu_time, &gpu_time))
@@ -207,7 +202,7 @@ impl Gpu {
         self.submit_what_fits();
     }
 
-    fn poll_as(&self, how: wgpu::PollType) {
+    fn poll_device(&self, how: wgpu::PollType) {
         if let Some(Err(error)) =
             self.check().ok().and_then(|()| self.shield(|| self.device.poll(how)))
         {
@@ -215,7 +210,7 @@ impl Gpu {
         }
     }
 
-    /// Reads the receipts that have arrived.
+    /// Removes finished submissions from the queue, and records their GPU times.
     fn retire(&self) {
         let (mut sent, now) = (lock(&self.outstanding.sent), self.now());
         let is_done = |oldest: &mut Sent| {
@@ -223,16 +218,16 @@ impl Gpu {
             if let Some(simulation) = &self.simulation {
                 return simulation.finish_oldest();
             }
-            oldest.arrival.has_ended()
+            oldest.results.has_ended()
         };
         while let Some(done) = sent.pop_front_if(is_done) {
-            match done.queries.read(self, &done.arrival) {
+            match done.queries.read(self, &done.results) {
                 Ok(stamped) => {
-                    // With no timestamps, only the time for which it was seen running counts: the
-                    // thread may have spent the rest waiting for the display.
+                    // Without timestamps, only the time for which the submission was seen running counts: the thread
+                    // may have spent the rest waiting for the display.
                     let stamped = stamped.filter(|&time| time <= 2 * (now - done.submitted));
                     _ = done.gpu_time.set(stamped.unwrap_or(done.running[1] - done.running[0]));
-                    self.keep_queries(done.queries);
+                    self.recycle_queries(done.queries);
                 }
                 Err(failure) => self.fail(failure),
             }

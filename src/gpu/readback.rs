@@ -1,10 +1,10 @@
-//! Brings results to the CPU without making anyone wait.
+//! Reads GPU buffers back to the CPU without blocking.
 
 use super::queue::GpuTime;
 use super::staging::StagingBuffer;
 use super::{Gpu, GpuError, Work, lock};
 
-/// Staging buffers up to this size are used again, and so many are kept.
+/// The size of the largest staging buffer that is reused, and the number of them kept for reuse.
 const SMALL_BYTES: u64 = 64 << 10;
 const MOST_KEPT: usize = 128;
 
@@ -22,7 +22,7 @@ impl Work {
         })
     }
 
-    /// Reads the `size` bytes that `copy` puts into the buffer that it is handed.
+    /// Reads back the `size` bytes that `copy` writes to the staging buffer passed to it.
     pub fn read_with(
         &mut self,
         size: u64,
@@ -39,6 +39,16 @@ impl Work {
         copy(encoder, &buffer);
         Readback { staging: StagingBuffer::after(encoder, buffer), gpu_time: self.gpu_time(), gpu }
     }
+
+    /// Submits this work, and waits for the contents that it leaves in `buffer`.
+    pub async fn submit_and_read<T: bytemuck::Pod>(
+        mut self,
+        buffer: &wgpu::Buffer,
+    ) -> Result<Vec<T>, GpuError> {
+        let readback = self.read(buffer);
+        self.submit();
+        readback.wait().await
+    }
 }
 
 impl Readback {
@@ -54,7 +64,7 @@ impl Readback {
         })
     }
 
-    /// The values, if they have arrived. If they never will, [`Gpu::check`] says why.
+    /// Returns the values if they have arrived. If they never will, [`Gpu::check`] says why.
     pub fn arrived<T: bytemuck::Pod>(&self) -> Option<Vec<T>> {
         self.has_ended().then(|| self.values().ok())?
     }

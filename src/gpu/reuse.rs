@@ -1,4 +1,4 @@
-//! GPU objects that are asked for again and again, so that steady stepping makes none.
+//! Caches of GPU objects, so that steady stepping creates none.
 
 use std::hash::Hash;
 use std::num::NonZeroUsize;
@@ -8,7 +8,7 @@ use lru::LruCache;
 
 use super::{Binding, Gpu, lock};
 
-/// The values that were used last. Clones share them.
+/// An LRU cache that its clones share.
 pub(super) struct SharedCache<K, V>(Arc<Mutex<LruCache<K, V>>>);
 
 impl<K, V> Clone for SharedCache<K, V> {
@@ -24,7 +24,7 @@ impl<K: Hash + Eq, V: Clone> SharedCache<K, V> {
         Self(Arc::new(cache.into()))
     }
 
-    /// Other threads do not wait for `make`, which may be a shader compiler.
+    /// The cache is not locked during `make`, which may compile a shader.
     pub fn get_or_make(&self, key: K, make: impl FnOnce() -> V) -> V {
         let known = lock(&self.0).get(&key).cloned();
         known.unwrap_or_else(|| {
@@ -42,8 +42,8 @@ enum Resource {
     Sampler(wgpu::Sampler),
 }
 
-/// Bind groups, by their pipeline and what they bind. They keep all that alive, so they belong with
-/// the owner of the largest things in them.
+/// A cache of bind groups, keyed by pipeline and resources. It keeps those resources alive, so it should belong to the
+/// owner of the largest of them.
 #[derive(Clone)]
 pub struct BindGroups(SharedCache<(wgpu::ComputePipeline, Vec<Resource>), wgpu::BindGroup>);
 

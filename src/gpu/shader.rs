@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-/// The text of files in `shaders/`.
+/// Includes the text of the named files in `shaders/`.
 macro_rules! wgsl {
     ($($name:literal),+) => {
         &[$(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $name, ".wgsl"))),+]
@@ -48,7 +48,7 @@ pub struct Shader {
     generated: String,
 }
 
-/// Shaders that agree in this have the same source. Each list of files has a name of its own.
+/// Shaders with equal keys have the same source, provided that each list of files has a unique name.
 pub(super) type ShaderKey = (&'static str, Vec<(&'static str, u32)>, String);
 
 impl Shader {
@@ -95,11 +95,11 @@ impl Shader {
         source
     }
 
-    /// Copies `lines`, writing out each turn of a loop in the form
+    /// Copies `lines` to `out`, writing out each iteration of any loop of the form
     /// `for (var i = 0; i < CONSTANT; i++) { // unroll`.
     ///
-    /// Drivers will not do it, since naga adds a counter to every loop; and an array stays in
-    /// registers only if each index into it is a constant.
+    /// Drivers will not unroll loops, because naga adds a counter to each. Unrolling matters because an array stays in
+    /// registers only if every index into it is a constant.
     fn unroll(&self, mut lines: &[&str], out: &mut String) {
         while let [line, rest @ ..] = lines {
             lines = rest;

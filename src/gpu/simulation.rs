@@ -1,16 +1,17 @@
-//! A GPU that takes only imaginary time, for the tests of scheduling.
+//! A simulated GPU with a virtual clock, for testing the scheduler.
 //!
-//! The real code records and submits, and no dispatch does anything. The clock moves when the CPU
-//! would be recording or waiting, and a result arrives when such a machine would have it ready.
+//! The real code records and submits, but dispatches do nothing. The clock advances when the CPU would be recording or
+//! waiting, and a result arrives when the simulated machine would have it ready.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use web_time::Instant;
+
 use super::queue::{GpuTime, SubmissionSize};
 use super::{Class, Gpu, KernelConfig, lock};
 use crate::testing::Blocking;
-use web_time::Instant;
 
 /// Round figures for a kind of computer, from its makers' peak rates. None is a measurement.
 #[derive(Clone, Copy, Debug)]
@@ -18,8 +19,8 @@ pub struct Machine {
     pub name: &'static str,
     class: Class,
     cost_a_second: f64,
-    /// In microseconds: what a dispatch or a pass takes on the GPU however small it is; what a dispatch
-    /// and a submission take on the CPU; and the delay before work starts, and before its end is seen.
+    /// Times in microseconds: the GPU's overhead for a dispatch or a pass; the CPU's time for a dispatch and for a
+    /// submission; and the latency both before work starts and before its end is seen.
     gpu_dispatch: f64,
     cpu_dispatch: f64,
     cpu_submit: f64,
@@ -64,7 +65,7 @@ pub struct Simulation {
 struct State {
     now: Instant,
     count: u64,
-    /// When the GPU worked on each submission, the oldest first; and those not yet seen to be done.
+    /// When the GPU started and ended each submission, the oldest first. `unseen` has those not yet seen to be done.
     spans: Vec<[Instant; 2]>,
     unseen: VecDeque<(GpuTime, [Instant; 2])>,
 }
@@ -74,7 +75,7 @@ fn microseconds(count: f64) -> Duration {
 }
 
 impl Machine {
-    /// A device of its own, so that nothing else moves its clock.
+    /// Opens a separate device, so that no other test advances its clock.
     pub fn gpu(self) -> (Gpu, Arc<Simulation>) {
         let state =
             State { now: Instant::now(), count: 0, spans: Vec::new(), unseen: VecDeque::new() };
@@ -92,7 +93,7 @@ impl Simulation {
         lock(&self.state).now
     }
 
-    /// How often it has been called, for results that are made up.
+    /// Returns the number of calls so far, for making up results that always differ.
     pub fn count(&self) -> u64 {
         let mut state = lock(&self.state);
         state.count += 1;
@@ -110,7 +111,7 @@ impl Simulation {
         state.spans.last().map_or(state.now, |span| span[1])
     }
 
-    /// The share of the time between those instants in which the GPU was working.
+    /// Returns the fraction of the time between two instants in which the GPU was working.
     pub fn busy_share(&self, [from, to]: [Instant; 2]) -> f64 {
         let state = lock(&self.state);
         let overlaps = state.spans.iter().map(|it| it[1].min(to) - it[0].max(from));
@@ -119,24 +120,24 @@ impl Simulation {
 
     pub(super) fn submit(
         &self,
-        load: SubmissionSize,
+        size: SubmissionSize,
         kernel_config: KernelConfig,
         gpu_time: &GpuTime,
     ) {
-        let (machine, dispatches) = (self.machine, f64::from(load.dispatches));
+        let (machine, dispatches) = (self.machine, f64::from(size.dispatches));
         let idle_from = self.idle_from();
         let mut state = lock(&self.state);
         state.now += microseconds(machine.cpu_submit + machine.cpu_dispatch * dispatches);
         let start = idle_from.max(state.now + microseconds(machine.latency));
-        let cost = load.cost - u64::from(load.dispatches) * kernel_config.dispatch_cost();
-        let overhead = machine.gpu_dispatch * (dispatches + f64::from(load.passes));
+        let cost = size.cost - u64::from(size.dispatches) * kernel_config.dispatch_cost();
+        let overhead = machine.gpu_dispatch * (dispatches + f64::from(size.passes));
         let span =
             [start, start + microseconds(overhead + 1e6 * cost as f64 / machine.cost_a_second)];
         state.spans.push(span);
         state.unseen.push_back((gpu_time.clone(), span));
     }
 
-    /// When the end of the oldest submission can be seen.
+    /// Returns when the CPU will see the end of the oldest submission.
     pub fn next_end(&self) -> Option<Instant> {
         Some(lock(&self.state).unseen.front()?.1[1] + microseconds(self.machine.latency))
     }
@@ -145,7 +146,7 @@ impl Simulation {
         self.next_end().inspect(|&end| self.sleep_until(end));
     }
 
-    /// Stamps the oldest submission, if its end can be seen by now.
+    /// Sets the GPU time of the oldest submission if the CPU can see its end by now, and returns whether it did.
     pub(super) fn finish_oldest(&self) -> bool {
         let mut state = lock(&self.state);
         let seen_by = state.now - microseconds(self.machine.latency);

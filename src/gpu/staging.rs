@@ -4,10 +4,10 @@ use std::sync::{Arc, OnceLock};
 
 use super::Gpu;
 
-/// A buffer on its way to being mapped.
+/// A buffer whose mapping has been requested.
 pub(super) struct StagingBuffer {
     pub buffer: wgpu::Buffer,
-    /// Whether that worked, once it is known.
+    /// Whether the mapping succeeded, once that is known.
     pub mapped: Arc<OnceLock<bool>>,
     /// This channel carries no messages. It closes when the mapping succeeds or fails.
     pub ended: async_channel::Receiver<()>,
@@ -30,7 +30,7 @@ impl StagingBuffer {
         Self { buffer, mapped, ended }
     }
 
-    /// Whether it has been mapped, or has failed to be.
+    /// Whether the mapping has succeeded or failed.
     pub fn has_ended(&self) -> bool {
         self.mapped.get().is_some()
     }

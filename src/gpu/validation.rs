@@ -1,5 +1,5 @@
-//! What every shader that a test compiles must also pass: translation for Metal and DirectX, and
-//! agreement with Rust on the layout of the structs they share.
+//! Checks on every shader that a test compiles: it must translate for Metal and DirectX, and its shared structs must
+//! have the same layout as in Rust.
 
 use naga::back::{hlsl, msl};
 use naga::valid::{Capabilities, ValidationFlags, Validator};

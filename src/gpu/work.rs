@@ -1,4 +1,4 @@
-//! GPU work in rationed slices.
+//! Records GPU work in slices of limited cost.
 //!
 //! A long submission freezes input, and Windows resets a GPU that stays busy for two seconds. So
 //! long jobs can stop and resume: each records into a [`Work`] until its quota is spent. Costs are
@@ -12,10 +12,10 @@ use super::queries::SubmissionQueries;
 use super::queue::{GpuTime, Recorded, SubmissionSize};
 use super::{BindGroups, Binding, Gpu, GpuError, Shader};
 
-/// A `Work` with this many passes or dispatches counts as spent, as recording takes CPU time too.
-const FULL: SubmissionSize = SubmissionSize { passes: 200, dispatches: 1000, cost: 0 };
-/// A job that cannot stop there is split into submissions of at most so many.
-const MOST: SubmissionSize = SubmissionSize { passes: 300, dispatches: 1200, cost: 0 };
+/// A `Work` with this many passes or dispatches counts as spent, because recording takes CPU time too.
+const SPENT_AT: SubmissionSize = SubmissionSize { passes: 200, dispatches: 1000, cost: 0 };
+/// A job that cannot stop at [`SPENT_AT`] is split into submissions of at most this size.
+const SPLIT_AT: SubmissionSize = SubmissionSize { passes: 300, dispatches: 1200, cost: 0 };
 
 /// The workgroup size of the shaders that [`Work::run`] dispatches on a grid.
 const WORKGROUP: UVec3 = UVec3::new(8, 8, 1);
@@ -23,28 +23,29 @@ const WORKGROUP: UVec3 = UVec3::new(8, 8, 1);
 /// Commands being recorded, usually for one submission.
 pub struct Work {
     pub gpu: Gpu,
-    /// Begun with the first command.
+    /// The current encoder, which is created for the first command.
     recording: Option<Recording>,
-    sent: Vec<GpuTime>,
-    /// How many of those the quota was spent on, if not all.
-    rationed: usize,
-    /// So far, and when the last submission was made.
-    load: SubmissionSize,
-    load_sent: SubmissionSize,
+    /// The GPU time of each submission made so far.
+    gpu_times: Vec<GpuTime>,
+    /// The number of those submissions that the pacer times, or `usize::MAX` for all of them.
+    paced_count: usize,
+    /// The size of all that has been recorded, and of the part that has been submitted.
+    size: SubmissionSize,
+    size_sent: SubmissionSize,
     quota: u64,
     dispatch_cost: u64,
     bind_groups: Option<BindGroups>,
 }
 
 struct Recording {
-    /// Kept open from one dispatch to the next: many passes cost more than one.
+    /// The pass stays open between dispatches, because each new pass has a cost.
     pass: Option<wgpu::ComputePass<'static>>,
     encoder: wgpu::CommandEncoder,
     queries: SubmissionQueries,
     gpu_time: GpuTime,
     passes: u32,
     is_urgent: bool,
-    /// Only passes can note the time, so copies must have one before and after them.
+    /// Only passes can write timestamps, so copies need a pass before them and one after.
     ends_with_copies: bool,
 }
 
@@ -78,10 +79,10 @@ impl Gpu {
         Work {
             gpu: self.clone(),
             recording: None,
-            sent: Vec::new(),
-            rationed: usize::MAX,
-            load: SubmissionSize::default(),
-            load_sent: SubmissionSize::default(),
+            gpu_times: Vec::new(),
+            paced_count: usize::MAX,
+            size: SubmissionSize::default(),
+            size_sent: SubmissionSize::default(),
             quota,
             dispatch_cost: self.kernel_config().dispatch_cost(),
             bind_groups: None,
@@ -91,7 +92,7 @@ impl Gpu {
 
 impl Work {
     pub fn charge(&mut self, cost: u64) {
-        self.load.cost += cost;
+        self.size.cost += cost;
     }
 
     pub fn quota(&self) -> u64 {
@@ -99,9 +100,9 @@ impl Work {
     }
 
     pub fn left(&self) -> u64 {
-        let passes = self.load.passes + self.recording.as_ref().map_or(0, |it| it.passes);
-        let is_full = passes >= FULL.passes || self.load.dispatches >= FULL.dispatches;
-        if is_full { 0 } else { self.quota.saturating_sub(self.load.cost) }
+        let passes = self.size.passes + self.recording.as_ref().map_or(0, |it| it.passes);
+        let is_full = passes >= SPENT_AT.passes || self.size.dispatches >= SPENT_AT.dispatches;
+        if is_full { 0 } else { self.quota.saturating_sub(self.size.cost) }
     }
 
     pub fn is_spent(&self) -> bool {
@@ -109,26 +110,25 @@ impl Work {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.load.cost == 0
+        self.size.cost == 0
     }
 
     pub(super) fn has_commands(&self) -> bool {
-        self.recording.is_some() || !self.sent.is_empty()
+        self.recording.is_some() || !self.gpu_times.is_empty()
     }
 
-    /// With room for one more command.
+    /// Returns the current recording, after submitting it and starting another if it was full.
     fn recording(&mut self) -> &mut Recording {
-        let dispatches = self.load.dispatches - self.load_sent.dispatches;
-        let is_full = |it: &Recording| it.passes >= MOST.passes || dispatches >= MOST.dispatches;
+        let dispatches = self.size.dispatches - self.size_sent.dispatches;
+        let is_full =
+            |it: &Recording| it.passes >= SPLIT_AT.passes || dispatches >= SPLIT_AT.dispatches;
         if self.recording.as_ref().is_some_and(is_full) {
             self.flush();
         }
+        let descriptor = wgpu::CommandEncoderDescriptor { label: Some("work") };
         self.recording.get_or_insert_with(|| Recording {
             pass: None,
-            encoder: self
-                .gpu
-                .device
-                .create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("work") }),
+            encoder: self.gpu.device.create_command_encoder(&descriptor),
             queries: self.gpu.take_queries(),
             gpu_time: GpuTime::default(),
             passes: 0,
@@ -137,18 +137,18 @@ impl Work {
         })
     }
 
-    /// Of the last command.
+    /// Returns the GPU time of the submission that will hold the last command.
     pub(super) fn gpu_time(&self) -> GpuTime {
         self.recording.as_ref().expect("a command has been recorded").gpu_time.clone()
     }
 
-    /// Has it submitted even where that blocks. This is for a frame, which must not be overtaken by
-    /// its presentation or by the uploads for the next one.
+    /// Has the current commands submitted even if the driver would block. A frame needs this, so that its presentation
+    /// and the next frame's uploads cannot overtake it.
     pub fn mark_urgent(&mut self) {
         self.recording().is_urgent = true;
     }
 
-    /// For copies.
+    /// Returns the encoder, with no pass open, for recording copies.
     pub fn encoder(&mut self) -> &mut wgpu::CommandEncoder {
         let recording = self.recording();
         if recording.passes == 0 {
@@ -179,7 +179,7 @@ impl Work {
         recording.encoder.begin_render_pass(&descriptor).forget_lifetime()
     }
 
-    /// What `record` dispatches takes its bind groups from those, and leaves new ones there.
+    /// Runs `record` with `groups` as the cache of bind groups for its dispatches.
     pub fn reusing<T>(&mut self, groups: &BindGroups, record: impl FnOnce(&mut Self) -> T) -> T {
         let before = self.bind_groups.replace(groups.clone());
         let outcome = record(self);
@@ -203,7 +203,7 @@ impl Work {
         pass.set_pipeline(pipeline);
         pass.set_bind_group(0, &bindings, &[]);
         pass.dispatch_workgroups(groups.x, groups.y, groups.z);
-        self.load.dispatches += 1;
+        self.size.dispatches += 1;
         self.charge(self.dispatch_cost);
     }
 
@@ -226,50 +226,46 @@ impl Work {
         }
         recording.end_pass();
         let Recording { encoder, queries, gpu_time, passes, is_urgent, .. } = recording;
-        let dispatches = self.load.dispatches - self.load_sent.dispatches;
-        let load =
-            SubmissionSize { passes, dispatches, cost: self.load.cost - self.load_sent.cost };
-        self.load.passes += passes;
-        self.load_sent = self.load;
-        self.sent.push(gpu_time.clone());
-        self.gpu.send(Recorded { encoder, load, is_urgent, queries, gpu_time });
+        let dispatches = self.size.dispatches - self.size_sent.dispatches;
+        let size =
+            SubmissionSize { passes, dispatches, cost: self.size.cost - self.size_sent.cost };
+        self.size.passes += passes;
+        self.size_sent = self.size;
+        self.gpu_times.push(gpu_time.clone());
+        self.gpu.send(Recorded { encoder, size, is_urgent, queries, gpu_time });
     }
 
     /// Leaves later commands out of the pacer's timing, as a smaller quota would not shorten them.
     pub fn end_paced_part(&mut self) {
         self.flush();
-        self.rationed = self.sent.len();
+        self.paced_count = self.gpu_times.len();
     }
 
     pub fn submit(mut self) -> Submission {
         self.flush();
-        Submission {
-            gpu: self.gpu,
-            gpu_times: self.sent,
-            rationed: self.rationed,
-            cost: self.load.cost,
-        }
+        let Self { gpu, gpu_times, paced_count, .. } = self;
+        Submission { gpu, gpu_times, paced_count, cost: self.size.cost }
     }
 }
 
-/// Work that the GPU has been given.
+/// A handle to submitted work.
 #[derive(Clone)]
 pub struct Submission {
     gpu: Gpu,
     gpu_times: Vec<GpuTime>,
-    rationed: usize,
+    paced_count: usize,
     pub cost: u64,
 }
 
 impl Submission {
-    /// How long the GPU worked on it, if a poll or a wait has found it done.
+    /// Returns how long the GPU took, or `None` until a poll or a wait has found the work done.
     pub fn took(&self) -> Option<Duration> {
         self.gpu_times.iter().map(|gpu_time| gpu_time.get()).sum()
     }
 
-    /// The part of that time which its cost stands for.
+    /// Returns the GPU time of the commands before [`Work::end_paced_part`], or of all if that was not called.
     pub fn paced_time(&self) -> Duration {
-        self.gpu_times.iter().take(self.rationed).filter_map(|gpu_time| gpu_time.get()).sum()
+        self.gpu_times.iter().take(self.paced_count).filter_map(|gpu_time| gpu_time.get()).sum()
     }
 
     pub async fn wait(&self) -> Result<(), GpuError> {

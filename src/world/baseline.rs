@@ -7,19 +7,19 @@ use super::circuit_code::circuit_code;
 use crate::gpu::{self, BindGroups, Binding, Gpu, GpuError, Shader, wgsl};
 use crate::rule::Circuit;
 
-/// In 2D a 32-cell word an invocation, and in 3D a cell a texel.
+/// A conventional Life kernel: an invocation steps one 32-cell word in 2D, and one cell (a whole texel) in 3D.
 pub struct Baseline {
     gpu: Gpu,
     pipeline: wgpu::ComputePipeline,
     textures: [wgpu::TextureView; 2],
     bindings: BindGroups,
-    /// In texels.
+    /// The size in texels.
     size: UVec3,
     generation: u64,
 }
 
 impl Baseline {
-    /// A copy of a two-state torus that is square or cubic, with sides that are a multiple of 64.
+    /// Copies a world, which must be a square or cubic two-state torus with sides that are a multiple of 64.
     pub async fn copy_of(world: &World) -> Result<Self, GpuError> {
         let gpu = world.gpu.clone();
         let rule = world.rule();
@@ -99,13 +99,11 @@ fn rows(size: UVec3, stride: u32) -> wgpu::TexelCopyBufferLayout {
     }
 }
 
-/// A world's cells as its baseline stores them.
+/// Reads a world's cells back in the baseline's texel format.
 async fn texels_of(world: &World) -> Result<Vec<u32>, GpuError> {
     let mut work = world.gpu.work(u64::MAX);
     let block = world.cells.extract(&mut work, world.bounds(), 1);
-    let words = work.read(&block.buffer);
-    work.submit();
-    let words = words.wait::<u32>().await?;
+    let words = work.submit_and_read::<u32>(&block.buffer).await?;
     if !world.rule().is_3d() {
         return Ok(words);
     }

@@ -1,4 +1,4 @@
-//! Boxes of cells in plain order: what goes into a world, and what comes out.
+//! Boxes of cells in plain (not interleaved) order, the format in which cells enter and leave a world.
 
 use glam::{IVec3, UVec3};
 
@@ -31,38 +31,38 @@ pub struct Block {
     pub region: Region,
     pub planes: u32,
     pub buffer: wgpu::Buffer,
-    /// Where it begins in the buffer, in words.
+    /// The block's offset in the buffer, in words.
     pub start: u32,
 }
 
 impl Block {
-    /// The most to move at once: running out of staging memory loses the device.
+    /// The largest block to transfer at once, because running out of staging memory loses the device.
     pub(super) const PIECE: UVec3 = UVec3::new(4096, 4096, 1);
 
-    /// Words in each row. It is even, so that the CPU can take them 64 bits at a time.
+    /// Returns the number of words in a row. It is even, so that the CPU can read 64 bits at a time.
     pub fn words(width: u32) -> u32 {
         width.div_ceil(64) * 2
     }
 
-    /// Words in each plane of a block.
+    /// Returns the number of words in one plane of a block.
     pub fn plane_words(size: UVec3) -> u64 {
         u64::from(Self::words(size.x)) * u64::from(size.y) * u64::from(size.z)
     }
 
-    /// All dead.
+    /// Allocates a block of dead cells.
     pub fn new(gpu: &Gpu, region: Region, planes: u32) -> Self {
         let buffer = gpu.storage("block", 4 * Self::plane_words(region.size) * u64::from(planes));
         Self { region, planes, buffer, start: 0 }
     }
 
-    /// One of a pattern's patches.
+    /// Uploads one patch of a pattern.
     pub(super) fn upload(gpu: &Gpu, pattern: &Pattern, patch: Region, planes: u32) -> Self {
         let words = pattern.words(patch, planes);
         let buffer = gpu.upload("block", bytemuck::cast_slice(&words), wgpu::BufferUsages::STORAGE);
         Self { region: patch, planes, buffer, start: 0 }
     }
 
-    /// The block with its first cell at `first`, from the world's corner.
+    /// Returns the uniform that puts the block's first cell at `first`, relative to the world's corner.
     pub(super) fn placed(&self, first: IVec3) -> Placement {
         let Self { region: Region { size, .. }, planes, start, .. } = *self;
         Placement { first, words: Self::words(size.x), size, planes, start, ..Placement::default() }
@@ -82,7 +82,7 @@ impl Block {
 }
 
 impl Cells {
-    /// The first `planes` planes of a region, which may wrap or reach beyond a wall.
+    /// Copies the first `planes` planes of a region to a new block. The region may wrap or reach beyond a wall.
     pub fn extract(&self, work: &mut Work, region: Region, planes: u32) -> Block {
         let block = Block::new(&work.gpu, region, planes);
         self.extract_into(work, &block);
@@ -102,7 +102,7 @@ impl Cells {
         for texture in &self.bands {
             if needed.is_none_or(|it| it.intersection(texture.band.region()).is_some()) {
                 let bindings = [
-                    texture.description(),
+                    texture.uniform(),
                     texture.source(),
                     Binding::Buffer(4, &uniform),
                     Binding::Buffer(5, &block.buffer),
@@ -113,7 +113,7 @@ impl Cells {
         }
     }
 
-    /// Every cell, an open world's margin included, on the CPU.
+    /// Reads every cell back to the CPU, including an open world's margin.
     pub async fn read(&self, gpu: &Gpu) -> Result<Pattern, GpuError> {
         let has_margin = self.visible() != self.state();
         let occupied =
@@ -122,15 +122,13 @@ impl Cells {
         self.read_region(gpu, occupied).await
     }
 
-    /// The cells of a region, which may wrap or reach beyond a wall.
+    /// Reads back the cells of a region, which may wrap or reach beyond a wall.
     pub async fn read_region(&self, gpu: &Gpu, region: Region) -> Result<Pattern, GpuError> {
         let mut pattern = Pattern::default();
         for piece in region.pieces(Block::PIECE) {
             let mut work = gpu.work(u64::MAX);
             let block = self.extract(&mut work, piece, self.layout.planes());
-            let words = work.read(&block.buffer);
-            work.submit();
-            block.add_to(&mut pattern, &words.wait().await?);
+            block.add_to(&mut pattern, &work.submit_and_read(&block.buffer).await?);
         }
         Ok(pattern)
     }

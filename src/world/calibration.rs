@@ -1,4 +1,4 @@
-//! Finds the shape of kernel that is fastest on an adapter.
+//! Finds the kernel configuration that is fastest on an adapter.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -13,23 +13,23 @@ use crate::platform::Progress;
 use crate::rule::Rule;
 use crate::scene::Setup;
 
-/// A soup that every shape has to get right: its size, a generation that passes of every depth end
-/// on, and its population and fingerprint then.
+/// A soup that every configuration must get right: its size, a generation that passes of every depth end on, and its
+/// population and fingerprint at that generation.
 const KNOWN: (UVec3, u64, [u64; 2]) =
     (UVec3::new(701, 530, 1), 48, [45_636, 7_699_465_880_804_486_005]);
-/// Short, so that some timings fall between the other things that the GPU is doing.
+/// The target length of a timing. It is short, so that some timings fall between the GPU's other work.
 const TIMING: Duration = Duration::from_millis(10);
-/// Less than this is a clock that did not see the work run.
+/// A shorter timing than this means that the clock missed the work.
 const SHORTEST_TIMING: Duration = Duration::from_micros(100);
 const ROUNDS: usize = 7;
-/// The default stays unless another shape beats it by more than the noise.
+/// The default is kept unless another configuration beats it by this factor, which is more than the noise.
 const CLEAR_GAIN: f64 = 1.08;
 
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Timing {
     #[serde(rename = "shape")]
     pub config: KernelConfig,
-    /// In cell updates a second. A shape that gave wrong cells, or failed, has none.
+    /// Cell updates per second, or `None` if the configuration failed or gave wrong cells.
     pub rate: Option<f64>,
 }
 
@@ -38,27 +38,27 @@ async fn is_right(gpu: &Gpu, kernel: &Arc<Kernel>) -> Result<bool, WorldError> {
     let setup = Setup::standard_soup(Rule::LIFE, size);
     let mut world = World::start(gpu, &setup, kernel.clone(), &Progress::default()).await?;
     world.stay_awake();
-    // Half in long passes, if the shape has them.
+    // The first half uses long passes, if the configuration has them.
     world.step(generation / 2).await?;
-    world.keep_to_strips();
+    world.disable_long_passes();
     world.step(generation / 2).await?;
     let measurement = world.cells().measure(gpu).await?;
     Ok([measurement.population, measurement.fingerprint] == known)
 }
 
-/// Checks and times every candidate. One that the driver cannot compile harms nothing else, and the
-/// times are the GPU's own, so other work on the device does not count.
+/// Checks and times every candidate. A candidate that the driver cannot compile does not fail the device. The times
+/// come from the GPU's own clock, so other work on the device does not count.
 pub async fn calibrate(gpu: &Gpu) -> Result<Vec<Timing>, WorldError> {
-    // Its worlds are small, and a tight budget is meant for the user's own.
+    // These worlds are small, and a tight memory budget is meant for the user's worlds.
     let gpu = gpu.clone().with_budget(Bytes(u64::MAX));
-    let (mut trials, mut kernels) = (Vec::new(), Vec::new());
+    let (mut timings, mut kernels) = (Vec::new(), Vec::new());
     for config in KernelConfig::candidates(gpu.capacity.class) {
         let kernel = Arc::new(Kernel::new(Rule::LIFE, Edges::Torus, Kernel::ANY_WIDTH, config));
         let ((), compiled) = gpu.scoped(|| kernel.compile(&gpu));
         if compiled.await.is_ok() && is_right(&gpu, &kernel).await? {
-            kernels.push((trials.len(), kernel));
+            kernels.push((timings.len(), kernel));
         }
-        trials.push(Timing { config, rate: None });
+        timings.push(Timing { config, rate: None });
     }
 
     let side = match gpu.capacity.class {
@@ -78,21 +78,21 @@ pub async fn calibrate(gpu: &Gpu) -> Result<Vec<Timing>, WorldError> {
         submission.wait().await?;
         let took = submission.took().unwrap_or_default().max(SHORTEST_TIMING);
         let updates = world.bounds().volume() * (world.generation() - first);
-        let best = trials[*index].rate.get_or_insert(0.0);
+        let best = timings[*index].rate.get_or_insert(0.0);
         *best = best.max(updates as f64 / took.as_secs_f64());
         if is_whole && took < TIMING / 2 {
             generations *= TIMING.div_duration_f64(took) as u64;
         }
     }
-    Ok(trials)
+    Ok(timings)
 }
 
-/// The shape to use, if any was right. The first trial is of the default.
-pub fn winner(trials: &[Timing]) -> Option<KernelConfig> {
-    let merit = |(index, trial): (usize, &Timing)| {
-        Some((trial.rate? * if index == 0 { CLEAR_GAIN } else { 1.0 }, trial.config))
+/// Returns the configuration to use, or `None` if none was right. The first timing must be the default's.
+pub fn winner(timings: &[Timing]) -> Option<KernelConfig> {
+    let merit = |(index, timing): (usize, &Timing)| {
+        Some((timing.rate? * if index == 0 { CLEAR_GAIN } else { 1.0 }, timing.config))
     };
-    let merits = trials.iter().enumerate().filter_map(merit);
+    let merits = timings.iter().enumerate().filter_map(merit);
     merits.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, config)| config)
 }
 
@@ -123,8 +123,8 @@ mod tests {
     fn a_configuration_wins_only_if_it_is_right_and_clearly_faster() {
         let kernel_configs = KernelConfig::candidates(Class::Discrete);
         let winner_of = |rates: [Option<f64>; 3]| {
-            let trial = |(&config, rate)| Timing { config, rate };
-            let winner = winner(&Vec::from_iter(kernel_configs.iter().zip(rates).map(trial)))?;
+            let timing = |(&config, rate)| Timing { config, rate };
+            let winner = winner(&Vec::from_iter(kernel_configs.iter().zip(rates).map(timing)))?;
             kernel_configs.iter().position(|&config| config == winner)
         };
         assert_eq!(winner_of([Some(100.0), Some(104.0), None]), Some(0));

@@ -1,4 +1,4 @@
-//! One generation of a world on the GPU, and the means to visit it a slice at a time.
+//! One generation of a world on the GPU, and a cursor for processing it a slice at a time.
 
 use std::sync::Arc;
 
@@ -16,12 +16,12 @@ pub struct Cells {
     pub(super) layout: Arc<Layout>,
     /// The top left cell, in Golly's coordinates.
     pub(super) corner: IVec3,
-    /// The bounds without an open world's margin; or the fixed window on one that grows.
+    /// The bounds without any margin or ghost border. For a growing world, a fixed window on the plane.
     pub(super) board: Region,
     pub(super) bands: Vec<BandTexture>,
-    /// A word for each tile, zero if that is empty, while the world that steps them knows.
+    /// A word for each sleep tile, which is zero if the tile is empty. `None` unless the world is tracking that.
     pub(super) occupancy: Option<wgpu::Buffer>,
-    /// For measuring them.
+    /// The cached bind groups for measuring these cells.
     pub(super) bindings: BindGroups,
     _lease: Lease,
 }
@@ -33,7 +33,7 @@ pub(super) struct BandTexture {
 }
 
 impl BandTexture {
-    pub fn description(&self) -> Binding<'_> {
+    pub fn uniform(&self) -> Binding<'_> {
         Binding::Buffer(0, &self.uniform)
     }
 
@@ -49,7 +49,7 @@ impl BandTexture {
         Binding::Texture(2, &self.view)
     }
 
-    /// Places and sizes are upright, though the textures lie on their sides.
+    /// Positions and sizes are in (column, row) order, although the textures are stored transposed.
     fn copy_to(&self, work: &mut Work, target: &Self, [from, to]: [UVec2; 2], size: UVec2) {
         let [from, to] = [(self, from), (target, to)].map(|(texture, texel)| {
             let origin = wgpu::Origin3d { x: texel.y, y: texel.x, z: 0 };
@@ -59,20 +59,20 @@ impl BandTexture {
     }
 }
 
-/// How far a job has got through a world's layers.
+/// The progress of a job through a world's layers: rows in 2D, and z-slices in 3D.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct RowCursor {
     next: i32,
 }
 
-/// Layers of one band, from the world's corner.
+/// Consecutive layers of one band. The region is relative to the world's corner.
 pub(super) struct Slice {
     pub band: usize,
     pub region: Region,
 }
 
 impl RowCursor {
-    /// Takes some layers at `cost` a texel, unless `work` is spent, and charges it for them.
+    /// Takes the next slice and charges `work` for it, at `cost` per texel. `None` if done, or if `work` is spent.
     pub(super) fn take(&mut self, layout: &Layout, work: &mut Work, cost: u64) -> Option<Slice> {
         self.take_layers(layout, work, layout.layer_texels() * cost)
     }
@@ -91,8 +91,8 @@ impl RowCursor {
         let fewest = if layout.axis == 1 { FEWEST_ROWS } else { 2 };
         let left = (end_of(&layout.bands[band]) - self.next) as u64;
         let done = u64::from(layout.bands[band].extent[layout.axis]) - left;
-        // A small overrun is cheaper than a second dispatch. And with a band cut only at powers of
-        // two, the same few slices come again and again, and so do their bind groups.
+        // A small overrun is cheaper than a second dispatch. Bands are cut only at powers of two, so that the same few
+        // slices recur and their bind groups are reused.
         let affordable = (work.quota() / layer_cost).max(fewest);
         let power = affordable.ilog2().min(done.trailing_zeros());
         let count = if done == 0 && left <= affordable { left } else { left.min(1 << power) };
@@ -111,15 +111,15 @@ impl RowCursor {
     }
 }
 
-/// A software adapter's lanes each read a row of the texture. Rows that are a power of two long would
-/// all compete for one set of the CPU's cache, so they get a cache line more.
+/// Pads a texture's rows by a cache line on a software adapter. Each of its lanes reads a different row, and rows whose
+/// length is a power of two would all compete for one set of the CPU's cache.
 fn padded(gpu: &Gpu, size: UVec2) -> UVec2 {
     let competes = gpu.capacity.class == Class::Software && size.x.is_multiple_of(256);
     if competes { size.with_x((size.x + 4).min(gpu.capacity.texture_side)) } else { size }
 }
 
 impl Cells {
-    /// All dead.
+    /// Allocates cells that are all dead.
     pub(super) fn new(
         gpu: &Gpu,
         layout: Arc<Layout>,
@@ -130,13 +130,8 @@ impl Cells {
         let usage = Usage::STORAGE_BINDING | Usage::COPY_SRC | Usage::COPY_DST;
         let format = wgpu::TextureFormat::Rgba32Uint;
         let texture = |&band: &Band| {
-            let view = gpu.texture(
-                "cells",
-                padded(gpu, band.texture_size().yx()).extend(1),
-                format,
-                usage,
-                |_| {},
-            );
+            let size = padded(gpu, band.texture_size().yx()).extend(1);
+            let view = gpu.texture("cells", size, format, usage, |_| {});
             BandTexture { band, uniform: gpu.uniform(&band), view }
         };
         let bands: Vec<_> = gpu.try_allocating(|| layout.bands.iter().map(texture).collect())?;
@@ -145,7 +140,7 @@ impl Cells {
         Ok(Self { layout, corner, board, bands, occupancy: None, bindings, _lease })
     }
 
-    /// Dead cells of the same shape.
+    /// Allocates dead cells with the same layout and position.
     pub fn blank_like(&self, gpu: &Gpu) -> Result<Self, GpuError> {
         Self::new(gpu, self.layout.clone(), self.corner, self.board)
     }
@@ -158,7 +153,7 @@ impl Cells {
         Region { min: self.corner, size: self.layout.size }
     }
 
-    /// The cells that are in the world, as far as anyone can see or count.
+    /// The cells that are drawn and counted, which excludes any margin or ghost border.
     pub fn visible(&self) -> Region {
         if self.layout.edges == Edges::Open { self.board } else { self.state() }
     }
@@ -168,13 +163,13 @@ impl Cells {
         if self.has_ghost_border() { self.board } else { self.bounds() }
     }
 
-    /// An excerpt from the inside of a twisted world has none.
+    /// Whether a ghost border is stored. An excerpt from the inside of a twisted world has none.
     pub(super) fn has_ghost_border(&self) -> bool {
         self.layout.edges.is_twisted()
             && self.bounds().contains(self.board.grown(UVec3::new(1, 1, 0)))
     }
 
-    /// What a read finds beyond [`Self::state`].
+    /// The topology that decides what a read finds beyond [`Self::state`].
     pub(super) fn topology(&self) -> Topology {
         let is_joined = self.layout.edges == Edges::Torus || self.has_ghost_border();
         Topology::new(if is_joined { self.layout.edges } else { Edges::Wall }, self.state())
@@ -184,10 +179,10 @@ impl Cells {
         self.layout.bytes()
     }
 
-    /// Continues copying from a twin, and returns whether the copy is complete.
+    /// Continues copying from cells with the same layout, and returns whether the copy is complete.
     pub fn copy_from(&self, work: &mut Work, twin: &Self, cursor: &mut RowCursor) -> bool {
         while let Some(Slice { band, region }) = cursor.take(&self.layout, work, 1) {
-            // The same share of the texture's rows, ghosts and all.
+            // Copies the matching fraction of the texture's rows, which includes the ghosts.
             let from = &twin.bands[band];
             let to = &self.bands[band];
             let axis = self.layout.axis;
@@ -200,7 +195,7 @@ impl Cells {
         cursor.is_done(&self.layout)
     }
 
-    /// A copy of cells on the plane, in other bounds whose texels line up with their own.
+    /// Returns a copy of a growing world's cells in other bounds, whose texels must line up with the present ones.
     pub(super) fn reframed(&self, work: &mut Work, bounds: Region) -> Result<Self, WorldError> {
         let layout = self.layout.resized(bounds.size, &work.gpu.capacity)?;
         let cells = Self::new(&work.gpu, Arc::new(layout), bounds.min, self.board)?;
@@ -247,12 +242,8 @@ impl Cells {
                 for plane in 0..self.layout.planes() {
                     let places =
                         [from.band.address(source.min, plane), to.band.address(target.min, plane)];
-                    from.copy_to(
-                        work,
-                        to,
-                        places,
-                        UVec2::new(self.layout.columns(), source.size.y),
-                    );
+                    let size = UVec2::new(self.layout.columns(), source.size.y);
+                    from.copy_to(work, to, places, size);
                 }
             }
         }

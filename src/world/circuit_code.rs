@@ -4,8 +4,8 @@ use std::fmt::Write;
 
 use crate::rule::{Circuit, Gate, Network, Wire};
 
-/// The types `Kept` and `State` and the functions `keep` and `combine`, on words of type `word`; and
-/// `take_rule`, which gives a family's circuit its data.
+/// Generates the types `Kept` and `State` and the functions `keep` and `combine`, on words of type `word`. It also
+/// generates `take_rule`, which loads a rule's data into a family's circuit.
 pub(super) fn circuit_code(circuit: &Circuit, word: &str) -> String {
     let (kept, planes) = (circuit.keep.outputs.len(), circuit.combine.outputs.len());
     let cells: Vec<String> = (0..circuit.keep.inputs).map(|index| format!("cell{index}")).collect();

@@ -8,14 +8,14 @@ use super::{Kernel, World, WorldError, plan};
 use crate::gpu::Work;
 use crate::pattern::{Edges, Region};
 
-/// What becomes of cells that a new board has no room for.
+/// What to do with cells that do not fit on a new board.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Overhang {
     Refused,
     CutOff,
 }
 
-/// What a world is to become, with the cells that it has.
+/// A checked plan for converting a world, which holds for the cells that it had when checked.
 #[derive(Clone)]
 pub struct Conversion {
     pub kernel: Arc<Kernel>,
@@ -50,7 +50,7 @@ impl World {
         Ok(Conversion { kernel, board, occupied })
     }
 
-    /// Moves the cells to new textures. Decaying cells stay only if the number of states does.
+    /// Moves the cells to new textures. Decaying cells are kept only if the number of states is unchanged.
     pub fn convert(&mut self, work: &mut Work, conversion: &Conversion) -> Result<(), WorldError> {
         let Conversion { kernel, board, occupied } = conversion.clone();
         let planes =
@@ -60,7 +60,7 @@ impl World {
         let mut world = Self::empty(&self.gpu, kernel, bounds, board)?;
         world.make_spare()?;
         if let Some(sleep) = &mut world.sleep {
-            sleep.know_emptiness();
+            sleep.assume_empty();
         }
         if let Some(occupied) = occupied {
             world.draw_from(work, &self.cells, occupied, planes);

@@ -26,8 +26,7 @@ shared_struct! {
     }
 }
 
-/// A window on the grid of squares with sides of 2^`level` cells that starts at a domain's corner.
-/// It may wrap.
+/// A window on a grid of squares, 2^`level` cells a side, that starts at a domain's corner. The window may wrap.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Squares {
     pub level: u32,
@@ -36,18 +35,18 @@ pub struct Squares {
 }
 
 impl Squares {
-    /// All the squares of a world.
+    /// Returns all the squares of a world.
     pub fn covering(world: UVec2, level: u32) -> Self {
         Self { level, first: UVec2::ZERO, size: ((world - 1) >> level) + 1 }
     }
 
-    /// All the squares of a world, at the finest level that has at most `most` a side.
+    /// Returns all the squares of a world, at the finest level that has at most `most` a side.
     pub fn fitting(world: UVec2, most: u32) -> Self {
         Self::covering(world, world.max_element().div_ceil(most).next_power_of_two().ilog2())
     }
 
-    /// The squares from the cell `first` to the cell `last`, which count from the world's corner
-    /// and may lie beyond it. Unless the world `wraps`, nothing is taken from its other side.
+    /// Returns the squares from the cell `first` to the cell `last`, which are relative to the world's corner and may
+    /// lie outside the world. Unless the world `wraps`, the window is clipped to it.
     pub fn around(first: IVec2, last: IVec2, world: UVec2, level: u32, wraps: bool) -> Self {
         let (all, sides) = (Self::covering(world, level).size, world.as_ivec2());
         let [first, last] = [first, last].map(|cell| {
@@ -59,7 +58,7 @@ impl Squares {
         Self { level, first: UVec2::select(size.cmpeq(all), UVec2::ZERO, first), size }
     }
 
-    /// Whether these include other squares of the same level.
+    /// Whether this window includes all of `other`, which must have the same level.
     pub fn covers(self, other: Self, world: UVec2) -> bool {
         let all = Self::covering(world, self.level).size;
         let offset = (other.first + all - self.first) % all;
@@ -70,7 +69,7 @@ impl Squares {
 pub struct Density {
     domain: Region,
     squares: Squares,
-    /// For each square, row by row, two `f32`: the share that is not dead, and the mean decay step.
+    /// Two `f32` for each square, row by row: the fraction of cells that are not dead, and the mean decay step.
     pub shares: wgpu::Buffer,
     rows_done: u32,
 }
@@ -91,28 +90,20 @@ impl Density {
         let entry = if cells.layout.planes() == 1 { "two_states" } else { "with_decay" };
         let world_rows = Squares::covering(domain, level).size.y;
         while self.rows_done < size.y && !work.is_spent() {
-            // Rows that do not wrap, so that it is plain which bands they touch.
+            // Takes rows that do not wrap, so that it is easy to tell which bands they touch.
             let (top, world_row) = (self.rows_done, (first.y + self.rows_done) % world_rows);
             let most = (size.y - top).min(world_rows - world_row);
             let rows = (work.left() / row_cost).max(8).min(most.into()) as u32;
-            let counting = DensityUniforms {
-                first,
-                size,
-                corner,
-                domain,
-                top,
-                bottom: top + rows,
-                level,
-                _padding: 0,
-            };
+            let bottom = top + rows;
+            let counting =
+                DensityUniforms { first, size, corner, domain, top, bottom, level, _padding: 0 };
             let counting = work.gpu.uniform(&counting);
             let layer = |row: u32| corner.y + (row << level) as i32;
-            let layers = layer(world_row)..layer(world_row + rows);
+            let layers = cells.layout.layers(layer(world_row)..layer(world_row + rows));
             for texture in &cells.bands {
-                if texture.band.region().intersection(cells.layout.layers(layers.clone())).is_some()
-                {
+                if texture.band.region().intersection(layers).is_some() {
                     let bindings = [
-                        texture.description(),
+                        texture.uniform(),
                         texture.source(),
                         Binding::Buffer(3, &counting),
                         Binding::Buffer(4, &self.shares),

@@ -10,11 +10,11 @@ use crate::gpu::{Binding, Shader, Work, shared_struct, wgsl};
 pub(super) static DIFFERENCE: Shader = Shader::new(
     "difference",
     wgsl!("world/cells", "world/difference"),
-    &[Band::LAYOUT, Layers::LAYOUT],
+    &[Band::LAYOUT, DifferenceUniforms::LAYOUT],
 );
 
 shared_struct! {
-    struct Layers {
+    struct DifferenceUniforms {
         first: IVec2,
         end: IVec2,
         state_first: IVec2,
@@ -22,17 +22,17 @@ shared_struct! {
     }
 }
 
-/// It keeps its textures from one comparison to the next.
+/// Compares two states of a world. The result's textures are reused from one comparison to the next.
 #[derive(Default)]
 pub struct Difference {
     result: Option<Cells>,
-    /// The comparison under way, and its two states in one frame if a world has grown between them.
+    /// The unfinished comparison. If the world grew between the states, this has copies of both in common bounds.
     progress: Option<(RowCursor, Option<[Cells; 2]>)>,
 }
 
 impl Difference {
-    /// Continues comparing two states with the same board, edges and planes. Once that is done, it
-    /// answers cells that are alive where those differ. Until then, they must not change.
+    /// Continues comparing two states with the same board, edges and planes, which must not change meanwhile. When it
+    /// is done, it returns cells that are alive wherever the states differ.
     pub fn compare(
         &mut self,
         work: &mut Work,
@@ -43,10 +43,8 @@ impl Difference {
             None if one.has_layout_of(other) => (RowCursor::default(), None),
             None => {
                 let both = one.bounds().union(other.bounds());
-                (
-                    RowCursor::default(),
-                    Some([one.reframed(work, both)?, other.reframed(work, both)?]),
-                )
+                let copies = [one.reframed(work, both)?, other.reframed(work, both)?];
+                (RowCursor::default(), Some(copies))
             }
         };
         let [one, other] = reframed.as_ref().map_or([one, other], <[_; 2]>::each_ref);
@@ -55,24 +53,21 @@ impl Difference {
 
         while let Some(Slice { band, region }) = cursor.take(&one.layout, work, 3) {
             let state = one.state().moved(-one.corner);
-            let layers = work.gpu.uniform(&Layers {
+            let layers = work.gpu.uniform(&DifferenceUniforms {
                 first: region.min.yz(),
                 end: region.end().yz(),
                 state_first: state.min.xy(),
                 state_end: state.end().xy(),
             });
             let bindings = [
-                one.bands[band].description(),
+                one.bands[band].uniform(),
                 one.bands[band].source(),
                 result.bands[band].destination(),
                 Binding::Buffer(3, &layers),
                 other.bands[band].source_at(4),
             ];
-            work.run(
-                (&DIFFERENCE, "subtract"),
-                &bindings,
-                region.size.with_x(one.layout.columns()),
-            );
+            let invocations = region.size.with_x(one.layout.columns());
+            work.run((&DIFFERENCE, "subtract"), &bindings, invocations);
         }
         if !cursor.is_done(&one.layout) {
             self.progress = Some((cursor, reframed));
@@ -80,12 +75,12 @@ impl Difference {
         Ok(self.cells())
     }
 
-    /// Forgets a comparison whose cells have changed under it.
+    /// Discards an unfinished comparison, after its cells have changed.
     pub fn abandon(&mut self) {
         self.progress = None;
     }
 
-    /// What the last comparison found, unless another is under way.
+    /// Returns the result of the last comparison, or `None` while another is unfinished.
     pub fn cells(&self) -> Option<&Cells> {
         self.result.as_ref().filter(|_| self.progress.is_none())
     }

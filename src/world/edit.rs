@@ -1,4 +1,4 @@
-//! Changes cells from outside the rule.
+//! Edits a world's cells: drawing, erasing, filling and restoring.
 
 use std::sync::Arc;
 
@@ -19,14 +19,14 @@ pub(super) static PAINT: Shader = Shader::new(
     &[Band::LAYOUT, Span::LAYOUT, Placement::LAYOUT],
 );
 
-/// What happens to the world under each cell of a pattern that is not dead.
+/// How each cell of a pattern that is not dead changes the world's cell under it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Brush {
     Draw = 0,
     Erase = 1,
-    /// A dead cell takes the state, and any other dies.
+    /// A dead cell takes the pattern's state, and any other cell dies.
     Toggle = 2,
-    /// Dead cells count too, all over a block.
+    /// The whole block replaces the world's cells, including where the block is dead.
     Replace = 3,
 }
 
@@ -34,19 +34,19 @@ pub enum Brush {
 #[derive(Clone, Debug)]
 pub enum Edit {
     Cells(Brush, Arc<Pattern>),
-    /// With a density of zero, it clears.
+    /// Fills a region with a soup. A density of zero clears the region.
     Fill(Region, Soup),
-    /// Puts back what was extracted.
+    /// Puts back a block that was extracted earlier.
     Restore(Block),
 }
 
-/// The bytes of a pattern in one slice of work. A card may have only 256 MiB that the CPU can write.
+/// The most pattern bytes to upload in one slice of work. A card may have only 256 MiB that the CPU can write.
 const MOST_STAGED: u64 = 8 << 20;
-/// Patches of an edit are kept small, since a stroke leaves most of its bounding box alone.
+/// The side of an edit's patches. It is small, since a stroke leaves most of its bounding box alone.
 const EDIT_PATCH: u32 = 512;
 
 impl Edit {
-    /// Boxes that hold every cell that it may change.
+    /// Returns boxes that cover every cell that the edit may change.
     pub fn patches(&self) -> Vec<Region> {
         match self {
             Self::Cells(_, pattern) => pattern.patches(EDIT_PATCH).collect(),
@@ -55,7 +55,7 @@ impl Edit {
         }
     }
 
-    /// The box around the cells that it may bring to life.
+    /// Returns the bounding box of the cells that the edit may bring to life.
     fn additions(&self) -> Option<Region> {
         match self {
             Self::Cells(Brush::Erase, _) => None,
@@ -67,10 +67,10 @@ impl Edit {
 }
 
 impl World {
-    /// It fails, and changes nothing, only if the world cannot grow enough.
+    /// Applies an edit. It fails only if the world cannot grow enough, and then changes nothing.
     pub fn edit(&mut self, work: &mut Work, edit: &Edit) -> Result<(), WorldError> {
         if let Some(additions) = edit.additions().filter(|_| self.grows()) {
-            self.admit(work, additions)?;
+            self.admit_edit(work, additions)?;
         }
         let board =
             (self.edges() == Edges::Open || self.edges().is_twisted()).then(|| self.board());
@@ -116,7 +116,7 @@ impl World {
         }
     }
 
-    /// Where `region` begins each time that it touches the world.
+    /// Returns the corner of each copy of `region` that overlaps the world. Only a torus can have several.
     fn copies_of(&self, region: Region) -> Vec<IVec3> {
         if self.edges() != Edges::Torus {
             return vec![region.min];
@@ -156,7 +156,7 @@ impl World {
             .await
     }
 
-    /// Draws the first `planes` planes of a region of other cells.
+    /// Draws the first `planes` planes of a region of `other` into this world.
     pub(super) fn draw_from(
         &mut self,
         work: &mut Work,
@@ -173,7 +173,7 @@ impl World {
         self.cells.refresh_ghosts(work);
     }
 
-    /// Applies the part of `block` that is inside the world when it begins at `first`.
+    /// Paints `block` with its corner at `first`, clipped to the world.
     pub(super) fn paint(&mut self, work: &mut Work, block: &Block, first: IVec3, brush: Brush) {
         self.ghosts_last_until = 0;
         let layout = &self.cells.layout;
@@ -183,7 +183,7 @@ impl World {
         for texture in &self.cells.bands {
             let Some(region) = texture.band.region().intersection(placed) else { continue };
             let span = Span::holding(region);
-            // The last column echoes the first.
+            // On a torus, the spare bits of the last column repeat the start of the row, so they are painted too.
             let end = layout.columns() as i32;
             let echo = span.in_column(end - 1);
             let is_echoed = layout.edges == Edges::Torus && span.first.x == 0;
@@ -197,7 +197,7 @@ impl World {
                 let shared = || {
                     let span = Binding::Buffer(3, &uniform);
                     let blended = Binding::Buffer(6, blended);
-                    [texture.description(), span, blended].into_iter()
+                    [texture.uniform(), span, blended].into_iter()
                 };
                 let inputs = [Binding::Buffer(4, &placement), Binding::Buffer(5, &block.buffer)];
                 let blend: Vec<_> = shared().chain(inputs).chain([texture.source()]).collect();
@@ -224,7 +224,7 @@ impl Cells {
             let span = Span::holding(texture.band.region());
             let uniform = work.gpu.uniform(&span);
             let bindings = [
-                texture.description(),
+                texture.uniform(),
                 texture.destination(),
                 Binding::Buffer(3, &uniform),
                 Binding::Buffer(4, &placement),

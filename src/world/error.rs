@@ -23,13 +23,10 @@ pub enum WorldError {
 impl Worded for WorldError {
     fn message(&self) -> Message {
         match self {
-            Self::OverBudget { size, needs, budget, largest } => message!(
-                "over-budget",
-                size = SizeText(*size),
-                needs,
-                budget,
-                offer = offer(*largest)
-            ),
+            Self::OverBudget { size, needs, budget, largest } => {
+                let offer = offer(*largest);
+                message!("over-budget", size = SizeText(*size), needs, budget, offer)
+            }
             Self::TooLong { size, most, largest } => {
                 message!("side-too-long", size = SizeText(*size), most, offer = offer(*largest))
             }

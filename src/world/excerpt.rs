@@ -12,8 +12,8 @@ use crate::pattern::{Edges, Region};
 const MOST_COPIED_WHOLE: u64 = 1 << 28;
 
 impl World {
-    /// The part of the world that decides `region` for the next `generations`, as a size that the
-    /// world's kernels can step. There is none near a twisted side of a very large world.
+    /// Returns the part of the world that decides `region` for the next `generations`, in a size that the world's
+    /// kernels can step. `None` near a twisted side of a very large world.
     pub fn light_cone(&self, region: Region, generations: u32) -> Option<Region> {
         let (whole, edges) = (self.bounds(), self.edges());
         let wipes = if edges == Edges::Open { margin::reach_of_wipes(generations) } else { 0 };
@@ -37,7 +37,7 @@ impl World {
         Some(cone)
     }
 
-    /// Room for a copy of part of a world.
+    /// Allocates a world for holding a copy of part of another.
     pub fn excerpt(gpu: &Gpu, kernel: Arc<Kernel>, bounds: Region) -> Result<Self, WorldError> {
         let mut excerpt = Self { is_excerpt: true, ..Self::empty(gpu, kernel, bounds, bounds)? };
         excerpt.stay_awake();
@@ -45,9 +45,9 @@ impl World {
         Ok(excerpt)
     }
 
-    /// Fills an excerpt with a block of its size, from a world that has that board.
+    /// Fills an excerpt with a block of the same size, taken from a world with that board.
     ///
-    /// Where the block ends before the world does, its cells go wrong from that side inwards.
+    /// On a side where the block ends before that world does, errors spread inwards as the excerpt steps.
     pub fn load_block(&mut self, work: &mut Work, block: &Block, board: Region, generation: u64) {
         for cells in [&mut self.cells].into_iter().chain(&mut self.spare) {
             cells.corner = block.region.min;

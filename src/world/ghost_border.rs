@@ -33,9 +33,9 @@ shared_struct! {
 }
 
 impl World {
-    /// Fills the border if it would not last for the next pass towards `goal`. It returns the last generation
-    /// that the world can reach before the border must be filled again.
-    pub(super) fn keep_ghost_border(&mut self, work: &mut Work, goal: u64) -> u64 {
+    /// Fills the border if it would not last for the next pass towards `goal`. Returns the last generation that the
+    /// world can reach before the border must be filled again.
+    pub(super) fn renew_ghost_border(&mut self, work: &mut Work, goal: u64) -> u64 {
         let next = self.generation + u64::from(self.deepest_within(goal - self.generation));
         if self.ghosts_last_until < next
             && !matches!(self.spare_holds, SpareContents::UnfinishedPass(_))
@@ -71,25 +71,21 @@ impl World {
         for (entry, invocations_per_texel) in [("gather", 4), ("commit", 1)] {
             for texture in &cells.bands {
                 let bindings = [
-                    texture.description(),
+                    texture.uniform(),
                     if entry == "gather" { texture.source() } else { texture.destination() },
                     Binding::Buffer(3, &ghosts),
                     Binding::Buffer(5, gathered),
                     Binding::Buffer(6, &topology),
                 ];
-                work.run(
-                    (&GHOST_BORDER, entry),
-                    &bindings,
-                    UVec3::new(8, count.div_ceil(8), invocations_per_texel),
-                );
+                let invocations = UVec3::new(8, count.div_ceil(8), invocations_per_texel);
+                work.run((&GHOST_BORDER, entry), &bindings, invocations);
                 work.charge(12 * texels);
             }
         }
         cells.refresh_ghosts(work);
 
-        for (sleep, texture) in
-            self.sleep.iter().flat_map(|it| cells.bands.iter().map(move |band| (it, band)))
-        {
+        let Some(sleep) = &self.sleep else { return };
+        for texture in &cells.bands {
             for side in sides.iter().filter_map(|side| side.intersection(texture.band.region())) {
                 sleep.disturb(work, texture, Span::holding(side));
             }

@@ -1,11 +1,11 @@
 //! The unbounded plane: a world that moves to larger textures before anything reaches its border.
 //!
-//! Nothing travels faster than a cell a generation, so the gap between the cells and the border says
-//! how long it is safe to step. The world is measured about three times in that while, so the next
-//! answer is usually there before it is needed. It may also follow cells that have moved on, and shrink.
+//! Nothing travels faster than a cell per generation, so the gap between the cells and the border says how long it is
+//! safe to step. The world is measured about three times in that period, so the next result usually arrives before it
+//! is needed. The bounds may also follow cells that have moved away, and shrink.
 //!
-//! A measurement is used only when the time is up, however early it came. So the bounds at each
-//! generation do not depend on the adapter's speed.
+//! A measurement is used only when the safe period ends, however early it arrived. So the bounds at each generation do
+//! not depend on the adapter's speed.
 
 use glam::{IVec3, UVec3};
 
@@ -16,23 +16,23 @@ use crate::gpu::{Capacity, Work};
 use crate::pattern::{Edges, FURTHEST, Region};
 use crate::rule::Rule;
 
-/// With a smaller gap it looks for more room, since it would have to wait for each measurement.
+/// The smallest comfortable gap, in cells. With a smaller one, stepping would have to wait for each measurement.
 const LEAST_GAP: u32 = 256;
 
 #[derive(Default)]
 pub(super) struct GrowthMonitor {
     /// The last generation that is sure to fit.
     horizon: u64,
-    /// The generation at which to measure next, and about how many to step until the one after.
-    next_look: u64,
+    /// The generation of the next measurement, and roughly the number of generations between measurements.
+    measure_at: u64,
     interval: u64,
-    /// Labelled with their generations.
+    /// Each measurement is labelled with its generation.
     measurements: Option<Measurements<u64>>,
-    /// What was edited while measurements were on their way, and the generation of the last edit.
+    /// The region that was edited while measurements were pending, and the generation of the last such edit.
     edited: Option<(Region, u64)>,
 }
 
-/// The latest generation up to `limit` at which passes of every depth end, if that is after `now`.
+/// Returns the latest generation up to `limit` at which passes of every depth end, if that is after `now`.
 fn after_whole_passes(now: u64, limit: u64) -> Option<u64> {
     Some(limit - limit % u64::from(LONG_DEPTH)).filter(|&end| end > now)
 }
@@ -42,14 +42,14 @@ fn gap(cells: Region, bounds: Region) -> u32 {
     gaps.truncate().min_element().max(0) as u32
 }
 
-/// Bounds that hold `cells`, the most comfortable first. Their texels line up with one at `corner`.
+/// Returns bounds that hold `cells`, the roomiest first. Their texels line up with a texel at `corner`.
 fn rooms(cells: Region, corner: IVec3) -> [Region; 3] {
     let ample = (cells.size / 8).max(UVec3::splat(2 * LEAST_GAP));
     [ample, UVec3::splat(LEAST_GAP), UVec3::ONE]
         .map(|gap| cells.grown(gap.with_z(0)).moved(-corner).aligned(TEXEL_CELLS).moved(corner))
 }
 
-/// The most comfortable of those that the budget allows.
+/// Returns the roomiest of [`rooms`] that the memory budget allows.
 fn room_for(
     capacity: &Capacity,
     cells: Region,
@@ -64,8 +64,8 @@ fn room_for(
     plan(ample).or_else(|_| plan(modest)).or_else(|_| plan(tight))
 }
 
-/// For a new world. The last resort is no gap at all, in which one that was saved as it outgrew the
-/// budget opens again.
+/// Returns the bounds for a new world. As a last resort they have no gap at all, so that a world that was saved when it
+/// outgrew the budget can be opened again.
 pub(super) fn first_room(
     capacity: &Capacity,
     cells: Region,
@@ -88,14 +88,14 @@ pub(super) fn first_room(
 }
 
 impl World {
-    /// Continues making room, and then returns the generation that it may step to.
-    pub(super) fn look_ahead(&mut self, work: &mut Work) -> Result<Option<u64>, WorldError> {
+    /// Continues making room, and returns the last generation that is safe to step to, or `None` if not yet known.
+    pub(super) fn ensure_room(&mut self, work: &mut Work) -> Result<Option<u64>, WorldError> {
         let now = self.generation;
         loop {
-            let GrowthMonitor { horizon, next_look, interval, measurements, edited } =
+            let GrowthMonitor { horizon, measure_at, interval, measurements, edited } =
                 &mut self.growth;
             let measurements = measurements.get_or_insert_with(|| Measurements::new(&self.gpu));
-            if now >= *next_look
+            if now >= *measure_at
                 || now >= *horizon && !measurements.is_waiting()
                 || measurements.is_under_way()
             {
@@ -105,10 +105,10 @@ impl World {
                 measurements.send(work);
                 work.flush();
                 let later = now.saturating_add(*interval);
-                *next_look = after_whole_passes(now, later).unwrap_or(u64::MAX);
+                *measure_at = after_whole_passes(now, later).unwrap_or(u64::MAX);
             }
             if now < *horizon {
-                return Ok(Some((*horizon).min(*next_look)));
+                return Ok(Some((*horizon).min(*measure_at)));
             }
             self.gpu.poll();
             let Some((then, measurement)) = measurements.arrival() else { return Ok(None) };
@@ -118,12 +118,12 @@ impl World {
             edited.take_if(|_| !measurements.is_waiting());
             match cells {
                 Some(cells) => self.keep_room_for(work, cells, then)?,
-                None => (*horizon, *next_look) = (u64::MAX, u64::MAX),
+                None => (*horizon, *measure_at) = (u64::MAX, u64::MAX),
             }
         }
     }
 
-    /// Moves the horizon on, and the world if need be, given where the cells were at a generation.
+    /// Advances the horizon, and relocates the world if needed, given the box of the cells at generation `then`.
     fn keep_room_for(
         &mut self,
         work: &mut Work,
@@ -149,15 +149,15 @@ impl World {
         let last = then.saturating_add(gap);
         let growth = &mut self.growth;
         growth.horizon = after_whole_passes(now, last).unwrap_or(last);
-        // A move that could not be made is tried again with the cells as they are by then.
+        // After a failed relocation, the cells are measured again at the horizon, and it is retried.
         growth.interval = if is_roomy { gap / 3 } else { 0 };
         let soon = after_whole_passes(now, now.saturating_add(growth.interval));
-        growth.next_look = growth.next_look.min(soon.unwrap_or(u64::MAX));
+        growth.measure_at = growth.measure_at.min(soon.unwrap_or(u64::MAX));
         Ok(())
     }
 
-    /// Makes room for an edit.
-    pub(super) fn admit(&mut self, work: &mut Work, edit: Region) -> Result<(), WorldError> {
+    /// Enlarges the world to hold an edit, and brings the horizon forward to allow for the new cells.
+    pub(super) fn admit_edit(&mut self, work: &mut Work, edit: Region) -> Result<(), WorldError> {
         if !self.bounds().contains(edit) {
             let bounds = self.bounds();
             let room = room_for(&self.gpu.capacity, edit.union(bounds), bounds.min, &self.rule())?;
@@ -173,7 +173,7 @@ impl World {
         Ok(())
     }
 
-    /// Measurements that are on their way still hold, but not one that has only been begun.
+    /// Moves the cells to textures with new bounds. Finished measurements stay valid, and an unfinished one is dropped.
     fn relocate(&mut self, work: &mut Work, bounds: Region) -> Result<(), WorldError> {
         if let Some(measurements) = &mut self.growth.measurements {
             measurements.send(work);

@@ -1,4 +1,4 @@
-//! Compiles a rule into step pipelines, in the shape that suits the adapter.
+//! Compiles a rule into step pipelines, and estimates what each kind of pass costs.
 
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
@@ -13,14 +13,14 @@ use crate::gpu::{Gpu, KernelConfig, Shader, StructLayout, shared_struct, wgsl};
 use crate::pattern::{Edges, Region};
 use crate::rule::{Circuit, Family, Rule};
 
-/// Checkpoints, samples and wipes are a multiple of each of these apart, and ash repeats after any
-/// but the last.
+/// The possible depths of a pass, in generations. Checkpoints, samples and wipes are a multiple of each apart, and
+/// common ash repeats after any depth but 1.
 const DEPTHS: [u32; 7] = [16, 12, 8, 6, 4, 2, 1];
 /// The most generations in a long pass, and the rows that each of its workgroups holds.
 pub(super) const LONG_DEPTH: u32 = 48;
 const LONG_ROWS: u32 = 256;
 
-/// The most gates that a B/S rule takes.
+/// The most gates in the circuit of a B/S rule.
 const PLAIN_GATES: usize = 32;
 
 shared_struct! {
@@ -37,45 +37,52 @@ shared_struct! {
 
 const STRUCTS: &[StructLayout] = &[Band::LAYOUT, Strips::LAYOUT];
 
+/// The WGSL files that every step kernel starts with, followed by the named ones.
+macro_rules! step_files {
+    ($($name:literal),+) => {
+        wgsl!("world/cells", "world/awake_list", "world/strips", "world/walls", $($name),+)
+    };
+}
+
 /// The rules of a batch's worlds.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Rules {
-    /// It is compiled.
+    /// All worlds have this rule, which is compiled into the kernel.
     One(Rule),
-    /// Each world's is data.
+    /// Each world has its own rule of this family, which the kernel reads as data.
     Any(Family),
 }
 
-/// What a kernel for many worlds at once does differently.
+/// The options of a kernel that steps a batch of worlds.
 #[derive(Clone, Copy)]
 struct Batched {
     has_halo: bool,
-    /// Whether it finds the box round every generation of a pass.
+    /// Whether the kernel finds the bounding box of all the generations in a pass.
     has_trails: bool,
-    is_data: bool,
+    rule_is_data: bool,
 }
 
 /// The kernel of a whole family of rules, which steps a world while its own kernel compiles: see `stand_in.rs`.
 pub(super) struct StandIn {
     pub kernel: Kernel,
-    /// The world, as the one member of a batch.
+    /// A member list with one entry, which gives the kernel the world's rule.
     pub members: Members,
     pub since: Instant,
     pub is_compiling: AtomicBool,
-    pub is_relieved: AtomicBool,
+    pub is_replaced: AtomicBool,
 }
 
 pub struct Kernel {
     pub rule: Rule,
     pub edges: Edges,
     pub config: KernelConfig,
-    /// Whether 16 cells in a row can lie across two texels.
+    /// Whether the 16 halo cells on one side of a texel can lie across two texels.
     straddles: bool,
     circuit: Arc<Circuit>,
-    /// From the deepest pass to a single generation, each compiled when first needed. Finding
-    /// one among the device's pipelines would mean writing out its circuit at every pass.
+    /// The pipeline for each depth, deepest first, compiled when first needed. Looking one up in the device's cache
+    /// instead would mean generating the circuit's WGSL at every pass.
     passes: Vec<(u32, OnceLock<wgpu::ComputePipeline>)>,
-    /// It serves every depth.
+    /// The pipeline for long passes of any depth.
     long_pass: OnceLock<wgpu::ComputePipeline>,
     batched: Option<Batched>,
     pub(super) stand_in: OnceLock<Box<StandIn>>,
@@ -85,7 +92,7 @@ impl Kernel {
     /// Every kernel can step a world whose width is a multiple of this.
     pub const ANY_WIDTH: u32 = TEXEL_CELLS;
 
-    /// A kernel for worlds that are `width` wide.
+    /// Creates a kernel for worlds that are `width` cells wide.
     pub fn new(rule: Rule, edges: Edges, width: u32, config: KernelConfig) -> Self {
         Self::with_circuit((rule, Circuit::compile(&rule)), edges, width, config)
     }
@@ -113,7 +120,7 @@ impl Kernel {
         }
     }
 
-    /// For a batch of worlds that are exactly `width` wide. Only `grow` edges have trails.
+    /// Creates a kernel for a batch of worlds that are exactly `width` wide. Only `grow` edges have trails.
     pub(super) fn for_batch(rules: Rules, edges: Edges, width: u32, config: KernelConfig) -> Self {
         let (rule, circuit) = match rules {
             Rules::One(rule) => (rule, Circuit::compile(&rule)),
@@ -124,22 +131,22 @@ impl Kernel {
         kernel.batched = Some(Batched {
             has_halo: edges == Edges::Wall || width != TEXEL_CELLS,
             has_trails: edges == Edges::Grow,
-            is_data: matches!(rules, Rules::Any(_)),
+            rule_is_data: matches!(rules, Rules::Any(_)),
         });
         kernel
     }
 
-    /// One that steps any world that this can by one generation, under any rule of its family.
+    /// Returns a kernel for the same worlds that makes one generation per pass, under any rule of the same family.
     pub(super) fn with_rule_as_data(&self) -> Self {
         let rules = Rules::Any(Family::of(&self.rule));
         Self {
             straddles: self.straddles,
-            batched: Some(Batched { has_halo: true, has_trails: false, is_data: true }),
+            batched: Some(Batched { has_halo: true, has_trails: false, rule_is_data: true }),
             ..Self::for_batch(rules, self.edges, Self::ANY_WIDTH, self.config.shallow())
         }
     }
 
-    /// Logic operations for each word of cells and generation.
+    /// The number of logic operations per word of cells per generation.
     pub fn gates(&self) -> usize {
         self.circuit.gates()
     }
@@ -149,7 +156,7 @@ impl Kernel {
         self.edges.is_planar() && self.rule.has_b0()
     }
 
-    /// Whether stored cells that were all dead are all alive on every other generation.
+    /// Whether empty stored cells become all alive on every other generation.
     pub fn strobes(&self) -> bool {
         self.rule.strobes() && !self.is_relative()
     }
@@ -159,12 +166,12 @@ impl Kernel {
         self.edges.is_planar() && self.rule.background(generation) == Some(true)
     }
 
-    /// Whether stored cells that are all dead stay so.
+    /// Whether empty stored cells stay empty.
     pub(super) fn keeps_emptiness(&self) -> bool {
         !self.rule.has_b0() || self.is_relative()
     }
 
-    /// Of its passes in strips.
+    /// The depths of this kernel's passes in strips, the deepest first.
     pub fn depths(&self) -> impl Iterator<Item = u32> {
         self.passes.iter().map(|(depth, _)| *depth)
     }
@@ -173,7 +180,7 @@ impl Kernel {
         self.config.long_passes && !self.rule.is_3d()
     }
 
-    /// Whether long passes are the faster on a world of that layout.
+    /// Whether long passes are faster than passes in strips on a world of that layout.
     pub(super) fn prefers_long_passes(&self, layout: &Layout) -> bool {
         let (deepest, dispatch) = (self.passes[0].0, self.config.dispatch_cost());
         let in_strips =
@@ -182,12 +189,12 @@ impl Kernel {
         self.has_long_passes() && layout.bands.len() == 1 && long < in_strips
     }
 
-    /// Of stepping a texel by one generation.
+    /// The cost of stepping a texel by one generation.
     fn generation_cost(&self) -> u64 {
         self.gates().div_ceil(PLAIN_GATES) as u64
     }
 
-    /// Of a strip, with the rows above and below it that a pass of that depth needs.
+    /// The cost of one strip, including the extra rows above and below it that a pass of that depth needs.
     fn strip_cost(&self, height: u32, depth: u32) -> u64 {
         let row = match self.rule.is_3d() {
             true => 8 * u64::from(self.config.slab),
@@ -196,33 +203,32 @@ impl Kernel {
         u64::from((height + 2 * depth) * self.rule.planes()) * row
     }
 
-    /// Of a pass that steps every cell in strips.
+    /// The cost of a plain pass: one that steps every cell, in strips.
     pub(super) fn plain_cost(&self, layout: &Layout, depth: u32) -> u64 {
         let band = &layout.bands[0];
         layout.bands.len() as u64
             * self.cost_of(&self.strips(band.region(), depth), band.columns, depth)
     }
 
-    /// Of a pass over so many columns of those strips.
+    /// The cost of a pass over `columns` columns of `strips`.
     pub(super) fn cost_of(&self, strips: &Strips, columns: u32, depth: u32) -> u64 {
         let slabs = self.workgroups(strips, columns).y;
         self.config.cost(columns * strips.count * slabs, self.strip_cost(strips.height, depth))
     }
 
-    /// The cheapest way to step so many tiles: its cost, and the height of the strips.
+    /// Returns the cost and the strip height of the cheapest way to step that number of tiles.
     pub(super) fn awake_list_cost(&self, tiles: u32, depth: u32) -> (u64, u32) {
-        let heights = (0..=TILE_HEIGHT.ilog2()).rev().map(|power| 1 << power);
         let shortest = self.config.shortest_strip.min(TILE_HEIGHT);
-        let way = |height: u32| {
-            (
-                self.config.cost(tiles * (TILE_HEIGHT / height), self.strip_cost(height, depth)),
-                height,
-            )
+        let heights = (0..=TILE_HEIGHT.ilog2()).rev().map(|power| 1 << power);
+        let costed = |height: u32| {
+            let strips = tiles * (TILE_HEIGHT / height);
+            (self.config.cost(strips, self.strip_cost(height, depth)), height)
         };
-        heights.filter(|&height| height >= shortest).map(way).min().expect("a whole tile will do")
+        let allowed = heights.filter(|&height| height >= shortest);
+        allowed.map(costed).min().expect("a whole tile will do")
     }
 
-    /// Each row has seven words for a strip's five, and is kept three times.
+    /// The cost of a long pass. Its rows have seven words where a strip's have five, and each runs `keep` three times.
     pub(super) fn long_cost(&self, layout: &Layout, depth: u32) -> u64 {
         let invocations = self.long_strips(layout, depth).count * LONG_ROWS;
         let row = 12 + u64::from(depth) * self.generation_cost() * 9 / 4;
@@ -243,25 +249,18 @@ impl Kernel {
 
     pub(super) fn long_pipeline(&self, gpu: &Gpu) -> &wgpu::ComputePipeline {
         self.long_pass.get_or_init(|| {
-            let files = wgsl!(
-                "world/cells",
-                "world/awake_list",
-                "world/strips",
-                "world/walls",
-                "world/halo",
-                "world/step_long"
-            );
-            let shader = self.flat_shader(Shader::new("long step", files, STRUCTS), 7);
+            let files = step_files!("world/halo", "world/step_long");
+            let shader = self.shader_2d(Shader::new("long step", files, STRUCTS), 7);
             gpu.compute_pipeline(&shader.with_constant("WORKGROUP", LONG_ROWS), "step_rows")
         })
     }
 
-    /// The strips that cover `region` in a pass of that depth.
+    /// Returns the strips that cover `region` in a pass of that depth.
     pub(super) fn strips(&self, region: Region, depth: u32) -> Strips {
         self.strips_of_many(region, depth, 1)
     }
 
-    /// The same in each of so many worlds.
+    /// Like [`Self::strips`], for a dispatch that covers `region` in each of several worlds.
     pub(super) fn strips_of_many(&self, region: Region, depth: u32, worlds: u32) -> Strips {
         let (columns, rows) = (region.size.x.div_ceil(TEXEL_CELLS) * worlds, region.size.y);
         let across = columns * region.size.z.div_ceil(self.config.slab);
@@ -278,7 +277,7 @@ impl Kernel {
         Strips { first, end, height: rows.div_ceil(count), count, ..Strips::default() }
     }
 
-    /// The strips of that height for the share of an awake list that `region` stands for.
+    /// Returns strips of that height for the part of the awake list that corresponds to the rows of `region`.
     pub(super) fn strips_on_awake_list(&self, region: Region, height: u32) -> Strips {
         let (first, end, count) = (region.min.yz(), region.end().yz(), TILE_HEIGHT / height);
         Strips { first, end, height, count, is_on_awake_list: 1, ..Strips::default() }
@@ -290,13 +289,13 @@ impl Kernel {
         Strips { height, count: layout.size.y.div_ceil(height), ..Strips::default() }
     }
 
-    /// Those strips, for a pass between two generations.
-    pub(super) fn between(&self, strips: Strips, generations: [u64; 2]) -> Strips {
+    /// Returns `strips` with the background filled in, for a pass from the first generation to the second.
+    pub(super) fn with_background(&self, strips: Strips, generations: [u64; 2]) -> Strips {
         let background = generations.map(|at| u32::from(self.is_background_alive(at)) * u32::MAX);
         Strips { background, ..strips }
     }
 
-    /// The workgroups for so many columns of strips, or tiles.
+    /// Returns the workgroup counts for `columns` columns of strips, or for that many tiles of an awake list.
     pub(super) fn workgroups(&self, strips: &Strips, columns: u32) -> UVec3 {
         let slabs = ((strips.end.y - strips.first.y) as u32).div_ceil(self.config.slab);
         UVec3::new((columns * strips.count).div_ceil(self.config.workgroup), slabs, 1)
@@ -304,48 +303,22 @@ impl Kernel {
 
     fn shader(&self, depth: u32) -> Shader {
         let (name, files): (_, &[&str]) = match (self.rule.is_3d(), self.batched) {
-            (true, None) => (
-                "step 3D",
-                wgsl!(
-                    "world/cells",
-                    "world/awake_list",
-                    "world/strips",
-                    "world/walls",
-                    "world/step_3d"
-                ),
-            ),
+            (true, None) => ("step 3D", step_files!("world/step_3d")),
             (true, _) => (
                 "step 3D batch",
-                wgsl!(
-                    "world/cells",
-                    "world/awake_list",
-                    "world/strips",
-                    "world/walls",
+                step_files!(
                     "world/extent",
                     "world/step_3d",
                     "world/batch/members",
                     "world/batch/step"
                 ),
             ),
-            (false, None) => (
-                "step 2D",
-                wgsl!(
-                    "world/cells",
-                    "world/awake_list",
-                    "world/strips",
-                    "world/walls",
-                    "world/extent",
-                    "world/halo",
-                    "world/step_2d"
-                ),
-            ),
+            (false, None) => {
+                ("step 2D", step_files!("world/extent", "world/halo", "world/step_2d"))
+            }
             (false, _) => (
                 "step 2D batch",
-                wgsl!(
-                    "world/cells",
-                    "world/awake_list",
-                    "world/strips",
-                    "world/walls",
+                step_files!(
                     "world/extent",
                     "world/halo",
                     "world/step_2d",
@@ -361,13 +334,13 @@ impl Kernel {
                 .with_constant("SLAB_AND_SIDES", self.config.slab + 2)
         } else {
             let has_trails = self.batched.is_some_and(|it| it.has_trails);
-            // Other passes are seldom made, or already long to compile.
+            // Only a pass of the configured depth is tuned. Other passes are rare, or already slow to compile.
             let is_deepest = depth == self.config.depth;
             // A wall's masks, or a second texel to each side, take the registers of a third row.
             let is_tight = depth <= KernelConfig::INTEGRATED.depth
                 && (self.edges == Edges::Wall || self.straddles);
             let batch = self.config.batch.min(if is_tight { 2 } else { u32::MAX });
-            self.flat_shader(shader, if self.batched.is_none_or(|it| it.has_halo) { 5 } else { 4 })
+            self.shader_2d(shader, if self.batched.is_none_or(|it| it.has_halo) { 5 } else { 4 })
                 .with_constant("TRAILS", has_trails)
                 .with_constant("STROBES", has_trails && self.rule.strobes())
                 .with_constant("DEPTH", depth)
@@ -378,18 +351,16 @@ impl Kernel {
         shader.with_constant("WORKGROUP", self.config.workgroup)
     }
 
-    /// With so many words in a row, the halo included.
-    fn flat_shader(&self, shader: Shader, words: u32) -> Shader {
+    /// Adds the rule and the constants of a 2D kernel whose rows have `words` words, including the halo.
+    fn shader_2d(&self, shader: Shader, words: u32) -> Shader {
         let mirror = DMat3::from_diagonal(DVec3::new(-1.0, 1.0, 1.0));
         let mirrors = self.rule.counts().is_some() && self.rule.is_symmetric_under(mirror);
+        let is_relative = self.is_relative() || self.batched.is_some_and(|it| it.rule_is_data);
         self.with_rule(shader, "u32")
             .with_constant("WORDS", words)
             .with_constant("MIRRORS", mirrors)
             .with_constant("BATCHED", self.batched.is_some())
-            .with_constant(
-                "RELATIVE",
-                self.is_relative() || self.batched.is_some_and(|it| it.is_data),
-            )
+            .with_constant("RELATIVE", is_relative)
     }
 
     fn with_rule(&self, shader: Shader, word: &str) -> Shader {
@@ -400,10 +371,10 @@ impl Kernel {
     }
 }
 
-/// A shape's depth is meant for B/S rules. A stage that holds more would overflow a GPU's registers,
-/// and one that computes more gains less from depth than it costs to compile.
+/// Returns the depth to use for a circuit. The configured depth is meant for B/S rules: a stage that holds more words
+/// would overflow a GPU's registers, and one with more gates gains less from depth than it costs to compile.
 fn affordable_depth(circuit: &Circuit, config: KernelConfig) -> u32 {
-    // For each word of cells. A B/S rule keeps two of a row, and has one of state.
+    // The words that a stage holds per word of cells. A B/S rule has two for each of two rows, and one of state.
     let (words, plain_words) = (2 * circuit.keep.outputs.len() + circuit.combine.outputs.len(), 5);
     let depth = config.depth as usize;
     let most = (depth * plain_words / words).min(depth * PLAIN_GATES / circuit.gates().max(1));

@@ -8,7 +8,7 @@ use crate::pattern::{Edges, Pattern};
 use crate::rule::{Dimensions, Rule};
 use crate::scene::{Setup, Soup, Start};
 
-/// A soup, and the population and fingerprint that the plain reference gives it.
+/// A soup, and the population and fingerprint that the CPU reference gives it after `generations`.
 #[derive(Clone, Copy)]
 pub struct Known {
     pub name: &'static str,
@@ -19,7 +19,7 @@ pub struct Known {
     pub cells: (u64, u64),
 }
 
-/// Its sides end in the middle of a texel, and its passes are all of the deepest kind.
+/// A Life soup whose rows end in the middle of a texel, and which takes only passes of full depth.
 pub const LIFE: Known = Known {
     name: "Life",
     rule: "B3/S23",
@@ -29,7 +29,7 @@ pub const LIFE: Known = Known {
     cells: (7825, 0xa7335867f78b9c93),
 };
 
-/// It does not depend on the order of the cells, nor on anything that the GPU computes.
+/// Hashes a pattern on the CPU, independently of the order of its cells and of the GPU's own fingerprint.
 pub fn fingerprint(pattern: &Pattern) -> u64 {
     let hash = |(cell, state): (IVec3, u8)| {
         let mix = |hash: u64, part: i32| {
@@ -40,7 +40,7 @@ pub fn fingerprint(pattern: &Pattern) -> u64 {
     pattern.cells().map(hash).fold(0, u64::wrapping_add)
 }
 
-/// What is wrong with its cells, if anything is.
+/// Compares a world with the expected population and fingerprint, and describes any difference.
 pub async fn compare(
     world: &World,
     (population, known): (u64, u64),
@@ -62,14 +62,14 @@ impl Known {
         Setup { rule, size: self.size.into(), edges: self.edges, start }
     }
 
-    /// The first half is in long passes, if the shape has them.
+    /// Runs the soup and describes any wrong result. The first half uses long passes, if `config` has them.
     pub async fn test(self, gpu: &Gpu, config: KernelConfig) -> Result<Option<String>, WorldError> {
         let setup = self.setup();
         let kernel = Kernel::new(setup.rule, setup.edges, setup.size.x, config);
         let mut world = World::start(gpu, &setup, kernel.into(), &Default::default()).await?;
         world.stay_awake();
         world.step(self.generations / 2).await?;
-        world.keep_to_strips();
+        world.disable_long_passes();
         world.step(self.generations.div_ceil(2)).await?;
         compare(&world, self.cells).await
     }

@@ -5,7 +5,6 @@ use std::ops::Range;
 use glam::{IVec3, UVec2, UVec3};
 
 use super::WorldError;
-
 use crate::gpu::{Bytes, Capacity, shared_struct};
 use crate::pattern::{Edges, Region, max_side};
 use crate::rule::{Dimensions, Rule};
@@ -14,7 +13,7 @@ pub const TEXEL_CELLS: u32 = 128;
 pub const TEXEL_BYTES: u64 = 16;
 /// The most generations in one 2D pass, and so the ghost rows that a band needs.
 pub const MAX_DEPTH: u32 = 16;
-/// The most rows in a tile that sleeps.
+/// The most rows in a sleep tile.
 pub const TILE_HEIGHT: u32 = 64;
 
 shared_struct! {
@@ -36,7 +35,7 @@ shared_struct! {
 }
 
 impl Band {
-    /// The cells that it owns, from the world's corner.
+    /// The cells that this band owns, relative to the world's corner.
     pub fn region(&self) -> Region {
         Region { min: self.first, size: self.extent }
     }
@@ -45,13 +44,13 @@ impl Band {
         self.extent + 2 * self.ghost
     }
 
-    /// Upright, like [`Self::address`].
+    /// The size in (columns, rows), as [`Self::address`] uses. The texture itself is transposed.
     pub fn texture_size(&self) -> UVec2 {
         let groups = (self.stored().z * self.planes).div_ceil(1 << self.across_log2);
         UVec2::new(self.columns << self.across_log2, groups * self.stored().y)
     }
 
-    /// The first texel of the row through `cell`, which may be a ghost.
+    /// Returns the position of the first texel of the row through `cell`, which may be a ghost.
     pub fn address(&self, cell: IVec3, plane: u32) -> UVec2 {
         let stored = (cell - self.first + self.ghost.as_ivec3()).as_uvec3();
         let (slice, across) = (stored.z * self.planes + plane, 1 << self.across_log2);
@@ -99,13 +98,13 @@ impl Layout {
         })
     }
 
-    /// For the same kind of cells in a 2D world of another size.
+    /// Plans a 2D world of another size, with the same edges and number of planes.
     pub fn resized(&self, size: UVec3, capacity: &Capacity) -> Result<Self, WorldError> {
         let with_these_planes = Rule::LIFE.with_states((1 << self.planes()) / 2 + 1);
         Self::plan(size, &with_these_planes, self.edges, capacity)
     }
 
-    /// The fewest equal bands that the adapter's textures can hold.
+    /// Cuts a world into the fewest equal bands that the adapter's textures can hold.
     fn cut(size: UVec3, rule: &Rule, edges: Edges, capacity: &Capacity) -> Option<Self> {
         if size.max_element() > max_side(rule.dimensions()) {
             return None;
@@ -142,7 +141,7 @@ impl Layout {
         Some(Self { size, edges, axis, bands })
     }
 
-    /// Of one copy of the cells.
+    /// The size of one copy of the cells.
     pub fn bytes(&self) -> u64 {
         self.bands.iter().map(Band::bytes).sum()
     }
@@ -164,7 +163,7 @@ impl Layout {
         u64::from(self.columns() * rows * self.planes())
     }
 
-    /// The cells of those layers.
+    /// Returns the region that those layers cover.
     pub fn layers(&self, layers: Range<i32>) -> Region {
         let mut region = Region { min: IVec3::ZERO, size: self.size };
         region.min[self.axis] = layers.start;
@@ -173,7 +172,7 @@ impl Layout {
     }
 }
 
-/// The largest square or cube that `fits`, if any does.
+/// Returns the largest square or cube that `fits`, if any does.
 pub(super) fn largest_size(rule: &Rule, fits: impl Fn(UVec3) -> bool) -> Option<UVec3> {
     let regular = |side| UVec3::new(side, side, if rule.is_3d() { side } else { 1 });
     let bits = (0..=max_side(rule.dimensions()).ilog2()).rev();
@@ -187,7 +186,7 @@ mod tests {
     use super::*;
     use crate::gpu::Class;
 
-    /// The least that any adapter offers.
+    /// The lowest limits of any adapter.
     const MODEST: Capacity = Capacity {
         class: Class::Discrete,
         memory: Bytes(5 << 30),

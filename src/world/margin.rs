@@ -1,4 +1,4 @@
-//! Open edges: a hidden margin round the board, from which whatever has left is wiped.
+//! Open edges: a hidden margin around the board, from which objects that have left the board are wiped.
 //!
 //! Cutting at a line would break the ship that is crossing it, and later ships would pile into the
 //! wreck until that reached the board. So a wipe takes whole objects: everything that no chain of
@@ -12,18 +12,18 @@ use crate::gpu::{Binding, Shader, Work, shared_struct, wgsl};
 use crate::pattern::Region;
 
 pub(super) static MARGIN: Shader =
-    Shader::new("margin", wgsl!("world/cells", "world/margin"), &[Margin::LAYOUT]);
+    Shader::new("margin", wgsl!("world/cells", "world/margin"), &[WipeUniforms::LAYOUT]);
 
 /// A wipe follows each generation whose number is a multiple of this.
 pub const WIPE_PERIOD: u32 = 48;
-/// The links in the longest chain, and how far that reaches at three cells each.
+/// The number of links in the longest chain, and the distance that it reaches at three cells per link.
 const HOPS: u32 = 24;
 const REACH: u32 = 3 * HOPS;
 pub(super) const WIDTH: u32 = 128;
 const _: () = assert!(WIPE_PERIOD < REACH && REACH + WIPE_PERIOD < WIDTH);
 
 shared_struct! {
-    struct Margin {
+    struct WipeUniforms {
         board_first: IVec2,
         board_end: IVec2,
         trusted_first: IVec2,
@@ -34,18 +34,18 @@ shared_struct! {
     }
 }
 
-fn flat(margin: u32) -> UVec3 {
+fn in_xy(margin: u32) -> UVec3 {
     UVec3::new(margin, margin, 0)
 }
 
-/// How much further than light an influence can travel in so many generations, through wipes.
+/// Returns how much further than light an influence can travel in `generations`, because of wipes.
 pub fn reach_of_wipes(generations: u32) -> u32 {
     REACH * (generations / WIPE_PERIOD + 1)
 }
 
-/// Boxes that cover the margin.
+/// Returns boxes that cover the margin.
 fn sides(board: Region) -> Vec<Region> {
-    let whole = board.grown(flat(WIDTH));
+    let whole = board.grown(in_xy(WIDTH));
     if board.size.truncate().min_element() <= 4 * WIDTH {
         return vec![whole];
     }
@@ -59,29 +59,29 @@ fn sides(board: Region) -> Vec<Region> {
 }
 
 impl World {
-    /// They hold whatever the last wipe left in them.
+    /// Returns the scratch blocks for wiping `region`. They still hold whatever the last wipe left in them.
     fn blocks_to_wipe(&mut self, region: Region) -> [Block; 3] {
         let is_short =
             |block: &Block| Block::plane_words(block.region.size) < Block::plane_words(region.size);
-        self.wiped.take_if(|blocks| is_short(&blocks[0]));
+        self.wipe_blocks.take_if(|blocks| is_short(&blocks[0]));
         let make = || {
             [self.kernel.rule.planes(), 1, 1].map(|planes| Block::new(&self.gpu, region, planes))
         };
-        self.wiped.get_or_insert_with(make).clone().map(|block| Block { region, ..block })
+        self.wipe_blocks.get_or_insert_with(make).clone().map(|block| Block { region, ..block })
     }
 
     pub(super) fn wipe_margin(&mut self, work: &mut Work) {
         let (board, bounds) = (self.board(), self.bounds());
         let sides = sides(board).into_iter().filter_map(|side| side.intersection(bounds));
         for trusted in sides.flat_map(|side| side.pieces(Block::PIECE)) {
-            let region = trusted.grown(flat(REACH)).intersection(bounds).unwrap_or(trusted);
+            let region = trusted.grown(in_xy(REACH)).intersection(bounds).unwrap_or(trusted);
             let [cells, mut found, mut spare] = self.blocks_to_wipe(region);
             self.cells.extract_into(work, &cells);
             let size = region.size.with_x(Block::words(region.size.x));
             let [board_first, board_end, trusted_first, trusted_end] =
                 [board.min, board.end(), trusted.min, trusted.end()]
                     .map(|at| (at - region.min).truncate());
-            let margin = work.gpu.uniform(&Margin {
+            let margin = work.gpu.uniform(&WipeUniforms {
                 board_first,
                 board_end,
                 trusted_first,

@@ -20,17 +20,17 @@ pub(super) static MEASURE: Shader = Shader::new(
         "world/tally",
         "world/measure"
     ),
-    &[Band::LAYOUT, Rows::LAYOUT, Totals::LAYOUT],
+    &[Band::LAYOUT, MeasureUniforms::LAYOUT, Totals::LAYOUT],
 );
 
-/// Rows for an invocation: enough that its atomic operations hardly count, and fewer only where the
-/// adapter would idle.
+/// The fewest and the most rows per invocation. The most makes the atomic operations negligible, and fewer are used
+/// only where the adapter would idle.
 const HEIGHTS: [u32; 2] = [8, 64];
-/// Measurements are read back up to so many at a time. Each slot has bind groups of its own.
+/// The most measurements in one readback. Each slot has bind groups of its own.
 const SLOTS: usize = 32;
 
 shared_struct! {
-    struct Rows {
+    struct MeasureUniforms {
         first: IVec2,
         end: IVec2,
         origin: IVec2,
@@ -53,22 +53,22 @@ shared_struct! {
     }
 }
 
-/// Of the visible cells, and of all that are stored. Only an open world has both.
+/// The totals of the visible cells and of all stored cells. Only an open world uses the second.
 type Slot = [Totals; 2];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Measurement {
-    /// Cells that are not dead.
+    /// The number of cells that are not dead.
     pub population: u64,
     pub bounds: Option<Region>,
-    /// If two of one world differ, so do its cells. Otherwise they are almost surely the same.
+    /// A hash of the cells. Two states of one world with equal hashes are almost surely the same.
     pub fingerprint: u64,
-    /// The same, with an open world's margin.
+    /// The population and the fingerprint including an open world's margin.
     pub stored_population: u64,
     pub stored_fingerprint: u64,
 }
 
-/// Measurements that are made one after another, each with a label, and arrive later in that order.
+/// A queue of labelled measurements, which are read back later in the order in which they were taken.
 pub struct Measurements<Label> {
     totals: wgpu::Buffer,
     cursor: RowCursor,
@@ -117,7 +117,7 @@ impl<Label> Measurements<Label> {
             bounds: cells.bounds(),
             has_margin,
             #[cfg(test)]
-            made_up: work.gpu.simulation.as_ref().map(|it| super::tests::burning(it, cells)),
+            made_up: work.gpu.simulation.as_ref().map(|it| super::tests::made_up(it, cells)),
         });
         if self.taken.len() == SLOTS {
             self.send(work);
@@ -134,7 +134,7 @@ impl<Label> Measurements<Label> {
         let texels = cells.layout.columns() * region.size.y * region.size.z;
         let height =
             (texels / work.gpu.kernel_config().fewest_invocations()).clamp(HEIGHTS[0], HEIGHTS[1]);
-        let rows = work.gpu.uniform(&Rows {
+        let rows = work.gpu.uniform(&MeasureUniforms {
             first: region.min.yz(),
             end: region.end().yz(),
             origin: cells.corner.truncate().div_euclid(IVec2::new(TEXEL_CELLS as i32, 1)),
@@ -145,13 +145,13 @@ impl<Label> Measurements<Label> {
             knows_occupancy: cells.occupancy.is_some().into(),
             _padding: 0,
         });
-        let nothing = work.gpu.nothing.clone();
+        let placeholder = work.gpu.placeholder.clone();
         let bindings = [
-            cells.bands[band].description(),
+            cells.bands[band].uniform(),
             cells.bands[band].source(),
             Binding::Buffer(3, &rows),
             Binding::Buffer(4, &self.totals),
-            Binding::Buffer(5, cells.occupancy.as_ref().unwrap_or(&nothing)),
+            Binding::Buffer(5, cells.occupancy.as_ref().unwrap_or(&placeholder)),
         ];
         let strips = region.size.y.div_ceil(height);
         let invocations = UVec3::new(cells.layout.columns(), strips, region.size.z);
@@ -160,7 +160,7 @@ impl<Label> Measurements<Label> {
         });
     }
 
-    /// Sends for the measurements that are finished, and gives up one that is under way.
+    /// Starts reading back the finished measurements, and discards an unfinished one.
     pub fn send(&mut self, work: &mut Work) {
         if !self.taken.is_empty() || self.is_under_way() {
             self.sent.push_back((work.read(&self.totals), std::mem::take(&mut self.taken)));
@@ -169,7 +169,7 @@ impl<Label> Measurements<Label> {
         }
     }
 
-    /// Whether any that has been sent for has yet to be taken.
+    /// Whether any measurement passed to [`Self::send`] has yet to be returned by [`Self::arrival`].
     pub fn is_waiting(&self) -> bool {
         !self.sent.is_empty() || !self.arrived.is_empty()
     }
@@ -184,12 +184,12 @@ impl<Label> Measurements<Label> {
         self.arrived.pop_front()
     }
 
-    /// Takes all that have arrived.
+    /// Takes all the measurements that have arrived.
     pub fn arrivals(&mut self) -> impl Iterator<Item = (Label, Measurement)> {
         std::iter::from_fn(|| self.arrival())
     }
 
-    /// Waits until all that have been sent for, in work that has been submitted, have arrived.
+    /// Waits until every sent measurement has arrived. Their work must have been submitted.
     pub async fn wait(&self) -> Result<(), GpuError> {
         for (readback, _) in &self.sent {
             readback.wait::<u8>().await?;

@@ -20,7 +20,7 @@ impl Member {
 }
 
 shared_struct! {
-    pub(super) struct Totals {
+    pub(super) struct MemberTotals {
         population: u32,
         changed: u32,
         fingerprint: [u32; 2],
@@ -40,7 +40,7 @@ impl Members {
         Self {
             count: members.len() as u32,
             list: gpu.upload("members", bytemuck::cast_slice(members), wgpu::BufferUsages::STORAGE),
-            totals: gpu.storage("totals", (members.len() * size_of::<Totals>()) as u64),
+            totals: gpu.storage("totals", (members.len() * size_of::<MemberTotals>()) as u64),
         }
     }
 
@@ -48,42 +48,42 @@ impl Members {
         [Binding::Buffer(5, &self.list), Binding::Buffer(6, &self.totals)]
     }
 
-    /// Sends for the totals of worlds of that size, and clears them.
-    pub(super) fn send(&self, work: &mut Work, size: UVec3) -> Reports {
+    /// Starts reading back the totals, and clears them. `size` is the size of each world.
+    pub(super) fn read_totals(&self, work: &mut Work, size: UVec3) -> Reports {
         let totals = work.read(&self.totals);
         work.encoder().clear_buffer(&self.totals, 0, None);
         Reports { totals, size }
     }
 }
 
-/// Its boxes count from the world's corner, and take in every z.
+/// The measurements of one world in a batch. Boxes are relative to the world's corner, and span every z.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Report {
-    /// Cells that are not dead.
+    /// The number of cells that are not dead.
     pub population: u32,
-    /// Cells that the last pass changed, if that was asked for.
+    /// The number of cells that the last pass changed, if that was requested.
     pub changed: u32,
     pub fingerprint: u64,
     pub bounds: Option<Region>,
-    /// On the plane, the box round every generation since the last report.
+    /// With `grow` edges, the bounding box of all the generations since the last report.
     pub trail: Option<Region>,
 }
 
-/// Reports on their way from the GPU.
+/// Reports that are being read back from the GPU.
 pub struct Reports {
     totals: Readback,
     size: UVec3,
 }
 
 impl Reports {
-    /// Their work must have been submitted.
+    /// Waits for the reports, whose work must have been submitted.
     pub async fn wait(&self) -> Result<Vec<Report>, GpuError> {
         let size = self.size.as_ivec3();
         let region = |[from_end, from_start]: [IVec2; 2]| {
             let min = (size.truncate() - from_end).extend(0);
             (from_start != IVec2::ZERO).then(|| Region::between(min, from_start.extend(size.z)))
         };
-        let report = |Totals { population, changed, fingerprint, bounds, trail }| Report {
+        let report = |MemberTotals { population, changed, fingerprint, bounds, trail }| Report {
             population,
             changed,
             fingerprint: bytemuck::cast(fingerprint),

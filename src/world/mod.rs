@@ -58,7 +58,7 @@ use crate::rule::Rule;
 use crate::scene::{Setup, Start};
 use crate::words::Message;
 
-/// Every shader here that is the same for all rules.
+/// The shaders of this module that do not depend on the rule.
 pub static FIXED_SHADERS: [&Shader; 10] = [
     &block::EXTRACT,
     &density::DENSITY,
@@ -72,27 +72,27 @@ pub static FIXED_SHADERS: [&Shader; 10] = [
     &tiles::TILES,
 ];
 
-/// Two sets of cells that take turns: a pass reads one and writes the other.
+/// A world on the GPU. Its cells are double-buffered: a pass reads `cells`, writes `spare`, and swaps them.
 pub struct World {
     pub gpu: Gpu,
     kernel: Arc<Kernel>,
     cells: Cells,
     generation: u64,
-    /// Made when first needed, so that a world can take the place of another within the budget.
+    /// Allocated when first needed, so that a new world can replace an old one within the memory budget.
     spare: Option<Cells>,
     spare_holds: SpareContents,
-    /// A copy of part of another world, whose bounds stay as they are.
+    /// Whether this is a copy of part of another world. An excerpt never grows.
     is_excerpt: bool,
     growth: GrowthMonitor,
-    /// Room for the texels that an edit, or a filling of the ghost border, is about to store.
+    /// A scratch buffer for the texels that an edit or a ghost border fill is about to store.
     staged_texels: Option<wgpu::Buffer>,
-    /// The last generation that the ghost border is good for.
+    /// The last generation that can be reached before the ghost border must be filled again.
     ghosts_last_until: u64,
     /// Scratch blocks for wiping the margin: one for its cells, and two masks that the passes swap.
-    wiped: Option<[Block; 3]>,
+    wipe_blocks: Option<[Block; 3]>,
     bindings: BindGroups,
     makes_long_passes: bool,
-    /// Whether its kernel is still being compiled. Until then it makes plain passes.
+    /// Whether a stand-in kernel steps the world while its own compiles. A stand-in steps every cell, in strips.
     uses_stand_in: bool,
     /// False for an excerpt, and for a world whose kernel is being timed.
     may_sleep: bool,
@@ -107,7 +107,7 @@ enum SpareContents {
 }
 
 impl World {
-    /// The world at its start.
+    /// Creates the world at its start.
     pub async fn create(gpu: &Gpu, setup: &Setup) -> Result<Self, WorldError> {
         Self::create_reporting(gpu, setup, &Progress::default()).await
     }
@@ -123,7 +123,7 @@ impl World {
         Ok(world)
     }
 
-    /// The world at its start with that kernel, and with no spare cells yet.
+    /// Creates the world at its start with the given kernel, without allocating its spare cells.
     pub async fn start(
         gpu: &Gpu,
         setup: &Setup,
@@ -138,7 +138,7 @@ impl World {
                 if let Some(sleep) = &mut world.sleep
                     && setup.seeded().is_none()
                 {
-                    sleep.put_off_trial();
+                    sleep.postpone_trial();
                 }
             }
             Start::Cells(file) => world.take_cells_of(file, progress).await?,
@@ -146,7 +146,7 @@ impl World {
         Ok(world)
     }
 
-    /// A world like `first`, with the cells and the generation of a file that was saved from it later.
+    /// Creates a world like `first`, with the cells and the generation of a file that was saved from it later.
     pub async fn resume(first: &Self, file: &PatternFile) -> Result<Self, WorldError> {
         let (gpu, board) = (&first.gpu, first.board());
         let bounds =
@@ -162,18 +162,18 @@ impl World {
         progress: &Progress,
     ) -> Result<(), WorldError> {
         if let Some(sleep) = &mut self.sleep {
-            sleep.know_emptiness();
+            sleep.assume_empty();
         }
         self.generation = file.generation;
         Ok(self.load(&file.pattern, progress).await?)
     }
 
-    /// Refuses what [`Self::create`] would, without allocating anything.
+    /// Fails if [`Self::create`] would refuse the setup, without allocating anything.
     pub fn check_fits(capacity: &Capacity, setup: &Setup) -> Result<(), WorldError> {
         first_bounds(capacity, setup).map(drop)
     }
 
-    /// Of one copy of the cells that [`Self::create`] would make.
+    /// Returns the size of one copy of the cells that [`Self::create`] would allocate.
     pub fn first_bytes(capacity: &Capacity, setup: &Setup) -> Result<u64, WorldError> {
         let size = first_bounds(capacity, setup)?.size;
         Ok(Layout::plan(size, &setup.rule, setup.edges, capacity)?.bytes())
@@ -199,7 +199,7 @@ impl World {
             growth: GrowthMonitor::default(),
             staged_texels: None,
             ghosts_last_until: 0,
-            wiped: None,
+            wipe_blocks: None,
             bindings: BindGroups::default(),
             makes_long_passes: false,
             uses_stand_in: false,
@@ -209,7 +209,7 @@ impl World {
         Ok(world)
     }
 
-    /// Takes up the kind of pass that suits the cells and the kernel.
+    /// Chooses between stand-in, long and sleeping passes, to suit the present cells and kernel.
     fn choose_passes(&mut self) {
         self.uses_stand_in = self.kernel.stand_in().is_some();
         self.makes_long_passes =
@@ -228,14 +228,14 @@ impl World {
         Ok(())
     }
 
-    /// Frees half its memory, until its next pass.
+    /// Frees the spare cells, which are half the world's memory, until the next pass.
     pub fn drop_spare(&mut self) {
         self.spare = None;
         self.spare_holds = SpareContents::Nothing;
         self.choose_passes();
     }
 
-    /// Refuses a feature that keeps so many more copies of the cells, if the budget has no room.
+    /// Fails if the memory budget has no room for the extra `copies` of the cells that `feature` needs.
     pub fn check_room(&self, feature: Message, copies: u64) -> Result<(), WorldError> {
         let (needs, budget) = (Bytes((2 + copies) * self.cells.bytes()), self.gpu.capacity.memory);
         if needs <= budget { Ok(()) } else { Err(WorldError::NoRoom { feature, needs, budget }) }
@@ -245,18 +245,18 @@ impl World {
         &self.cells
     }
 
-    /// The present cells alone, which frees half the memory.
+    /// Returns the present cells and drops the rest, which frees half the memory.
     pub fn into_cells(self) -> Cells {
         self.cells
     }
 
-    /// The cells from before the last pass and their generation, while they last.
+    /// Returns the cells from before the last pass and their generation, unless they have been overwritten or freed.
     pub fn previous(&self) -> Option<(&Cells, u64)> {
         let SpareContents::Past { generation } = self.spare_holds else { return None };
         Some((self.spare.as_ref()?, generation))
     }
 
-    /// By a cautious estimate of the adapter.
+    /// A cautious estimate of the stepping rate on this class of adapter.
     pub fn generations_a_second(&self) -> f64 {
         self.gpu.capacity.class.updates_a_second() / self.bounds().volume() as f64
     }
@@ -265,12 +265,12 @@ impl World {
         self.generation
     }
 
-    /// All that is stored.
+    /// The region that is stored, including any margin or ghost border.
     pub fn bounds(&self) -> Region {
         self.cells.bounds()
     }
 
-    /// The bounds without an open world's margin; or the fixed window on one that grows.
+    /// The bounds without any margin or ghost border. For a growing world, a fixed window on the plane.
     pub fn board(&self) -> Region {
         self.cells.board
     }
@@ -305,7 +305,7 @@ impl World {
         }
     }
 
-    /// All that a file says of this world, which began with `start`, but for its cells.
+    /// Returns a pattern file with this world's metadata and no cells. Its comments come from `start`.
     pub fn blank_file(&self, start: &Start) -> PatternFile {
         let comments =
             if let Start::Cells(file) = start { file.comments.clone() } else { Arc::default() };
@@ -318,7 +318,7 @@ impl World {
         }
     }
 
-    /// Changes to a kernel for the same edges and states.
+    /// Switches to another kernel, which must have the same edges and number of states.
     pub fn set_kernel(&mut self, kernel: Arc<Kernel>) {
         if !Arc::ptr_eq(&self.kernel, &kernel) {
             (self.kernel, self.ghosts_last_until) = (kernel, 0);
@@ -332,7 +332,7 @@ impl World {
         }
     }
 
-    /// The world that `saved` holds, with no spare cells yet.
+    /// Creates a world with a copy of `saved`, without allocating its spare cells.
     pub async fn restore(
         gpu: &Gpu,
         saved: &Cells,

@@ -1,4 +1,4 @@
-//! The bounds that a world is stored in, or the largest world that would fit in its place.
+//! Chooses the bounds that a world is stored in or, if it does not fit, finds the largest world that would.
 
 use glam::UVec3;
 
@@ -9,8 +9,8 @@ use crate::pattern::{Edges, Region, Topology, max_side};
 use crate::rule::Rule;
 use crate::scene::Setup;
 
-/// The bounds to store for a board with those cells on it, if the budget allows. A refusal speaks of
-/// the board or the cells, as the user does, and not of the room that is stored around them.
+/// Returns the bounds to store for a board whose cells lie in `occupied`, if the budget allows. An error gives the size
+/// of the board or the cells, as the user knows it, without the border that is stored around them.
 pub(super) fn plan(
     capacity: &Capacity,
     (rule, edges): (&Rule, Edges),
@@ -46,7 +46,7 @@ pub(super) fn plan(
     })
 }
 
-/// A board with the margin or the ghost border that its edges need, widened to whole texels.
+/// Returns the board plus the margin or ghost border that its edges need, widened to whole texels.
 fn with_border(board: Region, edges: Edges) -> Region {
     let width = match edges {
         Edges::Open => margin::WIDTH,

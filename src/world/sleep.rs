@@ -1,17 +1,17 @@
-//! Lets the tiles of a 2D world in which nothing happens sit out a pass.
+//! Lets a pass skip the tiles of a 2D world in which nothing happens.
 //!
-//! A pass is a function of the cells within its depth. If the last pass changed none of those round
-//! a tile, the same pass again will not change the tile, and both textures already hold its future.
-//! Ash repeats within a deep pass, so it sleeps like emptiness. Before a different pass, all but
-//! emptiness is woken.
+//! A pass computes each cell from the cells within its depth. If the last pass changed none of those around a tile, an
+//! identical pass will not change the tile, and both textures already hold its next state. Ash repeats within a deep
+//! pass, so it sleeps just as empty space does. Before a different pass, every tile is woken unless it and its
+//! surroundings are empty.
 //!
 //! ```text
 //!   awake list ──▶ step those tiles ──▶ review: compare both textures ──▶ next awake list
 //! ```
 //!
-//! The GPU keeps the awake list, and the cells never depend on what the CPU thinks of it. The CPU only
-//! hears, a little late, how long it is. While so many tiles are awake that a plain pass over
-//! everything costs less, it makes those, and now and then tries an awake list again.
+//! The GPU maintains the awake list. The CPU only reads back its length, a little late, and the cells never depend on
+//! that estimate. While so many tiles are awake that a *plain* pass over every cell costs less, the CPU makes plain
+//! passes, and occasionally tries the awake list again.
 
 use glam::UVec3;
 
@@ -27,15 +27,15 @@ pub(super) static SLEEP: Shader = Shader::new(
     &[Band::LAYOUT, Span::LAYOUT],
 );
 
-/// Plain passes between two trials of an awake list.
+/// The number of plain passes between two trials of the awake list.
 const PASSES_BETWEEN_TRIALS: u32 = 96;
-/// A review shares a tile among so many invocations, and costs so much for each row.
+/// Invocations per tile in the review dispatch, and its cost per row.
 const PARTS: u32 = 4;
 const REVIEW_COST: u32 = 8;
-/// About how many tiles the cells of one keep awake.
+/// Roughly how many tiles one occupied tile keeps awake.
 const SPREAD: u32 = 3;
-/// The most tiles for one invocation, however wrong the forecast: drivers cut long loops short.
-const MOST_TURNS: u32 = 64;
+/// The most tiles for one invocation, however wrong the forecast, because drivers cut long loops short.
+const MOST_TILES_EACH: u32 = 64;
 
 /// The settings of a pass. Under one rule, equal settings and equal cells give equal results.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -44,13 +44,13 @@ pub(super) struct PassKey {
     pub is_background_alive: bool,
 }
 
-/// A pass that is made on the awake list.
+/// A pass that steps only the tiles on the awake list.
 #[derive(Clone, Copy)]
 pub(super) struct SparsePass {
-    /// About how many tiles it steps.
+    /// The estimated number of tiles that it steps.
     pub awake: u32,
     pub strip_height: u32,
-    /// With its review.
+    /// The cost of stepping and reviewing them.
     pub cost: u64,
 }
 
@@ -58,49 +58,46 @@ impl SparsePass {
     fn of(kernel: &Kernel, awake: u32, depth: u32) -> Self {
         let (stepping, strip_height) = kernel.awake_list_cost(awake, depth);
         let part = TILE_HEIGHT / PARTS * REVIEW_COST * kernel.rule.planes();
-        Self {
-            awake,
-            strip_height,
-            cost: stepping + kernel.config.cost(awake * PARTS, part.into()),
-        }
+        let cost = stepping + kernel.config.cost(awake * PARTS, part.into());
+        Self { awake, strip_height, cost }
     }
 }
 
-/// Whether an awake list of so many tiles is faster than a plain pass, although its review takes another
-/// dispatch. The deepest pass decides for all, since a plain one in between would wake every tile.
+/// Whether stepping `awake` tiles and reviewing them, which takes another dispatch, is faster than a plain pass. The
+/// deepest pass decides for every depth, since a plain pass in between would wake every tile.
 fn awake_list_pays(kernel: &Kernel, layout: &Layout, awake: u32) -> bool {
     let depth = kernel.depths().next().unwrap_or(1);
     let reviews = layout.bands.len() as u64 * kernel.config.dispatch_cost();
     SparsePass::of(kernel, awake, depth).cost + reviews < kernel.plain_cost(layout, depth)
 }
 
-/// What the awake list and the occupancy say of the present cells.
+/// What the awake list and the occupancy buffer are known to say about the present cells.
 #[derive(Clone, Copy, PartialEq)]
 enum AwakeListState {
     Nothing,
-    /// Which tiles are empty; and those off the awake list are the same in both textures.
+    /// The occupancy is valid, and tiles that are not on the awake list are the same in both textures.
     Occupancy,
-    /// That, and which tiles another such pass may change.
+    /// As `Occupancy`, and the list also has every tile that another pass with this key may change.
     After(PassKey),
 }
 
-/// In tiles.
+/// The CPU's estimate of the numbers of awake and occupied tiles.
 #[derive(Clone, Copy)]
 struct Forecast {
-    /// While passes keep to that stride.
+    /// The number of awake tiles, which holds only for passes with that key.
     awake: Option<(PassKey, u32)>,
     occupied: u32,
 }
 
-/// A forecast on its way from the GPU.
+/// A forecast that is being read back from the GPU.
 struct PendingForecast {
     counts: Readback,
-    stride: PassKey,
+    key: PassKey,
     added_since: u32,
 }
 
 pub(super) struct Sleep {
-    /// For the coming pass; for the one after it, which its review fills; and one that the review empties.
+    /// The coming pass's list; the next pass's, which the review fills; and a third, which the review clears.
     awake_lists: [wgpu::Buffer; 3],
     occupancy: wgpu::Buffer,
     bands: u32,
@@ -112,7 +109,7 @@ pub(super) struct Sleep {
 }
 
 impl Sleep {
-    /// For cells of which nothing is known, unless they have nothing to gain.
+    /// Returns the state for unknown cells, or `None` if the world is 3D or too small to gain from sleeping.
     pub fn new(gpu: &Gpu, layout: &Layout, kernel: &Kernel) -> Option<Self> {
         let (bands, tiles) = (layout.bands.len() as u32, layout.tiles());
         let header_bytes = 4 * u64::from(bands + tiles.div_ceil(32));
@@ -129,18 +126,18 @@ impl Sleep {
         })
     }
 
-    /// For a world whose textures have never been written.
-    pub fn know_emptiness(&mut self) {
+    /// Call this for a world whose textures have never been written.
+    pub fn assume_empty(&mut self) {
         self.list_state = AwakeListState::Occupancy;
         self.forecast.occupied = 0;
     }
 
-    /// For a world that is sure to be busy for a while.
-    pub fn put_off_trial(&mut self) {
+    /// Delays the next trial of the awake list, as for a world that is sure to be busy for a while.
+    pub fn postpone_trial(&mut self) {
         self.until_trial = PASSES_BETWEEN_TRIALS;
     }
 
-    /// For a world that may have become much calmer.
+    /// Tries the awake list at the next pass, as for a world that may have become much calmer.
     pub fn hasten_trial(&mut self) {
         self.until_trial = 0;
     }
@@ -162,14 +159,14 @@ impl Sleep {
         &self.awake_lists[0]
     }
 
-    /// To be called for the texels that anything but a pass writes.
+    /// Wakes the tiles around `span`. Call this for every texel that is written other than by a pass.
     pub fn disturb(&self, work: &mut Work, texture: &BandTexture, span: Span) {
         if self.list_state != AwakeListState::Nothing {
             self.wake_span(work, texture, span);
         }
     }
 
-    /// Until the GPU tells otherwise, takes it that there is life all over those texels.
+    /// Raises the forecast as if all of `span` were alive, until the GPU reports the real counts.
     pub fn expect_life(&mut self, span: Span) {
         let tiles = (span.size().x + 2) * (span.size().y / TILE_HEIGHT + 3);
         let Forecast { awake, occupied } = &mut self.forecast;
@@ -182,7 +179,7 @@ impl Sleep {
     fn wake_span(&self, work: &mut Work, texture: &BandTexture, span: Span) {
         let uniform = work.gpu.uniform(&span);
         let bindings = [
-            texture.description(),
+            texture.uniform(),
             Binding::Buffer(3, &uniform),
             Binding::Buffer(6, self.awake_list()),
             Binding::Buffer(7, &self.occupancy),
@@ -191,26 +188,26 @@ impl Sleep {
         work.run((&SLEEP, "disturb"), &bindings, span.size().with_y(tile_rows));
     }
 
-    /// Makes the awake list ready for a pass, unless that is to be a plain one.
+    /// Prepares the awake list for a pass, or returns `None` if the pass should be a plain one.
     pub fn begin_pass(
         &mut self,
         work: &mut Work,
         (cells, kernel): (&Cells, &Kernel),
-        stride: PassKey,
+        key: PassKey,
     ) -> Option<SparsePass> {
         self.receive_report();
         let Forecast { awake, occupied } = self.forecast;
         let woken = if kernel.keeps_emptiness() { SPREAD * occupied } else { self.tiles };
         let woken = woken.min(self.tiles);
-        let steady = awake.filter(|awake| awake.0 == stride).map_or(woken, |awake| awake.1);
+        let steady = awake.filter(|awake| awake.0 == key).map_or(woken, |awake| awake.1);
         if !awake_list_pays(kernel, &cells.layout, steady) && self.until_trial > 0 {
             self.list_state = AwakeListState::Nothing;
             self.until_trial -= 1;
             return None;
         }
-        self.put_off_trial();
-        if self.list_state == AwakeListState::After(stride) {
-            return Some(SparsePass::of(kernel, steady, stride.depth));
+        self.postpone_trial();
+        if self.list_state == AwakeListState::After(key) {
+            return Some(SparsePass::of(kernel, steady, key.depth));
         }
         let knows_emptiness =
             self.list_state != AwakeListState::Nothing && kernel.keeps_emptiness();
@@ -223,12 +220,12 @@ impl Sleep {
         }
         work.charge(self.tiles.into());
         self.list_state = AwakeListState::Occupancy;
-        Some(SparsePass::of(kernel, if knows_emptiness { woken } else { self.tiles }, stride.depth))
+        Some(SparsePass::of(kernel, if knows_emptiness { woken } else { self.tiles }, key.depth))
     }
 
     fn wake_occupied(&self, work: &mut Work, texture: &BandTexture) {
         let bindings = [
-            texture.description(),
+            texture.uniform(),
             Binding::Buffer(6, self.awake_list()),
             Binding::Buffer(7, &self.occupancy),
         ];
@@ -237,22 +234,22 @@ impl Sleep {
     }
 
     fn receive_report(&mut self) {
-        let Some(PendingForecast { counts, stride, added_since }) = &self.report else { return };
+        let Some(PendingForecast { counts, key, added_since }) = &self.report else { return };
         let Some(counts) = counts.arrived::<u32>() else { return };
         let [occupied, awake] = [counts[0], counts[1..].iter().sum()]
             .map(|count| (count + added_since).min(self.tiles));
-        self.forecast = Forecast { awake: Some((*stride, awake)), occupied };
+        self.forecast = Forecast { awake: Some((*key, awake)), occupied };
         self.report = None;
     }
 
-    /// How many tiles to make room for in a dispatch over those rows of a band.
+    /// Returns the number of tiles to size a dispatch for, when it covers `rows` rows of a band.
     pub fn tiles_for(&self, band: &Band, rows: u32, awake: u32) -> u32 {
         let in_band =
-            (awake + awake / 8).div_ceil(self.bands).max(band.tiles().div_ceil(MOST_TURNS));
+            (awake + awake / 8).div_ceil(self.bands).max(band.tiles().div_ceil(MOST_TILES_EACH));
         (u64::from(in_band) * u64::from(rows)).div_ceil(band.extent.y.into()) as u32
     }
 
-    /// Reviews the tiles that have just been stepped for those rows.
+    /// Reviews the tiles that have just been stepped for the rows of `span`, and adds to the next awake list.
     pub fn review(
         &self,
         work: &mut Work,
@@ -262,7 +259,7 @@ impl Sleep {
     ) {
         let uniform = work.gpu.uniform(&span);
         let bindings = [
-            before.description(),
+            before.uniform(),
             before.source(),
             Binding::Buffer(3, &uniform),
             after.source_at(4),
@@ -274,17 +271,17 @@ impl Sleep {
         work.run((&SLEEP, "review"), &bindings, UVec3::new((tiles * PARTS).div_ceil(8), 8, 1));
     }
 
-    /// Ends a pass that was made on the awake list.
-    pub fn end_pass(&mut self, work: &mut Work, stride: PassKey) {
+    /// Ends a sparse pass: rotates the awake lists, and requests a new forecast unless one is pending.
+    pub fn end_pass(&mut self, work: &mut Work, key: PassKey) {
         self.awake_lists.rotate_left(1);
-        self.list_state = AwakeListState::After(stride);
+        self.list_state = AwakeListState::After(key);
         if self.report.is_none() {
             let bytes = 4 * u64::from(self.bands);
             let counts = work.read_with(4 + bytes, |encoder, staging| {
                 encoder.copy_buffer_to_buffer(&self.occupancy, 0, staging, 0, 4);
                 encoder.copy_buffer_to_buffer(&self.awake_lists[0], 0, staging, 4, bytes);
             });
-            self.report = Some(PendingForecast { counts, stride, added_since: 0 });
+            self.report = Some(PendingForecast { counts, key, added_since: 0 });
         }
     }
 }

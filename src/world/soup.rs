@@ -16,7 +16,7 @@ pub(super) static SOUP: Shader = Shader::new(
     &[Band::LAYOUT, Span::LAYOUT, SoupUniforms::LAYOUT],
 );
 
-/// Of a texel. A symmetric soup is made a cell at a time.
+/// The cost per texel. A symmetric soup costs more because it is generated a cell at a time.
 fn cost(soup: &Soup) -> u64 {
     if soup.symmetry == Symmetry::NONE { 32 } else { 1024 }
 }
@@ -36,7 +36,7 @@ shared_struct! {
 }
 
 impl SoupUniforms {
-    /// A soup that fills `region`, which counts from the corner of where it is put.
+    /// Describes a soup that fills `region`, which is relative to the corner of the destination.
     fn of(soup: &Soup, region: Region) -> Self {
         let ball = if let Patch::Ball(diameter) = soup.patch { diameter } else { 0 };
         let seeded = Region::centred(soup.size_in(region.size));
@@ -54,28 +54,28 @@ impl SoupUniforms {
     }
 }
 
-fn soup_uniforms(gpu: &Gpu, soups: &[Soup], region: Region) -> wgpu::Buffer {
-    let soup_uniforms = Vec::from_iter(soups.iter().map(|soup| SoupUniforms::of(soup, region)));
-    gpu.upload("soup_uniforms", bytemuck::cast_slice(&soup_uniforms), wgpu::BufferUsages::STORAGE)
+fn upload_soups(gpu: &Gpu, soups: &[Soup], region: Region) -> wgpu::Buffer {
+    let uniforms = Vec::from_iter(soups.iter().map(|soup| SoupUniforms::of(soup, region)));
+    gpu.upload("soups", bytemuck::cast_slice(&uniforms), wgpu::BufferUsages::STORAGE)
 }
 
 impl Block {
-    /// Makes this a piece of the first of some soups that each fill `region`. The same piece of the
-    /// others follows it in its buffer. It must begin a multiple of 32 cells from the region's side.
+    /// Generates this block's part of each soup, where every soup covers `region`. The parts follow each other in the
+    /// buffer, starting with this block. The block must begin a multiple of 32 cells from the region's left side.
     pub fn fill_with_soups(&self, work: &mut Work, soups: &[Soup], region: Region) {
-        let soup_uniforms = soup_uniforms(&work.gpu, soups, region.moved(-self.region.min));
+        let uniforms = upload_soups(&work.gpu, soups, region.moved(-self.region.min));
         let size = self.region.size.with_x(Self::words(self.region.size.x));
         let span = work.gpu.uniform(&Span::up_to(size.as_ivec3()));
         let bindings = [
             Binding::Buffer(3, &span),
-            Binding::Buffer(4, &soup_uniforms),
+            Binding::Buffer(4, &uniforms),
             Binding::Buffer(5, &self.buffer),
         ];
         work.run((&SOUP, "fill_blocks"), &bindings, size.with_x(size.x * soups.len() as u32));
         work.charge(soups.iter().map(cost).sum::<u64>() * Self::plane_words(self.region.size) / 4);
     }
 
-    /// Room for so many blocks of one plane, and the first of them.
+    /// Allocates a buffer for `count` blocks of one plane, and returns the first block.
     pub fn first_of(gpu: &Gpu, count: usize, region: Region) -> Self {
         let buffer = gpu.storage("blocks", 4 * Self::plane_words(region.size) * count as u64);
         Self { region, planes: 1, buffer, start: 0 }
@@ -83,21 +83,20 @@ impl Block {
 }
 
 impl Cells {
-    /// Fills the board.
     pub(super) async fn fill_with_soup(
         &self,
         gpu: &Gpu,
         soup: &Soup,
         progress: &Progress,
     ) -> Result<(), GpuError> {
-        let uniforms = soup_uniforms(gpu, &[*soup], self.board.moved(-self.corner));
+        let uniforms = upload_soups(gpu, &[*soup], self.board.moved(-self.corner));
         let mut cursor = RowCursor::default();
         gpu.finish(|work| {
             while let Some(slice) = cursor.take(&self.layout, work, cost(soup)) {
                 let (texture, span) = (&self.bands[slice.band], Span::holding(slice.region));
                 let uniform = gpu.uniform(&span);
                 let bindings = [
-                    texture.description(),
+                    texture.uniform(),
                     texture.destination(),
                     Binding::Buffer(3, &uniform),
                     Binding::Buffer(4, &uniforms),

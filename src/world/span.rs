@@ -1,4 +1,4 @@
-//! A box of texels, for the shaders that write or wake one.
+//! A box of texels, for the shaders that write texels or wake their tiles.
 
 use glam::{IVec3, UVec3};
 
@@ -7,7 +7,7 @@ use crate::gpu::shared_struct;
 use crate::pattern::Region;
 
 shared_struct! {
-    /// x counts columns.
+    /// A box of texels: x is in columns of texels, and y and z are in cells.
     pub(super) struct Span {
         pub first: IVec3,
         _after_first: u32,
@@ -17,7 +17,7 @@ shared_struct! {
 }
 
 impl Span {
-    /// The texels that hold `region`, which counts from the world's corner.
+    /// Returns the texels that hold `region`, which is relative to the world's corner.
     pub fn holding(region: Region) -> Self {
         let texel = IVec3::new(TEXEL_CELLS as i32, 1, 1);
         Self { first: region.min / texel, end: (region.end() - 1) / texel + 1, ..Self::default() }
@@ -27,7 +27,7 @@ impl Span {
         Self { end, ..Self::default() }
     }
 
-    /// The same rows in one column.
+    /// Returns the same rows in a single column.
     pub fn in_column(self, column: i32) -> Self {
         Self { first: self.first.with_x(column), end: self.end.with_x(column + 1), ..self }
     }

@@ -1,4 +1,4 @@
-//! Moves a world on, in passes that can stop and resume.
+//! Steps a world, in passes that can stop and resume.
 
 use std::sync::Arc;
 
@@ -9,15 +9,14 @@ use super::kernel::{LONG_DEPTH, StandIn, Strips};
 use super::margin::WIPE_PERIOD;
 use super::sleep::{PassKey, Sleep, SparsePass};
 use super::span::Span;
-
 use super::{Kernel, RowCursor, SpareContents, World, WorldError};
 use crate::gpu::{Binding, Gpu, Work};
 use crate::pattern::{Edges, Region};
 
 #[derive(Clone, Copy)]
 pub(super) struct Pass {
-    stride: PassKey,
-    /// The tiles that it steps, unless it is a plain pass over them all.
+    key: PassKey,
+    /// The plan for a pass over the awake tiles only, or `None` for a plain pass over every cell.
     sparse: Option<SparsePass>,
     cursor: RowCursor,
 }
@@ -32,19 +31,19 @@ impl World {
         Self::excerpt(gpu, kernel.clone(), Region::centred(UVec3::ONE))
     }
 
-    /// Some drivers compile on a pipeline's first use.
+    /// Runs each kind of pass once on a tiny world, because some drivers compile a pipeline only on its first use.
     pub(super) async fn run_each_pass(gpu: &Gpu, kernel: &Arc<Kernel>) -> Result<(), WorldError> {
         let mut tiny = Self { uses_stand_in: false, ..Self::tiny(gpu, kernel)? };
         tiny.makes_long_passes = kernel.has_long_passes();
         tiny.step(1).await?;
-        tiny.keep_to_strips();
+        tiny.disable_long_passes();
         for depth in kernel.depths() {
             tiny.step(depth.into()).await?;
         }
         Ok(())
     }
 
-    /// The most generations that one of its passes makes.
+    /// The most generations that one pass makes.
     pub fn deepest_pass(&self) -> u32 {
         self.deepest_within(u64::MAX)
     }
@@ -64,14 +63,13 @@ impl World {
         self.stepping_kernel().depths().find(|&depth| u64::from(depth) <= generations).unwrap_or(1)
     }
 
-    /// Steps on by `generations`.
     pub async fn step(&mut self, generations: u64) -> Result<(), WorldError> {
         let goal = self.generation.saturating_add(generations);
         self.gpu.clone().try_finish(|work| self.advance(work, goal)).await
     }
 
-    /// Steps towards the generation `goal` as far as `work` allows, and returns whether it is
-    /// reached. The present cells are whole whenever this returns, also if the world cannot grow.
+    /// Steps towards the generation `goal` as far as `work` allows, and returns whether it was reached. The present
+    /// cells are always one complete generation afterwards, even if the world failed to grow.
     pub fn advance(&mut self, work: &mut Work, goal: u64) -> Result<bool, WorldError> {
         work.reusing(&self.bindings.clone(), |work| {
             let wipe_period = u64::from(WIPE_PERIOD);
@@ -80,8 +78,8 @@ impl World {
                     Edges::Open => {
                         Some((self.generation / wipe_period + 1).saturating_mul(wipe_period))
                     }
-                    _ if self.grows() => self.look_ahead(work)?,
-                    _ if self.cells.has_ghost_border() => Some(self.keep_ghost_border(work, goal)),
+                    _ if self.grows() => self.ensure_room(work)?,
+                    _ if self.cells.has_ghost_border() => Some(self.renew_ghost_border(work, goal)),
                     _ => Some(goal),
                 };
                 let Some(limit) = limit else { return Ok(false) };
@@ -96,46 +94,46 @@ impl World {
         })
     }
 
-    /// Continues with the deepest pass of at most so many generations, and returns whether it is done.
+    /// Starts or continues the deepest pass of at most `most` generations, and returns whether it is done.
     fn pass(&mut self, work: &mut Work, most: u64) -> Result<bool, WorldError> {
         self.make_spare()?;
         if self.uses_stand_in {
-            self.kernel.relieve_stand_in(&self.gpu);
+            self.kernel.compile_when_due(&self.gpu);
             if self.kernel.stand_in().is_none() {
                 self.abandon_pass();
                 self.choose_passes();
             }
         }
         let mut pass = match self.spare_holds {
-            SpareContents::UnfinishedPass(pass) if u64::from(pass.stride.depth) <= most => pass,
+            SpareContents::UnfinishedPass(pass) if u64::from(pass.key.depth) <= most => pass,
             _ if work.is_spent() => return Ok(false),
             _ => self.begin_pass(work, self.deepest_within(most)),
         };
         if self.makes_long_passes {
-            self.step_whole(work, pass.stride.depth);
+            self.step_long(work, pass.key.depth);
         } else if !self.step_slices(work, &mut pass) {
             self.spare_holds = SpareContents::UnfinishedPass(pass);
             return Ok(false);
         }
         if let Some(sleep) = self.sleep.as_mut().filter(|_| pass.sparse.is_some()) {
-            sleep.end_pass(work, pass.stride);
+            sleep.end_pass(work, pass.key);
         }
         let spare = self.spare.as_mut().expect("it was made above");
         std::mem::swap(&mut self.cells, spare);
         self.cells.occupancy = spare.occupancy.take();
         self.cells.refresh_ghosts(work);
         self.spare_holds = SpareContents::Past { generation: self.generation };
-        self.generation += u64::from(pass.stride.depth);
+        self.generation += u64::from(pass.key.depth);
         Ok(true)
     }
 
     fn begin_pass(&mut self, work: &mut Work, depth: u32) -> Pass {
         let is_background_alive = self.kernel.is_background_alive(self.generation);
-        let stride = PassKey { depth, is_background_alive };
+        let key = PassKey { depth, is_background_alive };
         let world = (&self.cells, &*self.kernel);
-        let sparse = self.sleep.as_mut().and_then(|sleep| sleep.begin_pass(work, world, stride));
+        let sparse = self.sleep.as_mut().and_then(|sleep| sleep.begin_pass(work, world, key));
         self.cells.occupancy = self.sleep.as_ref().and_then(Sleep::occupancy);
-        Pass { stride, sparse, cursor: RowCursor::default() }
+        Pass { key, sparse, cursor: RowCursor::default() }
     }
 
     /// The textures that a pass reads and writes in one band.
@@ -145,25 +143,25 @@ impl World {
 
     fn uniform_for(&self, strips: Strips, depth: u32) -> wgpu::Buffer {
         let generations = [self.generation, self.generation + u64::from(depth)];
-        self.gpu.uniform(&self.kernel.between(strips, generations))
+        self.gpu.uniform(&self.kernel.with_background(strips, generations))
     }
 
-    /// Makes a long pass, which is never much work.
-    fn step_whole(&self, work: &mut Work, depth: u32) {
+    /// Records a whole long pass, which is never costly enough to need slicing.
+    fn step_long(&self, work: &mut Work, depth: u32) {
         let (layout, [from, to]) = (&self.cells.layout, self.textures(0));
         let strips = self.kernel.long_strips(layout, depth);
         let uniform = self.uniform_for(strips, depth);
         let bindings =
-            [from.description(), from.source(), to.destination(), Binding::Buffer(3, &uniform)];
+            [from.uniform(), from.source(), to.destination(), Binding::Buffer(3, &uniform)];
         let groups = UVec3::new(layout.columns(), strips.count, 1);
         work.dispatch(self.kernel.long_pipeline(&self.gpu), &bindings, groups);
         work.charge(self.kernel.long_cost(layout, depth));
     }
 
-    /// Continues with a pass in strips, and returns whether it is done.
+    /// Continues a pass in strips, and returns whether it is done.
     fn step_slices(&self, work: &mut Work, pass: &mut Pass) -> bool {
         let layout = &self.cells.layout;
-        let plain = || self.stepping_kernel().plain_cost(layout, pass.stride.depth);
+        let plain = || self.stepping_kernel().plain_cost(layout, pass.key.depth);
         let cost = pass.sparse.map_or_else(plain, |sparse| sparse.cost);
         let layer_cost = cost.div_ceil(layout.size[layout.axis].into());
         while let Some(slice) = pass.cursor.take_layers(layout, work, layer_cost) {
@@ -173,8 +171,8 @@ impl World {
     }
 
     fn step_slice(&self, work: &mut Work, pass: Pass, Slice { band, region }: Slice) {
-        let (kernel, depth, [from, to]) =
-            (self.stepping_kernel(), pass.stride.depth, self.textures(band));
+        let (kernel, depth) = (self.stepping_kernel(), pass.key.depth);
+        let [from, to] = self.textures(band);
         let sleep = self.sleep.as_ref().zip(pass.sparse);
         let (strips, columns) = match sleep {
             Some((sleep, sparse)) => (
@@ -185,13 +183,12 @@ impl World {
         };
         let uniform = self.uniform_for(strips, depth);
         let mut bindings =
-            vec![from.description(), from.source(), to.destination(), Binding::Buffer(3, &uniform)];
-        let awake_list = sleep.map_or(&self.gpu.nothing, |(sleep, _)| sleep.awake_list());
-        match self.stand_in() {
-            Some(stand_in) => bindings.extend(stand_in.members.bindings()),
-            None => {
-                bindings.extend((!kernel.rule.is_3d()).then_some(Binding::Buffer(4, awake_list)))
-            }
+            vec![from.uniform(), from.source(), to.destination(), Binding::Buffer(3, &uniform)];
+        let awake_list = sleep.map_or(&self.gpu.placeholder, |(sleep, _)| sleep.awake_list());
+        if let Some(stand_in) = self.stand_in() {
+            bindings.extend(stand_in.members.bindings());
+        } else if !kernel.rule.is_3d() {
+            bindings.push(Binding::Buffer(4, awake_list));
         }
         let groups = kernel.workgroups(&strips, columns);
         work.dispatch(kernel.pipeline(&self.gpu, depth), &bindings, groups);
@@ -200,19 +197,19 @@ impl World {
         }
     }
 
-    /// Forgets a pass that began from cells or a rule that have since changed.
+    /// Discards an unfinished pass, after the cells or the rule that it started from have changed.
     pub(super) fn abandon_pass(&mut self) {
         if matches!(self.spare_holds, SpareContents::UnfinishedPass(_)) {
             self.spare_holds = SpareContents::Nothing;
         }
     }
 
-    /// Until it next gets another kernel or other textures, it makes no long passes.
-    pub fn keep_to_strips(&mut self) {
+    /// Disables long passes until the world gets another kernel or other textures.
+    pub fn disable_long_passes(&mut self) {
         self.makes_long_passes = false;
     }
 
-    /// From now on every pass steps every cell, as a measure of the kernel alone.
+    /// Disables sleeping for good, so that every pass steps every cell and a timing measures the kernel alone.
     pub fn stay_awake(&mut self) {
         self.abandon_pass();
         self.may_sleep = false;

@@ -38,7 +38,7 @@ shared_struct! {
 }
 
 impl Grid {
-    /// The same grid, with places counted from `origin`.
+    /// Returns the same grid with coordinates relative to `origin`.
     pub fn seen_from(self, origin: IVec3) -> Self {
         Self { corner: self.corner - origin.truncate(), ..self }
     }
@@ -54,12 +54,12 @@ pub struct Tiles {
     pub grid: Grid,
     /// A `u32` for each tile, row by row.
     pub values: wgpu::Buffer,
-    /// The largest of them.
+    /// The largest of the values.
     pub largest: wgpu::Buffer,
 }
 
 impl Tiles {
-    /// All zero, over the bounds of a world, with at most `most` tiles a side.
+    /// Creates zeroed tiles that cover `domain`, with at most `most` tiles a side.
     pub fn new(gpu: &Gpu, domain: Region, most: u32) -> Self {
         let level = Squares::fitting(domain.size.truncate(), most).level.max(FINEST_LEVEL);
         let size = Squares::covering(domain.size.truncate(), level).size;
@@ -71,21 +71,16 @@ impl Tiles {
         }
     }
 
-    /// Continues raising to `value` each tile with a live cell, and returns whether that is done.
+    /// Continues raising each tile that has a live cell to at least `value`, and returns whether that is done.
     pub fn mark(&self, work: &mut Work, cells: &Cells, value: u32, cursor: &mut RowCursor) -> bool {
         while let Some(Slice { band, region }) = cursor.take(&cells.layout, work, 2) {
             let grid = self.grid.seen_from(cells.corner);
             let top = region.min.y;
             let bottom = region.end().y;
-            let marking = work.gpu.uniform(&MarkUniforms {
-                grid,
-                top,
-                bottom,
-                value,
-                ..MarkUniforms::default()
-            });
+            let marking = MarkUniforms { grid, top, bottom, value, ..Default::default() };
+            let marking = work.gpu.uniform(&marking);
             let bindings = [
-                cells.bands[band].description(),
+                cells.bands[band].uniform(),
                 cells.bands[band].source(),
                 Binding::Buffer(3, &marking),
                 Binding::Buffer(4, &self.values),
@@ -97,14 +92,10 @@ impl Tiles {
         cursor.is_done(&cells.layout)
     }
 
-    /// Fills new tiles with those numbers of `old` that are at most `limit`.
+    /// Fills these new tiles from `old`, leaving out values above `limit`.
     pub fn carry_over(&self, work: &mut Work, old: &Self, limit: u32) {
-        let marking = MarkUniforms {
-            grid: self.grid,
-            old_grid: old.grid,
-            value: limit,
-            ..MarkUniforms::default()
-        };
+        let (grid, old_grid) = (self.grid, old.grid);
+        let marking = MarkUniforms { grid, old_grid, value: limit, ..Default::default() };
         let marking = work.gpu.uniform(&marking);
         let bindings = [
             Binding::Buffer(3, &marking),

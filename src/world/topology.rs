@@ -1,4 +1,4 @@
-//! A topology as shaders take it.
+//! The uniform that describes a topology to shaders.
 
 use glam::{IVec2, IVec3, IVec4, UVec3, Vec4};
 
@@ -18,7 +18,7 @@ shared_struct! {
 }
 
 impl TopologyUniform {
-    /// The shader's places count from `origin`.
+    /// The shader's coordinates will be relative to `origin`.
     pub fn of(topology: Topology, origin: IVec3) -> Self {
         let (Gluing { turns, shift, odd_shift }, board) = (topology.gluing(), topology.board());
         Self {

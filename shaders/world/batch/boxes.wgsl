@@ -1,11 +1,11 @@
-// Moves boxes of cells into the worlds of a batch, and out of them. Each box is laid out as a block is.
+// Copies boxes of cells into and out of the worlds of a batch. Each box is laid out like a block.
 
 struct CellBox {
-    // Where its first cell is in its world.
+    // The position of the box's first cell in its world.
     first: vec3i,
     place: i32,
     size: vec3i,
-    // Where it begins in `words`, and how many each of its rows has.
+    // The box's offset in `words`, and the number of words in each of its rows.
     start: i32,
     row_words: i32,
     @size(12) planes: i32,
@@ -16,14 +16,14 @@ struct CellBox {
 
 var<private> cell_box: CellBox;
 
-// Returns whether there is one.
-fn open_box(index: u32) -> bool {
+// Selects a box and its world, and returns whether `index` is in range.
+fn select_box(index: u32) -> bool {
     cell_box = boxes[min(index, arrayLength(&boxes) - 1)];
     first_z = cell_box.place * band.size.z;
     return index < arrayLength(&boxes);
 }
 
-// The row counts from the parcel's first.
+// `row` is relative to the box's first row.
 fn index_in_box(word: i32, row: vec2i, plane: i32) -> i32 {
     return cell_box.start + ((row.y * cell_box.planes + plane) * cell_box.size.y + row.x) * cell_box.row_words + word;
 }
@@ -40,11 +40,11 @@ fn word_at(index: i32, row: vec2i, plane: i32) -> u32 {
     return words[index_in_box(at.x, at.yz, plane)];
 }
 
-// The rest of each world dies.
+// Writes each box into its world, and clears the rest of that world.
 @compute @workgroup_size(8, 8)
 fn put(@builtin(global_invocation_id) invocation: vec3u) {
     let row = vec2i(invocation.yz);
-    if open_box(invocation.x) && row.x < band.size.y {
+    if select_box(invocation.x) && row.x < band.size.y {
         for (var texel = 0; texel < band.columns * band.planes; texel++) {
             let column = texel % band.columns;
             store(column, row, texel / band.columns, gather(column, row, texel / band.columns));
@@ -52,11 +52,11 @@ fn put(@builtin(global_invocation_id) invocation: vec3u) {
     }
 }
 
-// A parcel must begin at a multiple of 32 in x.
+// Copies each box out of its world. A box must begin at a multiple of 32 in x.
 @compute @workgroup_size(8, 8)
 fn take(@builtin(global_invocation_id) invocation: vec3u) {
     let row = vec2i(invocation.yz);
-    if open_box(invocation.x) && all(row < cell_box.size.yz) {
+    if select_box(invocation.x) && all(row < cell_box.size.yz) {
         for (var plane = 0; plane < cell_box.planes; plane++) {
             for (var word = 0; 32 * word < cell_box.size.x; word++) {
                 let x = cell_box.first.x + 32 * word;

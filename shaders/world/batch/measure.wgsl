@@ -5,16 +5,16 @@
 
 @compute @workgroup_size(64)
 fn measure(@builtin(global_invocation_id) invocation: vec3u) {
-    let share = take_share(invocation.x);
-    let tally = tally_of(share.strip, i32(invocation.y), real_cells(share.strip.column), vec2i());
+    let job = take_job(invocation.x);
+    let tally = tally_of(job.strip, i32(invocation.y), real_cells(job.strip.column), vec2i());
     if tally.population == 0 {
         return;
     }
-    let total = &totals[share.member];
+    let total = &totals[job.member];
     atomicAdd(&total.population, tally.population);
     atomicAdd(&total.fingerprint[0], tally.fingerprint.x);
     atomicAdd(&total.fingerprint[1], tally.fingerprint.y);
-    let reach = flat_reach(share.strip.column);
+    let reach = reach_2d(job.strip.column);
     for (var side = 0; side < 4; side++) {
         atomicMax(&total.bounds[side], reach[side]);
     }
@@ -22,17 +22,17 @@ fn measure(@builtin(global_invocation_id) invocation: vec3u) {
 
 @compute @workgroup_size(64)
 fn count_changes(@builtin(global_invocation_id) invocation: vec3u) {
-    let share = take_share(invocation.x);
+    let job = take_job(invocation.x);
     var changed = 0u;
-    for (var y = share.strip.top; y < share.strip.bottom; y++) {
+    for (var y = job.strip.top; y < job.strip.bottom; y++) {
         var differing = vec4u();
         for (var plane = 0; plane < band.planes; plane++) {
-            let at = address(share.strip.column, vec2i(y, i32(invocation.y)), plane);
+            let at = address(job.strip.column, vec2i(y, i32(invocation.y)), plane);
             differing |= textureLoad(source, at, 0) ^ textureLoad(before, at, 0);
         }
-        changed += count_cells(differing & real_cells(share.strip.column));
+        changed += count_cells(differing & real_cells(job.strip.column));
     }
     if changed > 0 {
-        atomicAdd(&totals[share.member].changed, changed);
+        atomicAdd(&totals[job.member].changed, changed);
     }
 }

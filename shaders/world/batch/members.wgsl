@@ -1,13 +1,13 @@
-// The worlds of a batch that a dispatch is for, and what is found out about each. `band` describes any one.
+// The worlds of a batch that a dispatch works on, and the totals of each. `band` describes any one of the worlds.
 
 struct Member {
-    // As data, if each has its own.
+    // The world's rule as data, if each world has its own.
     rule: vec4u,
     @size(16) place: i32,
 }
 
-// The boxes are kept as a `Reach`.
-struct Totals {
+// Each box is stored as the x and y of a `Reach`.
+struct MemberTotals {
     population: atomic<u32>,
     changed: atomic<u32>,
     fingerprint: array<atomic<u32>, 2>,
@@ -16,26 +16,26 @@ struct Totals {
 }
 
 @group(0) @binding(5) var<storage> members: array<Member>;
-@group(0) @binding(6) var<storage, read_write> totals: array<Totals>;
+@group(0) @binding(6) var<storage, read_write> totals: array<MemberTotals>;
 
-// Makes the world that an invocation works on the present one. It returns which member that is, and
-// the invocation's strip in it, which is empty if there is nothing for it to do.
-struct Share {
+// An invocation's member, and its strip in that world. The strip is empty if the invocation has nothing to do.
+struct Job {
     member: i32,
     strip: Strip,
 }
 
-fn take_share(invocation: u32) -> Share {
+// Returns an invocation's job, and selects its world by setting `first_z`.
+fn take_job(invocation: u32) -> Job {
     let each = band.columns * strips.count;
     let member = i32(invocation) / each;
     let last = i32(arrayLength(&members)) - 1;
     var strip = strip_of(i32(invocation) % each);
     strip.bottom = select(strip.bottom, strip.top, member > last);
     first_z = members[min(member, last)].place * band.size.z;
-    return Share(member, strip);
+    return Job(member, strip);
 }
 
-fn flat_reach(column: i32) -> vec4i {
+fn reach_2d(column: i32) -> vec4i {
     let reach = noted_reach(column, 0);
     return vec4i(reach.from_end.xy, reach.from_start.xy);
 }

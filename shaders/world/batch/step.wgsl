@@ -1,17 +1,17 @@
-// Steps every member of a batch with the `step_strip` of a lone world. The prelude has `take_rule`.
+// Steps every member of a batch with the same `step_strip` as a single world. The prelude defines `take_rule`.
 
 @compute @workgroup_size(WORKGROUP)
 fn step_members(@builtin(global_invocation_id) invocation: vec3u) {
-    let share = take_share(invocation.x);
-    if share.strip.top >= share.strip.bottom {
+    let job = take_job(invocation.x);
+    if job.strip.top >= job.strip.bottom {
         return;
     }
-    take_rule(members[share.member].rule);
-    step_strip(share.strip, i32(invocation.y));
+    take_rule(members[job.member].rule);
+    step_strip(job.strip, i32(invocation.y));
     if any(noted != vec4u()) {
-        let reach = flat_reach(share.strip.column);
+        let reach = reach_2d(job.strip.column);
         for (var side = 0; side < 4; side++) {
-            atomicMax(&totals[share.member].trail[side], reach[side]);
+            atomicMax(&totals[job.member].trail[side], reach[side]);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Cells on their way into the worlds of a batch, or out of them.
+//! Copies boxes of cells into and out of the worlds of a batch.
 
 use std::ops::Range;
 
@@ -11,13 +11,13 @@ use crate::scene::Soup;
 use crate::world::Block;
 use crate::world::layout::Band;
 
-static PARCELS: Shader = Shader::new(
+static CELL_BOXES: Shader = Shader::new(
     "cell boxes",
     wgsl!("world/cells", "world/span", "world/fill", "world/batch/boxes"),
     &[Band::LAYOUT, CellBox::LAYOUT],
 );
 
-/// Of a texel.
+/// The cost per texel.
 const COST: u64 = 16;
 
 shared_struct! {
@@ -32,8 +32,8 @@ shared_struct! {
     }
 }
 
-/// Boxes of cells, each in the world at some place. In a buffer they follow each other, each laid out as
-/// a [`Block`] is. A batch is given some, and never none.
+/// A list of boxes of cells, each in the world at some place of a batch. In a buffer the boxes follow each other, each
+/// laid out like a [`Block`]. A list that is passed to a batch must not be empty.
 #[derive(Default)]
 pub struct CellBoxes {
     list: Vec<CellBox>,
@@ -41,7 +41,7 @@ pub struct CellBoxes {
 }
 
 impl CellBoxes {
-    /// Returns where its cells are in the buffer, in words of 64 bits.
+    /// Adds a box, and returns the range of its cells in the buffer, in 64-bit words.
     pub fn add(
         &mut self,
         place: u32,
@@ -60,12 +60,12 @@ impl CellBoxes {
 }
 
 impl Batch {
-    /// Each world that gets a parcel has no other cells then.
+    /// Copies the boxes from `words` into their worlds, and clears the rest of each of those worlds.
     pub fn put(&self, work: &mut Work, boxes: &CellBoxes, words: &wgpu::Buffer) {
-        self.deliver(work, "put", self.cells[0].bands[0].destination(), (boxes, words));
+        self.transfer(work, "put", self.cells[0].bands[0].destination(), (boxes, words));
     }
 
-    /// Fills the worlds at some places with a soup each.
+    /// Fills the world at each given place with its soup.
     pub fn seed(&self, work: &mut Work, soups: impl Iterator<Item = (u32, Soup)>) {
         let mut boxes = CellBoxes::default();
         let soups = soups.inspect(|&(place, _)| _ = boxes.add(place, self.board(), 1));
@@ -75,22 +75,18 @@ impl Batch {
         self.put(work, &boxes, &first.buffer);
     }
 
-    /// Room for the cells of those parcels.
+    /// Allocates a buffer for the cells of those boxes.
     pub fn buffer_for(&self, boxes: &CellBoxes) -> wgpu::Buffer {
         self.gpu.storage("cell boxes", 4 * u64::from(boxes.words.max(2)))
     }
 
     /// Copies out the present cells, or those from before the last pass. Each box must begin at a multiple of 32 in x.
     pub fn take(&self, work: &mut Work, boxes: &CellBoxes, words: &wgpu::Buffer, is_earlier: bool) {
-        self.deliver(
-            work,
-            "take",
-            self.cells[usize::from(is_earlier)].bands[0].source(),
-            (boxes, words),
-        );
+        let cells = &self.cells[usize::from(is_earlier)];
+        self.transfer(work, "take", cells.bands[0].source(), (boxes, words));
     }
 
-    fn deliver(
+    fn transfer(
         &self,
         work: &mut Work,
         entry: &'static str,
@@ -100,9 +96,9 @@ impl Batch {
         let list = bytemuck::cast_slice(&boxes.list);
         let list = self.gpu.upload("cell boxes", list, wgpu::BufferUsages::STORAGE);
         let bindings =
-            [self.description(), cells, Binding::Buffer(4, &list), Binding::Buffer(5, words)];
+            [self.uniform(), cells, Binding::Buffer(4, &list), Binding::Buffer(5, words)];
         let count = boxes.list.len() as u32;
-        work.run((&PARCELS, entry), &bindings, self.board().size.with_x(count));
+        work.run((&CELL_BOXES, entry), &bindings, self.board().size.with_x(count));
         work.charge(COST * self.texels() * u64::from(count));
     }
 }

@@ -1,7 +1,7 @@
 //! Many small worlds of one size, in one pair of textures, which one dispatch steps or measures.
 //!
-//! Each has a *place*, and is stored as a lone world is, so the same kernels run on it. The places
-//! that are [enlisted](Batch::enlist) are its *members*. A pass leaves any other place undefined.
+//! Each world has a *place* (its index), and is stored like a single world, so the same kernels run on it. The
+//! [enlisted](Batch::enlist) places are the batch's *members*. A pass leaves every other place undefined.
 
 mod boxes;
 #[cfg(test)]
@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use glam::{IVec3, UVec3};
 
-use super::members::{self, Member, Members};
+use super::members::{Member, MemberTotals, Members};
 pub use super::members::{Report, Reports};
 pub use boxes::CellBoxes;
 
@@ -34,20 +34,20 @@ static MEASURE: Shader = Shader::new(
         "world/batch/members",
         "world/batch/measure"
     ),
-    &[Band::LAYOUT, Member::LAYOUT, members::Totals::LAYOUT],
+    &[Band::LAYOUT, Member::LAYOUT, MemberTotals::LAYOUT],
 );
-/// As in that shader.
+/// The workgroup size in `batch/measure.wgsl`.
 const MEASURING_WORKGROUP: u32 = 64;
-/// More would take more workgroups than a dispatch may have.
+/// More places would need more workgroups than a dispatch may have.
 const MOST_PLACES: u32 = 1 << 16;
 
 pub struct Batch {
     gpu: Gpu,
     kernel: Kernel,
     rules: Rules,
-    /// Of any one world, and as a uniform.
+    /// The band that describes any one world, and its uniform buffer.
     band: Band,
-    description: wgpu::Buffer,
+    uniform: wgpu::Buffer,
     /// The present cells, and those from before the last pass.
     cells: [Cells; 2],
     members: Option<Members>,
@@ -56,14 +56,14 @@ pub struct Batch {
 }
 
 impl Batch {
-    /// How many worlds like that keep the adapter busy, in passes of a few milliseconds. There are none
-    /// if one is so large that it gains nothing from company.
+    /// Returns how many such worlds keep the adapter busy, in passes of a few milliseconds. Returns 0 if one world is
+    /// so large that batching gains nothing.
     pub fn room(gpu: &Gpu, rule: &Rule, size: UVec3) -> u32 {
         let busy = (64 * u64::from(gpu.kernel_config().invocations)).max(1 << 17);
         let texels = busy.min(gpu.capacity.memory.0 / TEXEL_BYTES / 16);
         let layout = Layout::plan(size, rule, Edges::Torus, &gpu.capacity).ok();
         let room = |layout: Layout| {
-            // Places lie across the texture in powers of two, so half of it may be of no use.
+            // The number of places across the texture is a power of two, so up to half of its width may be unused.
             let side = u64::from(gpu.capacity.texture_side);
             let fitting = side / u64::from(size.y) * (side / u64::from(2 * layout.columns()));
             let slices = u64::from(size.z * layout.planes());
@@ -72,8 +72,8 @@ impl Batch {
         layout.filter(|it| it.bands.len() == 1).map_or(0, room).min(MOST_PLACES.into()) as u32
     }
 
-    /// The edges are a torus or a wall; or else `grow`, for pieces of the plane under one rule. Those are
-    /// right for as long as no [`Report::trail`] touches their border.
+    /// The edges must be a torus, a wall or, if all worlds have one rule, `grow`. With `grow` each world is a fixed
+    /// piece of the plane, which is correct until its [`Report::trail`] touches its border.
     pub fn new(
         gpu: &Gpu,
         rules: Rules,
@@ -96,7 +96,7 @@ impl Batch {
             kernel,
             rules,
             band: one,
-            description: gpu.uniform(&one),
+            uniform: gpu.uniform(&one),
             cells: [cells()?, cells()?],
             members: None,
             bindings: BindGroups::default(),
@@ -104,7 +104,7 @@ impl Batch {
         })
     }
 
-    /// Of each world, from its own corner.
+    /// The region of each world, relative to its own corner.
     pub fn board(&self) -> Region {
         self.band.region()
     }
@@ -113,12 +113,12 @@ impl Batch {
         self.band.planes
     }
 
-    /// How many generations it has made.
+    /// The number of generations that the batch has been stepped.
     pub fn generation(&self) -> u64 {
         self.generation
     }
 
-    /// From now on it works on those places, of which there must be some, each under its rule. Their trails begin.
+    /// Makes those places the members, each with its rule, and resets their trails. There must be at least one.
     pub fn enlist(&mut self, places: impl Iterator<Item = (u32, Rule)>) {
         let member = |(place, rule)| match self.rules {
             Rules::One(_) => Member::new(place, [0; 4]),
@@ -140,7 +140,7 @@ impl Batch {
         self.generation >= goal
     }
 
-    /// Steps on by so many generations, whatever the quota.
+    /// Steps by `generations`, ignoring the quota.
     pub fn step(&mut self, work: &mut Work, generations: u64) {
         let goal = self.generation + generations;
         while self.generation < goal {
@@ -151,13 +151,13 @@ impl Batch {
     fn pass(&mut self, work: &mut Work, most: u64) {
         let (kernel, count) = (&self.kernel, self.members().count);
         let depth = kernel.depths().find(|&depth| u64::from(depth) <= most).unwrap_or(1);
-        let (strips, next) =
-            (kernel.strips_of_many(self.board(), depth, count), self.generation + u64::from(depth));
-        let uniform = self.gpu.uniform(&kernel.between(strips, [self.generation, next]));
+        let strips = kernel.strips_of_many(self.board(), depth, count);
+        let next = self.generation + u64::from(depth);
+        let uniform = self.gpu.uniform(&kernel.with_background(strips, [self.generation, next]));
         let [from, to] = self.cells.each_ref().map(|cells| &cells.bands[0]);
         let [members, totals] = self.members().bindings();
         let bindings = [
-            self.description(),
+            self.uniform(),
             from.source(),
             to.destination(),
             Binding::Buffer(3, &uniform),
@@ -173,17 +173,17 @@ impl Batch {
         self.generation = next;
     }
 
-    fn description(&self) -> Binding<'_> {
-        Binding::Buffer(0, &self.description)
+    fn uniform(&self) -> Binding<'_> {
+        Binding::Buffer(0, &self.uniform)
     }
 
-    /// Sends for a report on each member, in their order. Their trails begin again.
+    /// Starts reading back a report on each member, in the order enlisted, and resets their trails.
     pub fn report(&self, work: &mut Work) -> Reports {
         self.add_up(work, "measure", None);
-        self.members().send(work, self.board().size)
+        self.members().read_totals(work, self.board().size)
     }
 
-    /// The same, with how many cells the last pass changed.
+    /// Like [`Self::report`], and also counts the cells that the last pass changed.
     pub fn report_changes(&self, work: &mut Work) -> Reports {
         self.add_up(work, "count_changes", Some(self.cells[1].bands[0].source_at(4)));
         self.report(work)
@@ -193,20 +193,16 @@ impl Batch {
         let (board, count) = (self.board(), self.members().count);
         let strips = self.kernel.strips_of_many(board, 1, count);
         let uniform = self.gpu.uniform(&strips);
-        let own =
-            [self.description(), self.cells[0].bands[0].source(), Binding::Buffer(3, &uniform)];
+        let own = [self.uniform(), self.cells[0].bands[0].source(), Binding::Buffer(3, &uniform)];
         let bindings =
             Vec::from_iter(own.into_iter().chain(before).chain(self.members().bindings()));
         let groups = (self.band.columns * strips.count * count).div_ceil(MEASURING_WORKGROUP);
-        work.dispatch(
-            &self.gpu.compute_pipeline(&MEASURE, entry),
-            &bindings,
-            UVec3::new(groups, board.size.z, 1),
-        );
+        let pipeline = self.gpu.compute_pipeline(&MEASURE, entry);
+        work.dispatch(&pipeline, &bindings, UVec3::new(groups, board.size.z, 1));
         work.charge(2 * self.texels() * u64::from(count));
     }
 
-    /// Of one world.
+    /// The number of texels in one world.
     fn texels(&self) -> u64 {
         u64::from(self.band.columns * self.band.planes)
             * u64::from(self.band.extent.y * self.band.extent.z)

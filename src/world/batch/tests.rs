@@ -11,21 +11,20 @@ fn configs() -> [KernelConfig; 3] {
     [KernelConfig::software(2), KernelConfig::DISCRETE, KernelConfig::INTEGRATED.shallow()]
 }
 
-/// Around the origin, as a lone world has them.
+/// Reads the cells of the world at `place`, centred on the origin as a single world's are.
 fn cells_at(batch: &Batch, place: u32) -> Pattern {
     let (mut boxes, mut work, planes) =
         (CellBoxes::default(), batch.gpu.work(0), batch.band.planes);
     boxes.add(place, batch.board(), planes);
     let (buffer, mut cells) = (batch.buffer_for(&boxes), Pattern::default());
     batch.take(&mut work, &boxes, &buffer, false);
-    let words = work.read(&buffer);
-    work.submit();
+    let words = work.submit_and_read(&buffer).block().unwrap();
     let block = Block { region: Region::centred(batch.board().size), planes, buffer, start: 0 };
-    block.add_to(&mut cells, &words.wait().block().unwrap());
+    block.add_to(&mut cells, &words);
     cells
 }
 
-/// Every other place is left out, and the members are in reverse order.
+/// Checks each world of a batch against the reference. Only odd places are members, in reverse order.
 fn assert_each_is_as_alone(
     rules: &[Rule],
     world @ (size, edges): (UVec3, Edges),
@@ -96,17 +95,14 @@ fn with_a_rule_each_so_has_every_world_of_every_family() {
     for (case, rules) in families.into_iter().enumerate() {
         let size = if rules[0].is_3d() { UVec3::new(13, 6, 7) } else { flat(37, 21) };
         let edges = [Edges::Torus, Edges::Wall][case % 2];
-        assert_each_is_as_alone(
-            &rules[..rules.len().min(8)],
-            (size, edges),
-            configs()[1 + case % 2],
-        );
+        let rules = &rules[..rules.len().min(8)];
+        assert_each_is_as_alone(rules, (size, edges), configs()[1 + case % 2]);
     }
 }
 
 #[test]
 fn a_trail_holds_every_generation_and_no_more() {
-    // The second rule's background strobes, and its cells are those that differ from that.
+    // The second rule's background strobes, so its cells are stored as their difference from the background.
     let strobing = Rule::parse("B013/S4", crate::rule::Dimensions::Two).unwrap();
     for (rule, side, config) in [(Rule::LIFE, 128, configs()[0]), (strobing, 256, configs()[1])] {
         let (size, start) = (flat(side, 128), built_in("r-pentomino"));
@@ -116,11 +112,8 @@ fn a_trail_holds_every_generation_and_no_more() {
             (CellBoxes::default(), gpu().work(0), batch.board().middle());
         let patch = start.bounds().unwrap().aligned(64);
         boxes.add(2, patch.moved(middle), 1);
-        let words = gpu().upload(
-            "",
-            bytemuck::cast_slice(&start.words(patch, 1)),
-            wgpu::BufferUsages::STORAGE,
-        );
+        let words = start.words(patch, 1);
+        let words = gpu().upload("", bytemuck::cast_slice(&words), wgpu::BufferUsages::STORAGE);
         batch.put(&mut work, &boxes, &words);
         batch.enlist([(2, rule)].into_iter());
         batch.step(&mut work, 48);

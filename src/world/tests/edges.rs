@@ -3,10 +3,9 @@
 use super::*;
 use crate::gpu::{Bytes, Capacity};
 use crate::pattern::Turn;
-use crate::testing::{Blocking, cells};
 
 fn life(gpu: &Gpu, size: UVec3, edges: Edges, pattern: Pattern) -> World {
-    World::create(gpu, &testing::setup(Rule::LIFE, size, edges, pattern)).block().unwrap()
+    create(gpu, &testing::setup(Rule::LIFE, size, edges, pattern))
 }
 
 fn on_board(world: &World) -> Pattern {
@@ -15,9 +14,9 @@ fn on_board(world: &World) -> Pattern {
 
 #[test]
 fn a_world_follows_a_ship_at_the_speed_of_light() {
-    let (brain, ship) = (Rule::parse("/2/3", Dimensions::Two).unwrap(), built_in("brain-ship"));
+    let (brain, ship) = (rule_2d("/2/3"), built_in("brain-ship"));
     let setup = testing::setup(brain, flat(9, 9), Edges::Grow, ship.clone());
-    let mut world = World::create(&cramped_gpu(512), &setup).block().unwrap();
+    let mut world = create(&cramped_gpu(512), &setup);
     let volume = world.bounds().volume();
     for generations in [511, 1, 1, 300, 4000] {
         world.step(generations).block().unwrap();
@@ -30,14 +29,9 @@ fn a_world_follows_a_ship_at_the_speed_of_light() {
 fn a_growing_world_agrees_with_the_reference_until_memory_ends() {
     let mut gpu = gpu();
     gpu.capacity.memory = Bytes(2 * 256 * 256 / 8);
-    let mut reference = Reference::empty(
-        Rule::parse("B1/S1", Dimensions::Two).unwrap(),
-        flat(300, 300),
-        Edges::Wall,
-    );
+    let mut reference = Reference::empty(rule_2d("B1/S1"), flat(300, 300), Edges::Wall);
     reference.set(IVec3::new(9, 9, 0), 1);
-    let mut world =
-        World::create(&gpu, &Setup { edges: Edges::Grow, ..reference.setup() }).block().unwrap();
+    let mut world = create(&gpu, &Setup { edges: Edges::Grow, ..reference.setup() });
     let Err(WorldError::Outgrown { generation, .. }) = world.step(1000).block() else {
         panic!("it cannot fit")
     };
@@ -56,8 +50,7 @@ fn an_edit_anywhere_enlarges_the_world() {
     for place in [[505, 505, 0], [-3000, 700, 0]] {
         let placed = glider.moved(place.into());
         expected.add(&placed);
-        let edit = Edit::Cells(Brush::Draw, placed.into());
-        gpu().try_finish(|work| world.edit(work, &edit).map(|()| true)).block().unwrap();
+        edit(&mut world, &Edit::Cells(Brush::Draw, placed.into()));
         world.step(1000).block().unwrap();
         expected = expected.moved(IVec3::new(250, 250, 0));
         assert_eq!(read(&world), expected);
@@ -80,7 +73,7 @@ fn a_gun_on_an_open_board_keeps_its_period() {
 #[test]
 fn ships_leave_an_open_board_clean_by_every_side() {
     let kernel = Arc::new(Kernel::new(Rule::LIFE, Edges::Open, 1, configs()[0]));
-    // The wider board has its margin wiped a side at a time.
+    // The widest board has its margin wiped a side at a time.
     for (name, side) in
         [("glider", 30), ("hwss", 41), ("copperhead", 20), ("schick-engine", 30), ("lwss", 520)]
     {
@@ -97,9 +90,9 @@ fn ships_leave_an_open_board_clean_by_every_side() {
 
 #[test]
 fn an_open_board_does_not_depend_on_the_kernel_or_the_steps() {
-    let setup = Setup { edges: Edges::Open, ..soup(Rule::LIFE, flat(90, 70), 0.4, 1) };
+    let setup = life_soup(flat(90, 70), Edges::Open, 0.4);
     let ends = configs().into_iter().zip([700, 7, 100, 70]).map(|(config, stride)| {
-        let mut world = World::create(&gpu(), &setup).block().unwrap();
+        let mut world = create(&gpu(), &setup);
         world.set_kernel(Arc::new(Kernel::new(Rule::LIFE, Edges::Open, 90, config)));
         (0..700 / stride).for_each(|_| world.step(stride).block().unwrap());
         read(&world)
@@ -118,8 +111,7 @@ fn a_world_that_starts_with_no_gap_grows_in_line_with_its_textures() {
     pattern.add(&lone);
     let mut world = life(&gpu, flat(9, 9), Edges::Grow, pattern);
     assert!(matches!(world.step(1).block(), Err(WorldError::Outgrown { generation: 0, .. })));
-    let erase = Edit::Cells(Brush::Erase, lone.into());
-    gpu.try_finish(|work| world.edit(work, &erase).map(|()| true)).block().unwrap();
+    edit(&mut world, &Edit::Cells(Brush::Erase, lone.into()));
     world.step(2000).block().unwrap();
     assert_eq!(read(&world), glider.moved(IVec3::new(500, 500, 0)));
 }
@@ -128,12 +120,7 @@ fn a_world_that_starts_with_no_gap_grows_in_line_with_its_textures() {
 fn a_refusal_gives_the_size_that_was_asked_for_and_the_largest_that_fits() {
     let capacity = Capacity { memory: Bytes(16 << 20), ..gpu().capacity };
     for edges in [Edges::Torus, Edges::Wall, Edges::Open, Edges::Grow] {
-        let fits = |side| {
-            World::check_fits(
-                &capacity,
-                &Setup { edges, ..soup(Rule::LIFE, flat(side, side), 0.5, 1) },
-            )
-        };
+        let fits = |side| World::check_fits(&capacity, &life_soup(flat(side, side), edges, 0.5));
         for side in [8200, 1 << 20, u32::MAX] {
             let (WorldError::OverBudget { size, largest, .. }
             | WorldError::TooLong { size, largest, .. }) = fits(side).unwrap_err()
@@ -152,8 +139,7 @@ fn a_refusal_gives_the_size_that_was_asked_for_and_the_largest_that_fits() {
 #[test]
 fn a_torus_narrower_than_a_texel_is_seeded_with_its_echoes() {
     for width in [1, 2, 3, 7, 31, 33, 64, 65, 127] {
-        let mut world =
-            World::create(&gpu(), &soup(Rule::LIFE, flat(width, 40), 0.4, 3)).block().unwrap();
+        let mut world = create(&gpu(), &soup(Rule::LIFE, flat(width, 40), 0.4, 3));
         let mut reference = Reference::empty(Rule::LIFE, flat(width, 40), Edges::Torus);
         read(&world).cells().for_each(|(cell, state)| reference.set(cell, state));
         world.step(9).block().unwrap();

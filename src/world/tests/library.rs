@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::*;
 use crate::pattern::library::{self, Category, Claim, Entry, Logic, Place, Repetition};
 
-/// A world that can be filled afresh with no new compiling.
+/// Creates worlds that share one kernel, so that it is compiled only once.
 struct Prover(Arc<Kernel>);
 
 impl Prover {
@@ -17,7 +17,7 @@ impl Prover {
     fn start(&self, pattern: &Pattern) -> World {
         let size = if self.0.rule.is_3d() { UVec3::splat(40) } else { flat(40, 40) };
         let setup = testing::setup(self.0.rule, size, self.0.edges, pattern.clone());
-        let mut world = World::create(&gpu(), &setup).block().unwrap();
+        let mut world = create(&gpu(), &setup);
         world.set_kernel(self.0.clone());
         world
     }
@@ -32,7 +32,7 @@ fn cells_in(world: &World, region: Region) -> Pattern {
     world.cells().read_region(&gpu(), region).block().unwrap()
 }
 
-/// The shorter motions that would also give this one, and then itself.
+/// Returns the shorter repetitions that would also give this one, and then this one.
 fn fractions(Repetition { period, shift }: Repetition) -> impl Iterator<Item = Repetition> {
     let parts = (1..=period)
         .rev()
@@ -40,9 +40,9 @@ fn fractions(Repetition { period, shift }: Repetition) -> impl Iterator<Item = R
     parts.map(move |parts| Repetition { period: period / parts, shift: shift / parts as i32 })
 }
 
-fn prove(entry: &'static Entry, bench: &Prover) {
+fn prove(entry: &'static Entry, prover: &Prover) {
     let (start, id) = (entry.file().pattern, &entry.id);
-    let (frame, world) = (start.bounds().unwrap(), &mut bench.start(&start));
+    let (frame, world) = (start.bounds().unwrap(), &mut prover.start(&start));
     let place = |[x, y, width, height]: Place| Region {
         min: frame.min + IVec3::new(x, y, 0),
         size: flat(width as u32, height as u32),
@@ -55,7 +55,7 @@ fn prove(entry: &'static Entry, bench: &Prover) {
             }
         }
         Claim::Emits(motion) => {
-            // By then it has left its start-up behind.
+            // After 300 generations the pattern has finished starting up.
             let turns = 300u64.div_ceil(motion.period);
             let (then, frame) = (turns * motion.period, frame.moved(motion.shift * turns as i32));
             let (engine, before) = (cells_in(run_to(world, then), frame), population(world));
@@ -93,7 +93,7 @@ fn prove(entry: &'static Entry, bench: &Prover) {
                     Logic::And => case == 3,
                     Logic::Or => case != 0,
                 };
-                let world = &mut bench.start(&cells);
+                let world = &mut prover.start(&cells);
                 for generation in [600, 615, 900] {
                     let is_on = !cells_in(run_to(world, generation), place(output)).is_empty();
                     assert_eq!(is_on, expected, "{id} with inputs {case:b}");
@@ -112,11 +112,9 @@ fn prove(entry: &'static Entry, bench: &Prover) {
 
 #[test]
 fn life_patterns_do_what_the_library_says() {
-    let bench = Prover::of(Rule::LIFE);
-    library::all()
-        .iter()
-        .filter(|entry| entry.kind != Category::Showpiece)
-        .for_each(|it| prove(it, &bench));
+    let prover = Prover::of(Rule::LIFE);
+    let entries = library::all().iter().filter(|entry| entry.kind != Category::Showpiece);
+    entries.for_each(|entry| prove(entry, &prover));
 }
 
 #[test]

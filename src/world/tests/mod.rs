@@ -4,10 +4,9 @@ mod scheduling;
 mod sleep;
 
 use fastrand::Rng;
-use glam::UVec3;
-use glam::{IVec3, UVec2};
+use glam::{IVec3, UVec2, UVec3};
 
-pub(super) use scheduling::burning;
+pub(super) use scheduling::made_up;
 
 use super::*;
 use crate::gpu::KernelConfig;
@@ -18,7 +17,7 @@ use crate::testing::{self, Blocking, Reference, built_in, cells, cramped_gpu, fl
 
 const BOTH_EDGES: [Edges; 2] = [Edges::Torus, Edges::Wall];
 
-/// The usual three in strips, however small the world; and one that makes long passes.
+/// The three default configurations with long passes disabled, and then one with long passes.
 fn configs() -> [KernelConfig; 4] {
     let in_strips = |config| KernelConfig { long_passes: false, ..config };
     [
@@ -27,6 +26,18 @@ fn configs() -> [KernelConfig; 4] {
         KernelConfig::software(2),
         KernelConfig::DISCRETE,
     ]
+}
+
+fn create(gpu: &Gpu, setup: &Setup) -> World {
+    World::create(gpu, setup).block().unwrap()
+}
+
+fn edit(world: &mut World, edit: &Edit) {
+    world.gpu.clone().try_finish(|work| world.edit(work, edit).map(|()| true)).block().unwrap();
+}
+
+fn rule_2d(text: &str) -> Rule {
+    Rule::parse(text, Dimensions::Two).unwrap()
 }
 
 fn read(world: &World) -> Pattern {
@@ -42,10 +53,14 @@ fn soup(rule: Rule, size: UVec3, density: f64, seed: u64) -> Setup {
     Setup { rule, size, edges: Edges::Torus, start: Start::Soup(soup) }
 }
 
-/// Steps a random world by each of `steps` in turn, beside the reference.
+fn life_soup(size: UVec3, edges: Edges, density: f64) -> Setup {
+    Setup { edges, ..soup(Rule::LIFE, size, density, 1) }
+}
+
+/// Steps a random world by each of `steps` in turn, and compares it with the reference after each.
 fn assert_agrees(gpu: &Gpu, kernel: &Arc<Kernel>, size: UVec3, steps: &[u64], rng: &mut Rng) {
     let mut reference = Reference::random(kernel.rule, size, kernel.edges, rng);
-    let mut world = World::create(gpu, &reference.setup()).block().unwrap();
+    let mut world = create(gpu, &reference.setup());
     world.set_kernel(kernel.clone());
     for &generations in steps {
         world.step(generations).block().unwrap();
@@ -97,8 +112,7 @@ fn every_family_of_rule_agrees_with_the_reference() {
 fn every_twisted_world_agrees_with_the_reference() {
     let mut rng = Rng::with_seed(11);
     // These soups never burn out. The last two rules lack some symmetries.
-    let rules = ["B34/S34", "345/2/4", "B2/S34H", "MAPxnv7Qr"]
-        .map(|it| Rule::parse(it, Dimensions::Two).unwrap());
+    let rules = ["B34/S34", "345/2/4", "B2/S34H", "MAPxnv7Qr"].map(rule_2d);
     for (case, edges) in testing::TWISTED.into_iter().enumerate() {
         for (rule, config) in
             [(rules[case / 4], configs()[case % 4]), (rules[2 + case % 2], configs()[1])]
@@ -119,17 +133,14 @@ fn every_twisted_world_agrees_with_the_reference() {
 
 #[test]
 fn a_fill_is_the_soup_of_its_size_and_touches_nothing_else() {
-    let fading = Rule::parse("345/2/4", Dimensions::Two).unwrap();
+    let fading = rule_2d("345/2/4");
     let region = Region { min: IVec3::new(70, -40, 0), size: flat(150, 33) };
-    let uniforms = Soup::even(0.4, 5);
+    let filling = Soup::even(0.4, 5);
     for edges in BOTH_EDGES {
         let mut reference =
             Reference::random(fading, flat(200, 60), edges, &mut Rng::with_seed(10));
-        let mut world = World::create(&gpu(), &reference.setup()).block().unwrap();
-        gpu()
-            .try_finish(|work| world.edit(work, &Edit::Fill(region, uniforms)).map(|()| true))
-            .block()
-            .unwrap();
+        let mut world = create(&gpu(), &reference.setup());
+        edit(&mut world, &Edit::Fill(region, filling));
         for Region { min: cell, .. } in region.pieces(UVec3::ONE) {
             reference.set(cell, soup_cell(5, 0.4, (cell - region.min).as_uvec3()).into());
         }
@@ -145,7 +156,7 @@ fn a_million_cells_agree_with_the_reference_in_every_configuration() {
         let setup = reference.setup();
         reference.step(21);
         for config in configs() {
-            let mut world = World::create(&gpu(), &setup).block().unwrap();
+            let mut world = create(&gpu(), &setup);
             world.set_kernel(Arc::new(Kernel::new(Rule::LIFE, edges, 1000, config)));
             world.step(21).block().unwrap();
             assert!(read(&world) == reference.pattern(), "{edges} in {config:?}");
@@ -158,7 +169,7 @@ fn extreme_rules_agree_with_the_reference() {
     let mut rng = Rng::with_seed(3);
     for text in ["B/S", "B012345678/S012345678", "B0/S", "B0/S8", "B/S012345678", "B2/S", "B1/S1"] {
         for edges in BOTH_EDGES {
-            let rule = Rule::parse(text, Dimensions::Two).unwrap();
+            let rule = rule_2d(text);
             let kernel = Arc::new(Kernel::new(rule, edges, 131, KernelConfig::INTEGRATED));
             assert_agrees(&gpu(), &kernel, flat(131, 12), &[4, 4], &mut rng);
         }
@@ -198,7 +209,7 @@ fn a_pass_can_be_sliced_and_an_edit_restarts_it() {
     let gpu = gpu();
     let mut reference =
         Reference::random(Rule::LIFE, flat(90, 400), Edges::Torus, &mut Rng::with_seed(6));
-    let mut world = World::create(&gpu, &reference.setup()).block().unwrap();
+    let mut world = create(&gpu, &reference.setup());
     let mut work = gpu.work(1);
     assert!(!world.advance(&mut work, 4).unwrap());
     world.edit(&mut work, &Edit::Cells(Brush::Toggle, cells([[0, -190, 0]]).into())).unwrap();
@@ -228,7 +239,7 @@ fn edits_and_extracts_wrap_on_a_torus_and_stop_at_a_wall() {
     {
         let gpu = cramped_gpu(64);
         let mut reference = Reference::random(rule, size, edges, &mut rng);
-        let mut world = World::create(&gpu, &reference.setup()).block().unwrap();
+        let mut world = create(&gpu, &reference.setup());
         for brush in [Brush::Draw, Brush::Erase, Brush::Toggle] {
             let reach = size.as_ivec3() * IVec3::new(1, 1, rule.is_3d().into());
             let mut anywhere = || reach.map(|reach| rng.i32(-reach..=reach));
@@ -249,10 +260,9 @@ fn edits_and_extracts_wrap_on_a_torus_and_stop_at_a_wall() {
 
             let region = Region { min: anywhere(), size: size + UVec3::new(45, 3, 0) };
             let block = world.cells().extract(&mut work, region, rule.planes());
-            let words = work.read(&block.buffer);
-            work.submit();
+            let words = work.submit_and_read(&block.buffer).block().unwrap();
             let mut extracted = Pattern::default();
-            block.add_to(&mut extracted, &words.wait().block().unwrap());
+            block.add_to(&mut extracted, &words);
             assert!(extracted == reference.excerpt(region), "{brush:?} on a {size} {edges}");
         }
     }
@@ -262,7 +272,7 @@ fn edits_and_extracts_wrap_on_a_torus_and_stop_at_a_wall() {
 fn converting_keeps_every_cell_or_refuses() {
     let pattern = cells([[-5, 0, 0], [4, 2, 0]]);
     let setup = testing::setup(Rule::LIFE, flat(300, 300), Edges::Torus, pattern.clone());
-    let mut world = World::create(&gpu(), &setup).block().unwrap();
+    let mut world = create(&gpu(), &setup);
     let kernel = |edges| Arc::new(Kernel::new(Rule::LIFE, edges, 1, KernelConfig::DISCRETE));
     for (edges, size) in
         [(Edges::Grow, flat(2, 2)), (Edges::Open, flat(10, 5)), (Edges::Wall, flat(10, 5))]
@@ -271,12 +281,8 @@ fn converting_keeps_every_cell_or_refuses() {
         gpu().try_finish(|work| world.convert(work, &conversion).map(|()| true)).block().unwrap();
         assert_eq!((read(&world), world.board().size), (pattern.clone(), size));
     }
-    let refusal = world
-        .conversion(kernel(Edges::Wall), flat(9, 5), Overhang::Refused)
-        .block()
-        .err()
-        .unwrap()
-        .to_string();
+    let refusal = world.conversion(kernel(Edges::Wall), flat(9, 5), Overhang::Refused).block();
+    let refusal = refusal.err().unwrap().to_string();
     assert!(refusal.contains("they need 10×5"), "{refusal}");
 }
 
@@ -284,7 +290,7 @@ fn converting_keeps_every_cell_or_refuses() {
 fn the_r_pentomino_has_its_published_populations() {
     let pattern = built_in("r-pentomino");
     let setup = testing::setup(Rule::LIFE, flat(1024, 1024), Edges::Torus, pattern);
-    let mut world = World::create(&gpu(), &setup).block().unwrap();
+    let mut world = create(&gpu(), &setup);
     let mut measurements = Measurements::new(&gpu());
     for generation in 0..=1200 {
         let mut work = gpu().work(u64::MAX);
@@ -307,21 +313,19 @@ fn a_glider_crosses_the_corner_of_a_huge_torus() {
     let glider = [[1, 0], [2, 1], [0, 2], [1, 2], [2, 2]];
     let at = |by: i32| -> Pattern {
         let cell = |[x, y]: [i32; 2]| {
-            crate::pattern::Topology::torus(bounds)
-                .wrap(bounds.end() + IVec3::new(x + by, y + by, 0))
+            Topology::torus(bounds).wrap(bounds.end() + IVec3::new(x + by, y + by, 0))
         };
         glider.into_iter().map(cell).collect()
     };
     let setup = testing::setup(Rule::LIFE, bounds.size, Edges::Torus, at(-2));
-    let mut world = World::create(&gpu(), &setup).block().unwrap();
+    let mut world = create(&gpu(), &setup);
     world.step(4).block().unwrap();
     assert_eq!(read(&world), at(-1));
 }
 
 #[test]
 fn population_passes_32_bits() {
-    let world =
-        World::create(&gpu(), &soup(Rule::LIFE, flat(65_536, 65_537), 1.0, 0)).block().unwrap();
+    let world = create(&gpu(), &soup(Rule::LIFE, flat(65_536, 65_537), 1.0, 0));
     assert_eq!(population(&world), 65_536 * 65_537);
 }
 
@@ -330,8 +334,7 @@ fn soups_have_their_density_and_independent_cells() {
     let density = |world: &World| population(world) as f64 / world.bounds().volume() as f64;
     // Five standard deviations of four million cells are about 0.00125.
     for share in [0.0, 0.01, 0.35, 0.5, 1.0] {
-        let mut world =
-            World::create(&gpu(), &soup(Rule::LIFE, flat(2000, 2000), share, 9)).block().unwrap();
+        let mut world = create(&gpu(), &soup(Rule::LIFE, flat(2000, 2000), share, 9));
         assert!((density(&world) - share).abs() < 0.00125, "{share}");
         if share == 0.5 {
             world.step(1).block().unwrap();
@@ -343,8 +346,7 @@ fn soups_have_their_density_and_independent_cells() {
 #[test]
 #[ignore = "half a million million cell updates"]
 fn a_soup_burns_down_to_the_published_ash_density() {
-    let mut world =
-        World::create(&gpu(), &soup(Rule::LIFE, flat(4096, 4096), 0.5, 1)).block().unwrap();
+    let mut world = create(&gpu(), &soup(Rule::LIFE, flat(4096, 4096), 0.5, 1));
     world.step(30_000).block().unwrap();
     assert!((population(&world) as f64 / 4096f64.powi(2) - 0.0287).abs() < 0.0004);
 }
@@ -378,9 +380,8 @@ fn a_seed_gives_the_documented_soup_in_any_layout() {
         let alive = |cell: &IVec3| soup_cell(seed, 0.35, (cell - bounds.min).as_uvec3());
         let expected: Pattern = places.filter(alive).collect();
         for (gpu, edges) in [(gpu(), Edges::Torus), (cramped_gpu(64), Edges::Wall)] {
-            let world =
-                World::create(&gpu, &Setup { edges, ..soup(rule, size, 0.35, seed) }).block();
-            assert!(read(&world.unwrap()) == expected, "{size} {edges}");
+            let world = create(&gpu, &Setup { edges, ..soup(rule, size, 0.35, seed) });
+            assert!(read(&world) == expected, "{size} {edges}");
         }
     }
 }
@@ -389,7 +390,7 @@ fn a_seed_gives_the_documented_soup_in_any_layout() {
 fn in_a_symmetric_soup_each_cell_is_as_the_first_of_its_images() {
     use crate::pattern::Turn::{Clockwise, LeftToRight, TopToBottom};
     let world = Region::centred(flat(75, 40));
-    // Each has its sides in a patch of 16. A suffix of 1, 2 or 4 counts the cells round its centre.
+    // Each name comes with its size in a 16×16 patch. A suffix of 1, 2 or 4 is the number of cells at the centre.
     let (across, down, turn) = (vec![LeftToRight], vec![TopToBottom], vec![Clockwise]);
     let (half, diagonal) = (vec![LeftToRight, TopToBottom], vec![Clockwise, LeftToRight]);
     for (names, moves) in [
@@ -411,8 +412,8 @@ fn in_a_symmetric_soup_each_cell_is_as_the_first_of_its_images() {
                 (format!("{}x{}", size.x, size.y), symmetry.to_string().parse()),
                 (sides.into(), Ok(symmetry))
             );
-            let uniforms = Soup { patch, symmetry, ..Soup::even(0.4, 7) };
-            let frame = Region::centred(uniforms.size_in(world.size));
+            let symmetric = Soup { patch, symmetry, ..Soup::even(0.4, 7) };
+            let frame = Region::centred(symmetric.size_in(world.size));
             let is_alive = |&cell: &IVec3| {
                 let mut images = Pattern::from_iter([cell]);
                 for turns in moves.iter().cycle().take(8) {
@@ -422,11 +423,8 @@ fn in_a_symmetric_soup_each_cell_is_as_the_first_of_its_images() {
             };
             let expected = frame.pieces(UVec3::ONE).map(|cell| cell.min).filter(is_alive).collect();
             let setup =
-                Setup { start: Start::Soup(uniforms), ..soup(Rule::LIFE, world.size, 0.0, 0) };
-            assert!(
-                read(&World::create(&gpu(), &setup).block().unwrap()) == expected,
-                "{symmetry}"
-            );
+                Setup { start: Start::Soup(symmetric), ..soup(Rule::LIFE, world.size, 0.0, 0) };
+            assert!(read(&create(&gpu(), &setup)) == expected, "{symmetry}");
         }
     }
 }
@@ -438,7 +436,7 @@ fn a_patch_is_a_central_cube_or_ball() {
     for (patch, count) in [(Patch::Cube(5), 125), (Patch::Ball(5), 81)] {
         let start = Start::Soup(Soup { patch, ..Soup::even(1.0, 1) });
         let setup = Setup { rule, size: UVec3::splat(64), edges: Edges::Torus, start };
-        let pattern = read(&World::create(&gpu(), &setup).block().unwrap());
+        let pattern = read(&create(&gpu(), &setup));
         assert_eq!(pattern.population(), count);
         assert_eq!(pattern.bounds(), Some(Region::centred(UVec3::splat(5))));
     }
@@ -448,16 +446,14 @@ fn a_patch_is_a_central_cube_or_ball() {
 fn densities_are_the_true_shares() {
     let (gpu, size) = (cramped_gpu(100), flat(700, 333));
     let reference = Reference::random(Rule::LIFE, size, Edges::Torus, &mut Rng::with_seed(8));
-    let world = World::create(&gpu, &reference.setup()).block().unwrap();
+    let world = create(&gpu, &reference.setup());
     for level in [1, 3, 8] {
         let all = Squares::covering(size.truncate(), level);
         let mut density =
             Density::new(&gpu, world.bounds(), Squares { first: all.size - 1, ..all });
         gpu.finish(|work| density.count(work, world.cells())).block().unwrap();
-        let mut work = gpu.work(0);
-        let shares = work.read(&density.shares);
-        work.submit();
-        for (index, [share, _]) in (0..).zip(shares.wait::<[f32; 2]>().block().unwrap()) {
+        let shares = gpu.work(0).submit_and_read::<[f32; 2]>(&density.shares).block().unwrap();
+        for (index, [share, _]) in (0..).zip(shares) {
             let square =
                 (UVec2::new(index % all.size.x, index / all.size.x) + all.size - 1) % all.size;
             let min = reference.bounds.min + (square << level).extend(0).as_ivec3();
@@ -473,7 +469,7 @@ fn densities_are_the_true_shares() {
 fn the_baselines_give_the_same_cells() {
     let solid = Rule::parse("3D4..9/6..8", Dimensions::Three).unwrap();
     for (rule, size) in [(Rule::LIFE, flat(192, 192)), (solid, UVec3::splat(64))] {
-        let mut world = World::create(&gpu(), &soup(rule, size, 0.3, 1)).block().unwrap();
+        let mut world = create(&gpu(), &soup(rule, size, 0.3, 1));
         let mut baseline = baseline::Baseline::copy_of(&world).block().unwrap();
         world.step(5).block().unwrap();
         assert!(!baseline.agrees_with(&world).block().unwrap());

@@ -5,9 +5,9 @@ use std::time::Duration;
 use super::*;
 use crate::gpu::simulation::{MACHINES, Simulation};
 
-/// What a soup that never settles would measure. On the plane its gliders have gone 36 cells further
-/// each time, as they do between two looks.
-pub fn burning(simulation: &Simulation, cells: &Cells) -> Measurement {
+/// Makes up a measurement of a soup that never settles. On the plane its bounds grow by 36 cells each time, which is
+/// how far gliders travel between two measurements.
+pub fn made_up(simulation: &Simulation, cells: &Cells) -> Measurement {
     let count = simulation.count();
     let spread = if cells.layout.edges == Edges::Grow { 36 * count as u32 } else { 0 };
     Measurement {
@@ -21,7 +21,7 @@ pub fn burning(simulation: &Simulation, cells: &Cells) -> Measurement {
 
 #[test]
 fn a_run_keeps_the_gpu_busy() {
-    // A simulated awake list is empty, so the worlds that may sleep are ash.
+    // A simulated awake list is always empty, so a world that may sleep behaves like ash.
     let cases = [
         (1024, Edges::Torus, true, 0.95),
         (4096, Edges::Torus, false, 0.95),
@@ -33,8 +33,7 @@ fn a_run_keeps_the_gpu_busy() {
         MACHINES.into_iter().flat_map(|machine| cases.map(|case| (machine, case)))
     {
         let (gpu, simulation) = machine.gpu();
-        let setup = Setup { edges, ..soup(Rule::LIFE, flat(side, side), 0.5, 1) };
-        let mut world = World::create(&gpu, &setup).block().unwrap();
+        let mut world = create(&gpu, &life_soup(flat(side, side), edges, 0.5));
         (!may_sleep).then(|| world.stay_awake());
         let (began, length) = (gpu.now(), Duration::from_millis(150));
         gpu.try_finish(|work| world.advance(work, u64::MAX).map(|_| gpu.now() > began + length))
@@ -59,7 +58,7 @@ fn small_worlds_make_long_passes_and_large_ones_sleep() {
         let passes = |side| {
             let setup =
                 testing::setup(Rule::LIFE, flat(side, side), Edges::Torus, Pattern::default());
-            let world = World::create(&gpu, &setup).block().unwrap();
+            let world = create(&gpu, &setup);
             (world.deepest_pass(), world.sleep.is_some())
         };
         for side in [1, 1024, long_up_to] {
@@ -76,8 +75,7 @@ fn the_bounds_of_a_growing_world_do_not_depend_on_the_kernel_or_the_steps() {
     let setup = testing::setup(Rule::LIFE, flat(9, 9), Edges::Grow, built_in("r-pentomino"));
     let ends = [(KernelConfig::software(2), 3000), (KernelConfig::INTEGRATED, 100)].map(
         |(config, stride)| {
-            let mut world =
-                World::create(&gpu().with_kernel_config(config), &setup).block().unwrap();
+            let mut world = create(&gpu().with_kernel_config(config), &setup);
             (0..3000 / stride).for_each(|_| world.step(stride).block().unwrap());
             (world.bounds(), population(&world))
         },

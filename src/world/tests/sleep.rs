@@ -1,25 +1,19 @@
-//! Sleeping tiles, beside the reference and beside worlds that stay awake.
+//! Compares sleeping worlds with the reference, and with worlds that stay awake.
 
 use super::*;
 use crate::pattern::Turn;
 
-/// An adapter on which even small worlds sleep, with strips like those of that shape.
-fn drowsy(gpu: Gpu, config: KernelConfig) -> Gpu {
+/// Returns a GPU on which even small worlds sleep, with the other settings of `config`.
+fn sleepy(gpu: Gpu, config: KernelConfig) -> Gpu {
     gpu.with_kernel_config(KernelConfig { invocations: 1, long_passes: false, ..config })
 }
 
-/// How many tiles are on the awake list, if the last pass had one.
+/// Returns the number of tiles on the awake list, or `None` if the last pass did not use it.
 fn awake(world: &World) -> Option<u32> {
     let awake_list = world.sleep.as_ref()?.awake_list();
     world.cells.occupancy.as_ref()?;
-    let mut work = world.gpu.work(0);
-    let words = work.read(awake_list);
-    work.submit();
-    Some(words.wait::<u32>().block().unwrap()[..world.cells.bands.len()].iter().sum())
-}
-
-fn edit(world: &mut World, edit: &Edit) {
-    world.gpu.clone().try_finish(|work| world.edit(work, edit).map(|()| true)).block().unwrap();
+    let words = world.gpu.work(0).submit_and_read::<u32>(awake_list).block().unwrap();
+    Some(words[..world.cells.bands.len()].iter().sum())
 }
 
 #[test]
@@ -38,8 +32,8 @@ fn ash_sleeps_until_a_ship_comes_and_then_agrees_with_the_reference() {
     assert_ne!(reference.pattern().population(), pattern.population(), "the glider misses");
 
     for config in configs().into_iter().take(3) {
-        let mut world = World::create(&drowsy(gpu(), config), &setup).block().unwrap();
-        // The first pass tries an awake list, and the others wait to hear of it.
+        let mut world = create(&sleepy(gpu(), config), &setup);
+        // The first pass tries the awake list, and the later ones start after its length has been read back.
         world.step(config.depth.into()).block().unwrap();
         world.step(192 - u64::from(config.depth)).block().unwrap();
         assert!(read(&world) == reference.pattern(), "{config}");
@@ -49,17 +43,17 @@ fn ash_sleeps_until_a_ship_comes_and_then_agrees_with_the_reference() {
 
 #[test]
 fn emptiness_sleeps_through_passes_of_every_depth_and_a_soup_once_it_is_ash() {
-    let gpu = drowsy(gpu(), KernelConfig::INTEGRATED);
+    let gpu = sleepy(gpu(), KernelConfig::INTEGRATED);
     let blinker = built_in("blinker").moved(IVec3::new(60, 30, 0));
     let setup = testing::setup(Rule::LIFE, flat(2048, 2048), Edges::Torus, blinker);
-    let mut world = World::create(&gpu, &setup).block().unwrap();
+    let mut world = create(&gpu, &setup);
     for (generations, tiles) in [(1, 1), (4, 0), (3, 1), (1, 1), (8, 0)] {
         world.step(generations).block().unwrap();
         assert_eq!((awake(&world), population(&world)), (Some(tiles), 3));
     }
 
-    let maze = Rule::parse("B3/S012345678", Dimensions::Two).unwrap();
-    let mut world = World::create(&gpu, &soup(maze, flat(1024, 512), 0.3, 1)).block().unwrap();
+    let maze = rule_2d("B3/S012345678");
+    let mut world = create(&gpu, &soup(maze, flat(1024, 512), 0.3, 1));
     world.step(8).block().unwrap();
     assert_eq!(awake(&world), None);
     (0..6).for_each(|_| world.step(200).block().unwrap());
@@ -68,11 +62,11 @@ fn emptiness_sleeps_through_passes_of_every_depth_and_a_soup_once_it_is_ash() {
 
 #[test]
 fn short_strips_stay_within_tiles_that_are_less_than_64_rows_high() {
-    let rule = Rule::parse("345/2/4", Dimensions::Two).unwrap();
+    let rule = rule_2d("345/2/4");
     let gpu = cramped_gpu(128).with_kernel_config(configs()[0]);
     let mut reference =
         Reference::random(rule, flat(96, 198), Edges::Torus, &mut Rng::with_seed(1));
-    let mut world = World::create(&gpu, &reference.setup()).block().unwrap();
+    let mut world = create(&gpu, &reference.setup());
     world.step(4).block().unwrap();
     reference.step(4);
     assert!(read(&world) == reference.pattern() && awake(&world).is_some());
@@ -85,16 +79,14 @@ fn ships_cross_the_twisted_sides_of_a_sleeping_world() {
         for at in [IVec3::new(-90, 170, 0), IVec3::new(175, 20, 0)] {
             built_in("glider").cells().for_each(|(cell, _)| reference.set(cell + at, 1));
         }
-        let mut world = World::create(&drowsy(gpu(), KernelConfig::INTEGRATED), &reference.setup())
-            .block()
-            .unwrap();
+        let mut world = create(&sleepy(gpu(), KernelConfig::INTEGRATED), &reference.setup());
         (0..5).for_each(|_| world.step(40).block().unwrap());
         reference.step(200);
         assert!(read(&world) == reference.pattern() && awake(&world).is_some(), "{edges}");
     }
 }
 
-/// Somewhere by a tile's border, and often by the world's.
+/// Returns a random cell near a tile's border, and often near the world's.
 fn by_a_border(world: &World, rng: &mut Rng) -> IVec3 {
     let board = world.board();
     let mut along = |side: u32, tile: i32| match rng.u8(..3) {
@@ -133,12 +125,12 @@ fn sleep_changes_no_cell_whatever_is_done_to_a_world() {
     ];
     let mut interruptions = 0;
     for (case, (rules, edges, width, config)) in cases.into_iter().enumerate() {
-        let gpu = drowsy(if case % 2 == 0 { cramped_gpu(700) } else { gpu() }, configs()[config]);
-        let rules = rules.map(|rule| Rule::parse(rule, Dimensions::Two).unwrap());
+        let gpu = sleepy(if case % 2 == 0 { cramped_gpu(700) } else { gpu() }, configs()[config]);
+        let rules = rules.map(rule_2d);
         let kernels =
             rules.map(|rule| Arc::new(Kernel::new(rule, edges, width, gpu.kernel_config())));
         let setup = testing::setup(rules[0], flat(width, 1501), edges, built_in("blinker"));
-        let mut worlds = [(); 2].map(|()| World::create(&gpu, &setup).block().unwrap());
+        let mut worlds = [(); 2].map(|()| create(&gpu, &setup));
         let mut awake_lists = 0;
         for turn in 0..60 {
             let kernel = &kernels[usize::from(turn % 20 >= 17)];
@@ -175,7 +167,7 @@ fn sleep_changes_no_cell_whatever_is_done_to_a_world() {
             worlds.map(|it| it.cells().read_region(&gpu, it.bounds()).block().unwrap());
         assert!(
             sleeper == twin && awake_lists >= 20,
-            "{} and {} had {awake_lists} awake_lists",
+            "{} and {} had {awake_lists} awake lists",
             rules[0],
             rules[1]
         );
@@ -187,7 +179,7 @@ fn sleep_changes_no_cell_whatever_is_done_to_a_world() {
 fn on_a_card_s_own_terms_a_large_world_sleeps_in_short_strips() {
     let gpu = gpu().with_kernel_config(KernelConfig::DISCRETE);
     let setup = testing::setup(Rule::LIFE, flat(6000, 6000), Edges::Torus, built_in("r-pentomino"));
-    let mut world = World::create(&gpu, &setup).block().unwrap();
+    let mut world = create(&gpu, &setup);
     for published in [120, 195] {
         (0..10).for_each(|_| world.step(20).block().unwrap());
         assert!(population(&world) == published && awake(&world).is_some_and(|tiles| tiles < 30));
@@ -196,21 +188,18 @@ fn on_a_card_s_own_terms_a_large_world_sleeps_in_short_strips() {
 
 #[test]
 fn light_speed_crosses_every_seam_of_a_sleeping_torus() {
-    // Under this rule the ship moves a cell a generation, which is all that a pass allows for.
-    let seeds = Rule::parse("B2/S", Dimensions::Two).unwrap();
-    let gpu = drowsy(cramped_gpu(500), KernelConfig::software(1));
+    // Under this rule the ship moves a cell per generation, the highest speed that a pass allows for.
+    let seeds = rule_2d("B2/S");
+    let gpu = sleepy(cramped_gpu(500), KernelConfig::software(1));
     let kernel = Arc::new(Kernel::new(seeds, Edges::Torus, 1025, gpu.kernel_config()));
     let mut ship = cells([[0, 1, 0], [0, 2, 0], [1, 0, 0], [1, 3, 0]]);
     for heading in [IVec3::NEG_X, IVec3::NEG_Y, IVec3::X, IVec3::Y] {
         for size in [flat(1025, 1100), flat(1039, 1027), flat(1151, 1089)] {
             let bounds = Region::centred(size);
-            let at = |by: IVec3| {
-                ship.cells()
-                    .map(|(cell, _)| crate::pattern::Topology::torus(bounds).wrap(cell + by))
-                    .collect()
-            };
+            let torus = Topology::torus(bounds);
+            let at = |by: IVec3| ship.cells().map(|(cell, _)| torus.wrap(cell + by)).collect();
             let setup = testing::setup(seeds, size, Edges::Torus, at(bounds.min));
-            let mut world = World::create(&gpu, &setup).block().unwrap();
+            let mut world = create(&gpu, &setup);
             world.set_kernel(kernel.clone());
             (0..16).for_each(|_| world.step(160).block().unwrap());
             assert!(read(&world) == at(bounds.min + 2560 * heading), "{heading} on {size}");

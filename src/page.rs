@@ -1,4 +1,4 @@
-//! Starts Vida in a browser, from the page's address. It is to a page what `cli/` is to a terminal.
+//! The browser's entry point, as `cli/` is the terminal's. Starts Vida from the page's URL.
 
 use std::sync::atomic::Ordering;
 
@@ -9,8 +9,8 @@ use crate::platform;
 use crate::scene::{Deck, Link, Slide, Source};
 use crate::words::{Language, Message, Worded, catalogue};
 
-/// `talk` is the deck of a page that holds one, and `language` is that page's own, if not empty.
-/// `visit` is the [`Visit`] that this entry of the tab's history holds, in JSON.
+/// `talk` is the deck embedded in the page, if any, and `language` is the page's language tag, or empty. `visit` is the
+/// JSON of the [`Visit`] in the current entry of the tab's history.
 #[wasm_bindgen]
 pub fn start(address: &str, talk: Option<String>, language: &str, visit: &str) {
     std::panic::set_hook(Box::new(|panic| platform::show_failure(&panic.to_string(), false)));

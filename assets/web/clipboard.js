@@ -1,12 +1,12 @@
 // The clipboard, for src/platform/web/window.rs.
 //
-// Safari lets a page write to it only within a gesture, but then takes the promise of a text. So the write begins
-// with the user's command, and gets its text when that is ready.
+// Safari allows a clipboard write only within a user gesture, but accepts a promise of the text. So the write starts
+// with the user's command, and gets its text later.
 
 /* exported clipboard */
 const clipboard = (() => {
   const dialog = /** @type {HTMLDialogElement} */ (page.element("#copy"));
-  /** @type {string | undefined} What a paste event has just brought. */
+  /** @type {string | undefined} The text of the latest paste event. */
   let pasted;
   /** @type {{ give: (text?: string) => void, isWritten: Promise<boolean> } | undefined} */
   let prepared;

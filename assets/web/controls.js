@@ -1,4 +1,4 @@
-// An unseen element over each control that is drawn on the canvas, for src/platform/web/controls.rs.
+// An invisible element over each control that is drawn on the canvas, for src/platform/web/controls.rs.
 // A screen reader can find and press these.
 
 /* exported controls */
@@ -39,7 +39,7 @@ const controls = (() => {
   }
 
   // iOS shows its keyboard only to a field that is focused during a touch, so this cannot wait for a
-  // frame. It also brings back a keyboard that was put away.
+  // frame. This also reopens a keyboard that was dismissed.
   page.canvas().addEventListener("pointerup", ({ clientX: x, clientY: y }) => {
     /** @param {Control} control */
     const isPressed = ({ hasFocus, role, bounds: [left, top, width, height] }) =>

@@ -1,12 +1,12 @@
-// Files by their paths, for src/platform/web/fs.rs. The folder says where each is:
+// A virtual file system, for src/platform/web/fs.rs. A path's folder decides where the file is kept:
 //
 //   /chosen/      in memory, until it is read: a file that was picked, dropped or pasted
-//   none          nowhere: writing a bare name hands the file to the user
+//   none          nowhere: writing a bare name downloads the file
 //   any other     in storage.js
 
 /* exported files */
 const files = (() => {
-  /** The cache of slides that are far into their runs, and how many it keeps. */
+  /** The name of the cache for slides that open at a late generation, and its most entries. */
   const SLIDES = "vida-slides";
   const MOST_CACHED = 32;
   const TYPES = new Map([["png", "image/png"], ["gif", "image/gif"], ["html", "text/html"]]);
@@ -15,7 +15,7 @@ const files = (() => {
   /** @type {Map<string, Uint8Array>} */
   const chosen = new Map();
   let chosenCount = 0;
-  /** @type {Record<string, string> | null} A talk as one file has its site here, gzipped in base 64. */
+  /** @type {Record<string, string> | null} In a single-file talk, the site's files, gzipped in base 64. */
   const packed = JSON.parse(document.getElementById("site")?.textContent ?? "null");
 
   /** @param {string} name @param {Uint8Array<ArrayBuffer>} bytes */
@@ -34,7 +34,7 @@ const files = (() => {
     return path;
   }
 
-  /** A file of the site, as a response. @param {string} name */
+  /** Fetches one of the site's files. @param {string} name */
   async function request(name) {
     if (!packed) {
       const response = await fetch(name);
@@ -69,7 +69,7 @@ const files = (() => {
     /** @param {string} path */
     length: (path) => storage.get(path)?.bytes.length ?? 0,
 
-    /** To be called within the user's gesture. What they pick is reported as a dropped file is. */
+    /** Opens the file picker. Call this within a user gesture. The chosen file is reported like a dropped one. */
     choose() {
       const picker = /** @type {HTMLInputElement} */ (page.element("#picker"));
       picker.value = "";

@@ -1,17 +1,17 @@
 // Keys, text, pastes and dropped files, for src/platform/web/input.rs.
 //
-// While a text field on the canvas has the keyboard, an unseen <input> has the browser's focus. That
-// calls up a phone's keyboard, and lets accents and suggestions be composed in it.
+// While a text field on the canvas has focus, a hidden <input> has the browser's focus. That opens a phone's keyboard,
+// and lets accents and suggestions be composed.
 
 /* exported input */
 const input = (() => {
-  /** With Ctrl or Command, only these are Vida's. The browser keeps the rest, such as reload and zoom. */
+  /** With Ctrl or Command, Vida handles only these keys. The browser keeps the rest, such as reload and zoom. */
   const SHORTCUTS = /^([agkosyz]|Backspace|Arrow.*)$/i;
   const BROWSER_KEYS = /^(F3|F6|F7|F10|F12)$/;
   const keyboard = /** @type {HTMLInputElement} */ (page.element("#keyboard"));
   /** @type {(object | string)[]} */
   const reports = [];
-  /** The text of the unseen field, as far as it has been reported. */
+  /** The text of the hidden field that has already been reported. */
   let typed = "";
   let isShiftDown = false;
   let wake = () => {};
@@ -40,7 +40,7 @@ const input = (() => {
 
   /** @param {KeyboardEvent} event */
   function onKey(event) {
-    // winit would report it again.
+    // Otherwise winit would report the key too.
     event.stopPropagation();
     if (page.hasFailed() || clipboard.isShowing() || event.isComposing || event.keyCode === 229) return;
     const { key, code, repeat, shiftKey, altKey, metaKey } = event;
@@ -60,7 +60,7 @@ const input = (() => {
     forgetTyped();
   }
 
-  /** A suggestion may rewrite a word, so what has changed is taken back and typed again. */
+  /** A suggestion may rewrite a word, so the changed part is deleted with Backspace and typed again. */
   function onInput() {
     const [before, after] = [[...typed], [...keyboard.value]];
     let same = 0;
@@ -83,7 +83,7 @@ const input = (() => {
   for (const type of /** @type {const} */ (["keydown", "keyup"])) addEventListener(type, onKey, true);
   keyboard.addEventListener("input", onInput);
   keyboard.addEventListener("focus", forgetTyped);
-  // Android names no key, even for a Backspace with nothing to delete.
+  // Android sends no key name, even for a Backspace with nothing to delete.
   keyboard.addEventListener("beforeinput", ({ inputType }) => {
     if (inputType === "deleteContentBackward" && typed === "") tap({ key: "Backspace" });
   });
@@ -96,12 +96,12 @@ const input = (() => {
     event.preventDefault();
     receive(event.dataTransfer, false);
   });
-  // The browser keeps for itself the Escape that leaves full screen. It also leaves that as another tab opens.
+  // The browser swallows the Escape that leaves full screen. Opening the presenter's tab also leaves full screen.
   document.addEventListener("fullscreenchange", () => {
     if (!page.isFullscreen() && presenter.isClosed()) tap({ key: "Escape" });
   });
   document.addEventListener("visibilitychange", () => wake());
-  // The page itself never scrolls or zooms, and the right button drags the world. Safari has gestures.
+  // The page itself never scrolls or zooms, and the right button drags the world. `gesturestart` is Safari's pinch.
   for (const type of ["wheel", "contextmenu", "touchend", "gesturestart", "mousedown"]) {
     const prevent = (/** @type {Event} */ event) => event.cancelable && event.preventDefault();
     page.canvas().addEventListener(type, prevent, { passive: false });
@@ -110,7 +110,7 @@ const input = (() => {
     forgetTyped();
     if (document.activeElement !== keyboard) page.canvas().focus();
   });
-  // iOS lays its keyboard over the page, and does not make that smaller.
+  // iOS covers the page with its keyboard instead of resizing the page.
   visualViewport?.addEventListener("resize", () => {
     const isTyping = document.activeElement === keyboard && visualViewport?.scale === 1;
     document.body.style.height = isTyping ? `${visualViewport?.height}px` : "";

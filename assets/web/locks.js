@@ -1,13 +1,13 @@
 // Which files the site's tabs are saving to, for src/platform/web/fs.rs.
 //
-// The program asks without waiting, so the other tabs' locks are looked up whenever they may have changed.
+// The program queries locks synchronously, so the other tabs' locks are cached whenever they may have changed.
 
 /* exported locks */
 const locks = (() => {
   const otherTabs = new BroadcastChannel("vida-locks");
-  /** Its holder is this tab, which tells this tab's other locks from the rest. */
+  /** A lock that only this tab holds. Its client id identifies this tab's other locks. */
   const OWN = `vida tab ${Math.random()}`;
-  /** @type {Map<string, () => void>} What releases each of this tab's. */
+  /** @type {Map<string, () => void>} The function that releases each lock that this tab holds. */
   const taken = new Map();
   /** @type {Set<string | undefined>} */
   let elsewhere = new Set();
@@ -26,7 +26,7 @@ const locks = (() => {
   }
 
   otherTabs.onmessage = refresh;
-  // A tab that is closed tells nobody.
+  // A tab that closes sends no message.
   addEventListener("focus", refresh);
   take(OWN);
 

@@ -2,10 +2,10 @@
 
 /* exported page */
 const page = (() => {
-  /** A screen whose shorter side is less gets the layout of a phone, in CSS pixels. */
+  /** A screen whose shorter side is below this many CSS pixels gets the phone layout. */
   const PHONE = 500;
   const MIB = 1 << 20;
-  /** A wider word would not fit in egui's atlas, and is squeezed. In pixels. */
+  /** In pixels. A wider word would not fit in egui's font atlas, and is squeezed. */
   const WIDEST_WORD = 2000;
 
   /** @param {string} selector */
@@ -19,19 +19,19 @@ const page = (() => {
   /** @type {WakeLockSentinel | undefined} */
   let wakeLock;
   
-  /** A live region is read out each time that it is written. @param {string} id @param {string} text */
+  /** Sets a live region's text if it differs, since every write is read out. @param {string} id @param {string} text */
   function say(id, text) {
     if (element(id).textContent !== text) element(id).textContent = text;
   }
 
-  /** Only a key or a touch lets a page fill the screen, so a wish waits for the next. */
+  /** Full screen needs a user gesture, so a request waits for the next key or touch. */
   function enterFullscreen() {
     if (!wantsFullscreen || !navigator.userActivation?.isActive) return;
     wantsFullscreen = false;
     document.documentElement.requestFullscreen?.({ navigationUI: "hide" }).catch(() => {});
   }
 
-  /** A browser takes the lock back whenever the tab is hidden, and Safari grants it only within a gesture. */
+  /** A browser releases the wake lock whenever the tab is hidden, and Safari grants it only within a gesture. */
   async function lockAwake() {
     if (!wantsAwake || document.hidden || isAskingToStayAwake || (wakeLock && !wakeLock.released)) return;
     isAskingToStayAwake = true;
@@ -46,7 +46,7 @@ const page = (() => {
     await lock?.release();
   }
 
-  // One key allows one thing, and F4 is to open the presenter's tab.
+  // A key press allows only one privileged action, and F4 needs it to open the presenter's tab.
   addEventListener("keydown", ({ key }) => key === "F4" || enterFullscreen(), true);
   addEventListener("pointerup", enterFullscreen, true);
   for (const type of ["keydown", "pointerup"]) addEventListener(type, lockAwake, true);
@@ -63,7 +63,7 @@ const page = (() => {
     /** @param {string} query */
     matches: (query) => matchMedia(query).matches,
     isMac: () => /Mac|iPhone|iPad/.test(navigator.platform),
-    /** A keyboard on the screen makes the page lower, but does not make a tablet a phone. */
+    /** Ignores the height lost to an on-screen keyboard, so that a tablet does not become a phone. */
     isPhone() {
       if (innerWidth !== width || document.activeElement?.id !== "keyboard") height = innerHeight;
       width = innerWidth;
@@ -73,13 +73,13 @@ const page = (() => {
     isFullscreen: () => Boolean(document.fullscreenElement),
     site: () => (files.isPacked ? undefined : location.href.split("#")[0]),
 
-    /** The bytes that cells may fill: a share of the device's memory, which only Chromium tells. */
+    /** The bytes that cells may fill: a share of the device's memory, which only Chromium reports. */
     memoryLimit() {
       const memory = Math.min(navigator.deviceMemory ?? 4, 8) * 1024 * MIB;
       return memory / (page.isPhone() || page.matches("(pointer: coarse)") ? 32 : 8);
     },
 
-    /** A timer would wait 4 ms at least, and a second in a hidden tab. @returns {Promise<void>} */
+    /** Yields by a message. A timer would take at least 4 ms, or 1 s in a hidden tab. @returns {Promise<void>} */
     nextTurn: () =>
       new Promise((resolve) => {
         waiting.push(resolve);
@@ -106,7 +106,7 @@ const page = (() => {
       page.canvas().ariaLabel = title;
     },
 
-    /** A letter or a word in white on nothing, for src/platform/web/letters.rs. @param {string} text @param {number} size */
+    /** Draws text in white on transparent, for platform/web/letters.rs. @param {string} text @param {number} size */
     drawLetter(text, size) {
       const [margin, side] = [Math.ceil(size / 4), Math.ceil(1.75 * size)];
       const room = Math.min((1 + text.length) * side, WIDEST_WORD);
@@ -120,7 +120,7 @@ const page = (() => {
       return { pixels, measures: new Float32Array([-margin, -baseline, width, side, advance]) };
     },
 
-    /** It is called after each frame. @param {string} status @param {string} notice @param {string} language */
+    /** Called after each frame. @param {string} status @param {string} notice @param {string} language */
     showStatus(status, notice, language) {
       if (hasFailed) return;
       cover.hidden = true;

@@ -1,11 +1,11 @@
 // The presenter's screen, for src/platform/web/second_window.rs.
 //
-// It is a tab with no script of its own. This page draws its frames on a canvas that is out of sight and
-// copies them there, so the two can never be out of step.
+// The screen is a tab with no script of its own. This page draws its frames on an offscreen canvas and copies them to
+// the tab, so the two are always in sync.
 
 /* exported presenter */
 const presenter = (() => {
-  /** For how many milliseconds the tab waits for this page to come back. */
+  /** Milliseconds that the tab waits for this page to reload before it closes itself. */
   const PATIENCE = 20_000;
   const unseen = document.createElement("canvas");
   let title = "";
@@ -67,7 +67,7 @@ const presenter = (() => {
     report({ pointer: null });
   }
 
-  /** A tab that is left is either closing or reloading, and comes back empty. @param {Window} opened @param {Document} old */
+  /** Waits for the tab to close or reload. A reloaded tab is empty. @param {Window} opened @param {Document} old */
   function awaitReload(opened, old) {
     const timer = setInterval(() => {
       try {
@@ -75,7 +75,7 @@ const presenter = (() => {
         if (hasReloaded) furnish(opened);
         if (hasReloaded || opened.closed) clearInterval(timer);
       } catch {
-        // It has gone to another site.
+        // The tab has navigated to another site.
         clearInterval(timer);
         tab = null;
       }
@@ -86,7 +86,7 @@ const presenter = (() => {
   // If this page is being reloaded, it finds the tab again by its name. Otherwise the tab closes itself.
   addEventListener("pagehide", () => {
     if (tab && !tab.closed) tab.document.body.dataset.closing = String(tab.setTimeout("close()", PATIENCE));
-    // The program ends now, and would close it.
+    // Forget the tab, or the program would close it as it ends.
     tab = null;
   });
 

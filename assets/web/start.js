@@ -1,7 +1,7 @@
 // Starts the program, or says why it cannot run. scripts/web puts this after the other scripts.
 
 async function start() {
-  // A talk as one file has its own language, which comes after the first script.
+  // A single-file talk has its own language, which is declared after the first script.
   chooseLanguage();
   if (!navigator.gpu) return page.showFailure("", true);
 
@@ -9,7 +9,7 @@ async function start() {
   try {
     await wasm_bindgen({ module_or_path: program });
   } catch (error) {
-    // A file that is cut short or is some other page does not compile.
+    // A truncated download, or an error page in its place, is not valid WebAssembly.
     const hasArrived = await program.then((it) => WebAssembly.validate(it), () => false);
     if (hasArrived) throw error;
     return showFailedDownload();

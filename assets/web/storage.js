@@ -1,7 +1,7 @@
 // The files that the page keeps, by their paths.
 //
-// The program reads and writes them without waiting, so all are held in memory, and each change is passed on to the
-// browser and to the site's other tabs. Decks, worlds and hunts are in IndexedDB. Settings are in localStorage, which
+// The program reads and writes files synchronously, so all are held in memory. Each change is passed on to the browser
+// and to the site's other tabs. Decks, worlds and hunts are in IndexedDB. Settings are in localStorage, which
 // index.html can read before anything has loaded.
 
 /** @typedef {{ bytes: Uint8Array, time: number }} StoredFile */
@@ -37,7 +37,7 @@ const storage = (() => {
     return database;
   }
 
-  /** With no file, it removes the one that was there. @param {string} path @param {StoredFile} [file] */
+  /** Stores `file` in the browser, or without one removes `path`. @param {string} path @param {StoredFile} [file] */
   async function keep(path, file) {
     if (isSetting(path)) {
       if (!file) return localStorage.removeItem(PREFIX + path);
@@ -74,8 +74,8 @@ const storage = (() => {
   }
 
   /**
-   * An entry here is the time of writing, a space, and the text. Version 1 kept every file so, and what is no
-   * setting moves to the database. It leaves its old place only once it is safe in the new one.
+   * Loads a Web Storage area. An entry is the time of writing, a space, and the text. Version 1 kept all files here,
+   * so all but settings move to IndexedDB. An entry is removed only once it is stored there.
    * @param {Storage} area
    */
   async function loadArea(area) {
@@ -90,7 +90,7 @@ const storage = (() => {
   otherTabs.onmessage = ({ data: [path, file] }) => hold(path, file);
 
   return {
-    /** A browser may refuse any kind of storage, which is then as if empty. */
+    /** A browser may refuse any kind of storage, which then counts as empty. */
     async load() {
       for (const load of [loadDatabase, async () => loadArea(localStorage), async () => loadArea(sessionStorage)]) {
         await load().catch(() => {});

@@ -5,7 +5,7 @@ class ClipEncoder {
   /** H.264's High and Baseline profiles at rising levels, and VP9. */
   static MP4 = ["avc1.640028", "avc1.640034", "avc1.64003e", "avc1.420028", "avc1.420034"];
   static WEBM = ["vp09.00.40.08", "vp09.00.61.08"];
-  /** Cells have sharp edges, and flicker. */
+  /** High, because cells have sharp edges and flicker. */
   static BITS_PER_PIXEL = 0.4;
   static SECONDS_BETWEEN_KEYS = 2;
 
@@ -47,7 +47,7 @@ class ClipEncoder {
     this.#encoder.configure(config);
   }
 
-  /** The bytes are the program's own memory, and are read before this first waits. @param {Uint8Array} rgb */
+  /** `rgb` is a view of WebAssembly memory, so it is copied before the first await. @param {Uint8Array} rgb */
   async add(rgb) {
     if (this.#failure) throw this.#failure;
     const { width, height, framerate } = this.#config;

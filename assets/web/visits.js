@@ -1,10 +1,10 @@
 // The tab's history, for src/app/visit.rs. Each entry holds a visit, which a reload or Back returns to.
 //
-// An open sheet has an entry of its own, with the same key as the one below it, so that Back only closes it.
+// An open card or panel (a "sheet") adds an entry with the same key as the one before, so that Back only closes it.
 
 /* exported visits */
 const visits = (() => {
-  /** @type {Entry} The present one, as this page last knew it. */
+  /** @type {Entry} The current history entry, as this page last saw it. */
   let entry = { key: Math.random(), ...history.state };
   /** Whether the page itself is going back from the entry of a sheet that has been closed. */
   let isLeavingSheet = false;

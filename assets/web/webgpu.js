@@ -1,4 +1,4 @@
-// Evens out the browsers' WebGPU, where wgpu counts on Chromium's. It runs before the program does.
+// Patches WebGPU in Safari and Firefox, where wgpu expects Chromium's behaviour. Runs before the program does.
 
 (() => {
   /** @type {any} TypeScript does not know all of WebGPU yet. */
@@ -14,7 +14,7 @@
   });
 
   // Firefox notices that work is done only at the next submission, or on a timer of 100 ms. So while the program
-  // waits for a readback, empty ones are sent.
+  // waits for a readback, empty submissions are sent.
   if (!navigator.userAgent.includes("Firefox")) return;
   const NUDGE_INTERVAL = 2;
   const [{ mapAsync }, { submit }] = [GPUBuffer.prototype, GPUQueue.prototype];

@@ -1,5 +1,5 @@
-// Keeps the site for use offline. A build's files are kept together, so that they always match: a
-// visit gets the last build that arrived whole, and fetches the next one for the visit after.
+// The service worker, which caches the site for offline use. A build's files are cached together, so that they always
+// match. A visit gets the last complete build, and fetches any newer one for the next visit.
 
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 // scripts/web fills this in.
@@ -34,7 +34,7 @@ async function answer(request) {
   address.search = address.hash = "";
   const file = address.href === worker.registration.scope ? "index.html" : address;
   const kept = await caches.match(file, { cacheName: PREFIX + BUILD });
-  // A host may send index.html on to its folder, and a browser opens no page from such an answer.
+  // A host may redirect index.html to its folder, and a browser refuses to open a page from a redirected response.
   return kept ? new Response(kept.body, kept) : fetch(request);
 }
 

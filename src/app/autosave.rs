@@ -1,4 +1,4 @@
-//! Keeps where the player is: in memory for a lost GPU, and among the saved worlds for later.
+//! Saves the open worlds: in memory, to recover from a lost GPU, and on disk, to resume later.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -6,8 +6,8 @@ use std::time::Duration;
 use async_lock::{Mutex, RwLock};
 use web_time::Instant;
 
-use super::keeping::{Change, WorldSaver};
-use super::saved_worlds::{self, Kind, SavedWorld, Writer};
+use super::keeping::{WorldChange, WorldSaver};
+use super::saved_worlds::{self, Kind, SavedWorld, WorldWriter};
 use super::storage::StorageError;
 use crate::platform::{self, Task, Tasks};
 use crate::player::{Bookmark, BookmarkKey, Notice, Player, WindowCommand};
@@ -15,13 +15,13 @@ use crate::scene::{Deck, Scene};
 use crate::words::{Message, Worded, message};
 use crate::world::WorldError;
 
-/// How soon a change to a world is saved, and how soon the mere passing of time is. A page gets no
-/// last save before it is reloaded.
-const AFTER_CHANGE: Duration =
+/// Delay before an edit is saved. It is short in a browser, which gets no final save before a reload.
+const EDIT_DELAY: Duration =
     Duration::from_millis(if platform::HOST.warns_before_closing { 1500 } else { 200 });
-const AFTER_TIME: Duration = Duration::from_secs(10);
-/// While only time passes, it rests this many times as long as a save took.
-const REST: u32 = 10;
+/// Interval between saves of a world that is only running.
+const SAVE_INTERVAL: Duration = Duration::from_secs(10);
+/// The pause between periodic saves is at least this many times as long as the last save took.
+const REST_FACTOR: u32 = 10;
 
 #[derive(Debug, thiserror::Error)]
 #[error("{}", self.message())]
@@ -43,41 +43,42 @@ impl Worded for AutosaveError {
     }
 }
 
-/// What a save has to give the window, and why it is not whole or not on disk, if so.
-struct Saved {
+/// The result of a save task. `outcome` is an error if a world was left out or the file was not written.
+struct SaveResult {
     scenes: Vec<Arc<Scene>>,
     took: Duration,
     outcome: Result<(), AutosaveError>,
 }
 
+#[derive(Default)]
 pub struct Autosave {
-    /// What to go on from if the GPU is lost.
+    /// The scenes to restore if the GPU is lost.
     pub latest: Vec<Arc<Scene>>,
-    /// What [`WindowCommand::Resume`] opens.
-    pub earlier: Option<SavedWorld>,
-    pub keeping: WorldSaver,
+    /// The world that [`WindowCommand::Resume`] opens.
+    pub resumable: Option<SavedWorld>,
+    pub saver: WorldSaver,
     /// The slide and the step at which the last save was begun.
     pub saved_place: Option<(usize, usize)>,
-    browsing: Option<Task<(Option<SavedWorld>, Vec<StorageError>)>>,
-    /// The world as its last change left it, until that is saved. Another world may take its place before then.
+    leftover_search: Option<Task<(Option<SavedWorld>, Vec<StorageError>)>>,
+    /// The world after its latest change, kept until it is saved, since another world may replace it first.
     unsaved: Option<Bookmark>,
-    /// The last saves of worlds that have been left. Each holds a read lock until it is done.
+    /// Final saves of worlds that are no longer open. Each holds a read lock on `leaving_lock` until it ends.
     leaving: Tasks<Result<(), AutosaveError>>,
     leaving_lock: Arc<RwLock<()>>,
-    saving: Option<Task<Saved>>,
+    saving: Option<Task<SaveResult>>,
     /// Whether the save under way is only a periodic one, which a save of an edit may cancel.
-    is_routine: bool,
-    /// What was last saved, and when the passing of time next calls for a save.
+    is_periodic: bool,
+    /// The key of the last bookmark saved, and when the next periodic save is due.
     saved: Option<(BookmarkKey, Instant)>,
     due: Option<Instant>,
-    /// The last that was told, so that it is not told at every attempt.
+    /// The last error shown, so that it is not repeated at every attempt.
     problem: Option<Notice>,
 }
 
 impl Autosave {
     pub fn new(first: Arc<Scene>) -> Self {
-        // A page has no command that resumes, and is never told that it is being closed.
-        let browsing = platform::HOST.warns_before_closing.then(|| {
+        // A browser has no Resume command, and gets no warning before it is closed.
+        let leftover_search = platform::HOST.warns_before_closing.then(|| {
             Task::spawn(async |_| {
                 let (mut problems, folder) = (Vec::new(), saved_worlds::folder().ok());
                 (
@@ -86,55 +87,41 @@ impl Autosave {
                 )
             })
         });
-        Self {
-            latest: vec![first],
-            earlier: None,
-            keeping: WorldSaver::default(),
-            saved_place: None,
-            browsing,
-            unsaved: None,
-            leaving: Tasks::default(),
-            leaving_lock: Arc::default(),
-            saving: None,
-            is_routine: false,
-            saved: None,
-            due: None,
-            problem: None,
-        }
+        Self { latest: vec![first], leftover_search, ..Self::default() }
     }
 
-    /// To be called whenever anything may have changed.
+    /// Requests a save soon. Call this whenever anything may have changed.
     pub fn schedule(&mut self, now: Instant) {
-        self.due.get_or_insert(now + AFTER_CHANGE);
+        self.due.get_or_insert(now + EDIT_DELAY);
     }
 
-    /// When the next save may begin, unless it has to wait for one that is under way.
+    /// When the next save may begin. `None` if none is requested, or if it must wait for the running save.
     pub fn due(&self) -> Option<Instant> {
-        self.due.filter(|_| self.saving.is_none() || self.is_routine)
+        self.due.filter(|_| self.saving.is_none() || self.is_periodic)
     }
 
-    /// Begins a save if one is due, and returns what to tell the user.
-    pub fn keep_up(&mut self, player: &Player, now: Instant) -> Vec<Notice> {
+    /// Collects finished saves, starts one if it is due, and returns the notices to show.
+    pub fn update(&mut self, player: &Player, now: Instant) -> Vec<Notice> {
         let mut notices = Vec::new();
-        if let Some((leftover, problems)) = Task::take_ended(&mut self.browsing) {
+        if let Some((leftover, problems)) = Task::take_ended(&mut self.leftover_search) {
             notices.extend(problems.into_iter().map(Notice::of_error));
             if leftover.as_ref().is_some_and(|leftover| leftover.was_cut_off) {
                 let notice = Notice::from(message!("window-cut-off"));
                 notices.push(notice.offering(message!("resume"), WindowCommand::Resume));
             }
-            self.earlier = leftover;
+            self.resumable = leftover;
         }
         self.follow(player);
         let failures = self.leaving.take_ended().into_iter().filter_map(Result::err);
         let failures =
             failures.filter(|it| !matches!(it, AutosaveError::World(_))).map(Notice::of_error);
         notices.extend(failures.filter(|it| self.problem.as_ref() != Some(it)));
-        if let Some(Saved { scenes, took, outcome }) = Task::take_ended(&mut self.saving) {
+        if let Some(SaveResult { scenes, took, outcome }) = Task::take_ended(&mut self.saving) {
             self.latest = scenes;
             if let Some((_, next)) = &mut self.saved {
-                *next = (*next).max(now + REST * took);
+                *next = (*next).max(now + REST_FACTOR * took);
             }
-            // A failure of the GPU is dealt with where the player meets it.
+            // GPU failures are handled when the player runs into them.
             if !matches!(outcome, Err(AutosaveError::World(_))) {
                 let before =
                     std::mem::replace(&mut self.problem, outcome.err().map(Notice::of_error));
@@ -148,18 +135,17 @@ impl Autosave {
         notices
     }
 
-    /// Keeps each change until it is saved, and turns to another file when the world needs one.
+    /// Bookmarks any change to the world until it is saved, and switches files if the world needs another.
     pub fn follow(&mut self, player: &Player) {
-        let Some(change) = player.provenance().and_then(|it| self.keeping.look_at(it)) else {
+        let Some(change) = player.provenance().and_then(|it| self.saver.observe(it)) else {
             return;
         };
-        if let Change::To(file) = change {
-            if let Some(bookmark) =
-                self.unsaved.take().filter(|_| self.keeping.kind() > Kind::Given)
+        if let WorldChange::NewFile(file) = change {
+            if let Some(bookmark) = self.unsaved.take().filter(|_| self.saver.kind() > Kind::Given)
             {
                 self.save(bookmark);
             }
-            let (saving, writer) = (self.saving.take(), self.keeping.turn_to(file));
+            let (saving, writer) = (self.saving.take(), self.saver.switch_to(file));
             let guard = self.leaving_lock.try_read_arc();
             self.leaving.push(Task::spawn(async move |_| {
                 let _guard = guard;
@@ -170,7 +156,7 @@ impl Autosave {
         self.unsaved = player.bookmark();
     }
 
-    /// Ends once the worlds that have been left so far can be read back.
+    /// Completes once every world that has been closed so far is on disk.
     pub fn flushed(&self) -> impl Future<Output = ()> + Send + use<> {
         let lock = self.leaving_lock.clone();
         async move { drop(lock.write().await) }
@@ -178,19 +164,19 @@ impl Autosave {
 
     fn begin(&mut self, player: &Player, now: Instant) {
         let Some(bookmark) = player.bookmark() else { return self.schedule(now) };
-        let is_routine = self.saved.as_ref().is_some_and(|(it, _)| {
+        let is_periodic = self.saved.as_ref().is_some_and(|(it, _)| {
             it.chapters == bookmark.key.chapters
                 && (platform::HOST.warns_before_closing || !it.is_outdated_by(&bookmark.key))
         });
         match &self.saved {
             Some((saved, _)) if *saved == bookmark.key => {}
-            Some((_, next)) if is_routine && (now < *next || self.saving.is_some()) => {
+            Some((_, next)) if is_periodic && (now < *next || self.saving.is_some()) => {
                 self.schedule(now)
             }
             _ => {
-                (self.is_routine, self.saved_place) =
-                    (is_routine, Some((player.slides.place, player.slides.step)));
-                self.saved = Some((bookmark.key.clone(), now + AFTER_TIME));
+                (self.is_periodic, self.saved_place) =
+                    (is_periodic, Some((player.slides.place, player.slides.step)));
+                self.saved = Some((bookmark.key.clone(), now + SAVE_INTERVAL));
                 self.save(bookmark);
             }
         }
@@ -198,40 +184,40 @@ impl Autosave {
 
     fn save(&mut self, bookmark: Bookmark) {
         let (writer, kind, mut scenes) =
-            (self.keeping.writer.clone(), self.keeping.kind(), self.latest.clone());
+            (self.saver.writer.clone(), self.saver.kind(), self.latest.clone());
         self.unsaved = None;
-        // The one that gives way is dropped first, so that it cannot land after this.
+        // Cancel the running save first, so that it cannot overwrite this one.
         self.saving = None;
         self.saving = Some(Task::spawn(async move |_| {
             let started = Instant::now();
             let outcome = write(bookmark, &mut scenes, writer.as_deref(), kind).await;
-            Saved { scenes, took: started.elapsed(), outcome }
+            SaveResult { scenes, took: started.elapsed(), outcome }
         }));
     }
 
-    /// Leaves what has been saved to be resumed later, and goes on from `fresh` in another file.
+    /// Sets the saved world aside for Resume, and continues from `fresh` in a new file.
     pub fn start_afresh(&mut self, fresh: Arc<Scene>) {
         let scenes = std::mem::replace(&mut self.latest, vec![fresh]);
-        self.earlier =
-            self.keeping.file.clone().map(|file| SavedWorld { file, scenes, was_cut_off: false });
-        (self.saving, self.saved, self.unsaved, self.keeping) = Default::default();
+        self.resumable =
+            self.saver.file.clone().map(|file| SavedWorld { file, scenes, was_cut_off: false });
+        (self.saving, self.saved, self.unsaved, self.saver) = Default::default();
     }
 
-    /// Saves for the last time.
+    /// Makes the final save. If `was_cut_off`, the lock file stays, so that the next window offers to resume.
     pub async fn close(&mut self, player: &Player, was_cut_off: bool) -> Result<(), AutosaveError> {
         self.follow(player);
         if let Some(bookmark) = player.bookmark() {
             self.save(bookmark);
         }
         self.flushed().await;
-        finish(self.saving.take(), self.keeping.writer.take().filter(|_| !was_cut_off)).await
+        finish(self.saving.take(), self.saver.writer.take().filter(|_| !was_cut_off)).await
     }
 }
 
-/// Waits for the last save to a file, and lets go of that.
+/// Waits for the last save to a file, then releases the file's lock.
 async fn finish(
-    saving: Option<Task<Saved>>,
-    writer: Option<Arc<Mutex<Writer>>>,
+    saving: Option<Task<SaveResult>>,
+    writer: Option<Arc<Mutex<WorldWriter>>>,
 ) -> Result<(), AutosaveError> {
     let outcome = match saving {
         Some(saving) => saving.wait().await.outcome,
@@ -243,11 +229,11 @@ async fn finish(
     outcome
 }
 
-/// Brings `scenes` up to date with the bookmark, and writes them. A world that it lacks stays as it was.
+/// Updates `scenes` from the bookmark, and writes them. A world missing from the bookmark keeps its old scene.
 async fn write(
     mut bookmark: Bookmark,
     scenes: &mut Vec<Arc<Scene>>,
-    file: Option<&Mutex<Writer>>,
+    file: Option<&Mutex<WorldWriter>>,
     kind: Kind,
 ) -> Result<(), AutosaveError> {
     let is_whole = bookmark.lighten();
@@ -259,7 +245,7 @@ async fn write(
     scenes.splice(..0, fresh);
     let text = Deck::text_of(scenes.iter().map(Arc::as_ref));
     let mut file = file.ok_or(StorageError::NoFolder)?.lock().await;
-    // A save that has given way ends here.
+    // A cancelled save stops at this await.
     platform::yield_now().await;
     file.save(&text, kind)?;
     if is_whole { Ok(()) } else { Err(AutosaveError::TooLarge) }

@@ -1,45 +1,45 @@
-//! Finishes what was to be kept, once the window is gone.
+//! Finishes pending saves after the window is hidden.
 
 use std::time::Duration;
 
 use futures_lite::future;
 use web_time::Instant;
 
-use super::{App, Stage};
+use super::{App, AppStage};
 use crate::platform;
 use crate::player::Notice;
 use crate::world::WorldError;
 
-/// How long it waits for the world's last changes, so that they are saved too.
-const LAST_CALL: Duration = Duration::from_secs(2);
+/// How long to wait for the world's queued changes, so that they are saved too.
+const GRACE_PERIOD: Duration = Duration::from_secs(2);
 
 impl App {
-    /// A window that `was_cut_off` is offered to the next one.
+    /// If `was_cut_off`, the window did not close normally, and the next one offers to resume its world.
     pub(super) async fn close(mut self, was_cut_off: bool) {
         self.screen.window.set_visible(false);
         self.presenting = Default::default();
         self.interface.window.previews = Default::default();
         self.player.set_hidden(false);
-        self.stage = Stage::Closing;
+        self.stage = AppStage::Closing;
         self.files.keep_only_saves();
         self.save_settings();
-        let last_call = Instant::now() + LAST_CALL;
+        let deadline = Instant::now() + GRACE_PERIOD;
         loop {
             let (woken, now) = (platform::listen(), Instant::now());
-            let is_sound = self.update_unseen(now).is_ok();
-            if !is_sound || now >= last_call {
-                self.player.give_up_reads(is_sound);
+            let is_gpu_ok = self.update_without_drawing(now).is_ok();
+            if !is_gpu_ok || now >= deadline {
+                self.player.give_up_reads(is_gpu_ok);
             }
             self.collect_tasks();
-            let is_changing = is_sound && self.player.is_working() && now < last_call;
+            let is_changing = is_gpu_ok && self.player.is_working() && now < deadline;
             if !is_changing && !self.files.is_saving() && !self.talk.is_saving() {
                 break;
             }
             let due = self
                 .player
                 .next_update(now)
-                .filter(|_| is_sound && self.player.playback().schedule.is_idle());
-            let wait = due.unwrap_or(now + LAST_CALL).saturating_duration_since(now);
+                .filter(|_| is_gpu_ok && self.player.playback().schedule.is_idle());
+            let wait = due.unwrap_or(now + GRACE_PERIOD).saturating_duration_since(now);
             future::or(woken, platform::sleep(wait)).await;
         }
         if let Err(error) = self.autosave.close(&self.player, was_cut_off).await {
@@ -47,10 +47,10 @@ impl App {
         }
     }
 
-    fn update_unseen(&mut self, now: Instant) -> Result<(), WorldError> {
+    fn update_without_drawing(&mut self, now: Instant) -> Result<(), WorldError> {
         self.player.collect()?;
-        let has_room = self.player.playback().schedule.is_idle();
-        if has_room && self.player.next_update(now).is_some() {
+        let is_idle = self.player.playback().schedule.is_idle();
+        if is_idle && self.player.next_update(now).is_some() {
             self.player.update(now)?;
         }
         Ok(())

@@ -1,7 +1,7 @@
-//! Routes a command to the interface, the window and the player, and passes on what the player says.
+//! Routes commands to the interface, the window and the player, and forwards the player's events.
 
 use super::deck_file::DeckChange;
-use super::{App, Stage};
+use super::{App, AppStage, Exporting};
 use crate::pattern::format::Apgcode;
 use crate::platform;
 use crate::player::{CaptureFor, Command, Event, Notice, SlideCommand, UndoCommand, WindowCommand};
@@ -18,12 +18,12 @@ impl App {
         if command.copies() {
             platform::prepare_to_copy();
         }
-        // The command may put another world in the place of one whose last change has not been saved.
+        // The command may replace a world whose last change has not been saved.
         self.autosave.follow(&self.player);
         self.interface.on_command(&command);
         match &command {
             Command::Window(command) => self.execute_own(command.clone()),
-            // The tour is opened, which has no file.
+            // These open a deck with no file, such as the tour.
             Command::Slide(SlideCommand::OpenDeck(..)) => self.close_deck_file(),
             Command::Slide(SlideCommand::Present) if self.player.slides.count() == 0 => {
                 self.close_deck_file()
@@ -47,7 +47,7 @@ impl App {
             WindowCommand::ChooseDestination => self.save_world(),
             WindowCommand::SaveObject(kind) => self.save_object(kind),
             WindowCommand::ExportCensus => self.save_census(),
-            WindowCommand::Resume => match self.autosave.earlier.clone() {
+            WindowCommand::Resume => match self.autosave.resumable.clone() {
                 Some(world) => self.resume(world),
                 None => self.notify(message!("nothing-to-resume")),
             },
@@ -79,7 +79,7 @@ impl App {
 
             WindowCommand::Export => self.capture(CaptureFor::Export, Self::choose_export),
             WindowCommand::CancelExport => {
-                self.exporting.cancel();
+                self.exporting = Exporting::default();
                 self.notify(message!("export-stopped"));
             }
             WindowCommand::ToggleFullscreen => self.screen.toggle_fullscreen(),
@@ -92,8 +92,8 @@ impl App {
                 let notice = Notice::from(message!("export-under-way"));
                 self.notify(notice.offering(message!("quit-anyway"), WindowCommand::Quit));
             }
-            WindowCommand::Quit => self.stage = Stage::Quitting,
-            // These are the interface's alone.
+            WindowCommand::Quit => self.stage = AppStage::Quitting,
+            // Only the interface handles these.
             WindowCommand::Ask(_)
             | WindowCommand::ToggleRecent
             | WindowCommand::ToggleAbout

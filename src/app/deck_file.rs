@@ -1,9 +1,9 @@
-//! The open deck's file. Each change in the window is saved at once, and each on disk is read. A deck
-//! can hold millions of cells, so both are done by a task, one at a time.
+//! The open deck's file. Edits in the window are saved at once, and edits on disk are reloaded. A deck can hold
+//! millions of cells, so a task does both, one change at a time.
 
 use std::collections::VecDeque;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -17,13 +17,13 @@ use crate::text;
 use crate::words::{Message, Worded, message};
 use crate::world::{World, WorldError};
 
-/// Between two looks at whether someone else has written the file.
+/// Interval between checks for whether another program has written the file.
 const WATCH_INTERVAL: Duration = Duration::from_millis(400);
 
 #[derive(Clone)]
 pub enum DeckChange {
     Revise(Revision),
-    /// Puts back the deck as it was `before`, unless it is no longer as it was `after`.
+    /// Undoes a change by restoring `before`. Fails if the file no longer matches `after`.
     Restore {
         before: Arc<Deck>,
         after: Arc<Deck>,
@@ -38,7 +38,7 @@ pub enum DeckReport {
         after: Arc<Deck>,
     },
     Saved(PathBuf, Arc<Deck>),
-    /// Someone else has changed the file.
+    /// Another program has changed the file.
     Reloaded(Result<Arc<Deck>, DeckFileError>),
     Failed(DeckFileError),
 }
@@ -66,19 +66,19 @@ impl Worded for DeckFileError {
 }
 
 pub struct DeckFile {
-    pub disk: Disk,
+    pub disk: FileState,
     /// The pending changes. If `is_changing`, the task is applying the first one; otherwise it is
     /// watching the file.
     changes: VecDeque<DeckChange>,
     is_changing: bool,
-    task: Option<Task<(Disk, DeckReport)>>,
+    task: Option<Task<(FileState, DeckReport)>>,
 }
 
-/// What is known of the file. A task works on a copy, and gives it back.
+/// The last known state of the file. A task works on a copy, and returns it.
 #[derive(Clone)]
-pub struct Disk {
+pub struct FileState {
     pub path: PathBuf,
-    /// When the file was last seen to have been written, and its length then.
+    /// The file's modification time and length at the last check.
     stamp: Option<(Duration, u64)>,
     deck: Arc<Deck>,
     capacity: Capacity,
@@ -95,24 +95,24 @@ pub fn check_fits(capacity: &Capacity, deck: &Deck) -> Result<(), DeckError> {
     })
 }
 
-/// A name that is free, among the user's documents or else the program's own data.
+/// Returns an unused path for a new deck in [`Folder::Documents`].
 pub fn fresh_path() -> Result<PathBuf, StorageError> {
     let folder = fs::folder(Folder::Documents).ok_or(StorageError::NoFolder)?;
-    // If the folder cannot be made, saving says so.
+    // If the folder cannot be made, the save reports the error.
     _ = fs::create_dir_all(&folder);
     let mut names = (1..).map(|number| folder.join(format!("vida-talk-{number}.toml")));
     Ok(names.find(|path| !fs::exists(path)).expect("numbers do not run out"))
 }
 
 impl DeckFile {
-    /// The file of `deck`, which need not exist yet.
-    pub fn keep(path: PathBuf, deck: Arc<Deck>, capacity: Capacity) -> Self {
-        let disk = Disk { stamp: fs::stamp(&path), path, deck, capacity };
+    /// The file at `path` need not exist yet.
+    pub fn new(path: PathBuf, deck: Arc<Deck>, capacity: Capacity) -> Self {
+        let disk = FileState { stamp: fs::stamp(&path), path, deck, capacity };
         Self { disk, changes: VecDeque::new(), is_changing: false, task: None }
     }
 
     pub fn change(&mut self, change: DeckChange) {
-        // Keys come faster than a large deck is saved, and only the last of a caption matters.
+        // Typing is faster than saving a large deck, and only the latest text of a caption matters.
         if self.changes.len() > usize::from(self.is_changing) {
             self.changes.pop_back_if(|last| match (&*last, &change) {
                 (DeckChange::Revise(last), DeckChange::Revise(next)) => next.overwrites(last),
@@ -127,8 +127,8 @@ impl DeckFile {
         !self.changes.is_empty()
     }
 
-    /// How many slides have been added, and not yet reported.
-    pub fn slides_to_come(&self) -> usize {
+    /// The number of slide insertions that are still pending.
+    pub fn pending_slides(&self) -> usize {
         self.changes
             .iter()
             .filter(|it| matches!(it, DeckChange::Revise(Revision::Insert(..))))
@@ -147,7 +147,7 @@ impl DeckFile {
             self.is_changing = change.is_some();
             self.task = Some(Task::spawn(async move |_| {
                 let report = match change {
-                    Some(change) => disk.make(change).unwrap_or_else(DeckReport::Failed),
+                    Some(change) => disk.apply(change).unwrap_or_else(DeckReport::Failed),
                     None => disk.watch().await,
                 };
                 (disk, report)
@@ -157,18 +157,18 @@ impl DeckFile {
     }
 }
 
-impl Disk {
+impl FileState {
     async fn watch(&mut self) -> DeckReport {
-        // An editor may take a file away for a moment as it saves.
+        // An editor may briefly remove the file as it saves.
         while fs::stamp(&self.path).is_none_or(|stamp| Some(stamp) == self.stamp) {
             platform::sleep(WATCH_INTERVAL).await;
         }
         DeckReport::Reloaded(self.read())
     }
 
-    fn make(&mut self, change: DeckChange) -> Result<DeckReport, DeckFileError> {
+    fn apply(&mut self, change: DeckChange) -> Result<DeckReport, DeckFileError> {
         match change {
-            // It changes what is on disk, so that an edit there is kept, and a mistake not overwritten.
+            // Revise the text on disk, so that an outside edit is kept and a file with an error is not overwritten.
             DeckChange::Revise(revision) => {
                 let before = if fs::exists(&self.path) { self.read()? } else { self.deck.clone() };
                 let after = before.revised(&revision, &|| self.capacity.memory.0);
@@ -182,12 +182,7 @@ impl Disk {
                 self.save(before, self.path.clone())?;
             }
             DeckChange::SaveAs(path) => {
-                let deck = Deck::read_under(
-                    self.deck.portable_text(),
-                    &Slide::default(),
-                    path.parent(),
-                    &|| self.capacity.memory.0,
-                );
+                let deck = self.parse(self.deck.portable_text(), &path);
                 self.save(deck.map_err(DeckFileError::Refused)?.into(), path)?
             }
         }
@@ -200,14 +195,16 @@ impl Disk {
         let text = text::read_file(&self.path)
             .map_err(|cause| DeckFileError::Unreadable { name: name(), cause })?;
         if text != self.deck.text {
-            let deck = Deck::read_under(text, &Slide::default(), self.path.parent(), &|| {
-                self.capacity.memory.0
-            })
-            .and_then(|deck| check_fits(&self.capacity, &deck).map(|()| deck));
+            let deck = self.parse(text, &self.path);
+            let deck = deck.and_then(|deck| check_fits(&self.capacity, &deck).map(|()| deck));
             self.deck =
                 deck.map_err(|cause| DeckFileError::Mistake { name: name(), cause })?.into();
         }
         Ok(self.deck.clone())
+    }
+
+    fn parse(&self, text: String, path: &Path) -> Result<Deck, DeckError> {
+        Deck::read_under(text, &Slide::default(), path.parent(), &|| self.capacity.memory.0)
     }
 
     fn save(&mut self, deck: Arc<Deck>, path: PathBuf) -> Result<(), OutputError> {
@@ -219,8 +216,6 @@ impl Disk {
 
 #[cfg(test)]
 mod tests {
-    use std::path::Path;
-
     use super::*;
     use crate::scene::Part;
     use crate::testing::{Blocking, gpu};
@@ -239,7 +234,7 @@ mod tests {
     fn reports_of(path: &Path, changes: impl IntoIterator<Item = DeckChange>) -> Vec<DeckReport> {
         let deck = Deck::read("version = 1\n[[slide]]\nsize = 8\n".into()).unwrap();
         let (mut file, mut reports) =
-            (DeckFile::keep(path.into(), deck.into(), gpu().capacity), Vec::new());
+            (DeckFile::new(path.into(), deck.into(), gpu().capacity), Vec::new());
         changes.into_iter().for_each(|change| file.change(change));
         loop {
             let woken = platform::listen();
@@ -258,10 +253,8 @@ mod tests {
         let edited = "\u{feff}version = 3\n[[slide]]\nsize = 9\n";
         std::fs::write(&path, Vec::from_iter(edited.encode_utf16().flat_map(u16::to_le_bytes)))
             .unwrap();
-        assert!(matches!(
-            reports_of(&path, ["H", "Hi", "Hi!"].map(typed))[..],
-            [DeckReport::Revised { .. }]
-        ));
+        let reports = reports_of(&path, ["H", "Hi", "Hi!"].map(typed));
+        assert!(matches!(reports[..], [DeckReport::Revised { .. }]));
         let text = std::fs::read_to_string(&path).unwrap();
         assert_eq!(text, "version = 3\n[[slide]]\ncaption = \"Hi!\"\nsize = 9\n");
     }
@@ -270,13 +263,8 @@ mod tests {
     fn a_change_that_fails_is_told_and_the_next_is_still_made() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("talk.toml");
-        let reports = reports_of(
-            &path,
-            [
-                DeckChange::Revise(Revision::Remove(Part { slide: 5, ..Part::default() })),
-                typed("Last"),
-            ],
-        );
+        let missing = Revision::Remove(Part { slide: 5, ..Part::default() });
+        let reports = reports_of(&path, [DeckChange::Revise(missing), typed("Last")]);
         let [DeckReport::Failed(error), DeckReport::Revised { .. }] = &reports[..] else {
             panic!("other reports")
         };

@@ -1,4 +1,4 @@
-//! Hands winit's events to the window, and decides what its failures lead to.
+//! Passes winit's events to the `App`, and handles its errors.
 
 use web_time::Instant;
 use winit::application::ApplicationHandler;
@@ -8,7 +8,7 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
 use super::screen::{self, Connection, Screen};
-use super::{App, AppError, Launch, Stage};
+use super::{App, AppError, AppStage, Launch};
 use crate::gpu::GpuError;
 use crate::platform::{self, Task};
 use crate::words::{Language, Worded};
@@ -22,7 +22,7 @@ enum Signal {
     Interrupt,
 }
 
-/// Runs until the window is closed. In a browser it returns at once, and the page runs on.
+/// Runs until the window is closed. In a browser it returns at once, and the event loop keeps running.
 pub fn run(launch: Launch) -> Result<(), AppError> {
     let event_loop =
         EventLoop::with_user_event().build().map_err(|error| screen::explain(&error))?;
@@ -57,7 +57,7 @@ pub fn run(launch: Launch) -> Result<(), AppError> {
     }
 }
 
-/// winit lets a window be made only from inside its loop, and the app then waits for its GPU.
+/// Holds the `App` once it exists: winit creates windows only inside its loop, and the GPU opens after that.
 struct Handler {
     launch: Option<Launch>,
     connecting: Option<Task<Result<Connection, AppError>>>,
@@ -68,10 +68,10 @@ struct Handler {
 }
 
 impl Handler {
-    /// A window that is open outlives any failure of its GPU.
-    fn deal_with(&mut self, result: Result<(), AppError>, event_loop: &ActiveEventLoop) {
+    /// Recovers from GPU failures once the window is open. Other errors end the program, unless there is a fallback.
+    fn handle_result(&mut self, result: Result<(), AppError>, event_loop: &ActiveEventLoop) {
         match (result, &mut self.app) {
-            (Ok(()), Some(app)) if app.stage == Stage::Quitting => event_loop.exit(),
+            (Ok(()), Some(app)) if app.stage == AppStage::Quitting => event_loop.exit(),
             (Ok(()), _) => {}
             (Err(AppError::World(WorldError::Gpu(failure))), Some(app)) => {
                 app.begin_recovery(failure, Instant::now());
@@ -109,25 +109,25 @@ impl ApplicationHandler<Signal> for Handler {
         if let Some(launch) = self.launch.as_ref().filter(|_| self.connecting.is_none()) {
             let opened =
                 screen::open(event_loop, launch.gpu.clone()).map(|it| self.connecting = Some(it));
-            self.deal_with(opened, event_loop);
+            self.handle_result(opened, event_loop);
         }
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
         let result = self.app.as_mut().map_or(Ok(()), |app| app.handle(event_loop, id, &event));
-        self.deal_with(result, event_loop);
+        self.handle_result(result, event_loop);
     }
 
-    /// Any event is followed by a turn, so waking takes nothing more.
+    /// `Signal::Wake` needs no handling, since `about_to_wait` follows every event.
     fn user_event(&mut self, event_loop: &ActiveEventLoop, signal: Signal) {
         if matches!(signal, Signal::Interrupt) {
-            self.deal_with(Err(AppError::Interrupted), event_loop);
+            self.handle_result(Err(AppError::Interrupted), event_loop);
         }
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         let result = self.take_turn(event_loop);
-        self.deal_with(result, event_loop);
+        self.handle_result(result, event_loop);
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {

@@ -12,22 +12,18 @@ use crate::player::Notice;
 use crate::scene::Scene;
 use crate::words::message;
 
-/// How often its progress is drawn.
+/// Interval between redraws of the progress bar.
 const REDRAW: Duration = Duration::from_millis(200);
 
 #[derive(Default)]
 pub struct Exporting {
-    /// Its value is what to tell the user.
+    /// Returns the notices to show.
     task: Option<Task<Vec<Notice>>>,
     has_warned: bool,
 }
 
 impl Exporting {
-    pub fn cancel(&mut self) {
-        self.task = None;
-    }
-
-    /// An export is given up only at the second asking.
+    /// Returns true for the first request to quit during an export. A second request abandons the export.
     pub fn warns_before_quitting(&mut self) -> bool {
         self.task.is_some() && !std::mem::replace(&mut self.has_warned, true)
     }
@@ -37,7 +33,8 @@ impl App {
     pub(super) fn choose_export(&mut self, scene: Arc<Scene>) {
         match self.interface.export_of(scene, &self.player.slides) {
             Ok(export) => {
-                self.ask(message!("export-heading"), Some(export.path.clone()), move |app, path| {
+                let suggestion = Some(export.path.clone());
+                self.pick_file(message!("export-heading"), suggestion, move |app, path| {
                     app.start_export(Export { path, ..export });
                 })
             }
@@ -58,7 +55,7 @@ impl App {
         self.exporting = Exporting { task: Some(task), has_warned: false };
     }
 
-    /// Tells of an export that has ended, and shows the interface how far one has got.
+    /// Shows the notices of a finished export, or the progress of a running one.
     pub(super) fn collect_export(&mut self) {
         for remark in Task::take_ended(&mut self.exporting.task).into_iter().flatten() {
             self.notify(remark);

@@ -1,4 +1,4 @@
-//! Dialogs, reading and writing. Each is a task, whose value is what the window is to do next.
+//! File dialogs, reads and writes. Each runs as a task that returns a callback for the window's thread.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -18,15 +18,15 @@ use crate::words::{Message, Worded, format_despite_name, message};
 use crate::world::WorldError;
 
 const PATTERN_TITLE: Message = message!("save-pattern-title");
-/// Of the name that is suggested for an object's file.
+/// The most characters in the file name suggested for a census object.
 const LONGEST_NAME: usize = 60;
 
-/// What to do on the window's thread, once a task has ended.
+/// A callback to run on the window's thread once a task has ended.
 type FollowUp = Box<dyn FnOnce(&mut App) + Send>;
 
 #[derive(Default)]
 pub struct Files {
-    /// A dialog, or the capture that an export's dialog will follow. There is only one at a time.
+    /// The open dialog, or the scene capture that precedes an export's dialog. Only one runs at a time.
     dialog: Option<Task<FollowUp>>,
     reads: Tasks<FollowUp>,
     /// A window that is closing waits for these.
@@ -70,7 +70,7 @@ impl Files {
 
     pub fn keep_only_saves(&mut self) {
         self.dialog = None;
-        // The program waits at its end for a task that was dropped, and a read may take long.
+        // Leak the reads: the program waits at exit for dropped tasks, and a read may take long.
         std::mem::forget(std::mem::take(&mut self.reads));
     }
 
@@ -80,7 +80,7 @@ impl Files {
     }
 }
 
-/// A task that does `work`, and hands its value to `then`.
+/// Spawns a task that runs `work`, and returns a callback that passes its value to `then`.
 fn task<T: Send + 'static>(
     work: impl AsyncFnOnce() -> T + Send + 'static,
     then: impl FnOnce(&mut App, T) + Send + 'static,
@@ -92,8 +92,8 @@ fn task<T: Send + 'static>(
 }
 
 impl App {
-    /// Does `work` in a task that a closing window need not wait for, and hands its value to `then`.
-    pub(super) fn read<T: Send + 'static>(
+    /// Runs `work` in the background and passes its value to `then`. A closing window does not wait for it.
+    pub(super) fn spawn<T: Send + 'static>(
         &mut self,
         work: impl AsyncFnOnce() -> T + Send + 'static,
         then: impl FnOnce(&mut App, T) + Send + 'static,
@@ -104,7 +104,7 @@ impl App {
     pub(super) fn open_file(&mut self, path: PathBuf) {
         let (budget, source) = (self.screen.gpu.capacity.memory.0, path.clone());
         let open = async move || Document::open(&source, &Slide::default(), &|| budget);
-        self.read(open, |app, document| app.show_document(path, document));
+        self.spawn(open, |app, document| app.show_document(path, document));
     }
 
     fn show_document(&mut self, path: PathBuf, document: Result<Document, OpenError>) {
@@ -121,7 +121,7 @@ impl App {
     }
 
     pub(super) fn open_text(&mut self, text: String) {
-        self.read(
+        self.spawn(
             async move || Tracing::default().text(&text),
             |app, file| _ = app.open_traced(file),
         );
@@ -132,7 +132,7 @@ impl App {
         let notice = Notice::from(message!("image-opened"))
             .offering(message!("dither"), offer(Tracing { dithers: !tracing.dithers, ..tracing }))
             .offering(message!("invert"), offer(Tracing { inverts: !tracing.inverts, ..tracing }));
-        self.read(
+        self.spawn(
             async move || tracing.image(&bytes),
             |app, file| {
                 if app.open_traced(file) {
@@ -142,7 +142,7 @@ impl App {
         );
     }
 
-    /// It pauses, or nobody would see what the cells were. Returns whether there were any.
+    /// Loads cells traced from text or an image, paused so that the shape can be seen. Returns false on error.
     fn open_traced(&mut self, file: Result<PatternFile, Message>) -> bool {
         let Ok(file) = file.map_err(|error| self.report(error)) else { return false };
         self.execute(WorldCommand::Load(file.into()));
@@ -150,10 +150,10 @@ impl App {
         true
     }
 
-    /// Opens the object that a code or an address spells, or takes it in hand.
+    /// Opens the object that an apgcode describes, or picks it up as a stamp.
     pub(super) fn open_code(&mut self, code: Apgcode, as_stamp: bool) {
         let rule = self.player.status().rule;
-        self.read(
+        self.spawn(
             async move || census::object_of(&code, rule),
             move |app, file| match file {
                 Ok(file) if as_stamp => app.execute(EditCommand::Stamp(file.into())),
@@ -166,7 +166,7 @@ impl App {
     pub(super) fn paste(&mut self, as_stamp: bool) {
         let command = if as_stamp { EditCommand::Stamp } else { EditCommand::Receive };
         let (text, budget) = (self.screen.clipboard(), self.screen.gpu.capacity.memory.0);
-        self.read(
+        self.spawn(
             async || text.await,
             move |app, text| match text {
                 None => app.notify(message!("nothing-to-paste")),
@@ -176,7 +176,7 @@ impl App {
                 Some(text) if Link::is_one(&text) => app.follow_link(text),
                 Some(text) => {
                     let read = async move || Reader::within(&|| budget).read(text.as_bytes());
-                    app.read(read, move |app, file| match file {
+                    app.spawn(read, move |app, file| match file {
                         Ok(file) => app.execute(command(file.into())),
                         Err(error) => app.report(message!("cannot-paste", error)),
                     });
@@ -185,25 +185,25 @@ impl App {
         );
     }
 
-    /// Tells the user what is `said` once the text is on the clipboard.
-    pub(super) fn copy(&mut self, text: String, said: Message) {
+    /// Copies `text` to the clipboard, then shows `confirmation`.
+    pub(super) fn copy(&mut self, text: String, confirmation: Message) {
         let is_allowed = self.screen.set_clipboard(text);
-        self.read(
+        self.spawn(
             async || is_allowed.await,
             |app, is_allowed| match is_allowed {
-                true => app.notify(said),
+                true => app.notify(confirmation),
                 false => app.report(message!("clipboard-refused")),
             },
         );
     }
 
     pub(super) fn choose_file(&mut self) {
-        self.ask(message!("open-title"), None, Self::open_file);
+        self.pick_file(message!("open-title"), None, Self::open_file);
     }
 
     pub(super) fn save_world(&mut self) {
         let name = if self.player.status().rule.is_3d() { "pattern.rle3" } else { "pattern.rle" };
-        self.ask(PATTERN_TITLE, Some(name.into()), |app, path| {
+        self.pick_file(PATTERN_TITLE, Some(name.into()), |app, path| {
             let snapshot = app.player.snapshot();
             app.save(async move || write_pattern(&path, &snapshot.wait().await?));
         });
@@ -216,14 +216,14 @@ impl App {
         let name = String::from_iter(
             About::read(&file.comments).title().unwrap_or_default().chars().take(LONGEST_NAME),
         );
-        self.ask(PATTERN_TITLE, Some(format!("{name}.rle").into()), |app, path| {
+        self.pick_file(PATTERN_TITLE, Some(format!("{name}.rle").into()), |app, path| {
             app.save(async move || write_pattern(&path, &file));
         });
     }
 
     pub(super) fn save_census(&mut self) {
         let Some(census) = self.player.explorer.census.clone() else { return };
-        self.ask(message!("save-census-title"), Some("census.csv".into()), |app, path| {
+        self.pick_file(message!("save-census-title"), Some("census.csv".into()), |app, path| {
             app.save(async move || {
                 Output::save(&path, |out| census.write_csv(out))?;
                 Ok(saved_notice(&path, format_despite_name(&path, "CSV", &["csv"])))
@@ -241,7 +241,7 @@ impl App {
         ));
     }
 
-    /// `write` returns what to tell the user.
+    /// Runs `write` in the background and shows the message that it returns. A closing window waits for it.
     pub(super) fn save(
         &mut self,
         write: impl AsyncFnOnce() -> Result<Message, SaveError> + Send + 'static,
@@ -251,7 +251,7 @@ impl App {
         }));
     }
 
-    /// Hands the present moment to `then`, once it has been made a scene.
+    /// Captures the current state as a scene, and passes that to `then`.
     pub(super) fn capture(&mut self, purpose: CaptureFor, then: fn(&mut Self, Arc<Scene>)) {
         let scene = self.player.capture(purpose);
         let follow_up = move |app: &mut Self, scene: Result<Scene, _>| match scene {
@@ -278,8 +278,8 @@ impl App {
         ));
     }
 
-    /// Asks for a file to save, if there is a name to suggest, or else for one to open.
-    pub(super) fn ask(
+    /// Shows a save dialog if there is a `suggestion`, and otherwise an open dialog. Passes the chosen path to `then`.
+    pub(super) fn pick_file(
         &mut self,
         title: Message,
         suggestion: Option<PathBuf>,
@@ -291,7 +291,7 @@ impl App {
         let name = suggestion.as_deref().map(name_of);
         let choice = platform::choose_file(&self.screen.window, &self.say(title), name);
         let choose = async || match (choice.wait().await?, suggestion) {
-            (Some(path), Some(suggestion)) => completed(path, &suggestion).map(Some),
+            (Some(path), Some(suggestion)) => add_extension(path, &suggestion).map(Some),
             (path, _) => Ok(path),
         };
         self.files.dialog = Some(task(choose, |app, choice| match choice {
@@ -306,9 +306,9 @@ pub fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).display().to_string()
 }
 
-/// Gives a name with no extension that of the suggestion. The dialog has not asked whether a file of
-/// that fuller name may be replaced.
-fn completed(mut path: PathBuf, suggestion: &Path) -> Result<PathBuf, SaveError> {
+/// Adds the suggestion's extension to a path that has none. Fails if the resulting file exists, because the dialog has
+/// not asked whether to replace it.
+fn add_extension(mut path: PathBuf, suggestion: &Path) -> Result<PathBuf, SaveError> {
     let is_extension = |it: &std::ffi::OsStr| it.to_string_lossy().starts_with(char::is_alphabetic);
     if path.extension().is_some_and(is_extension) {
         return Ok(path);
@@ -320,7 +320,7 @@ fn completed(mut path: PathBuf, suggestion: &Path) -> Result<PathBuf, SaveError>
     Ok(path)
 }
 
-/// Returns what to tell the user.
+/// Saves a pattern, and returns the message to show.
 fn write_pattern(path: &Path, file: &PatternFile) -> Result<Message, SaveError> {
     let writer = Writer::for_path(path, &file.rule.unwrap_or(Rule::LIFE))?;
     Output::save(path, |out| writer.write(file, out))?;
@@ -343,7 +343,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join("old.gif"), "").unwrap();
         let complete = |name| {
-            completed(folder.path().join(name), Path::new("vida.gif")).map(|it| name_of(&it))
+            add_extension(folder.path().join(name), Path::new("vida.gif")).map(|it| name_of(&it))
         };
         for (typed, meant) in
             [("new", "new.gif"), ("v1.2", "v1.2.gif"), ("old.gif", "old.gif"), ("a.mp4", "a.mp4")]

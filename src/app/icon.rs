@@ -6,13 +6,13 @@ use winit::window::Icon;
 use crate::scene::PaletteName;
 use crate::view::{Palette, Rgb};
 
-/// The cells of the emblem, and whether each is newborn.
+/// The cells of the logo: x, y, and whether the cell is newborn.
 pub const GLIDER: [(u8, u8, bool); 5] =
     [(1, 0, true), (2, 1, false), (0, 2, true), (1, 2, false), (2, 2, false)];
 const SIDE: u32 = 64;
 const CELL: f32 = 15.0;
 
-/// How much of the pixel at `offset` from its centre a rounded square covers.
+/// The fraction of a pixel that a rounded square covers. `offset` is from the square's centre to the pixel.
 fn coverage(offset: Vec2, half_side: f32, radius: f32) -> f32 {
     let distance = (offset.abs() - (half_side - radius)).max(Vec2::ZERO).length() - radius;
     (0.5 - distance).clamp(0.0, 1.0)

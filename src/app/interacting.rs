@@ -1,4 +1,4 @@
-//! Takes in what does not come through winit, and answers keys and clicks between frames: see `passes.rs`.
+//! Receives input that bypasses winit, and handles keys and clicks between frames: see `passes.rs`.
 
 use web_time::Instant;
 
@@ -7,7 +7,7 @@ use crate::platform::{self, PageEvent};
 use crate::player::Command;
 use crate::words::message;
 
-/// One pass gives a command, the next shows what that opened, and the third finds the keyboard in its field.
+/// The first egui pass emits a command, the second shows what it opened, and in the third that field has focus.
 const MOST_PASSES: usize = 3;
 
 impl App {
@@ -16,7 +16,7 @@ impl App {
         for event in
             Vec::from_iter(requests.map(PageEvent::Input).chain(platform::take_page_events()))
         {
-            // A key's text follows it, and belongs to the same pass.
+            // A text event follows its key event, and belongs to the same pass.
             if !matches!(event, PageEvent::Input(egui::Event::Text(_))) {
                 self.answer_input();
             }
@@ -36,20 +36,20 @@ impl App {
         self.answer_input();
     }
 
-    /// Answers any key or click that is waiting, in either window.
+    /// Handles any pending key or click, in either window.
     pub(super) fn answer_input(&mut self) {
         if self.recovery.is_pending() {
             return;
         }
         if self.screen.has_urgent_input() {
             self.run_passes(|Self { screen, interface, player, .. }, commands| {
-                screen.run_unseen(|ui| commands.extend(interface.show(ui, player)))
+                screen.run_undrawn(|ui| commands.extend(interface.show(ui, player)))
             });
         }
         if self.presenting.presenter.as_mut().is_some_and(|it| it.has_urgent_input()) {
             self.run_passes(|Self { presenting, interface, player, .. }, commands| {
                 if let Some(presenter) = &mut presenting.presenter {
-                    presenter.run_unseen(|ui, live| {
+                    presenter.run_undrawn(|ui, live| {
                         commands.extend(interface.show_presenter(ui, player, live))
                     })
                 }

@@ -1,38 +1,39 @@
-//! Decides which file the open world is saved to, so that no world takes the place of one that is worth keeping.
+//! Decides which file the open world is saved to, so that a new world never overwrites one worth keeping.
 
 use std::sync::Arc;
 
 use async_lock::Mutex;
 
-use super::saved_worlds::{self, Kind, WorldFile, Writer};
+use super::saved_worlds::{self, Kind, WorldFile, WorldWriter};
 use crate::player::Provenance;
 use crate::scene::Scene;
 
 /// Where a scene that is about to be shown comes from.
 pub enum Origin {
     Link,
-    /// It is saved to the same file again, unless another window is doing that.
+    /// A saved world. It keeps its file, unless another window is saving to that file.
     Saved(WorldFile),
-    /// It is the open world itself, made again on another device.
+    /// The open world itself, recreated on a new GPU device.
     Same,
 }
 
 #[derive(Default)]
 pub struct WorldSaver {
-    /// There is none before the first world, or with no folder for it.
+    /// `None` before the first world opens, or if there is no folder to save in.
     pub file: Option<WorldFile>,
-    pub writer: Option<Arc<Mutex<Writer>>>,
-    /// What was last seen of the worlds.
+    pub writer: Option<Arc<Mutex<WorldWriter>>>,
+    /// The provenance passed to the last call of [`Self::observe`].
     seen: Option<Provenance>,
+    /// A scene that is about to be shown, and where it comes from.
     expected: Option<(Arc<Scene>, Origin)>,
 }
 
-/// What has become of the worlds since they were last looked at.
-pub enum Change {
-    /// They have been edited, or replaced by what may have their file.
-    Within,
-    /// The world in view needs this other file.
-    To(Option<WorldFile>),
+/// How the open worlds have changed since the last call of [`WorldSaver::observe`].
+pub enum WorldChange {
+    /// The worlds were edited, or replaced by ones that may overwrite the same file.
+    SameFile,
+    /// The visible world needs this other file.
+    NewFile(Option<WorldFile>),
 }
 
 impl WorldSaver {
@@ -40,7 +41,7 @@ impl WorldSaver {
         self.expected = Some((scene, origin));
     }
 
-    /// The file of the world that is open or on its way, if it has one yet.
+    /// The file id of the open world or, if `is_waiting`, of the world being loaded. `None` if it has no file yet.
     pub fn id(&self, is_waiting: bool) -> Option<&str> {
         match &self.expected {
             Some((_, Origin::Saved(file))) if is_waiting => Some(&file.id),
@@ -52,8 +53,8 @@ impl WorldSaver {
         self.file.as_ref().map_or(Kind::Seen, |it| it.kind)
     }
 
-    /// After [`Change::To`], the caller finishes with the old file and then calls [`Self::turn_to`].
-    pub fn look_at(&mut self, now: Provenance) -> Option<Change> {
+    /// After [`WorldChange::NewFile`], the caller finishes saving the old file and then calls [`Self::switch_to`].
+    pub fn observe(&mut self, now: Provenance) -> Option<WorldChange> {
         let before = self.seen.replace(now.clone());
         let is_same_world =
             before.as_ref().is_some_and(|it| it.lineages.contains(&now.lineages[0]));
@@ -75,27 +76,30 @@ impl WorldSaver {
             .filter(|it| is_expected(&it.0))
             .map(|it| it.1);
         let fresh = |kind| {
-            Some(Change::To(saved_worlds::folder().ok().map(|it| WorldFile::new(&it, kind))))
+            let file = saved_worlds::folder().ok().map(|it| WorldFile::new(&it, kind));
+            Some(WorldChange::NewFile(file))
         };
         match (origin, &mut self.file) {
             (None, file) if is_same_world => {
                 file.iter_mut().filter(|_| is_changed).for_each(|it| it.kind = it.kind.max(least));
-                is_changed.then_some(Change::Within)
+                is_changed.then_some(WorldChange::SameFile)
             }
-            (Some(Origin::Same), Some(_)) => Some(Change::Within),
+            (Some(Origin::Same), Some(_)) => Some(WorldChange::SameFile),
             (None, Some(WorldFile { kind: Kind::Seen, .. })) if least == Kind::Seen => {
-                Some(Change::Within)
+                Some(WorldChange::SameFile)
             }
-            (Some(Origin::Saved(file)), _) if !file.is_in_use() => Some(Change::To(Some(file))),
+            (Some(Origin::Saved(file)), _) if !file.is_in_use() => {
+                Some(WorldChange::NewFile(Some(file)))
+            }
             (Some(Origin::Saved(file)), _) => fresh(file.kind.min(Kind::Seen)),
             (Some(Origin::Link), _) if !now.is_drawn_on => fresh(Kind::Given),
             _ => fresh(least),
         }
     }
 
-    /// Returns the writer of the file that is left.
-    pub fn turn_to(&mut self, file: Option<WorldFile>) -> Option<Arc<Mutex<Writer>>> {
+    /// Returns the writer of the previous file.
+    pub fn switch_to(&mut self, file: Option<WorldFile>) -> Option<Arc<Mutex<WorldWriter>>> {
         self.file = file.clone();
-        std::mem::replace(&mut self.writer, file.map(|it| Mutex::new(Writer::to(it)).into()))
+        std::mem::replace(&mut self.writer, file.map(|it| Mutex::new(WorldWriter::to(it)).into()))
     }
 }

@@ -1,4 +1,4 @@
-//! What a window is opened with, and why it may fail.
+//! The options that a window opens with, and the errors that end it.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -20,40 +20,40 @@ use crate::scene::{
 use crate::words::{Language, Message, Worded, message};
 use crate::world::{World, WorldError};
 
-/// A cell of it is two or three points wide on a phone's screen.
+/// The default world size on a phone, where it makes a cell two or three points wide.
 const PHONE_WORLD: UVec3 = UVec3::new(384, 384, 1);
 
 pub struct Launch {
     pub scene: Scene,
-    /// The deck that it is a slide of, and which.
+    /// The deck that `scene` belongs to, and the index of its slide.
     pub deck: Option<(Arc<Deck>, usize)>,
-    /// An earlier visit, to return to in its place.
-    pub returns: Option<LoadedVisit>,
-    /// Whether it comes from a link, and so takes the place of none of the user's worlds.
+    /// An earlier visit to restore instead of `scene`.
+    pub loaded_visit: Option<LoadedVisit>,
+    /// Whether `scene` comes from a link, and so must not overwrite any of the user's saved worlds.
     pub is_link: bool,
-    /// Whether the usual soup takes its place if it cannot be shown, as it does a link's.
+    /// Whether to open the default soup if `scene` cannot be shown. Links do.
     pub has_fallback: bool,
     pub deck_path: Option<PathBuf>,
-    /// The deck that the page itself holds, if it is a talk in one file.
+    /// The deck embedded in the page, if the page is a talk exported as one HTML file.
     pub own_deck: Option<Arc<Deck>>,
     pub language: Language,
-    /// For every slide, in place of its own.
+    /// Overrides the palette of every slide.
     pub palette: Option<PaletteName>,
     pub presents: bool,
     /// Whether the presenter's screen opens even with one monitor.
     pub rehearses: bool,
     pub monitor: Option<String>,
     pub settings: Settings,
-    /// To show once the window is up.
+    /// Notices to show once the window is open.
     pub notices: Vec<Notice>,
     pub gpu: Preference,
     pub reduced_motion: bool,
-    /// Says a line on the terminal.
+    /// Prints a line on the terminal.
     pub tell: fn(&str),
 }
 
-/// What a window shows when nothing else is asked for.
-pub fn usual_scene(settings: &Settings) -> Scene {
+/// The default scene, shown when nothing else is asked for.
+pub fn default_scene(settings: &Settings) -> Scene {
     let mut scene = Scene::of(Preset::setup(Rule::LIFE, random_seed()), settings.look());
     if platform::device() == Device::Phone {
         scene.setup.size = PHONE_WORLD;
@@ -66,7 +66,7 @@ impl Launch {
         Self {
             scene,
             deck: None,
-            returns: None,
+            loaded_visit: None,
             is_link: false,
             has_fallback: false,
             deck_path: None,
@@ -84,7 +84,7 @@ impl Launch {
         }
     }
 
-    /// With no `language`, it is that of the settings or the system.
+    /// If `language` is `None`, the settings or the system choose it.
     pub fn of(
         source: &Source,
         settings: Settings,
@@ -103,7 +103,7 @@ impl Launch {
         Ok(Self::showing(scene, settings, language).with(source, notices))
     }
 
-    /// Adds the source's deck, and all there is to tell besides the scene's own `notices`.
+    /// Adds the source's deck, the scene's `notices`, and the warnings about the deck's other slides.
     fn with(self, source: &Source, notices: impl IntoIterator<Item = Notice>) -> Self {
         let mut notices = Vec::from_iter(notices.into_iter().map(Notice::of_world));
         let of_others = source.deck.iter().flat_map(|deck| deck.notices());
@@ -118,7 +118,7 @@ impl Launch {
         Self { deck, notices, palette: source.flags.palette, ..self }
     }
 
-    /// A bad link opens the usual soup, with a notice. The `slide` and `flags` lie over its own.
+    /// A bad link opens the default soup, with a notice. `slide` and `flags` override the link's own values.
     pub fn of_link(
         text: &str,
         slide: Option<u32>,
@@ -129,7 +129,7 @@ impl Launch {
         let language = language.or(Link::language_of(text));
         let usual = Self {
             is_link: Link::names_scene(text),
-            ..Self::showing(usual_scene(&settings), settings, language)
+            ..Self::showing(default_scene(&settings), settings, language)
         };
         let follow = |link: Link| {
             let is_blank = !link.has_scene && flags.is_empty();
@@ -155,27 +155,27 @@ impl Launch {
         deck_file::check_fits(capacity, deck).map_err(|cause| AppError::Deck { name, cause })
     }
 
-    /// Opens the usual soup, and says why.
+    /// Switches to the default soup, with a notice of the error.
     pub(super) fn fall_back(&mut self, error: AppError) {
-        self.scene = usual_scene(&self.settings);
-        (self.deck, self.deck_path, self.returns, self.presents) = (None, None, None, false);
+        self.scene = default_scene(&self.settings);
+        (self.deck, self.deck_path, self.loaded_visit, self.presents) = (None, None, None, false);
         self.notices = vec![Notice::of_error(message!("cannot-show-scene", error))];
     }
 
-    /// Goes on from a visit, as a page does, if its world or its deck is still there.
+    /// Resumes an earlier browser visit, if its world or its deck still exists.
     #[allow(dead_code, reason = "only a page resumes unasked")]
     pub fn resuming(mut self, visit: Visit) -> Self {
         let mut problems = Vec::new();
-        let returns = visit.read(
+        let loaded_visit = visit.read(
             || self.deck.as_ref().map(|it| it.0.clone()),
             |it| problems.push(Notice::of_error(it)),
         );
-        if let Some(returns) = returns {
-            let slide = returns.deck.as_ref().and_then(|it| it.scenes().nth(returns.place.slide));
-            let first = returns.world.as_ref().map(|it| &*it.scenes[0]).or(slide);
+        if let Some(visit) = loaded_visit {
+            let slide = visit.deck.as_ref().and_then(|it| it.scenes().nth(visit.place.slide));
+            let first = visit.world.as_ref().map(|it| &*it.scenes[0]).or(slide);
             self.scene = first.unwrap_or(&self.scene).clone();
             (self.deck, self.presents, self.has_fallback) = (None, false, true);
-            self.returns = Some(returns);
+            self.loaded_visit = Some(visit);
         }
         self.notices.extend(problems);
         self

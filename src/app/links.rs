@@ -1,4 +1,4 @@
-//! The window follows links, and makes them of its scene and its deck.
+//! Opens links, and builds links to the current scene or deck.
 
 use std::sync::Arc;
 
@@ -15,27 +15,27 @@ use crate::words::{Message, Worded, message};
 use crate::world::World;
 
 /// A link, and what it leads to.
-struct Followed {
+struct ResolvedLink {
     link: Link,
     source: Source,
     scene: Scene,
     notices: Vec<Message>,
 }
 
-fn follow(text: &str) -> Result<Followed, LinkError> {
+fn follow(text: &str) -> Result<ResolvedLink, LinkError> {
     let link = Link::read(text)?;
     let (source, scene, notices) = link.resolve(Slide::default(), None)?;
-    Ok(Followed { link, source, scene, notices })
+    Ok(ResolvedLink { link, source, scene, notices })
 }
 
 impl App {
-    /// A link that was pasted. A page goes to it as to any address, so that Back returns from it.
+    /// Opens a pasted link. In a browser this adds a history entry, so that Back returns from it.
     pub(super) fn follow_link(&mut self, text: String) {
         let fragment = Link::fragment_of(&text);
-        self.read(
+        self.spawn(
             async move || follow(&text),
             move |app, followed| match followed {
-                Ok(Followed { link: Link { has_scene: false, .. }, .. }) => {
+                Ok(ResolvedLink { link: Link { has_scene: false, .. }, .. }) => {
                     app.report(message!("link-without-scene"))
                 }
                 followed => {
@@ -47,7 +47,7 @@ impl App {
         );
     }
 
-    /// The page has gone to another entry of its history, which holds a visit unless it is new.
+    /// Handles a move to another entry of the browser's history. `visit` is `None` if the entry is new.
     pub(super) fn follow_address(&mut self, address: String, visit: Option<Visit>) {
         if let Some(language) = Link::language_of(&address) {
             self.player.execute(SlideCommand::SetLanguage(language));
@@ -59,21 +59,21 @@ impl App {
             let deck = || Link::read(&address).ok()?.deck.or(own_deck);
             visit.and_then(|it| it.read(deck, drop)).ok_or_else(|| Box::new(follow(&address)))
         };
-        self.read(read, |app, outcome| match outcome {
-            Ok(returns) => app.return_to(returns),
+        self.spawn(read, |app, outcome| match outcome {
+            Ok(loaded_visit) => app.return_to(loaded_visit),
             Err(followed) => _ = app.show_followed(*followed),
         });
     }
 
-    /// Returns whether the link is a good one. If it is not, the world stays.
-    fn show_followed(&mut self, followed: Result<Followed, LinkError>) -> bool {
+    /// Returns whether the link could be shown. If not, the current world stays.
+    fn show_followed(&mut self, followed: Result<ResolvedLink, LinkError>) -> bool {
         let capacity = self.screen.gpu.capacity;
         let checked = followed.map_err(|error| error.message()).and_then(|it| {
             World::check_fits(&capacity, &it.scene.setup).map_err(|error| error.message())?;
             let fits = it.source.deck.as_ref().map_or(Ok(()), |deck| check_fits(&capacity, deck));
             fits.map(|()| it).map_err(|error| error.message())
         });
-        let Followed { link, source, scene, notices } = match checked {
+        let ResolvedLink { link, source, scene, notices } = match checked {
             Ok(followed) => followed,
             Err(error) => {
                 self.report(message!("bad-link", error));
@@ -88,7 +88,7 @@ impl App {
             self.execute(SlideCommand::GoToSlide(number.saturating_sub(1) as usize));
         }
         if link.has_scene {
-            self.autosave.keeping.expect(scene.clone(), Origin::Link);
+            self.autosave.saver.expect(scene.clone(), Origin::Link);
             self.execute(if has_deck {
                 SlideCommand::ShowAsSlide(scene)
             } else {
@@ -102,28 +102,28 @@ impl App {
         true
     }
 
-    /// A world that is paused opens so.
+    /// Copies a link to the scene. If the world is paused, the link opens it paused.
     pub(super) fn copy_link(&mut self, scene: Arc<Scene>) {
         let timing =
             Timing { stop_after: (!self.player.is_playing()).then_some(0), ..scene.timing };
-        self.copy_made(move |site, notes| {
+        self.build_and_copy_link(move |site, notes| {
             site.link_to(&Scene { timing, ..Scene::clone(&scene) }, None, notes)
         });
     }
 
     pub(super) fn copy_deck_link(&mut self) {
         let Some(deck) = self.player.slides.deck.clone() else { return };
-        self.copy_made(move |site, notes| site.link_to_deck(&deck, 0, None, notes));
+        self.build_and_copy_link(move |site, notes| site.link_to_deck(&deck, 0, None, notes));
     }
 
-    fn copy_made(
+    fn build_and_copy_link(
         &mut self,
         make: impl FnOnce(&Site, Notes) -> Result<String, LinkError> + Send + 'static,
     ) {
         let (site, notes) = (self.settings.link_site(), self.interface.notes());
         let said =
             if site.is_some() { message!("link-copied") } else { message!("link-copied-local") };
-        self.read(
+        self.spawn(
             async move || make(&site.unwrap_or_default(), notes),
             |app, link| match link {
                 Ok(link) => app.copy(link, said),
@@ -132,10 +132,10 @@ impl App {
         );
     }
 
-    /// The open deck, or with none this scene, as a page that plays offline.
+    /// Saves `scene`, or else the open deck, as an HTML page that plays offline.
     pub(super) fn save_page(&mut self, scene: Option<Arc<Scene>>) {
         let (deck, notes) = (self.player.slides.deck.clone(), self.interface.notes());
-        self.ask(message!("save-page"), Some("talk.html".into()), move |app, path| {
+        self.pick_file(message!("save-page"), Some("talk.html".into()), move |app, path| {
             app.save(async move || {
                 let deck = scene.map(|it| Deck::of(Scene::clone(&it)).into()).or(deck);
                 let deck = deck.unwrap_or_else(|| Deck::empty().into());

@@ -1,4 +1,4 @@
-//! The window, which gives the player its turns, and its interface.
+//! The application window, which drives the player and shows the interface.
 
 mod autosave;
 mod closing;
@@ -48,8 +48,8 @@ use presenting::Presenting;
 use recovery::Recovery;
 use screen::Screen;
 pub use settings::Settings;
-use status::Status;
-use talks::Talk;
+use status::SpokenStatus;
+use talks::DeckFiles;
 use turns::Visibility;
 use ui::Interface;
 pub use visit::Visit;
@@ -58,40 +58,39 @@ use crate::platform::{self, Folder, ScreenReader, Task};
 use crate::player::{AtlasCommand, EditCommand, ExploreCommand, Notice, Player, SlideCommand};
 use crate::scene::Deck;
 use crate::words::{Message, Worded};
-use crate::world::WorldError;
 
 struct App {
     screen: Screen,
     player: Player,
     interface: Interface,
     files: Files,
-    talk: Talk,
+    talk: DeckFiles,
     presenting: Presenting,
     exporting: Exporting,
     autosave: Autosave,
     recovery: Recovery,
     settings: Settings,
     visibility: Visibility,
-    status: Status,
-    /// What was last stored for a page with no link to go on from.
+    status: SpokenStatus,
+    /// The visit last stored on disk, which a page opened with no link resumes.
     last_visit: Option<Visit>,
     /// See [`Launch::own_deck`].
     own_deck: Option<Arc<Deck>>,
-    /// Whether the usual soup takes the place of a first scene that cannot be shown.
+    /// Whether to open the default soup if the first scene cannot be shown.
     has_fallback: bool,
-    /// Whether the GPU has yet to be calibrated, or in a page to be checked.
-    needs_trial: bool,
-    checking: Option<Task<Option<Message>>>,
-    calibration: Option<Task<Result<(), WorldError>>>,
-    /// Says a line on the terminal.
+    /// Whether the GPU has yet to be calibrated or, in a browser, checked.
+    needs_gpu_test: bool,
+    /// The running calibration or check. Returns an error to show, if any.
+    gpu_test: Option<Task<Option<Message>>>,
+    /// Prints a line on the terminal.
     tell: fn(&str),
     /// When the interface next needs a frame.
     repaint: Option<Instant>,
-    stage: Stage,
+    stage: AppStage,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Stage {
+enum AppStage {
     Open,
     /// The user has asked to quit.
     Quitting,
@@ -134,12 +133,12 @@ impl App {
         let scene = Arc::new(scene);
         let mut autosave = Autosave::new(scene.clone());
         if launch.is_link {
-            autosave.keeping.expect(scene.clone(), Origin::Link);
+            autosave.saver.expect(scene.clone(), Origin::Link);
         }
         if let Some((deck, place)) = launch.deck {
             interface.turn_to_talk();
             player.execute(SlideCommand::OpenDeck(deck, place));
-            // Flags may have changed it.
+            // Flags may have changed the slide's scene.
             player.execute(SlideCommand::ShowAsSlide(scene));
         } else {
             player.execute(SlideCommand::Show(scene));
@@ -155,29 +154,31 @@ impl App {
             player,
             interface,
             files: Files::default(),
-            talk: Talk::default(),
-            presenting: Presenting::wishing(launch.rehearses.then_some(true)),
+            talk: DeckFiles::default(),
+            presenting: Presenting::default(),
             exporting: Exporting::default(),
             autosave,
             recovery: Recovery::default(),
             settings,
             visibility: Visibility::default(),
-            status: Status::default(),
+            status: SpokenStatus::default(),
             has_fallback: launch.has_fallback,
-            needs_trial: !gpu.is_calibrated(),
-            checking: None,
+            needs_gpu_test: !gpu.is_calibrated(),
+            gpu_test: None,
             last_visit: None,
             own_deck: launch.own_deck,
-            calibration: None,
             tell,
             repaint: Some(Instant::now()),
-            stage: Stage::Open,
+            stage: AppStage::Open,
         };
-        if let Some(path) = launch.deck_path {
-            app.keep_deck_in(path);
+        if launch.rehearses {
+            app.presenting.toggle_presenter();
         }
-        if let Some(returns) = launch.returns {
-            app.return_to(returns);
+        if let Some(path) = launch.deck_path {
+            app.attach_deck_file(path);
+        }
+        if let Some(loaded_visit) = launch.loaded_visit {
+            app.return_to(loaded_visit);
         }
         Ok(app)
     }
@@ -192,7 +193,7 @@ impl App {
 
     fn notify(&mut self, notice: impl Into<Notice>) {
         let notice = notice.into();
-        if self.stage == Stage::Closing {
+        if self.stage == AppStage::Closing {
             return (self.tell)(&notice.text.to_string());
         }
         self.interface.notify(notice);

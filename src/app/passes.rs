@@ -1,26 +1,27 @@
-//! Runs the interface of one window, also between frames.
+//! Runs the egui passes of one window, both for frames and between them.
 //!
-//! A key or a click is answered as soon as it comes, in passes that draw nothing. So the next one goes to whatever
-//! that opened, however slow the frames are, and a browser sees what it asks for within the user's gesture.
+//! A key or a click is handled at once, in passes that draw nothing. So the next key reaches whatever the first opened,
+//! however slow the frames are, and requests to a browser are made within the user's gesture.
 
 use egui::{Context, Event, FullOutput, PlatformOutput, RawInput, TexturesDelta, Ui};
 
 use crate::overlay::Layer;
 
-/// While a finger or a button is down, a frame counts as at most so many seconds. Otherwise egui would take a
+/// The most seconds that a frame adds to egui's clock while a finger or a button is down. Otherwise egui would take a
 /// tap that spans one slow frame for a long press.
 const LONGEST_FRAME: f64 = 0.1;
 
 #[derive(Default)]
 pub struct Passes {
-    /// What the passes since the last frame have done to the textures.
+    /// Texture changes made by the passes since the last frame.
     unpainted: TexturesDelta,
-    /// The real time of the last pass, and the seconds that have been left out of egui's clock.
-    last: f64,
+    /// The real time of the last pass, in seconds.
+    last_time: f64,
+    /// The total seconds left out of egui's clock.
     left_out: f64,
 }
 
-/// Whether these have an event that is to be answered at once.
+/// Whether any of the events must be handled without waiting for a frame.
 pub fn has_urgent(events: &[Event]) -> bool {
     events.iter().any(|event| match event {
         Event::Key { pressed, .. } => *pressed,
@@ -31,7 +32,7 @@ pub fn has_urgent(events: &[Event]) -> bool {
 }
 
 impl Passes {
-    /// A pass that is to be drawn.
+    /// Runs a pass that will be drawn.
     pub fn frame(
         &mut self,
         context: &Context,
@@ -44,23 +45,15 @@ impl Passes {
         (Layer::of(context, output), platform)
     }
 
-    pub fn unseen(
-        &mut self,
-        context: &Context,
-        input: RawInput,
-        show: impl FnMut(&mut Ui),
-    ) -> PlatformOutput {
-        self.run(context, input, show).platform_output
-    }
-
-    fn run(
+    /// Runs a pass that draws nothing. Its texture changes are kept for the next frame.
+    pub fn run(
         &mut self,
         context: &Context,
         mut input: RawInput,
         show: impl FnMut(&mut Ui),
     ) -> FullOutput {
         if let Some(time) = &mut input.time {
-            let passed = *time - std::mem::replace(&mut self.last, *time);
+            let passed = *time - std::mem::replace(&mut self.last_time, *time);
             if context.input(|it| it.pointer.any_down()) {
                 self.left_out += (passed - LONGEST_FRAME).max(0.0);
             }
@@ -72,7 +65,7 @@ impl Passes {
     }
 }
 
-/// egui asserts that no change to a texture is dropped unseen.
+/// egui asserts that no texture change is dropped unapplied.
 impl Drop for Passes {
     fn drop(&mut self) {
         self.unpainted.clear();
@@ -107,7 +100,7 @@ mod tests {
                     events: Vec::from_iter(event),
                     ..RawInput::default()
                 };
-                passes.unseen(&context, input, |ui| {
+                passes.run(&context, input, |ui| {
                     is_click |=
                         ui.allocate_response(egui::Vec2::splat(50.0), Sense::click()).clicked()
                 });

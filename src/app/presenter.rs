@@ -1,4 +1,4 @@
-//! The presenter's screen as a window. It shows the audience's frame, which is drawn to a texture meanwhile.
+//! The presenter's window. While it is open, the audience's frame is drawn to a texture that both windows show.
 
 use egui::{TextureId, Ui};
 use web_time::Instant;
@@ -19,11 +19,11 @@ pub struct Presenter {
     context: egui::Context,
     passes: Passes,
     painter: Painter,
-    /// The audience's frame, and what egui calls it.
+    /// The audience's frame, and its egui texture id.
     live: Option<(HeldPicture, TextureId)>,
     /// The frame that has been laid out, until it is presented.
     frame: Option<(Frame, Option<Layer>, egui::PlatformOutput)>,
-    /// When its interface next needs one.
+    /// When the presenter's interface next needs a frame.
     pub repaint: Option<Instant>,
 }
 
@@ -31,7 +31,7 @@ impl Presenter {
     pub fn open(event_loop: &ActiveEventLoop, screen: &Screen, title: &str) -> Option<Self> {
         let context = fonts::context();
         let window = SecondWindow::open(event_loop, &context, title)?;
-        // Only the audience's display may set the pace.
+        // No vsync here: only the audience's display may limit the frame rate.
         let swap_chain = SwapChain::new(
             &screen.gpu,
             window.surface(&screen.instance)?,
@@ -50,7 +50,7 @@ impl Presenter {
         })
     }
 
-    /// `show` is given the audience's frame. Nothing is laid out while the window cannot be drawn.
+    /// `show` is given the texture of the audience's frame. It is not called while the window cannot be drawn.
     pub fn lay_out(
         &mut self,
         screen: &Screen,
@@ -82,19 +82,18 @@ impl Presenter {
         self.live.is_some() && has_urgent(self.window.pending_input())
     }
 
-    pub fn run_unseen(&mut self, mut show: impl FnMut(&mut Ui, TextureId)) {
+    pub fn run_undrawn(&mut self, mut show: impl FnMut(&mut Ui, TextureId)) {
         let Some((_, live)) = self.live else { return };
-        let output =
-            self.passes.unseen(&self.context, self.window.take_input(), |ui| show(ui, live));
-        self.window.take_output(output);
+        let output = self.passes.run(&self.context, self.window.take_input(), |ui| show(ui, live));
+        self.window.take_output(output.platform_output);
     }
 
-    /// Where the audience's frame is to be drawn.
+    /// The texture to draw the audience's frame to.
     pub fn live_target(&self) -> Option<wgpu::TextureView> {
         self.live.as_ref().map(|(picture, _)| picture.texture.clone())
     }
 
-    /// Once that has been drawn, this copies it to the `audience` and draws the presenter's own frame.
+    /// Copies [`Self::live_target`], once drawn, to the `audience` window, and draws the presenter's own frame.
     pub fn paint(&mut self, work: &mut Work, audience: Option<&Frame>) {
         if let Some(((picture, _), audience)) = self.live.as_ref().zip(audience) {
             picture.lay_over(work, &audience.target, 1.0);

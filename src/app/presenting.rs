@@ -1,4 +1,4 @@
-//! While a talk is presented, its windows follow the monitors as those come and go, and the screen stays awake.
+//! Presentation mode: moves the windows as monitors are plugged in or out, and keeps the screen awake.
 
 use std::time::Duration;
 
@@ -14,34 +14,28 @@ use crate::platform::{self, Task};
 use crate::player::WindowCommand;
 use crate::words::message;
 
-/// winit does not say when a monitor is plugged in or out, so it is asked this often.
+/// Interval between polls of the monitor list. winit has no event for plugging one in or out.
 const MONITOR_INTERVAL: Duration = Duration::from_secs(1);
 
 #[derive(Default)]
 pub struct Presenting {
     preferences: MonitorPreferences,
     pub presenter: Option<Presenter>,
-    talk: Option<Talk>,
+    talk: Option<Presentation>,
 }
 
-struct Talk {
-    /// How the window was before, and on which monitor.
+struct Presentation {
+    /// The window's full-screen state and monitor before the talk began.
     fullscreen: Option<Fullscreen>,
     home: Option<MonitorHandle>,
     awake: Option<Task<String>>,
-    /// What has been done, with which monitors, and when to look again.
+    /// The arrangement last applied, and the monitors at that time.
     arranged: Option<(Arrangement, Vec<MonitorHandle>)>,
+    /// When to poll the monitors again.
     due: Instant,
 }
 
 impl Presenting {
-    pub fn wishing(has_presenter: Option<bool>) -> Self {
-        Self {
-            preferences: MonitorPreferences { has_presenter, ..MonitorPreferences::default() },
-            ..Self::default()
-        }
-    }
-
     pub fn toggle_presenter(&mut self) {
         self.preferences.has_presenter = Some(self.presenter.is_none());
         self.arrange_again();
@@ -52,7 +46,7 @@ impl Presenting {
         self.arrange_again();
     }
 
-    /// The presenter's screen opens again on the next device.
+    /// Closes the presenter's screen after a GPU failure. It reopens on the next device.
     pub fn lose_device(&mut self) {
         self.presenter = None;
         self.arrange_again();
@@ -79,7 +73,7 @@ impl App {
             if presenting.presenter.as_ref().is_some_and(|it| it.window.is_closed()) {
                 presenting.toggle_presenter();
             }
-            let talk = presenting.talk.get_or_insert_with(|| Talk {
+            let talk = presenting.talk.get_or_insert_with(|| Presentation {
                 fullscreen: platform::fullscreen(window),
                 home: window.current_monitor(),
                 awake: Some(platform::keep_awake()),
@@ -112,11 +106,11 @@ impl App {
         let is_mirror = |&place: &usize| {
             monitors[..place].iter().any(|it| it.position() == monitors[place].position())
         };
-        let apart = Vec::from_iter((0..monitors.len()).filter(|it| !is_mirror(it)));
+        let unmirrored = Vec::from_iter((0..monitors.len()).filter(|it| !is_mirror(it)));
         let home = monitors.iter().position(|it| Some(it) == talk.home.as_ref()).unwrap_or(0);
         let arrangement =
             MonitorPreferences { audience: self.interface.window.monitor, ..*preferences }
-                .arrangement(&apart, home);
+                .arrangement(&unmirrored, home);
         let arranged = Some((arrangement, monitors.clone()));
         if std::mem::replace(&mut talk.arranged, arranged.clone()) == arranged {
             return;
@@ -128,8 +122,8 @@ impl App {
             }
             Arrangement::Rehearsal => (None, Some(None)),
         };
-        self.interface.window.can_swap = apart.len() > 1;
-        // In a browser, one key press allows one thing, and the tab is what was asked for.
+        self.interface.window.can_swap = unmirrored.len() > 1;
+        // A browser allows one privileged action per key press, so open the tab before asking for full screen.
         *presenter = own.as_ref().and_then(|_| {
             presenter.take().or_else(|| Presenter::open(event_loop, &self.screen, &title))
         });
@@ -138,7 +132,7 @@ impl App {
             (Some(presenter), Some(monitor)) => presenter.window.fill(monitor),
             (None, Some(_)) => {
                 self.presenting.preferences.has_presenter = Some(false);
-                // Notices show only with the tools.
+                // During a talk, notices are visible only while the panel is.
                 self.execute(WindowCommand::TogglePanel);
                 self.report(message!("presenter-refused"));
             }

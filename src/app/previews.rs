@@ -1,4 +1,4 @@
-//! Small pictures of slides and steps. A task draws those that the interface has asked for, one at a time.
+//! Thumbnails of slides and steps. A task draws the ones that the interface asks for, one at a time.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -18,38 +18,38 @@ use crate::view::Finish;
 use crate::world::WorldError;
 
 const SIZE: UVec2 = UVec2::new(640, 360);
-/// A slide that takes longer has no picture.
-const PATIENCE: Duration = Duration::from_secs(15);
+/// A slide that takes longer than this to draw gets no thumbnail.
+const TIMEOUT: Duration = Duration::from_secs(15);
 
-/// At full size, and at half that.
+/// A thumbnail at full size and at half size.
 type Pictures = [Arc<ColorImage>; 2];
 
-/// All that a picture depends on.
+/// Everything that a thumbnail depends on.
 #[derive(Clone, PartialEq)]
 struct PreviewKey(Scene, Setting);
 
 struct Preview {
-    /// The scene of the deck that it was last found to be right for.
-    of: Arc<Scene>,
-    subject: PreviewKey,
+    /// The deck's scene that `key` was last checked against.
+    source: Arc<Scene>,
+    key: PreviewKey,
     pictures: Option<Pictures>,
 }
 
 #[derive(Default)]
 pub struct Previews {
     made: HashMap<Part, Preview>,
-    /// Those that are in view, in the order in which they were asked for.
+    /// The visible slides and steps, in the order requested.
     wanted: Vec<Part>,
     task: Option<Task<(Part, Preview)>>,
 }
 
 impl Previews {
-    /// To be called as each frame begins.
+    /// Call this at the start of each frame.
     pub fn forget_requests(&mut self) {
         self.wanted.clear();
     }
 
-    /// The latest picture of a part, if it has one yet. It is to be shown so many points wide.
+    /// Requests a part's thumbnail, and returns the latest one, if any. `width` is its size on screen, in points.
     pub fn texture(
         &mut self,
         context: &egui::Context,
@@ -72,46 +72,46 @@ impl Previews {
         Some(known.1.id())
     }
 
-    /// Takes in a picture that is done and starts on the next. It returns whether any has changed.
+    /// Collects a finished thumbnail and starts the next. Returns whether any thumbnail has changed.
     pub fn keep_up(&mut self, gpu: &Gpu, slides: &Slides, setting: &Setting) -> bool {
         let mut has_changed =
             Task::take_ended(&mut self.task).map(|(part, it)| self.made.insert(part, it)).is_some();
         let palette = |scene: &Scene| slides.palette.unwrap_or(scene.look.palette);
         for &part in &self.wanted {
-            let is_current = |it: &Preview, of| {
-                Arc::ptr_eq(&it.of, of)
-                    && it.subject.1 == *setting
-                    && it.subject.0.look.palette == palette(of)
+            let is_current = |it: &Preview, source| {
+                Arc::ptr_eq(&it.source, source)
+                    && it.key.1 == *setting
+                    && it.key.0.look.palette == palette(source)
             };
-            let outdated = slides.state(part).filter(|of| {
-                self.task.is_none() && !self.made.get(&part).is_some_and(|it| is_current(it, of))
+            let outdated = slides.state(part).filter(|source| {
+                self.task.is_none()
+                    && !self.made.get(&part).is_some_and(|it| is_current(it, source))
             });
-            let Some(of) = outdated.cloned() else { continue };
+            let Some(source) = outdated.cloned() else { continue };
             let mut scene = Scene {
                 notes: Default::default(),
                 timing: Default::default(),
                 steps: Vec::new(),
-                ..Scene::clone(&of)
+                ..Scene::clone(&source)
             };
-            scene.look.palette = palette(&of);
-            let subject = PreviewKey(scene, setting.clone());
-            // After a change to the deck, most look as one did before.
+            scene.look.palette = palette(&source);
+            let key = PreviewKey(scene, setting.clone());
+            // After an edit of the deck, most slides still match an existing thumbnail.
             if let Some(pictures) =
-                self.made.values().find(|it| it.subject == subject).map(|it| it.pictures.clone())
+                self.made.values().find(|it| it.key == key).map(|it| it.pictures.clone())
             {
-                self.made.insert(part, Preview { of, subject, pictures });
+                self.made.insert(part, Preview { source, key, pictures });
                 has_changed = true;
                 continue;
             }
             let gpu = gpu.clone();
             self.task = Some(Task::spawn(async move |_| {
-                let given_up = async {
-                    platform::sleep(PATIENCE).await;
+                let timeout = async {
+                    platform::sleep(TIMEOUT).await;
                     None
                 };
-                let pictures =
-                    future::or(async { draw(&gpu, &subject).await.ok() }, given_up).await;
-                (part, Preview { of, subject, pictures })
+                let pictures = future::or(async { draw(&gpu, &key).await.ok() }, timeout).await;
+                (part, Preview { source, key, pictures })
             }));
         }
         has_changed
@@ -121,7 +121,7 @@ impl Previews {
 async fn draw(gpu: &Gpu, PreviewKey(scene, setting): &PreviewKey) -> Result<Pictures, WorldError> {
     let mut offscreen =
         Offscreen::finishing(gpu, SIZE, Finish { samples: Some(4), ..Finish::default() })?;
-    // It is to look as the slide does on a screen that is twice as large.
+    // Lay the slide out as on a screen that is twice as large.
     offscreen.whole.pixels_per_point = 0.5;
     offscreen.draw_still(scene, setting, false).await?;
     let pixels = offscreen.read().await?.pixels.into_flattened();

@@ -1,4 +1,4 @@
-//! The decks and worlds that have been kept, for the *Recent* card to list.
+//! Lists, opens and removes the saved decks and worlds on the *Recent* card.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -8,15 +8,16 @@ use web_time::SystemTime;
 
 use super::files::name_of;
 use super::saved_worlds::{self, Kind, SavedWorld, WorldFile};
+use super::title::size_label;
 use super::{App, storage};
-use crate::pattern::{Edges, Pattern, SizeText};
+use crate::pattern::Pattern;
 use crate::platform::fs;
 use crate::player::{Notice, SlideCommand, WindowCommand};
 use crate::scene::{Deck, Scene, Slide, Start};
 use crate::text;
 use crate::words::{Count, Message, Worded, message};
 
-/// A longer file is listed without being read.
+/// A file of more bytes than this is listed without being read.
 const LONGEST_READ: u64 = 4 << 20;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -31,9 +32,9 @@ pub struct Entry {
     pub group: Group,
     pub title: Message,
     pub detail: Message,
-    /// The cells that it starts with, or a sample of its soup.
+    /// The starting cells, or a sample of the soup.
     pub cells: Pattern,
-    /// Whether this window or another has it open, so that it cannot be removed.
+    /// Whether any window has the file open, in which case it cannot be removed.
     pub is_in_use: bool,
 }
 
@@ -56,23 +57,13 @@ impl Entry {
             (_, None) => (message!("recent-large-world"), None),
         };
         let detail = Message::List(fact.into_iter().chain([time_since(saved)]).collect());
-        Self {
-            cells: first.map(first_cells).unwrap_or_default(),
-            path,
-            group,
-            title,
-            detail,
-            is_in_use,
-        }
+        let cells = first.map(first_cells).unwrap_or_default();
+        Self { path, group, title, detail, cells, is_in_use }
     }
 }
 
 fn title_of(Scene { setup, .. }: &Scene) -> Message {
-    let size = if setup.edges == Edges::Grow {
-        message!("title-on-plane")
-    } else {
-        SizeText(setup.size).message()
-    };
+    let size = size_label(setup.edges, setup.size);
     message!("recent-world", rule = setup.rule.title(), size)
 }
 
@@ -89,7 +80,7 @@ fn first_cells(scene: &Scene) -> Pattern {
     }
 }
 
-/// `saved` counts from 1970.
+/// `saved` is the time since the Unix epoch.
 fn time_since(saved: Duration) -> Message {
     match SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().saturating_sub(saved).as_secs() / 60
     {
@@ -100,7 +91,7 @@ fn time_since(saved: Duration) -> Message {
     }
 }
 
-/// Group by group, the latest first. `decks` are those that the settings remember.
+/// Lists the entries by group, newest first. `decks` are the recent decks from the settings.
 fn entries(
     mut decks: Vec<PathBuf>,
     open_deck: Option<PathBuf>,
@@ -120,12 +111,8 @@ fn entries(
     let worlds = saved_worlds::folder().map(|it| saved_worlds::list(&it)).unwrap_or_default();
     for (kind, group) in [(Kind::Drawn, Group::Drawn), (Kind::Seen, Group::Seen)] {
         all.extend(worlds.iter().filter(|it| it.0.kind == kind).map(|(file, saved)| {
-            Entry::of(
-                file.path(),
-                group,
-                *saved,
-                file.is_in_use() || open_world.as_ref() == Some(&file.id),
-            )
+            let is_in_use = file.is_in_use() || open_world.as_ref() == Some(&file.id);
+            Entry::of(file.path(), group, *saved, is_in_use)
         }));
     }
     all
@@ -139,22 +126,22 @@ impl App {
     pub(super) fn list_recent(&mut self) {
         let (decks, flushed) = (self.settings.recent_decks(), self.autosave.flushed());
         let open_deck = self.talk.path().map(fs::absolute);
-        let open_world = self.autosave.keeping.id(false).map(String::from);
+        let open_world = self.autosave.saver.id(false).map(String::from);
         let list = async move || {
             flushed.await;
             entries(decks, open_deck, open_world)
         };
-        self.read(list, |app, entries| app.interface.recent.show_entries(entries));
+        self.spawn(list, |app, entries| app.interface.recent.show_entries(entries));
     }
 
     pub(super) fn open_recent(&mut self, path: PathBuf) {
         match world_at(&path) {
-            Some(file) if self.autosave.keeping.id(false) == Some(&file.id) => {}
-            Some(file) => self.read(
+            Some(file) if self.autosave.saver.id(false) == Some(&file.id) => {}
+            Some(file) => self.spawn(
                 async move || file.read(),
                 move |app, world| match world {
                     Ok(Some(world)) => app.show_saved(world),
-                    // Opening it as any other file says what is wrong.
+                    // Opening it as an ordinary file reports what is wrong.
                     Ok(None) => app.open_file(path),
                     Err(error) => app.report(error),
                 },
@@ -163,11 +150,10 @@ impl App {
         }
     }
 
-    /// A world that has a file is read from that, since any window may have changed it by now.
+    /// Rereads the world from its file if it has one, since any window may have changed that by now.
     pub(super) fn resume(&mut self, world: SavedWorld) {
-        let files = saved_worlds::folder().into_iter().flat_map(|it| saved_worlds::list(&it));
-        match files.into_iter().find(|it| it.0.id == world.file.id) {
-            Some((file, _)) => self.open_recent(file.path()),
+        match saved_worlds::all().find(|it| it.id == world.file.id) {
+            Some(file) => self.open_recent(file.path()),
             None => self.show_saved(world),
         }
     }
@@ -177,7 +163,7 @@ impl App {
         self.execute(SlideCommand::ShowSaved(scenes));
     }
 
-    /// A deck that is a file of the user's only leaves the list.
+    /// Deletes a file that Vida manages. A deck among the user's own files is only taken off the list.
     pub(super) fn remove_recent(&mut self, path: PathBuf) {
         self.settings.forget_deck(&path);
         if world_at(&path).is_none() && !fs::own_documents().contains(&path) {
@@ -187,7 +173,7 @@ impl App {
         let remove = async move || {
             text::read_file(&source).and_then(|text| fs::remove_file(&source).map(|()| text))
         };
-        self.read(remove, move |app, removed| {
+        self.spawn(remove, move |app, removed| {
             app.notify(match removed {
                 Ok(text) => Notice::from(message!("recent-removed"))
                     .offering(message!("undo"), WindowCommand::RestoreRecent(path, text.into())),
@@ -200,7 +186,7 @@ impl App {
     pub(super) fn restore_recent(&mut self, path: PathBuf, text: Arc<str>) {
         // A new deck may have taken the name since.
         let path = storage::free_path(&path, |it| !fs::exists(it));
-        self.read(
+        self.spawn(
             async move || storage::write(&path, &text),
             |app, restored| match restored {
                 Ok(()) => app.list_recent(),

@@ -1,11 +1,11 @@
-//! Goes on after the GPU has failed: a new device, and a new player at the last place that was kept.
+//! Recovers from a GPU failure: opens a new device, and restores the player from the last autosave.
 
 use std::time::Duration;
 
 use web_time::Instant;
 
 use super::keeping::Origin;
-use super::launch::usual_scene;
+use super::launch::default_scene;
 use super::screen::{Connection, Screen};
 use super::{App, AppError};
 use crate::gpu::GpuError;
@@ -19,19 +19,20 @@ use crate::scene::{Look, Preset, Scene, Setup, Start};
 use crate::words::message;
 use crate::world::WorldError;
 
-/// Between two attempts to open a device.
-const PAUSE: Duration = Duration::from_millis(700);
-/// So many failures in so short a time are taken to be the scene's fault.
-const PERSISTENT: (usize, Duration) = (3, Duration::from_secs(30));
+/// Delay between attempts to open a device.
+const RETRY_DELAY: Duration = Duration::from_millis(700);
+/// If the GPU fails this many times within `FAILURE_PERIOD`, the scene is blamed and set aside.
+const FAILURE_LIMIT: usize = 3;
+const FAILURE_PERIOD: Duration = Duration::from_secs(30);
 
 #[derive(Default)]
 pub struct Recovery {
-    /// The one that is being recovered from.
+    /// The failure that is being recovered from.
     failure: Option<GpuError>,
-    /// When to try to open a device, and the attempt that is under way.
+    /// When next to try opening a device.
     pub due: Option<Instant>,
     connecting: Option<Task<Result<Connection, AppError>>>,
-    recent: Vec<Instant>,
+    failure_times: Vec<Instant>,
 }
 
 impl Recovery {
@@ -46,10 +47,11 @@ impl App {
         self.presenting.lose_device();
         self.screen.set_title(format!("{} - Vida", self.say(message!("title-waiting"))));
         let recovery = &mut self.recovery;
-        recovery.recent.retain(|&then| now - then < PERSISTENT.1);
-        recovery.due = Some(if recovery.recent.is_empty() { now } else { now + PAUSE });
+        recovery.failure_times.retain(|&then| now - then < FAILURE_PERIOD);
+        recovery.due =
+            Some(if recovery.failure_times.is_empty() { now } else { now + RETRY_DELAY });
         recovery.failure = Some(failure);
-        recovery.recent.push(now);
+        recovery.failure_times.push(now);
     }
 
     pub(super) fn continue_recovery(&mut self, now: Instant) {
@@ -59,14 +61,15 @@ impl App {
         }
         let Some(connection) = Task::take_ended(&mut recovery.connecting) else { return };
         let Ok(connection) = connection else {
-            recovery.due = Some(now + PAUSE);
+            recovery.due = Some(now + RETRY_DELAY);
             return;
         };
         let reader = self.screen.reader.take();
         self.screen = Screen::new(connection);
         self.screen.reader = reader;
         self.interface.forget_context();
-        let failure = recovery.failure.take().filter(|_| recovery.recent.len() == PERSISTENT.0);
+        let failure =
+            recovery.failure.take().filter(|_| recovery.failure_times.len() == FAILURE_LIMIT);
         if failure.is_some() {
             let empty = Setup { start: Start::nothing(), ..Preset::setup(Rule::LIFE, 0) };
             self.autosave.start_afresh(Scene::of(empty, Look::default()).into());
@@ -79,16 +82,16 @@ impl App {
         });
     }
 
-    /// Opens the usual soup in place of a first scene that could not be made.
+    /// Opens the default soup in place of a first scene that could not be created.
     pub(super) fn fall_back(&mut self, error: WorldError) {
         self.has_fallback = false;
-        self.autosave.latest = vec![usual_scene(&self.settings).into()];
+        self.autosave.latest = vec![default_scene(&self.settings).into()];
         self.replace_player(false);
         self.report(message!("cannot-show-scene", error));
     }
 
-    /// If it `goes_on`, a talk resumes at its slide.
-    fn replace_player(&mut self, goes_on: bool) {
+    /// Makes a new player from the latest autosave. If `resumes`, a talk continues at its current slide.
+    fn replace_player(&mut self, resumes: bool) {
         let (old, scenes) = (&self.player, self.autosave.latest.clone());
         let (slides, viewing, scene) = (&old.slides, old.viewing(), Scene::clone(&scenes[0]));
         let mut player = Player::new(
@@ -104,15 +107,15 @@ impl App {
         player.execute(ExploreCommand::SetWhenSettled(old.explorer.when_settled));
         player.explorer.hunting.folder = old.explorer.hunting.folder.clone();
         let place = old.talk_place();
-        // The bookmark may be of an earlier slide or step, and then says nothing of this one.
+        // The autosave may be from an earlier slide or step, and then does not describe this one.
         let is_of_slide = self.autosave.saved_place == Some((place.slide, place.step));
         let place = TalkPlace {
-            is_presenting: place.is_presenting && goes_on,
-            is_on_slide: place.is_on_slide && is_of_slide && goes_on,
+            is_presenting: place.is_presenting && resumes,
+            is_on_slide: place.is_on_slide && is_of_slide && resumes,
             ..place
         };
-        if goes_on {
-            self.autosave.keeping.expect(scenes[0].clone(), Origin::Same);
+        if resumes {
+            self.autosave.saver.expect(scenes[0].clone(), Origin::Same);
         }
         player.execute(SlideCommand::Return(TalkReturn {
             deck: slides.deck.clone(),

@@ -1,7 +1,8 @@
 //! The folder in which windows keep their worlds, each as a deck. See `docs/formats.md`.
 //!
-//! A window holds a lock on a file beside the world that it is saving, and removes that file when it leaves
-//! the world. So a lock that is held is a living window's, and one that is free is of a window that was cut off.
+//! A window holds a lock on a file beside the world that it is saving, and removes that file when it closes the world.
+//! So a held lock belongs to a running window, and an unheld lock file was left by a window that was *cut off*: it
+//! crashed or was killed.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -17,17 +18,17 @@ use crate::scene::{Deck, Scene};
 use crate::text;
 use crate::words::{Worded, message};
 
-/// Of each kind of world that is not the user's own, only so many are kept.
-const MOST: usize = 20;
+/// The number of `Given` worlds that are kept, and of `Seen` worlds.
+const MOST_KEPT: usize = 20;
 
-/// How much a world is the user's own. The end of its file's name says so.
+/// How much the user has put into a world, which decides how long it is kept. The file name's suffix records it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
-    /// It is as a link or a slide gave it, and only the browser's history leads back to it.
+    /// Unchanged from a link or a slide. Only the browser's history leads back to it.
     Given,
-    /// The user has opened or set it up.
+    /// Opened or set up by the user.
     Seen,
-    /// The user has drawn on it, so only they remove it.
+    /// Drawn on by the user, and so never removed automatically.
     Drawn,
 }
 
@@ -43,7 +44,7 @@ impl Kind {
     }
 }
 
-/// One world's file in that folder, which need not exist yet.
+/// The name of one world's file, which need not exist yet.
 #[derive(Clone, Debug, PartialEq)]
 pub struct WorldFile {
     folder: PathBuf,
@@ -51,8 +52,8 @@ pub struct WorldFile {
     pub kind: Kind,
 }
 
-/// A world's file, for the window that is saving to it.
-pub struct Writer {
+/// Saves a world to its file, and holds the lock from the first save on.
+pub struct WorldWriter {
     file: WorldFile,
     lock: Option<Lock>,
 }
@@ -75,7 +76,7 @@ impl WorldFile {
         Self { folder: folder.into(), id: format!("{now}-{}", fastrand::u32(..)), kind }
     }
 
-    /// The one at that path, if it is named as a world's is.
+    /// Returns `None` unless `path` is named like a saved world.
     pub fn at(path: &Path) -> Option<Self> {
         let (folder, name) = (path.parent()?, path.file_name()?.to_str()?);
         let of_kind = |kind: Kind| {
@@ -92,13 +93,13 @@ impl WorldFile {
         self.folder.join(format!("{}.lock", self.id))
     }
 
-    /// Whether a living window is saving to it.
+    /// Whether a running window is saving to this file.
     pub fn is_in_use(&self) -> bool {
         Lock::is_held(&self.lock_path())
     }
 
-    /// There is none if it is gone, or only a newer Vida can read it. A damaged one is set aside. A window counts
-    /// as cut off only once.
+    /// Returns `None` if the file is gone or needs a newer Vida. A damaged file is set aside. Reading removes a stale
+    /// lock file, so `was_cut_off` is reported only once.
     pub fn read(self) -> Result<Option<SavedWorld>, StorageError> {
         let path = self.path();
         let text = fs::open(&path).and_then(|(file, _)| io::read_to_string(text::decoder(file)));
@@ -107,7 +108,7 @@ impl WorldFile {
         if was_cut_off {
             _ = fs::remove_file(self.lock_path());
         }
-        // A world that is too large for this window is not a damaged one.
+        // No memory budget: a world that is too large for this window must not count as damaged.
         let damage = match Deck::read_within(text, &|| u64::MAX) {
             Ok(deck) if deck.pages.is_empty() => message!("has-no-scene"),
             Ok(deck) => {
@@ -124,19 +125,17 @@ impl WorldFile {
     }
 }
 
-impl Writer {
+impl WorldWriter {
     pub fn to(file: WorldFile) -> Self {
         Self { file, lock: None }
     }
 
-    /// `text` is a deck's. A world that has become more the user's own gets the name of that `kind`.
+    /// Writes `text`, which is a deck. If `kind` has changed, the file is renamed to match.
     pub fn save(&mut self, text: &str, kind: Kind) -> Result<(), StorageError> {
         if self.lock.is_none() {
-            let lock = fs::create_dir_all(&self.file.folder)
-                .and_then(|()| Lock::take(&self.file.lock_path()));
-            self.lock = Some(
-                lock.map_err(|cause| StorageError::Unwritable { path: self.file.path(), cause })?,
-            );
+            let unwritable = |cause| StorageError::Unwritable { path: self.file.path(), cause };
+            fs::create_dir_all(&self.file.folder).map_err(unwritable)?;
+            self.lock = Some(Lock::take(&self.file.lock_path()).map_err(unwritable)?);
             remove_oldest(&self.file.folder);
         }
         let file = WorldFile { kind, ..self.file.clone() };
@@ -147,7 +146,7 @@ impl Writer {
         Ok(())
     }
 
-    /// Says that the window left the world as it should.
+    /// Removes the lock file, which marks the world as closed normally.
     pub fn close(&mut self) {
         if self.lock.is_some() {
             _ = fs::remove_file(self.file.lock_path());
@@ -156,7 +155,7 @@ impl Writer {
     }
 }
 
-/// The worlds in a folder, each with when it was saved, the latest first.
+/// The worlds in a folder with their modification times, newest first.
 pub fn list(folder: &Path) -> Vec<(WorldFile, Duration)> {
     let entry = |path: PathBuf| Some((WorldFile::at(&path)?, fs::stamp(&path)?.0));
     let mut all = Vec::from_iter(fs::list(folder).into_iter().filter_map(entry));
@@ -164,17 +163,23 @@ pub fn list(folder: &Path) -> Vec<(WorldFile, Duration)> {
     all
 }
 
+/// The worlds in the default [`folder`], newest first.
+pub fn all() -> impl Iterator<Item = WorldFile> {
+    folder().into_iter().flat_map(|it| list(&it)).map(|it| it.0)
+}
+
 fn remove_oldest(folder: &Path) {
     let all = list(folder);
     for kind in [Kind::Given, Kind::Seen] {
-        for (file, _) in all.iter().filter(|(it, _)| it.kind == kind && !it.is_in_use()).skip(MOST)
+        for (file, _) in
+            all.iter().filter(|(it, _)| it.kind == kind && !it.is_in_use()).skip(MOST_KEPT)
         {
             _ = (fs::remove_file(file.lock_path()), fs::remove_file(file.path()));
         }
     }
 }
 
-/// The first of these that can be read. `tell` is told of damaged ones.
+/// Reads the first readable world among `files`. Calls `tell` for each damaged one.
 pub fn first_of(
     files: impl IntoIterator<Item = WorldFile>,
     mut tell: impl FnMut(StorageError),
@@ -182,7 +187,7 @@ pub fn first_of(
     files.into_iter().find_map(|file| file.read().map_err(&mut tell).ok()?)
 }
 
-/// The latest world of a window that was cut off, or else the latest of the user's that no window has open.
+/// The world to offer for Resume: the newest that was cut off, or else the user's newest that is not open.
 pub fn leftover(folder: &Path, tell: impl FnMut(StorageError)) -> Option<SavedWorld> {
     let ended = list(folder).into_iter().map(|it| it.0).filter(|it| !it.is_in_use());
     let (cut_off, closed): (Vec<_>, Vec<_>) = ended.partition(WorldFile::was_cut_off);
@@ -195,6 +200,15 @@ mod tests {
 
     use super::*;
 
+    /// Saves a new world as each of `kinds` in turn, and leaves it open.
+    fn save(folder: &Path, seed: usize, kinds: &[Kind]) -> WorldWriter {
+        let mut writer = WorldWriter::to(WorldFile::new(folder, kinds[0]));
+        for &kind in kinds {
+            writer.save(&format!("version = 1\n[[slide]]\nseed = {seed}"), kind).unwrap();
+        }
+        writer
+    }
+
     #[test]
     fn only_windows_that_have_ended_are_offered_and_one_that_was_cut_off_comes_first() {
         let folder = tempfile::tempdir().unwrap();
@@ -203,15 +217,9 @@ mod tests {
             Some((leftover.scenes[0].setup.soup()?.seed, leftover.was_cut_off))
         };
         let [killed, mut closed, _living] = [1, 2, 3].map(|seed| {
-            let mut window = Writer::to(WorldFile::new(folder.path(), Kind::Seen));
-            window.save(&format!("version = 1\n[[slide]]\nseed = {seed}"), Kind::Seen).unwrap();
-            let time = SystemTime::UNIX_EPOCH + std::time::Duration::from_secs(seed);
-            File::options()
-                .write(true)
-                .open(window.file.path())
-                .unwrap()
-                .set_modified(time)
-                .unwrap();
+            let window = save(folder.path(), seed, &[Kind::Seen]);
+            let file = File::options().write(true).open(window.file.path()).unwrap();
+            file.set_modified(SystemTime::UNIX_EPOCH + Duration::from_secs(seed as u64)).unwrap();
             window
         });
         assert_eq!(found(), None);
@@ -223,27 +231,16 @@ mod tests {
     #[test]
     fn no_number_of_other_worlds_pushes_out_one_that_was_drawn_on() {
         let folder = tempfile::tempdir().unwrap();
-        let save = |seed: usize, kinds: &[Kind]| {
-            let mut writer = Writer::to(WorldFile::new(folder.path(), kinds[0]));
-            kinds.iter().for_each(|&it| {
-                writer.save(&format!("version = 1\n[[slide]]\nseed = {seed}"), it).unwrap()
-            });
-            writer.close();
-        };
-        save(0, &[Kind::Given, Kind::Drawn]);
-        (1..=2 * MOST).for_each(|seed| save(seed, &[Kind::Given]));
-        assert_eq!(
-            leftover(folder.path(), |_| panic!()).unwrap().scenes[0].setup.soup().unwrap().seed,
-            0
-        );
-        (1..=2 * MOST).for_each(|seed| save(seed, &[Kind::Seen]));
+        save(folder.path(), 0, &[Kind::Given, Kind::Drawn]).close();
+        (1..=2 * MOST_KEPT).for_each(|seed| save(folder.path(), seed, &[Kind::Given]).close());
+        let offered = leftover(folder.path(), |_| panic!()).unwrap();
+        assert_eq!(offered.scenes[0].setup.soup().unwrap().seed, 0);
+        (1..=2 * MOST_KEPT).for_each(|seed| save(folder.path(), seed, &[Kind::Seen]).close());
         let count = |kind| list(folder.path()).iter().filter(|it| it.0.kind == kind).count();
-        assert!(
-            count(Kind::Drawn) == 1
-                && [Kind::Given, Kind::Seen]
-                    .iter()
-                    .all(|&it| (MOST..=MOST + 1).contains(&count(it)))
-        );
+        assert_eq!(count(Kind::Drawn), 1);
+        for kind in [Kind::Given, Kind::Seen] {
+            assert!((MOST_KEPT..=MOST_KEPT + 1).contains(&count(kind)));
+        }
     }
 
     #[test]

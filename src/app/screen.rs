@@ -1,4 +1,4 @@
-//! The window, and egui's way on and off it.
+//! The main window, its GPU, and egui's input and output.
 
 use std::sync::Arc;
 
@@ -19,7 +19,7 @@ use crate::overlay::{Layer, Painter};
 use crate::platform::{self, ScreenReader, Task};
 
 const FIRST_SIZE: LogicalSize<f64> = LogicalSize::new(1280.0, 800.0);
-/// The most of a small screen that it first takes, to leave room for a title bar and a task bar.
+/// The largest fraction of the screen that a new window takes, to leave room for a title bar and a task bar.
 const SCREEN_SHARE: f64 = 0.88;
 const SMALLEST_SIZE: LogicalSize<f64> = LogicalSize::new(480.0, 320.0);
 
@@ -33,7 +33,7 @@ struct GpuOpener {
 
 /// A GPU that can draw to a window.
 pub struct Connection {
-    target: GpuOpener,
+    opener: GpuOpener,
     gpu: Gpu,
     instance: wgpu::Instance,
     swap_chain: SwapChain,
@@ -43,12 +43,12 @@ pub struct Connection {
 pub struct Screen {
     pub window: Arc<Window>,
     pub gpu: Gpu,
-    target: GpuOpener,
+    opener: GpuOpener,
     pub instance: wgpu::Instance,
     swap_chain: SwapChain,
     input: egui_winit::State,
     passes: Passes,
-    /// It has to be made before the window is shown, so it outlives a GPU.
+    /// Must be created before the window is first shown, so it is carried over when the GPU is replaced.
     pub reader: Option<ScreenReader>,
     pub painter: Painter,
     title: String,
@@ -58,7 +58,7 @@ fn cannot_open(cause: impl ToString) -> AppError {
     AppError::Window(cause.to_string())
 }
 
-/// Why there is no event loop.
+/// Explains why the event loop could not be created.
 pub fn explain(error: &winit::error::EventLoopError) -> AppError {
     let mut names = platform::DISPLAY_VARIABLES.iter().flat_map(std::env::var);
     match names.find(|name| !name.is_empty()) {
@@ -110,15 +110,15 @@ impl GpuOpener {
             let swap_chain =
                 swap_chain.ok_or_else(|| cannot_open("the adapter cannot draw to it"))?;
             let painter = Painter::new(&gpu, swap_chain.format());
-            Ok(Connection { target: self, gpu, instance, swap_chain, painter })
+            Ok(Connection { opener: self, gpu, instance, swap_chain, painter })
         })
     }
 }
 
 impl Screen {
-    /// Each has an egui context of its own, whose textures are on its GPU.
-    pub fn new(Connection { target, gpu, instance, mut swap_chain, painter }: Connection) -> Self {
-        let (window, side) = (target.window.clone(), Some(gpu.capacity.texture_side as usize));
+    /// Each `Screen` gets a new egui context, because a context's textures belong to one GPU.
+    pub fn new(Connection { opener, gpu, instance, mut swap_chain, painter }: Connection) -> Self {
+        let (window, side) = (opener.window.clone(), Some(gpu.capacity.texture_side as usize));
         let (context, scale) = (fonts::context(), Some(window.scale_factor() as f32));
         let input =
             egui_winit::State::new(context, egui::ViewportId::ROOT, &window, scale, None, side);
@@ -126,7 +126,7 @@ impl Screen {
         Self {
             window,
             gpu,
-            target,
+            opener,
             instance,
             swap_chain,
             input,
@@ -137,10 +137,10 @@ impl Screen {
         }
     }
 
-    /// Starts opening another GPU. This one can no longer draw.
+    /// Starts opening another GPU. This screen can no longer draw afterwards.
     pub fn reconnect(&mut self) -> Task<Result<Connection, AppError>> {
         self.swap_chain.drop_surface();
-        self.target.clone().connect()
+        self.opener.clone().connect()
     }
 
     pub fn size(&self) -> UVec2 {
@@ -172,12 +172,12 @@ impl Screen {
         platform::clipboard(&mut self.input)
     }
 
-    /// Its value is whether that was allowed.
+    /// The future returns whether copying was allowed.
     pub fn set_clipboard(&mut self, text: String) -> impl Future<Output = bool> + use<> {
         platform::set_clipboard(&mut self.input, text)
     }
 
-    /// Passes to egui what did not come through winit.
+    /// Passes egui an event that did not come through winit.
     pub fn take_input(&mut self, event: egui::Event) {
         self.input.egui_input_mut().events.push(event);
     }
@@ -197,16 +197,16 @@ impl Screen {
     }
 
     fn is_on_wayland(&self) -> bool {
-        self.target
+        self.opener
             .display
             .display_handle()
             .is_ok_and(|it| matches!(it.as_raw(), RawDisplayHandle::Wayland(_)))
     }
 
-    /// There is none if the window cannot be drawn just now.
+    /// Returns `None` if the window cannot be drawn just now.
     pub fn next_frame(&mut self) -> Result<Option<Frame>, AppError> {
-        let anew = || self.instance.create_surface(self.window.clone()).ok();
-        Ok(self.swap_chain.next_frame(|| pixels_of(&self.window), anew)?)
+        let create_surface = || self.instance.create_surface(self.window.clone()).ok();
+        Ok(self.swap_chain.next_frame(|| pixels_of(&self.window), create_surface)?)
     }
 
     pub fn lay_out(&mut self, show: impl FnMut(&mut egui::Ui)) -> Layer {
@@ -216,15 +216,15 @@ impl Screen {
         layer
     }
 
-    pub fn run_unseen(&mut self, show: impl FnMut(&mut egui::Ui)) {
+    pub fn run_undrawn(&mut self, show: impl FnMut(&mut egui::Ui)) {
         let input = self.begin_pass();
-        let output = self.passes.unseen(self.input.egui_ctx(), input, show);
-        self.end_pass(output);
+        let output = self.passes.run(self.input.egui_ctx(), input, show);
+        self.end_pass(output.platform_output);
     }
 
     fn begin_pass(&mut self) -> egui::RawInput {
         let mut input = self.input.take_egui_input(&self.window);
-        // A page's text fields have the keyboard while an unseen one of the browser's has the focus.
+        // In a browser a hidden input element takes the focus during typing, but egui must still count as focused.
         input.focused |= platform::HOST.has_own_text_field;
         let pixels = egui::Vec2::from(self.size().as_vec2().to_array());
         let points = pixels / egui_winit::pixels_per_point(self.input.egui_ctx(), &self.window);

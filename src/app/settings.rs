@@ -1,4 +1,4 @@
-//! What the user has chosen for good. See `docs/formats.md`.
+//! The user's persistent settings. See `docs/formats.md`.
 
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -22,23 +22,25 @@ use crate::words::{Language, Message};
 
 const VERSION: i64 = 1;
 const MOST_DECKS: usize = 20;
-/// They are saved once they have stayed the same for this long.
+/// Settings are saved once they have stayed unchanged for this long.
 const QUIET_TIME: Duration =
     Duration::from_millis(if platform::HOST.warns_before_closing { 500 } else { 100 });
 
+#[derive(Default)]
 pub struct Settings {
     path: Option<PathBuf>,
     table: Table,
-    /// As the file had it.
+    /// The speed in the file when it was loaded.
     first_speed: Speed,
-    /// What was wrong with the file.
+    /// The error from loading the file, if any.
     pub problem: Option<StorageError>,
-    /// What has been chosen since the last save, and when to save it.
+    /// The settings changed since the last save.
     changes: Table,
+    /// When to save the changes.
     pub due: Option<Instant>,
 }
 
-/// A file that is not there has no settings.
+/// A missing file gives an empty table.
 fn read(path: &Path) -> Result<Table, StorageError> {
     let damaged = |damage: String| StorageError::Damaged {
         path: path.into(),
@@ -69,18 +71,11 @@ impl Settings {
             }
             Err(problem) => (Table::new(), Some(problem)),
         };
-        let settings = Self {
-            path,
-            table,
-            first_speed: Speed::default(),
-            problem,
-            changes: Table::new(),
-            due: None,
-        };
+        let settings = Self { path, table, problem, ..Self::default() };
         Self { first_speed: settings.look().speed, ..settings }
     }
 
-    /// A value that makes no sense counts as none.
+    /// Returns `None` if the value is missing or does not parse.
     fn get<T: FromStr>(&self, key: &str) -> Option<T> {
         match self.table.get(key)? {
             Value::String(text) => text.parse().ok(),
@@ -92,17 +87,17 @@ impl Settings {
         self.get("reduced-motion").unwrap_or_else(platform::reduces_motion)
     }
 
-    /// The system's, unless one has been chosen.
+    /// The chosen language, or else the system's.
     pub fn language(&self) -> Language {
         self.get("language").unwrap_or_else(Language::of_locale)
     }
 
-    /// Where links lead.
+    /// The site that the user has chosen for links.
     pub fn site(&self) -> Option<Site> {
         self.get("site")
     }
 
-    /// Where links lead: to the page that this is, or else to the site that the user has named.
+    /// The site for links: the page that Vida is running in, or else [`Self::site`].
     pub fn link_site(&self) -> Option<Site> {
         platform::own_site().and_then(|it| it.parse().ok()).or(self.site())
     }
@@ -111,12 +106,12 @@ impl Settings {
         self.set("site", site.to_string().into());
     }
 
-    /// The deck that a page had open last, as version 1 of a browser's storage says.
+    /// The deck last open in the browser. Only version 1 of the browser storage has this key.
     pub fn deck(&self) -> Option<PathBuf> {
         self.get("deck")
     }
 
-    /// The latest first.
+    /// The paths of recently opened decks, newest first.
     pub fn recent_decks(&self) -> Vec<PathBuf> {
         let all = self.table.get("recent-decks").and_then(Value::as_array).into_iter().flatten();
         all.filter_map(|it| Some(it.as_str()?.into())).collect()
@@ -136,17 +131,15 @@ impl Settings {
     }
 
     fn set_recent_decks<'a>(&mut self, paths: impl Iterator<Item = &'a PathBuf>) {
-        self.set(
-            "recent-decks",
-            Vec::from_iter(paths.take(MOST_DECKS).map(|it| it.display().to_string())).into(),
-        );
+        let paths = Vec::from_iter(paths.take(MOST_DECKS).map(|it| it.display().to_string()));
+        self.set("recent-decks", paths.into());
     }
 
     pub fn brush(&self) -> u32 {
         self.get("brush").unwrap_or(1)
     }
 
-    /// Those that this version cannot read are left out.
+    /// The favourite rules, without any that this version cannot parse.
     pub fn favourites(&self) -> Vec<Rule> {
         let all = self.table.get("favourite-rules").and_then(Value::as_array).into_iter().flatten();
         all.filter_map(|rule| rule.clone().try_into().ok()).collect()
@@ -166,7 +159,7 @@ impl Settings {
         }
     }
 
-    /// Notes what a command that the player has executed chose. What a flag chose is never noted.
+    /// Records the setting that an executed command changed. Values from command-line flags are never recorded.
     pub fn note(&mut self, command: &Command, player: &Player) {
         use {LookCommand as Look, PlaybackCommand as Playback};
         let look = player.look();
@@ -178,14 +171,12 @@ impl Settings {
             Command::Look(Look::Toggle(Switch::Trails)) => ("trails", look.trails.into()),
             Command::Look(Look::Toggle(Switch::Grid)) => ("grid", look.grid.into()),
             Command::Playback(Playback::SetSpeed(_) | Playback::Faster | Playback::Slower) => {
-                // The next soup would be ash before it was seen, flat out or at the speeds on the way there.
-                let pace =
-                    [look.speed, self.first_speed, Speed::default()].into_iter().find_map(|it| {
-                        match it {
-                            Speed::Paced(pace) => Some(pace),
-                            Speed::Max => None,
-                        }
-                    });
+                // At maximum speed, or the speeds on the way to it, the next soup would settle before it was seen.
+                let speeds = [look.speed, self.first_speed, Speed::default()];
+                let pace = speeds.into_iter().find_map(|speed| match speed {
+                    Speed::Paced(pace) => Some(pace),
+                    Speed::Max => None,
+                });
                 ("speed", pace.expect("the usual speed is a pace").into())
             }
             Command::Explore(ExploreCommand::SetWhenSettled(then)) => {
@@ -210,8 +201,8 @@ impl Settings {
         self.due = Some(Instant::now() + QUIET_TIME);
     }
 
-    /// The work of saving the changes, if there are any. It adds them to the file as that is then, so that
-    /// keys from a later version or another window are kept. A file that cannot be read is left alone.
+    /// Returns a closure that saves the changes, if there are any. It merges them into the file's current contents, so
+    /// keys from a later version or another window are kept. An unreadable file is left alone.
     pub fn take_save(&mut self) -> Option<impl FnOnce() -> Result<(), StorageError> + use<>> {
         static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
         self.due.take()?;
@@ -246,7 +237,7 @@ mod tests {
             settings.note(&command, &player);
             settings.take_save().unwrap()()
         };
-        // Each is like another window, opened before any of the choices.
+        // Each `Settings` acts as another window, opened before any of the changes.
         let commands = commands![
             LookCommand::NextPalette,
             PlaybackCommand::Faster,

@@ -1,4 +1,4 @@
-//! What a page says in words of the world that it draws, for those who cannot see that.
+//! The status text that describes the world to screen readers in a browser.
 
 use super::App;
 use crate::platform;
@@ -6,12 +6,12 @@ use crate::player::Player;
 use crate::words::{Count, Message, message};
 
 #[derive(Default)]
-pub struct Status {
-    /// What was said when the world settled. It is not said again for each generation that follows.
+pub struct SpokenStatus {
+    /// The status from when the world settled. It is reused, so that later generations are not each announced.
     settled: Option<Message>,
 }
 
-impl Status {
+impl SpokenStatus {
     fn of_world(&mut self, player: &Player) -> Option<Message> {
         let status = player.status();
         let [generation, population] =
@@ -34,7 +34,7 @@ impl App {
         let (slides, notices) = (&self.player.slides, &self.interface.notices);
         let world = self.status.of_world(&self.player).filter(|_| !self.files.is_reading());
         let said = notices.error.iter().chain(&world).map(|it| it.sentence(slides.language));
-        // A slide's caption is read out as a notice is.
+        // A slide's caption is announced like a notice.
         let caption = slides.shown.as_ref().map(|it| it.caption.title.say(slides.language).into());
         let notice = notices.latest().map(|it| it.sentence(slides.language)).or(caption);
         let status = Vec::from_iter(said).join(". ");

@@ -1,4 +1,4 @@
-//! What the program's own files have in common: where they go, and how they fail.
+//! Paths, errors and helpers for the files that Vida itself manages.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -36,14 +36,14 @@ pub fn path_of(folder: Folder, name: &str) -> Result<PathBuf, StorageError> {
     Ok(fs::folder(folder).ok_or(StorageError::NoFolder)?.join(name))
 }
 
-/// Replaces a file whole, and makes its folder if need be.
+/// Replaces a file atomically, and creates its folder if needed.
 pub fn write(path: &Path, text: &str) -> Result<(), StorageError> {
-    // If the folder cannot be made, creating the file says so.
+    // If the folder cannot be made, creating the file reports the error.
     _ = path.parent().map(fs::create_dir_all);
     Ok(Output::update(path, |out| out.write_all(text.as_bytes()))?)
 }
 
-/// That path, or else the first that `is_free` with a number after its name: `talk-2.toml`.
+/// Returns `path` if it `is_free`, and otherwise the first free numbered variant, such as `talk-2.toml`.
 pub fn free_path(path: &Path, is_free: impl Fn(&Path) -> bool) -> PathBuf {
     let [stem, extension] =
         [path.file_stem(), path.extension()].map(|it| it.unwrap_or_default().to_string_lossy());
@@ -56,7 +56,7 @@ pub fn free_path(path: &Path, is_free: impl Fn(&Path) -> bool) -> PathBuf {
         .expect("numbers do not run out")
 }
 
-/// Gives a damaged file a name that nothing reads, and returns what to tell the user.
+/// Renames a damaged file so that nothing reads it again, and returns the error to show.
 pub fn set_aside(path: PathBuf, damage: Message) -> StorageError {
     let named = |number: u32| PathBuf::from(format!("{}.damaged-{number}", path.display()));
     let aside = (1..).map(named).find(|aside| !fs::exists(aside)).expect("numbers do not run out");

@@ -6,7 +6,7 @@ use crate::gpu::{Gpu, GpuError};
 
 pub struct SwapChain {
     gpu: Gpu,
-    /// A window can have only one, so the old one must go before another is made.
+    /// A window can have only one surface, so the old one must be dropped before another is created.
     surface: Option<wgpu::Surface<'static>>,
     config: wgpu::SurfaceConfiguration,
     is_configured: bool,
@@ -19,7 +19,7 @@ pub struct Frame {
 }
 
 impl SwapChain {
-    /// There is none if the adapter cannot draw to that surface.
+    /// Returns `None` if the adapter cannot draw to the surface.
     pub fn new(
         gpu: &Gpu,
         surface: wgpu::Surface<'static>,
@@ -52,23 +52,23 @@ impl SwapChain {
         (self.config.width, self.config.height) = size.into();
     }
 
-    /// A device that is lost in mid-frame leaves wgpu holding that frame, and it then panics here.
+    /// If the device was lost mid-frame, wgpu still holds that frame and panics on the drop. `shield` catches that.
     pub fn drop_surface(&mut self) {
         let (surface, _queue) = (self.surface.take(), self.gpu.hold_queue());
         self.gpu.shield(|| drop(surface));
         self.is_configured = false;
     }
 
-    /// There is none if the window cannot be drawn just now. A surface that is lost is made `anew`.
+    /// Returns `None` if the window cannot be drawn just now. `create_surface` replaces a lost surface.
     pub fn next_frame(
         &mut self,
         size: impl Fn() -> UVec2,
-        anew: impl Fn() -> Option<wgpu::Surface<'static>>,
+        create_surface: impl Fn() -> Option<wgpu::Surface<'static>>,
     ) -> Result<Option<Frame>, GpuError> {
         use wgpu::CurrentSurfaceTexture as Current;
         for _ in 0..2 {
             self.resize(size());
-            self.surface = self.surface.take().or_else(&anew);
+            self.surface = self.surface.take().or_else(&create_surface);
             let Some(surface) = &self.surface else { break };
             if !std::mem::replace(&mut self.is_configured, true) {
                 let _queue = self.gpu.hold_queue();

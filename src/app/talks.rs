@@ -1,4 +1,4 @@
-//! The open deck in the window: its file, and what follows from each change to it.
+//! Opens, edits and saves the window's deck, and updates the player after each change.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -16,16 +16,16 @@ use crate::text;
 use crate::words::{Message, format_despite_name, message};
 
 #[derive(Default)]
-pub struct Talk {
+pub struct DeckFiles {
     file: Option<DeckFile>,
-    /// Those of earlier decks, until their last changes are saved.
+    /// The files of earlier decks, kept until their last changes are saved.
     closed: Vec<DeckFile>,
-    /// What Undo means, if the last thing done was to a slide.
+    /// The command that Undo runs, if the user's last action was an edit of the deck.
     pub undo: Option<Command>,
 }
 
-impl Talk {
-    /// Of the open deck, if it has a file.
+impl DeckFiles {
+    /// The path of the open deck, if it has a file.
     pub fn path(&self) -> Option<&Path> {
         self.file.as_ref().map(|it| it.disk.path.as_path())
     }
@@ -35,7 +35,7 @@ impl Talk {
     }
 }
 
-/// A page cannot reach the user's file again, so it keeps a copy among its own decks. That replaces none of them.
+/// Copies a deck into the browser's storage, since a page cannot reopen the user's file. Overwrites no other deck.
 fn keep_copy(original: &Path, deck: &Deck) -> Result<PathBuf, StorageError> {
     let wanted = storage::path_of(Folder::Documents, &name_of(original))?;
     let path = storage::free_path(&wanted, |it| {
@@ -49,27 +49,27 @@ impl App {
         if let Err(error) = check_fits(&self.screen.gpu.capacity, &deck) {
             return self.report(message!("cannot-open", name = name_of(&path), error));
         }
-        self.tell_of_deck(&deck);
+        self.show_deck_notices(&deck);
         self.interface.turn_to_talk();
         self.execute(SlideCommand::OpenDeck(deck.clone(), 0));
         match if platform::HOST.has_folders { Ok(path) } else { keep_copy(&path, &deck) } {
-            Ok(path) => _ = self.keep_deck_in(path),
+            Ok(path) => _ = self.attach_deck_file(path),
             Err(error) => self.report(error),
         }
     }
 
-    /// Makes that the file of the open deck, or of an empty one.
-    pub(super) fn keep_deck_in(&mut self, path: PathBuf) -> &mut DeckFile {
+    /// Makes `path` the file of the open deck, or of an empty deck if none is open.
+    pub(super) fn attach_deck_file(&mut self, path: PathBuf) -> &mut DeckFile {
         let deck = self.player.slides.deck.clone().unwrap_or_else(|| Deck::empty().into());
         self.settings.note_deck(&path);
-        self.talk.file.insert(DeckFile::keep(path, deck, self.screen.gpu.capacity))
+        self.talk.file.insert(DeckFile::new(path, deck, self.screen.gpu.capacity))
     }
 
     pub(super) fn close_deck_file(&mut self) {
         self.talk.closed.extend(self.talk.file.take());
     }
 
-    fn tell_of_deck(&mut self, deck: &Deck) {
+    fn show_deck_notices(&mut self, deck: &Deck) {
         let letters =
             caveats(deck.scenes(), self.player.slides.language, self.settings.link_site().as_ref());
         for notice in deck.notices().map(|(_, notice)| notice).chain(letters) {
@@ -77,9 +77,11 @@ impl App {
         }
     }
 
-    /// Leaves the open deck and its file as they are.
-    fn save_copy_of(&mut self, deck: Arc<Deck>) {
-        self.ask(message!("save-deck-title"), Some("talk.toml".into()), |app, path| {
+    /// A browser cannot rewrite a download, so there this saves a copy and the deck keeps its file.
+    pub(super) fn save_deck_as(&mut self) {
+        let copy = self.player.slides.deck.clone().filter(|_| !platform::HOST.has_folders);
+        self.pick_file(message!("save-deck-title"), Some("talk.toml".into()), |app, path| {
+            let Some(deck) = copy else { return app.change_deck(DeckChange::SaveAs(path)) };
             app.save(async move || {
                 Output::save(&path, |out| out.write_all(deck.portable_text().as_bytes()))?;
                 Ok(saved_notice(&path, None))
@@ -87,20 +89,9 @@ impl App {
         });
     }
 
-    /// A page cannot write to a download again, so there the deck stays where it is.
-    pub(super) fn save_deck_as(&mut self) {
-        if let Some(deck) = self.player.slides.deck.clone().filter(|_| !platform::HOST.has_folders)
-        {
-            return self.save_copy_of(deck);
-        }
-        self.ask(message!("save-deck-title"), Some("talk.toml".into()), |app, path| {
-            app.change_deck(DeckChange::SaveAs(path))
-        });
-    }
-
     pub(super) fn add_slide(&mut self, scene: Arc<Scene>) {
         let (slides, to_come) =
-            (&self.player.slides, self.talk.file.as_ref().map_or(0, DeckFile::slides_to_come));
+            (&self.player.slides, self.talk.file.as_ref().map_or(0, DeckFile::pending_slides));
         let after = (slides.place + 1).min(slides.count()) + to_come;
         self.interface.turn_to_talk();
         self.change_deck(DeckChange::Revise(Revision::Insert(after, scene)));
@@ -110,7 +101,7 @@ impl App {
         self.change_deck(DeckChange::Revise(Revision::Replace(self.player.slides.place, scene)));
     }
 
-    /// A deck with no file yet gets one, so that nothing is lost.
+    /// Queues a change. A deck with no file yet gets one first, so that nothing is lost.
     pub(super) fn change_deck(&mut self, change: DeckChange) {
         if let Some(file) = &mut self.talk.file {
             return file.change(change);
@@ -128,10 +119,10 @@ impl App {
                 Err(error) => return self.report(message!("deck-not-changed", error)),
             },
         };
-        self.keep_deck_in(path).change(change);
+        self.attach_deck_file(path).change(change);
     }
 
-    /// Takes in what has become of the decks' files.
+    /// Handles finished saves and reloads of the deck files.
     pub(super) fn collect_deck_files(&mut self) {
         let late = self.talk.closed.iter_mut().filter_map(DeckFile::collect);
         let failures: Vec<_> =
@@ -151,7 +142,7 @@ impl App {
                     self.player.execute(SlideCommand::UpdateDeck { deck, place, restages: true });
                 }
                 DeckReport::Reloaded(Ok(deck)) => {
-                    self.tell_of_deck(&deck);
+                    self.show_deck_notices(&deck);
                     self.player.execute(SlideCommand::UpdateDeck { deck, place, restages: true });
                 }
                 DeckReport::Reloaded(Err(error)) => {
@@ -161,7 +152,7 @@ impl App {
                 DeckReport::Failed(error) => self.report(message!("deck-not-changed", error)),
             }
         }
-        self.interface.window.deck_name = self.talk.file.as_ref().map(|it| name_of(&it.disk.path));
+        self.interface.window.deck_name = self.talk.path().map(name_of);
     }
 
     fn show_revised(&mut self, revision: &Revision, before: Arc<Deck>, deck: Arc<Deck>) {

@@ -4,17 +4,18 @@ use crate::pattern::{Edges, SizeText};
 use crate::player::Player;
 use crate::words::{Message, Worded, message};
 
-/// Screen readers and task bars show it. It has no numbers while they would change every frame.
+pub fn size_label(edges: Edges, size: glam::UVec3) -> Message {
+    if edges == Edges::Grow { message!("title-on-plane") } else { SizeText(size).message() }
+}
+
+/// Screen readers and task bars show the title, so it omits counts while they would change every frame.
 pub fn title(player: &Player) -> String {
     let (status, slides) = (player.status(), &player.slides);
     let say = |message: Message| message.say(slides.language);
-    let size = say(match status.edges {
-        Edges::Grow => message!("title-on-plane"),
-        _ => SizeText(status.size).message(),
-    });
+    let size = say(size_label(status.edges, status.size));
     let (generation, population) = (status.generation, status.measurement.population);
     let state = say(match (player.is_playing(), player.is_working()) {
-        // A step is a replay too, and too short to be worth a name.
+        // A single step is a replay too, but too short to mention.
         (_, true) => match player.replay().filter(|replay| replay.goal - replay.first > 1) {
             Some(replay) => message!("title-working-towards", goal = replay.goal),
             None => message!("working"),

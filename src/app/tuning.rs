@@ -1,4 +1,4 @@
-//! The shape of kernel that calibration chose, remembered for each adapter and driver.
+//! Caches the `KernelConfig` that calibration chose, for each adapter and driver.
 
 use std::hash::BuildHasher;
 use std::path::PathBuf;
@@ -14,8 +14,8 @@ use crate::world::WorldError;
 use crate::world::calibration::{self, Timing};
 
 #[derive(Serialize, Deserialize)]
-struct Record {
-    /// The program with its version, the adapter and the driver.
+struct CachedConfig {
+    /// Names Vida's version, the adapter and the driver.
     key: String,
     #[serde(rename = "shape")]
     kernel_config: KernelConfig,
@@ -30,26 +30,27 @@ fn path(gpu: &Gpu) -> Option<PathBuf> {
     storage::path_of(Folder::Cache, &name).ok()
 }
 
-/// Takes up the remembered shape. It is only a cache, so whatever is wrong with it counts as none.
+/// Applies the cached config. A missing or invalid cache file is ignored.
 pub fn recall(gpu: &Gpu) {
     let text = path(gpu).and_then(|path| text::read_file(&path).ok());
-    let record = text.and_then(|text| toml::from_str::<Record>(&text).ok()).filter(|record| {
-        record.key == key(gpu)
-            && KernelConfig::candidates(gpu.capacity.class).contains(&record.kernel_config)
-    });
-    if let Some(record) = record {
+    let candidates = KernelConfig::candidates(gpu.capacity.class);
+    if let Some(record) = text.and_then(|text| toml::from_str::<CachedConfig>(&text).ok())
+        && record.key == key(gpu)
+        && candidates.contains(&record.kernel_config)
+    {
         gpu.set_kernel_config(record.kernel_config);
     }
 }
 
-/// Calibrates, takes up the winner and remembers it if it can.
+/// Calibrates, applies the fastest config, and tries to cache it.
 pub async fn calibrate(gpu: &Gpu) -> Result<Vec<Timing>, WorldError> {
-    let trials = calibration::calibrate(gpu).await?;
+    let timings = calibration::calibrate(gpu).await?;
     let wrong = || GpuError::Driver(message!("wrong-cells"));
-    let kernel_config = calibration::winner(&trials).ok_or_else(wrong)?;
+    let kernel_config = calibration::winner(&timings).ok_or_else(wrong)?;
     log::info!("calibration chose {kernel_config}");
     gpu.set_kernel_config(kernel_config);
-    let text = toml::to_string(&Record { key: key(gpu), kernel_config }).expect("plain fields");
+    let text =
+        toml::to_string(&CachedConfig { key: key(gpu), kernel_config }).expect("plain fields");
     _ = path(gpu).map(|path| storage::write(&path, &text));
-    Ok(trials)
+    Ok(timings)
 }

@@ -1,4 +1,4 @@
-//! The window's turns: it takes an event, updates the player or draws a frame, and never waits.
+//! The window's main loop. Each turn handles an event, updates the player or draws a frame, and never blocks.
 
 use std::time::Duration;
 
@@ -7,6 +7,7 @@ use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::WindowId;
 
+use super::presenter::Presenter;
 use super::swap_chain::Frame;
 use super::title::title;
 use super::{App, AppError, monitors, self_check, tuning};
@@ -16,7 +17,7 @@ use crate::platform::{self, Task};
 use crate::player::{Next, WindowCommand};
 use crate::words::message;
 
-/// Not every system says when a window is minimised, so it is asked this often.
+/// Interval between polls of whether the window is minimised. Not every system sends an event.
 const VISIBILITY_INTERVAL: Duration = Duration::from_millis(250);
 
 #[derive(Default)]
@@ -61,7 +62,7 @@ impl App {
             }
             _ => {}
         }
-        // A page's keys may have come before this event.
+        // In a browser, keys may have arrived before this event.
         self.take_page_events();
         if self.screen.take_event(event) {
             self.repaint = Some(Instant::now());
@@ -70,7 +71,7 @@ impl App {
         Ok(())
     }
 
-    /// Acts on the values of the window's own tasks that have ended.
+    /// Handles the results of the window's finished tasks.
     pub(super) fn collect_tasks(&mut self) {
         for follow_up in self.files.take_ended() {
             follow_up(self);
@@ -78,15 +79,12 @@ impl App {
         }
         self.collect_deck_files();
         self.collect_export();
-        if let Some(Some(warning)) = Task::take_ended(&mut self.checking) {
-            self.report(warning);
-        }
-        if let Some(Err(error)) = Task::take_ended(&mut self.calibration) {
-            self.report(message!("cannot-calibrate", error));
+        if let Some(Some(error)) = Task::take_ended(&mut self.gpu_test) {
+            self.report(error);
         }
     }
 
-    /// Asks for a frame or updates the player, and returns when to do so again.
+    /// Requests a frame or updates the player, and returns when the next turn is due.
     pub(super) fn take_turn(
         &mut self,
         event_loop: &ActiveEventLoop,
@@ -104,20 +102,15 @@ impl App {
         self.follow_presenting(event_loop, now);
         let (setting, previews) =
             (self.interface.setting(&self.player.slides), &mut self.interface.window.previews);
-        // The slide that the audience is waiting for comes first.
+        // Thumbnails wait while the player is busy, since the audience may be waiting for a slide.
         let has_preview = !self.player.is_working()
             && previews.keep_up(&self.screen.gpu, &self.player.slides, &setting);
-        if has_preview
-            || self
-                .presenting
-                .presenter
-                .as_mut()
-                .is_some_and(|it| !it.window.pending_input().is_empty())
-        {
+        let presenter = self.presenting.presenter.as_mut();
+        if has_preview || presenter.is_some_and(|it| !it.window.pending_input().is_empty()) {
             self.repaint = Some(now);
         }
         let has_presenter = self.presenting.presenter.is_some();
-        for notice in self.autosave.keep_up(&self.player, now) {
+        for notice in self.autosave.update(&self.player, now) {
             self.notify(notice);
         }
         let visibility = &mut self.visibility;
@@ -133,7 +126,7 @@ impl App {
         // If a frame is due and cannot be drawn yet, the player says when to try again.
         let repaint = self.repaint.filter(|&at| at > now);
         let Next::Wait(next) = self.player.take_turn(now, repaint != self.repaint)? else {
-            // A window that is hidden is never asked for a frame, but the presenter's needs one.
+            // A hidden window gets no redraw events, but the presenter's window still needs frames.
             if is_hidden {
                 return self.draw().map(|()| Some(now));
             }
@@ -154,7 +147,7 @@ impl App {
             self.screen.next_frame()?
         };
         if frame.is_none() && !has_presenter {
-            // Try again soon, and stand still meanwhile.
+            // Try again soon, and pause the world meanwhile.
             self.visibility.is_hidden = true;
             self.visibility.asked = Some(Instant::now());
             self.repaint = self.visibility.asked;
@@ -181,11 +174,8 @@ impl App {
             }
             delay => delay,
         };
-        self.repaint = now
-            .checked_add(delay)
-            .into_iter()
-            .chain(self.presenting.presenter.as_ref().and_then(|it| it.repaint))
-            .min();
+        let presenter_repaint = self.presenting.presenter.as_ref().and_then(|it| it.repaint);
+        self.repaint = now.checked_add(delay).into_iter().chain(presenter_repaint).min();
         commands.into_iter().for_each(|command| self.execute(command));
 
         let scale = overlay.pixels_per_point.into();
@@ -207,11 +197,8 @@ impl App {
 
     fn paint(&mut self, frame: Option<Frame>, overlay: Layer) {
         let presenter = &mut self.presenting.presenter;
-        let target = presenter
-            .as_ref()
-            .and_then(|it| it.live_target())
-            .or(frame.as_ref().map(|it| it.target.clone()));
-        let Some(target) = target else { return };
+        let live = presenter.as_ref().and_then(Presenter::live_target);
+        let Some(target) = live.or(frame.as_ref().map(|it| it.target.clone())) else { return };
         self.player.draw(&target, |work| {
             self.screen.painter.paint(work, &target, overlay);
             presenter.iter_mut().for_each(|it| it.paint(work, frame.as_ref()));
@@ -220,27 +207,28 @@ impl App {
         presenter.iter_mut().for_each(|it| it.present());
     }
 
-    /// What can wait until the first world is on screen. Calibration also waits for the end of a talk.
+    /// Starts work that can wait until the first world is on screen. Calibration also waits for a talk to end.
     fn prepare_ahead(&mut self) {
-        // A browser compiles in its queue, and the world would stand still meanwhile. So it is only checked.
+        // A browser compiles shaders on the GPU's queue, which would stall the world. So only check the GPU.
         if platform::HOST.has_remote_gpu {
-            if std::mem::take(&mut self.needs_trial) {
+            if std::mem::take(&mut self.needs_gpu_test) {
                 let gpu = self.screen.gpu.clone();
-                self.checking =
+                self.gpu_test =
                     Some(Task::spawn(async move |_| self_check::check_once(&gpu).await));
             }
             return;
         }
         self.player.compile_ahead();
-        // So does a software adapter, where each shape would hold the picture up for a second.
+        // On a software adapter, each candidate config would freeze the picture for a second.
         let is_unnoticed = self.screen.gpu.capacity.class != Class::Software;
         if is_unnoticed
             && !self.player.slides.is_presenting
-            && std::mem::take(&mut self.needs_trial)
+            && std::mem::take(&mut self.needs_gpu_test)
         {
             let gpu = self.screen.gpu.clone();
-            self.calibration =
-                Some(Task::spawn(async move |_| tuning::calibrate(&gpu).await.map(drop)));
+            self.gpu_test = Some(Task::spawn(async move |_| {
+                tuning::calibrate(&gpu).await.err().map(|error| message!("cannot-calibrate", error))
+            }));
         }
     }
 }

@@ -1,6 +1,6 @@
-//! What a page has open at one entry of the browser's history, to return to after a reload or with Back.
+//! A `Visit` records what is open at one entry of the browser's history, so that a reload or Back can restore it.
 //!
-//! The last visit that was the user's own is stored too, and a visit with no link goes on from it.
+//! The last visit to the user's own world or deck is also stored. A page opened with no link resumes it.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -28,7 +28,7 @@ pub struct Visit {
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 enum DeckSource {
     Tour,
-    /// It is in the page's address, or in the page itself.
+    /// The deck is in the page's URL, or embedded in the page.
     Address,
     Stored(PathBuf),
 }
@@ -46,17 +46,13 @@ fn last_path() -> Result<PathBuf, StorageError> {
     storage::path_of(Folder::LocalData, "last-visit.json")
 }
 
-fn saved_worlds() -> impl Iterator<Item = saved_worlds::WorldFile> {
-    saved_worlds::folder().into_iter().flat_map(|it| saved_worlds::list(&it)).map(|it| it.0)
-}
-
 impl Visit {
-    /// There is none at an entry that is new.
+    /// Returns `None` for a new history entry, which holds no visit.
     pub fn from_json(text: &str) -> Option<Self> {
         serde_json::from_str(text).ok()
     }
 
-    /// The user's last, or failing that their latest world.
+    /// The stored last visit. If its world is gone, the user's newest saved world is used instead.
     #[allow(dead_code, reason = "only a page resumes unasked")]
     pub fn last(settings: &Settings) -> Self {
         let stored = last_path().ok().and_then(|it| Self::from_json(&text::read_file(&it).ok()?));
@@ -64,22 +60,20 @@ impl Visit {
             deck: settings.deck().map(DeckSource::Stored),
             ..Self::default()
         });
-        if !visit.place.is_on_slide && !saved_worlds().any(|it| Some(it.id) == visit.world) {
-            visit.world = saved_worlds().find(|it| it.kind > Kind::Given).map(|it| it.id);
+        if !visit.place.is_on_slide && !saved_worlds::all().any(|it| Some(it.id) == visit.world) {
+            visit.world = saved_worlds::all().find(|it| it.kind > Kind::Given).map(|it| it.id);
         }
         visit
     }
 
-    /// There is no way back if neither its world nor its deck is to be had. `tell` is told of a damaged world.
+    /// Loads the visit's world and deck, or returns `None` if neither is available. Calls `tell` for a damaged world.
     pub fn read(
         self,
         of_address: impl FnOnce() -> Option<Arc<Deck>>,
         tell: impl FnMut(StorageError),
     ) -> Option<LoadedVisit> {
-        let world = saved_worlds::first_of(
-            saved_worlds().filter(|it| Some(&it.id) == self.world.as_ref()),
-            tell,
-        );
+        let files = saved_worlds::all().filter(|it| Some(&it.id) == self.world.as_ref());
+        let world = saved_worlds::first_of(files, tell);
         let stored = |path: &PathBuf| {
             Deck::read_within(text::read_file(path).ok()?, &platform::memory_limit).ok()
         };
@@ -112,31 +106,31 @@ impl App {
         let saved = world.map(|it| self.expect_saved(it)).unwrap_or_default();
         self.execute(SlideCommand::Return(TalkReturn { deck, place, saved }));
         if let Some(path) = deck_path {
-            self.keep_deck_in(path);
+            self.attach_deck_file(path);
         }
         if has_presenter && self.presenting.presenter.is_none() {
             self.presenting.toggle_presenter();
         }
     }
 
-    /// Has a world that is about to be shown go on in its own file, and returns its scenes.
+    /// Arranges for a world that is about to be shown to keep its file, and returns its scenes.
     pub(super) fn expect_saved(
         &mut self,
         SavedWorld { file, scenes, .. }: SavedWorld,
     ) -> Vec<Arc<Scene>> {
-        self.autosave.keeping.expect(scenes[0].clone(), Origin::Saved(file));
+        self.autosave.saver.expect(scenes[0].clone(), Origin::Saved(file));
         self.autosave.latest = scenes.clone();
         scenes
     }
 
-    /// Tells the browser's history what is open, unless that is about to change.
+    /// Records what is open in the browser's history, unless a file that may replace it is being read.
     pub(super) fn note_visit(&mut self) {
         if self.files.is_reading() {
             return;
         }
         self.autosave.follow(&self.player);
         let (slides, keeping, place) =
-            (&self.player.slides, &self.autosave.keeping, self.player.talk_place());
+            (&self.player.slides, &self.autosave.saver, self.player.talk_place());
         let deck = slides.deck.as_ref().map(|deck| match self.talk.path() {
             Some(path) => DeckSource::Stored(path.into()),
             None if deck.is_tour() => DeckSource::Tour,

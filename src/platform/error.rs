@@ -1,4 +1,4 @@
-//! How a dialog, a file or a video can fail, on any system.
+//! Errors of dialogs, file output and video encoding, shared by all platforms.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -20,7 +20,7 @@ impl Worded for NoDialog {
 pub struct OutputError {
     pub(super) path: PathBuf,
     pub(super) cause: io::Error,
-    /// Where a file is that was complete, and could not take its place.
+    /// Where the finished file was kept, if it could not be moved to `path`.
     pub(super) kept: Option<PathBuf>,
 }
 

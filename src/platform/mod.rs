@@ -1,5 +1,5 @@
-//! All that differs between systems, behind one set of names. The only other `cfg` for one is in
-//! `lib.rs`, which gives a browser the page in place of the command line.
+//! Everything that differs between platforms, behind one API. The only other platform `cfg` is in `lib.rs`, which
+//! builds `page.rs` instead of `cli/` for a browser.
 
 mod error;
 mod progress;
@@ -16,7 +16,7 @@ pub use progress::Progress;
 pub use system::*;
 pub use task::{Task, Tasks, Yielder, listen, notify, sleep};
 
-/// What a desktop and a browser do differently. Each half of this module has a `HOST`.
+/// The capabilities that differ between a desktop and a browser. `native/` and `web/` each define a `HOST`.
 pub struct Host {
     /// Whether the user's files stay at their paths. A browser only takes uploads and gives downloads.
     pub has_folders: bool,
@@ -24,21 +24,21 @@ pub struct Host {
     pub warns_before_closing: bool,
     /// Whether some keys belong to the host, F11 among them.
     pub reserves_keys: bool,
-    /// Whether text is typed into an unseen field of the host's, which takes the focus from the window.
+    /// Whether text is typed into a hidden field of the host's, which takes the focus from the window.
     pub has_own_text_field: bool,
     /// Whether the host reads out a line of status that the program gives it.
     pub has_status_line: bool,
     pub writes_pdf: bool,
-    /// Whether the program can tell that no font has a letter.
+    /// Whether the program can detect a character that no font covers.
     pub knows_missing_letters: bool,
-    /// Whether the GPU is reached through another process. That compiles shaders in its queue, frees textures
-    /// late, and takes longer to pass on work and results.
+    /// Whether the GPU is reached through another process, which compiles shaders on the GPU's queue, frees textures
+    /// late, and adds latency.
     pub has_remote_gpu: bool,
     /// The bytes that a pattern's reader may take beyond the memory budget.
     pub reader_allowance: u64,
 }
 
-/// Where the program keeps files. [`fs::folder`] finds each.
+/// The folders that the program keeps files in. [`fs::folder`] returns their paths.
 #[derive(Clone, Copy)]
 pub enum Folder {
     Settings,
@@ -55,34 +55,34 @@ pub enum Container {
     Webm,
 }
 
-/// What comes to a page, and not through winit.
+/// A browser event that does not come through winit.
 #[cfg_attr(not(target_family = "wasm"), expect(dead_code))]
 pub enum PageEvent {
     Input(egui::Event),
-    /// It was dropped or pasted.
+    /// A file was dropped or pasted.
     File(PathBuf),
-    /// The tab has gone to another entry of its history: that address, and the visit that it holds, in JSON.
+    /// The tab has moved to another entry of its history. Holds the entry's URL and the JSON of its visit.
     Address(String, String),
-    /// The browser's Back was pressed while a sheet was open.
+    /// The browser's Back button was pressed while a card or the phone's panel was open.
     Back,
     /// The browser's storage has refused a file, which is now only in memory.
     Unstored,
 }
 
-/// A line of real text on a page, in the pixels of its picture.
+/// A line of selectable text on a PDF page. Lengths are in pixels of the page's image.
 #[cfg_attr(target_family = "wasm", expect(dead_code))]
 pub struct PrintedLine {
-    /// Each with where it starts on its baseline.
+    /// Each character, and where it starts on the baseline.
     pub letters: Vec<(char, egui::Pos2)>,
     pub size: f32,
-    /// The width of an outline that makes it bolder.
+    /// The width of the outline that makes the text bold.
     pub weight: f32,
     pub colour: egui::Color32,
-    /// A letter is in the first that has it.
+    /// Each character uses the first of these fonts that covers it.
     pub fonts: Arc<[egui::FontData]>,
 }
 
-/// How the window is held and touched.
+/// The kind of device, which decides the interface's layout and the size of its controls.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Device {
     #[default]

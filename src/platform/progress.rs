@@ -1,19 +1,19 @@
-//! How far some work has got: a plain value, which the work sets and anyone can read.
+//! The progress of some work, which the work sets and any thread can read.
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-/// Clones share it.
+/// Clones share the same counters.
 #[derive(Clone)]
 pub struct Progress {
-    shared: Arc<Shared>,
-    /// The shares of the whole at which this part of the work begins and ends.
+    shared: Arc<Counters>,
+    /// The fractions of the whole at which this part of the work begins and ends.
     part: [f64; 2],
 }
 
 #[derive(Default)]
-struct Shared {
+struct Counters {
     count: AtomicU64,
     /// The bits of an `f64`.
     share: AtomicU64,
@@ -26,7 +26,7 @@ impl Default for Progress {
 }
 
 impl Progress {
-    /// For a step that takes the work from one share to another, and reports as if it were all of it.
+    /// Returns a handle for one part of the work. Its range of 0 to 1 maps to `from` to `to` of this one.
     pub fn part(&self, from: f64, to: f64) -> Self {
         Self { shared: self.shared.clone(), part: [from, to].map(|share| self.of_whole(share)) }
     }
@@ -35,7 +35,7 @@ impl Progress {
         self.part[0] + share * (self.part[1] - self.part[0])
     }
 
-    /// Notes that so many things, such as generations, are done out of `total`.
+    /// Records that `count` of `total` units, such as generations, are done.
     pub fn set(&self, count: u64, total: u64) {
         self.shared.count.store(count, Relaxed);
         self.set_share(count as f64 / total.max(1) as f64);
@@ -49,7 +49,7 @@ impl Progress {
         self.shared.count.load(Relaxed)
     }
 
-    /// From 0 to 1.
+    /// The fraction of the whole that is done, from 0 to 1.
     pub fn share(&self) -> f32 {
         f64::from_bits(self.shared.share.load(Relaxed)) as f32
     }

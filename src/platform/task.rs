@@ -17,7 +17,7 @@ const PANICKED: &str = "a task panicked";
 
 static WAKE_UP: Event = Event::new();
 
-/// Wakes whoever [`listen`]s, since something has ended in the background.
+/// Wakes every caller of [`listen`]. Call this when background work ends.
 pub fn notify() {
     WAKE_UP.notify(usize::MAX);
 }
@@ -37,28 +37,28 @@ pub struct Task<T> {
     _worker: Worker,
 }
 
-/// Notifies even if the work panics.
-struct Ending;
+/// Calls [`notify`] when a task ends, even by a panic.
+struct NotifyOnDrop;
 
-impl Drop for Ending {
+impl Drop for NotifyOnDrop {
     fn drop(&mut self) {
         notify();
     }
 }
 
 impl<T: Send + 'static> Task<T> {
-    /// The future is made where it runs, so only what `work` captures has to be `Send`.
+    /// The future is created on the thread that runs it, so only what `work` captures has to be `Send`.
     pub fn spawn(work: impl AsyncFnOnce(Progress) -> T + Send + 'static) -> Self {
         let ((sender, value), progress) = (async_channel::bounded(1), Progress::default());
         let shared = progress.clone();
         let worker = Worker::spawn(async move || {
-            let (_ending, sender) = (Ending, sender);
+            let (_notify, sender) = (NotifyOnDrop, sender);
             future::or(sender.closed(), async { _ = sender.try_send(work(shared).await) }).await;
         });
         Self { value, progress, _worker: worker }
     }
 
-    /// The value is given once. A task that can fail has a `Result` for its value.
+    /// Returns the value if the task has ended. It can be taken only once. A fallible task's value is a `Result`.
     pub fn try_take(&mut self) -> Poll<T> {
         match self.value.try_recv() {
             Ok(value) => Poll::Ready(value),
@@ -97,7 +97,7 @@ impl<T: Send + 'static> Tasks<T> {
         self.0.is_empty()
     }
 
-    /// The values of those that have ended, in the order in which they were started.
+    /// Removes the finished tasks and returns their values, in the order in which they were started.
     pub fn take_ended(&mut self) -> Vec<T> {
         let mut values = Vec::new();
         self.0.retain_mut(|task| task.try_take().map(|value| values.push(value)).is_pending());
@@ -117,7 +117,7 @@ impl Default for Yielder {
 }
 
 impl Yielder {
-    /// For short work that is run where nothing can be awaited.
+    /// A yielder that never yields, for short work in code that cannot await.
     pub fn never() -> Self {
         Self { due: Instant::now() + Duration::from_secs(u32::MAX.into()) }
     }

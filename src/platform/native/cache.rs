@@ -1,4 +1,4 @@
-//! Files that only save time, in the system's cache folder. Whatever goes wrong with one counts as its absence.
+//! Cached slides, in the system's cache folder. Any error counts as a cache miss.
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use super::{Output, fs};
 use crate::platform::Folder;
 
-/// Past so many bytes, the oldest go.
-const MOST: u64 = 512 << 20;
+/// The cache's size limit. The oldest files are removed first.
+const MOST_BYTES: u64 = 512 << 20;
 
 fn folder() -> Option<PathBuf> {
     Some(fs::folder(Folder::Cache)?.join("slides"))
@@ -26,7 +26,7 @@ pub async fn store(name: &str, bytes: &[u8]) {
     let mut total = 0;
     for ((_, length), path) in files.into_iter().rev() {
         total += length;
-        if total > MOST {
+        if total > MOST_BYTES {
             _ = fs::remove_file(path);
         }
     }

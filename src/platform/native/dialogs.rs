@@ -1,18 +1,19 @@
-//! The dialogs that choose a file.
+//! The system's open and save dialogs.
 
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use rfd::{AsyncFileDialog, FileHandle};
+use futures_lite::FutureExt;
+use rfd::AsyncFileDialog;
 use winit::window::Window;
 
 use crate::platform::{NoDialog, Task};
 
-/// A dialog that ends sooner than this was never on screen. rfd tells no failure from a Cancel.
+/// A dialog that ends sooner than this was never on screen. rfd reports a failure and a Cancel alike.
 const SHORTEST_DIALOG: Duration = Duration::from_millis(300);
 
-/// Asks for a file to save, if there is a `name` to suggest, or else for one to open. The task's value is
-/// `None` if the user cancels.
+/// Shows a save dialog if there is a `name` to suggest, and otherwise an open dialog. The task returns `None` if the
+/// user cancels.
 pub fn choose_file(
     window: &Window,
     title: &str,
@@ -20,15 +21,10 @@ pub fn choose_file(
 ) -> Task<Result<Option<PathBuf>, NoDialog>> {
     // Some systems make a dialog only on the window's thread.
     let dialog = AsyncFileDialog::new().set_parent(window).set_title(title);
-    match name {
-        Some(name) => await_choice(dialog.set_file_name(name).save_file()),
-        None => await_choice(dialog.pick_file()),
-    }
-}
-
-fn await_choice(
-    choice: impl Future<Output = Option<FileHandle>> + Send + 'static,
-) -> Task<Result<Option<PathBuf>, NoDialog>> {
+    let choice = match name {
+        Some(name) => dialog.set_file_name(name).save_file().boxed(),
+        None => dialog.pick_file().boxed(),
+    };
     let asked = Instant::now();
     Task::spawn(async move |_| match choice.await {
         None if asked.elapsed() < SHORTEST_DIALOG => Err(NoDialog),

@@ -1,7 +1,7 @@
-//! A hidden folder for files that are still being written.
+//! A hidden folder for drafts: files that are still being written.
 //!
-//! Its owner holds a lock on a file in it. So a folder whose lock is free was left by a Vida that was
-//! killed, and the next one that writes beside it clears it away.
+//! The owning process holds a lock on a file in the folder. If the lock is free, that process was killed, and the next
+//! process that writes in the same parent folder deletes the drafts.
 
 use std::fs::{self, File};
 use std::io;
@@ -21,7 +21,7 @@ pub struct Drafts {
 
 impl Drafts {
     pub fn within(folder: &Path) -> io::Result<Self> {
-        clear_away(folder);
+        remove_stale(folder);
         let hidden = tempfile::Builder::new()
             .prefix(PREFIX)
             .disable_cleanup(true)
@@ -40,14 +40,14 @@ impl Drafts {
         self.path.parent() == Some(folder)
     }
 
-    /// A new file, which is removed with its path. That must go before this does.
+    /// Creates a draft, which is deleted when its `TempPath` is dropped. Drop that before this folder.
     pub fn add(&self) -> io::Result<(File, TempPath)> {
         let path = self.path.join(self.count.fetch_add(1, Ordering::Relaxed).to_string());
         Ok((File::create_new(&path)?, TempPath::try_from_path(path)?))
     }
 }
 
-/// A draft that has been kept keeps the folder too, which with no lock is never cleared away.
+/// If a draft was kept, the folder stays too. It then has no lock file, so it is never treated as stale.
 impl Drop for Drafts {
     fn drop(&mut self) {
         _ = fs::remove_file(self.path.join(LOCK));
@@ -56,7 +56,7 @@ impl Drop for Drafts {
     }
 }
 
-fn clear_away(folder: &Path) {
+fn remove_stale(folder: &Path) {
     let is_stale = |entry: &fs::DirEntry| {
         entry.file_name().as_encoded_bytes().starts_with(PREFIX.as_bytes())
             && entry.file_type().is_ok_and(|kind| kind.is_dir())

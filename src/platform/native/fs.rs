@@ -1,4 +1,4 @@
-//! The program's folders, and files by their paths.
+//! The file system: the program's folders, file access and locks.
 
 use std::fs::{self, File, TryLockError};
 pub use std::fs::{create_dir_all, read, remove_file, rename};
@@ -10,7 +10,7 @@ use directories::{ProjectDirs, UserDirs};
 
 use crate::platform::Folder;
 
-/// There is none without a home folder. It need not exist yet.
+/// Returns `None` if there is no home folder. The folder need not exist yet.
 pub fn folder(folder: Folder) -> Option<PathBuf> {
     let own = ProjectDirs::from("", "", "vida")?;
     let user = UserDirs::new();
@@ -25,19 +25,19 @@ pub fn folder(folder: Folder) -> Option<PathBuf> {
     Some(path.into())
 }
 
-/// A file and its length.
+/// Opens a file, and also returns its length in bytes.
 pub fn open(path: &Path) -> io::Result<(impl Read + use<>, u64)> {
     let file = File::open(path)?;
     let length = file.metadata()?.len();
     Ok((file, length))
 }
 
-/// The path from the root, for one that is to be remembered.
+/// Makes a path absolute, so that it can be stored.
 pub fn absolute(path: &Path) -> PathBuf {
     std::path::absolute(path).unwrap_or(path.into())
 }
 
-/// The documents that only Vida can reach. A desktop has none: they are the user's own files.
+/// Documents in Vida's private storage. A desktop has none: its documents are ordinary files.
 pub fn own_documents() -> Vec<PathBuf> {
     Vec::new()
 }
@@ -46,7 +46,7 @@ pub fn exists(path: &Path) -> bool {
     path.exists()
 }
 
-/// When a file was last written, from 1970, and its length.
+/// A file's modification time since the Unix epoch, and its length.
 pub fn stamp(path: &Path) -> Option<(Duration, u64)> {
     let file = path.metadata().ok()?;
     Some((file.modified().ok()?.duration_since(UNIX_EPOCH).unwrap_or_default(), file.len()))
@@ -56,8 +56,8 @@ pub fn list(folder: &Path) -> Vec<PathBuf> {
     fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
 }
 
-/// The folder of the built web site. It is looked for where `scripts/web` builds it, in the present folder and
-/// in the source that this program was built from, and where that installs it beside the program.
+/// Finds the built web site. Tries `target/web` in the current folder, then where `scripts/web` installs the site
+/// beside the program, then `target/web` in the source tree that this program was built from.
 pub fn usual_site() -> PathBuf {
     let installed = std::env::current_exe()
         .ok()
@@ -68,12 +68,12 @@ pub fn usual_site() -> PathBuf {
     places.find(|it| it.join("vida.wasm").exists()).unwrap_or(here)
 }
 
-/// A file of the built web site, which is in that folder.
+/// Reads a file of the built web site, which is in the folder `site`.
 pub async fn site_file(site: &Path, name: &str) -> io::Result<Vec<u8>> {
     read(site.join(name))
 }
 
-/// A file that is locked for as long as this lasts, or its program does.
+/// A file lock, held until this is dropped or the process ends.
 pub struct Lock {
     _file: File,
     /// The lock file, if it is to be removed with the lock.
@@ -90,10 +90,10 @@ impl Lock {
         File::open(path).is_ok_and(|file| file.try_lock_shared().is_err())
     }
 
-    /// Claims the right to write a file, by a hidden lock file beside it. It returns `None` if another
-    /// program has that right. A file system that cannot lock grants every claim.
+    /// Claims the right to write `file`, by locking a hidden file beside it. Returns `None` if another process has that
+    /// right. A file system that cannot lock grants every claim.
     pub fn claim(file: &Path) -> io::Result<Option<Self>> {
-        let place = super::output::place_of(file)?;
+        let place = super::output::canonical_path(file)?;
         let name = place.file_name().unwrap_or_default().to_string_lossy();
         let path = place.with_file_name(format!(".{name}.lock"));
         loop {
@@ -101,7 +101,7 @@ impl Lock {
             if let Err(TryLockError::WouldBlock) = file.try_lock() {
                 return Ok(None);
             }
-            // Its last holder may have removed it since it was opened.
+            // The previous holder may have removed the lock file since it was opened here.
             if path.exists() {
                 return Ok(Some(Self { _file: file, temporary: Some(path) }));
             }

@@ -1,4 +1,4 @@
-//! What a native graphics driver needs that a browser's does not.
+//! Polling, panic handling and memory queries for native graphics drivers.
 
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
@@ -14,11 +14,11 @@ thread_local! {
     static IS_SHIELDED: Cell<bool> = const { Cell::new(false) };
 }
 
-/// Waits for some work on the GPU, or for a moment. Its end is only noticed by a `poll`, which is told
-/// whether to wait in the driver.
+/// Waits for GPU work to finish, or for a moment. Only `poll` notices finished work. Its argument says whether to block
+/// in the driver.
 ///
-/// While one thread waits there, wgpu lets no other present a frame, and a wait with a timeout can panic
-/// if another thread polls. So on a device that `presents`, this sleeps instead.
+/// While one thread blocks there, wgpu lets no other present a frame, and a wait with a timeout can panic if another
+/// thread polls. So on a device that `presents`, this sleeps instead.
 #[expect(clippy::disallowed_methods, reason = "the task has a thread of its own")]
 pub async fn wait_for_gpu(presents: bool, poll: impl FnOnce(bool), _ended: impl Future) {
     if presents {
@@ -28,8 +28,8 @@ pub async fn wait_for_gpu(presents: bool, poll: impl FnOnce(bool), _ended: impl 
     yield_now().await;
 }
 
-/// wgpu reports a lost device through its callback, which is what recovery follows. But if the loss is
-/// first met in a poll, a frame or egui's upload, native wgpu then panics too. This contains that.
+/// Runs `call`, and returns `None` if it panics. Recovery follows wgpu's device-lost callback, but native wgpu also
+/// panics if it first meets the loss in a poll, a frame or egui's upload.
 #[expect(clippy::disallowed_methods, reason = "a browser has no such panics")]
 pub fn shield<T>(call: impl FnOnce() -> T) -> Option<T> {
     let was_shielded = IS_SHIELDED.replace(true);
@@ -38,7 +38,7 @@ pub fn shield<T>(call: impl FnOnce() -> T) -> Option<T> {
     outcome.ok()
 }
 
-/// Sends the panics that [`shield`] contains to the log, and not to the terminal.
+/// Sends the panics that [`shield`] catches to the log instead of the terminal.
 pub fn log_shielded_panics() {
     let report = panic::take_hook();
     panic::set_hook(Box::new(move |panic| {
@@ -46,11 +46,11 @@ pub fn log_shielded_panics() {
     }));
 }
 
-/// What [`wgpu::Device::push_error_scope`] can catch, with what causes the others last.
+/// The errors that [`wgpu::Device::push_error_scope`] can catch. The one that can cause the others is last.
 pub const ERROR_FILTERS: &[ErrorFilter] =
     &[ErrorFilter::Internal, ErrorFilter::Validation, ErrorFilter::OutOfMemory];
 
-/// The most that cells may fill, whatever the adapter.
+/// The platform's limit on the bytes used for cells, whatever the adapter.
 pub fn memory_limit() -> u64 {
     u64::MAX
 }
@@ -63,14 +63,14 @@ pub fn system_memory() -> u64 {
     system.map_or(0, |it| it.total_memory())
 }
 
-/// A card's own memory, which wgpu does not tell, but Vulkan does. A driver that keeps no budget, such
-/// as Mesa's software one, gives a size that it has made up.
+/// The adapter's video memory in bytes, from Vulkan, since wgpu does not report it. Returns `None` for a driver with no
+/// memory budget extension, such as Mesa's software driver, whose figure is made up.
 #[cfg(any(windows, target_os = "linux"))]
 #[expect(unsafe_code)]
 pub fn adapter_memory(adapter: &wgpu::Adapter) -> Option<u64> {
     /// `VK_MEMORY_HEAP_DEVICE_LOCAL_BIT`.
     const ON_THE_CARD: u32 = 1;
-    // SAFETY: the adapter is only asked about, and outlives the question.
+    // SAFETY: the adapter is only queried, and outlives the query.
     let adapter = unsafe { adapter.as_hal::<wgpu::hal::api::Vulkan>() }?;
     if !adapter.physical_device_capabilities().supports_extension(c"VK_EXT_memory_budget") {
         return None;

@@ -1,4 +1,4 @@
-//! GNOME, KDE and their kin.
+//! Linux desktops, such as GNOME and KDE.
 
 use std::sync::LazyLock;
 
@@ -9,13 +9,12 @@ use x11_dl::xrandr::Xrandr;
 
 use super::prints;
 
-/// Whether the usual file system takes names that differ in letter case for the same.
+/// Whether the default file system is case-insensitive.
 pub const IGNORES_CASE: bool = false;
-/// The environment variables of which one must name a display.
+/// At least one of these environment variables must name a display.
 pub const DISPLAY_VARIABLES: &[&str] = &["WAYLAND_DISPLAY", "DISPLAY"];
 
-/// Xlib drops the events that tell winit of a monitor that is plugged in or out, until it has been asked
-/// about their extension.
+/// Queries the RandR extension. Until then, Xlib drops the events that tell winit of monitors being plugged in or out.
 #[expect(unsafe_code)]
 pub fn fit_in(window: &Window) {
     static RANDR: LazyLock<Option<Xrandr>> = LazyLock::new(|| Xrandr::open().ok());

@@ -10,13 +10,13 @@ use winit::window::{Window, WindowAttributes};
 
 use super::prints;
 
-/// Whether the usual file system takes names that differ in letter case for the same.
+/// Whether the default file system is case-insensitive.
 pub const IGNORES_CASE: bool = true;
-/// The environment variables of which one must name a display.
+/// Empty, since no environment variable is needed to find the display.
 pub const DISPLAY_VARIABLES: &[&str] = &[];
 
-/// winit's Quit, and so Cmd+Q, ends the program unasked. This has it close the window instead, which
-/// asks first if an export would be lost.
+/// Makes the Quit menu item, and so Cmd+Q, close the window, which warns first if an export would be lost. winit's own
+/// item ends the program without warning.
 #[expect(unsafe_code)]
 pub fn fit_in(window: &Window) {
     let Ok(RawWindowHandle::AppKit(handle)) = window.window_handle().map(|it| it.as_raw()) else {
@@ -42,7 +42,7 @@ pub fn reduces_motion() -> bool {
     prints(&["defaults", "read", "com.apple.universalaccess", "reduceMotion"], "1")
 }
 
-/// The name in System Settings, and then winit's, which is only a model's number.
+/// The name in System Settings, followed by winit's name, which is only a model number.
 pub fn monitor_name(monitor: &MonitorHandle) -> Option<String> {
     let displays = DisplayInfo::all().unwrap_or_default();
     let display = displays.into_iter().find(|display| display.id == monitor.native_id());
@@ -50,7 +50,7 @@ pub fn monitor_name(monitor: &MonitorHandle) -> Option<String> {
     Some(display.map_or_else(|| name.clone(), |it| format!("{}, {name}", it.friendly_name)))
 }
 
-/// A new window would otherwise become a tab of one that fills a screen, and the audience would see the notes.
+/// Turns off tabbing. A new window would become a tab of the full-screen one, and the audience would see the notes.
 pub fn adapt_window(attributes: WindowAttributes) -> WindowAttributes {
     if let Some(main) = MainThreadMarker::new() {
         NSWindow::setAllowsAutomaticWindowTabbing(false, main);

@@ -52,27 +52,27 @@ pub fn is_mac() -> bool {
     cfg!(target_os = "macos")
 }
 
-/// They are listed only when a letter is first missing.
+/// Adds the system's fonts as fallbacks. They are enumerated only when a character is first missing.
 pub fn add_system_fonts(context: &egui::Context) {
     static FONTS: LazyLock<SystemFontProvider> = LazyLock::new(SystemFontProvider::new);
     context.add_font_provider(Arc::new(|request: &FallbackRequest| FONTS.font_for(request)));
 }
 
-/// What egui is given for a word of Hebrew or Arabic, or for a number in Arabic digits. Its shaper sets all of
-/// those scripts from right to left, so what is not `is_right_to_left` is reversed beforehand.
+/// Prepares a Hebrew or Arabic word, or a number in Arabic digits, for egui. egui's shaper lays out all of those from
+/// right to left, so text that is not `is_right_to_left` is reversed first.
 pub fn shaped(word: String, is_right_to_left: bool) -> String {
     if is_right_to_left { word } else { word.chars().rev().collect() }
 }
 
-/// The hour and the minute on a clock on the wall.
+/// The local time, as the hour and the minute.
 pub fn time_of_day() -> [u32; 2] {
     let now = chrono::Local::now();
     [now.hour(), now.minute()]
 }
 
-/// Keeps the screen awake until the task is dropped. It ends by itself only with the reason why it cannot.
+/// Keeps the screen awake until the task is dropped. If that fails, the task ends and returns the reason.
 pub fn keep_awake() -> Task<String> {
-    // Asking may take a while, and on Windows holds only for as long as the thread that asked.
+    // The request may be slow, and on Windows lasts only as long as the thread that made it.
     Task::spawn(async |_| {
         let mut request = keepawake::Builder::default();
         request.display(true).reason("Presenting").app_name("Vida").app_reverse_domain("vida");
@@ -88,7 +88,7 @@ pub fn on_interrupt(handler: impl FnMut() + Send + 'static) {
     _ = ctrlc::set_handler(handler);
 }
 
-/// Whether the last word of a program's output is that one.
+/// Runs `command`, and returns whether the last word of its output is `word`.
 #[cfg(not(windows))]
 fn prints(command: &[&str], word: &str) -> bool {
     use std::process::{Command, Stdio};

@@ -11,23 +11,23 @@ use tempfile::TempPath;
 use super::drafts::Drafts;
 use crate::platform::{self, OutputError};
 
-/// Dropping it unfinished leaves what was at the path before.
+/// A file being written. Dropping it unfinished leaves any existing file at the path unchanged.
 pub struct Output {
     path: PathBuf,
     writer: BufWriter<Box<dyn Write>>,
-    /// A stream has none.
+    /// The temporary file being written. `None` for a stream.
     draft: Option<Draft>,
 }
 
 struct Draft {
     file: TempPath,
-    /// Where it goes in the end.
+    /// The canonical path that the finished file is moved to.
     place: PathBuf,
     folder: Arc<Drafts>,
 }
 
-/// The one path of a file, whichever links and dots lead there.
-pub(super) fn place_of(path: &Path) -> io::Result<PathBuf> {
+/// Resolves symbolic links and `..` in the path of a file, which need not exist yet.
+pub(super) fn canonical_path(path: &Path) -> io::Result<PathBuf> {
     path.canonicalize().or_else(|missing| {
         let path = std::path::absolute(path)?;
         let (folder, name) = path.parent().zip(path.file_name()).ok_or(missing)?;
@@ -41,7 +41,7 @@ impl Output {
         Self::open(path, None).map_err(OutputError::at(path))
     }
 
-    /// The next file of a series, whose draft shares a folder with this one's.
+    /// Creates the next file of a series. Its draft shares a folder with this file's draft.
     pub fn create_next(&self, path: &Path) -> Result<Self, OutputError> {
         Self::open(path, self.draft.as_ref().map(|draft| &draft.folder))
             .map_err(OutputError::at(path))
@@ -49,11 +49,11 @@ impl Output {
 
     /// Whether two paths name one file, which need not exist yet.
     pub fn is_same_file(paths: [&Path; 2]) -> bool {
-        let [one, other] = paths.map(|path| match place_of(path) {
+        let [one, other] = paths.map(|path| match canonical_path(path) {
             Ok(place) if path != Path::new("-") => place.into_os_string(),
             _ => path.into(),
         });
-        // Their usual file systems ignore letter case.
+        // The default file systems of macOS and Windows ignore letter case.
         one == other || platform::IGNORES_CASE && one.eq_ignore_ascii_case(other)
     }
 
@@ -67,7 +67,7 @@ impl Output {
         output.finish()
     }
 
-    /// The same for a file of Vida's own that will be written again, so a failure leaves no copy.
+    /// Like [`Self::save`], but a failure leaves no copy behind. For Vida's own files, which are written again later.
     pub fn update(
         path: &Path,
         write: impl FnOnce(&mut BufWriter<Box<dyn Write>>) -> io::Result<()>,
@@ -78,7 +78,7 @@ impl Output {
         })
     }
 
-    /// Whether what is written there is seen at once, and cannot be taken back.
+    /// Whether `path` is standard output, a pipe or a device, where writes cannot be taken back.
     pub fn is_stream(path: &Path) -> bool {
         path == Path::new("-") || path.metadata().is_ok_and(|file| !file.is_file())
     }
@@ -94,14 +94,14 @@ impl Output {
             // A device or pipe must not be replaced; a folder or a read-only file fails here.
             (Box::new(File::options().write(true).truncate(true).open(path)?), None)
         } else {
-            let place = place_of(path)?;
+            let place = canonical_path(path)?;
             let parent = place.parent().unwrap_or(&place);
             let folder = match drafts.filter(|drafts| drafts.is_within(parent)) {
                 Some(shared) => shared.clone(),
                 None => Drafts::within(parent)?.into(),
             };
             let (mut file, draft) = folder.add()?;
-            // A disk that is full says so now.
+            // Write a block, so that a full disk fails now.
             file.write_all(&[0; 4096])
                 .and_then(|()| file.set_len(0))
                 .and_then(|()| file.rewind())?;
@@ -113,12 +113,12 @@ impl Output {
         Ok(Self { path: path.into(), writer: BufWriter::new(writer), draft })
     }
 
-    /// The file that takes its place in the end, for another program to write. A stream has none.
+    /// The path of the temporary file, for another program to write. `None` for a stream.
     pub fn draft(&self) -> Option<&Path> {
         self.draft.as_ref().map(|draft| &*draft.file)
     }
 
-    /// Closes the file, and leaves it to be put in its place later.
+    /// Closes the draft, which can be moved into place later.
     pub fn close(mut self) -> Result<Self, OutputError> {
         self.write(Write::flush)?;
         Ok(Self { writer: BufWriter::with_capacity(0, Box::new(io::sink())), ..self })
@@ -131,17 +131,17 @@ impl Output {
         write(&mut self.writer).map_err(OutputError::at(&self.path))
     }
 
-    /// If the older file cannot be replaced, as on Windows while a viewer has it open, the new one is
-    /// kept beside it.
+    /// Moves the file into place. If the old file cannot be replaced, as on Windows while a viewer has it open, the new
+    /// one is kept beside it.
     pub fn finish(self) -> Result<(), OutputError> {
         self.close()?.publish()
     }
 
-    /// Puts what has been written so far in its place. What is written later is added to it there.
+    /// Moves the file into place but keeps it open, so that later writes are appended there.
     pub fn publish(&mut self) -> Result<(), OutputError> {
         self.write(Write::flush)?;
         let (path, Some(draft)) = (self.path.clone(), self.draft.take()) else { return Ok(()) };
-        // The folder is bound first, so that it goes last.
+        // The folder is bound first, so that it is dropped last.
         let Draft { folder: _folder, file: draft, place } = draft;
         // Without this, a power cut could leave the new name on an empty file.
         let synced = File::options().write(true).open(&draft).and_then(|file| file.sync_all());
@@ -152,13 +152,13 @@ impl Output {
         })
     }
 
-    /// A failure does not stop the rest, and the first is reported.
+    /// Finishes every output, even after a failure, and returns the first error.
     pub fn finish_all(outputs: impl IntoIterator<Item = Self>) -> Result<(), OutputError> {
         Vec::from_iter(outputs.into_iter().map(Self::finish)).into_iter().collect()
     }
 }
 
-/// `talk.mp4` gets `new-talk.mp4`, or `new-2-talk.mp4` if that is taken.
+/// Moves a draft beside its destination: for `talk.mp4`, to `new-talk.mp4`, or `new-2-talk.mp4` if that is taken.
 fn keep_beside(draft: TempPath, place: &Path) -> Option<PathBuf> {
     let named = |number: u32| {
         let mut name =

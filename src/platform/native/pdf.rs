@@ -1,4 +1,4 @@
-//! A PDF of pictures with text over them. Its writer is too large for the web site's download.
+//! Writes a PDF of images with text over them. Native only: the library is too large for the web build.
 
 use std::io;
 use std::sync::Arc;
@@ -14,7 +14,7 @@ use skrifa::{FontRef, MetadataProvider};
 
 use crate::platform::PrintedLine;
 
-/// In points, as presentation programs have it.
+/// In points. Presentation programs use the same width.
 const PAGE_WIDTH: f32 = 960.0;
 
 pub struct Pdf {
@@ -27,7 +27,7 @@ impl Pdf {
         Some(Self { document: krilla::Document::new(), fonts: Vec::new() })
     }
 
-    /// The page has a PNG of that size at its top, and so many of its pixels `below`.
+    /// Adds a page with a PNG of `size` at the top, and `below` more pixels of space under it.
     pub fn add_page(&mut self, (png, size): (Vec<u8>, Vec2), below: f32, lines: &[PrintedLine]) {
         let scale = PAGE_WIDTH / size.x;
         let settings = PageSettings::from_wh(PAGE_WIDTH, (size.y + below) * scale)
@@ -48,13 +48,13 @@ impl Pdf {
             };
             surface.set_stroke((line.weight > 0.0).then_some(outline));
             surface.set_fill(Some(Fill { paint, ..Fill::default() }));
-            let place_of = |letter| line.fonts.iter().position(|it| has_letter(it, letter));
-            // The page has no colour emoji, so what only asks for one is left out.
+            let font_index = |letter| line.fonts.iter().position(|it| has_letter(it, letter));
+            // The PDF has no colour emoji, so variation selectors are left out.
             let letters =
                 Vec::from_iter(line.letters.iter().filter(|it| !"\u{fe0e}\u{fe0f}".contains(it.0)));
-            for run in letters.chunk_by(|a, b| place_of(a.0) == place_of(b.0)) {
+            for run in letters.chunk_by(|a, b| font_index(a.0) == font_index(b.0)) {
                 let Some(font) =
-                    place_of(run[0].0).and_then(|it| embedded(&mut self.fonts, &line.fonts[it]))
+                    font_index(run[0].0).and_then(|it| embedded(&mut self.fonts, &line.fonts[it]))
                 else {
                     continue;
                 };
@@ -82,7 +82,7 @@ fn has_letter(font: &FontData, letter: char) -> bool {
     FontRef::from_index(font.bytes(), font.index).is_ok_and(|it| it.charmap().map(letter).is_some())
 }
 
-/// Each is read once.
+/// Returns the PDF font for `data`. `known` caches the fonts, so that each is parsed once.
 fn embedded(known: &mut Vec<(FontData, Option<Font>)>, data: &FontData) -> Option<Font> {
     let is_it = |it: &FontData| std::ptr::eq(it.bytes(), data.bytes()) && it.index == data.index;
     if !known.iter().any(|it| is_it(&it.0)) {

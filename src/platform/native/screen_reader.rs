@@ -23,34 +23,34 @@ pub struct ScreenReader {
 
 /// AccessKit calls this on any thread.
 #[derive(Clone)]
-struct Handler {
+struct ReaderHandler {
     is_listening: Arc<AtomicBool>,
     input: Sender<Event>,
 }
 
-impl Handler {
+impl ReaderHandler {
     fn send(&self, event: Event) {
         _ = self.input.try_send(event);
         platform::notify();
     }
 }
 
-impl ActivationHandler for Handler {
+impl ActivationHandler for ReaderHandler {
     fn request_initial_tree(&mut self) -> Option<TreeUpdate> {
         self.is_listening.store(true, Ordering::Relaxed);
-        // Any input calls for a frame, which then gives the tree.
+        // Any input triggers a frame, which then supplies the tree.
         self.send(Event::Text(String::new()));
         None
     }
 }
 
-impl ActionHandler for Handler {
+impl ActionHandler for ReaderHandler {
     fn do_action(&mut self, request: ActionRequest) {
         self.send(Event::AccessKitActionRequest(request));
     }
 }
 
-impl DeactivationHandler for Handler {
+impl DeactivationHandler for ReaderHandler {
     fn deactivate_accessibility(&mut self) {
         self.is_listening.store(false, Ordering::Relaxed);
     }
@@ -61,7 +61,7 @@ impl ScreenReader {
     pub fn new(event_loop: &ActiveEventLoop, window: &Window) -> Self {
         let ((sender, input), is_listening) =
             (async_channel::unbounded(), Arc::<AtomicBool>::default());
-        let handler = Handler { is_listening: is_listening.clone(), input: sender };
+        let handler = ReaderHandler { is_listening: is_listening.clone(), input: sender };
         let adapter = Adapter::with_direct_handlers(
             event_loop,
             window,
@@ -76,12 +76,12 @@ impl ScreenReader {
         self.adapter.process_event(window, event);
     }
 
-    /// What the screen reader has asked for.
+    /// Takes the screen reader's pending requests.
     pub fn take_input(&mut self) -> Vec<Event> {
         std::iter::from_fn(|| self.input.try_recv().ok()).collect()
     }
 
-    /// To be called after each pass. egui makes the tree only while somebody listens.
+    /// Sends the accessibility tree. Call this after each pass. egui builds the tree only while a reader listens.
     pub fn show(&mut self, context: &egui::Context, output: &mut egui::PlatformOutput) {
         match (self.is_listening.load(Ordering::Relaxed), output.accesskit_update.take()) {
             (true, Some(tree)) => self.adapter.update_if_active(|| tree),

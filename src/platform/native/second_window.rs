@@ -45,7 +45,7 @@ impl SecondWindow {
         Some(Self { window, input, reader, is_closed: false })
     }
 
-    /// With none, it is a window among others.
+    /// Makes the window full screen on `monitor`, or an ordinary window if that is `None`.
     pub fn fill(&self, monitor: Option<MonitorHandle>) {
         super::set_fullscreen(&self.window, monitor.map(|it| Fullscreen::Borderless(Some(it))));
     }
@@ -62,7 +62,7 @@ impl SecondWindow {
         self.is_closed
     }
 
-    /// Returns whether the event is its own.
+    /// Returns whether the event was for this window.
     pub fn take_event(&mut self, id: WindowId, event: &WindowEvent) -> bool {
         if id == self.window.id() {
             self.is_closed |= matches!(event, WindowEvent::CloseRequested | WindowEvent::Destroyed);
@@ -81,12 +81,12 @@ impl SecondWindow {
         self.input.take_egui_input(&self.window)
     }
 
-    /// To be called after each pass.
+    /// Call this after each pass.
     pub fn take_output(&mut self, mut output: egui::PlatformOutput) {
         self.reader.show(self.input.egui_ctx(), &mut output);
         self.input.handle_platform_output(&self.window, output);
     }
 
-    /// To be called once a frame has been presented.
+    /// Call this after presenting a frame.
     pub fn end_frame(&self) {}
 }

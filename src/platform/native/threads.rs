@@ -7,13 +7,13 @@ use std::thread::JoinHandle;
 
 pub use futures_lite::future::yield_now;
 
-/// The threads of tasks that have been dropped, and may not have noticed yet.
+/// The threads of dropped tasks, which may still be running.
 static DROPPED: Mutex<Vec<JoinHandle<()>>> = Mutex::new(Vec::new());
 
 pub struct Worker(Option<JoinHandle<()>>);
 
 impl Worker {
-    /// The work goes on if this is dropped.
+    /// Dropping the worker does not stop the work.
     pub fn spawn(work: impl AsyncFnOnce() + Send + 'static) -> Self {
         Self(Some(std::thread::spawn(|| pollster::block_on(work()))))
     }
@@ -28,8 +28,8 @@ impl Drop for Worker {
     }
 }
 
-/// Runs the last work before the program ends, and waits for the tasks that were dropped. They have
-/// drafts to remove, and a driver may crash if it is unloaded under them.
+/// Runs `work`, then waits for the threads of dropped tasks. They have drafts to remove, and a driver may crash if it
+/// is unloaded while they use it.
 pub fn before_exit(work: impl Future<Output = ()> + 'static) {
     pollster::block_on(work);
     while let Some(thread) = DROPPED.lock().ok().and_then(|mut dropped| dropped.pop()) {

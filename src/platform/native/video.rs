@@ -1,7 +1,7 @@
 //! MP4 and WebM, by streaming pixels to the user's ffmpeg.
 //!
-//! No text of the user's reaches it: captions are pixels, and it runs in the folder of a draft
-//! whose name is Vida's own.
+//! No user-supplied text reaches ffmpeg: captions are pixels, and it runs in the drafts folder and writes a file whose
+//! name Vida chose.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
@@ -18,18 +18,18 @@ fn failed(cause: String) -> VideoError {
     VideoError::Encoder(message!("ffmpeg-failed", cause))
 }
 
-/// sRGB as video has it, which is what slide software expects. From ffmpeg 7.1 on, only the tags that
-/// a filter sets reach the file.
+/// Tags the video as sRGB with BT.709 primaries, which slide software expects. From ffmpeg 7.1 on, only the tags that a
+/// filter sets reach the file.
 const COLOUR: &str = "-vf scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,\
                       setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv \
                       -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv";
 const H264: &str = "-c:v libx264 -crf 16 -movflags +faststart -f mp4";
 const VP9: &str = "-c:v libvpx-vp9 -crf 22 -b:v 0 -row-mt 1 -cpu-used 3 -f webm";
 
-/// Dropping it stops ffmpeg.
+/// A video being encoded. Dropping it stops ffmpeg.
 pub struct Video {
     ffmpeg: Ffmpeg,
-    /// It is dropped after ffmpeg has stopped.
+    /// Declared last, so that it is dropped after ffmpeg has stopped.
     output: Output,
 }
 
@@ -47,32 +47,6 @@ impl Video {
     ) -> Result<Self, VideoError> {
         let output = Output::create(path)?;
         let draft = output.draft().ok_or_else(|| VideoError::NotAFile(path.into()))?;
-        Ok(Self { ffmpeg: Ffmpeg::start(container, [path, draft], size, fps)?, output })
-    }
-
-    /// The pixels are sRGB, row by row.
-    pub async fn add(&mut self, pixels: &[[u8; 3]]) -> Result<(), VideoError> {
-        let ffmpeg = &mut self.ffmpeg;
-        match ffmpeg.child.stdin.as_mut().map(|pipe| pipe.write_all(pixels.as_flattened())) {
-            Some(Ok(())) => Ok(()),
-            _ => ffmpeg.finish().and(Err(failed("it stopped reading frames".into()))),
-        }
-    }
-
-    /// The file, which has yet to be put in its place.
-    pub async fn finish(mut self) -> Result<Output, VideoError> {
-        self.ffmpeg.finish().map(|()| self.output)
-    }
-}
-
-impl Ffmpeg {
-    /// `draft` is where `path` is written for now.
-    fn start(
-        container: Container,
-        [path, draft]: [&Path; 2],
-        size: UVec2,
-        fps: f64,
-    ) -> Result<Self, VideoError> {
         let failure = |error: io::Error| failed(format!("it could not be started: {error}"));
         let stderr = tempfile::tempfile().map_err(failure)?;
         let input = format!(
@@ -91,7 +65,7 @@ impl Ffmpeg {
             .stderr(stderr.try_clone().map_err(failure)?);
         hide_console(&mut command);
         match command.spawn() {
-            Ok(child) => Ok(Self { child, stderr }),
+            Ok(child) => Ok(Self { ffmpeg: Ffmpeg { child, stderr }, output }),
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
                 Err(VideoError::Encoder(message!("no-ffmpeg", path)))
             }
@@ -99,16 +73,32 @@ impl Ffmpeg {
         }
     }
 
+    /// Adds a frame of sRGB pixels, row by row.
+    pub async fn add(&mut self, pixels: &[[u8; 3]]) -> Result<(), VideoError> {
+        let ffmpeg = &mut self.ffmpeg;
+        match ffmpeg.child.stdin.as_mut().map(|pipe| pipe.write_all(pixels.as_flattened())) {
+            Some(Ok(())) => Ok(()),
+            _ => ffmpeg.finish().and(Err(failed("it stopped reading frames".into()))),
+        }
+    }
+
+    /// Waits for ffmpeg, and returns the file, which has yet to be moved into place.
+    pub async fn finish(mut self) -> Result<Output, VideoError> {
+        self.ffmpeg.finish().map(|()| self.output)
+    }
+}
+
+impl Ffmpeg {
     fn finish(&mut self) -> Result<(), VideoError> {
         let status = self.child.wait().map_err(|error| failed(error.to_string()))?;
         if status.success() {
             return Ok(());
         }
-        let mut said = Vec::new();
-        _ = self.stderr.rewind().and_then(|()| (&self.stderr).take(2000).read_to_end(&mut said));
-        let said = String::from_utf8_lossy(&said);
-        let said = said.lines().map(str::trim).take(4).collect::<Vec<_>>().join("; ");
-        Err(failed(if said.is_empty() { status.to_string() } else { said }))
+        let mut log = Vec::new();
+        _ = self.stderr.rewind().and_then(|()| (&self.stderr).take(2000).read_to_end(&mut log));
+        let log = String::from_utf8_lossy(&log);
+        let log = log.lines().map(str::trim).take(4).collect::<Vec<_>>().join("; ");
+        Err(failed(if log.is_empty() { status.to_string() } else { log }))
     }
 }
 

@@ -1,4 +1,4 @@
-//! What a desktop's window does through winit alone, and a page needs its browser for.
+//! Window operations through winit. Those that only a browser needs (see `web/window.rs`) do nothing here.
 
 use winit::application::ApplicationHandler;
 use winit::dpi::PhysicalSize;
@@ -9,7 +9,7 @@ use winit::window::{Fullscreen, Window};
 use crate::platform::{Device, PageEvent};
 use crate::words::Language;
 
-/// Gives the handler back once the window has closed.
+/// Runs the event loop, and returns the handler once the window has closed.
 pub fn run_app<T, H: ApplicationHandler<T> + 'static>(
     event_loop: EventLoop<T>,
     mut handler: H,
@@ -34,7 +34,7 @@ pub fn fullscreen(window: &Window) -> Option<Fullscreen> {
 }
 
 pub fn set_fullscreen(window: &Window, fullscreen: Option<Fullscreen>) {
-    // macOS does not move a window that fills a screen. winit waits until it has left that one to enter the next.
+    // macOS cannot move a full-screen window, so leave full screen first. winit waits for that before re-entering.
     if let (true, Some(_), Some(Fullscreen::Borderless(Some(wanted)))) =
         (super::is_mac(), window.fullscreen(), &fullscreen)
         && window.current_monitor().as_ref() != Some(wanted)
@@ -52,7 +52,7 @@ pub fn clipboard(input: &mut egui_winit::State) -> impl Future<Output = Option<S
     std::future::ready(input.clipboard_text())
 }
 
-/// Its value is whether that was allowed.
+/// The future returns whether copying was allowed.
 pub fn set_clipboard(
     input: &mut egui_winit::State,
     text: String,
@@ -61,7 +61,7 @@ pub fn set_clipboard(
     std::future::ready(true)
 }
 
-/// The address of the page that this is, if others can reach it.
+/// The public URL of the page that Vida is running in. A desktop has none.
 pub fn own_site() -> Option<String> {
     None
 }

@@ -15,16 +15,16 @@ use windows_sys::Win32::UI::WindowsAndMessaging::{
 use winit::monitor::MonitorHandle;
 use winit::window::{Window, WindowAttributes};
 
-/// Whether the usual file system takes names that differ in letter case for the same.
+/// Whether the default file system is case-insensitive.
 pub const IGNORES_CASE: bool = true;
-/// The environment variables of which one must name a display.
+/// Empty, since no environment variable is needed to find the display.
 pub const DISPLAY_VARIABLES: &[&str] = &[];
 
 /// Closes the console that a double click has opened. Vida stays a console program, since a shell
 /// would not wait for any other kind, nor get its exit status.
 pub fn fit_in(_: &Window) {
     let mut processes = [0; 2];
-    // SAFETY: the list has room for as many as it is said to.
+    // SAFETY: the buffer holds the two ids that the call may write.
     let is_alone = unsafe { GetConsoleProcessList(processes.as_mut_ptr(), 2) } == 1;
     if is_alone && std::io::stderr().is_terminal() {
         for stream in [STD_INPUT_HANDLE, STD_OUTPUT_HANDLE, STD_ERROR_HANDLE] {
@@ -36,15 +36,15 @@ pub fn fit_in(_: &Window) {
     }
 }
 
-/// *Animation effects*, among the settings for accessibility.
+/// Whether *Animation effects* is off in the accessibility settings.
 pub fn reduces_motion() -> bool {
     let mut animates = 1i32;
-    // SAFETY: this question writes one BOOL.
+    // SAFETY: this query writes one BOOL.
     unsafe { SystemParametersInfoW(SPI_GETCLIENTAREAANIMATION, 0, (&raw mut animates).cast(), 0) };
     animates == 0
 }
 
-/// The name in Settings, and then winit's, such as `\\.\DISPLAY2`.
+/// The name in Settings, followed by winit's name, such as `\\.\DISPLAY2`.
 pub fn monitor_name(monitor: &MonitorHandle) -> Option<String> {
     let name = monitor.name()?;
     let displays = DisplayInfo::all().unwrap_or_default();
@@ -56,7 +56,7 @@ pub fn adapt_window(attributes: WindowAttributes) -> WindowAttributes {
     attributes
 }
 
-/// With no console to share, a child would open one of its own.
+/// Stops a child process from opening its own console when Vida has none.
 pub fn hide_console(command: &mut std::process::Command) {
     const CREATE_NO_WINDOW: u32 = 0x0800_0000;
     std::os::windows::process::CommandExt::creation_flags(command, CREATE_NO_WINDOW);

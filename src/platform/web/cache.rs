@@ -1,4 +1,4 @@
-//! Files that only save time, which `assets/web/files.js` keeps in the browser's cache storage.
+//! Cached slides, which `assets/web/files.js` keeps in the browser's cache storage.
 
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;

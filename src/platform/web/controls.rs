@@ -12,7 +12,7 @@ use super::window::write_clipboard;
 
 #[wasm_bindgen(js_namespace = controls)]
 extern "C" {
-    /// A JSON list of [`Control`]s, and whether a text field has the keyboard.
+    /// `controls` is a JSON list of [`Control`]s. `is_typing` is whether a text field has focus.
     fn show(controls: &str, is_typing: bool);
 }
 
@@ -61,12 +61,12 @@ impl ScreenReader {
 
     pub fn take_event(&mut self, _: &Window, _: &WindowEvent) {}
 
-    /// What it asks for comes among the page's events.
+    /// Always empty: a screen reader's requests arrive as page events.
     pub fn take_input(&mut self) -> Vec<egui::Event> {
         Vec::new()
     }
 
-    /// To be called after each pass.
+    /// Sends the controls and any copied text to the page. Call this after each pass.
     pub fn show(&mut self, context: &egui::Context, output: &mut egui::PlatformOutput) {
         for command in &output.commands {
             if let OutputCommand::CopyText(text) = command {

@@ -1,4 +1,4 @@
-//! Files by their paths, which `assets/web/files.js` keeps in the browser's storage or in memory.
+//! A virtual file system, which `assets/web/files.js` keeps in the browser's storage or in memory.
 
 use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
@@ -18,7 +18,7 @@ extern "C" {
     #[wasm_bindgen(js_name = write, catch)]
     fn write_file(path: &str, bytes: &[u8]) -> Result<(), JsValue>;
     fn remove(path: &str);
-    /// In milliseconds from 1970.
+    /// In milliseconds since the Unix epoch.
     fn modified(path: &str) -> Option<f64>;
     fn paths() -> Vec<String>;
     fn choose();
@@ -96,7 +96,7 @@ pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
     write(to, &read(from)?).and_then(|()| remove_file(from))
 }
 
-/// A page has only the site that it came from.
+/// The path is unused: a page fetches files from the site that served it.
 pub fn usual_site() -> PathBuf {
     PathBuf::new()
 }
@@ -106,7 +106,7 @@ pub async fn site_file(_site: &Path, name: &str) -> io::Result<Vec<u8>> {
     Ok(Uint8Array::from(bytes).to_vec())
 }
 
-/// One of the browser's locks, which has no file and ends with its tab.
+/// A Web Lock. It has no file, and is released when its tab closes.
 pub struct Lock(String);
 
 impl Lock {
@@ -131,8 +131,8 @@ impl Drop for Lock {
     }
 }
 
-/// A file to save needs no dialog, as it is downloaded under the `name` that is suggested. One to open comes as
-/// if it had been dropped, since a browser may never say that its picker was closed.
+/// Saving needs no dialog: the file is downloaded under the suggested `name`. A file to open arrives later as if it had
+/// been dropped, since a browser may never report that its picker was closed.
 pub fn choose_file(
     _: &Window,
     _title: &str,

@@ -1,5 +1,5 @@
-//! The keyboard, the clipboard and files, as `assets/web/input.js` reports them. winit has only the
-//! pointer here, since it knows neither a phone's keyboard, nor pasting, nor a Mac's Command key.
+//! Keyboard, clipboard and file events from `assets/web/input.js`. winit handles only the pointer here, since it does
+//! not support a phone's keyboard, pasting or a Mac's Command key.
 
 use std::path::PathBuf;
 
@@ -12,7 +12,7 @@ use crate::platform::{self, PageEvent};
 
 #[wasm_bindgen(js_namespace = input)]
 extern "C" {
-    /// A JSON list of [`Report`]s.
+    /// Takes the pending [`Report`]s, as a JSON list.
     fn take() -> String;
 }
 
@@ -34,7 +34,7 @@ enum Report {
     Unstored,
     /// A screen reader has pressed the control with this id.
     Press(String),
-    /// These come only from the presenter's tab, which winit does not know.
+    /// The pointer events come only from the presenter's tab, which winit does not manage.
     Pointer(Option<[f32; 2]>),
     Button([f32; 2], usize, bool),
     Wheel([f32; 2]),

@@ -1,4 +1,4 @@
-//! A page cannot read the system's fonts, so the browser draws each letter that Vida's own lack.
+//! A page cannot read the system's fonts, so the browser draws each character that Vida's own fonts lack.
 
 use std::cell::RefCell;
 
@@ -13,21 +13,21 @@ extern "C" {
     fn draw_letter(text: &str, size: f32) -> Option<Letter>;
     #[wasm_bindgen(method, getter)]
     fn pixels(this: &Letter) -> Vec<u8>;
-    /// Its picture's left, top, width and height, and how far the next letter is.
+    /// The bitmap's left, top, width and height, then the glyph's advance.
     #[wasm_bindgen(method, getter)]
     fn measures(this: &Letter) -> Vec<f32>;
 }
 
-/// The start of a plane that Unicode leaves for private use.
+/// The first code point of a Unicode private use plane.
 const FIRST_STAND_IN: u32 = 0xf_0000;
 
 thread_local! {
-    /// The words that a letter of that plane stands in for, in its order.
+    /// The words that have a placeholder. The placeholder of word `i` is `FIRST_STAND_IN + i`.
     static WORDS: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) };
 }
 
-/// What egui is given for a word of Hebrew or Arabic. It is one letter that stands in for the word, so that the
-/// browser draws the whole, joined and in its order.
+/// Replaces a Hebrew or Arabic word with one placeholder character for egui. The browser then draws the whole word,
+/// joined and in the right order.
 pub fn shaped(word: String, _is_right_to_left: bool) -> String {
     let place = WORDS.with_borrow_mut(|words| {
         words.iter().position(|it| *it == word).unwrap_or_else(|| {

@@ -1,7 +1,6 @@
 //! A browser. It has one thread that may never block, and no folders, signals or child processes.
 //!
-//! What needs the browser's own interfaces is in the scripts of `assets/web/`, whose objects each file
-//! here declares.
+//! Calls to browser APIs are in the scripts in `assets/web/`. Each file here declares the functions that it uses.
 
 pub mod cache;
 mod controls;
@@ -50,7 +49,7 @@ extern "C" {
     fn memory_limit_in_bytes() -> f64;
 }
 
-/// There is none: its writer would make the download too large.
+/// Never constructed: the PDF library would make the download too large.
 pub enum Pdf {}
 
 impl Pdf {
@@ -65,7 +64,7 @@ impl Pdf {
     }
 }
 
-/// The hour and the minute on a clock on the wall.
+/// The local time, as the hour and the minute.
 pub fn time_of_day() -> [u32; 2] {
     let now = js_sys::Date::new_0();
     [now.get_hours(), now.get_minutes()]
@@ -80,7 +79,7 @@ impl Worker {
     }
 }
 
-/// Lets the page draw and take input. A future that woke itself would run on at once.
+/// Yields to the browser, so that it can draw and take input. A future that woke itself would resume at once.
 pub async fn yield_now() {
     next_turn().await;
 }
@@ -94,7 +93,7 @@ pub async fn wait_for_gpu(_presents: bool, _poll: impl FnOnce(bool), ended: impl
     ended.await;
 }
 
-/// WebGPU's calls do nothing on a lost device, so there is no panic to contain.
+/// WebGPU's calls do nothing on a lost device, so there is no panic to catch.
 pub fn shield<T>(call: impl FnOnce() -> T) -> Option<T> {
     Some(call())
 }
@@ -107,7 +106,7 @@ pub fn system_memory() -> u64 {
     0
 }
 
-/// A browser offers one. Unless it is asked for the fastest, that is a laptop's integrated GPU.
+/// A browser offers one adapter. Without `HighPerformance`, a laptop would offer its integrated GPU.
 pub async fn adapters(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
     let options = wgpu::RequestAdapterOptions {
         power_preference: wgpu::PowerPreference::HighPerformance,
@@ -122,7 +121,7 @@ pub fn adapter_memory(_: &wgpu::Adapter) -> Option<u64> {
 
 pub fn on_interrupt(_: impl FnMut() + Send + 'static) {}
 
-/// What a script threw.
+/// The message of a JavaScript exception.
 fn text_of(error: JsValue) -> String {
     error.unchecked_into::<js_sys::Error>().message().into()
 }

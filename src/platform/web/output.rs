@@ -9,7 +9,7 @@ use zip::write::SimpleFileOptions;
 use super::fs;
 use crate::platform::OutputError;
 
-/// A page has 4 GiB at most, and cannot go on once that is full.
+/// The size limit of a file or a series. WebAssembly has at most 4 GiB, and cannot recover once that is full.
 const MOST_BYTES: usize = 1 << 30;
 
 pub struct Output {
@@ -19,7 +19,7 @@ pub struct Output {
 
 pub struct Buffer {
     bytes: Vec<u8>,
-    /// Of the earlier files of its series.
+    /// The total bytes of the earlier files in the same series.
     earlier: usize,
 }
 

@@ -14,7 +14,7 @@ use crate::platform::PageEvent;
 
 #[wasm_bindgen(js_namespace = presenter)]
 extern "C" {
-    /// Returns whether the browser allowed it.
+    /// Returns whether the browser allowed the tab to open.
     #[wasm_bindgen(js_name = open)]
     fn open_tab(title: &str) -> bool;
     #[wasm_bindgen(js_name = close)]
@@ -23,7 +23,7 @@ extern "C" {
     fn is_tab_closed() -> bool;
     #[wasm_bindgen(js_name = canvas)]
     fn own_canvas() -> web_sys::HtmlCanvasElement;
-    /// Its width and height in pixels, and the pixels of a point.
+    /// The tab's width and height in pixels, then its pixels per point.
     fn measures() -> Vec<f32>;
     #[wasm_bindgen(js_name = take)]
     fn take_reports() -> String;
@@ -85,7 +85,7 @@ impl SecondWindow {
 
     pub fn take_output(&mut self, _: egui::PlatformOutput) {}
 
-    /// To be called once a frame has been presented.
+    /// Copies the frame to the tab. Call this after presenting a frame.
     pub fn end_frame(&self) {
         show();
     }

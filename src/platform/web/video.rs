@@ -1,4 +1,4 @@
-//! MP4 and WebM. The browser encodes the frames (`assets/web/video.js`), and they are boxed here.
+//! MP4 and WebM. The browser encodes the frames (`assets/web/video.js`), and this module writes the container.
 
 use std::io::{self, Cursor, Write};
 use std::path::{Path, PathBuf};
@@ -12,7 +12,7 @@ use super::{Output, text_of};
 use crate::platform::{Container, VideoError};
 use crate::words::message;
 
-/// The ticks in a second of an MP4 file.
+/// Ticks per second in an MP4 file.
 const TIMESCALE: u32 = 90_000;
 
 #[wasm_bindgen]
@@ -38,7 +38,7 @@ extern "C" {
     fn bytes(this: &Frame) -> Vec<u8>;
     #[wasm_bindgen(method, getter, js_name = isKey)]
     fn is_key(this: &Frame) -> bool;
-    /// Its place in the order in which frames are shown, which need not be that of the file.
+    /// The frame's index in display order, which may differ from its order in the file.
     #[wasm_bindgen(method, getter)]
     fn place(this: &Frame) -> f64;
 }
@@ -164,7 +164,7 @@ impl Drop for Video {
     }
 }
 
-/// The sequence's and the picture's. In the record, each follows a count and its own length.
+/// Extracts the sequence and picture parameter sets from an `avcC` record. Each follows a count and its own length.
 fn parameter_sets(record: &[u8]) -> Option<[Vec<u8>; 2]> {
     let mut rest = record.get(5..)?;
     let mut next = || {

@@ -28,7 +28,7 @@ extern "C" {
     fn ask_for_fullscreen(is_wanted: bool);
     #[wasm_bindgen(js_name = setTitle)]
     fn set_document_title(title: &str);
-    /// Returns whether the browser can.
+    /// Returns whether a wake lock is wanted and the browser supports one.
     #[wasm_bindgen(js_name = keepAwake)]
     fn set_awake(is_wanted: bool) -> bool;
     #[wasm_bindgen(js_name = site)]
@@ -41,7 +41,7 @@ extern "C" {
 
 #[wasm_bindgen(js_namespace = visits)]
 extern "C" {
-    /// Keeps a visit in the present entry of the tab's history. While there is a sheet, Back closes that.
+    /// Stores a visit in the current history entry. While `has_sheet`, Back closes the open card or panel.
     #[wasm_bindgen(js_name = note)]
     pub fn note_visit(visit: &str, has_sheet: bool);
     /// Adds an entry for a link that has been followed.
@@ -53,14 +53,14 @@ extern "C" {
 extern "C" {
     #[wasm_bindgen(js_name = read)]
     fn read_clipboard() -> js_sys::Promise;
-    /// To be called within the user's gesture, for a text that will be ready later.
+    /// Starts a clipboard write whose text comes later. Call this within the user's gesture.
     #[wasm_bindgen(js_name = prepare)]
     pub fn prepare_to_copy();
     #[wasm_bindgen(js_name = write)]
     pub(super) fn write_clipboard(text: &str) -> js_sys::Promise;
 }
 
-/// It returns at once, and the handler lives on with the page.
+/// Returns at once. The handler lives as long as the page.
 pub fn run_app<T, H: ApplicationHandler<T> + 'static>(
     event_loop: EventLoop<T>,
     handler: H,
@@ -92,7 +92,7 @@ pub fn monitor_name(monitor: &MonitorHandle) -> Option<String> {
     monitor.name()
 }
 
-/// Where Chromium emulates a phone, it tells winit a size that leaves out the phone's pixel ratio.
+/// When Chromium emulates a phone, the size that it gives winit ignores the phone's pixel ratio.
 pub fn inner_size(window: &Window) -> PhysicalSize<u32> {
     let (told, canvas) = (window.inner_size(), canvas());
     let laid_out = LogicalSize::new(canvas.client_width(), canvas.client_height());
@@ -130,7 +130,7 @@ pub fn keep_awake() -> Task<String> {
 }
 
 pub fn clipboard(_: &mut egui_winit::State) -> impl Future<Output = Option<String>> + use<> {
-    // It is asked for now, within the user's gesture.
+    // Request the text now, within the user's gesture.
     let text = wasm_bindgen_futures::JsFuture::from(read_clipboard());
     let (sender, receiver) = async_channel::bounded(1);
     wasm_bindgen_futures::spawn_local(async move {
@@ -150,7 +150,7 @@ pub fn set_clipboard(
     Task::spawn(write).wait()
 }
 
-/// Both go to live regions, which a screen reader reads out.
+/// Writes both texts to ARIA live regions, which a screen reader announces.
 pub fn show_status(status: &str, notice: &str, language: Language) {
     set_status(status, notice, language.code());
 }

@@ -10,14 +10,14 @@ use super::{Titles, code, gradient};
 use crate::scene::{Caption, Layout};
 use crate::view::{Background, Viewport};
 
-/// A title over its detail, each with the size of its font and the strength of its ink.
-struct Block {
+/// A title above its detail. Each line has its galley, its font size and the strength of its ink.
+struct TextBlock {
     lines: Vec<(Arc<Galley>, f32, f32)>,
     gap: f32,
 }
 
-impl Block {
-    /// It shrinks until it is no higher than its `room`.
+impl TextBlock {
+    /// Lays out the text, shrinking it until it fits the height of `room`.
     fn new(pen: &Pen, texts: [&str; 2], layout: Layout, room: Vec2) -> Self {
         let (sizes, gap) = match layout {
             Layout::Caption => ([6.2, 3.7], 0.8),
@@ -47,7 +47,7 @@ impl Block {
             .unwrap_or_default()
     }
 
-    /// `at` is on its top edge, where its lines are aligned. Those that begin from the right end at `right`.
+    /// Draws the block. `at` is the lines' alignment point on its top edge. Right-to-left lines align to `right`.
     fn write(self, pen: &Pen, mut at: Pos2, right: f32) {
         for (galley, size, strength) in self.lines {
             let height = galley.size().y;
@@ -76,7 +76,7 @@ impl Titles<'_> {
             let column = frame.with_max_x(frame.left() + Viewport::COLUMN as f32 * frame.width());
             room = column.shrink2(vec2(1.6, 1.4) * MARGIN * unit);
             let below = if address.is_some() { side + MARGIN * unit } else { 0.0 };
-            block = Block::new(pen, texts, layout, room.size() - Vec2::Y * below);
+            block = TextBlock::new(pen, texts, layout, room.size() - Vec2::Y * below);
             at = pos2(room.left(), room.center().y - (block.size().y + below) / 2.0);
             code_corner = at + Vec2::Y * (block.size().y + MARGIN * unit);
             backing.inspect(|pen| shade_column(pen, column.right()));
@@ -85,34 +85,29 @@ impl Titles<'_> {
             if address.is_some() && frame.aspect_ratio() > 1.0 {
                 room.max.x = code_corner.x - MARGIN * unit;
             }
-            block = Block::new(pen, texts, layout, room.size());
+            block = TextBlock::new(pen, texts, layout, room.size());
             let size = block.size();
-            at = pos2(
-                room.center().x,
-                if layout == Layout::Title {
-                    room.center().y - size.y / 2.0
-                } else {
-                    room.bottom() - size.y
-                },
-            );
+            let top = if layout == Layout::Title {
+                room.center().y - size.y / 2.0
+            } else {
+                room.bottom() - size.y
+            };
+            at = pos2(room.center().x, top);
             let words = Rect::from_center_size(at + Vec2::Y * size.y / 2.0, size);
             backing.filter(|_| size.y > 0.0).inspect(|pen| shade_words(pen, words, layout));
         }
-        // One caption is gone before the next comes, or neither could be read.
+        // The old caption fades out before the new one fades in, or neither could be read.
         let pen = pen.faded((2.0 * presence - 1.0).max(0.0));
         block.write(&pen, at, room.right());
         if let Some(address) = address {
-            code::paint(
-                &pen.painter,
-                Rect::from_min_size(code_corner, Vec2::splat(side)),
-                &address,
-            );
+            let square = Rect::from_min_size(code_corner, Vec2::splat(side));
+            code::paint(&pen.painter, square, &address);
         }
     }
 }
 
-/// The ground thickens just round the words, so that they read over the busiest soup. On an empty world it is unseen.
-/// Under a title, which has no room of its own, the whole world is dimmed.
+/// Paints a soft backing behind a caption, so that it is legible over a busy soup. The backing is invisible on an empty
+/// world. A title has no space reserved for it, so the whole world is dimmed instead.
 fn shade_words(pen: &Pen, words: Rect, layout: Layout) {
     if layout == Layout::Title {
         pen.painter.rect_filled(pen.painter.clip_rect(), 0, pen.dead.gamma_multiply(0.66));

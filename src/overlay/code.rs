@@ -5,12 +5,12 @@ use std::sync::Arc;
 use egui::{Color32, Id, Mesh, Painter, Rect, Vec2, vec2};
 use qrcode::{Color, EcLevel, QrCode};
 
-/// The blank modules on each side that the standard asks for.
+/// The quiet zone: the number of blank modules that the standard requires on each side.
 const QUIET: usize = 4;
 
-/// In the middle of a square.
+/// Paints the QR code for `address`, centred in `square`.
 pub fn paint(painter: &Painter, square: Rect, address: &str) {
-    // A screen is not smudged, so the least correction gives the largest modules.
+    // A screen needs little error correction, and the lowest level gives the largest modules.
     let encode = || QrCode::with_error_correction_level(address, EcLevel::L).ok().map(Arc::new);
     let code = painter.ctx().data_mut(|data| {
         data.get_temp_mut_or_insert_with(Id::unique("qr").with(address), encode).clone()

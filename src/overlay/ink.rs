@@ -1,4 +1,4 @@
-//! A palette's colours as egui takes them.
+//! Converts a palette's colours to egui's colours and gradients.
 
 use egui::{Color32, Mesh, Pos2};
 
@@ -9,7 +9,7 @@ pub fn colour(rgb: Rgb) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
-/// A band through these cross-sections, which shades from the colour of each to that of the next.
+/// Returns a strip through the given cross-sections, blending from each one's colour to the next.
 pub fn gradient(stops: impl IntoIterator<Item = ([Pos2; 2], Color32)>) -> Mesh {
     let mut mesh = Mesh::default();
     for (first, ([one, other], shade)) in (0..).step_by(2).zip(stops) {

@@ -1,4 +1,4 @@
-//! Labels, arrows, boxes and spotlights. They are fixed to cells, and keep their weight at any zoom.
+//! Labels, arrows, boxes and spotlights. They are fixed to cells, and keep their line width at any zoom.
 
 use egui::{Align, Mesh, Pos2, Rect, Shape, Stroke, Vec2, vec2};
 use glam::DVec2;
@@ -9,7 +9,7 @@ use crate::scene::{Mark, MarkKind};
 
 const TEXT: f32 = 3.3;
 const LINE: f32 = 0.42;
-/// How much of the world a spotlight hides, and the width of its soft rim.
+/// The opacity of the shade outside a spotlight, and the width of its soft rim.
 const SHADE: f32 = 0.76;
 const RIM: f32 = 5.0;
 
@@ -30,13 +30,13 @@ impl Placed<'_> {
         Rect::from_points(&Vec::from_iter(self.corners().chain([self.middle])))
     }
 
-    /// What a spotlight leaves bright: all that is so far from a line along its longer side.
-    fn pool(&self, unit: f32) -> (Rect, f32) {
+    /// Returns the capsule that a spotlight leaves bright: a segment along the mark's longer side, and a radius.
+    fn capsule(&self, unit: f32) -> (Rect, f32) {
         let half = self.bounds().size().min_elem() / 2.0;
         (self.bounds().shrink(half), (half * std::f32::consts::SQRT_2).max(3.0 * unit))
     }
 
-    /// Where words of that size stand: in the frame, and clear of what is `taken` unless the mark says where.
+    /// Places a label of `size` inside the frame. It avoids the `taken` rectangles, unless the mark has an offset.
     fn plate(&self, size: Vec2, (frame, unit): (Rect, f32), taken: &[Rect]) -> Rect {
         let (way, gap) = match self.mark.kind {
             MarkKind::Arrow => (vec2(-0.8, -0.6), 16.0),
@@ -65,9 +65,9 @@ impl Placed<'_> {
             .unwrap_or(moved(0.0))
     }
 
-    /// From its middle to its edge, in a direction.
+    /// Returns the distance from the mark's middle to its edge, in the direction `way`.
     fn reach(&self, way: Vec2, unit: f32) -> f32 {
-        let (line, radius) = self.pool(unit);
+        let (line, radius) = self.capsule(unit);
         let bounds =
             if self.mark.kind == MarkKind::Spotlight { line.expand(radius) } else { self.bounds() };
         (bounds.size().max(Vec2::ONE) / 2.0 / way.abs()).min_elem()
@@ -75,7 +75,7 @@ impl Placed<'_> {
 }
 
 impl<'a> Titles<'a> {
-    /// Words keep within the `frame`.
+    /// Draws the scene's marks, keeping their labels within `frame`.
     pub(super) fn marks(&self, pen: &Pen, frame: Rect) {
         let Some(scene) = self.scene else { return };
         let before =
@@ -119,7 +119,7 @@ impl<'a> Titles<'a> {
                 lines(&pen, &placed.edges, LINE);
             } else if placed.mark.kind == MarkKind::Spotlight {
                 // On a dark world the shade alone would hardly show.
-                let (line, radius) = placed.pool(pen.unit);
+                let (line, radius) = placed.capsule(pen.unit);
                 let ways = (0..96)
                     .map(|at| Vec2::angled((at as f32 + 0.5) * std::f32::consts::TAU / 96.0));
                 let rim = ways.map(|way| {
@@ -147,7 +147,7 @@ impl<'a> Titles<'a> {
                 }
             }
         }
-        // No line is to cross any words.
+        // Draw the labels last, so that no line crosses them.
         for (pen, plate, galley) in plates {
             let edge = (0.3 * pen.unit, pen.ground.gamma_multiply(0.7));
             pen.painter.rect(plate, 1.3 * pen.unit, pen.ink, edge, egui::StrokeKind::Outside);
@@ -157,7 +157,7 @@ impl<'a> Titles<'a> {
     }
 }
 
-/// Each has a casing of the ground's colour, so that it shows over live cells.
+/// Draws lines with an outline in the background colour, so that they show over live cells.
 fn lines(pen: &Pen, all: &[Vec<Pos2>], width: f32) {
     for (width, ink) in [(width + 0.6, pen.ground.gamma_multiply(0.7)), (width, pen.ink)] {
         let stroke = Stroke::new(width * pen.unit, ink);
@@ -168,7 +168,7 @@ fn lines(pen: &Pen, all: &[Vec<Pos2>], width: f32) {
     }
 }
 
-/// Draws the line or the arrow from a mark's words to its cells.
+/// Draws the line or arrow from a mark's label to its cells.
 fn point_at(pen: &Pen, placed: &Placed, plate: Rect) {
     let (unit, kind, middle) = (pen.unit, placed.mark.kind, placed.middle);
     let way = (plate.center() - middle).normalized();
@@ -189,7 +189,8 @@ fn point_at(pen: &Pen, placed: &Placed, plate: Rect) {
 /// Shades all but the spotlights, with a mesh that is finer than their rims.
 fn darken(pen: &Pen, spotlights: &[&Placed]) {
     let Some(most) = spotlights.iter().map(|it| it.presence).reduce(f32::max) else { return };
-    let pools = Vec::from_iter(spotlights.iter().map(|it| (it.pool(pen.unit), it.presence / most)));
+    let capsules =
+        Vec::from_iter(spotlights.iter().map(|it| (it.capsule(pen.unit), it.presence / most)));
     let depth = SHADE * spotlights.iter().map(|it| it.presence).sum::<f32>().min(1.0);
     let area = pen.painter.clip_rect();
     let step = (RIM / 5.0 * pen.unit).max(area.size().max_elem() / 200.0);
@@ -197,7 +198,7 @@ fn darken(pen: &Pen, spotlights: &[&Placed]) {
     let mut mesh = Mesh::default();
     for (x, y) in (0..down).flat_map(|y| (0..across).map(move |x| (x, y))) {
         let at = area.min + vec2(x as f32, y as f32) * step;
-        let light = pools.iter().map(|&((line, radius), strength)| {
+        let light = capsules.iter().map(|&((line, radius), strength)| {
             strength
                 * egui::emath::ease_in_ease_out(
                     1.0 - ((line.distance_to_pos(at) - radius) / (RIM * pen.unit)).clamp(0.0, 1.0),

@@ -1,4 +1,4 @@
-//! Puts what egui has laid out onto a texture.
+//! Renders egui's output to a texture.
 
 use std::time::Duration;
 
@@ -27,7 +27,7 @@ impl Layer {
 
 pub struct Painter {
     renderer: egui_wgpu::Renderer,
-    /// Textures that the last frame was the last to use.
+    /// Textures that are no longer needed, to be freed at the start of the next frame.
     unused: Vec<egui::TextureId>,
 }
 
@@ -39,7 +39,7 @@ impl Painter {
         }
     }
 
-    /// Lets shapes show a texture, and forgets the one that had that `id`.
+    /// Registers a texture for shapes to show, and releases the texture that `id` named.
     pub fn register(
         &mut self,
         gpu: &Gpu,
@@ -50,7 +50,7 @@ impl Painter {
         self.renderer.register_native_texture(&gpu.device, texture, wgpu::FilterMode::Linear)
     }
 
-    /// The work of the call before must have been submitted.
+    /// Records the drawing of `layer`. The previous call's work must have been submitted.
     pub fn paint(&mut self, work: &mut Work, target: &wgpu::TextureView, layer: Layer) {
         let gpu = work.gpu.clone();
         if gpu.check().is_ok() {

@@ -7,14 +7,14 @@ use egui::{Align, Color32, FontId, Galley, Painter, Pos2, Rect, Vec2, vec2};
 
 use crate::bidi;
 
-/// From the edge of the frame.
+/// The margin inside the frame, in units.
 pub const MARGIN: f32 = 3.6;
 
 #[derive(Clone)]
 pub struct Pen {
     pub painter: Painter,
     pub unit: f32,
-    /// What lies behind the world, and its empty cells.
+    /// The colours of the backdrop and of dead cells.
     pub ground: Color32,
     pub dead: Color32,
     pub ink: Color32,
@@ -33,13 +33,13 @@ impl Pen {
         self.painter.fonts_mut(|fonts| bidi::lay_out(fonts, job))
     }
 
-    /// Centred. It shrinks a little to stay on one line, and otherwise wraps.
+    /// Lays out centred text, which shrinks a little to stay on one line, and otherwise wraps.
     pub fn fitted(&self, text: &str, size: f32, width: f32) -> Arc<Galley> {
         let fit = 0.99 * width / self.lay_out(text, size, Align::Center, f32::INFINITY).size().x;
         self.lay_out(text, size * fit.clamp(0.8, 1.0), Align::Center, width)
     }
 
-    /// The font is a light one, so each text is struck several times to give it weight.
+    /// Draws text. The font is light, so the text is drawn several times, slightly offset, to embolden it.
     pub fn write(&self, at: Pos2, galley: Arc<Galley>, size: f32, strength: f32) {
         let ink = self.ground.lerp_to_gamma(self.ink, strength);
         let pixel = self.painter.pixels_per_point().recip();

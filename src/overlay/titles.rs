@@ -1,6 +1,6 @@
-//! All that lies over the world. The counters, the legend and the key to the explain mode are drawn here.
+//! Everything drawn over the world. This file has the counters, the legend and the explain mode's key.
 //!
-//! All is measured in [units](Viewport::unit), so that it looks the same at any resolution.
+//! All sizes are in [units](Viewport::unit), so that the result looks the same at any resolution.
 
 use egui::{Align, Painter, Rect, StrokeKind, Vec2, vec2};
 
@@ -17,7 +17,7 @@ use crate::words::{Language, Message, message};
 const LEGEND: f32 = 1.9;
 
 pub struct Titles<'a> {
-    /// Its caption and marks are shown.
+    /// The scene whose caption and marks are shown.
     pub scene: Option<&'a Scene>,
     pub change: Change<'a>,
     pub viewer: &'a Viewer,
@@ -31,13 +31,13 @@ pub struct Titles<'a> {
     pub population: u64,
 }
 
-/// How one scene's titles are giving way to the next's.
+/// The state of a cross-fade from one scene's titles to the next scene's.
 #[derive(Clone, Copy)]
 pub struct Change<'a> {
     pub leaving: Option<&'a Scene>,
-    /// Whether the two are of one slide, so that the marks of both are on the same world.
+    /// Whether both scenes are steps of one slide, so that their marks are on the same world.
     pub is_step: bool,
-    /// From 0 to 1.
+    /// The fade's progress, from 0 to 1.
     pub presence: f64,
 }
 
@@ -45,7 +45,7 @@ impl Change<'_> {
     pub const OVER: Self = Self { leaving: None, is_step: false, presence: 1.0 };
 }
 
-/// What to tell whoever is about to show these scenes, with or without a `site` of their own.
+/// Returns warnings about showing these scenes: letters that no font has, and QR codes that lack a `site`.
 pub fn caveats<'a>(
     scenes: impl IntoIterator<Item = &'a Scene>,
     language: Language,
@@ -58,7 +58,7 @@ pub fn caveats<'a>(
 }
 
 impl Titles<'_> {
-    /// The words keep within the stage of a viewport that has made no room for them.
+    /// Paints all the overlays within the stage. `viewport` must not already have room taken out for the caption.
     pub fn paint(&self, painter: &Painter, viewport: &Viewport) {
         let scale = painter.pixels_per_point();
         let [centre, size] =
@@ -103,7 +103,7 @@ impl Titles<'_> {
         let rows = rows.map(|(label, number)| {
             (label.say(self.language).to_uppercase(), self.language.count(number))
         });
-        // It widens in whole digits, so that it does not twitch.
+        // The card widens by whole digits, so that it does not twitch.
         let digits = rows.iter().map(|row| row.1.len()).max().unwrap_or(0).max(5) as f32;
         let size = vec2(3.3 * digits + 4.6, 23.0) * pen.unit;
         let card =
@@ -112,37 +112,37 @@ impl Titles<'_> {
             for (text, size, down, strength) in [(&label, 2.4, 0.0, 0.75), (&number, 5.8, 2.5, 1.0)]
             {
                 let galley = pen.lay_out(text, size, Align::Max, f32::INFINITY);
-                pen.write(
-                    card.right_top() + vec2(-2.4, top + down) * pen.unit,
-                    galley,
-                    size,
-                    strength,
-                );
+                let at = card.right_top() + vec2(-2.4, top + down) * pen.unit;
+                pen.write(at, galley, size, strength);
             }
         }
     }
 
-    /// One line in the top left corner, which shrinks if it must to fit beside the counters.
+    /// Draws the legend as one line at the top left, shrinking it if needed to fit beside the counters.
     fn legend(&self, pen: &Pen, frame: Rect, coloured: &Coloured) {
-        enum Part {
+        enum LegendItem {
             Words(String),
             Colours(Vec<Rgb>),
         }
-        let words = |text: Message| Part::Words(text.say(self.language));
+        let words = |text: Message| LegendItem::Words(text.say(self.language));
         let parts =
             coloured.legend(self.look, &self.rule).into_iter().flat_map(|entry| match entry {
                 LegendEntry::Swatch(colour, name) => {
-                    vec![(Part::Colours(vec![colour]), 0.7), (words(name), 2.0)]
+                    vec![(LegendItem::Colours(vec![colour]), 0.7), (words(name), 2.0)]
                 }
                 LegendEntry::Scale(colours, [first, last]) => {
-                    vec![(words(first), 1.0), (Part::Colours(colours), 1.0), (words(last), 2.0)]
+                    vec![
+                        (words(first), 1.0),
+                        (LegendItem::Colours(colours), 1.0),
+                        (words(last), 2.0),
+                    ]
                 }
             });
         let parts = Vec::from_iter(parts);
         let lay_out = |pen: &Pen, text: &str| pen.lay_out(text, LEGEND, Align::Min, f32::INFINITY);
-        let width_of = |pen: &Pen, part: &Part| match part {
-            Part::Words(text) => lay_out(pen, text).size().x,
-            Part::Colours(colours) => pen.unit * if colours.len() == 1 { 1.5 } else { 11.0 },
+        let width_of = |pen: &Pen, part: &LegendItem| match part {
+            LegendItem::Words(text) => lay_out(pen, text).size().x,
+            LegendItem::Colours(colours) => pen.unit * if colours.len() == 1 { 1.5 } else { 11.0 },
         };
         let whole = |pen: &Pen| {
             parts.iter().map(|(part, gap)| width_of(pen, part) + gap * pen.unit).sum::<f32>()
@@ -156,15 +156,15 @@ impl Titles<'_> {
         for (part, gap) in &parts {
             let (width, half) = (width_of(pen, part), Vec2::Y * 0.75 * pen.unit);
             match part {
-                Part::Words(text) => {
+                LegendItem::Words(text) => {
                     let galley = lay_out(pen, text);
                     pen.write(at - Vec2::Y * galley.size().y / 2.0, galley, 0.0, 0.9);
                 }
-                Part::Colours(colours) if colours.len() == 1 => {
+                LegendItem::Colours(colours) if colours.len() == 1 => {
                     let swatch = Rect::from_min_max(at - half, at + half + Vec2::X * width);
                     pen.painter.rect_filled(swatch, 0.3 * pen.unit, colour(colours[0]));
                 }
-                Part::Colours(colours) => {
+                LegendItem::Colours(colours) => {
                     let stop = |(index, &rgb): (usize, &Rgb)| {
                         let middle =
                             at + Vec2::X * width * index as f32 / (colours.len() - 1) as f32;
@@ -195,13 +195,8 @@ impl Titles<'_> {
             let middle = card.min + vec2(4.0, 4.1 + 4.9 * row as f32) * pen.unit;
             let fill = if row == 0 { fate.gamma_multiply(0.16) } else { fate };
             let swatch = Rect::from_center_size(middle, Vec2::splat(3.3 * pen.unit));
-            pen.painter.rect(
-                swatch,
-                0.6 * pen.unit,
-                fill,
-                (0.3 * pen.unit, fate),
-                StrokeKind::Inside,
-            );
+            let edge = (0.3 * pen.unit, fate);
+            pen.painter.rect(swatch, 0.6 * pen.unit, fill, edge, StrokeKind::Inside);
             pen.write(middle + vec2(3.4 * pen.unit, -name.size().y / 2.0), name, 3.2, 1.0);
         }
     }

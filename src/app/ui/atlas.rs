@@ -1,14 +1,14 @@
-//! The rule atlas: its card, and the names and stars of its tiles. The player draws the worlds in those.
+//! The rule atlas: its card, and each tile's name and star. The player draws the worlds inside the tiles.
 
 use egui::{
-    Area, Color32, FontId, Id, Order, Pos2, Rect, Response, RichText, Role, Sense, Shape,
-    StrokeKind, Ui, Vec2, WidgetInfo, pos2, vec2,
+    Area, Color32, Id, Order, Pos2, Rect, Response, RichText, Role, Sense, Shape, StrokeKind, Ui,
+    Vec2, WidgetInfo, pos2, vec2,
 };
 use glam::UVec2;
 use strum::VariantArray;
 
-use super::icons::{Icon, State, round_button};
-use super::widgets::{buttons, clipped_text, settle_size};
+use super::icons::close_button;
+use super::widgets::{buttons, clipped_text, relayout_if_new_or_resized};
 use super::{Controls, MARGIN};
 use crate::analysis::atlas::{Kind, Source};
 use crate::player::AtlasCommand;
@@ -16,14 +16,14 @@ use crate::rule::Rule;
 use crate::view::Tiling;
 use crate::words::message;
 
-/// Between two tiles, and under each for its name.
+/// The space between tiles, and the height of the name under each.
 const GAP: f32 = 8.0;
 const FOOT: f32 = 15.0;
 const LARGEST_TILE: f32 = 240.0;
 
 const FRAME_INTERVAL: f32 = 1.0 / 30.0;
 
-/// It covers the screen from its top left to `end`.
+/// Shows the atlas from the screen's top left corner to `end`.
 pub fn show(context: &egui::Context, controls: &mut Controls, end: Pos2) {
     let (atlas, theme, whole) =
         (&controls.player.atlas, controls.theme, Rect::from_min_max(Pos2::ZERO, end));
@@ -33,8 +33,8 @@ pub fn show(context: &egui::Context, controls: &mut Controls, end: Pos2) {
         .constrain(false)
         .fade_in(false)
         .show(context, |ui| {
-            settle_size(ui, false);
-            // Nothing is drawn on the world through it.
+            relayout_if_new_or_resized(ui, false);
+            // Swallow clicks and drags, so that they do not draw on the world behind.
             ui.allocate_rect(whole, Sense::CLICK | Sense::DRAG);
             let inside = whole.shrink(MARGIN);
             if atlas.rules().is_none() {
@@ -48,16 +48,11 @@ pub fn show(context: &egui::Context, controls: &mut Controls, end: Pos2) {
             let tiling = tiling(rules.len(), room, end, ui.pixels_per_point());
             controls.commands.extend((tiling != atlas.tiling).then_some(AtlasCommand::Lay(tiling)));
             for (number, &rule) in (0..).zip(rules) {
-                let corner = tiling.corner
-                    + tiling.pitch
-                        * UVec2::new(number % tiling.across, number / tiling.across).as_vec2();
-                tile(
-                    ui,
-                    controls,
-                    rule,
-                    Rect::from_min_size(pos2(corner.x, corner.y), Vec2::splat(tiling.side))
-                        / ui.pixels_per_point(),
-                );
+                let place = UVec2::new(number % tiling.across, number / tiling.across);
+                let corner = tiling.corner + tiling.pitch * place.as_vec2();
+                let pixels =
+                    Rect::from_min_size(pos2(corner.x, corner.y), Vec2::splat(tiling.side));
+                tile(ui, controls, rule, pixels / ui.pixels_per_point());
             }
             if rules.is_empty() && !atlas.is_working() {
                 let why = if atlas.page.is_lively {
@@ -86,12 +81,12 @@ fn head(ui: &mut Ui, controls: &mut Controls) {
     ui.horizontal(|ui| {
         if width > 480.0 {
             ui.add_space(4.0);
-            ui.label(RichText::new(theme.say(message!("atlas"))).size(19.0));
+            ui.label(theme.title(message!("atlas")));
             ui.add_space(10.0);
         }
         let room = ui.available_width() - theme.target(30.0) - 8.0;
         ui.allocate_ui(vec2(room, theme.row()), |ui| buttons(ui, controls, sources));
-        if round_button(ui, theme, Icon::Close, message!("close"), State::Plain).clicked() {
+        if close_button(ui, theme).clicked() {
             controls.commands.push(AtlasCommand::Toggle);
         }
     });
@@ -101,14 +96,12 @@ fn head(ui: &mut Ui, controls: &mut Controls) {
         if room < width {
             let hint =
                 if atlas.is_working() { message!("working") } else { message!("atlas-hint") };
-            ui.add(
-                egui::Label::new(RichText::new(theme.say(hint)).small().color(theme.faint)).wrap(),
-            );
+            ui.add(egui::Label::new(theme.hint(hint)).wrap());
         }
     });
 }
 
-/// The largest tiles of which so many fit, in the middle of the room.
+/// Lays out `count` tiles, as large as will fit, centred in `room`.
 fn tiling(count: usize, room: Rect, end: Pos2, pixels_per_point: f32) -> Tiling {
     let space = |across: usize| vec2(across as f32, count.div_ceil(across) as f32);
     let side_with = |across: usize| {
@@ -138,21 +131,13 @@ fn tile(ui: &mut Ui, controls: &mut Controls, rule: Rule, frame: Rect) {
     let is_pointed_at = response.contains_pointer() || response.has_focus();
     if is_present || is_pointed_at {
         let ink = if is_present { theme.accent } else { theme.faint };
-        ui.painter().rect_stroke(
-            frame.expand(1.0),
-            0.07 * frame.width(),
-            (2.0, ink),
-            StrokeKind::Outside,
-        );
+        let radius = 0.07 * frame.width();
+        ui.painter().rect_stroke(frame.expand(1.0), radius, (2.0, ink), StrokeKind::Outside);
     }
-    let font = FontId::proportional(if frame.width() < 110.0 { 10.5 } else { 12.5 });
+    let size = if frame.width() < 110.0 { 10.5 } else { 12.5 };
     let ink = if is_present || rule.name().is_some() { theme.text } else { theme.faint };
-    clipped_text(
-        ui,
-        frame.left_bottom() + vec2(2.0, 0.7 * FOOT),
-        frame.width() + GAP - 4.0,
-        (rule.title(), font, ink),
-    );
+    let at = frame.left_bottom() + vec2(2.0, 0.7 * FOOT);
+    clipped_text(ui, at, frame.width() + GAP - 4.0, rule.title(), size, ink);
     let is_favourite = controls.player.atlas.page.favourites.contains(&rule);
     if (is_present || !theme.is_touch && (is_favourite || is_pointed_at))
         && star(ui, controls, rule, frame, is_favourite).clicked()
@@ -167,32 +152,19 @@ fn tile(ui: &mut Ui, controls: &mut Controls, rule: Rule, frame: Rect) {
 
 fn star(ui: &Ui, controls: &Controls, rule: Rule, frame: Rect, is_lit: bool) -> Response {
     let (theme, centre) = (controls.theme, frame.right_top() + vec2(-13.0, 13.0));
-    let response = ui.interact(
-        Rect::from_center_size(centre, Vec2::splat(26.0)),
-        Id::unique("star").with(rule),
-        Sense::click(),
-    );
-    response.widget_info(|| {
-        WidgetInfo::selected(
-            Role::Button,
-            true,
-            is_lit,
-            theme.say(message!("atlas-favourite", rule = rule.title())),
-        )
-    });
+    let rect = Rect::from_center_size(centre, Vec2::splat(26.0));
+    let response = ui.interact(rect, Id::unique("star").with(rule), Sense::click());
+    let name = || theme.say(message!("atlas-favourite", rule = rule.title()));
+    response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_lit, name()));
     let point = |tip: i32| {
-        centre
-            + if tip % 2 == 0 { 7.5 } else { 3.3 }
-                * Vec2::angled((tip as f32 / 5.0 - 0.5) * std::f32::consts::PI)
+        let radius = if tip % 2 == 0 { 7.5 } else { 3.3 };
+        centre + radius * Vec2::angled((tip as f32 / 5.0 - 0.5) * std::f32::consts::PI)
     };
     let ink = if is_lit { Color32::from_rgb(0xf5, 0xb0, 0x14) } else { theme.text };
     ui.painter().circle_filled(centre, 10.5, theme.card);
     for tip in (0..10).step_by(2).filter(|_| is_lit) {
-        ui.painter().add(Shape::convex_polygon(
-            vec![centre, point(tip - 1), point(tip), point(tip + 1)],
-            ink,
-            (0.0, ink),
-        ));
+        let ray = vec![centre, point(tip - 1), point(tip), point(tip + 1)];
+        ui.painter().add(Shape::convex_polygon(ray, ink, (0.0, ink)));
     }
     ui.painter().add(Shape::closed_line((0..10).map(point).collect(), (1.1, ink)));
     response

@@ -1,4 +1,4 @@
-//! Where the cards stand in a window, and what they leave to the world.
+//! The layout of the cards (floating panels) in a window, and the stage: the area left for the world.
 
 use egui::{Align2, Area, Id, Pos2, Rect, Vec2, vec2};
 use glam::{DVec2, UVec2};
@@ -9,16 +9,16 @@ use crate::scene::PaletteName;
 use crate::view::Viewport;
 use crate::words::Language;
 
-/// In a narrower window the panel lies over the world, and does not push it aside.
+/// In a narrower window, the panel covers the world instead of pushing it aside.
 const ROOMY_WIDTH: f32 = 760.0;
-/// What the atlas takes of a window, and the least that it leaves to the world.
+/// The fraction of the window's width that the atlas takes, and the minimum width left for the world.
 const ATLAS_SHARE: f32 = 0.63;
 const LEAST_BESIDE_ATLAS: f32 = 400.0;
-/// The side of the small map, and the least window in which that is clear of the tools.
+/// The minimap's side, and the minimum window height at which the minimap clears the toolbar.
 const MAP: f32 = 128.0;
 const PHONE_MAP: f32 = 76.0;
 const LEAST_HEIGHT_FOR_MAP: f32 = 500.0;
-/// A tiling desktop can make a window smaller than this, and it then shows the world alone.
+/// A smaller window, which a tiling window manager can force, shows only the world.
 const ROOM_FOR_CARDS: DVec2 = DVec2::new(300.0, 220.0);
 
 impl Interface {
@@ -31,11 +31,11 @@ impl Interface {
         }
     }
 
-    /// The part of a screen that the controls leave to the world, in points.
+    /// Returns the area that the controls leave for the world, in points.
     pub(super) fn stage(&self, screen: Vec2) -> Rect {
         let whole = Rect::from_min_size(Pos2::ZERO, screen);
         let theme = self.theme(PaletteName::default(), Language::default());
-        match (self.is_turning(), self.window.device) {
+        match (self.is_clicker_mode(), self.window.device) {
             (true, Device::Desktop) => whole,
             (true, _) => phone::beside_slide_bar(whole),
             (false, Device::Phone) => phone::stage(whole, self.shows_panel()),
@@ -46,7 +46,7 @@ impl Interface {
         }
     }
 
-    /// The points that the panel takes from the stage of a window this wide.
+    /// Returns the width, in points, that the panel or atlas takes from the stage of a window this wide.
     pub(super) fn inset(&self, width: f32) -> f32 {
         let lies_over = width < ROOMY_WIDTH || self.window.device == Device::Phone;
         match self.shows_panel() {
@@ -77,20 +77,17 @@ impl Interface {
 
     pub(super) fn phone_cards(&mut self, context: &egui::Context, controls: &mut Controls) {
         let screen = context.content_rect().size();
+        let dock_height = phone::dock_height(screen.x);
         if self.shows_atlas {
-            atlas::show(
-                context,
-                controls,
-                screen.to_pos2() - vec2(0.0, phone::dock_height(screen.x)),
-            );
+            atlas::show(context, controls, screen.to_pos2() - vec2(0.0, dock_height));
             return phone::dock(context, controls, false);
         }
         let shows_sheet = self.shows_panel();
         let is_sheet_alone = shows_sheet && phone::is_mostly_keyboard(context);
         let (area, size) =
             if is_sheet_alone { phone::whole_sheet(screen) } else { phone::sheet(screen) };
-        // On an upright phone, the counters give way to a sheet that reaches them, or to the tools.
-        let is_reached = screen.y - size.y < phone::dock_height(screen.x) + phone::TOP;
+        // In portrait, the counters are hidden if the sheet reaches them or the tools are unfolded.
+        let is_reached = screen.y - size.y < dock_height + phone::TOP;
         let is_crowded =
             screen.x < screen.y && if shows_sheet { is_reached } else { self.shows_tools };
         if !(is_sheet_alone || is_crowded || controls.player.look().counters) {
@@ -107,7 +104,7 @@ impl Interface {
             if let Some(card) = card.filter(|_| screen.x < screen.y) {
                 notices_top = card.bottom() + phone::MARGIN;
             }
-            let above_dock = phone::dock_height(screen.x) + phone::MARGIN;
+            let above_dock = dock_height + phone::MARGIN;
             self.map.show(context, controls, PHONE_MAP, vec2(-phone::MARGIN, -above_dock));
         }
         if !is_sheet_alone {
@@ -121,12 +118,9 @@ impl Interface {
         let (inset, is_narrow) = (self.inset(screen.width()), screen.width() < ROOMY_WIDTH);
         // A narrow window has room for one of the graph, the panel and the tools.
         let is_crowded = is_narrow && self.scrubber.shows_graph && screen.height() < ROOMY_WIDTH;
+        let bar_height = transport::height(&self.scrubber, controls.theme);
         if self.shows_panel() && !is_crowded {
-            let below = if inset > 0.0 {
-                0.0
-            } else {
-                MARGIN + transport::height(&self.scrubber, controls.theme)
-            };
+            let below = if inset > 0.0 { 0.0 } else { MARGIN + bar_height };
             let size = vec2(
                 self.panel.width().min(screen.width() - 2.0 * MARGIN),
                 screen.height() - 2.0 * MARGIN - below,
@@ -136,33 +130,24 @@ impl Interface {
             area.show(context, |ui| self.panel.show(ui, controls, &mut self.window, size, None));
         }
         if self.shows_atlas {
-            let above_bar =
-                screen.max - vec2(0.0, MARGIN + transport::height(&self.scrubber, controls.theme));
-            atlas::show(
-                context,
-                controls,
-                if is_narrow { above_bar } else { egui::pos2(inset, screen.bottom()) },
-            );
+            let above_bar = screen.max - vec2(0.0, MARGIN + bar_height);
+            let end = if is_narrow { above_bar } else { egui::pos2(inset, screen.bottom()) };
+            atlas::show(context, controls, end);
         } else if self.shows_panel() != is_narrow && !is_crowded {
             let folds = controls.theme.is_touch;
             toolbar::show(context, controls, Some(&mut self.shows_tools).filter(|_| folds));
         }
         let area = Area::new(Id::unique("transport"))
             .anchor(Align2::CENTER_BOTTOM, vec2(inset / 2.0, -MARGIN));
+        let room = screen.width() - inset - 2.0 * MARGIN;
         area.show(context, |ui| {
-            transport::show(
-                ui,
-                controls,
-                &mut self.scrubber,
-                screen.width() - inset - 2.0 * MARGIN,
-                self.pointer,
-            )
+            transport::show(ui, controls, &mut self.scrubber, room, self.pointer)
         });
         if !self.shows_atlas
             && screen.height() > LEAST_HEIGHT_FOR_MAP
             && !(is_narrow && self.shows_panel())
         {
-            let above_bar = 2.0 * MARGIN + transport::height(&self.scrubber, controls.theme);
+            let above_bar = 2.0 * MARGIN + bar_height;
             self.map.show(context, controls, MAP, vec2(-MARGIN, -above_bar));
         }
         objects::name_tag(context, controls, self.cursor.at.or(context.pointer_hover_pos()));

@@ -1,4 +1,4 @@
-//! What the keys mean in a talk while the tools are away, and the little that they keep: a number, the laser, the timer.
+//! Presentation keys, used while the controls are hidden, and their state: a typed number, the laser and the timer.
 
 use std::time::Duration;
 
@@ -7,27 +7,27 @@ use glam::DVec2;
 use web_time::Instant;
 
 use super::Controls;
-use super::overview::Chosen;
+use super::overview::OverviewState;
 use crate::player::{Command, SlideCommand, WindowCommand};
 use crate::view::Viewport;
 use crate::words::{Message, Worded, message};
 
-/// A number that Enter does not follow within this time was typed by mistake.
-const PATIENCE: Duration = Duration::from_secs(5);
+/// A typed slide number is discarded unless Enter follows within this time.
+const TIMEOUT: Duration = Duration::from_secs(5);
 const LASER: Color32 = Color32::from_rgb(255, 40, 40);
 
 #[derive(Default)]
 pub struct Clicker {
     typed: Option<(usize, Instant)>,
-    pub overview: Option<Chosen>,
+    pub overview: Option<OverviewState>,
     pub has_laser: bool,
-    /// The pixel of the audience's screen that the pointer was last over.
+    /// The laser's position: the last pixel of the audience's screen that the pointer was over.
     aim: Option<DVec2>,
     /// When the talk began.
     pub began: Option<Instant>,
 }
 
-/// For the help: each key, and what it does.
+/// Returns each key and its effect, for the help card.
 pub fn keys() -> [(Message, Message); 5] {
     [
         (message!("key-arrows"), message!("keys-turn")),
@@ -42,24 +42,24 @@ impl Clicker {
     pub fn on_command(&mut self, command: &Command) {
         self.has_laser ^= *command == WindowCommand::ToggleLaser;
         if *command == WindowCommand::ToggleOverview {
-            self.overview = self.overview.is_none().then(Chosen::default);
+            self.overview = self.overview.is_none().then(OverviewState::default);
         } else if matches!(command, Command::Slide(_)) {
             self.overview = None;
         }
     }
 
-    /// The timer runs on if the talk is left for a moment, as a clicker's stray Escape would have it.
-    pub fn follow_talk(&mut self, is_presenting: bool) {
+    /// Starts the timer with the talk. It keeps running if the talk is left, as by a clicker's stray Escape.
+    pub fn update_talk(&mut self, is_presenting: bool) {
         self.began = self.began.or(is_presenting.then(Instant::now));
         self.has_laser &= is_presenting;
     }
 
-    /// The slide's number that is being typed.
+    /// The slide number typed so far.
     pub fn typed(&self) -> Option<usize> {
-        self.typed.filter(|it| it.1.elapsed() < PATIENCE).map(|it| it.0)
+        self.typed.filter(|it| it.1.elapsed() < TIMEOUT).map(|it| it.0)
     }
 
-    /// Takes its keys out of this frame's input.
+    /// Handles the presentation keys, and removes them from this frame's input.
     pub fn take_keys(&mut self, context: &egui::Context, controls: &mut Controls) {
         let has_focus = context.memory(|memory| memory.focused().is_some());
         context.input_mut(|input| {
@@ -67,19 +67,19 @@ impl Clicker {
                 Event::Key { key, physical_key, pressed: true, repeat, modifiers }
                     if !modifiers.command && !modifiers.alt =>
                 {
-                    // On an AZERTY keyboard the digits' keys type signs.
+                    // On an AZERTY keyboard, the digit keys type symbols.
                     let digit = [Some(key), physical_key]
                         .into_iter()
                         .find_map(|it| it?.name().parse().ok());
-                    let is_controls = key == Key::Enter && has_focus && self.typed().is_none();
-                    is_controls || !self.press(key, digit, repeat, controls)
+                    let is_for_focused = key == Key::Enter && has_focus && self.typed().is_none();
+                    is_for_focused || !self.press(key, digit, repeat, controls)
                 }
                 _ => true,
             });
         });
     }
 
-    /// Returns whether the key is one of its own. One that is held down turns only once.
+    /// Returns whether the key was handled. A key that is held down acts only once.
     fn press(
         &mut self,
         key: Key,
@@ -114,7 +114,7 @@ impl Clicker {
         true
     }
 
-    /// For each window, with the pixel of the audience's screen that the pointer is over there.
+    /// Call for each window. `hovering` is the pixel of the audience's screen under the pointer in that window.
     pub fn aim_laser(&mut self, ui: &Ui, hovering: Option<DVec2>) {
         let is_moved = |event: &Event| matches!(event, Event::PointerMoved(_) | Event::PointerGone);
         if ui.input(|input| input.events.iter().any(is_moved)) {

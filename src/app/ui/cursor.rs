@@ -1,6 +1,6 @@
-//! Stands in for the pointer, so that the world can be moved and drawn on from the keyboard.
+//! A keyboard cursor that replaces the pointer for moving the view and drawing.
 
-use egui::{Event, Key, Modifiers, Pos2, Stroke, Ui, Vec2, vec2};
+use egui::{Event, Key, Modifiers, Pos2, Stroke, Ui, Vec2};
 use glam::{DVec2, IVec2};
 
 use super::Controls;
@@ -9,19 +9,19 @@ use crate::player::{CameraCommand, EditCommand, ExploreCommand, Tool};
 use crate::view::Viewport;
 use crate::words::{Message, Worded, message};
 
-/// How far a key moves the view, and the least that it moves the cursor, in points.
+/// How far a key moves the view, and the minimum distance it moves the cursor, in points.
 const VIEW_STEP: f32 = 48.0;
 const LEAST_STEP: f32 = 6.0;
 const RADIUS: f32 = 9.0;
 
 #[derive(Default)]
-pub struct Cursor {
-    /// There is none until a key asks for it, or once the pointer has moved.
+pub struct KeyboardCursor {
+    /// The position. `None` until a key moves the cursor, and again once the pointer moves.
     pub at: Option<Pos2>,
     is_dragging: bool,
 }
 
-/// For the help: each key, and what it does.
+/// Returns each key and its effect, for the help card.
 pub fn keys() -> [(Message, Message); 6] {
     let arrows = |modifiers| with_modifiers(modifiers, message!("key-arrows"));
     [
@@ -34,7 +34,7 @@ pub fn keys() -> [(Message, Message); 6] {
     ]
 }
 
-fn way_of(key: Key) -> Option<Vec2> {
+fn direction_of(key: Key) -> Option<Vec2> {
     match key {
         Key::ArrowLeft => Some(Vec2::LEFT),
         Key::ArrowRight => Some(Vec2::RIGHT),
@@ -44,9 +44,9 @@ fn way_of(key: Key) -> Option<Vec2> {
     }
 }
 
-impl Cursor {
-    /// Takes its keys out of this frame's input, and draws itself.
-    pub fn follow(&mut self, ui: &Ui, controls: &mut Controls, viewport: &Viewport) {
+impl KeyboardCursor {
+    /// Handles the cursor's keys, removes them from this frame's input, and draws the cursor.
+    pub fn update(&mut self, ui: &Ui, controls: &mut Controls, viewport: &Viewport) {
         let scale = viewport.pixels_per_point;
         let pixels = |points: Vec2| DVec2::new(points.x.into(), points.y.into()) * scale;
         let centre = Pos2::from((viewport.centre / scale).as_vec2().to_array());
@@ -70,7 +70,7 @@ impl Cursor {
                     return true;
                 };
                 let from = self.at.unwrap_or(centre);
-                match (way_of(key), self.at) {
+                match (direction_of(key), self.at) {
                     _ if is_typing => return true,
                     (Some(way), _) if modifiers.command => {
                         let to = *self.at.insert(screen.clamp(from + step * way));
@@ -101,7 +101,7 @@ impl Cursor {
             let at = self.at.map(|at| pixels(at.to_vec2()));
             commands.push(EditCommand::Point(at));
             commands.push(ExploreCommand::Inspect(at));
-            // Enter is to click here, and not on the control that had the keyboard.
+            // Enter should now click at the cursor, not press the focused control.
             if let Some(id) = focused.filter(|_| at.is_some()) {
                 ui.memory_mut(|memory| memory.surrender_focus(id));
             }
@@ -111,7 +111,7 @@ impl Cursor {
                 [Stroke::new(4.0, controls.theme.card), Stroke::new(1.5, controls.theme.text)]
             {
                 ui.painter().circle_stroke(at, RADIUS, pen);
-                for way in [vec2(1.0, 0.0), vec2(0.0, 1.0), vec2(-1.0, 0.0), vec2(0.0, -1.0)] {
+                for way in [Vec2::RIGHT, Vec2::DOWN, Vec2::LEFT, Vec2::UP] {
                     ui.painter().line_segment([at + RADIUS * way, at + 1.7 * RADIUS * way], pen);
                 }
             }

@@ -1,12 +1,12 @@
-//! Holds what is typed for a mark that has just been placed, until its field is there to take it.
+//! Buffers the keys typed just after a mark is placed, until the mark's text field appears.
 
 use std::time::Duration;
 
 use egui::{Event, Key};
 use web_time::Instant;
 
-/// If the field has not come by then, the keys are dropped.
-const PATIENCE: Duration = Duration::from_secs(8);
+/// The keys are dropped if the field has not appeared within this time.
+const TIMEOUT: Duration = Duration::from_secs(8);
 
 #[derive(Default)]
 pub struct EarlyKeys(Option<(Instant, Vec<Event>)>);
@@ -20,10 +20,10 @@ impl EarlyKeys {
         self.0 = None;
     }
 
-    /// To be called before any key of a pass is taken for a shortcut.
-    pub fn follow(&mut self, context: &egui::Context) {
+    /// Buffers or releases the keys. Call in each pass before shortcuts are handled.
+    pub fn update(&mut self, context: &egui::Context) {
         self.0.take_if(|it| {
-            it.0.elapsed() > PATIENCE || context.input(|it| it.key_pressed(Key::Escape))
+            it.0.elapsed() > TIMEOUT || context.input(|it| it.key_pressed(Key::Escape))
         });
         if let Some((_, held)) = self.0.take_if(|_| context.text_edit_focused()) {
             context.input_mut(|input| _ = input.events.splice(..0, held));

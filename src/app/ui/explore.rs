@@ -1,13 +1,13 @@
-//! The panel's page for exploring: what something is, settling, ways to see what happens, and the census.
+//! The panel's Explore page: identifying, settling, viewing aids, the hunt and the census.
 
 use std::cmp::Reverse;
 
-use egui::{RichText, Ui, vec2};
+use egui::{Ui, vec2};
 use strum::VariantArray;
 
 use super::objects::entry;
-use super::scrubber::fate_of;
-use super::widgets::{buttons, choice, heading, progress, row};
+use super::scrubber::settling_status;
+use super::widgets::{buttons, choice, heading, plain_buttons, progress, row};
 use super::{Controls, gallery, identity};
 use crate::analysis::census::{self, Kind};
 
@@ -17,7 +17,7 @@ use crate::player::{
 
 use crate::words::{Count, message};
 
-/// A part of the page that answers a command.
+/// A section of the page that shows a command's result.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Section {
     Identity,
@@ -26,7 +26,7 @@ pub enum Section {
 }
 
 impl Section {
-    pub fn answering(command: &Command) -> Option<Self> {
+    pub fn for_command(command: &Command) -> Option<Self> {
         use ExploreCommand::{Identify, OpenFind, TakeCensus, ToggleHunt};
         match command {
             Command::Explore(Identify) => Some(Self::Identity),
@@ -38,13 +38,13 @@ impl Section {
 }
 
 #[derive(Default)]
-pub struct Explore {
+pub struct ExplorePage {
     pub puts_rarest_first: bool,
     pub scrolls_to: Option<Section>,
 }
 
-impl Explore {
-    /// Scrolls to the section that begins here, if it was asked for and is not all in view.
+impl ExplorePage {
+    /// Scrolls to the section that starts here, if it was requested and is not fully visible.
     fn reveal(&mut self, ui: &Ui, section: Section, height: f32) {
         let rect = ui.cursor().with_max_y(ui.cursor().top() + height);
         if self.scrolls_to.take_if(|it| *it == section).is_some()
@@ -62,10 +62,10 @@ impl Explore {
         heading(ui, theme, message!("identify-heading"));
         identity::show(ui, controls);
         heading(ui, theme, message!("settling"));
-        // It has room for two lines, so that what is below stays put.
+        // Reserve two lines, so that the controls below stay put.
         ui.scope(|ui| {
             ui.set_min_height(32.0);
-            ui.label(theme.sentence(fate_of(player)));
+            ui.label(theme.sentence(settling_status(player)));
         });
         let chosen = player.explorer.when_settled;
         let choices = WhenSettled::VARIANTS
@@ -73,13 +73,13 @@ impl Explore {
             .map(|&it| (ExploreCommand::SetWhenSettled(it), it == chosen));
         row(ui, theme, message!("then"), |ui| buttons(ui, controls, choices));
         heading(ui, theme, message!("see"));
-        see(ui, controls);
+        viewing_aids(ui, controls);
         if !rule.is_3d() {
             self.reveal(ui, Section::Hunt, 8.0 * theme.row());
             heading(ui, theme, message!("hunt-heading"));
             gallery::show(ui, controls);
         }
-        // It waits for the list, without which there may be nothing to scroll to.
+        // Wait for the census's list, without which the page may be too short to scroll.
         if player.explorer.census_progress().is_none() {
             self.reveal(ui, Section::Census, 14.0 * theme.row());
         }
@@ -95,20 +95,16 @@ impl Explore {
         if let Some(share) = explorer.census_progress() {
             progress(ui, controls, share, ExploreCommand::CancelCensus);
         } else {
-            let export =
-                explorer.census.as_ref().map(|_| (WindowCommand::ExportCensus.into(), false));
-            buttons(
-                ui,
-                controls,
-                [(Command::from(ExploreCommand::TakeCensus), false)].into_iter().chain(export),
-            );
+            let export = explorer.census.as_ref().map(|_| WindowCommand::ExportCensus.into());
+            let take = Command::from(ExploreCommand::TakeCensus);
+            plain_buttons(ui, controls, [take].into_iter().chain(export));
         }
         let Some(census) = &explorer.census else { return };
         ui.horizontal(|ui| {
             let (total, generation) =
                 (message!("objects", count = Count(census.total())), Count(census.generation));
             let text = message!("count-at-generation", total, generation);
-            ui.label(RichText::new(theme.say(text)).small().color(theme.faint));
+            ui.label(theme.hint(text));
         });
         ui.horizontal(|ui| {
             let size = vec2((ui.available_width() - 3.1) / 2.0, theme.target(20.0));
@@ -118,15 +114,10 @@ impl Explore {
 
         let mut order: Vec<usize> = (0..census.kinds.len()).collect();
         if self.puts_rarest_first {
-            // Of those that are as few, the larger are the rarer finds.
-            let cells = |kind: &Kind| kind.objects[0].form.as_ref().map(|it| it.population());
+            // Among kinds with equal counts, the larger objects are the rarer finds.
             let rarity = |kind: &Kind| {
-                (
-                    cells(kind).is_none(),
-                    kind.objects.len(),
-                    kind.name.is_some(),
-                    Reverse(cells(kind)),
-                )
+                let cells = kind.objects[0].form.as_ref().map(|it| it.population());
+                (cells.is_none(), kind.objects.len(), kind.name.is_some(), Reverse(cells))
             };
             order.sort_by_cached_key(|&index| rarity(&census.kinds[index]));
         }
@@ -135,20 +126,16 @@ impl Explore {
     }
 }
 
-fn see(ui: &mut Ui, controls: &mut Controls) {
+fn viewing_aids(ui: &mut Ui, controls: &mut Controls) {
     let player = controls.player;
     let has_butterfly = player.status().has_butterfly || *player.tool() == Tool::Butterfly;
-    let anywhere = [
+    let mut commands: Vec<(Command, bool)> = vec![
         (WindowCommand::Ask(Question::Destination).into(), false),
         (ExploreCommand::FollowShip.into(), player.explorer.is_following()),
     ];
-    let on_sheets = [
-        (Command::from(ExploreCommand::NextActivePlace), false),
-        (EditCommand::ToggleButterfly.into(), has_butterfly),
-    ];
-    buttons(
-        ui,
-        controls,
-        anywhere.into_iter().chain(on_sheets.into_iter().filter(|_| !player.status().rule.is_3d())),
-    );
+    if !player.status().rule.is_3d() {
+        commands.push((ExploreCommand::NextActivePlace.into(), false));
+        commands.push((EditCommand::ToggleButterfly.into(), has_butterfly));
+    }
+    buttons(ui, controls, commands);
 }

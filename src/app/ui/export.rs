@@ -8,7 +8,11 @@ use glam::UVec2;
 
 use super::{Controls, WindowState};
 
-use super::widgets::{Field, GAP, buttons, chip, choice, heading, progress, row, slider_row};
+use super::theme::Theme;
+use super::widgets::{
+    GAP, TextField, chip, chip_width, choice_line, heading, plain_buttons, progress, row,
+    slider_row,
+};
 use crate::export::{Export, Footage, Format, InvalidExport, Setting};
 use crate::platform;
 use crate::player::{LookCommand, Slides, WindowCommand};
@@ -32,17 +36,17 @@ pub struct ExportChoices {
     model_format: Format,
     is_transparent: bool,
     supports: bool,
-    /// Whether a PDF has the notes, and whether links and pages do.
+    /// Whether the speaker's notes go into a PDF, and whether they go into links and pages.
     has_notes: bool,
     pub hands_out_notes: bool,
-    site: Field,
-    /// Whether cubes get many samples.
+    site: TextField,
+    /// Whether voxel views are rendered with many samples.
     is_fine: bool,
-    /// In pixels.
+    /// The output's height, in pixels.
     height: u32,
     seconds: u32,
-    /// When the export under way first got anywhere, and how far that was.
-    under_way: Option<(Instant, f32)>,
+    /// The time and value of the running export's first nonzero progress, for estimating the time left.
+    first_progress: Option<(Instant, f32)>,
 }
 
 impl Default for ExportChoices {
@@ -55,34 +59,20 @@ impl Default for ExportChoices {
             supports: false,
             has_notes: false,
             hands_out_notes: false,
-            site: Field::default(),
+            site: TextField::default(),
             is_fine: false,
             height: 1080,
             seconds: 5,
-            under_way: None,
+            first_progress: None,
         }
     }
 }
 
-fn chips<T: Copy + PartialEq>(
-    ui: &mut Ui,
-    controls: &Controls,
-    value: &mut T,
-    options: &[(T, Message)],
-) {
-    ui.horizontal(|ui| {
-        let width = (ui.available_width() + 3.0) / options.len() as f32 - 3.05;
-        choice(ui, controls.theme, vec2(width, controls.theme.row()), value, options);
-    });
-}
-
-/// One of `count` chips in a line, each on or off.
-fn switch(ui: &mut Ui, controls: &Controls, count: usize, is_on: &mut bool, name: Message) {
+/// An on/off chip, sized as one of `count` in a line.
+fn switch(ui: &mut Ui, theme: Theme, count: usize, is_on: &mut bool, name: Message) {
     ui.spacing_mut().item_spacing.x = GAP;
-    let size =
-        vec2((ui.max_rect().width() + GAP) / count as f32 - GAP - 0.05, controls.theme.row());
-    let name = controls.theme.say(name);
-    *is_on ^= chip(ui, controls.theme, size, (&name, &name), *is_on).clicked();
+    let size = vec2(chip_width(ui.max_rect().width(), count), theme.row());
+    *is_on ^= chip(ui, theme, size, &theme.say(name), *is_on).clicked();
 }
 
 impl ExportChoices {
@@ -91,15 +81,8 @@ impl ExportChoices {
         let theme = controls.theme;
         heading(ui, theme, message!("hand-out"));
         let deck = (controls.player.slides.count() > 0).then_some(WindowCommand::CopyDeckLink);
-        buttons(
-            ui,
-            controls,
-            [WindowCommand::CopyLink]
-                .into_iter()
-                .chain(deck)
-                .chain([WindowCommand::SavePage])
-                .map(|it| (it, false)),
-        );
+        let commands = [Some(WindowCommand::CopyLink), deck, Some(WindowCommand::SavePage)];
+        plain_buttons(ui, controls, commands.into_iter().flatten());
         if controls.player.slides.count() > 0 {
             ui.checkbox(&mut self.hands_out_notes, theme.say(message!("with-notes")));
         }
@@ -118,7 +101,7 @@ impl ExportChoices {
         let theme = controls.theme;
         heading(ui, theme, message!("export-heading"));
         if let Some(share) = share_done {
-            ui.colored_label(theme.faint, theme.say(self.outlook(share)));
+            ui.colored_label(theme.faint, theme.say(self.progress_message(share)));
             return progress(ui, controls, share, WindowCommand::CancelExport);
         }
         let kinds = [
@@ -133,10 +116,10 @@ impl ExportChoices {
         if self.kind == Model && !look.view.is_voxels() {
             self.kind = Still;
         }
-        // Only cubes can be a model.
+        // Only voxel views can be exported as a model.
         kinds[..kinds.len() - usize::from(!look.view.is_voxels())]
             .chunks(3)
-            .for_each(|line| chips(ui, controls, &mut self.kind, line));
+            .for_each(|line| choice_line(ui, theme, &mut self.kind, line));
         if self.kind == Model {
             return self.model(ui, controls);
         }
@@ -155,60 +138,56 @@ impl ExportChoices {
                 self.format = Format::Mp4;
             }
             if theme.is_touch {
-                chips(ui, controls, &mut self.format, formats)
+                choice_line(ui, theme, &mut self.format, formats)
             } else {
                 row(ui, theme, message!("format"), |ui| {
-                    chips(ui, controls, &mut self.format, formats)
+                    choice_line(ui, theme, &mut self.format, formats)
                 });
             }
         }
         let heights = [(360, "360"), (720, "720"), (1080, "1080"), (2160, "4K"), (4320, "8K")]
             .map(|(height, name)| (height, name.message()));
-        row(ui, theme, message!("lines"), |ui| chips(ui, controls, &mut self.height, &heights));
+        row(ui, theme, message!("lines"), |ui| choice_line(ui, theme, &mut self.height, &heights));
         if matches!(self.kind, Clip | Move) {
             self.seconds = slider_row(ui, theme, (message!("length"), " s"), self.seconds, 1..=60)
                 .unwrap_or(self.seconds);
         }
         if self.is_pdf() {
-            ui.horizontal(|ui| switch(ui, controls, 1, &mut self.has_notes, message!("notes")));
+            ui.horizontal(|ui| switch(ui, theme, 1, &mut self.has_notes, message!("notes")));
         } else if self.kind == Deck {
-            let scenes = controls
-                .player
-                .slides
-                .deck
-                .iter()
-                .flat_map(|deck| deck.scenes())
-                .flat_map(Scene::states);
+            let deck = &controls.player.slides.deck;
+            let scenes = deck.iter().flat_map(|deck| deck.scenes()).flat_map(Scene::states);
             let seconds = scenes.fold(0.0, |sum, scene| sum + scene.timing.seconds);
             row(ui, theme, message!("length"), |ui| ui.label(format!("{seconds:.0} s")));
         }
         ui.horizontal(|ui| {
             let count = 1 + usize::from(self.kind == Still) + usize::from(look.view.is_voxels());
             let mut has_legend = look.legend;
-            switch(ui, controls, count, &mut has_legend, message!("legend"));
+            switch(ui, theme, count, &mut has_legend, message!("legend"));
             controls
                 .commands
                 .extend((has_legend != look.legend).then_some(LookCommand::Toggle(Switch::Legend)));
             if self.kind == Still {
-                switch(ui, controls, count, &mut self.is_transparent, message!("transparent"));
+                switch(ui, theme, count, &mut self.is_transparent, message!("transparent"));
             }
             if look.view.is_voxels() {
-                switch(ui, controls, count, &mut self.is_fine, message!("fine-light"));
+                switch(ui, theme, count, &mut self.is_fine, message!("fine-light"));
             }
         });
-        buttons(ui, controls, [(WindowCommand::Export, false)]);
+        plain_buttons(ui, controls, [WindowCommand::Export]);
     }
 
     fn model(&mut self, ui: &mut Ui, controls: &mut Controls) {
+        let theme = controls.theme;
         let formats = [(Format::Glb, "GLB"), (Format::Stl, "STL"), (Format::Vox, "VOX")];
         let formats = formats.map(|(format, name)| (format, name.message()));
-        row(ui, controls.theme, message!("format"), |ui| {
-            chips(ui, controls, &mut self.model_format, &formats)
+        row(ui, theme, message!("format"), |ui| {
+            choice_line(ui, theme, &mut self.model_format, &formats)
         });
         if self.may_have_supports(controls.player.look().view) {
-            ui.horizontal(|ui| switch(ui, controls, 1, &mut self.supports, message!("supports")));
+            ui.horizontal(|ui| switch(ui, theme, 1, &mut self.supports, message!("supports")));
         }
-        buttons(ui, controls, [(WindowCommand::Export, false)]);
+        plain_buttons(ui, controls, [WindowCommand::Export]);
     }
 
     fn is_pdf(&self) -> bool {
@@ -219,31 +198,29 @@ impl ExportChoices {
         self.kind == ExportKind::Model && view == View::Stack && self.model_format != Format::Vox
     }
 
-    /// To be called for each frame, whichever page is shown.
-    pub fn follow(&mut self, share_done: Option<f32>) {
+    /// Records the export's progress. Call every frame, whichever page is shown.
+    pub fn update(&mut self, share_done: Option<f32>) {
         let share = share_done.filter(|&share| share > 0.0);
-        self.under_way = share.map(|share| self.under_way.unwrap_or((Instant::now(), share)));
+        self.first_progress =
+            share.map(|share| self.first_progress.unwrap_or((Instant::now(), share)));
     }
 
-    fn outlook(&self, share: f32) -> Message {
-        match self.under_way {
+    fn progress_message(&self, share: f32) -> Message {
+        match self.first_progress {
             Some((then, first)) if share > first + 0.005 => {
                 let left = then.elapsed().mul_f32((1.0 - share).max(0.0) / (share - first));
                 let left = match left.as_secs() {
                     seconds @ ..90 => message!("seconds", count = Count(seconds)),
                     seconds => message!("minutes", count = Count((seconds + 30) / 60)),
                 };
-                message!(
-                    "export-outlook",
-                    percent = Message::Decimal(format!("{:.0}", 100.0 * share)),
-                    left
-                )
+                let percent = Message::Decimal(format!("{:.0}", 100.0 * share));
+                message!("export-outlook", percent, left)
             }
             _ => message!("export-starting"),
         }
     }
 
-    /// Its path is only a name to suggest.
+    /// Builds the export that the choices describe. Its path is only a suggested file name.
     pub fn export_of(
         &self,
         scene: Arc<Scene>,
@@ -278,12 +255,10 @@ impl ExportChoices {
             ExportKind::Model => self.model_format,
             _ => self.format,
         };
-        let path = format!("vida.{format}").into();
-        let resolution = UVec2::new(self.height * 16 / 9, self.height);
         Ok(Export {
             footage,
-            path,
-            resolution,
+            path: format!("vida.{format}").into(),
+            resolution: UVec2::new(self.height * 16 / 9, self.height),
             fps: FPS.into(),
             frames,
             setting,

@@ -1,12 +1,12 @@
-//! Follows fingers event by event. egui's own gestures lose what happens within one slow frame, and
-//! see none in a browser, where winit takes each finger for a device of its own.
+//! Tracks touches event by event. egui's own gestures lose what happens within one slow frame, and detect nothing in a
+//! browser, where winit reports each finger as a separate device.
 
 use egui::{Event, InputState, Pos2, TouchId, TouchPhase, Vec2};
 
 #[derive(Default)]
 pub struct Fingers(Vec<(TouchId, Pos2)>);
 
-/// What two fingers have done, in points.
+/// The movement of two fingers during one frame, in points.
 pub struct Pinch {
     pub centre: Pos2,
     pub shift: Vec2,
@@ -14,8 +14,8 @@ pub struct Pinch {
 }
 
 impl Fingers {
-    /// There is a pinch if two were down at any time during this frame.
-    pub fn follow(&mut self, input: &InputState) -> Option<Pinch> {
+    /// Returns a pinch if two fingers were down at any time during this frame.
+    pub fn update(&mut self, input: &InputState) -> Option<Pinch> {
         let still = |(centre, _)| Pinch { centre, shift: Vec2::ZERO, factor: 1.0 };
         let mut pinch = self.pair().map(still);
         for event in &input.events {
@@ -34,14 +34,14 @@ impl Fingers {
                 pinch.factor *= after.1 / before.1;
             }
         }
-        // One may have been lifted while the screen was blank.
+        // A finger may have been lifted while the screen was blank.
         if !input.any_touches() {
             self.0.clear();
         }
         pinch
     }
 
-    /// The middle of the first two, and how far apart they are.
+    /// Returns the midpoint of the first two fingers, and their distance apart.
     fn pair(&self) -> Option<(Pos2, f32)> {
         let &[(_, one), (_, other), ..] = &self.0[..] else { return None };
         Some((one.lerp(other, 0.5), one.distance(other).max(1.0)))

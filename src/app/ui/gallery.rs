@@ -1,9 +1,9 @@
-//! The hunt's part of the panel: its button, and its finds as small moving pictures.
+//! The panel's Hunt section: its button, and its finds as animated thumbnails.
 
-use egui::{Align2, FontId, RichText, Role, ScrollArea, Ui, Vec2, WidgetInfo, vec2};
+use egui::{Align2, Role, Ui, Vec2, WidgetInfo, vec2};
 
 use super::theme::RADIUS;
-use super::widgets::{GAP, buttons, pressable};
+use super::widgets::{GAP, buttons, chip_width, paint_text, pressable, scroll_area};
 use super::{Controls, phases};
 
 use crate::player::{Exhibit, ExploreCommand};
@@ -12,7 +12,7 @@ use crate::words::{Count, message};
 
 const ACROSS: usize = 4;
 const ROWS_IN_VIEW: f32 = 2.55;
-/// Under each picture, for its count.
+/// The height of the count under each picture.
 const FOOT: f32 = 15.0;
 
 pub fn show(ui: &mut Ui, controls: &mut Controls) {
@@ -22,13 +22,12 @@ pub fn show(ui: &mut Ui, controls: &mut Controls) {
         let (soups, kinds) = (Count(it.findings.soup_count()), Count(it.exhibits.len() as u64));
         message!("hunt-so-far", soups, kinds, rule = it.findings.soups.rule.title())
     });
-    ui.label(RichText::new(theme.say(about)).small().color(theme.faint));
+    ui.label(theme.hint(about));
     let Some(gallery) = &hunting.gallery else { return };
-    let side = ((ui.available_width() + GAP) / ACROSS as f32 - GAP - 0.05).floor();
+    let side = chip_width(ui.available_width(), ACROSS).floor();
     let height = ROWS_IN_VIEW * (side + FOOT + GAP);
-    // It has its full height before the first find, so that the page can scroll to it.
-    let area = ScrollArea::vertical().id_salt("gallery").auto_shrink([true, false]);
-    area.max_height(height).min_scrolled_height(height).show(ui, |ui| {
+    // The list has its full height before the first find, so that the page can scroll to it.
+    scroll_area(height).id_salt("gallery").auto_shrink([true, false]).show(ui, |ui| {
         ui.spacing_mut().item_spacing = Vec2::splat(GAP);
         for (first, line) in (0..).step_by(ACROSS).zip(gallery.exhibits.chunks(ACROSS)) {
             ui.horizontal(|ui| {
@@ -58,21 +57,11 @@ fn exhibit(ui: &mut Ui, controls: &mut Controls, exhibit: &Exhibit, place: usize
     }
     phases::show(ui, controls, &exhibit.phases, frame);
     if is_open || response.hovered() {
-        ui.painter().rect_stroke(
-            frame,
-            RADIUS,
-            (1.5, if is_open { theme.accent } else { theme.faint }),
-            egui::StrokeKind::Inside,
-        );
+        let ink = if is_open { theme.accent } else { theme.faint };
+        ui.painter().rect_stroke(frame, RADIUS, (1.5, ink), egui::StrokeKind::Inside);
     }
     let count = theme.say(Count(exhibit.find.count));
-    ui.painter().text(
-        rect.center_bottom(),
-        Align2::CENTER_BOTTOM,
-        count,
-        FontId::proportional(11.0),
-        theme.faint,
-    );
+    paint_text(ui, rect.center_bottom(), Align2::CENTER_BOTTOM, &count, 11.0, theme.faint);
     let lines = [
         action(),
         exhibit.code.chars().take(48).collect(),

@@ -1,6 +1,6 @@
 //! Turns the pointer, wheel and fingers on the world into commands.
 
-use egui::{CursorIcon, Event, PointerButton, Pos2, Rect, Sense, Ui, Vec2};
+use egui::{CursorIcon, Event, Id, LayerId, Order, PointerButton, Pos2, Rect, Sense, Ui, Vec2};
 use glam::DVec2;
 
 use super::Controls;
@@ -11,12 +11,12 @@ use crate::scene::{MarkKind, View};
 /// The points of scrolling that double the zoom.
 const SCROLL_PER_DOUBLING: f64 = 120.0;
 
-/// Seconds for which the pointer stays still before what is under it is named.
+/// Seconds that the pointer must rest before the object under it is named.
 const REST: f32 = 0.25;
-/// A second finger that lands within so many seconds of the first makes a pinch of all that the first has done.
+/// If a second finger lands within this many seconds, the first finger's stroke is undone as part of the pinch.
 const PINCH_DELAY: f64 = 1.0;
 
-/// Where the world is in a window, and how many of its pixels a point is.
+/// The world's rectangle in a window, and its scale in viewport pixels per point.
 #[derive(Clone, Copy)]
 pub struct WorldArea {
     pub rect: Rect,
@@ -36,21 +36,21 @@ pub struct Gestures {
     fingers: Fingers,
     /// Where the left button or first finger is, and whether it has strayed too far for a click.
     press: Option<(Pos2, bool)>,
-    /// Whether any of the drag under way has been passed on as a stroke.
+    /// Whether the current drag has issued a stroke yet.
     has_stroked: bool,
-    /// When that drag began.
+    /// When the current drag began.
     pressed_at: f64,
-    /// Where the straight line began that is being dragged out.
+    /// The start of the straight line being dragged out.
     line: Option<Pos2>,
-    /// Where the player was last told that the pointer is.
+    /// The pointer position last sent to the player.
     pointer: Option<DVec2>,
-    /// Where the player was last told that it has come to rest.
+    /// The resting position last sent to the player.
     resting: Option<DVec2>,
 }
 
 impl Gestures {
-    /// Returns the pixel that the pointer is over.
-    pub fn follow(
+    /// Issues the commands for this frame's gestures. Returns the viewport pixel under the pointer.
+    pub fn update(
         &mut self,
         ui: &mut Ui,
         controls: &mut Controls,
@@ -62,7 +62,7 @@ impl Gestures {
         let pixels = |points: Vec2| DVec2::new(points.x.into(), points.y.into()) * area.scale;
         let pixel = |at: Pos2| pixels(at - area.rect.min);
         let (player, commands) = (controls.player, &mut controls.commands);
-        let (pinch, shift) = ui.input(|it| (self.fingers.follow(it), it.modifiers.shift));
+        let (pinch, shift) = ui.input(|it| (self.fingers.update(it), it.modifiers.shift));
         let has_tool = usage == PointerUse::Tool;
         let is_moving = usage == PointerUse::Clicker
             || has_tool && (*player.tool() == Tool::Move || player.look().view == View::Stack);
@@ -128,7 +128,7 @@ impl Gestures {
             area.rect.contains(at)
                 && ui.ctx().layer_id_at(at).is_none_or(|layer| layer == ui.layer_id())
         };
-        // A press that closes a menu, or leaves a field and so puts a keyboard away, does nothing else.
+        // A press that closes a menu, or leaves a text field and so hides the on-screen keyboard, does nothing else.
         let is_taken =
             egui::Popup::is_any_open(ui.ctx()) || has_tool && ui.ctx().text_edit_focused();
         let mut path: Vec<DVec2> = Vec::new();
@@ -212,11 +212,9 @@ impl Gestures {
     }
 }
 
-/// A mark that is being dragged out.
+/// Previews a mark that is being dragged out.
 fn sketch(ui: &Ui, controls: &Controls, kind: MarkKind, [from, to]: [Pos2; 2]) {
-    let painter = ui
-        .ctx()
-        .layer_painter(egui::LayerId::new(egui::Order::Foreground, egui::Id::unique("sketch")));
+    let painter = ui.ctx().layer_painter(LayerId::new(Order::Foreground, Id::unique("sketch")));
     let stroke = (2.0, controls.theme.text);
     match kind {
         MarkKind::Label | MarkKind::Arrow => painter.line_segment([from, to], stroke),

@@ -1,9 +1,9 @@
 //! The card that lists every key and gesture.
 
-use egui::{Align2, FontId, Id, Modal, RichText, ScrollArea, Sense, Ui, vec2};
+use egui::{Align2, FontId, Id, Modal, Sense, Ui, vec2};
 
 use super::theme::Theme;
-use super::widgets::heading;
+use super::widgets::{heading, scroll_area};
 use super::{Controls, clicker, cursor, keys};
 use crate::player::WindowCommand;
 use crate::words::{Message, message};
@@ -19,54 +19,48 @@ const GESTURES: [(Message, Message); 6] = [
     (message!("gesture-wheel"), message!("gesture-wheel-effect")),
 ];
 
-const NOTE: Message = message!("help-note");
-
 pub fn show(context: &egui::Context, controls: &mut Controls) {
     let (theme, screen) = (controls.theme, context.content_rect().size());
-    let modal =
-        Modal::new(Id::unique("help")).frame(theme.card().inner_margin(22)).show(context, |ui| {
-            ui.set_width((screen.x - 70.0).min(1020.0));
-            ScrollArea::vertical()
-                .max_height(screen.y - 80.0)
-                .min_scrolled_height(screen.y - 80.0)
-                .show(ui, |ui| {
-                    ui.spacing_mut().item_spacing.y = 1.0;
-                    ui.spacing_mut().interact_size.y = 20.0;
-                    ui.label(RichText::new(theme.say(message!("help-title"))).size(19.0));
-                    let count = (ui.available_width() / COLUMN_WIDTH).clamp(1.0, 3.0) as usize;
-                    ui.columns(count, |columns| {
-                        for ((name, bindings), column) in
-                            keys::GROUPS.iter().zip([0, 0, 1, 2, 1, 0, 2])
-                        {
-                            let column = &mut columns[column % count];
-                            heading(column, theme, name.clone());
-                            for binding in bindings {
-                                line(column, theme, binding.shortcut(), binding.command.label());
-                            }
-                        }
-                        heading(&mut columns[count - 1], theme, message!("help-pointer"));
-                        for (gesture, effect) in GESTURES {
-                            line(&mut columns[count - 1], theme, gesture, effect);
-                        }
-                        heading(&mut columns[0], theme, message!("help-presenting"));
-                        for (key, effect) in clicker::keys() {
-                            line(&mut columns[0], theme, key, effect);
-                        }
-                        heading(&mut columns[count - 1], theme, message!("help-no-pointer"));
-                        for (key, effect) in cursor::keys() {
-                            line(&mut columns[count - 1], theme, key, effect);
-                        }
-                    });
-                    ui.add_space(12.0);
-                    ui.colored_label(theme.faint, theme.say(NOTE));
-                });
+    let modal = Modal::new(Id::unique("help")).frame(theme.card().inner_margin(22));
+    let modal = modal.show(context, |ui| {
+        ui.set_width((screen.x - 70.0).min(1020.0));
+        scroll_area(screen.y - 80.0).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 1.0;
+            ui.spacing_mut().interact_size.y = 20.0;
+            ui.label(theme.title(message!("help-title")));
+            let count = (ui.available_width() / COLUMN_WIDTH).clamp(1.0, 3.0) as usize;
+            ui.columns(count, |columns| {
+                for ((name, bindings), column) in keys::GROUPS.iter().zip([0, 0, 1, 2, 1, 0, 2]) {
+                    let lines = Vec::from_iter(
+                        bindings.iter().map(|it| (it.shortcut(), it.command.label())),
+                    );
+                    section(&mut columns[column % count], theme, name.clone(), &lines);
+                }
+                section(&mut columns[count - 1], theme, message!("help-pointer"), &GESTURES);
+                section(&mut columns[0], theme, message!("help-presenting"), &clicker::keys());
+                section(
+                    &mut columns[count - 1],
+                    theme,
+                    message!("help-no-pointer"),
+                    &cursor::keys(),
+                );
+            });
+            ui.add_space(12.0);
+            ui.colored_label(theme.faint, theme.say(message!("help-note")));
         });
+    });
     if modal.should_close() {
         controls.commands.push(WindowCommand::ToggleHelp);
     }
 }
 
-fn line(ui: &mut Ui, theme: Theme, key: Message, effect: Message) {
+/// Shows a heading, and a line for each key and its effect.
+fn section(ui: &mut Ui, theme: Theme, title: Message, lines: &[(Message, Message)]) {
+    heading(ui, theme, title);
+    lines.iter().for_each(|(key, effect)| line(ui, theme, key, effect));
+}
+
+fn line(ui: &mut Ui, theme: Theme, key: &Message, effect: &Message) {
     ui.horizontal(|ui| {
         let (rect, _) = ui.allocate_exact_size(vec2(124.0, 20.0), Sense::hover());
         let cap =

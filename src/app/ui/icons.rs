@@ -1,4 +1,4 @@
-//! Round buttons with a drawn sign.
+//! Round buttons with vector icons.
 
 use egui::emath::TSTransform;
 use egui::{Color32, FontId, Rect, Response, Role, Shape, Stroke, Ui, Vec2, WidgetInfo, vec2};
@@ -9,7 +9,7 @@ use super::widgets::{issue, pressable};
 use crate::app::icon::GLIDER;
 use crate::player::{Command, EditCommand, LookCommand, UndoCommand};
 use crate::scene::View;
-use crate::words::Message;
+use crate::words::{Message, message};
 
 #[derive(Clone, Copy)]
 pub enum Icon {
@@ -42,8 +42,8 @@ pub fn icon_button(ui: &mut Ui, controls: &mut Controls, icon: Icon, command: im
         _ if matches!(icon, Icon::Play | Icon::Pause) => State::Lit,
         Command::Edit(EditCommand::SetTool(tool)) if tool == player.tool() => State::Lit,
         Command::Look(LookCommand::SetView(view)) if *view == player.look().view => State::Chosen,
-        Command::Undo(UndoCommand::Undo) if !player.status().can_undo => State::Idle,
-        Command::Undo(UndoCommand::Redo) if !player.status().can_redo => State::Idle,
+        Command::Undo(UndoCommand::Undo) if !player.status().can_undo => State::Disabled,
+        Command::Undo(UndoCommand::Redo) if !player.status().can_redo => State::Disabled,
         _ => State::Plain,
     };
     issue(round_button(ui, theme, icon, command.label(), state), controls, command);
@@ -53,10 +53,14 @@ pub fn icon_button(ui: &mut Ui, controls: &mut Controls, icon: Icon, command: im
 pub enum State {
     Plain,
     Lit,
-    /// As a chip is lit, and less brightly than a tool.
+    /// Tinted like a lit chip, which is dimmer than `Lit`.
     Chosen,
-    /// It would do nothing.
-    Idle,
+    /// Greyed out, because pressing the button would do nothing.
+    Disabled,
+}
+
+pub fn close_button(ui: &mut Ui, theme: Theme) -> Response {
+    round_button(ui, theme, Icon::Close, message!("close"), State::Plain)
 }
 
 pub fn round_button(
@@ -75,21 +79,21 @@ pub fn round_button(
         State::Plain => (rest, theme.text),
         State::Lit => (theme.accent, theme.card),
         State::Chosen => (theme.well.lerp_to_gamma(theme.accent, 0.24), theme.text),
-        State::Idle => (rest, theme.hover.lerp_to_gamma(theme.faint, 0.3)),
+        State::Disabled => (rest, theme.hover.lerp_to_gamma(theme.faint, 0.3)),
     };
     let painter = ui.painter();
     painter.circle_filled(rect.center(), side / 2.0, fill);
     let scaling = if theme.is_touch { 1.25 } else { 1.0 };
     let place = TSTransform { scaling, translation: rect.center().to_vec2() };
-    for mut shape in sign(icon, painter, ink) {
+    for mut shape in icon_shapes(icon, painter, ink) {
         shape.transform(place);
         painter.add(shape);
     }
     response
 }
 
-/// Drawn around the origin.
-fn sign(icon: Icon, painter: &egui::Painter, ink: Color32) -> Vec<Shape> {
+/// Returns the icon's shapes, centred on the origin.
+fn icon_shapes(icon: Icon, painter: &egui::Painter, ink: Color32) -> Vec<Shape> {
     let centre = egui::Pos2::ZERO;
     let at = |x: f32, y: f32| centre + vec2(x, y);
     let pen = Stroke::new(1.5, ink);
@@ -126,10 +130,8 @@ fn sign(icon: Icon, painter: &egui::Painter, ink: Color32) -> Vec<Shape> {
         Icon::Move => {
             let shaft = |way| Shape::line_segment([centre, centre + 5.0 * way], pen);
             let head = |way: Vec2| {
-                triangle(
-                    [8.5 * way, 5.0 * way + 2.8 * way.rot90(), 5.0 * way - 2.8 * way.rot90()]
-                        .map(|it| centre + it),
-                )
+                let (neck, across) = (centre + 5.0 * way, 2.8 * way.rot90());
+                triangle([centre + 8.5 * way, neck + across, neck - across])
             };
             [quarters(&shaft), quarters(&head)].concat()
         }
@@ -141,11 +143,8 @@ fn sign(icon: Icon, painter: &egui::Painter, ink: Color32) -> Vec<Shape> {
             Shape::line_segment([at(-3.5, -1.5), at(2.0, 4.0)], pen),
         ],
         Icon::Select => quarters(&|way| {
-            let corner = [
-                6.0 * way + 2.0 * way.rot90(),
-                6.0 * (way + way.rot90()),
-                2.0 * way + 6.0 * way.rot90(),
-            ];
+            let side = way.rot90();
+            let corner = [6.0 * way + 2.0 * side, 6.0 * (way + side), 2.0 * way + 6.0 * side];
             Shape::line(corner.map(|it| centre + it).into(), pen)
         }),
         Icon::Undo => hook(1.0),
@@ -174,11 +173,9 @@ fn sign(icon: Icon, painter: &egui::Painter, ink: Color32) -> Vec<Shape> {
         Icon::Soup => {
             let pips = [[-3.2, -3.2], [0.0, 0.0], [3.2, 3.2], [3.2, -3.2], [-3.2, 3.2]];
             let die = Rect::from_center_size(centre, Vec2::splat(14.0));
-            let die = Shape::rect_stroke(die, 3, pen, egui::StrokeKind::Middle);
-            pips.map(|[x, y]| Shape::circle_filled(at(x, y), 1.15, ink))
-                .into_iter()
-                .chain([die])
-                .collect()
+            let mut shapes = pips.map(|[x, y]| Shape::circle_filled(at(x, y), 1.15, ink)).to_vec();
+            shapes.push(Shape::rect_stroke(die, 3, pen, egui::StrokeKind::Middle));
+            shapes
         }
         Icon::Library => {
             let page =

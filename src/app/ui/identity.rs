@@ -1,30 +1,26 @@
-//! Identify's part of the panel: its button, and what it has found.
+//! The panel's Identify section: its button and its results.
 
-use egui::{Align, FontId, Label, Layout, RichText, Sense, Ui, Vec2, vec2};
+use egui::{Align, Label, Layout, RichText, Sense, Ui, Vec2, vec2};
 
-use super::widgets::{buttons, clipped_text, progress};
+use super::widgets::{clipped_text, plain_buttons, progress};
 use super::{Controls, phases};
 use crate::player::{Command, ExploreCommand, Identified, PlaybackCommand};
 use crate::words::message;
 
 const PICTURE: f32 = 72.0;
 const LABEL_WIDTH: f32 = 96.0;
-/// Of a value. An apgcode can have a thousand letters, and Copy gives them all.
-const LONGEST: usize = 70;
+/// Longer values are truncated. An apgcode can have a thousand characters, and Copy still copies them all.
+const MAX_VALUE_BYTES: usize = 70;
 
 pub fn show(ui: &mut Ui, controls: &mut Controls) {
     let (identifying, theme) = (&controls.player.explorer.identifying, controls.theme);
     match identifying.progress() {
         Some(share) => progress(ui, controls, share, ExploreCommand::CancelIdentify),
-        None => buttons(ui, controls, [(ExploreCommand::Identify, false)]),
+        None => plain_buttons(ui, controls, [ExploreCommand::Identify]),
     }
     match &identifying.found {
         Some(found) => facts(ui, controls, found),
-        None => {
-            _ = ui.label(
-                RichText::new(theme.say(message!("identify-about"))).small().color(theme.faint),
-            )
-        }
+        None => _ = ui.label(theme.hint(message!("identify-about"))),
     }
 }
 
@@ -45,7 +41,7 @@ fn facts(ui: &mut Ui, controls: &mut Controls, Identified { subject, identity }:
                 .map(|it| theme.sentence(it));
             ui.label(RichText::new(lines.next().unwrap_or_default()).size(16.0));
             lines.for_each(|line| _ = ui.colored_label(theme.accent, line));
-            ui.label(RichText::new(theme.say(subject)).small().color(theme.faint));
+            ui.label(theme.hint(subject));
         });
     });
     ui.scope(|ui| {
@@ -57,11 +53,13 @@ fn facts(ui: &mut Ui, controls: &mut Controls, Identified { subject, identity }:
                     ui,
                     rect.left_center(),
                     LABEL_WIDTH,
-                    (theme.say(label), FontId::proportional(12.5), theme.faint),
+                    theme.say(label),
+                    12.5,
+                    theme.faint,
                 );
                 let mut value = theme.say(value);
-                if value.len() > LONGEST {
-                    value.replace_range(value.floor_char_boundary(LONGEST).., "…");
+                if value.len() > MAX_VALUE_BYTES {
+                    value.replace_range(value.floor_char_boundary(MAX_VALUE_BYTES).., "…");
                 }
                 ui.add(Label::new(RichText::new(value).size(12.5)).wrap());
             });
@@ -73,5 +71,5 @@ fn facts(ui: &mut Ui, controls: &mut Controls, Identified { subject, identity }:
         .filter(|&it| it > 1)
         .map(|it| PlaybackCommand::SetStepSize(if it == step_size { 1 } else { it }));
     let copy = has_cells.then_some(Command::from(ExploreCommand::CopyIdentified));
-    buttons(ui, controls, step.map(Command::from).into_iter().chain(copy).map(|it| (it, false)));
+    plain_buttons(ui, controls, step.map(Command::from).into_iter().chain(copy));
 }

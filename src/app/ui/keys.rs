@@ -1,4 +1,4 @@
-//! Which key gives which command.
+//! The key bindings.
 
 use std::sync::LazyLock;
 
@@ -13,12 +13,12 @@ use crate::player::{
 use crate::scene::{Switch, View};
 use crate::words::{Message, Worded, message};
 
-/// These work even while a text field has the keyboard.
-const NO_TEXT: [Key; 7] =
+/// Keys that work even while a text field has focus.
+const WORK_WHILE_TYPING: [Key; 7] =
     [Key::F1, Key::F2, Key::F4, Key::F5, Key::F11, Key::PageUp, Key::PageDown];
 
 pub struct KeyBinding {
-    /// The first is the one that is shown.
+    /// Alternative keys. The help and tooltips show the first.
     keys: &'static [Key],
     modifiers: Modifiers,
     pub command: Command,
@@ -46,12 +46,12 @@ fn full_screen() -> KeyBinding {
 
 pub static GROUPS: LazyLock<[(Message, Vec<KeyBinding>); 7]> = LazyLock::new(|| {
     // A browser has its own ways to reload and to close, on the same keys.
-    let is_browsers =
+    let is_reserved =
         |it: &KeyBinding| it.command == WindowCommand::Resume || it.command == WindowCommand::Quit;
     let mut groups = groups();
-    groups
-        .iter_mut()
-        .for_each(|group| group.1.retain(|it| !(platform::HOST.reserves_keys && is_browsers(it))));
+    if platform::HOST.reserves_keys {
+        groups.iter_mut().for_each(|group| group.1.retain(|it| !is_reserved(it)));
+    }
     groups
 });
 
@@ -154,7 +154,7 @@ fn groups() -> [(Message, Vec<KeyBinding>); 7] {
     ]
 }
 
-fn bindings() -> impl Iterator<Item = &'static KeyBinding> {
+pub fn bindings() -> impl Iterator<Item = &'static KeyBinding> {
     GROUPS.iter().flat_map(|(_, bindings)| bindings)
 }
 
@@ -173,7 +173,7 @@ impl KeyBinding {
         with_modifiers(self.modifiers, key)
     }
 
-    /// Whether holding the key down gives the command again and again.
+    /// Whether holding the key down repeats the command.
     fn repeats(&self) -> bool {
         use PlaybackCommand::{Faster, Slower, Step, StepBack};
         matches!(
@@ -197,22 +197,22 @@ pub fn shortcut_of(command: &Command) -> Option<Message> {
     bindings().find(|binding| binding.command == *command).map(KeyBinding::shortcut)
 }
 
-/// On an AZERTY keyboard the digits' keys type signs. One whose sign does nothing counts as its digit.
-fn meant(typed: Key, place: Option<Key>) -> Key {
+/// On an AZERTY keyboard, the digit keys type symbols. Returns the digit if the symbol has no binding.
+fn intended_key(typed: Key, place: Option<Key>) -> Key {
     let is_digit = |key: &Key| key.name().chars().all(|letter| letter.is_ascii_digit());
     let is_bound = bindings().any(|binding| binding.keys.contains(&typed));
     place.filter(|place| is_digit(place) && !is_bound).unwrap_or(typed)
 }
 
-/// Takes this frame's bound key presses out of the input, in order. A text field keeps its own, and
-/// a card or menu that is open keeps Escape.
+/// Removes this frame's bound key presses from the input, and returns their commands in order. A focused text field
+/// keeps the keys that it uses, and an open card or menu keeps Escape.
 pub fn pressed(context: &egui::Context, has_card: bool) -> Vec<Command> {
     let is_typing = context.text_edit_focused();
     let keeps_escape = has_card || egui::Popup::is_any_open(context);
     let keeps_arrows = is_slider_focused(context) || egui::Popup::is_any_open(context);
     let mut commands = Vec::new();
     context.input_mut(|input| {
-        // With Shift let go first, `?` comes up as `/`, and egui would take its next press for a repeat.
+        // If Shift is released first, `?` is released as `/`, and egui would treat the next `?` as a repeat.
         if input.events.iter().any(|event| matches!(event, Event::Key { pressed: false, .. })) {
             input.keys_down.clear();
         }
@@ -224,7 +224,7 @@ pub fn pressed(context: &egui::Context, has_card: bool) -> Vec<Command> {
                     ..
                 } if keeps_arrows => return true,
                 Event::Key { key, physical_key, pressed: true, repeat, modifiers } => {
-                    (meant(key, physical_key), repeat, modifiers)
+                    (intended_key(key, physical_key), repeat, modifiers)
                 }
                 Event::Copy => (Key::C, false, Modifiers::COMMAND),
                 Event::Cut => (Key::X, false, Modifiers::COMMAND),
@@ -233,7 +233,7 @@ pub fn pressed(context: &egui::Context, has_card: bool) -> Vec<Command> {
             };
             let matches = |binding: &&KeyBinding| {
                 let is_free = !is_typing
-                    || NO_TEXT.contains(&key)
+                    || WORK_WHILE_TYPING.contains(&key)
                     || matches!(
                         binding.command,
                         Command::Window(WindowCommand::Quit | WindowCommand::Ask(_))
@@ -252,12 +252,12 @@ pub fn pressed(context: &egui::Context, has_card: bool) -> Vec<Command> {
     commands
 }
 
-/// The place in egui's memory where a slider that has the focus leaves its id.
+/// The key in egui's memory under which a focused slider stores its id.
 pub fn focused_slider() -> egui::Id {
     egui::Id::unique("slider")
 }
 
-/// Whether the arrow keys are a slider's, since that has the keyboard.
+/// Whether a slider has focus, and so takes the arrow keys.
 pub fn is_slider_focused(context: &egui::Context) -> bool {
     let focused = context.memory(|memory| memory.focused());
     focused.is_some() && focused == context.data(|data| data.get_temp(focused_slider()))
@@ -271,9 +271,9 @@ mod tests {
 
     #[test]
     fn an_azerty_keyboard_has_its_digits_and_keeps_its_minus_and_letters() {
-        assert_eq!(meant(Key::Quote, Some(Key::Num4)), Key::Num4);
-        assert_eq!(meant(Key::Minus, Some(Key::Num6)), Key::Minus);
-        assert_eq!(meant(Key::Comma, Some(Key::M)), Key::Comma);
+        assert_eq!(intended_key(Key::Quote, Some(Key::Num4)), Key::Num4);
+        assert_eq!(intended_key(Key::Minus, Some(Key::Num6)), Key::Minus);
+        assert_eq!(intended_key(Key::Comma, Some(Key::M)), Key::Comma);
     }
 
     #[test]

@@ -1,17 +1,17 @@
-//! Hensel's letters as little neighbourhoods, each of which a click puts into a rule or takes out.
+//! Hensel's letters, drawn as small neighbourhoods that a click adds to or removes from a rule.
 
 use egui::{Rect, Role, Ui, Vec2, WidgetInfo, vec2};
 
 use super::theme::Theme;
-use super::widgets::pressable;
+use super::widgets::{paint_text, pressable};
 use crate::rule::{self, CENTRE, Condition, Square};
 use crate::words::{Message, message};
 
-/// Four neighbours have the most letters.
-const MOST: usize = 13;
+/// The most letters for one neighbour count, which four neighbours have.
+const MAX_LETTERS: usize = 13;
 const GAP: f32 = 1.0;
 
-/// Of one side of a rule, which is about a live cell if it `is_survival`. It returns that side when it changes.
+/// Shows the letters of a birth or survival condition. Returns the new condition if one is toggled.
 pub fn show(
     ui: &mut Ui,
     theme: Theme,
@@ -19,7 +19,7 @@ pub fn show(
     condition: Condition,
 ) -> Option<Condition> {
     let mut toggled = None;
-    let side = theme.target(((ui.available_width() + GAP) / MOST as f32 - GAP).floor());
+    let side = theme.target(((ui.available_width() + GAP) / MAX_LETTERS as f32 - GAP).floor());
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing = vec2(GAP, 2.0);
         ui.spacing_mut().interact_size.y = side;
@@ -27,22 +27,13 @@ pub fn show(
             ui.horizontal_wrapped(|ui| {
                 for (place, (letter, ring)) in rule::letters(count).enumerate() {
                     let is_lit = condition.holds(ring.into());
-                    let name = theme.say(message!(
-                        "toggle-count",
-                        label,
-                        count = format!("{count}{letter}")
-                    ));
+                    let text = format!("{count}{letter}");
+                    let name = theme.say(message!("toggle-count", label, count = text));
                     let (rect, response) = pressable(ui, vec2(side, side + 11.0));
                     response
                         .widget_info(|| WidgetInfo::selected(Role::Button, true, is_lit, &name));
                     let square = ring | if is_survival { CENTRE } else { 0 };
-                    draw(
-                        ui,
-                        theme,
-                        rect,
-                        (square, &format!("{count}{letter}")),
-                        [is_lit, response.hovered()],
-                    );
+                    draw(ui, theme, rect, (square, &text), [is_lit, response.hovered()]);
                     if response.on_hover_text(name).clicked() {
                         toggled = Some(condition.toggled_letter(count, place));
                     }
@@ -61,11 +52,8 @@ fn draw(
     [is_lit, is_pointed_at]: [bool; 2],
 ) {
     let rest = if is_pointed_at { theme.hover } else { theme.well };
-    ui.painter().rect_filled(
-        rect,
-        3,
-        rest.lerp_to_gamma(theme.accent, if is_lit { 0.3 } else { 0.0 }),
-    );
+    let fill = rest.lerp_to_gamma(theme.accent, if is_lit { 0.3 } else { 0.0 });
+    ui.painter().rect_filled(rect, 3, fill);
     let cell = ((rect.width() - 3.0) / 3.0).floor();
     let corner = (rect.center_top() + vec2(0.5 - 1.5 * cell, 2.0)).round();
     let ink = if is_lit { theme.text } else { theme.faint };
@@ -77,11 +65,5 @@ fn draw(
         let alive = if 1 << bit == CENTRE { theme.accent } else { ink };
         ui.painter().rect_filled(place, 0, if square >> bit & 1 == 1 { alive } else { theme.card });
     }
-    ui.painter().text(
-        rect.center_bottom(),
-        egui::Align2::CENTER_BOTTOM,
-        name,
-        egui::FontId::proportional(10.0),
-        ink,
-    );
+    paint_text(ui, rect.center_bottom(), egui::Align2::CENTER_BOTTOM, name, 10.0, ink);
 }

@@ -4,14 +4,15 @@ use std::collections::HashMap;
 
 use egui::{
     Align, Color32, ColorImage, Id, Label, Layout, Modal, Rect, RichText, ScrollArea, Sense,
-    TextEdit, TextureHandle, TextureOptions, Ui, UiBuilder, Vec2, pos2, vec2,
+    TextEdit, TextureHandle, TextureOptions, Ui, UiBuilder, Vec2, vec2,
 };
 use strum::VariantArray;
 
 use super::Controls;
-use super::icons::{Icon, State, round_button};
+use super::icons::close_button;
+use super::slide_strip::WHOLE_TEXTURE;
 use super::theme::{RADIUS, Theme};
-use super::widgets::{chip, heading};
+use super::widgets::{chip, heading, named_chip, set_accessible_name};
 use crate::overlay::colour;
 use crate::pattern::Pattern;
 use crate::pattern::library::{self, Category, Entry};
@@ -24,7 +25,7 @@ const LEAST_ENTRY_WIDTH: f32 = 380.0;
 const LEAST_TEXT_WIDTH: f32 = 180.0;
 /// On a narrower card the categories lie above the patterns, and not beside them.
 const ROOMY_WIDTH: f32 = 520.0;
-/// The side of a thumbnail, and the largest cell in one, in points.
+/// The side of a thumbnail, and the maximum size of a cell in it, in points.
 const PICTURE: f32 = 104.0;
 const LARGEST_CELL: f32 = 12.0;
 
@@ -59,7 +60,7 @@ impl Library {
             return;
         }
         let (theme, screen) = (controls.theme, context.content_rect().size());
-        // A phone has no room to spare round it.
+        // A phone has little room for margins.
         let (padding, margin) =
             if screen.min_elem() < ROOMY_WIDTH { (10.0, 8.0) } else { (20.0, 22.0) };
         let size = (screen - Vec2::splat(2.0 * (padding + margin))).min(vec2(1000.0, 860.0));
@@ -71,10 +72,8 @@ impl Library {
             let is_entered = ui.horizontal(|ui| self.head(ui, controls, is_roomy)).inner;
             let mut found = library::search(&self.query);
             found.retain(|entry| self.category.is_none_or(|it| it == entry.kind));
-            if is_entered {
-                controls
-                    .commands
-                    .extend(found.first().map(|it| WorldCommand::Load(it.file().into())));
+            if is_entered && let Some(first) = found.first() {
+                controls.commands.push(WorldCommand::Load(first.file().into()));
             }
             ui.add_space(6.0);
             if !is_roomy {
@@ -98,28 +97,27 @@ impl Library {
         }
     }
 
-    /// Returns whether Enter was pressed in its search field.
+    /// Shows the title, search field and close button. Returns whether Enter was pressed in the field.
     fn head(&mut self, ui: &mut Ui, controls: &mut Controls, is_roomy: bool) -> bool {
         let theme = controls.theme;
         if is_roomy {
             let size = vec2(CATEGORIES_WIDTH + 8.0, theme.row());
             ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
                 ui.set_width(size.x);
-                ui.label(RichText::new(theme.say(message!("library"))).size(19.0));
+                ui.label(theme.title(message!("library")));
             });
         }
         let field =
             TextEdit::singleline(&mut self.query).hint_text(theme.say(message!("search-hint")));
         let width = ui.available_width() - theme.target(30.0) - 24.0;
         let field = ui.add(field.margin(theme.field_margin()).desired_width(width));
-        ui.ctx()
-            .accesskit_node_builder(field.id, |node| node.set_label(theme.say(message!("search"))));
-        if round_button(ui, theme, Icon::Close, message!("close"), State::Plain).clicked() {
+        set_accessible_name(&field, theme, message!("search"));
+        if close_button(ui, theme).clicked() {
             controls.commands.push(WindowCommand::ToggleLibrary);
         }
         if std::mem::take(&mut self.has_just_opened) {
             self.query.clear();
-            // A keyboard on the screen would hide the patterns.
+            // An on-screen keyboard would hide the patterns.
             if !theme.is_touch {
                 field.request_focus();
             }
@@ -134,38 +132,29 @@ impl Library {
         ui.spacing_mut().item_spacing = Vec2::splat(3.0);
         for category in [None].into_iter().chain(Category::VARIANTS.iter().copied().map(Some)) {
             let name = theme.say(category.map_or(message!("kind-all"), Category::plural));
-            if chip(
-                ui,
-                theme,
-                vec2(CATEGORIES_WIDTH, theme.row()),
-                (&name, &name),
-                category == self.category,
-            )
-            .clicked()
-            {
+            let size = vec2(CATEGORIES_WIDTH, theme.row());
+            if chip(ui, theme, size, &name, category == self.category).clicked() {
                 self.category = category;
             }
         }
     }
 
     fn groups(&mut self, ui: &mut Ui, controls: &mut Controls, found: &[&'static Entry]) {
+        let theme = controls.theme;
         if found.is_empty() {
-            let nearest = library::nearest(&self.query);
-            ui.colored_label(
-                controls.theme.faint,
-                controls.theme.say(message!("no-match", name = nearest.name())),
-            );
+            let name = library::nearest(&self.query).name();
+            ui.colored_label(theme.faint, theme.say(message!("no-match", name)));
         }
         let room = ui.available_width() - 12.0;
-        // Larger buttons make an entry taller, and so it can be narrower.
-        let least = LEAST_ENTRY_WIDTH - if controls.theme.is_touch { 60.0 } else { 0.0 };
+        // Touch-sized buttons make an entry taller, so it can be narrower.
+        let least = LEAST_ENTRY_WIDTH - if theme.is_touch { 60.0 } else { 0.0 };
         let across = (room / least).max(1.0) as usize;
         for group in found.chunk_by(|a, b| a.kind == b.kind) {
-            heading(ui, controls.theme, group[0].kind.plural());
+            heading(ui, theme, group[0].kind.plural());
             for line in group.chunks(across) {
                 ui.horizontal(|ui| {
                     for entry in line {
-                        let height = PICTURE + if controls.theme.is_touch { 48.0 } else { 24.0 };
+                        let height = PICTURE + if theme.is_touch { 48.0 } else { 24.0 };
                         let size = vec2((room + 6.0) / across as f32 - 6.0, height);
                         let (rect, _) = ui.allocate_exact_size(size, Sense::hover());
                         if ui.is_rect_visible(rect) {
@@ -192,10 +181,7 @@ impl Library {
         let words = &mut part(ui, "words", Layout::top_down(Align::Min));
         words.spacing_mut().item_spacing.y = 2.0;
         words.add(Label::new(RichText::new(theme.say(entry.name())).size(15.0)).truncate());
-        words.add(
-            Label::new(RichText::new(theme.say(entry.claim())).small().color(theme.accent))
-                .truncate(),
-        );
+        words.add(Label::new(theme.hint(entry.claim()).color(theme.accent)).truncate());
         if text.width() > LEAST_TEXT_WIDTH {
             words.add(Label::new(RichText::new(theme.say(entry.about())).small()).wrap());
         }
@@ -205,23 +191,22 @@ impl Library {
             let label = theme.say(label);
             let name = format!("{label} {}", theme.say(entry.name()));
             let width = if theme.is_touch { 76.0 } else { 22.0 + 5.5 * label.len() as f32 };
-            chip(foot, theme, vec2(width, theme.target(22.0)), (&label, &name), is_main)
+            named_chip(foot, theme, vec2(width, theme.target(22.0)), (&label, &name), is_main)
                 .clicked()
                 .then(|| entry.file().into())
         };
         controls.commands.extend(button(message!("stamp"), false).map(EditCommand::Stamp));
         controls.commands.extend(button(message!("open"), true).map(WorldCommand::Load));
-        // Larger buttons leave it room only under the picture.
+        // With touch-sized buttons, the credit only fits under the picture.
         let left = if theme.is_touch { inside.left() } else { text.left() };
         let rest = inside.with_min_x(left).with_max_x(foot.cursor().right());
-        let credit =
-            Label::new(RichText::new(theme.say(entry.credit())).small().color(theme.faint));
+        let credit = Label::new(theme.hint(entry.credit()));
         let layout = Layout::bottom_up(Align::Min);
         ui.new_child(UiBuilder::new().max_rect(rest).layout(layout)).add(credit.truncate());
     }
 }
 
-/// White cells on nothing, at two pixels a point, with a gap between them where there is room for one.
+/// Makes a thumbnail of white cells on transparency, at two pixels per point, with gaps between large cells.
 pub fn picture(context: &egui::Context, cells: &Pattern, points: f32) -> TextureHandle {
     let side = 2 * points as u32;
     let thumbnail = cells.thumbnail(side);
@@ -238,12 +223,11 @@ pub fn picture(context: &egui::Context, cells: &Pattern, points: f32) -> Texture
     context.load_texture("pattern", image, TextureOptions::LINEAR)
 }
 
-/// Draws such a picture in the middle of a square, in the palette's colours.
+/// Paints a [`picture`] centred in `frame`, in the palette's colours.
 pub fn paint_picture(ui: &Ui, controls: &Controls, picture: &TextureHandle, frame: Rect) {
     let palette = Palette::named(controls.player.look().palette);
     ui.painter().rect_filled(frame, RADIUS, colour(palette.dead));
     let scale = ((frame.width() - 12.0) / picture.resolution_vec2().max_elem()).min(0.5);
     let place = Rect::from_center_size(frame.center(), picture.resolution_vec2() * scale);
-    let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
-    ui.painter().image(picture.id(), place, whole, colour(palette.survivor));
+    ui.painter().image(picture.id(), place, WHOLE_TEXTURE, colour(palette.survivor));
 }

@@ -1,9 +1,9 @@
-//! The panel's choices of how the world looks.
+//! The panel's controls for how the world looks.
 
 use egui::{ComboBox, Rect, Role, Stroke, Ui, Vec2, WidgetInfo, vec2};
 use strum::VariantArray;
 
-use super::widgets::{GAP, buttons, pressable, row, slider_row};
+use super::widgets::{GAP, buttons, chip_width, pressable, row, set_accessible_name, slider_row};
 use super::{Controls, slice};
 use crate::overlay::colour;
 use crate::pattern::Edges;
@@ -13,28 +13,22 @@ use crate::scene::{CellShape, Colouring, Look, PaletteName, Switch, View};
 use crate::view::Palette;
 use crate::words::{Language, Message, message};
 
-/// The command of a switch's button, and whether the button is lit.
+/// Returns the command for a switch's button, and whether the button is lit.
 pub fn switch(switch: Switch, look: &Look) -> (LookCommand, bool) {
     (LookCommand::Toggle(switch), switch.is_on(look))
 }
 
-fn cut(ui: &mut Ui, controls: &mut Controls, label: Message) {
-    let percent = (controls.player.look().cut * 100.0).round() as u32;
-    let moved = slider_row(ui, controls.theme, (label, "%"), percent, 0..=100);
-    controls.commands.extend(moved.map(|percent| LookCommand::SetCut(percent as f32 / 100.0)));
-}
-
-/// Those that only the stack and the 3D view have.
-pub fn cubes(ui: &mut Ui, controls: &mut Controls) {
+/// Shows the controls that only the voxel views (stack and 3D) have.
+pub fn voxel_controls(ui: &mut Ui, controls: &mut Controls) {
     let look = controls.player.look();
     colourings(ui, controls);
     slice::choices(ui, controls);
     if look.slice.is_none() {
-        cut(
-            ui,
-            controls,
-            if look.view == View::Stack { message!("cut-top") } else { message!("cutaway") },
-        );
+        let label =
+            if look.view == View::Stack { message!("cut-top") } else { message!("cutaway") };
+        let percent = (look.cut * 100.0).round() as u32;
+        let moved = slider_row(ui, controls.theme, (label, "%"), percent, 0..=100);
+        controls.commands.extend(moved.map(|percent| LookCommand::SetCut(percent as f32 / 100.0)));
     }
     let toggles = [
         (LookCommand::ToggleRound, look.shape == CellShape::Round),
@@ -47,8 +41,8 @@ pub fn cubes(ui: &mut Ui, controls: &mut Controls) {
 pub fn show(ui: &mut Ui, controls: &mut Controls) {
     let (player, look) = (controls.player, controls.player.look());
     row(ui, controls.theme, message!("palette"), |ui| {
-        let count = PaletteName::VARIANTS.len() as f32;
-        let width = controls.theme.target((ui.available_width() + GAP) / count - GAP - 0.05);
+        let width =
+            controls.theme.target(chip_width(ui.available_width(), PaletteName::VARIANTS.len()));
         ui.spacing_mut().item_spacing.x = GAP;
         ui.horizontal_wrapped(|ui| {
             PaletteName::VARIANTS.iter().for_each(|&name| swatch(ui, controls, name, width))
@@ -94,9 +88,7 @@ fn colourings(ui: &mut Ui, controls: &mut Controls) {
                 }
             }
         });
-        ui.ctx().accesskit_node_builder(menu.response.id, |node| {
-            node.set_label(theme.say(message!("colouring")))
-        });
+        set_accessible_name(&menu.response, theme, message!("colouring"));
     });
 }
 
@@ -110,16 +102,11 @@ fn swatch(ui: &mut Ui, controls: &mut Controls, name: PaletteName, width: f32) {
         if is_chosen { Stroke::new(1.5, theme.accent) } else { Stroke::new(1.0, theme.hover) };
     ui.painter().rect(rect, 6, colour(palette.dead), outline, egui::StrokeKind::Inside);
     for (x, cell) in [(-5.0, palette.survivor), (5.0, palette.newborn)] {
-        ui.painter().rect_filled(
-            Rect::from_center_size(rect.center() + vec2(x, 0.0), Vec2::splat(8.0)),
-            2,
-            colour(cell),
-        );
+        let square = Rect::from_center_size(rect.center() + vec2(x, 0.0), Vec2::splat(8.0));
+        ui.painter().rect_filled(square, 2, colour(cell));
     }
-    if response
-        .on_hover_text(format!("{}: {}", theme.sentence(title), theme.say(palette.character)))
-        .clicked()
-    {
+    let tooltip = format!("{}: {}", theme.sentence(title), theme.say(palette.character));
+    if response.on_hover_text(tooltip).clicked() {
         controls.commands.push(LookCommand::SetPalette(name));
     }
 }

@@ -1,4 +1,4 @@
-//! The small map that shows where the camera is in a large world. A click or a drag on it goes there.
+//! The minimap, which shows where the camera is in a large world. Clicking or dragging on it moves the camera.
 
 use std::sync::Arc;
 
@@ -9,20 +9,20 @@ use egui::{
 use glam::DVec2;
 
 use super::Controls;
-use super::widgets::settle_size;
+use super::widgets::relayout_if_new_or_resized;
 use crate::overlay::colour;
 use crate::pattern::Thumbnail;
 use crate::player::{CameraCommand, Extent};
 use crate::view::Palette;
 use crate::words::message;
 
-/// The least side of the frame that stands for the view, in points.
+/// The minimum side of the rectangle that marks the view, in points.
 const LEAST_FRAME: f32 = 5.0;
 
 #[derive(Default)]
 pub struct MapCard {
     texture: Option<(Arc<Thumbnail>, TextureHandle)>,
-    /// While it is dragged over, it keeps showing the same part of the plane.
+    /// The area that the map shows, frozen during a drag.
     held: Option<Extent>,
 }
 
@@ -48,7 +48,7 @@ impl MapCard {
         let scale = f64::from(side) / world.size.max_element();
         let points = |cells: DVec2| Vec2::from((cells * scale).as_vec2().to_array());
         Area::new(Id::unique("map")).anchor(Align2::RIGHT_BOTTOM, offset).show(context, |ui| {
-            settle_size(ui, false);
+            relayout_if_new_or_resized(ui, false);
             theme.card().corner_radius(8).inner_margin(4).show(ui, |ui| {
                 let size = points(world.size).max(Vec2::splat(theme.target(12.0)));
                 let (rect, response) = ui.allocate_exact_size(size, Sense::CLICK | Sense::DRAG);
@@ -63,19 +63,16 @@ impl MapCard {
                 };
                 let painter = ui.painter_at(rect);
                 painter.rect_filled(rect, 4, colour(palette.dead));
-                // Its last squares may reach beyond the world.
+                // The thumbnail's last row and column may extend beyond the world.
                 let used = picture.bounds.size.truncate().as_vec2()
                     / (picture.size << picture.level).as_vec2();
                 let part = Rect::from_min_max(pos2(0.0, 0.0), pos2(used.x, used.y));
-                painter.image(
-                    texture,
-                    placed(Extent::of(picture.bounds)),
-                    part,
-                    colour(palette.survivor),
-                );
+                let cells = placed(Extent::of(picture.bounds));
+                painter.image(texture, cells, part, colour(palette.survivor));
+                let view = placed(view);
                 let frame = Rect::from_center_size(
-                    placed(view).center(),
-                    placed(view).size().max(Vec2::splat(LEAST_FRAME)),
+                    view.center(),
+                    view.size().max(Vec2::splat(LEAST_FRAME)),
                 );
                 painter.rect_stroke(frame, 1, (3.5, colour(palette.dead)), StrokeKind::Middle);
                 painter.rect_stroke(frame, 1, (1.5, theme.text), StrokeKind::Middle);

@@ -1,4 +1,4 @@
-//! The interface. It reads the player, and only ever answers with commands.
+//! The user interface. It reads the player's state, and changes it only by returning commands.
 
 mod about;
 mod atlas;
@@ -52,7 +52,7 @@ use glam::{DVec2, UVec2};
 use cards::is_cramped;
 use clicker::Clicker;
 use command_palette::CommandPalette;
-use cursor::Cursor;
+use cursor::KeyboardCursor;
 use early_keys::EarlyKeys;
 use gestures::{Gestures, PointerUse, WorldArea};
 use library::Library;
@@ -62,7 +62,7 @@ use panel::{Panel, PanelPage};
 use recent::Recent;
 use scrubber::Scrubber;
 use theme::Theme;
-use waiting::Waiting;
+use waiting::ReplayWait;
 
 use super::previews::Previews;
 use crate::export::{Export, InvalidExport, Setting};
@@ -77,28 +77,28 @@ use crate::timeline::Cache;
 use crate::view::{Background, Viewport};
 use crate::words::Language;
 
-/// Between the cards and the window's edge, in points.
+/// The space between the cards and the window's edge, in points.
 const MARGIN: f32 = 14.0;
-/// What the tools take from the right of the presenter's screen.
+/// The width reserved for the toolbar at the right of the presenter's screen.
 const TOOLBAR: f32 = 50.0;
-/// Seconds after which a pointer that is still is hidden from the audience.
+/// Seconds without movement before the pointer is hidden from the audience.
 const POINTER_HIDE_DELAY: f32 = 1.5;
 
-/// What the window knows and the player does not.
+/// State that the interface shows, but that belongs to the window and not to the player.
 #[derive(Default)]
 pub struct WindowState {
     pub device: Device,
-    /// Where links lead, if that is known.
+    /// The site that shared links point to, if known.
     pub site: Option<Site>,
     pub deck_name: Option<String>,
     pub monitors: Vec<String>,
-    /// The one to present on.
+    /// The index of the monitor to present on.
     pub monitor: Option<usize>,
-    /// Whether the presenter's screen is open, and has a monitor to swap with the audience's.
+    /// Whether the presenter's screen is open, and whether it can swap monitors with the audience's.
     pub has_presenter: bool,
     pub can_swap: bool,
     pub previews: Previews,
-    /// How far an export has got.
+    /// The progress of the running export, from 0 to 1.
     pub export: Option<f32>,
 }
 
@@ -108,12 +108,12 @@ pub struct Interface {
     panel: Panel,
     scrubber: Scrubber,
     gestures: Gestures,
-    /// Those on the live slide of the presenter's screen.
+    /// Gestures on the live slide in the presenter's screen.
     presenter_gestures: Gestures,
     clicker: Clicker,
-    cursor: Cursor,
+    cursor: KeyboardCursor,
     hides_panel: bool,
-    /// A phone's panel and tools, which are out of sight at first.
+    /// Whether a phone shows its panel (the "sheet") and its tools. Both start hidden.
     shows_sheet: bool,
     shows_tools: bool,
     /// Whether the panel and controls are shown during a presentation, which normally hides them.
@@ -123,25 +123,25 @@ pub struct Interface {
     shows_about: bool,
     palette: CommandPalette,
     map: MapCard,
-    /// The pixel of the world that the pointer or the cursor is on.
+    /// The viewport pixel under the pointer or the keyboard cursor.
     pointer: Option<DVec2>,
-    /// It takes the place of the panel.
+    /// Whether the rule atlas is open, in place of the panel.
     shows_atlas: bool,
     library: Library,
     pub recent: Recent,
     early_keys: EarlyKeys,
     pub notices: Notices,
-    waiting: Waiting,
+    waiting: ReplayWait,
 }
 
-/// What each part of the interface is handed.
+/// The context passed to every part of the interface.
 pub struct Controls<'a> {
     pub player: &'a Player,
     pub theme: Theme,
     pub commands: Commands,
 }
 
-/// What has been asked for in this frame, in order.
+/// The commands issued in this frame, in order.
 #[derive(Default)]
 pub struct Commands(Vec<Command>);
 
@@ -157,7 +157,7 @@ impl Commands {
 
 impl Interface {
     pub fn notify(&mut self, notice: Notice) {
-        // It may say why no mark was placed.
+        // The notice may report that placing a mark failed, in which case no text field will appear.
         self.early_keys.give_up();
         self.notices.add(notice);
     }
@@ -166,7 +166,7 @@ impl Interface {
         self.notices.forget_world();
     }
 
-    /// Keeps the cards in step with a command, whichever part it is for.
+    /// Updates the interface's own state for any command, including those that the player executes.
     pub fn on_command(&mut self, command: &Command) {
         use SlideCommand::{NextSlide, Present, PreviousSlide, RestoreSlide};
         let toggled = match self.window.device {
@@ -180,7 +180,7 @@ impl Interface {
         self.shows_help ^= *command == WindowCommand::ToggleHelp;
         self.shows_about ^= *command == WindowCommand::ToggleAbout;
         self.scrubber.shows_graph ^= *command == WindowCommand::ToggleGraph;
-        // What these show is on the cards.
+        // These commands show their results on cards, which a presentation hides.
         let needs_cards = match command {
             Command::Window(WindowCommand::ToggleGraph) => self.scrubber.shows_graph,
             _ => *command == ExploreCommand::TakeCensus || *command == ExploreCommand::Identify,
@@ -188,12 +188,12 @@ impl Interface {
         self.shows_controls |= self.is_presenting && needs_cards;
         self.panel.explore.puts_rarest_first |=
             matches!(command, Command::Explore(ExploreCommand::OpenFind(_)));
-        if let Some(section) = explore::Section::answering(command) {
+        if let Some(section) = explore::Section::for_command(command) {
             (self.hides_panel, self.shows_sheet) = (false, true);
             self.panel.page = PanelPage::Explore;
             self.panel.explore.scrolls_to = Some(section);
         }
-        // What these do is on the world, which a phone's sheet would hide.
+        // These commands act on the world, which a phone's sheet would hide.
         self.shows_sheet &= !matches!(
             command,
             Command::Slide(Present)
@@ -220,7 +220,7 @@ impl Interface {
         self.notices.on_command(command);
     }
 
-    /// Drops what belonged to an egui context that is gone.
+    /// Drops the textures and other state of an egui context that no longer exists.
     pub fn forget_context(&mut self) {
         (self.library, self.recent, self.gestures, self.window.previews, self.map) =
             Default::default();
@@ -242,13 +242,13 @@ impl Interface {
         }
     }
 
-    /// Whether the user has asked for their notes to go with what they hand out.
+    /// Whether the speaker's notes are included in shared links and pages.
     pub fn notes(&self) -> Notes {
         Notes::included_if(self.panel.export.hands_out_notes)
     }
 
-    /// The command that closes the card that lies over all else, if one is open.
-    fn open_card(&self) -> Option<Command> {
+    /// Returns the command that closes the open modal card, if any.
+    fn close_card_command(&self) -> Option<Command> {
         let cards = [
             (self.shows_help, WindowCommand::ToggleHelp),
             (self.shows_about, WindowCommand::ToggleAbout),
@@ -259,16 +259,19 @@ impl Interface {
         self.palette.question().map(WindowCommand::Ask).or(card).map(Command::from)
     }
 
-    /// The command that the Back button of a phone or a tablet gives, if a card or the sheet is open.
+    /// Returns the command for the Back button of a phone or tablet, if a card or the sheet is open.
     pub fn close_sheet(&self) -> Option<Command> {
         let sheet = (self.window.device == Device::Phone && self.shows_panel())
             .then(|| WindowCommand::TogglePanel.into());
         let atlas = self.shows_atlas.then(|| AtlasCommand::Toggle.into());
-        self.open_card().or(atlas).or(sheet).filter(|_| self.window.device != Device::Desktop)
+        self.close_card_command()
+            .or(atlas)
+            .or(sheet)
+            .filter(|_| self.window.device != Device::Desktop)
     }
 
-    /// Whether the keys and the pointer are a clicker's.
-    fn is_turning(&self) -> bool {
+    /// Whether a presentation has the controls hidden, so that keys and clicks change slides.
+    fn is_clicker_mode(&self) -> bool {
         self.is_presenting && !self.shows_controls
     }
 
@@ -281,8 +284,8 @@ impl Interface {
         let theme = self.theme(player.look().palette, slides.language);
         theme.apply(ui.ctx(), player.viewing().reduced_motion);
         let mut controls = Controls { player, theme, commands: Commands::default() };
-        // The audience would see its worlds, and not its card.
-        if player.atlas.is_open && (self.is_turning() || self.window.has_presenter) {
+        // Close the atlas, or the audience would see its worlds without its card.
+        if player.atlas.is_open && (self.is_clicker_mode() || self.window.has_presenter) {
             controls.commands.push(AtlasCommand::Toggle);
         }
         self.shows_atlas = player.atlas.is_open;
@@ -293,11 +296,11 @@ impl Interface {
         );
         let viewport = self.viewport(size, scale.into(), slides.is_presenting);
         let has_presenter = self.window.has_presenter;
-        let has_tools = !self.is_turning() && !has_presenter;
+        let has_tools = !self.is_clicker_mode() && !has_presenter;
         self.take_keys(ui, &mut controls, Some(&viewport).filter(|_| has_tools));
         let (area, pointer) =
             (WorldArea { rect: screen, scale: scale.into() }, self.pointer_use(has_tools));
-        let hovering = self.gestures.follow(ui, &mut controls, area, pointer);
+        let hovering = self.gestures.update(ui, &mut controls, area, pointer);
         let cursor = self.cursor.at.map(|at| DVec2::new(at.x.into(), at.y.into()) * area.scale);
         self.pointer = cursor.or(hovering);
         self.clicker.aim_laser(ui, hovering);
@@ -307,7 +310,7 @@ impl Interface {
             return controls.commands.0;
         }
 
-        // A keyboard on the screen may leave very little of it.
+        // An on-screen keyboard can shrink the window, which must not hide the field being edited.
         let is_cramped =
             is_cramped(size, scale.into()) && !(theme.is_touch && ui.ctx().text_edit_focused());
         if is_cramped && !slides.is_presenting {
@@ -322,14 +325,14 @@ impl Interface {
             hide_idle_pointer(ui);
         }
         if has_presenter || is_cramped {
-            self.waiting.follow(ui.ctx(), &mut controls);
+            self.waiting.update(ui.ctx(), &mut controls);
         } else {
-            self.operate(ui, &mut controls);
+            self.show_controls(ui, &mut controls);
         }
         controls.commands.0
     }
 
-    /// The presenter's screen, on which `live` is what the audience sees.
+    /// Shows the presenter's screen. `live` is the texture that the audience sees.
     pub fn show_presenter(
         &mut self,
         ui: &mut Ui,
@@ -343,21 +346,24 @@ impl Interface {
         let stage = self.stage(ui.ctx().content_rect().size());
         let stage =
             stage.with_max_x(stage.right() - if self.shows_controls { TOOLBAR } else { 0.0 });
-        let layout =
-            presenter::Layout::of(stage, player.viewing().viewport.size, self.shows_controls);
+        let layout = presenter::PresenterLayout::of(
+            stage,
+            player.viewing().viewport.size,
+            self.shows_controls,
+        );
         let area = WorldArea {
             rect: layout.live,
             scale: f64::from(player.viewing().viewport.size.x) / f64::from(layout.live.width()),
         };
         presenter::show(ui, &mut controls, (&layout, live), &mut self.clicker, &mut self.window);
         let pointer = self.pointer_use(self.shows_controls);
-        let hovering = self.presenter_gestures.follow(ui, &mut controls, area, pointer);
+        let hovering = self.presenter_gestures.update(ui, &mut controls, area, pointer);
         self.pointer = hovering;
         self.clicker.aim_laser(ui, hovering);
-        if self.is_turning() {
+        if self.is_clicker_mode() {
             self.notices.show(ui.ctx(), &mut controls, vec2(0.0, MARGIN));
         }
-        self.operate(ui, &mut controls);
+        self.show_controls(ui, &mut controls);
         controls.commands.0
     }
 
@@ -370,15 +376,15 @@ impl Interface {
         }
     }
 
-    /// With a `viewport`, they can stand in for the pointer on it.
+    /// Handles this frame's keys. With a `viewport`, they can also move the keyboard cursor in it.
     fn take_keys(&mut self, ui: &Ui, controls: &mut Controls, viewport: Option<&Viewport>) {
-        let has_card = self.open_card().is_some();
-        self.early_keys.follow(ui.ctx());
-        self.clicker.follow_talk(self.is_presenting);
-        if !has_card && (self.is_turning() || self.clicker.overview.is_some()) {
+        let has_card = self.close_card_command().is_some();
+        self.early_keys.update(ui.ctx());
+        self.clicker.update_talk(self.is_presenting);
+        if !has_card && (self.is_clicker_mode() || self.clicker.overview.is_some()) {
             self.clicker.take_keys(ui.ctx(), controls);
         } else if let Some(viewport) = viewport.filter(|_| !has_card) {
-            self.cursor.follow(ui, controls, viewport);
+            self.cursor.update(ui, controls, viewport);
         }
         let closes_atlas = |command| {
             if self.shows_atlas && command == EditCommand::Cancel {
@@ -393,7 +399,7 @@ impl Interface {
     fn paint_titles(&self, ui: &Ui, player: &Player, viewport: &Viewport, has_tools: bool) {
         let (status, slides) = (player.status(), &player.slides);
         let (leaving, is_step) = (slides.transition.leaving.as_deref(), slides.transition.is_step);
-        // Above a phone's sheet it would be too small to read.
+        // The legend would be too small to read above a phone's sheet.
         let offers_legend = has_tools && self.shows_panel() && self.window.device != Device::Phone;
         let titles = Titles {
             scene: slides.shown.as_deref(),
@@ -408,7 +414,7 @@ impl Interface {
             generation: status.generation,
             population: status.measurement.population,
         };
-        // A phone has its counters and its tool where the titles' own would be.
+        // Move the titles down, below a phone's counters and tool button.
         let has_counters = self.window.device == Device::Phone && has_tools;
         let top = DVec2::Y
             * f64::from(if has_counters { phone::TOP * ui.pixels_per_point() } else { 0.0 });
@@ -422,18 +428,18 @@ impl Interface {
         );
     }
 
-    /// All that the audience is not meant to see, in the window that the speaker looks at.
-    fn operate(&mut self, ui: &Ui, controls: &mut Controls) {
+    /// Shows the controls and cards, in the window that the speaker looks at.
+    fn show_controls(&mut self, ui: &Ui, controls: &mut Controls) {
         let context = ui.ctx();
-        match (self.is_turning(), self.window.device) {
+        match (self.is_clicker_mode(), self.window.device) {
             (true, Device::Desktop) => {}
             (true, _) => phone::slide_bar(context, controls),
             (false, Device::Phone) => self.phone_cards(context, controls),
             (false, _) => self.cards(context, controls),
         }
-        match self.waiting.follow(context, controls) {
+        match self.waiting.update(context, controls) {
             Some(replay)
-                if self.is_turning()
+                if self.is_clicker_mode()
                     && self.window.device == Device::Desktop
                     && !self.window.has_presenter =>
             {
@@ -456,12 +462,12 @@ impl Interface {
             about::show(context, controls);
         }
         self.palette.show(context, controls);
-        self.panel.export.follow(self.window.export);
+        self.panel.export.update(self.window.export);
         ring_focus(context, controls.theme);
     }
 }
 
-/// Shows which control the Tab key has reached. A text field has its own caret.
+/// Outlines the control with keyboard focus, except a text field, which has its caret.
 fn ring_focus(context: &egui::Context, theme: Theme) {
     let focused =
         context.memory(|memory| memory.focused()).filter(|_| !context.text_edit_focused());

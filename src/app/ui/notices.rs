@@ -9,11 +9,11 @@ use super::{Controls, MARGIN};
 use crate::player::{Command, EditCommand, Notice, WorldCommand};
 use crate::words::{Language, Message};
 
-const MOST: usize = 4;
+const MAX_NOTICES: usize = 4;
 
 #[derive(Default)]
 pub struct Notices {
-    /// Each with the time at which it goes.
+    /// The visible notices, each with its expiry time.
     shown: Vec<(Notice, Instant)>,
     /// The last failure, until the user goes on to something else.
     pub error: Option<Message>,
@@ -28,7 +28,7 @@ impl Notices {
         }
         let deciding = Duration::from_secs(if notice.offers.is_empty() { 0 } else { 20 });
         self.shown.retain(|(shown, _)| shown.text != notice.text);
-        self.shown.drain(..self.shown.len().saturating_sub(MOST - 1));
+        self.shown.drain(..self.shown.len().saturating_sub(MAX_NOTICES - 1));
         self.shown.push((notice, Instant::now() + reading + deciding));
     }
 
@@ -40,7 +40,7 @@ impl Notices {
         self.shown.retain(|(notice, _)| !notice.is_of_world);
     }
 
-    /// An offer is withdrawn once it is taken, or the user has gone another way.
+    /// Removes a notice with buttons ("offers") once one is pressed, or the user does something that supersedes it.
     pub fn on_command(&mut self, command: &Command) {
         self.error.take_if(|_| command.is_deliberate() && !matches!(command, Command::Camera(_)));
         let goes_another_way = match command {
@@ -66,7 +66,7 @@ impl Notices {
         context.request_repaint_after(soonest - now);
         let area = Area::new(Id::unique("notices")).anchor(Align2::CENTER_TOP, offset);
         let has_offer = self.shown.iter().any(|(notice, _)| !notice.offers.is_empty());
-        // A finger that taps a notice does not mean to draw under it. An offer can be taken over any card.
+        // A tap on a notice must not draw on the world under it. Offers stay clickable above any card.
         let order = if has_offer { egui::Order::Tooltip } else { egui::Order::Foreground };
         area.interactable(has_offer || theme.is_touch).order(order).show(context, |ui| {
             ui.set_max_width(
@@ -80,12 +80,11 @@ impl Notices {
                     }
                     let fill = theme.card.lerp_to_gamma(theme.accent, 0.3);
                     ui.horizontal_wrapped(|ui| {
-                        let is_taken = |offer: &&(Message, Command)| {
-                            ui.add(Button::new(theme.say(&offer.0)).fill(fill)).clicked()
-                        };
-                        controls
-                            .commands
-                            .extend(offers.iter().filter(is_taken).map(|offer| offer.1.clone()));
+                        for (label, command) in offers {
+                            if ui.add(Button::new(theme.say(label)).fill(fill)).clicked() {
+                                controls.commands.push(command.clone());
+                            }
+                        }
                     });
                 });
             }

@@ -1,14 +1,13 @@
 //! Objects as the interface shows them: an entry of the census, and the tag at the pointer.
 
 use egui::{
-    Align2, Area, FontId, Id, Label, Order, Pos2, Rect, RichText, Role, Ui, Vec2, WidgetInfo, pos2,
-    vec2,
+    Align2, Area, Id, Label, Order, Pos2, Rect, RichText, Role, Ui, Vec2, WidgetInfo, pos2, vec2,
 };
 
 use glam::{DVec2, DVec3, UVec3};
 
 use super::theme::{RADIUS, Theme};
-use super::widgets::{buttons, clipped_text, pressable, progress};
+use super::widgets::{clipped_text, paint_text, plain_buttons, pressable, progress};
 use super::{Controls, keys, phases};
 use crate::analysis::census::{Census, Object, Phases};
 
@@ -20,7 +19,7 @@ use crate::words::{Count, Message, Worded, message};
 const ENTRY_HEIGHT: f32 = 42.0;
 const PICTURE: f32 = 36.0;
 
-/// Its name or else what it does, and a line about it.
+/// Returns the object's name (or else its behaviour), and a line of detail.
 fn describe(object: &Object, rule: &Rule, theme: Theme) -> [String; 2] {
     let Some(form) = &object.form else {
         return [message!("unsettled"), message!("unsettled-about")].map(|it| theme.say(it));
@@ -28,7 +27,7 @@ fn describe(object: &Object, rule: &Rule, theme: Theme) -> [String; 2] {
     [theme.sentence(object.common_name(rule).unwrap_or_else(|| form.in_words())), form.code.clone()]
 }
 
-/// The kind at that place in a census.
+/// Shows the row for the kind of object at `index` in a census.
 pub fn entry(ui: &mut Ui, controls: &mut Controls, census: &Census, index: usize) {
     let (theme, kind) = (controls.theme, &census.kinds[index]);
     let visited = controls.player.explorer.visited.filter(|visited| visited.0 == index);
@@ -39,11 +38,8 @@ pub fn entry(ui: &mut Ui, controls: &mut Controls, census: &Census, index: usize
         response
             .widget_info(|| WidgetInfo::selected(Role::Button, true, visited.is_some(), &title));
         if visited.is_some() || response.hovered() || response.has_focus() {
-            ui.painter().rect_filled(
-                rect,
-                RADIUS,
-                if visited.is_some() { theme.hover } else { theme.well },
-            );
+            let fill = if visited.is_some() { theme.hover } else { theme.well };
+            ui.painter().rect_filled(rect, RADIUS, fill);
         }
         let frame = Rect::from_min_size(rect.min + Vec2::splat(3.0), Vec2::splat(PICTURE));
         let cells = example.form.as_ref().map(|_| Phases::still(example.pattern()));
@@ -65,25 +61,15 @@ pub fn entry(ui: &mut Ui, controls: &mut Controls, census: &Census, index: usize
             .zip(figures)
             .zip([(13.0, 13.5, theme.text), (30.0, 11.0, theme.faint)])
         {
-            let (font, y) = (FontId::proportional(size), rect.top() + y);
-            let figure = ui.painter().text(
-                pos2(rect.right() - 6.0, y),
-                Align2::RIGHT_CENTER,
-                figure,
-                font.clone(),
-                ink,
-            );
-            clipped_text(
-                ui,
-                pos2(frame.right() + 9.0, y),
-                figure.left() - frame.right() - 16.0,
-                (words, font, ink),
-            );
+            let right = pos2(rect.right() - 6.0, rect.top() + y);
+            let figure = paint_text(ui, right, Align2::RIGHT_CENTER, &figure, size, ink);
+            let width = figure.left() - frame.right() - 16.0;
+            clipped_text(ui, pos2(frame.right() + 9.0, right.y), width, words, size, ink);
         }
     }
     if response.clicked() {
         controls.commands.push(ExploreCommand::Visit(index));
-        // Its buttons are about to appear below it.
+        // The row's buttons are about to appear below it.
         ui.scroll_to_rect(rect.with_max_y(rect.bottom() + theme.row() + 8.0), None);
     }
     if visited.is_some() && example.form.is_some() {
@@ -95,13 +81,13 @@ pub fn entry(ui: &mut Ui, controls: &mut Controls, census: &Census, index: usize
         ];
         match controls.player.explorer.origins.progress() {
             Some(share) => progress(ui, controls, share, ExploreCommand::CancelTracing),
-            None => buttons(ui, controls, ways.map(|command| (command, false))),
+            None => plain_buttons(ui, controls, ways),
         }
         ui.add_space(6.0);
     }
 }
 
-/// The box round an object in 3D. A sheet draws its own.
+/// Outlines the highlighted object in 3D. The surface renderer draws its own outline in the 2D views.
 pub fn spotlight(ui: &Ui, Controls { player, theme, .. }: &Controls) {
     let (look, topology) = (player.look(), player.status().topology());
     let Some(cells) = player.spotlight().filter(|_| look.view == View::Life3d) else { return };
@@ -114,7 +100,7 @@ pub fn spotlight(ui: &Ui, Controls { player, theme, .. }: &Controls) {
     }
 }
 
-/// Names what the pointer rests on.
+/// Shows a tooltip that names the object under the resting pointer.
 pub fn name_tag(context: &egui::Context, controls: &Controls, pointer: Option<Pos2>) {
     let (player, theme) = (controls.player, controls.theme);
     let named = player.explorer.tracker.named().filter(|_| player.look().view != View::Stack);
@@ -132,14 +118,7 @@ pub fn name_tag(context: &egui::Context, controls: &Controls, pointer: Option<Po
             let code: String = code.chars().take(48).collect();
             let [copy, identify] = [ExploreCommand::CopyObject(None), ExploreCommand::Identify]
                 .map(|it| keys::shortcut_of(&it.into()));
-            ui.add(
-                Label::new(
-                    RichText::new(theme.say(message!("key-copies", code, copy, identify)))
-                        .small()
-                        .color(theme.faint),
-                )
-                .extend(),
-            );
+            ui.add(Label::new(theme.hint(message!("key-copies", code, copy, identify))).extend());
         });
     });
 }

@@ -1,4 +1,4 @@
-//! All the slides at once, to jump to one.
+//! A grid of all the slides, for jumping to one.
 
 use egui::{Area, Id, Key, Order, ScrollArea, Sense, Vec2, vec2};
 
@@ -8,18 +8,18 @@ use crate::app::previews::Previews;
 use crate::player::{SlideCommand, Slides};
 
 const GAP: f32 = 18.0;
-/// Rather than be narrower, the slides scroll.
+/// The minimum width of a thumbnail. The grid scrolls if the slides do not fit at that width.
 const NARROWEST: f32 = 190.0;
 
-/// The slide that the arrow keys have reached, and how many there are to a row.
+/// The slide selected with the arrow keys, and the grid's number of columns.
 #[derive(Default)]
-pub struct Chosen {
+pub struct OverviewState {
     place: Option<usize>,
     columns: usize,
     is_in_view: bool,
 }
 
-impl Chosen {
+impl OverviewState {
     pub fn place(&self, slides: &Slides) -> usize {
         self.place.unwrap_or(slides.place)
     }
@@ -28,11 +28,8 @@ impl Chosen {
         let by =
             if matches!(arrow, Key::ArrowUp | Key::ArrowDown) { self.columns as isize } else { 1 };
         let by = if matches!(arrow, Key::ArrowUp | Key::ArrowLeft) { -by } else { by };
-        self.place = self
-            .place(slides)
-            .checked_add_signed(by)
-            .filter(|&it| it < slides.count())
-            .or(self.place);
+        let moved = self.place(slides).checked_add_signed(by);
+        self.place = moved.filter(|&it| it < slides.count()).or(self.place);
         self.is_in_view = false;
     }
 }
@@ -40,7 +37,7 @@ impl Chosen {
 pub fn show(
     context: &egui::Context,
     controls: &mut Controls,
-    chosen: &mut Chosen,
+    chosen: &mut OverviewState,
     previews: &mut Previews,
 ) {
     let (screen, slides) = (context.content_rect(), &controls.player.slides);
@@ -67,10 +64,8 @@ pub fn show(
                 ui.horizontal(|ui| {
                     ui.add_space(6.0);
                     for &place in row {
-                        let (response, is_chosen) = (
-                            ui.allocate_response(tile(chosen.columns), Sense::click()),
-                            place == chosen.place(slides),
-                        );
+                        let response = ui.allocate_response(tile(chosen.columns), Sense::click());
+                        let is_chosen = place == chosen.place(slides);
                         thumbnail(ui, controls, previews, (place, is_chosen), &response);
                         if is_chosen && !std::mem::replace(&mut chosen.is_in_view, true) {
                             response.scroll_to_me(None);

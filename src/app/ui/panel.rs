@@ -2,17 +2,20 @@
 
 use std::sync::Arc;
 
-use egui::{ComboBox, Rect, ScrollArea, Sense, Ui, Vec2, vec2};
+use egui::{ComboBox, Rect, Sense, Ui, Vec2, vec2};
 use glam::{DVec2, UVec2};
 use strum::VariantArray;
 
-use super::explore::Explore;
+use super::explore::ExplorePage;
 use super::export::ExportChoices;
 use super::rule_editor::RuleEditor;
 use super::scrubber::Scrubber;
 use super::talk::TalkPage;
 use super::theme::{PADDING, Theme};
-use super::widgets::{Field, GAP, buttons, choice, heading, row, settle_size, slider_row};
+use super::widgets::{
+    TextField, buttons, chip_width, choice, heading, plain_buttons, relayout_if_new_or_resized,
+    row, scroll_area, set_accessible_name, slider_row,
+};
 use super::{Controls, WindowState, look, phone};
 use crate::app::icon::GLIDER;
 use crate::overlay::colour;
@@ -25,7 +28,7 @@ use crate::view::Palette;
 use crate::words::{Expected, Message, message};
 
 const WIDTH: f32 = 288.0;
-/// The page for talks has a strip of slides too.
+/// The Talk page is wider, for its strip of slides.
 const TALK_WIDTH: f32 = 440.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Hash)]
@@ -40,16 +43,16 @@ pub enum PanelPage {
 #[derive(Default)]
 pub struct Panel {
     pub page: PanelPage,
-    pub explore: Explore,
+    pub explore: ExplorePage,
     pub talk: TalkPage,
     pub export: ExportChoices,
     rule: RuleEditor,
-    words: Field,
-    size: Field,
-    seed: Field,
-    patch: Field,
-    centre: Field,
-    /// The built-in glider of the 3D rule that was last shown, if it has one.
+    words: TextField,
+    size: TextField,
+    seed: TextField,
+    patch: TextField,
+    centre: TextField,
+    /// A cache of the last rule shown and its built-in glider, which only some 3D rules have.
     glider: Option<(Rule, Option<Arc<Pattern>>)>,
 }
 
@@ -58,7 +61,7 @@ impl Panel {
         if self.page == PanelPage::Talk { TALK_WIDTH } else { WIDTH }
     }
 
-    /// As a phone's sheet, it leaves the views to the dock, and is given the `scrubber` to hold.
+    /// `scrubber` is `Some` when the panel is a phone's sheet, which holds the graph but not the view buttons.
     pub fn show(
         &mut self,
         ui: &mut Ui,
@@ -73,8 +76,8 @@ impl Panel {
         card.inner_margin.right = 2;
         card.show(ui, |ui| {
             ui.set_width(size.x - PADDING - 3.0);
-            // Rows share out the width that they are given. Were it the content's own, rounding to
-            // pixels would widen it frame after frame.
+            // Rows divide up the width that they are given. If that came from the content, rounding to pixels would
+            // widen it on every frame.
             let width = size.x - 2.0 * PADDING;
             let head = ui.scope(|ui| {
                 ui.set_max_width(width);
@@ -91,8 +94,7 @@ impl Panel {
                 }
             });
             let height = (size.y - 2.0 * PADDING - head.response.rect.height() - 6.0).max(20.0);
-            let page = ScrollArea::vertical().id_salt(self.page).auto_shrink([false, true]);
-            page.max_height(height).min_scrolled_height(height).show(ui, |ui| {
+            scroll_area(height).id_salt(self.page).auto_shrink([false, true]).show(ui, |ui| {
                 ui.set_max_width(width);
                 match self.page {
                     PanelPage::SetUp => self.set_up(ui, controls),
@@ -114,23 +116,23 @@ impl Panel {
 
     fn tabs(&mut self, ui: &mut Ui, controls: &Controls) {
         let theme = controls.theme;
-        emblem(ui, controls);
+        logo(ui, controls);
         let pages = [
             (PanelPage::SetUp, message!("page-set-up")),
             (PanelPage::Explore, message!("page-explore")),
             (PanelPage::Talk, message!("page-talk")),
             (PanelPage::Export, message!("page-export")),
         ];
-        // They stay where they are as the panel widens.
+        // The tabs keep their positions when the panel widens.
         let room = if theme.is_touch {
             ui.available_width()
         } else {
             ui.available_width().min(WIDTH - 2.0 * PADDING - 28.0)
         };
-        let width = (room + GAP) / pages.len() as f32 - GAP - 0.05;
+        let width = chip_width(room, pages.len());
         let before = self.page;
         choice(ui, theme, vec2(width, theme.row()), &mut self.page, &pages);
-        settle_size(ui, self.page != before);
+        relayout_if_new_or_resized(ui, self.page != before);
     }
 
     fn set_up(&mut self, ui: &mut Ui, controls: &mut Controls) {
@@ -141,7 +143,7 @@ impl Panel {
             if view == View::Stack {
                 self.stack(ui, controls);
             }
-            look::cubes(ui, controls);
+            look::voxel_controls(ui, controls);
         }
         heading(ui, theme, message!("patterns"));
         let files = [
@@ -152,7 +154,7 @@ impl Panel {
             WindowCommand::ChooseDestination,
             WindowCommand::CopyLink,
         ];
-        buttons(ui, controls, files.map(|command| (command, false)));
+        plain_buttons(ui, controls, files);
         let typed = |text: &str| Ok::<_, Message>(text.to_owned());
         let words = row(ui, theme, message!("as-words"), |ui| {
             self.words.show(ui, theme, message!("as-words"), String::new(), typed)
@@ -177,20 +179,12 @@ impl Panel {
             _ if status.rule.is_3d() => Err(Expected(message!("value-size-3d"))),
             _ => Err(Expected(message!("value-size-2d"))),
         };
-        let size = row(
-            ui,
-            theme,
-            if status.edges == Edges::Grow { message!("world-window") } else { message!("size") },
-            |ui| {
-                self.size.show(
-                    ui,
-                    theme,
-                    message!("size"),
-                    SizeText(status.size).to_string(),
-                    parse_size,
-                )
-            },
-        );
+        let label =
+            if status.edges == Edges::Grow { message!("world-window") } else { message!("size") };
+        let size = row(ui, theme, label, |ui| {
+            let current = SizeText(status.size).to_string();
+            self.size.show(ui, theme, message!("size"), current, parse_size)
+        });
         self.size.show_problem(ui, theme);
         controls.commands.extend(size.map(WorldCommand::SetSize));
         let mut label = message!("edges");
@@ -211,7 +205,7 @@ impl Panel {
         let soup = self.soup(ui, controls);
         controls.commands.extend(soup.map(WorldCommand::SetSoup));
         row(ui, theme, Message::NOTHING, |ui| {
-            buttons(ui, controls, [(WorldCommand::NewSoup, false), (WorldCommand::Clear, false)])
+            plain_buttons(ui, controls, [WorldCommand::NewSoup, WorldCommand::Clear])
         });
 
         if let Some(tool) = self.glider(status.rule).map(Tool::Place) {
@@ -222,7 +216,7 @@ impl Panel {
         }
     }
 
-    /// Returns another soup, if one is asked for.
+    /// Shows the soup's controls, and returns the new soup if one was changed.
     fn soup(&mut self, ui: &mut Ui, controls: &Controls) -> Option<Soup> {
         let (theme, soup) = (controls.theme, controls.player.status().soup);
         let percent = (soup.density.0 * 100.0).round() as u32;
@@ -253,9 +247,7 @@ impl Panel {
                     ui.selectable_value(&mut symmetry, option, name(option));
                 }
             });
-            ui.ctx().accesskit_node_builder(menu.response.id, |node| {
-                node.set_label(theme.say(message!("symmetry")))
-            });
+            set_accessible_name(&menu.response, theme, message!("symmetry"));
             patch.inner
         });
         self.patch.show_problem(ui, theme);
@@ -297,13 +289,8 @@ impl Panel {
         };
         let focus = cameras.sheet.focus().round().as_ivec2();
         let centre = row(ui, theme, message!("centre"), |ui| {
-            self.centre.show(
-                ui,
-                theme,
-                message!("centre"),
-                format!("{}, {}", focus.x, focus.y),
-                parse,
-            )
+            let current = format!("{}, {}", focus.x, focus.y);
+            self.centre.show(ui, theme, message!("centre"), current, parse)
         });
         self.centre.show_problem(ui, theme);
         controls.commands.extend(centre.map(CameraCommand::SetFocus));
@@ -326,8 +313,8 @@ fn symmetry_name(symmetry: Symmetry, theme: Theme) -> String {
     format!("{name} · {}", symmetry.group())
 }
 
-/// A glider.
-fn emblem(ui: &mut Ui, controls: &Controls) {
+/// Draws the logo, a glider.
+fn logo(ui: &mut Ui, controls: &Controls) {
     let palette = Palette::named(controls.player.look().palette);
     let (rect, _) = ui.allocate_exact_size(vec2(22.0, 20.0), Sense::hover());
     for (x, y, is_new) in GLIDER {

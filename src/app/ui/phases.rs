@@ -1,4 +1,4 @@
-//! A small moving picture of an object.
+//! An animated thumbnail of an object.
 
 use egui::{Align2, FontId, Pos2, Rect, Ui, Vec2, vec2};
 use glam::IVec3;
@@ -10,22 +10,20 @@ use crate::overlay::colour;
 use crate::view::Palette;
 
 const GENERATIONS_A_SECOND: f64 = 5.0;
-/// The largest cell is the frame's side divided by this.
+/// The minimum number of cells across the frame, which limits a cell's size.
 const LEAST_ACROSS: f32 = 8.0;
-/// Each slice of a 3D object is drawn so far from the one behind it.
+/// The offset, in cells, of each slice of a 3D object from the slice behind it.
 const SLANT: Vec2 = vec2(0.45, -0.35);
 
 fn place(cell: IVec3) -> Pos2 {
     Pos2::new(cell.x as f32, cell.y as f32) + SLANT * cell.z as f32
 }
 
-/// A ship stays in the middle. With no phases, it is a question mark.
+/// Animates the phases, keeping a ship centred. Shows a question mark if there are none.
 pub fn show(ui: &Ui, controls: &Controls, Phases { cells: phases, shift }: &Phases, frame: Rect) {
     let (palette, painter) = (Palette::named(controls.player.look().palette), ui.painter());
-    let (ground, ink) = (
-        colour(palette.dead),
-        colour(if phases.len() > 1 { palette.newborn } else { palette.survivor }),
-    );
+    let ground = colour(palette.dead);
+    let ink = colour(if phases.len() > 1 { palette.newborn } else { palette.survivor });
     painter.rect_filled(frame, RADIUS, ground);
     let drift = |age: usize| place(*shift).to_vec2() * age as f32 / phases.len() as f32;
     let boxes = phases.iter().enumerate().filter_map(|(age, phase)| {

@@ -1,10 +1,10 @@
-//! A phone's layout: the world, a dock under the thumb, and the panel as a sheet above that.
+//! A phone's layout: the world, a dock of buttons at the bottom, and the panel as a sheet above the dock.
 //!
 //! ```text
 //!   counters          tool
 //!
 //!   ┌ sheet ─────────────┐
-//!   ├ views   ──●── speed┤     On its side, the dock's two rows are one.
+//!   ├ views   ──●── speed┤     In landscape, the dock's two rows are one.
 //!   └ ↺ |◂ ▶ ▸| soup lib …┘
 //! ```
 
@@ -18,24 +18,24 @@ use crate::player::{LookCommand, PlaybackCommand, SlideCommand, WindowCommand, W
 use crate::scene::View;
 use crate::words::message;
 
-/// Between the cards and the screen's edge, and inside the dock.
+/// The space between the cards and the screen's edge, and the dock's padding.
 pub const MARGIN: f32 = 8.0;
 const PADDING: f32 = 6.0;
-/// What the counters and the tool take from the top of the screen.
+/// The height reserved for the counters and the tool button at the top of the screen.
 pub const TOP: f32 = 2.0 * MARGIN + TARGET + 6.0;
 /// A screen this wide has room for the dock in one row.
 const WIDE: f32 = 700.0;
 const WIDEST_SHEET: f32 = 420.0;
-const LOWEST: f32 = 300.0;
+const MIN_TYPING_HEIGHT: f32 = 300.0;
 const LEAST_STAGE: f32 = 160.0;
 
-/// What the dock takes from the bottom of a screen this wide.
+/// Returns the height that the dock takes from the bottom of a screen this wide.
 pub fn dock_height(width: f32) -> f32 {
     let rows = if width < WIDE { 2.0 * TARGET + PADDING } else { TARGET };
     rows + 2.0 * (PADDING + 1.0) + MARGIN
 }
 
-/// The sheet's place and size. Upright, it leaves the top of the world in view.
+/// Returns the sheet's area and size. In portrait, the top of the world stays visible.
 pub fn sheet(screen: Vec2) -> (Area, Vec2) {
     let below = dock_height(screen.x) + MARGIN;
     let height = (screen.y - below - MARGIN).min((0.56 * screen.y).max(320.0));
@@ -43,18 +43,18 @@ pub fn sheet(screen: Vec2) -> (Area, Vec2) {
     (area, vec2((screen.x - 2.0 * MARGIN).min(WIDEST_SHEET), height))
 }
 
-/// Whether a field is being typed in, and the keyboard has left no room for the dock or the sheet's tabs.
+/// Whether the on-screen keyboard leaves no room for the dock or the sheet's tabs.
 pub fn is_mostly_keyboard(context: &egui::Context) -> bool {
-    context.text_edit_focused() && context.content_rect().height() < LOWEST
+    context.text_edit_focused() && context.content_rect().height() < MIN_TYPING_HEIGHT
 }
 
-/// The sheet then.
+/// Returns the sheet's area and size when it takes the full height, while [`is_mostly_keyboard`].
 pub fn whole_sheet(screen: Vec2) -> (Area, Vec2) {
     let (area, size) = sheet(screen);
     (area.anchor(Align2::RIGHT_BOTTOM, -Vec2::splat(MARGIN)), vec2(size.x, screen.y - 2.0 * MARGIN))
 }
 
-/// What the dock leaves of a screen, and the sheet too if that leaves enough.
+/// Returns the area left for the world. It excludes the dock, and also the sheet if enough room remains.
 pub fn stage(screen: Rect, shows_sheet: bool) -> Rect {
     let stage = screen.with_max_y(screen.bottom() - dock_height(screen.width()));
     let taken = sheet(screen.size()).1 + Vec2::splat(MARGIN);
@@ -97,7 +97,7 @@ pub fn dock(context: &egui::Context, controls: &mut Controls, shows_sheet: bool)
     });
 }
 
-/// The views, and in the `rest` of the row the speed.
+/// Shows the view buttons, then the speed slider in the remaining width, `rest`.
 fn looks(ui: &mut Ui, controls: &mut Controls, rest: f32) {
     for &view in View::VARIANTS {
         icon_button(ui, controls, Icon::View(view), LookCommand::SetView(view));
@@ -108,7 +108,7 @@ fn looks(ui: &mut Ui, controls: &mut Controls, rest: f32) {
     ui.add_space(gap);
 }
 
-/// They are spread over that width, with Play in the middle.
+/// Spreads the action buttons over `width`, with Play in the middle.
 fn actions(ui: &mut Ui, controls: &mut Controls, width: f32, shows_sheet: bool) {
     let has_step_back = width >= 7.0 * TARGET;
     let count = if has_step_back { 7.0 } else { 6.0 };
@@ -127,10 +127,10 @@ fn actions(ui: &mut Ui, controls: &mut Controls, width: f32, shows_sheet: bool) 
     }
 }
 
-/// What a clicker and a keyboard do for a talk, on a screen that has neither.
+/// Shows the presentation buttons, for a device with no clicker or keyboard.
 pub fn slide_bar(context: &egui::Context, controls: &mut Controls) {
     let screen = context.content_rect();
-    // On its side, a phone has its captions at the bottom, and room to spare at the left.
+    // In landscape, captions are at the bottom and there is spare room at the left.
     let (align, offset) = match screen.width() < screen.height() {
         true => (Align2::CENTER_BOTTOM, vec2(0.0, -MARGIN)),
         false => (Align2::LEFT_CENTER, vec2(MARGIN, 0.0)),
@@ -151,7 +151,7 @@ pub fn slide_bar(context: &egui::Context, controls: &mut Controls) {
     });
 }
 
-/// What the slide bar leaves of a screen.
+/// Returns the area that the slide bar leaves for the world.
 pub fn beside_slide_bar(screen: Rect) -> Rect {
     let taken = TARGET + 3.0 * MARGIN;
     match screen.width() < screen.height() {

@@ -8,6 +8,7 @@
 //!   previous  next  overview  laser  blank  tools  end
 //! ```
 
+use egui::epaint::RectShape;
 use egui::text::LayoutJob;
 use egui::{
     Align2, Color32, FontId, Rect, Role, ScrollArea, Sense, StrokeKind, TextureId, Ui, UiBuilder,
@@ -17,17 +18,17 @@ use glam::UVec2;
 use web_time::Instant;
 
 use super::clicker::Clicker;
-use super::slide_strip::{WHOLE, picture};
+use super::slide_strip::{WHOLE_TEXTURE, picture};
 use super::theme::RADIUS;
-use super::widgets::{chip, issue};
+use super::widgets::{chip, issue, paint_text};
 use super::{Controls, WindowState};
 use crate::bidi;
 use crate::platform;
 use crate::player::{Command, SlideCommand, WindowCommand};
-use crate::words::message;
+use crate::words::{Message, message};
 
-pub struct Layout {
-    /// A hundredth of the height, in which all is measured.
+pub struct PresenterLayout {
+    /// The unit of all sizes: a hundredth of the height, or less in a narrow window.
     unit: f32,
     head: Rect,
     pub live: Rect,
@@ -36,15 +37,13 @@ pub struct Layout {
     foot: Rect,
 }
 
-impl Layout {
-    /// For an audience's screen of that size. With the tools called up, the live slide takes most of the room.
+impl PresenterLayout {
+    /// `audience` is the size of the audience's screen. With `has_tools`, the live slide takes most of the room.
     pub fn of(stage: Rect, audience: UVec2, has_tools: bool) -> Self {
         let unit = (stage.height().min(stage.width() / 1.5) / 100.0).max(1.0);
         let room = stage.shrink(3.0 * unit);
-        let (head, foot) = (
-            room.with_max_y(room.top() + 8.0 * unit),
-            room.with_min_y(room.bottom() - (5.0 * unit).max(28.0)),
-        );
+        let head = room.with_max_y(room.top() + 8.0 * unit);
+        let foot = room.with_min_y(room.bottom() - (5.0 * unit).max(28.0));
         let shape = vec2(audience.x as f32, audience.y as f32);
         let most = room.size() * if has_tools { vec2(0.93, 0.7) } else { vec2(0.6, 0.52) };
         let live = Rect::from_min_size(
@@ -66,23 +65,17 @@ impl Layout {
 pub fn show(
     ui: &mut Ui,
     controls: &mut Controls,
-    (layout, live): (&Layout, TextureId),
+    (layout, live): (&PresenterLayout, TextureId),
     clicker: &mut Clicker,
     window: &mut WindowState,
 ) {
     let (slides, theme, unit) = (&controls.player.slides, controls.theme, layout.unit);
     ui.painter().rect_filled(ui.ctx().content_rect(), 0, theme.card);
     head(ui, controls, layout, clicker);
-    ui.painter().add(
-        egui::epaint::RectShape::filled(layout.live, RADIUS, Color32::WHITE)
-            .with_texture(live, WHOLE),
-    );
-    ui.painter().rect_stroke(
-        layout.live,
-        RADIUS,
-        (2.0, if slides.is_blank { theme.warning } else { theme.accent }),
-        StrokeKind::Outside,
-    );
+    let slide = RectShape::filled(layout.live, RADIUS, Color32::WHITE);
+    ui.painter().add(slide.with_texture(live, WHOLE_TEXTURE));
+    let edge = if slides.is_blank { theme.warning } else { theme.accent };
+    ui.painter().rect_stroke(layout.live, RADIUS, (2.0, edge), StrokeKind::Outside);
 
     if layout.next.is_positive() {
         let next = controls.player.next_part();
@@ -99,23 +92,14 @@ pub fn show(
             }
             Some(part) => message!("presenter-next-slide", number = part.slide + 1),
         };
-        ui.painter().text(
-            layout.next.left_bottom() + vec2(0.0, 1.4 * unit),
-            Align2::LEFT_TOP,
-            theme.say(label),
-            FontId::proportional(2.8 * unit),
-            theme.faint,
-        );
+        let at = layout.next.left_bottom() + vec2(0.0, 1.4 * unit);
+        paint_text(ui, at, Align2::LEFT_TOP, &theme.say(label), 2.8 * unit, theme.faint);
     }
 
     let notes = slides.state(slides.part()).map_or("", |it| it.notes.say(slides.language).trim());
     let lay_out = |size: f32| {
-        let job = LayoutJob::simple(
-            notes.into(),
-            FontId::proportional(size),
-            theme.text,
-            layout.notes.width() - 12.0,
-        );
+        let font = FontId::proportional(size);
+        let job = LayoutJob::simple(notes.into(), font, theme.text, layout.notes.width() - 12.0);
         ui.fonts_mut(|fonts| bidi::lay_out(fonts, job))
     };
     let size = [4.2, 3.7, 3.2, 2.7, 2.3]
@@ -138,10 +122,15 @@ pub fn show(
     foot(ui, controls, layout, (clicker, window));
 }
 
-fn head(ui: &Ui, controls: &Controls, &Layout { unit, head, .. }: &Layout, clicker: &mut Clicker) {
+fn head(
+    ui: &Ui,
+    controls: &Controls,
+    &PresenterLayout { unit, head, .. }: &PresenterLayout,
+    clicker: &mut Clicker,
+) {
     let (slides, theme) = (&controls.player.slides, controls.theme);
     let write = |at, align, text: String, size: f32, ink| {
-        ui.painter().text(at, align, text, FontId::proportional(size * unit), ink)
+        paint_text(ui, at, align, &text, size * unit, ink)
     };
     let place = match clicker.typed() {
         Some(number) => message!("presenter-go-to", number),
@@ -152,34 +141,19 @@ fn head(ui: &Ui, controls: &Controls, &Layout { unit, head, .. }: &Layout, click
     let steps = slides.slide(slides.place).map_or(0, |it| it.steps.len());
     for step in 0..steps.min(16) {
         let ink = if step < slides.step { theme.accent } else { theme.hover };
-        ui.painter().circle_filled(
-            pos2(end + (3.5 + 2.6 * step as f32) * unit, head.center().y),
-            0.8 * unit,
-            ink,
-        );
+        let centre = pos2(end + (3.5 + 2.6 * step as f32) * unit, head.center().y);
+        ui.painter().circle_filled(centre, 0.8 * unit, ink);
     }
 
     let [hour, minute] = platform::time_of_day();
-    let clock = write(
-        head.right_center(),
-        Align2::RIGHT_CENTER,
-        format!("{hour}:{minute:02}"),
-        4.6,
-        theme.faint,
-    );
+    let clock = format!("{hour}:{minute:02}");
+    let clock = write(head.right_center(), Align2::RIGHT_CENTER, clock, 4.6, theme.faint);
     let elapsed = clicker.began.map(|it| it.elapsed()).unwrap_or_default();
     let time = format!("{}:{:02}", elapsed.as_secs() / 60, elapsed.as_secs() % 60);
-    let timer = write(
-        clock.left_center() - vec2(6.0 * unit, 0.0),
-        Align2::RIGHT_CENTER,
-        time,
-        7.0,
-        theme.accent,
-    );
-    let (response, name) = (
-        ui.interact(timer, ui.scope_id().with("timer"), Sense::click()),
-        theme.say(message!("presenter-timer")),
-    );
+    let at = clock.left_center() - vec2(6.0 * unit, 0.0);
+    let timer = write(at, Align2::RIGHT_CENTER, time, 7.0, theme.accent);
+    let response = ui.interact(timer, ui.scope_id().with("timer"), Sense::click());
+    let name = theme.say(message!("presenter-timer"));
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, &name));
     if response.on_hover_text(name).clicked() {
         clicker.began = Some(Instant::now());
@@ -190,42 +164,31 @@ fn head(ui: &Ui, controls: &Controls, &Layout { unit, head, .. }: &Layout, click
 fn foot(
     ui: &mut Ui,
     controls: &mut Controls,
-    layout: &Layout,
+    layout: &PresenterLayout,
     (clicker, window): (&Clicker, &WindowState),
 ) {
     let theme = controls.theme;
-    let swap = window
-        .can_swap
-        .then(|| (message!("swap-screens"), WindowCommand::SwapScreens.into(), false));
-    let all = [
-        (message!("presenter-previous"), Command::from(SlideCommand::PreviousSlide), false),
+    let is_blank = controls.player.slides.is_blank;
+    let has_tools = !layout.next.is_positive();
+    let mut all: Vec<(Message, Command, bool)> = vec![
+        (message!("presenter-previous"), SlideCommand::PreviousSlide.into(), false),
         (message!("presenter-next"), SlideCommand::NextSlide.into(), false),
         (message!("overview"), WindowCommand::ToggleOverview.into(), false),
         (message!("laser"), WindowCommand::ToggleLaser.into(), clicker.has_laser),
-        (
-            message!("presenter-blank"),
-            SlideCommand::ToggleBlank.into(),
-            controls.player.slides.is_blank,
-        ),
-        (
-            message!("presenter-tools"),
-            WindowCommand::TogglePanel.into(),
-            !layout.next.is_positive(),
-        ),
+        (message!("presenter-blank"), SlideCommand::ToggleBlank.into(), is_blank),
+        (message!("presenter-tools"), WindowCommand::TogglePanel.into(), has_tools),
     ];
-    let all = Vec::from_iter(all.into_iter().chain(swap).chain([(
-        message!("presenter-stop"),
-        SlideCommand::StopPresenting.into(),
-        false,
-    )]));
+    if window.can_swap {
+        all.push((message!("swap-screens"), WindowCommand::SwapScreens.into(), false));
+    }
+    all.push((message!("presenter-stop"), SlideCommand::StopPresenting.into(), false));
     let size = vec2(
         ((layout.foot.width() + 6.0) / all.len() as f32 - 6.05).clamp(1.0, 132.0),
         layout.foot.height(),
     );
     ui.new_child(UiBuilder::new().max_rect(layout.foot)).horizontal(|ui| {
         for (name, command, is_lit) in all {
-            let name = theme.say(name);
-            issue(chip(ui, theme, size, (&name, &name), is_lit), controls, command);
+            issue(chip(ui, theme, size, &theme.say(name), is_lit), controls, command);
         }
     });
 }

@@ -1,25 +1,25 @@
-//! The menu of 3D worlds, each with a picture of it at its best.
+//! The menu of preset 3D worlds, each with a picture.
 
 use std::io::Cursor;
 
 use egui::{
-    Align2, Color32, ColorImage, FontId, Id, Rect, Role, TextureHandle, TextureOptions, Ui,
-    WidgetInfo, pos2, vec2,
+    Align2, Color32, ColorImage, Id, Rect, Role, TextureHandle, TextureOptions, Ui, WidgetInfo,
+    pos2, vec2,
 };
 
 use super::Controls;
-use super::widgets::pressable;
+use super::widgets::{paint_text, pressable};
 use crate::pattern::library;
 use crate::player::WorldCommand;
 use crate::rule::{NAMED_RULES, Rule};
 use crate::scene::{Preset, Setup, random_seed};
 use crate::words::{Message, Worded};
 
-/// Squares in a row, in the order of the menu. `scripts/gallery` draws them.
+/// A row of square pictures, in the menu's order. `scripts/gallery` draws them.
 const PICTURES: &[u8] = include_bytes!("../../../assets/presets.png");
 const SIDE: f32 = 72.0;
 
-/// Each with its name and what it is like.
+/// Returns each preset's setup, name and description.
 fn all() -> impl Iterator<Item = (Setup, Message, Message)> {
     let rules = NAMED_RULES.iter().filter(|named| named.rule().is_3d());
     let rules = rules
@@ -36,17 +36,15 @@ fn pictures(context: &egui::Context) -> TextureHandle {
         let mut reader = decoder.read_info().expect("a test reads the pictures");
         let mut pixels = vec![0; reader.output_buffer_size().unwrap_or_default()];
         let frame = reader.next_frame(&mut pixels).expect("a test reads the pictures");
-        let image = ColorImage::from_rgba_unmultiplied(
-            [frame.width, frame.height].map(|it| it as usize),
-            &pixels,
-        );
+        let size = [frame.width, frame.height].map(|it| it as usize);
+        let image = ColorImage::from_rgba_unmultiplied(size, &pixels);
         let texture = context.load_texture("presets", image, TextureOptions::LINEAR);
         context.data_mut(|data| data.insert_temp(id, texture.clone()));
         texture
     })
 }
 
-/// Few 3D rules thrive on what another has left, so each brings its own start.
+/// Each entry opens a whole new world, since few 3D rules thrive on the cells that another has left.
 pub fn menu(ui: &mut Ui, controls: &mut Controls, current: Rule) {
     let (theme, pictures, presets) = (controls.theme, pictures(ui.ctx()), Vec::from_iter(all()));
     let width = 1.0 / presets.len() as f32;
@@ -67,13 +65,7 @@ pub fn menu(ui: &mut Ui, controls: &mut Controls, current: Rule) {
                 let part = Rect::from_min_size(pos2(width * index as f32, 0.0), vec2(width, 1.0));
                 ui.painter().image(pictures.id(), place, part, Color32::WHITE);
                 let foot = rect.center_bottom() - vec2(0.0, 4.0);
-                ui.painter().text(
-                    foot,
-                    Align2::CENTER_BOTTOM,
-                    name,
-                    FontId::proportional(11.5),
-                    theme.text,
-                );
+                paint_text(ui, foot, Align2::CENTER_BOTTOM, &name, 11.5, theme.text);
                 if response.on_hover_text(format!("{}\n{}", theme.say(about), setup.rule)).clicked()
                 {
                     controls.commands.push(WorldCommand::OpenPreset(setup.clone()));

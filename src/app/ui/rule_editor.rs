@@ -1,9 +1,9 @@
-//! The panel's ways to choose a rule: by name, by spelling, count by count, and letter by letter.
+//! The panel's rule editor: a menu of names, a field for the rule string, and toggles for counts and letters.
 
 use egui::{ComboBox, RichText, Ui, Vec2, vec2};
 
 use super::theme::Theme;
-use super::widgets::{Field, GAP, buttons, chip, row};
+use super::widgets::{GAP, TextField, chip, named_chip, plain_buttons, row, set_accessible_name};
 use super::{Controls, letters, presets};
 use crate::player::{AtlasCommand, WorldCommand};
 use crate::rule::{Condition, NAMED_RULES, Neighbourhood, Reading, Rule};
@@ -13,10 +13,10 @@ const TOGGLES_IN_A_ROW: usize = 9;
 
 #[derive(Default)]
 pub struct RuleEditor {
-    spelling: Field,
-    /// What was last typed, whose notice shows for as long as that is the rule.
+    spelling: TextField,
+    /// The last rule typed. Its notice is shown while it remains the current rule.
     typed: Option<Reading>,
-    states: Field,
+    states: TextField,
     shows_letters: bool,
 }
 
@@ -27,17 +27,11 @@ impl RuleEditor {
         ui.horizontal(|ui| {
             let menu = ComboBox::from_id_salt("rules").width(116.0).height(520.0).truncate();
             let menu = ui.allocate_ui(vec2(116.0, theme.row()), |ui| {
-                menu.selected_text(
-                    theme.say(rule.name().map_or(message!("custom-rule"), Worded::message)),
-                )
-                .show_ui(
-                    ui,
-                    |ui| if rule.is_3d() { presets::menu } else { named_rules }(ui, controls, rule),
-                )
+                let name = rule.name().map_or(message!("custom-rule"), Worded::message);
+                let contents = if rule.is_3d() { presets::menu } else { named_rules };
+                menu.selected_text(theme.say(name)).show_ui(ui, |ui| contents(ui, controls, rule))
             });
-            ui.ctx().accesskit_node_builder(menu.inner.response.id, |node| {
-                node.set_label(theme.say(message!("named-rules")))
-            });
+            set_accessible_name(&menu.inner.response, theme, message!("named-rules"));
             let read = |text: &str| Rule::read(text, rule.dimensions());
             if let Some(reading) =
                 self.spelling.show(ui, theme, message!("rule"), rule.to_string(), read)
@@ -48,7 +42,7 @@ impl RuleEditor {
         self.spelling.show_problem(ui, theme);
         let typed = self.typed.as_ref().filter(|typed| typed.rule == rule);
         if let Some(notice) = typed.and_then(|typed| typed.notice.as_ref()) {
-            ui.label(RichText::new(theme.say(notice)).small().color(theme.warning));
+            ui.label(theme.hint(notice).color(theme.warning));
         }
 
         let has_letters =
@@ -56,16 +50,8 @@ impl RuleEditor {
         let states = row(ui, theme, message!("count-of-states"), |ui| {
             let states = self.states(ui, theme, rule.states());
             let name = theme.say(message!("letters"));
-            if has_letters
-                && chip(
-                    ui,
-                    theme,
-                    vec2(ui.available_width(), theme.row()),
-                    (&name, &name),
-                    self.shows_letters,
-                )
-                .clicked()
-            {
+            let size = vec2(ui.available_width(), theme.row());
+            if has_letters && chip(ui, theme, size, &name, self.shows_letters).clicked() {
                 self.shows_letters ^= true;
             }
             states.map(|states| rule.with_states(states))
@@ -80,15 +66,15 @@ impl RuleEditor {
             chosen = chosen.or(toggled.map(|it| rule.with_condition(side, it)));
         }
         controls.commands.extend(chosen.or(states).map(WorldCommand::SetRule));
-        ui.label(RichText::new(theme.say(rule.in_words())).small().color(theme.faint));
-        buttons(ui, controls, [(AtlasCommand::Toggle, false)]);
+        ui.label(theme.hint(rule.in_words()));
+        plain_buttons(ui, controls, [AtlasCommand::Toggle]);
     }
 
     fn states(&mut self, ui: &mut Ui, theme: Theme, states: u16) -> Option<u16> {
         ui.spacing_mut().item_spacing.x = GAP;
         let is_possible = |states: &u16| (2..=Rule::MAX_STATES).contains(states);
         let step = |ui: &mut Ui, sign, name: Message, to: u16| {
-            chip(ui, theme, Vec2::splat(theme.row()), (sign, &theme.say(name)), false)
+            named_chip(ui, theme, Vec2::splat(theme.row()), (sign, &theme.say(name)), false)
                 .clicked()
                 .then_some(to)
         };
@@ -141,13 +127,12 @@ fn toggles(
             for line in all.chunks(across) {
                 ui.horizontal(|ui| {
                     for &count in line {
-                        // A dot marks a count of which only some arrangements do.
+                        // A dot marks a count for which only some Hensel letters are in the rule.
                         let dot = if condition.has_letters(count) { "·" } else { "" };
                         let text = format!("{count}{dot}");
                         let name = theme.say(message!("toggle-count", label, count));
-                        if chip(ui, theme, size, (&text, &name), condition.counts().contains(count))
-                            .clicked()
-                        {
+                        let is_lit = condition.counts().contains(count);
+                        if named_chip(ui, theme, size, (&text, &name), is_lit).clicked() {
                             toggled = Some(condition.toggled(count));
                         }
                     }

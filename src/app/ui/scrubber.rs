@@ -1,14 +1,14 @@
 //! The slider that scrubs through time, and the population graph above it.
 
 use egui::{
-    Align, Align2, Color32, FontId, Label, Layout, Rect, RichText, Sense, Ui, UiBuilder, Vec2, vec2,
+    Align, Align2, Color32, Label, Layout, Rect, RichText, Sense, Ui, UiBuilder, Vec2, vec2,
 };
 use egui_plot::{GridInput, GridMark, Line, Plot, PlotBounds, VLine};
 
 use super::Controls;
 use super::keys::is_slider_focused;
 use super::theme::Theme;
-use super::widgets::{choice, slider, small_caps};
+use super::widgets::{choice, paint_text, slider, small_caps};
 use crate::player::{PlaybackCommand, Player};
 use crate::words::{Count, Message, Worded, message};
 
@@ -24,15 +24,15 @@ pub struct Scrubber {
     is_logarithmic: bool,
 }
 
-/// From generations to places along the slider and the graph.
+/// Maps generations to positions along the slider and the graph.
 #[derive(Clone, Copy)]
-struct Axis {
+struct TimeAxis {
     first: u64,
     last: u64,
     is_logarithmic: bool,
 }
 
-impl Axis {
+impl TimeAxis {
     fn place(self, generation: u64) -> f64 {
         let age = generation.saturating_sub(self.first) as f64;
         if self.is_logarithmic { (age + 1.0).log10() } else { age }
@@ -58,7 +58,7 @@ impl Axis {
     }
 }
 
-/// The first few multiples of a round number that is at least `least`.
+/// Returns the first few multiples of a round number that is at least `least`.
 fn multiples(least: f64) -> impl Iterator<Item = f64> {
     let unit = 10f64.powf(least.max(1.0).log10().floor());
     let step = [1.0, 2.0, 5.0].map(|by| by * unit).into_iter().find(|&it| it >= least);
@@ -75,9 +75,10 @@ impl Scrubber {
         let (player, theme) = (controls.player, controls.theme);
         let (first, now) = (player.status().first_generation, player.destination());
         let last = player.statistics().furthest().max(now).max(first);
-        let axis = Axis { first, last, is_logarithmic: self.is_logarithmic && self.shows_graph };
-        // It seeks only when the pointer moves or is pressed. The slider's range grows with the
-        // world's age, so a still pointer would otherwise keep landing on new generations.
+        let axis =
+            TimeAxis { first, last, is_logarithmic: self.is_logarithmic && self.shows_graph };
+        // Seek only when the pointer moves or is pressed. The slider's range grows with the world's age, so a still
+        // pointer would otherwise keep landing on new generations.
         let has_pointer_moved = is_slider_focused(ui.ctx())
             || ui.input(|it| {
                 it.pointer.delta() != Vec2::ZERO
@@ -100,14 +101,8 @@ impl Scrubber {
             rect.min.y = below_heading + GRAPH_HEIGHT;
         }
         let ui = &mut ui.new_child(UiBuilder::new().max_rect(rect));
-        let moved = slider(
-            ui,
-            theme,
-            rect.size(),
-            message!("generation"),
-            axis.place(now),
-            0.0..=axis.end(),
-        );
+        let name = message!("generation");
+        let moved = slider(ui, theme, rect.size(), name, axis.place(now), 0.0..=axis.end());
         controls.commands.extend(seek(moved.map(|place| axis.generation(place))));
     }
 
@@ -119,7 +114,7 @@ impl Scrubber {
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 ui.label(small_caps(message!("population"), theme));
                 ui.add_space(10.0);
-                let fate = RichText::new(theme.sentence(fate_of(controls.player)))
+                let fate = RichText::new(theme.sentence(settling_status(controls.player)))
                     .small()
                     .color(theme.faint);
                 ui.add(Label::new(fate).truncate());
@@ -128,15 +123,15 @@ impl Scrubber {
     }
 }
 
-pub fn fate_of(player: &Player) -> Message {
+pub fn settling_status(player: &Player) -> Message {
     player.statistics().settled.map_or(message!("not-settled"), |it| it.message())
 }
 
-/// It returns the generation that is being clicked or dragged over.
-fn graph_of(ui: &mut Ui, controls: &Controls, axis: Axis) -> Option<u64> {
+/// Draws the population graph. Returns the generation that is being clicked or dragged over.
+fn graph_of(ui: &mut Ui, controls: &Controls, axis: TimeAxis) -> Option<u64> {
     let (player, theme) = (controls.player, controls.theme);
     let points = player.statistics().graph.points();
-    // A soup's first generations would flatten all the rest on a linear axis, where they have no width.
+    // On a linear axis, scale without a soup's first generations: they have no width, but would flatten the rest.
     let is_wide =
         |point: &&(u64, u64)| axis.is_logarithmic || axis.place(point.0) >= axis.end() / 200.0;
     let highest = points.iter().filter(is_wide).chain(points.last()).map(|point| point.1).max();
@@ -186,8 +181,7 @@ fn graph_of(ui: &mut Ui, controls: &Controls, axis: Axis) -> Option<u64> {
     let label = |place: [f64; 2], align, number: u64| {
         let at = shown.transform.position_from_point(&place.into());
         let nudge = vec2(if place[1] == 0.0 { 4.0 } else { -5.0 }, -2.0);
-        let font = FontId::proportional(10.5);
-        ui.painter().text(at + nudge, align, theme.say(Count(number)), font, theme.faint);
+        paint_text(ui, at + nudge, align, &theme.say(Count(number)), 10.5, theme.faint);
     };
     levels.iter().for_each(|&it| label([axis.end(), it], Align2::RIGHT_BOTTOM, it as u64));
     let inner = axis.marks().into_iter().filter(|&place| place < 0.9 * axis.end());

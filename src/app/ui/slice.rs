@@ -27,7 +27,7 @@ pub fn choices(ui: &mut Ui, controls: &mut Controls) {
     controls.commands.extend(moved.map(|slice| LookCommand::SetSlice(Some(slice))));
 }
 
-/// The handle is for the pointer. The keyboard has the panel's slider.
+/// Draws the plane's outline and drag handle. Keyboard users have the panel's slider instead.
 pub fn plane(ui: &Ui, controls: &mut Controls) {
     let (theme, look) = (controls.theme, controls.player.look());
     let Some((slice, plane)) = look.slice.zip(controls.player.viewing().viewer.slice_plane(look))

@@ -1,31 +1,34 @@
 //! The fields of the chosen slide or step.
 
-use egui::{RichText, Ui, vec2};
+use egui::{Ui, vec2};
 use strum::VariantArray;
 
 use super::Controls;
-use super::widgets::{Field, GAP, buttons, chip, choice, heading, issue, slider_row, small_caps};
+use super::widgets::{
+    GAP, TextField, buttons, chip, chip_width, choice_line, heading, issue, named_chip,
+    plain_buttons, slider_row, small_caps,
+};
 use crate::player::{SlideCommand, WindowCommand};
 use crate::scene::{Layout, MarkKeys, MarkKind, Part, Qr, Revision, Scene};
 use crate::words::{Message, message};
 
 pub struct SlideFields {
-    /// For the caption, its detail and the notes.
-    words: [Field; 3],
-    marks: Vec<Field>,
-    address: Field,
-    /// Whether a mark is on its way into the deck.
+    /// The fields for the caption, its detail and the notes.
+    words: [TextField; 3],
+    marks: Vec<TextField>,
+    address: TextField,
+    /// Whether a mark has been placed but has no text field yet.
     pub has_placed: bool,
-    /// What the next click or drag on the world puts there.
+    /// The kind of mark that the next click or drag on the world places.
     pub placing: Option<MarkKind>,
 }
 
 impl Default for SlideFields {
     fn default() -> Self {
         Self {
-            words: [Field::default(), Field::of_lines(2), Field::of_lines(4)],
+            words: [TextField::default(), TextField::of_lines(2), TextField::of_lines(4)],
             marks: Vec::new(),
-            address: Field::default(),
+            address: TextField::default(),
             has_placed: false,
             placing: None,
         }
@@ -79,13 +82,8 @@ impl SlideFields {
         });
 
         ui.add_space(8.0);
-        let length = slider_row(
-            ui,
-            theme,
-            (message!("in-a-clip"), " s"),
-            scene.timing.seconds.round() as u32,
-            1..=30,
-        );
+        let seconds = scene.timing.seconds.round() as u32;
+        let length = slider_row(ui, theme, (message!("in-a-clip"), " s"), seconds, 1..=30);
         controls.commands.extend(length.map(|seconds| set(part, "seconds", Some(seconds))));
     }
 
@@ -115,13 +113,11 @@ impl SlideFields {
         heading(ui, theme, message!("marks"));
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = GAP;
-            let size = vec2(
-                (ui.available_width() + GAP) / MarkKind::VARIANTS.len() as f32 - GAP - 0.05,
-                theme.row(),
-            );
+            let size =
+                vec2(chip_width(ui.available_width(), MarkKind::VARIANTS.len()), theme.row());
             for &kind in MarkKind::VARIANTS {
                 let (name, is_chosen) = (theme.say(name_of(kind)), self.placing == Some(kind));
-                if chip(ui, theme, size, (&name, &name), is_chosen).clicked() {
+                if chip(ui, theme, size, &name, is_chosen).clicked() {
                     self.placing = (!is_chosen).then_some(kind);
                 }
             }
@@ -130,11 +126,11 @@ impl SlideFields {
             let is_point = matches!(kind, MarkKind::Label | MarkKind::Arrow);
             let hint =
                 if is_point { message!("mark-hint-point") } else { message!("mark-hint-area") };
-            ui.label(RichText::new(theme.say(hint)).small().color(theme.accent));
+            ui.label(theme.hint(hint).color(theme.accent));
         }
-        // Words for a mark that has just been placed must not be taken for shortcuts.
+        // Focus a new mark's field, so that typing its text does not trigger shortcuts.
         let takes_focus = self.marks.len() < marks.len() && std::mem::take(&mut self.has_placed);
-        self.marks.resize_with(marks.len(), Field::default);
+        self.marks.resize_with(marks.len(), TextField::default);
         self.marks.last_mut().into_iter().for_each(|field| field.takes_focus = takes_focus);
         for (place, (mark, field)) in marks.iter().zip(&mut self.marks).enumerate() {
             let (part, name) =
@@ -155,21 +151,18 @@ impl SlideFields {
                         WindowCommand::Revise(Revision::Words { part, key: "text", language, text })
                     }));
                     let follows = mark.follow == Some(true) || mark.drift.is_some();
-                    let [follow, remove] =
-                        [message!("mark-follow"), message!("mark-remove")].map(|it| theme.say(it));
-                    if chip(ui, theme, square, ("↘", &follow), follows)
-                        .on_hover_text(&follow)
-                        .clicked()
-                    {
+                    let mut button = |symbol, name: Message, is_lit| {
+                        let name = theme.say(name);
+                        let response = named_chip(ui, theme, square, (symbol, &name), is_lit);
+                        response.on_hover_text(name).clicked()
+                    };
+                    if button("↘", message!("mark-follow"), follows) {
                         controls.commands.extend([
                             set(part, "drift", None::<bool>),
                             set(part, "follow", (!follows).then_some(true)),
                         ]);
                     }
-                    if chip(ui, theme, square, ("×", &remove), false)
-                        .on_hover_text(&remove)
-                        .clicked()
-                    {
+                    if button("×", message!("mark-remove"), false) {
                         controls.commands.push(WindowCommand::Revise(Revision::Remove(part)));
                     }
                 })
@@ -178,7 +171,7 @@ impl SlideFields {
     }
 }
 
-/// The buttons that stay in sight below the fields.
+/// Shows the buttons that stay visible below the scrolling fields.
 pub fn actions(ui: &mut Ui, controls: &mut Controls) {
     let part = controls.player.slides.part();
     let Some(scene) = controls.player.slides.state(part) else { return };
@@ -187,17 +180,11 @@ pub fn actions(ui: &mut Ui, controls: &mut Controls) {
     let code = (set(part, "qr", Some(!has_code).filter(|&it| it || part.step > 0)), has_code);
     buttons(ui, controls, pause.into_iter().chain([code]));
     let update = (part.step == 0).then_some(WindowCommand::UpdateSlide);
-    buttons(
-        ui,
-        controls,
-        update
-            .into_iter()
-            .chain([WindowCommand::Revise(Revision::Remove(part))])
-            .map(|it| (it, false)),
-    );
+    let remove = WindowCommand::Revise(Revision::Remove(part));
+    plain_buttons(ui, controls, update.into_iter().chain([remove]));
 }
 
-/// The slide's opening and each of its steps, and a way to add one.
+/// Shows a button for the slide's start, one for each step, and one that adds a step.
 fn steps(ui: &mut Ui, controls: &mut Controls, count: usize) {
     let (theme, size) = (controls.theme, egui::Vec2::splat(controls.theme.row()));
     ui.label(small_caps(message!("steps"), theme));
@@ -209,12 +196,12 @@ fn steps(ui: &mut Ui, controls: &mut Controls, count: usize) {
                 _ => (number.to_string(), theme.say(message!("step-number", number))),
             };
             let response =
-                chip(ui, theme, size, (&text, &name), number == controls.player.slides.step);
+                named_chip(ui, theme, size, (&text, &name), number == controls.player.slides.step);
             controls.commands.extend(
                 response.on_hover_text(&name).clicked().then_some(SlideCommand::GoToStep(number)),
             );
         }
-        let response = chip(ui, theme, size, ("+", &theme.say(message!("add-step"))), false);
+        let response = named_chip(ui, theme, size, ("+", &theme.say(message!("add-step"))), false);
         issue(response, controls, WindowCommand::AddStep.into());
     });
 }
@@ -227,15 +214,7 @@ fn layout(ui: &mut Ui, controls: &mut Controls, part: Part, scene: &Scene) {
         (Layout::Side, message!("layout-side")),
     ];
     heading(ui, theme, message!("layout"));
-    ui.horizontal(|ui| {
-        choice(
-            ui,
-            theme,
-            vec2((ui.available_width() + GAP) / 3.0 - GAP - 0.05, theme.row()),
-            &mut chosen,
-            &options,
-        )
-    });
+    choice_line(ui, theme, &mut chosen, &options);
     controls.commands.extend(
         (chosen != scene.caption.layout).then(|| set(part, "layout", Some(<&str>::from(chosen)))),
     );

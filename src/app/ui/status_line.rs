@@ -1,8 +1,8 @@
-//! The foot of the bar: the pattern's name, the selection's size, the cell under the pointer and the step size.
+//! The transport bar's status line: the pattern's name, the selection's size, the pointed cell and the step size.
 //!
-//! Each has a place of its own, so nothing moves as the numbers change.
+//! Each item has a fixed place, so nothing moves as the numbers change.
 
-use egui::{Align, Label, Layout, Rect, RichText, Sense, Ui, UiBuilder};
+use egui::{Align, Label, Layout, Rect, Sense, Ui, UiBuilder};
 use glam::DVec2;
 
 use super::Controls;
@@ -13,12 +13,12 @@ use crate::scene::View;
 use crate::words::{Message, Worded, excerpt, message};
 
 pub const HEIGHT: f32 = 17.0;
-/// The name keeps at least this much of a narrow bar, at the cost of the others.
+/// The minimum width of the name. A narrow bar drops other items to keep it.
 const LEAST_NAME: f32 = 70.0;
-/// The name is sought in so many bytes of the comments.
-const HEAD: usize = 4096;
+/// The number of bytes of comments searched for the name.
+const NAME_SEARCH_BYTES: usize = 4096;
 
-/// `pointer` is the pixel of the world that is pointed at.
+/// `pointer` is the viewport pixel under the pointer.
 pub fn show(ui: &mut Ui, controls: &mut Controls, mut rect: Rect, pointer: Option<DVec2>) {
     let (player, status, look) =
         (controls.player, controls.player.status(), controls.player.look());
@@ -45,7 +45,7 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, mut rect: Rect, pointer: Optio
         }
     }
     let comments = status.start.comments();
-    let about = About::read(&comments[..comments.floor_char_boundary(HEAD)]);
+    let about = About::read(&comments[..comments.floor_char_boundary(NAME_SEARCH_BYTES)]);
     let (name, command) = match (about.title(), status.start.soup()) {
         (Some(title), _) => {
             (Some(excerpt(title).message()), Some(WindowCommand::ToggleAbout.into()))
@@ -58,7 +58,7 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, mut rect: Rect, pointer: Optio
     item(ui, controls, (rect.with_max_x(rect.right() - 12.0), Align::Min), name, command);
 }
 
-/// One with a command is brighter, and gives it when it is clicked.
+/// Shows one item. An item with a command is brighter, and issues the command when clicked.
 fn item(
     ui: &mut Ui,
     controls: &mut Controls,
@@ -69,18 +69,12 @@ fn item(
     let (theme, layout) = (controls.theme, Layout::top_down(align));
     let ui = &mut ui.new_child(UiBuilder::new().max_rect(rect).layout(layout));
     let Some(words) = words else { return };
-    let text = RichText::new(theme.say(words)).small().color(if command.is_some() {
-        theme.accent
+    let ink = if command.is_some() { theme.accent } else { theme.faint };
+    let label = Label::new(theme.hint(words).color(ink)).truncate().show_tooltip_when_elided(false);
+    if let Some(command) = command {
+        let response = ui.add(label.sense(Sense::click()));
+        issue(response.on_hover_cursor(egui::CursorIcon::PointingHand), controls, command);
     } else {
-        theme.faint
-    });
-    let label = Label::new(text).truncate().show_tooltip_when_elided(false);
-    match command {
-        Some(command) => issue(
-            ui.add(label.sense(Sense::click())).on_hover_cursor(egui::CursorIcon::PointingHand),
-            controls,
-            command,
-        ),
-        None => _ = ui.add(label),
+        ui.add(label);
     }
 }

@@ -1,10 +1,10 @@
 //! The panel's page for talks: a strip of the deck's slides, beside the fields of the chosen one.
 
-use egui::{Align, ComboBox, Layout, RichText, ScrollArea, Ui, vec2};
+use egui::{Align, ComboBox, Layout, RichText, Ui, vec2};
 
 use super::slide_fields::{self, SlideFields};
 use super::theme::Theme;
-use super::widgets::{buttons, chip, issue, row};
+use super::widgets::{buttons, chip, issue, plain_buttons, row, scroll_area};
 use super::{Controls, WindowState, slide_strip};
 use crate::platform::Device;
 use crate::player::{Command, EditCommand, SlideCommand, WindowCommand};
@@ -37,7 +37,7 @@ impl TalkPage {
         }
     }
 
-    /// It is to fit in that `height`.
+    /// Shows the page within `height`.
     pub fn show(
         &mut self,
         ui: &mut Ui,
@@ -49,18 +49,15 @@ impl TalkPage {
         ui.add_space(6.0);
         let presenter = (window.device == Device::Desktop)
             .then(|| (WindowCommand::TogglePresenter.into(), window.has_presenter));
-        buttons(
-            ui,
-            controls,
-            [(Command::from(SlideCommand::Present), true)].into_iter().chain(presenter),
-        );
+        let present = (Command::from(SlideCommand::Present), true);
+        buttons(ui, controls, [present].into_iter().chain(presenter));
         if window.monitors.len() > 1 {
             row(ui, theme, message!("monitor"), |ui| monitors(ui, theme, window));
         }
         file_row(ui, controls, window);
         if slides.count() == 0 {
             ui.label(RichText::new(theme.say(message!("no-slides-hint"))).color(theme.faint));
-            buttons(ui, controls, [(WindowCommand::AddSlide, false)]);
+            plain_buttons(ui, controls, [WindowCommand::AddSlide]);
             if ui.button(theme.say(message!("open-tour"))).clicked() {
                 controls.commands.push(SlideCommand::OpenDeck(Deck::tour().into(), 0));
             }
@@ -72,24 +69,19 @@ impl TalkPage {
         let column = Layout::top_down(Align::Min);
         ui.horizontal_top(|ui| {
             ui.allocate_ui_with_layout(vec2(STRIP * width, height), column, |ui| {
-                let strip = ScrollArea::vertical().id_salt("strip").auto_shrink([false, true]);
-                let room = height - theme.row() - 6.0;
-                strip.max_height(room).min_scrolled_height(room).show(ui, |ui| {
+                let strip = scroll_area(height - theme.row() - 6.0).id_salt("strip");
+                strip.auto_shrink([false, true]).show(ui, |ui| {
                     slide_strip::show(ui, controls, &mut window.previews, &mut self.seen)
                 });
                 ui.allocate_ui(vec2(STRIP * width - 8.0, theme.row()), |ui| {
-                    buttons(ui, controls, [(WindowCommand::AddSlide, false)])
+                    plain_buttons(ui, controls, [WindowCommand::AddSlide])
                 });
             });
             ui.allocate_ui_with_layout(vec2(ui.available_width(), height), column, |ui| {
-                let fields = ScrollArea::vertical().id_salt("fields").auto_shrink([false, true]);
-                let (room, is_watched) = (
-                    height - 2.0 * (theme.row() + 6.0),
-                    slides.is_presenting && !window.has_presenter,
-                );
+                let is_watched = slides.is_presenting && !window.has_presenter;
+                let fields = scroll_area(height - 2.0 * (theme.row() + 6.0)).id_salt("fields");
                 fields
-                    .max_height(room)
-                    .min_scrolled_height(room)
+                    .auto_shrink([false, true])
                     .show(ui, |ui| self.fields.show(ui, controls, is_watched));
                 slide_fields::actions(ui, controls);
             });
@@ -97,31 +89,25 @@ impl TalkPage {
     }
 }
 
-/// The deck's name, and the ways to open another and to save a copy.
+/// Shows the deck's name, and the buttons that open another deck or save a copy.
 fn file_row(ui: &mut Ui, controls: &mut Controls, window: &WindowState) {
     let (deck, theme) = (controls.player.slides.deck.as_ref(), controls.theme);
     let tour = deck.filter(|deck| deck.is_tour()).map(|_| message!("the-tour"));
     let name = window.deck_name.as_ref().map(Worded::message).or(tour);
     let name = theme.say(name.map_or(message!("slides"), |name| message!("slides-of", name)));
-    ui.allocate_ui_with_layout(
-        vec2(ui.available_width(), theme.row()),
-        Layout::right_to_left(Align::Center),
-        |ui| {
-            for command in deck
-                .map(|_| WindowCommand::ChooseDeckDestination)
-                .into_iter()
-                .chain([WindowCommand::ToggleRecent, WindowCommand::ChooseFile])
-                .map(Command::from)
-            {
-                let label = theme.say(command.label());
-                let size = vec2(22.0 + 6.4 * label.chars().count() as f32, theme.row());
-                issue(chip(ui, theme, size, (&label, &label), false), controls, command);
-            }
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                ui.add(egui::Label::new(RichText::new(name).color(theme.faint)).truncate())
-            });
-        },
-    );
+    let save = deck.map(|_| WindowCommand::ChooseDeckDestination);
+    let commands = save.into_iter().chain([WindowCommand::ToggleRecent, WindowCommand::ChooseFile]);
+    let size = vec2(ui.available_width(), theme.row());
+    ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
+        for command in commands.map(Command::from) {
+            let label = theme.say(command.label());
+            let size = vec2(22.0 + 6.4 * label.chars().count() as f32, theme.row());
+            issue(chip(ui, theme, size, &label, false), controls, command);
+        }
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+            ui.add(egui::Label::new(RichText::new(name).color(theme.faint)).truncate())
+        });
+    });
 }
 
 fn monitors(ui: &mut Ui, theme: Theme, window: &mut WindowState) {

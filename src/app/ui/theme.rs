@@ -1,6 +1,6 @@
 //! The interface's colours, measures and language. They follow the world's palette and the device.
 
-use egui::{Color32, CornerRadius, FontId, Frame, Shadow, Stroke, TextStyle, Vec2, vec2};
+use egui::{Color32, CornerRadius, FontId, Frame, RichText, Shadow, Stroke, TextStyle, Vec2, vec2};
 
 use crate::overlay::colour;
 use crate::platform::Device;
@@ -9,7 +9,7 @@ use crate::view::{Palette, Rgb};
 use crate::words::{Language, Worded};
 
 pub const PADDING: f32 = 14.0;
-/// The least side of anything that a finger presses.
+/// The minimum side of a touch target.
 pub const TARGET: f32 = 44.0;
 pub const RADIUS: u8 = 6;
 
@@ -19,7 +19,7 @@ pub struct Theme {
     pub language: Language,
     pub is_touch: bool,
     pub card: Color32,
-    /// Of a control at rest, and under the pointer.
+    /// The fill of a control at rest, and under the pointer.
     pub well: Color32,
     pub hover: Color32,
     pub text: Color32,
@@ -56,7 +56,17 @@ impl Theme {
         message.message().sentence(self.language)
     }
 
-    /// The side of a control that has that one under a mouse.
+    /// Small, faint text.
+    pub fn hint(&self, message: impl Worded) -> RichText {
+        RichText::new(self.say(message)).small().color(self.faint)
+    }
+
+    /// The title of a card.
+    pub fn title(&self, message: impl Worded) -> RichText {
+        RichText::new(self.say(message)).size(19.0)
+    }
+
+    /// Returns `side`, enlarged to [`TARGET`] on a touch screen.
     pub fn target(&self, side: f32) -> f32 {
         if self.is_touch { side.max(TARGET) } else { side }
     }

@@ -1,13 +1,16 @@
-//! The tools at the right of the window, and the card of what goes with the one in hand.
+//! The tools at the right of the window, and the card of options for the current tool.
 
-use egui::{Align2, Area, Id, Key, Rect, RichText, Ui, Vec2, vec2};
+use egui::{Align2, Area, Id, Key, Rect, Ui, Vec2, vec2};
 
 use strum::VariantArray;
 
 use super::icons::{Icon, State, icon_button, round_button};
 use super::theme::TARGET;
 
-use super::widgets::{GAP, buttons, chip, settle_size, slider, small_caps};
+use super::widgets::{
+    GAP, buttons, chip_width, named_chip, plain_buttons, relayout_if_new_or_resized, slider,
+    small_caps,
+};
 use super::{Controls, MARGIN, phone};
 use crate::pattern::{SizeText, Turn};
 use crate::player::{
@@ -26,8 +29,8 @@ const TOOLS: [(Icon, Tool); 4] = [
     (Icon::Select, Tool::Select),
 ];
 
-/// On a touch screen the tools fold away behind the one in hand, unless `is_unfolded`. It
-/// gives the place of the tool's card, if there is one.
+/// Returns the rectangle of the options card, if there is one. `is_unfolded` is `Some` on a touch screen, where the
+/// tools fold away behind the current tool's button.
 pub fn show(
     context: &egui::Context,
     controls: &mut Controls,
@@ -45,9 +48,9 @@ pub fn show(
         Area::new(Id::unique(name)).anchor(Align2::RIGHT_TOP, vec2(-margin, margin) + offset)
     };
     let is_folded = is_unfolded.as_ref().is_some_and(|it| !**it);
-    // An area is placed by the size that it last had, so each size has its own.
+    // egui positions an area by its previous size, so each size has its own id.
     area(if is_folded { "folded tools" } else { "tools" }, Vec2::ZERO).show(context, |ui| {
-        settle_size(ui, false);
+        relayout_if_new_or_resized(ui, false);
         let card = theme.card().corner_radius(width / 2.0).inner_margin(if folds { 2 } else { 5 });
         card.show(ui, |ui| {
             ui.spacing_mut().item_spacing = Vec2::splat(2.0);
@@ -65,7 +68,7 @@ pub fn show(
         });
     });
 
-    // The brush keeps out of the way of someone who is only watching.
+    // The brush options appear only near the pointer, to stay out of the way of someone who is only watching.
     let is_near = context.pointer_hover_pos().is_some_and(|at| {
         context.content_rect().right() - at.x < width + CARD_WIDTH + 4.0 * MARGIN
             && at.y < 16.0 * MARGIN
@@ -102,33 +105,24 @@ fn tools(ui: &mut Ui, controls: &mut Controls) {
     icon_button(ui, controls, Icon::Redo, UndoCommand::Redo);
 }
 
-fn line(ui: &mut Ui, controls: &mut Controls, commands: &[impl Into<Command> + Clone]) {
-    buttons(ui, controls, commands.iter().map(|command| (command.clone(), false)));
-}
-
 fn turns(ui: &mut Ui, controls: &mut Controls) {
-    line(ui, controls, &[Turn::Anticlockwise, Turn::Clockwise].map(EditCommand::Turn));
-    line(ui, controls, &[Turn::LeftToRight, Turn::TopToBottom].map(EditCommand::Turn));
+    plain_buttons(ui, controls, [Turn::Anticlockwise, Turn::Clockwise].map(EditCommand::Turn));
+    plain_buttons(ui, controls, [Turn::LeftToRight, Turn::TopToBottom].map(EditCommand::Turn));
 }
 
 fn brushes(ui: &mut Ui, controls: &mut Controls) {
-    ui.label(small_caps(message!("brush"), controls.theme));
-    let size = vec2(
-        (ui.available_width() + GAP) / BRUSHES.len() as f32 - GAP - 0.05,
-        controls.theme.row(),
-    );
+    let (player, theme) = (controls.player, controls.theme);
+    ui.label(small_caps(message!("brush"), theme));
+    let size = vec2(chip_width(ui.available_width(), BRUSHES.len()), theme.row());
     ui.horizontal(|ui| {
         for width in BRUSHES {
-            let (text, name) =
-                (width.to_string(), controls.theme.say(message!("brush-width", width)));
-            if chip(ui, controls.theme, size, (&text, &name), width == controls.player.editor.brush)
-                .clicked()
-            {
+            let (text, name) = (width.to_string(), theme.say(message!("brush-width", width)));
+            if named_chip(ui, theme, size, (&text, &name), width == player.editor.brush).clicked() {
                 controls.commands.push(EditCommand::SetBrush(width));
             }
         }
     });
-    if controls.player.status().rule.has_decay() && *controls.player.tool() == Tool::Draw {
+    if player.status().rule.has_decay() && *player.tool() == Tool::Draw {
         pen_state(ui, controls);
     }
 }
@@ -136,14 +130,12 @@ fn brushes(ui: &mut Ui, controls: &mut Controls) {
 fn pen_state(ui: &mut Ui, controls: &mut Controls) {
     let (theme, rule) = (controls.theme, controls.player.status().rule);
     let state = controls.player.editor.pen_state(&rule);
-    ui.label(small_caps(
-        if state == 1 { message!("pen-alive") } else { message!("pen-decaying", state) },
-        theme,
-    ));
+    let label = if state == 1 { message!("pen-alive") } else { message!("pen-decaying", state) };
+    ui.label(small_caps(label, theme));
     let (size, states) =
         (vec2(ui.available_width(), theme.row()), 1.0..=f64::from(rule.states() - 1));
     let moved = slider(ui, theme, size, message!("pen-state"), state.into(), states);
-    // Whatever its length, a key moves it by one state.
+    // An arrow key moves the slider by one state, however many states there are.
     let is_keyed = ui.input(|it| it.key_pressed(Key::ArrowLeft) || it.key_pressed(Key::ArrowRight));
     let round = |to: f64| {
         if is_keyed { f64::from(state) + (to - f64::from(state)).signum() } else { to.round() }
@@ -156,33 +148,25 @@ fn pen_state(ui: &mut Ui, controls: &mut Controls) {
 fn stamp(ui: &mut Ui, controls: &mut Controls) {
     ui.label(small_caps(message!("in-hand"), controls.theme));
     let mode = controls.player.editor.stamp_mode;
-    buttons(
-        ui,
-        controls,
-        StampMode::VARIANTS.iter().map(|&it| (EditCommand::SetStampMode(it), it == mode)),
-    );
+    let modes = StampMode::VARIANTS.iter().map(|&it| (EditCommand::SetStampMode(it), it == mode));
+    buttons(ui, controls, modes);
     turns(ui, controls);
-    line(ui, controls, &[EditCommand::Advance, EditCommand::Cancel]);
-    ui.label(
-        RichText::new(controls.theme.say(message!("stamp-hint")))
-            .small()
-            .color(controls.theme.faint),
-    );
+    plain_buttons(ui, controls, [EditCommand::Advance, EditCommand::Cancel]);
+    ui.label(controls.theme.hint(message!("stamp-hint")));
 }
 
 fn selection(ui: &mut Ui, controls: &mut Controls) {
-    let size = controls
-        .player
-        .editor
-        .selection(controls.player.look().view)
-        .map(|it| SizeText(it.size).to_string());
+    let player = controls.player;
+    let size = player.editor.selection(player.look().view).map(|it| SizeText(it.size).to_string());
     ui.label(small_caps(message!("selection", size), controls.theme));
-    line(
+    let clipboard =
+        [Command::from(EditCommand::Copy), EditCommand::Cut.into(), WindowCommand::Paste.into()];
+    plain_buttons(ui, controls, clipboard);
+    turns(ui, controls);
+    plain_buttons(ui, controls, [EditCommand::FillRandomly, EditCommand::Delete]);
+    plain_buttons(
         ui,
         controls,
-        &[Command::from(EditCommand::Copy), EditCommand::Cut.into(), WindowCommand::Paste.into()],
+        [Command::from(EditCommand::Advance), ExploreCommand::Identify.into()],
     );
-    turns(ui, controls);
-    line(ui, controls, &[EditCommand::FillRandomly, EditCommand::Delete]);
-    line(ui, controls, &[Command::from(EditCommand::Advance), ExploreCommand::Identify.into()]);
 }

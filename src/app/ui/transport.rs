@@ -1,4 +1,4 @@
-//! The bar that is always on screen: time, play controls, read-outs and speed.
+//! The transport bar, which is always on screen: time, play controls, read-outs and speed.
 
 use egui::{
     Align, CursorIcon, FontId, Label, Layout, Margin, Rect, RichText, Role, Sense, Ui, UiBuilder,
@@ -29,7 +29,7 @@ pub fn height(scrubber: &Scrubber, theme: Theme) -> f32 {
         + 2.0
 }
 
-/// `pointer` is the pixel of the world that is pointed at.
+/// `pointer` is the viewport pixel under the pointer.
 pub fn show(
     ui: &mut Ui,
     controls: &mut Controls,
@@ -37,28 +37,19 @@ pub fn show(
     room: f32,
     pointer: Option<DVec2>,
 ) {
-    controls.theme.card().corner_radius(18).inner_margin(PADDING).show(ui, |ui| {
+    let theme = controls.theme;
+    theme.card().corner_radius(18).inner_margin(PADDING).show(ui, |ui| {
         ui.spacing_mut().item_spacing = vec2(2.0, 0.0);
         // The row below decides how wide the scrubber is.
-        let (above, _) =
-            ui.allocate_exact_size(vec2(0.0, scrubber.height(controls.theme)), Sense::hover());
+        let (above, _) = ui.allocate_exact_size(vec2(0.0, scrubber.height(theme)), Sense::hover());
         let layout = Layout::left_to_right(Align::Center);
-        let row = ui.allocate_ui_with_layout(
-            vec2(0.0, controls.theme.target(INNER_HEIGHT)),
-            layout,
-            |ui| row(ui, controls, room),
-        );
-        let (below, _) = ui.allocate_exact_size(
-            vec2(row.response.rect.width(), status_line::HEIGHT),
-            Sense::hover(),
-        );
+        let size = vec2(0.0, theme.target(INNER_HEIGHT));
+        let row = ui.allocate_ui_with_layout(size, layout, |ui| row(ui, controls, room));
+        let size = vec2(row.response.rect.width(), status_line::HEIGHT);
+        let (below, _) = ui.allocate_exact_size(size, Sense::hover());
         scrubber.show(ui, controls, above.with_max_x(row.response.rect.right()));
-        status_line::show(
-            ui,
-            controls,
-            below.shrink2(vec2(8.0, 0.0)).translate(vec2(0.0, 2.0)),
-            pointer,
-        );
+        let status = below.shrink2(vec2(8.0, 0.0)).translate(vec2(0.0, 2.0));
+        status_line::show(ui, controls, status, pointer);
     });
 }
 
@@ -66,7 +57,7 @@ fn row(ui: &mut Ui, controls: &mut Controls, room: f32) {
     let player = controls.player;
     let theme = controls.theme;
 
-    // Eight buttons grow for a finger.
+    // The eight buttons are larger on a touch screen.
     let room = room - 8.0 * (theme.target(30.0) - 30.0);
     if room > 590.0 {
         icon_button(ui, controls, Icon::Reset, WorldCommand::Reset);
@@ -109,7 +100,7 @@ pub fn play_button(ui: &mut Ui, controls: &mut Controls) {
     icon_button(ui, controls, icon, PlaybackCommand::TogglePlay);
 }
 
-/// Returns where the generation is.
+/// Shows the generation and population. Returns the generation's rectangle.
 pub fn counters(ui: &mut Ui, Controls { player, theme, .. }: &Controls) -> Rect {
     let status = player.status();
     let counts = [
@@ -119,7 +110,7 @@ pub fn counters(ui: &mut Ui, Controls { player, theme, .. }: &Controls) -> Rect 
     counts.map(|(caption, count)| read_out(ui, *theme, caption, &theme.say(Count(count)), 92.0))[0]
 }
 
-/// A value that is too long for that width is set smaller, so that nothing else has to move.
+/// Shows a captioned value. One that is too long for `width` gets a smaller font, so that nothing else moves.
 fn read_out(ui: &mut Ui, theme: Theme, caption: Message, value: &str, width: f32) -> Rect {
     let (rect, _) = ui.allocate_exact_size(vec2(width, INNER_HEIGHT), Sense::hover());
     let natural =
@@ -135,7 +126,7 @@ fn read_out(ui: &mut Ui, theme: Theme, caption: Message, value: &str, width: f32
     rect
 }
 
-/// A slider in powers of ten, whose last stretch is flat out.
+/// A logarithmic speed slider, whose last stretch selects the top speed.
 pub fn speed(ui: &mut Ui, controls: &mut Controls, width: f32) {
     let (theme, speed) = (controls.theme, controls.player.look().speed);
     let fastest = Speed::FASTEST_PACE.log10();
@@ -157,10 +148,7 @@ pub fn speed(ui: &mut Ui, controls: &mut Controls, width: f32) {
     {
         let round_to = 10f64.powf((moved.floor() - 1.0).max(0.0));
         let pace = (10f64.powf(moved.min(fastest)) / round_to).round() * round_to;
-        controls.commands.push(PlaybackCommand::SetSpeed(if moved > fastest + 0.25 {
-            Speed::Max
-        } else {
-            Speed::Paced(pace)
-        }));
+        let speed = if moved > fastest + 0.25 { Speed::Max } else { Speed::Paced(pace) };
+        controls.commands.push(PlaybackCommand::SetSpeed(speed));
     }
 }

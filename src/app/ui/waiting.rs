@@ -1,4 +1,4 @@
-//! The card that shows how far a long replay has got, and stops it.
+//! The card that shows a long replay's progress, with a button to stop it.
 
 use egui::{Align2, Area, Id, RichText, vec2};
 use web_time::Instant;
@@ -8,19 +8,19 @@ use super::widgets::progress;
 use crate::player::{EditCommand, PlaybackCommand, Replay};
 use crate::words::{Count, message};
 
-/// Seconds. A shorter wait gets no card.
+/// Seconds that a replay runs before the card appears.
 const SHOW_DELAY: f32 = 0.6;
 const WIDTH: f32 = 340.0;
 
 #[derive(Default)]
-pub struct Waiting {
+pub struct ReplayWait {
     /// The generation that is being waited for, and since when.
     since: Option<(u64, Instant)>,
 }
 
-impl Waiting {
-    /// The replay that has gone on for long enough to be shown. Escape then stops it.
-    pub fn follow(&mut self, context: &egui::Context, controls: &mut Controls) -> Option<Replay> {
+impl ReplayWait {
+    /// Returns the replay once it has run long enough to be shown. Escape then stops it.
+    pub fn update(&mut self, context: &egui::Context, controls: &mut Controls) -> Option<Replay> {
         let replay = controls.player.replay();
         self.since.take_if(|(goal, _)| replay.is_none_or(|replay| replay.goal != *goal));
         let waited =
@@ -36,7 +36,7 @@ impl Waiting {
     }
 }
 
-/// All that an audience sees of it.
+/// Draws a thin progress line, which is all that an audience sees of a replay.
 pub fn line(ui: &egui::Ui, controls: &Controls, replay: Replay) {
     let screen = ui.ctx().content_rect();
     let bar =

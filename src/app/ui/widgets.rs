@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{
     Align2, Color32, EventFilter, FontId, Key, Pos2, ProgressBar, Rect, Response, RichText, Role,
-    Sense, Ui, Vec2, WidgetInfo, pos2, vec2,
+    ScrollArea, Sense, Ui, Vec2, WidgetInfo, pos2, vec2,
 };
 
 use super::theme::{RADIUS, Theme};
@@ -14,9 +14,9 @@ use crate::player::Command;
 use crate::words::{Message, Worded};
 
 const LABEL_WIDTH: f32 = 60.0;
-/// Between the chips of a line.
+/// The space between adjacent chips.
 pub const GAP: f32 = 3.0;
-/// A key moves a slider by this share of its length.
+/// The fraction of a slider's length that an arrow key moves it by.
 const KEY_STEP: f64 = 0.05;
 
 pub fn small_caps(text: Message, theme: Theme) -> RichText {
@@ -35,41 +35,56 @@ pub fn heading(ui: &mut Ui, theme: Theme, text: Message) {
 pub fn row<T>(ui: &mut Ui, theme: Theme, label: Message, contents: impl FnOnce(&mut Ui) -> T) -> T {
     let line = ui.horizontal(|ui| {
         let (rect, _) = ui.allocate_exact_size(vec2(LABEL_WIDTH, theme.row()), Sense::hover());
-        ui.painter().text(
-            rect.left_center(),
-            Align2::LEFT_CENTER,
-            theme.say(label),
-            FontId::proportional(13.0),
-            theme.faint,
-        );
+        let label = theme.say(label);
+        paint_text(ui, rect.left_center(), Align2::LEFT_CENTER, &label, 13.0, theme.faint);
         contents(ui)
     });
     line.inner
 }
 
-/// Room for a control, which scrolls into view when the Tab key reaches it.
+/// Allocates a clickable area that scrolls into view when it gains keyboard focus.
 pub fn pressable(ui: &mut Ui, size: Vec2) -> (Rect, Response) {
     let (rect, response) = ui.allocate_exact_size(size, Sense::click());
-    reveal(&response);
+    scroll_to_focus(&response);
     (rect, response)
 }
 
-/// A card is placed by the size that it last had. If that `has_changed`, or it is new, this has the frame laid
-/// out again, so that a screen reader is never told of controls where they are not.
-pub fn settle_size(ui: &Ui, has_changed: bool) {
+/// Lays the frame out again if a card is new or its size `has_changed`. egui positions a card by its previous size, so
+/// a screen reader would otherwise be given the wrong positions.
+pub fn relayout_if_new_or_resized(ui: &Ui, has_changed: bool) {
     if has_changed || ui.is_sizing_pass() {
         ui.ctx().request_discard("a card has another size");
     }
 }
 
-pub fn reveal(response: &Response) {
+pub fn scroll_to_focus(response: &Response) {
     if response.gained_focus() {
         response.scroll_to_me(None);
     }
 }
 
-/// A button that can be lit. `name` is what a screen reader calls it.
-pub fn chip(
+/// Sets what a screen reader calls a control.
+pub fn set_accessible_name(response: &Response, theme: Theme, name: Message) {
+    response.ctx.accesskit_node_builder(response.id, |node| node.set_label(theme.say(name)));
+}
+
+/// A vertical scroll area that is `height` tall whenever its contents need scrolling.
+pub fn scroll_area(height: f32) -> ScrollArea {
+    ScrollArea::vertical().max_height(height).min_scrolled_height(height)
+}
+
+/// Returns the width of each of `count` chips that share `room`, less a little so that rounding cannot overflow it.
+pub fn chip_width(room: f32, count: usize) -> f32 {
+    (room + GAP) / count as f32 - GAP - 0.05
+}
+
+/// A small button that can be lit (highlighted).
+pub fn chip(ui: &mut Ui, theme: Theme, size: Vec2, text: &str, is_lit: bool) -> Response {
+    named_chip(ui, theme, size, (text, text), is_lit)
+}
+
+/// A chip that shows `text`, and that a screen reader calls `name`.
+pub fn named_chip(
     ui: &mut Ui,
     theme: Theme,
     size: Vec2,
@@ -86,7 +101,7 @@ pub fn chip(
     response
 }
 
-/// A row of chips that choose among values of the interface's own.
+/// A row of chips that set `value` directly, without a command.
 pub fn choice<T: Copy + PartialEq>(
     ui: &mut Ui,
     theme: Theme,
@@ -96,40 +111,50 @@ pub fn choice<T: Copy + PartialEq>(
 ) {
     ui.spacing_mut().item_spacing.x = GAP;
     for (option, name) in options {
-        let name = theme.say(name);
-        if chip(ui, theme, size, (&name, &name), option == value).clicked() {
+        if chip(ui, theme, size, &theme.say(name), option == value).clicked() {
             *value = *option;
         }
     }
 }
 
-/// One line, cut short at `width`, with its left end's middle at `at`. It returns its width.
-pub fn clipped_text(
-    ui: &Ui,
-    at: Pos2,
-    width: f32,
-    (text, font, ink): (String, FontId, Color32),
-) -> f32 {
-    let wrap = TextWrapping::truncate_at_width(width);
-    let galley = ui
-        .painter()
-        .layout_job(LayoutJob { wrap, ..LayoutJob::simple_singleline(text, font, ink) });
+/// Like [`choice`], on a line of its own that the chips fill.
+pub fn choice_line<T: Copy + PartialEq>(
+    ui: &mut Ui,
+    theme: Theme,
+    value: &mut T,
+    options: &[(T, Message)],
+) {
+    ui.horizontal(|ui| {
+        let size = vec2(chip_width(ui.available_width(), options.len()), theme.row());
+        choice(ui, theme, size, value, options);
+    });
+}
+
+pub fn paint_text(ui: &Ui, at: Pos2, align: Align2, text: &str, size: f32, ink: Color32) -> Rect {
+    ui.painter().text(at, align, text, FontId::proportional(size), ink)
+}
+
+/// Paints one line of text, truncated at `width`, with its left centre at `at`. Returns the painted width.
+pub fn clipped_text(ui: &Ui, at: Pos2, width: f32, text: String, size: f32, ink: Color32) -> f32 {
+    let mut job = LayoutJob::simple_singleline(text, FontId::proportional(size), ink);
+    job.wrap = TextWrapping::truncate_at_width(width);
+    let galley = ui.painter().layout_job(job);
     let size = galley.size();
     ui.painter().galley(at - vec2(0.0, size.y / 2.0), galley, ink);
     size.x
 }
 
-/// How far a task has got, and the button that stops it.
+/// A progress bar, and a button that issues `stop`.
 pub fn progress(ui: &mut Ui, controls: &mut Controls, share: f32, stop: impl Into<Command>) {
     ui.horizontal(|ui| {
         let bar = ProgressBar::new(share).fill(controls.theme.accent).desired_height(6.0);
         ui.add(bar.desired_width(ui.available_width() - 72.0));
-        buttons(ui, controls, [(stop, false)]);
+        plain_buttons(ui, controls, [stop]);
     });
     ui.ctx().request_repaint_after_secs(0.2);
 }
 
-/// Gives the command when the control is clicked, and names its key when it is pointed at.
+/// Issues the command when the control is clicked, and shows its shortcut in a tooltip.
 pub fn issue(mut response: Response, controls: &mut Controls, command: Command) {
     let theme = controls.theme;
     if let Some(key) = keys::shortcut_of(&command).filter(|_| !theme.is_touch) {
@@ -141,7 +166,16 @@ pub fn issue(mut response: Response, controls: &mut Controls, command: Command) 
     }
 }
 
-/// Buttons that share the rest of a line, or of as few as they fit in, each with whether it is lit.
+/// Like [`buttons`], with none of them lit.
+pub fn plain_buttons<C: Into<Command>>(
+    ui: &mut Ui,
+    controls: &mut Controls,
+    commands: impl IntoIterator<Item = C>,
+) {
+    buttons(ui, controls, commands.into_iter().map(|command| (command, false)));
+}
+
+/// Buttons for `(command, is_lit)` pairs. They fill the available width, on as few lines as possible.
 pub fn buttons(
     ui: &mut Ui,
     controls: &mut Controls,
@@ -151,7 +185,7 @@ pub fn buttons(
         command: Command,
         label: String,
         is_lit: bool,
-        /// The least that it takes, with a gap.
+        /// The minimum width, including one gap.
         width: f32,
     }
     let theme = controls.theme;
@@ -174,18 +208,14 @@ pub fn buttons(
             ui.horizontal(|ui| {
                 for Button { command, label, is_lit, width } in line {
                     let size = vec2(width + extra, theme.row());
-                    issue(
-                        chip(ui, theme, size, (label, label), *is_lit),
-                        controls,
-                        command.clone(),
-                    );
+                    issue(chip(ui, theme, size, label, *is_lit), controls, command.clone());
                 }
             });
         }
     });
 }
 
-/// Where a finger taps a slider or slides along it. One that goes up or down is scrolling the page.
+/// Returns where a finger taps a slider or drags along it. A vertical drag scrolls the page instead.
 fn finger_on(ui: &Ui, slider: &Response) -> Option<Pos2> {
     let (origin, at) = ui.input(|it| (it.pointer.press_origin(), it.pointer.interact_pos()));
     let slides = origin.zip(at).is_some_and(|(origin, at)| {
@@ -196,12 +226,12 @@ fn finger_on(ui: &Ui, slider: &Response) -> Option<Pos2> {
     at.filter(|_| slides || slider.clicked())
 }
 
-/// How many steps the arrow keys have moved a slider.
+/// Returns the net number of steps by which the arrow keys move a slider in this frame.
 fn key_steps(ui: &Ui, slider: &Response) -> f64 {
     if !slider.has_focus() {
         return 0.0;
     }
-    reveal(slider);
+    scroll_to_focus(slider);
     ui.data_mut(|data| data.insert_temp(keys::focused_slider(), slider.id));
     let filter = EventFilter { horizontal_arrows: true, ..EventFilter::default() };
     ui.memory_mut(|memory| memory.set_focus_lock_filter(slider.id, filter));
@@ -233,21 +263,16 @@ pub fn slider(
     let rail = |end: f32| Rect::from_x_y_ranges(rect.left()..=end, knob.y - 1.5..=knob.y + 1.5);
     ui.painter().rect_filled(rail(rect.right()), 2, theme.hover);
     ui.painter().rect_filled(rail(knob.x), 2, theme.accent);
-    ui.painter().circle_filled(
-        knob,
-        if theme.is_touch {
-            KNOB + 3.0
-        } else if response.hovered() {
-            KNOB + 1.0
-        } else {
-            KNOB
-        },
-        theme.text,
-    );
+    let growth = match (theme.is_touch, response.hovered()) {
+        (true, _) => 3.0,
+        (false, true) => 1.0,
+        (false, false) => 0.0,
+    };
+    ui.painter().circle_filled(knob, KNOB + growth, theme.text);
     moved.filter(|&moved| moved != value)
 }
 
-/// A labelled slider over whole numbers, with its value in words beside it.
+/// A labelled integer slider, with its value and unit beside it.
 pub fn slider_row(
     ui: &mut Ui,
     theme: Theme,
@@ -257,32 +282,26 @@ pub fn slider_row(
 ) -> Option<u32> {
     row(ui, theme, label.clone(), |ui| {
         let size = vec2(ui.available_width() - 42.0, theme.row());
-        let moved = slider(
-            ui,
-            theme,
-            size,
-            label,
-            value.into(),
-            f64::from(*range.start())..=f64::from(*range.end()),
-        );
+        let range = f64::from(*range.start())..=f64::from(*range.end());
+        let moved = slider(ui, theme, size, label, value.into(), range);
         ui.label(format!("{value}{unit}"));
         moved.map(|moved| moved.round() as u32).filter(|&moved| moved != value)
     })
 }
 
-/// A text field that shows a value, and returns another when one is typed and entered.
+/// A text field that shows a value, and parses the typed text when editing ends.
 #[derive(Default)]
-pub struct Field {
+pub struct TextField {
     typed: Option<String>,
     problem: Option<Message>,
-    /// With none, it is one line, and Enter ends it.
+    /// The number of rows. `None` is a single line, where Enter ends editing.
     lines: Option<usize>,
-    /// It shows while the field is empty.
+    /// Placeholder text, shown while the field is empty.
     pub hint: String,
     pub takes_focus: bool,
 }
 
-impl Field {
+impl TextField {
     pub fn of_lines(count: usize) -> Self {
         Self { lines: Some(count), ..Self::default() }
     }
@@ -303,12 +322,12 @@ impl Field {
         let edit =
             edit.hint_text(&self.hint).id_salt(name.to_string()).margin(theme.field_margin());
         let response = ui.add(edit.desired_width(f32::INFINITY));
-        ui.ctx().accesskit_node_builder(response.id, |node| node.set_label(theme.say(name)));
+        set_accessible_name(&response, theme, name);
         if std::mem::take(&mut self.takes_focus) {
             response.request_focus();
             response.scroll_to_me(None);
         }
-        // A keyboard on the screen may have come up over it.
+        // An on-screen keyboard may have covered the field.
         if response.gained_focus() || theme.is_touch && response.has_focus() {
             response.scroll_to_me(None);
         }
@@ -321,7 +340,7 @@ impl Field {
                 Ok(value) => return Some(value),
                 Err(problem) => self.problem = Some(problem.message()),
             }
-            // The correction is not to be taken for shortcuts.
+            // Keep the focus, so that typing a correction does not trigger shortcuts.
             if ui.input(|input| input.key_pressed(Key::Enter)) {
                 response.request_focus();
             }
@@ -330,7 +349,7 @@ impl Field {
         None
     }
 
-    /// For any text, which it returns after each key.
+    /// Like `show`, but accepts any text and returns it after every keystroke.
     pub fn show_live(
         &mut self,
         ui: &mut Ui,
@@ -341,12 +360,12 @@ impl Field {
         let before = self.typed.clone();
         let last =
             self.show(ui, theme, name, current.into(), |text| Ok::<_, Message>(text.to_owned()));
-        // `current` may lag behind the keys, so only what was typed before can tell a change.
+        // `current` may lag behind the typing, so detect a change against the previously typed text.
         let is_new = |text: &&str| *text != before.as_deref().unwrap_or(current).trim();
         last.or(self.typed.as_deref().map(str::trim).filter(is_new).map(String::from))
     }
 
-    /// Why what was typed was refused.
+    /// Shows why the typed text was rejected, if it was.
     pub fn show_problem(&self, ui: &mut Ui, theme: Theme) {
         if let Some(problem) = &self.problem {
             ui.label(RichText::new(theme.sentence(problem)).small().color(theme.warning));

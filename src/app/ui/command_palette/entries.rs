@@ -1,4 +1,4 @@
-//! What the command palette offers for what has been typed.
+//! The command palette's search.
 
 use glam::IVec3;
 use strum::VariantArray;
@@ -6,7 +6,7 @@ use strum::VariantArray;
 use super::typed;
 use crate::app::ui::{keys, look};
 use crate::pattern::format::Apgcode;
-use crate::pattern::{CellText, Edges, library, objects};
+use crate::pattern::{CellText, Edges, PatternFile, library, objects};
 use crate::player::{
     Command, EditCommand, ExploreCommand, LookCommand, Playback, PlaybackCommand, Player, Question,
     SlideCommand, StampMode, WhenSettled, WindowCommand, WorldCommand,
@@ -15,29 +15,41 @@ use crate::rule::{ALIASES, Dimensions, NAMED_RULES, Rule, simplify_name};
 use crate::scene::{Colouring, PaletteName, Preset, Switch, random_seed};
 use crate::words::{Count, Language, Message, Worded, excerpt, message};
 
-const MOST: usize = 9;
-/// The distance of what is found only by a slip of the keys, or by something other than its name.
+const MAX_RESULTS: usize = 9;
+/// The match distance of a result found only by allowing for typos, or by something other than its name.
 const FAR: u8 = 4;
 
-pub struct Entry {
+pub struct Suggestion {
     pub title: Message,
-    /// What sort of thing it is.
+    /// The category, such as "Rule" or "Pattern".
     pub group: Message,
-    /// Its key, its spelling or the like.
+    /// Extra text, such as a shortcut or a rule string.
     pub detail: Message,
     pub command: Command,
 }
 
-fn action(group: Message, command: impl Into<Command>) -> Entry {
-    let command = command.into();
-    Entry { title: command.label(), group, detail: keys::shortcut_of(&command).message(), command }
+impl Suggestion {
+    fn duplicates(&self, other: &Self) -> bool {
+        self.command == other.command
+            || self.title == other.title && self.detail == other.detail && self.group == other.group
+    }
 }
 
-/// The best first. A number or a place comes before any name.
-pub fn find(text: &str, question: Question, player: &Player) -> Vec<Entry> {
+fn action(group: Message, command: impl Into<Command>) -> Suggestion {
+    let command = command.into();
+    Suggestion {
+        title: command.label(),
+        group,
+        detail: keys::shortcut_of(&command).message(),
+        command,
+    }
+}
+
+/// Returns the results for `text`, best first. Numbers and coordinates come before matches by name.
+pub fn find(text: &str, question: Question, player: &Player) -> Vec<Suggestion> {
     let text = text.trim();
     if text.is_empty() {
-        return suggestions(question, player);
+        return default_suggestions(question, player);
     }
     let (mut found, text) = (spelled(text, question, player), excerpt(text));
     let mut named = Vec::from_iter(actions(player).into_iter().filter_map(|it| {
@@ -50,20 +62,14 @@ pub fn find(text: &str, question: Question, player: &Player) -> Vec<Entry> {
     named.sort_by_key(|(distance, _)| *distance);
 
     for (_, entry) in named {
-        if found.len() < MOST
-            && found.iter().all(|it| {
-                it.command != entry.command
-                    && (&it.title, &it.detail, &it.group)
-                        != (&entry.title, &entry.detail, &entry.group)
-            })
-        {
+        if found.len() < MAX_RESULTS && !found.iter().any(|it| it.duplicates(&entry)) {
             found.push(entry);
         }
     }
     found
 }
 
-fn suggestions(question: Question, player: &Player) -> Vec<Entry> {
+fn default_suggestions(question: Question, player: &Player) -> Vec<Suggestion> {
     let period = player.explorer.identifying.found.as_ref().and_then(|it| it.identity.period);
     let (status, statistics) = (player.status(), player.statistics());
     match question {
@@ -82,11 +88,8 @@ fn suggestions(question: Question, player: &Player) -> Vec<Entry> {
                 .collect()
         }
         Question::Destination => {
-            let mut known = Vec::from_iter(
-                [status.first_generation, statistics.furthest()]
-                    .into_iter()
-                    .chain(statistics.settled.map(|it| it.generation)),
-            );
+            let mut known = vec![status.first_generation, statistics.furthest()];
+            known.extend(statistics.settled.map(|it| it.generation));
             known.sort_unstable();
             known.dedup();
             known.into_iter().map(seek).chain([fly(IVec3::ZERO, &status.rule)]).collect()
@@ -98,22 +101,22 @@ fn suggestions(question: Question, player: &Player) -> Vec<Entry> {
     }
 }
 
-fn seek(generation: u64) -> Entry {
+fn seek(generation: u64) -> Suggestion {
     let title = message!("go-to-generation", generation = Count(generation));
-    Entry { title, ..action(message!("help-time"), PlaybackCommand::Seek(generation)) }
+    Suggestion { title, ..action(message!("help-time"), PlaybackCommand::Seek(generation)) }
 }
 
-fn step(size: u64) -> Entry {
+fn step(size: u64) -> Suggestion {
     action(message!("help-time"), PlaybackCommand::SetStepSize(size))
 }
 
-fn fly(cell: IVec3, rule: &Rule) -> Entry {
+fn fly(cell: IVec3, rule: &Rule) -> Suggestion {
     let title = message!("go-to-cell", cell = CellText(cell, rule.dimensions()));
-    Entry { title, ..action(message!("help-view"), ExploreCommand::GoTo(cell)) }
+    Suggestion { title, ..action(message!("help-view"), ExploreCommand::GoTo(cell)) }
 }
 
-/// What the text is in itself. `1,000` is both a generation and a place, and both are offered.
-fn spelled(text: &str, question: Question, player: &Player) -> Vec<Entry> {
+/// Parses the text as a number, cell, apgcode or rule. `1,000` is offered as both a generation and a cell.
+fn spelled(text: &str, question: Question, player: &Player) -> Vec<Suggestion> {
     let rule = player.status().rule;
     let generation = typed::generation(text, player.destination()).map(seek);
     let size = typed::number(text).filter(|it| (1..=Playback::LARGEST_STEP).contains(it)).map(step);
@@ -122,11 +125,11 @@ fn spelled(text: &str, question: Question, player: &Player) -> Vec<Entry> {
         [x, y, z] if rule.is_3d() => Some(fly(IVec3::new(x, y, z), &rule)),
         _ => None,
     });
-    let code = Apgcode::find(text).map(|_| Entry {
+    let code = Apgcode::find(text).map(|_| Suggestion {
         title: excerpt(text).message(),
         ..action(message!("apgcode"), WindowCommand::OpenCode(text.into()))
     });
-    // A name is ranked among the other names.
+    // Only rule strings count here. A rule's name is ranked with the other names.
     let is_spelling = text.contains(|it: char| it.is_ascii_digit() || it == '/');
     let spelled = Rule::parse(text, rule.dimensions())
         .ok()
@@ -140,29 +143,22 @@ fn spelled(text: &str, question: Question, player: &Player) -> Vec<Entry> {
     all.into_iter().flatten().collect()
 }
 
-fn actions(player: &Player) -> Vec<Entry> {
+fn actions(player: &Player) -> Vec<Suggestion> {
     fn each<T: Copy, C: Into<Command>>(
         group: Message,
         all: &[T],
         command: impl Fn(T) -> C,
-    ) -> Vec<Entry> {
+    ) -> Vec<Suggestion> {
         all.iter().map(|&it| action(group.clone(), command(it))).collect()
     }
     use {LookCommand as Look, WindowCommand as Window};
     let bound = keys::GROUPS
         .iter()
         .flat_map(|(group, all)| all.iter().map(|it| action(group.clone(), it.command.clone())));
-    let is_bound = |it: &Look| {
-        keys::GROUPS
-            .iter()
-            .flat_map(|group| &group.1)
-            .any(|key| matches!(key.command, Command::Look(own) if own == *it))
-    };
+    let is_bound = |it: &Look| keys::shortcut_of(&Command::Look(*it)).is_some();
     let switches = Switch::VARIANTS.iter().map(|&it| Look::Toggle(it)).filter(|it| !is_bound(it));
-    let looks = Vec::from_iter(
-        switches
-            .chain([Look::ToggleRound, Look::SetReducedMotion(!player.viewing().reduced_motion)]),
-    );
+    let motion = Look::SetReducedMotion(!player.viewing().reduced_motion);
+    let looks = Vec::from_iter(switches.chain([Look::ToggleRound, motion]));
     let talks = [
         Window::UpdateSlide,
         Window::ChooseDeckDestination,
@@ -170,22 +166,17 @@ fn actions(player: &Player) -> Vec<Entry> {
         Window::SavePage,
     ];
     let talks = talks.into_iter().filter(|it| player.slides.count() > 0 || *it == Window::SavePage);
-    let palette = |&name: &PaletteName| Entry {
+    let palette = |&name: &PaletteName| Suggestion {
         title: look::palette_title(name),
         ..action(message!("palette"), Look::SetPalette(name))
     };
+    let census = player.explorer.census.as_ref();
     let others = [
         vec![
             action(message!("patterns"), Window::ToggleAbout),
             action(message!("page-export"), Window::Export),
         ],
-        Vec::from_iter(
-            player
-                .explorer
-                .census
-                .as_ref()
-                .map(|_| action(message!("census"), Window::ExportCensus)),
-        ),
+        Vec::from_iter(census.map(|_| action(message!("census"), Window::ExportCensus))),
         talks.map(|it| action(message!("page-talk"), it)).collect(),
         each(message!("look"), &looks, |it| it),
         each(message!("edges"), &Edges::NAMED, WorldCommand::SetEdges),
@@ -201,8 +192,8 @@ fn actions(player: &Player) -> Vec<Entry> {
         .collect()
 }
 
-/// Those of the library, and the objects that only the census has names for.
-fn patterns(text: &str) -> Vec<(u8, Entry)> {
+/// Searches the library's patterns, and the objects that only the census has names for.
+fn patterns(text: &str) -> Vec<(u8, Suggestion)> {
     let by_facts = library::search(text);
     let rank = |entry: &'static library::Entry| {
         let is_found = by_facts.iter().any(|it| it.id == entry.id);
@@ -211,15 +202,7 @@ fn patterns(text: &str) -> Vec<(u8, Entry)> {
     let mut ranked = Vec::from_iter(library::all().iter().filter_map(rank));
     ranked.sort_by_key(|(distance, _)| *distance);
     let entry = |(distance, it): (u8, &'static library::Entry)| {
-        (
-            distance,
-            Entry {
-                title: it.name(),
-                group: message!("a-pattern"),
-                detail: it.claim(),
-                command: WorldCommand::Load(it.file().into()).into(),
-            },
-        )
+        (distance, pattern_entry(it.name(), it.claim(), it.file()))
     };
     let mut objects = Vec::from_iter(objects::all().filter_map(|(code, title)| {
         let distance = distance(text, in_each_language(&title).iter())?;
@@ -227,25 +210,23 @@ fn patterns(text: &str) -> Vec<(u8, Entry)> {
             .file(None)
             .ok()
             .filter(|_| library::find(&title.to_string()).is_err())?;
-        let command = WorldCommand::Load(file.into()).into();
-        Some((
-            distance,
-            Entry { title, group: message!("a-pattern"), detail: excerpt(code).message(), command },
-        ))
+        Some((distance, pattern_entry(title, excerpt(code).message(), file)))
     }));
     objects.sort_by_cached_key(|(_, it)| it.title.to_string());
-    ranked.into_iter().take(MOST).map(entry).chain(objects).collect()
+    ranked.into_iter().take(MAX_RESULTS).map(entry).chain(objects).collect()
 }
 
-fn rules(text: &str) -> Vec<(u8, Entry)> {
+fn pattern_entry(title: Message, detail: Message, file: PatternFile) -> Suggestion {
+    let command = WorldCommand::Load(file.into()).into();
+    Suggestion { title, group: message!("a-pattern"), detail, command }
+}
+
+fn rules(text: &str) -> Vec<(u8, Suggestion)> {
     let in_menu =
         NAMED_RULES.iter().filter_map(|it| Some((distance(text, it.names())?, it.name, it.rule())));
     let others = ALIASES.iter().filter_map(|&(name, spelling)| {
-        Some((
-            distance(text, [name].iter()).filter(|&it| it < FAR)? + 1,
-            name,
-            Rule::parse(spelling, Dimensions::Two).ok()?,
-        ))
+        let distance = distance(text, [name].iter()).filter(|&it| it < FAR)?;
+        Some((distance + 1, name, Rule::parse(spelling, Dimensions::Two).ok()?))
     });
     in_menu
         .chain(others)
@@ -253,23 +234,23 @@ fn rules(text: &str) -> Vec<(u8, Entry)> {
         .collect()
 }
 
-/// A named 3D rule brings its own start, as it does in the panel's menu.
-fn rule_entry(rule: Rule, title: Message) -> Entry {
+/// A named 3D rule opens its preset world, as it does in the panel's menu.
+fn rule_entry(rule: Rule, title: Message) -> Suggestion {
     let is_preset = rule.is_3d() && rule.name().is_some();
     let command = if is_preset {
         WorldCommand::OpenPreset(Preset::setup(rule, random_seed()))
     } else {
         WorldCommand::SetRule(rule)
     };
-    Entry { title, group: message!("rule"), detail: rule.message(), command: command.into() }
+    Suggestion { title, group: message!("rule"), detail: rule.message(), command: command.into() }
 }
 
 fn in_each_language(name: &Message) -> Vec<String> {
     Language::VARIANTS.iter().map(|&it| name.say(it)).collect()
 }
 
-/// How well the best of some names answers: 0 if it is the same, 1 if it begins so, 2 if its words do,
-/// 3 if it has every word somewhere, and [`FAR`] if it is a slip of the keys away.
+/// Returns how closely the best of `names` matches: 0 if it equals the text, 1 if it starts with it, 2 if each typed
+/// word starts one of its words, 3 if it contains each typed word, and [`FAR`] if it differs by a typo.
 fn distance(text: &str, names: impl Iterator<Item: AsRef<str>>) -> Option<u8> {
     let (whole, words) =
         (simplify_name(text), Vec::from_iter(text.split_whitespace().map(simplify_name)));

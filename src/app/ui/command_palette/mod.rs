@@ -1,19 +1,18 @@
-//! The command palette: one field that finds any action, rule or pattern, and takes a generation or a place.
+//! The command palette: one field that finds any action, rule or pattern, or goes to a generation or a cell.
 
 mod entries;
 mod typed;
 
 use egui::{
-    Align2, FontId, Id, Key, Modal, Modifiers, RichText, Role, ScrollArea, TextEdit, Ui,
-    WidgetInfo, vec2,
+    Align2, FontId, Id, Key, Modal, Modifiers, RichText, Role, TextEdit, Ui, WidgetInfo, vec2,
 };
 
 use super::Controls;
 use super::theme::{RADIUS, Theme};
-use super::widgets::{clipped_text, pressable};
+use super::widgets::{clipped_text, pressable, scroll_area, set_accessible_name};
 use crate::player::{Command, Question, WindowCommand};
 use crate::words::message;
-use entries::Entry;
+use entries::Suggestion;
 pub use entries::find;
 
 const WIDTH: f32 = 540.0;
@@ -23,23 +22,21 @@ const GROUP_WIDTH: f32 = 78.0;
 pub struct CommandPalette {
     question: Option<Question>,
     text: String,
-    /// There are none until they have been sought for the present text.
-    entries: Option<Vec<Entry>>,
+    /// The results for `text`. `None` until the search has run.
+    entries: Option<Vec<Suggestion>>,
     chosen: usize,
 }
 
 impl CommandPalette {
-    /// There is one while it is open.
+    /// What the palette is asking for. `None` while it is closed.
     pub fn question(&self) -> Option<Question> {
         self.question
     }
 
     pub fn on_command(&mut self, command: &Command) {
         if let Command::Window(WindowCommand::Ask(question)) = *command {
-            *self = Self {
-                question: Some(question).filter(|&it| self.question != Some(it)),
-                ..Self::default()
-            };
+            let question = Some(question).filter(|&it| self.question != Some(it));
+            *self = Self { question, ..Self::default() };
         }
     }
 
@@ -47,41 +44,33 @@ impl CommandPalette {
         let Some(question) = self.question else { return };
         let (theme, screen, id) =
             (controls.theme, context.content_rect().size(), Id::unique("command palette"));
-        // It hangs from near the top, so that the field stays put as the list changes.
+        // Anchored near the top, so that the field stays put as the list changes.
         let top = (0.14 * screen.y - 60.0).max(8.0);
         let area = Modal::default_area(id).anchor(Align2::CENTER_TOP, vec2(0.0, top));
-        let modal =
-            Modal::new(id).area(area).frame(theme.card().inner_margin(10)).show(context, |ui| {
-                ui.set_width(WIDTH.min(screen.x - 38.0));
-                let pressed =
-                    |key| ui.input_mut(|it| it.count_and_consume_key(Modifiers::NONE, key));
-                let [down, up, enter] = [Key::ArrowDown, Key::ArrowUp, Key::Enter].map(pressed);
-                self.field(ui, theme, question);
-                let entries =
-                    self.entries.get_or_insert_with(|| find(&self.text, question, controls.player));
-                if entries.is_empty() {
-                    ui.label(
-                        RichText::new(theme.say(message!("palette-no-match"))).color(theme.faint),
-                    );
-                    return None;
-                }
-                self.chosen = (self.chosen + down + up * (entries.len() - 1)) % entries.len();
-                let height = (screen.y - top - 90.0).max(theme.row());
-                let list = ScrollArea::vertical()
-                    .max_height(height)
-                    .min_scrolled_height(height)
-                    .show(ui, |ui| {
-                        ui.spacing_mut().item_spacing.y = 0.0;
-                        let rows = entries
-                            .iter()
-                            .enumerate()
-                            .filter(|&(at, it)| row(ui, theme, it, at == self.chosen));
-                        rows.map(|(at, _)| at).max()
-                    });
-                list.inner
-                    .or((enter > 0).then_some(self.chosen))
-                    .map(|at| entries[at].command.clone())
+        let modal = Modal::new(id).area(area).frame(theme.card().inner_margin(10));
+        let modal = modal.show(context, |ui| {
+            ui.set_width(WIDTH.min(screen.x - 38.0));
+            let pressed = |key| ui.input_mut(|it| it.count_and_consume_key(Modifiers::NONE, key));
+            let [down, up, enter] = [Key::ArrowDown, Key::ArrowUp, Key::Enter].map(pressed);
+            self.field(ui, theme, question);
+            let entries =
+                self.entries.get_or_insert_with(|| find(&self.text, question, controls.player));
+            if entries.is_empty() {
+                ui.label(RichText::new(theme.say(message!("palette-no-match"))).color(theme.faint));
+                return None;
+            }
+            self.chosen = (self.chosen + down + up * (entries.len() - 1)) % entries.len();
+            let height = (screen.y - top - 90.0).max(theme.row());
+            let list = scroll_area(height).show(ui, |ui| {
+                ui.spacing_mut().item_spacing.y = 0.0;
+                let rows = entries
+                    .iter()
+                    .enumerate()
+                    .filter(|&(at, it)| row(ui, theme, it, at == self.chosen));
+                rows.map(|(at, _)| at).max()
             });
+            list.inner.or((enter > 0).then_some(self.chosen)).map(|at| entries[at].command.clone())
+        });
         if modal.should_close() || modal.inner.is_some() {
             self.question = None;
             context.memory_mut(|it| it.stop_text_input());
@@ -100,9 +89,7 @@ impl CommandPalette {
         let field = ui.add(
             field.margin(theme.field_margin().max(vec2(10.0, 8.0))).desired_width(f32::INFINITY),
         );
-        ui.ctx().accesskit_node_builder(field.id, |node| {
-            node.set_label(theme.say(message!("command")))
-        });
+        set_accessible_name(&field, theme, message!("command"));
         if !field.has_focus() {
             field.request_focus();
         }
@@ -112,8 +99,8 @@ impl CommandPalette {
     }
 }
 
-/// Returns whether it is clicked.
-fn row(ui: &mut Ui, theme: Theme, entry: &Entry, is_chosen: bool) -> bool {
+/// Shows one result, and returns whether it was clicked.
+fn row(ui: &mut Ui, theme: Theme, entry: &Suggestion, is_chosen: bool) -> bool {
     let (rect, response) = pressable(ui, vec2(ui.available_width(), theme.target(30.0)));
     let title = theme.say(&entry.title);
     response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_chosen, &title));
@@ -122,27 +109,16 @@ fn row(ui: &mut Ui, theme: Theme, entry: &Entry, is_chosen: bool) -> bool {
             if is_chosen { theme.well.lerp_to_gamma(theme.accent, 0.24) } else { theme.well };
         ui.painter().rect_filled(rect, RADIUS, fill);
     }
-    let (inside, small) = (rect.shrink2(vec2(10.0, 0.0)), FontId::proportional(11.5));
-    clipped_text(
-        ui,
-        inside.left_center(),
-        GROUP_WIDTH - 6.0,
-        (theme.say(&entry.group), small.clone(), theme.faint),
-    );
+    let inside = rect.shrink2(vec2(10.0, 0.0));
+    let group = theme.say(&entry.group);
+    clipped_text(ui, inside.left_center(), GROUP_WIDTH - 6.0, group, 11.5, theme.faint);
     let room = inside.with_min_x(inside.left() + GROUP_WIDTH);
-    let taken = clipped_text(
-        ui,
-        room.left_center(),
-        room.width(),
-        (title, FontId::proportional(14.0), theme.text),
-    );
+    let taken = clipped_text(ui, room.left_center(), room.width(), title, 14.0, theme.text);
+    let small = FontId::proportional(11.5);
     let detail = ui.painter().layout_no_wrap(theme.say(&entry.detail), small, theme.faint);
     if detail.size().x + taken + 12.0 < room.width() {
-        ui.painter().galley(
-            room.right_center() - vec2(detail.size().x, detail.size().y / 2.0),
-            detail,
-            theme.faint,
-        );
+        let at = room.right_center() - vec2(detail.size().x, detail.size().y / 2.0);
+        ui.painter().galley(at, detail, theme.faint);
     }
     response.clicked()
 }

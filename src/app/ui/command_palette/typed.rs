@@ -1,6 +1,6 @@
-//! Numbers and places, as people type them.
+//! Parses numbers and coordinates in the forms that people type.
 
-/// Such as `30`, `1,000,000`, `1.000.000`, `1 000 000`, `1e6`, `10^6` or `2^20`.
+/// Parses a number such as `30`, `1,000,000`, `1.000.000`, `1 000 000`, `1e6`, `10^6` or `2^20`.
 pub fn number(text: &str) -> Option<u64> {
     if let Some((base, power)) = text.split_once('^') {
         return whole(base)?.checked_pow(whole(power)?.try_into().ok()?);
@@ -22,7 +22,7 @@ fn whole(text: &str) -> Option<u64> {
     digits.parse().ok().filter(|_| is_grouped && !digits.starts_with('+'))
 }
 
-/// A generation, or with a sign so many after or before `now`.
+/// Parses a generation. With a leading sign, it is relative to `now`.
 pub fn generation(text: &str, now: u64) -> Option<u64> {
     match (text.strip_prefix('+'), text.strip_prefix(['-', '−'])) {
         (Some(later), _) => now.checked_add(number(later)?),
@@ -31,7 +31,7 @@ pub fn generation(text: &str, now: u64) -> Option<u64> {
     }
 }
 
-/// Such as `12, -40`, `(12 -40)` or `x=12, y=-40`.
+/// Parses coordinates such as `12, -40`, `(12 -40)` or `x=12, y=-40`.
 pub fn coordinates(text: &str) -> Option<Vec<i32>> {
     let text = text.replace('−', "-");
     let parts = text.split(|it: char| ",;()=xyz".contains(it) || it.is_whitespace());

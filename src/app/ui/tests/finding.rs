@@ -5,14 +5,13 @@ use super::*;
 use crate::pattern::library;
 use crate::player::{Question, Tool};
 
-/// What Enter gives, after a key with Ctrl and some text.
+/// Presses Ctrl and `key`, types `text` and presses Enter. Returns the commands that Enter issues.
 fn asked(harness: &mut Harness<State>, key: Key, text: &str) -> Vec<Command> {
     harness.key_press_modifiers(Modifiers::COMMAND, key);
     issued(harness);
     harness.event(Event::Text(text.into()));
     issued(harness);
-    harness.key_press(Key::Enter);
-    issued(harness)
+    press(harness, Key::Enter)
 }
 
 #[test]
@@ -42,8 +41,7 @@ fn the_palette_finds_actions_rules_patterns_generations_and_places() {
     assert_eq!(asked(&mut harness, Key::G, "445"), [PlaybackCommand::Seek(445)]);
     assert_eq!(asked(&mut harness, Key::K, "qqqq zz"), NONE);
     harness.get_by_label_contains("Nothing has that name");
-    harness.key_press(Key::Escape);
-    issued(&mut harness);
+    press(&mut harness, Key::Escape);
     harness.key_press(Key::Space);
     assert_eq!(issued(&mut harness), [PlaybackCommand::TogglePlay]);
 }
@@ -51,10 +49,8 @@ fn the_palette_finds_actions_rules_patterns_generations_and_places() {
 #[test]
 fn every_key_s_action_is_found_by_its_name() {
     let harness = harness();
-    for binding in keys::GROUPS
-        .iter()
-        .flat_map(|it| &it.1)
-        .filter(|it| it.command != WindowCommand::Ask(Question::Anything))
+    for binding in
+        keys::bindings().filter(|it| it.command != WindowCommand::Ask(Question::Anything))
     {
         let found = command_palette::find(
             &binding.command.label().to_string(),
@@ -90,23 +86,18 @@ fn the_bar_tells_of_the_pattern_the_pointer_and_the_selection_and_does_not_shift
     harness.get_by_label("Selection · 3×3");
     harness.get_by_label("123,456,789,012,345");
     assert_eq!(place(&harness), before);
-    harness.get_by_label("Glider").click();
-    issued(&mut harness);
+    click(&mut harness, "Glider");
     harness.get_by_label_contains("Richard");
-    harness.key_press(Key::Escape);
-    issued(&mut harness);
-    harness.get_by_label("Step by 1").click();
-    issued(&mut harness);
-    harness.get_by_label("Step by 30").click();
-    assert_eq!(issued(&mut harness), [PlaybackCommand::SetStepSize(30)]);
+    press(&mut harness, Key::Escape);
+    click(&mut harness, "Step by 1");
+    assert_eq!(click(&mut harness, "Step by 30"), [PlaybackCommand::SetStepSize(30)]);
 }
 
 #[test]
 fn arrows_nudge_a_selection_and_shift_draws_straight() {
     let mut harness = harness_with(testing::built_in("block"));
     harness.state_mut().player.run([EditCommand::SelectAll, EditCommand::SetTool(Tool::Draw)]);
-    harness.key_press(Key::ArrowUp);
-    assert_eq!(issued(&mut harness), [EditCommand::Nudge(IVec2::NEG_Y)]);
+    assert_eq!(press(&mut harness, Key::ArrowUp), [EditCommand::Nudge(IVec2::NEG_Y)]);
     let [from, by, to] = [pos2(700.0, 300.0), pos2(720.0, 400.0), pos2(800.0, 320.0)];
     harness.hover_at(from);
     harness.drag_at(from);
@@ -120,13 +111,11 @@ fn arrows_nudge_a_selection_and_shift_draws_straight() {
 #[test]
 fn what_is_identified_is_shown_and_offers_its_period_as_a_step() {
     let mut harness = harness_with(testing::built_in("pentadecathlon"));
-    harness.key_press(Key::Q);
-    let commands = issued(&mut harness);
+    let commands = press(&mut harness, Key::Q);
     harness.state_mut().player.run(commands);
     issued(&mut harness);
     ["Pentadecathlon", "Oscillator", "xp15_4r4z4r4"]
         .into_iter()
         .for_each(|it| _ = harness.get_by_label(it));
-    harness.get_by_label("Step by 15").click();
-    assert_eq!(issued(&mut harness), [PlaybackCommand::SetStepSize(15)]);
+    assert_eq!(click(&mut harness, "Step by 15"), [PlaybackCommand::SetStepSize(15)]);
 }

@@ -12,8 +12,7 @@ use crate::player::{
     CameraCommand, EditCommand, LookCommand, PlaybackCommand, UndoCommand, WorldCommand,
 };
 use crate::rule::{Dimensions, Rule};
-use crate::scene::Preset;
-use crate::scene::{Deck, Revision, View};
+use crate::scene::{Deck, Preset, Revision, View};
 use crate::testing::{self, flat};
 use crate::words::{Language, Worded, message};
 
@@ -48,6 +47,22 @@ fn issued(harness: &mut Harness<State>) -> Vec<Command> {
         .collect()
 }
 
+fn click(harness: &mut Harness<State>, label: &str) -> Vec<Command> {
+    harness.get_by_label(label).click();
+    issued(harness)
+}
+
+fn press(harness: &mut Harness<State>, key: Key) -> Vec<Command> {
+    harness.key_press(key);
+    issued(harness)
+}
+
+/// Opens a deck of the given TOML at its first slide.
+fn open_deck(harness: &mut Harness<State>, text: &str) {
+    let deck = Deck::read(text.into()).unwrap();
+    harness.state_mut().player.run([SlideCommand::OpenDeck(deck.into(), 0)]);
+}
+
 fn enter(harness: &mut Harness<State>, field: &str, text: &str) -> Vec<Command> {
     harness.get_by_role_and_label(egui::accesskit::Role::TextInput, field).focus();
     harness.run_steps(2);
@@ -72,8 +87,7 @@ fn buttons_and_keys_give_their_commands() {
         ("Born with 6", Command::from(rule("B36/S23"))),
         ("Survives with 2", Command::from(rule("B3/S3"))),
     ] {
-        harness.get_by_label(label).click();
-        assert_eq!(issued(&mut harness), [command]);
+        assert_eq!(click(&mut harness, label), [command]);
     }
     harness.key_press(Key::Space);
     harness.key_press(Key::ArrowRight);
@@ -88,8 +102,7 @@ fn a_rule_is_given_states_and_letters() {
     let mut harness = harness();
     assert_eq!(enter(&mut harness, "States", "4"), [rule("23/3/4")]);
     assert_eq!(enter(&mut harness, "States", "257"), NONE);
-    harness.get_by_label("Letters").click();
-    issued(&mut harness);
+    click(&mut harness, "Letters");
     for (label, expected) in [
         ("Born with 2a", "B2a3/S23"),
         ("Born with 3q", "B3-q/S23"),
@@ -129,16 +142,13 @@ fn the_clipboard_keys_and_shifted_keys_give_their_commands() {
 fn the_library_is_searched_and_gives_a_pattern() {
     let mut harness = harness();
     let acorn = || crate::pattern::library::find("acorn").unwrap().file().into();
-    harness.key_press(Key::L);
-    issued(&mut harness);
+    press(&mut harness, Key::L);
     harness.event(Event::Text("corderman".into()));
     issued(&mut harness);
     assert!(harness.query_by_label("Stamp Block").is_none());
-    harness.get_by_label("Stamp Acorn").click();
-    assert_eq!(issued(&mut harness), [EditCommand::Stamp(acorn())]);
+    assert_eq!(click(&mut harness, "Stamp Acorn"), [EditCommand::Stamp(acorn())]);
 
-    harness.key_press(Key::L);
-    issued(&mut harness);
+    press(&mut harness, Key::L);
     assert_eq!(enter(&mut harness, "Search", "bellota"), [WorldCommand::Load(acorn())]);
 }
 
@@ -149,8 +159,7 @@ fn a_notice_gives_the_command_that_it_offers() {
         Notice::from("too small".message()).offering("Enlarge".message(), CameraCommand::Fit),
     );
     issued(&mut harness);
-    harness.get_by_label("Enlarge").click();
-    assert_eq!(issued(&mut harness), [CameraCommand::Fit]);
+    assert_eq!(click(&mut harness, "Enlarge"), [CameraCommand::Fit]);
 }
 
 #[test]
@@ -203,8 +212,7 @@ fn a_pinch_zooms_and_draws_nothing() {
 #[test]
 fn the_census_is_listed_sorted_and_leads_on() {
     let mut harness = harness_with(testing::built_in("b-heptomino"));
-    harness.key_press(Key::C);
-    assert_eq!(issued(&mut harness), [ExploreCommand::TakeCensus]);
+    assert_eq!(press(&mut harness, Key::C), [ExploreCommand::TakeCensus]);
     harness
         .state_mut()
         .player
@@ -215,20 +223,16 @@ fn the_census_is_listed_sorted_and_leads_on() {
         top(&harness, "Block") < top(&harness, "Glider")
             && top(&harness, "Glider") < top(&harness, "Ship")
     );
-    harness.get_by_label("Rarest first").click();
-    issued(&mut harness);
+    click(&mut harness, "Rarest first");
     assert!(top(&harness, "Ship") < top(&harness, "Glider"));
 
-    harness.get_by_label("Ship").click();
-    assert_eq!(issued(&mut harness), [ExploreCommand::Visit(2)]);
+    assert_eq!(click(&mut harness, "Ship"), [ExploreCommand::Visit(2)]);
     harness.state_mut().player.run([ExploreCommand::Visit(2)]);
     issued(&mut harness);
-    harness.get_by_label("Watch it form").click();
-    assert_eq!(issued(&mut harness), [ExploreCommand::WatchForm(Some(2))]);
+    assert_eq!(click(&mut harness, "Watch it form"), [ExploreCommand::WatchForm(Some(2))]);
     harness.state_mut().player.execute(ExploreCommand::WatchForm(Some(2)));
     issued(&mut harness);
-    harness.get_by_label("Stop").click();
-    assert_eq!(issued(&mut harness), [ExploreCommand::CancelTracing]);
+    assert_eq!(click(&mut harness, "Stop"), [ExploreCommand::CancelTracing]);
 
     harness.get_by_role_and_label(egui::accesskit::Role::Slider, "Generation").click();
     assert_eq!(issued(&mut harness)[0], PlaybackCommand::Seek(75));
@@ -237,10 +241,8 @@ fn the_census_is_listed_sorted_and_leads_on() {
 #[test]
 fn a_caption_is_kept_as_it_is_typed_and_the_clicker_still_works() {
     let mut harness = harness();
-    let deck = Deck::read("version = 1\n[[slide]]\nsize = 8".into()).unwrap();
-    harness.state_mut().player.run([SlideCommand::OpenDeck(deck.into(), 0)]);
-    harness.get_by_label("Talk").click();
-    issued(&mut harness);
+    open_deck(&mut harness, "version = 1\n[[slide]]\nsize = 8");
+    click(&mut harness, "Talk");
     harness.get_by_role_and_label(egui::accesskit::Role::TextInput, "Caption").focus();
     assert_eq!(issued(&mut harness), NONE);
     harness.event(Event::Text("¿B".into()));
@@ -257,8 +259,7 @@ fn a_caption_is_kept_as_it_is_typed_and_the_clicker_still_works() {
 fn every_card_fits_or_gives_way_in_a_window_of_any_size() {
     use WindowCommand::{ToggleGraph, ToggleHelp, ToggleLibrary, TogglePanel};
     let mut harness = harness();
-    let deck = Deck::read("version = 1\n[[slide]]\ncaption = 'Hi'\nsize = 9".into()).unwrap();
-    harness.state_mut().player.run([SlideCommand::OpenDeck(deck.into(), 0)]);
+    open_deck(&mut harness, "version = 1\n[[slide]]\ncaption = 'Hi'\nsize = 9");
     for (toggle, page) in [
         (WindowCommand::Resume, PanelPage::Explore),
         (ToggleGraph, PanelPage::Talk),
@@ -387,15 +388,12 @@ fn in_3d_the_menu_opens_a_preset_a_plane_is_chosen_and_a_model_is_exported() {
     let mut harness = harness();
     harness.state_mut().player.run([WorldCommand::Open(Preset::flock())]);
     issued(&mut harness);
-    let mut press = |label| {
-        harness.get_by_label(label).click();
-        issued(&mut harness)
-    };
-    assert_eq!(press("Y"), [LookCommand::SetSlice("y".parse().ok())]);
-    press("Named rules");
-    let [Command::World(WorldCommand::OpenPreset(setup))] = &press("Lantern")[..] else { panic!() };
+    assert_eq!(click(&mut harness, "Y"), [LookCommand::SetSlice("y".parse().ok())]);
+    click(&mut harness, "Named rules");
+    let commands = click(&mut harness, "Lantern");
+    let [Command::World(WorldCommand::OpenPreset(setup))] = &commands[..] else { panic!() };
     assert_eq!((setup.rule.name(), setup.size.x), (Some("Lantern"), 129));
-    ["Export", "Model", "STL"].into_iter().for_each(|label| _ = press(label));
+    ["Export", "Model", "STL"].into_iter().for_each(|label| _ = click(&mut harness, label));
     let State { interface, player, .. } = harness.state();
     let scene = Scene::of(Preset::flock(), player.look().clone());
     assert!(interface.export_of(scene.into(), &player.slides).unwrap().path.ends_with("vida.stl"));

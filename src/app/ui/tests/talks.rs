@@ -6,11 +6,9 @@ use crate::player::Placement;
 use crate::scene::MarkKind;
 
 fn with_slides(presents: bool) -> Harness<'static, State> {
-    let (mut harness, text) =
-        (harness(), format!("version = 2\n{}", "[[slide]]\nsize = 8\n".repeat(14)));
-    let player = &mut harness.state_mut().player;
-    player.run([SlideCommand::OpenDeck(Deck::read(text).unwrap().into(), 0)]);
-    player.run(presents.then_some(SlideCommand::Present));
+    let mut harness = harness();
+    open_deck(&mut harness, &format!("version = 2\n{}", "[[slide]]\nsize = 8\n".repeat(14)));
+    harness.state_mut().player.run(presents.then_some(SlideCommand::Present));
     harness.state_mut().interface.turn_to_talk();
     issued(&mut harness);
     harness
@@ -68,8 +66,7 @@ fn a_slide_is_dragged_along_the_strip_and_a_mark_over_the_world() {
         drag(&mut harness, first.center(), third.center_bottom()),
         [WindowCommand::Revise(Revision::Move { from: 0, to: 2 })]
     );
-    harness.get_by_label("Arrow").click();
-    issued(&mut harness);
+    click(&mut harness, "Arrow");
     let placement = Placement {
         kind: MarkKind::Arrow,
         from: DVec2::new(700.0, 300.0),
@@ -85,8 +82,7 @@ fn a_slide_is_dragged_along_the_strip_and_a_mark_over_the_world() {
 fn with_a_presenters_screen_the_audience_never_sees_the_panel() {
     let mut harness = with_slides(true);
     harness.state_mut().interface.window.has_presenter = true;
-    harness.key_press(Key::H);
-    issued(&mut harness);
+    press(&mut harness, Key::H);
     assert!(harness.query_by_label("Set up").is_none());
     harness.state_mut().interface.window.has_presenter = false;
     issued(&mut harness);

@@ -1,7 +1,7 @@
 // Repacks a block of cells for the ray-marcher.
 //
-// A brick is 4×4×4 cells in 64 bits: cell (x, y, z) is bit x + 4y + 16z. Two mips up, a bit says
-// whether a brick has anything in it, and two more up, whether 4×4×4 bricks have.
+// A brick is 4×4×4 cells in 64 bits: cell (x, y, z) is bit x + 4y + 16z. At mip 2, each bit says whether a
+// brick has any cells. At mip 4, each bit says the same of 4×4×4 bricks.
 
 struct Slab {
     size: vec3u,
@@ -10,9 +10,9 @@ struct Slab {
     kept_min: vec3i,
     planes: u32,
     kept_end: vec3i,
-    // Where the block begins in the volume.
+    // The z in the volume at which the block begins.
     bottom: u32,
-    // Cells from here on in every direction are cut away.
+    // Cells at or beyond this corner on all three axes are cut away.
     corner: vec3i,
     band_height: u32,
 }
@@ -20,7 +20,7 @@ struct Slab {
 @group(0) @binding(0) var<uniform> slab: Slab;
 @group(0) @binding(1) var<storage> block: array<u32>;
 @group(0) @binding(2) var bricks: texture_storage_3d<rg32uint, write>;
-// The shares of a brick that are cubes, and that are newborn.
+// The fractions of a brick's cells that are cubes, and that are newborn.
 @group(0) @binding(3) var fullness: texture_storage_3d<rgba8unorm, write>;
 // Two bit planes of the shades for each brick.
 @group(0) @binding(4) var shades_low: texture_storage_3d<rgba32uint, write>;
@@ -45,7 +45,7 @@ fn word_at(at: vec3u, plane: u32) -> u32 {
     return block[((at.z * slab.planes + plane) * slab.size.y + at.y) * slab.words + at.x];
 }
 
-// One plane of the cells that are shown.
+// Gathers one bit plane of eight bricks, leaving out the cells that are not shown.
 fn gather(at: vec3u, plane: u32) -> Bricks {
     var found: Bricks;
     for (var row = 0u; row < 16; row++) {

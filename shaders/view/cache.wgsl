@@ -1,23 +1,23 @@
-// Fills the surface views' caches. A texel holds the shares of its cells that are alive and
-// newborn, and the strength of their trails, as square roots so that small shares survive 8 bits.
-// With decay states it holds the share that is not dead, and that times its mean age. While a
-// butterfly flies, the share that differs takes the place of the trails.
-// For the colouring by age, youth takes the place of being newborn.
+// Fills the surface views' caches. A texel holds the fractions of its cells that are alive (r) and newborn (g),
+// and the strength of their trails (b), as square roots so that small values survive in 8 bits.
+// With decay states, r is the fraction that is not dead, and g is that fraction times its mean decay.
+// With a butterfly, b is the fraction that differs between the two worlds.
+// When colouring by age, g is how young the cells are.
 
 struct AgeUniforms {
     // The age of the oldest generation that is known.
     oldest: u32,
-    // The generations after a death at which its trail is gone; 0 for no trails.
+    // The number of generations after a death at which its trail is gone. 0 disables trails.
     trail: u32,
     @size(8) shows_age: u32,
 }
 
-// For 32 cells, the bit planes of a code: how many generations ago each was last not as it is, or 0 if
-// it never was; and in the last plane, whether it is alive.
+// The bit planes of an 8-bit code for each of 32 cells. The low seven bits are how many generations ago the cell
+// last had its other state, or 0 if it never had. The top bit is whether it is alive.
 alias Codes = array<vec4u, 2>;
 @group(0) @binding(2) var<storage, read_write> codes_out: array<Codes>;
 @group(0) @binding(2) var<storage> codes: array<Codes>;
-@group(0) @binding(3) var<uniform> classing: AgeUniforms;
+@group(0) @binding(3) var<uniform> ages: AgeUniforms;
 const ALIVE = 128u;
 
 @group(0) @binding(1) var<storage> shares: array<vec2f>;
@@ -35,12 +35,12 @@ fn classify(@builtin(global_invocation_id) invocation: vec3u) {
     if at.x >= ring.words || at.y >= ring.size.y {
         return;
     }
-    let alive = recall(at, 0);
+    let alive = cells_ago(at, 0);
     var low = vec4u();
     var high = planes_of(alive, ALIVE >> 4);
     var unchanged = 0xffffffffu;
     for (var age = 1u; (age < ring.held) & (unchanged != 0); age++) {
-        let changed = unchanged & (alive ^ recall(at, age));
+        let changed = unchanged & (alive ^ cells_ago(at, age));
         low |= planes_of(changed, age);
         high |= planes_of(changed, age >> 4);
         unchanged ^= changed;
@@ -56,14 +56,14 @@ fn from_codes(@builtin(position) texel: vec4f) -> @location(0) vec4f {
     let code = dot((((planes[0] >> bit) & vec4u(1)) | (((planes[1] >> bit) & vec4u(1)) << vec4u(4))) << PLANES, vec4u(1));
     let since = code % ALIVE;
     let is_alive = code >= ALIVE;
-    let span = f32(max(classing.trail, 2) - 1);
-    let trail = f32(!is_alive & (since > 0) & (classing.trail > 0)) * (1 - (f32(since) - 1) / span);
-    let age = f32(select(since - 1, classing.oldest, since == 0));
-    let youth = select(f32(since == 1), sqrt(1 - sqrt(saturate(age / span))), classing.shows_age == 1);
+    let span = f32(max(ages.trail, 2) - 1);
+    let trail = f32(!is_alive & (since > 0) & (ages.trail > 0)) * (1 - (f32(since) - 1) / span);
+    let age = f32(select(since - 1, ages.oldest, since == 0));
+    let youth = select(f32(since == 1), sqrt(1 - sqrt(saturate(age / span))), ages.shows_age == 1);
     return vec4f(f32(is_alive), f32(is_alive) * youth, trail, 1);
 }
 
-// A square with any cell in it stays above zero, however large it is.
+// Encodes fractions as square roots. A square with any cell in it stays above zero, however large it is.
 fn roots(shares: vec3f) -> vec3f {
     return max(sqrt(saturate(shares)), sign(shares) / 255);
 }
@@ -82,7 +82,7 @@ fn from_difference(@builtin(position) texel: vec4f) -> @location(0) vec4f {
     return vec4f(roots(vec3f(shares[u32(texel.y) * ring.size.x + u32(texel.x)].x)), 1);
 }
 
-// Alpha is the share of a texel that is inside the world.
+// Builds a mip from the next finer one. Alpha is the fraction of a texel that is inside the world.
 @fragment
 fn from_finer(@builtin(position) texel: vec4f) -> @location(0) vec4f {
     var total = vec4f();

@@ -1,4 +1,4 @@
-// What every view shares: the palette, the backdrop, and the way to the screen.
+// Shared by every view: the palette, the backdrop, and sRGB encoding.
 // Colours are in linear light until `for_screen`.
 
 struct Style {
@@ -10,33 +10,33 @@ struct Style {
     newborn: vec4f,
     trail: vec4f,
     difference: vec4f,
-    // From new to old.
+    // The gradient for time, from new to old.
     ramp: array<vec4f, 5>,
-    // Of the stage, in pixels.
+    // The stage's centre and the backdrop's radius, in pixels.
     centre: vec2f,
     radius: f32,
-    // Sparse dark cells on a light ground would vanish, so their share is raised to this power.
+    // Sparse dark cells on a light background would vanish, so their coverage is raised to this power.
     share_power: f32,
-    // How far the last state of a decay has faded into the ground.
+    // How far the last decay state fades into the dead colour.
     last_fade: f32,
     @size(12) is_transparent: u32,
 }
 
 @group(0) @binding(0) var<uniform> style: Style;
 
-// Noise that is fine and even across the screen (Jorge Jimenez's interleaved gradient).
-fn grain(pixel: vec2f) -> f32 {
+// Fine, even noise across the screen (Jorge Jimenez's interleaved gradient noise).
+fn dither_noise(pixel: vec2f) -> f32 {
     return fract(52.982919 * fract(dot(pixel, vec2f(0.06711056, 0.00583715))));
 }
 
-// Encodes as sRGB, with enough grain that a projector shows no bands in a gradient.
+// Encodes as sRGB, with enough dither that a projector shows no banding in a gradient.
 fn for_screen(colour: vec3f, pixel: vec2f) -> vec4f {
     let light = saturate(colour);
     let encoded = select(1.055 * pow(light, vec3f(1 / 2.4)) - 0.055, light * 12.92, light < vec3f(0.0031308));
-    return vec4f(encoded + (grain(pixel) - 0.5) * (0.98 / 255), 1);
+    return vec4f(encoded + (dither_noise(pixel) - 0.5) * (0.98 / 255), 1);
 }
 
-// The same for a colour that covers only part of a pixel, and has been multiplied by that share.
+// Like `for_screen`, for a colour with premultiplied alpha.
 fn for_screen_with_alpha(colour: vec4f, pixel: vec2f) -> vec4f {
     return for_screen(colour.rgb / max(colour.a, 1e-4), pixel) * colour.a;
 }
@@ -45,7 +45,7 @@ fn is_dark() -> bool {
     return style.dead.g < 0.2;
 }
 
-// Mixed as square roots, which is close to how the eye would.
+// Mixes the square roots of the linear colours, which is close to perceptually uniform.
 fn blend(under: vec3f, over: vec3f, share: f32) -> vec3f {
     let root = mix(sqrt(under), sqrt(over), share);
     return root * root;

@@ -1,4 +1,4 @@
-// The digits 0 to 8, as lines and arcs. A digit is 1 tall around the origin, and y runs down.
+// Distance fields of the digits 0 to 8, made of lines and arcs. A digit is 1 tall, centred on the origin, y down.
 
 fn to_line(point: vec2f, start: vec2f, end: vec2f) -> f32 {
     let along = saturate(dot(point - start, end - start) / dot(end - start, end - start));

@@ -1,13 +1,13 @@
-// From afar, the true average of a pixel would hide a glider. So any cell makes a dot that is a few
-// pixels wide, found from which of the four nearest texels of a coarse mip are not empty. Where there
-// are cells on every side, the dots would merge into a sheet, so there they fade to their own pixels.
+// Zoomed out, the true average of a pixel would hide a glider. So any cell makes a dot a few pixels wide, found
+// from which of the four nearest texels of a coarse mip are not empty. Where there are cells on every side, the
+// dots would merge into a solid area, so there they shrink to their own pixels.
 
-// In points, where a point covers a few cells and where it covers many.
+// A dot's radius in points: where a point covers a few cells, and where it covers many.
 const DOT_RADII = vec2f(0.9, 1.7);
-// With so many cells for each pixel all around, a dot's rim has half its strength.
+// The surrounding density, in live cells per pixel, at which a dot's rim has half its strength.
 const CROWDED = 0.02;
 
-// The shares of live cells, and of a butterfly's difference.
+// The fractions of a texel that are alive, and that differ in a butterfly's world.
 fn shares_at(cache: texture_2d<f32>, coverage: Coverage, mip: u32, texel: vec2i) -> vec2f {
     let inside = clamp(texel, vec2i(), (coverage.size - 1) >> vec2u(mip));
     let is_there = (surface.endless == 0) | all(texel == inside);
@@ -19,7 +19,7 @@ fn has_cells(cache: texture_2d<f32>, coverage: Coverage, mip: u32, texel: vec2i)
     return sign(shares_at(cache, coverage, mip, texel));
 }
 
-// The least shares on the four sides of a texel, so 0 beside anything that is alone.
+// The least fractions among a texel's four diagonal neighbours, which is 0 for an isolated object.
 fn crowd_around(cache: texture_2d<f32>, coverage: Coverage, mip: u32, texel: vec2i) -> vec2f {
     return min(
         min(shares_at(cache, coverage, mip, texel + vec2i(-1, -1)), shares_at(cache, coverage, mip, texel + vec2i(1, -1))),
@@ -27,8 +27,8 @@ fn crowd_around(cache: texture_2d<f32>, coverage: Coverage, mip: u32, texel: vec
     );
 }
 
-// A place, counted in the finest texels of a cache.
-fn among_texels(coverage: Coverage, place: vec2f) -> vec2f {
+// Converts a place to texel coordinates in a cache's finest mip.
+fn texel_position(coverage: Coverage, place: vec2f) -> vec2f {
     let is_endless = surface.endless == 1;
     let cell = select(cell_at(place), surface.focus + vec2i(floor(place)), is_endless);
     let unwrapped = (cell >> vec2u(coverage.level)) - coverage.first;
@@ -37,10 +37,10 @@ fn among_texels(coverage: Coverage, place: vec2f) -> vec2f {
     return vec2f(texel) + (vec2f(cell & vec2i(side - 1)) + fract(place)) / f32(side);
 }
 
-// The share of the few cells around a place that are alive. `size` is that of the pixel, in cells.
+// The fraction of the few cells around a place that are alive. `size` is the pixel's size in cells.
 fn crowd_in(cache: texture_2d<f32>, coverage: Coverage, place: vec2f, size: f32) -> f32 {
     let mip = min(u32(max(log2(max(size, 4.1)) - f32(coverage.level), 0)), coverage.last_mip);
-    let at = among_texels(coverage, place) / f32(1 << mip) - 0.5;
+    let at = texel_position(coverage, place) / f32(1 << mip) - 0.5;
     let first = vec2i(floor(at));
     return mix(
         mix(shares_at(cache, coverage, mip, first), shares_at(cache, coverage, mip, first + vec2i(1, 0)), fract(at.x)),
@@ -57,14 +57,14 @@ fn crowd_under(place: vec2f, footprint: vec2f) -> f32 {
     return crowd_in(overview, surface.overview, place, size);
 }
 
-// How much of a pixel the dots cover: those of live cells, and of a butterfly's difference.
-// `size` is that of the pixel, in cells.
+// Returns a pixel's coverage by dots: those of live cells, and those of a butterfly's difference.
+// `size` is the pixel's size in cells.
 fn dots_in(cache: texture_2d<f32>, coverage: Coverage, place: vec2f, size: f32) -> vec2f {
     let smallness = smoothstep(3, 12, size * surface.pixels_per_point);
     let reach = mix(DOT_RADII.x, DOT_RADII.y, smallness) * max(surface.pixels_per_point, 1) + 0.5;
     let mip = min(u32(max(ceil(log2(reach * size)) - f32(coverage.level), 0)), coverage.last_mip);
 
-    let texel = among_texels(coverage, place);
+    let texel = texel_position(coverage, place);
     let at = texel / f32(1 << mip) - 0.5;
 
     let first = vec2i(floor(at));

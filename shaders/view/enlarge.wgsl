@@ -1,12 +1,12 @@
-// Shows what the voxel renderer has gathered, which may have fewer pixels than the screen.
+// Draws the voxel renderer's accumulated picture, which may have fewer pixels than the screen.
 
 @group(0) @binding(1) var picture: texture_2d<f32>;
 @group(0) @binding(2) var smooth_sampler: sampler;
-// Screen pixels for each of the picture's, in x; and the picture's for each of the halos', in y.
+// x is screen pixels per picture texel, and y is picture texels per halo texel.
 @group(0) @binding(3) var<uniform> enlargement: vec4f;
 @group(0) @binding(4) var halos: texture_2d<f32>;
 
-// As a share of the picture's height.
+// A halo's radius, as a fraction of the picture's height.
 const HALO_REACH = 0.022;
 
 fn gathered(pixel: vec2f) -> vec4f {
@@ -22,7 +22,7 @@ fn enlarge(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     return shown(gathered(pixel.xy), pixel.xy);
 }
 
-// The light that newborn cubes spread around them.
+// Computes the glow around newborn cubes.
 @fragment
 fn spread_halos(@builtin(position) texel: vec4f) -> @location(0) vec4f {
     let reach = HALO_REACH * f32(textureDimensions(picture).y);
@@ -34,8 +34,8 @@ fn spread_halos(@builtin(position) texel: vec4f) -> @location(0) vec4f {
     return vec4f(light * select(0, 0.5, is_dark()), 1);
 }
 
-// It adds the halos. The floor has no detail but the grain of its shadows, so where it is all around,
-// it is blurred.
+// Draws the full-size picture with its halos. The floor's only detail is the noise in its shadows, so a pixel
+// with only floor around it is blurred.
 @fragment
 fn finish(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     let at = pixel.xy;
@@ -44,6 +44,6 @@ fn finish(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     let cubes = select(blurred.a, blurred.r + blurred.g + blurred.b, style.is_transparent == 1);
     let own = select(textureLoad(picture, vec2i(at), 0), blurred, cubes == 0);
     let halo = textureSampleLevel(halos, smooth_sampler, at / (vec2f(textureDimensions(halos)) * enlargement.y), 0).rgb;
-    // Beside the dark it shows most, and it must not wash out a body that is newborn all over.
+    // A halo is strongest over dark pixels, so that it does not wash out an object that is all newborn.
     return shown(own + vec4f(halo * (1 - 0.6 * saturate(own.a)) * (1 - saturate(own.rgb)), 0), at);
 }

@@ -1,13 +1,13 @@
-// The explain mode: each cell shows how many neighbours it has, in the colour of what awaits it.
+// The explain mode: each cell shows its neighbour count, coloured by what happens to it next.
 
 struct ExplainUniforms {
-    // A bit for each of the 512 squares of cells: whether its centre is alive next.
+    // One bit for each of the 512 3×3 neighbourhoods: whether its centre is alive in the next generation.
     lives: array<vec4u, 4>,
-    // To be born, to survive, to die of loneliness, to die of crowding.
+    // The colours for birth, survival, death by loneliness and death by crowding.
     fates: array<vec4f, 4>,
-    // The cells of a square that are neighbours.
+    // The mask of the cells in a 3×3 square that count as neighbours.
     ring: u32,
-    // With fewer neighbours, a death is from loneliness.
+    // The fewest neighbours with which a cell survives. A death with fewer is from loneliness.
     fewest: u32,
     topology: TopologyUniform,
 }
@@ -15,8 +15,8 @@ struct ExplainUniforms {
 // Never branch on one of these values alone: Mesa 22's software driver crashes as it inlines it.
 @group(0) @binding(7) var<uniform> explain: ExplainUniforms;
 
-// The pixel's cell is the centre of `square`, whose bits are the live cells in reading order. It is
-// `outside` its rounded outline by that much, where a pixel is `pixel` wide.
+// The pixel's cell is the centre of `square`, whose bits are the live cells in reading order. `outside` is the
+// signed distance to the cell's rounded outline, and `pixel` is a pixel's width, both in cells.
 fn explained(ground: vec3f, square: u32, within: vec2f, outside: f32, pixel: f32) -> vec3f {
     let count = countOneBits(square & explain.ring);
     let is_alive = (square & 16) != 0;

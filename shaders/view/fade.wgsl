@@ -1,4 +1,4 @@
-// Lays one picture over another of its size. The blend constant says how much of it shows.
+// Blends one picture over another of the same size. The blend constant is its opacity.
 
 @group(0) @binding(0) var picture: texture_2d<f32>;
 

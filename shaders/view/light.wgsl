@@ -1,7 +1,7 @@
 // The light that falls on a point: from a key light, from the sky, and from the cubes and floor around.
 //
-// The last three are *estimated*, from a cell's neighbours and from how full the space further out is,
-// which is free of noise. Or they are *traced*, by one ray that bounces once.
+// All but the key light is ambient. It is either *estimated* without noise, from a cell's neighbours and from how
+// full the space further out is, or *traced* with one ray that bounces once.
 
 @group(0) @binding(5) var fullness: texture_3d<f32>;
 @group(0) @binding(6) var smooth_sampler: sampler;
@@ -10,16 +10,16 @@
 const LIGHT_SPREAD = 0.1;
 const SUN = vec3f(1.5, 1.4, 1.24);
 const SKY = vec3f(0.8, 0.88, 1.05);
-// How many times its own colour a newborn cube gives off.
+// The light that a newborn cube emits, as a multiple of its colour.
 const GLOW = 0.55;
 
-// `offset` is across `way`.
-fn aside(way: vec3f, offset: vec2f) -> vec3f {
+// Converts a 2D `offset` to a vector perpendicular to `way`.
+fn perpendicular(way: vec3f, offset: vec2f) -> vec3f {
     let across = normalize(cross(way, vec3f(0.02, 0.71, 0.7)));
     return across * offset.x + cross(across, way) * offset.y;
 }
 
-// It is brightest above, and on the side away from the key light. Below is what the floor sends back.
+// The sky is brightest above and on the side away from the key light. From below, it stands for the floor's bounce.
 fn sky_light(way: vec3f) -> vec3f {
     return SKY * (0.4 + select(0.2, 0.1, !is_dark()) * way.z + 0.14 * dot(way, lens.right));
 }
@@ -35,7 +35,7 @@ fn sunlight(point: vec3f, normal: vec3f, to_light: vec3f) -> f32 {
     return f32(1 - march(point, to_light, 0).found);
 }
 
-// How much sky a point sees past what lies from 4 to 32 cells out, and how much of that space is newborn.
+// Returns how much sky is not blocked by cubes 4 to 32 cells away, and how much of that space is newborn.
 fn surroundings(point: vec3f, normal: vec3f) -> vec2f {
     let padded = vec3f(textureDimensions(fullness) * 4);
     var blocked = 0.0;
@@ -46,14 +46,14 @@ fn surroundings(point: vec3f, normal: vec3f) -> vec2f {
         let at = point + normal * reach * 0.9;
         let inside = saturate(min(at, vec3f(lens.size) - at) / reach + 0.5);
         let shares = textureSampleLevel(fullness, smooth_sampler, at / padded, mip).rg * inside.x * inside.y * inside.z;
-        // It is the square root, but for a soft start that hides the texels.
+        // This is a square root with a soft start, which hides the texels.
         blocked += shares.r * inverseSqrt(shares.r + 0.015);
         glow += shares.g / (1 + mip);
     }
     return vec2f(exp2(-1.7 * blocked), glow);
 }
 
-// How open a point on a face is, given the eight cells around the one in front of that face.
+// The ambient occlusion of a point on a face (1 is open), from the eight cells around the one in front of it.
 // `within` is its offset from the face's centre along `u` and `v`.
 fn corner_openness(front: vec3i, u: vec3i, v: vec3i, within: vec2f) -> f32 {
     let sides = vec4f(is_solid(front - u), is_solid(front + u), is_solid(front - v), is_solid(front + v));
@@ -68,7 +68,7 @@ fn corner_openness(front: vec3i, u: vec3i, v: vec3i, within: vec2f) -> f32 {
     return 1 - 0.75 * mix(along_u.x, along_u.y, within.y + 0.5);
 }
 
-// What is not sky is taken to have the point's own `colour`, and to be partly in the sun.
+// Whatever blocks the sky is assumed to have the point's own `colour`, and to be partly sunlit.
 fn estimated_light(point: vec3f, normal: vec3f, colour: vec3f) -> vec3f {
     let around = surroundings(point, normal);
     let bounced = colour * (0.06 + 0.5 * around.x);
@@ -77,7 +77,7 @@ fn estimated_light(point: vec3f, normal: vec3f, colour: vec3f) -> vec3f {
 
 fn traced_light(point: vec3f, normal: vec3f, to_light: vec3f, random: vec2f) -> vec3f {
     let turn = 6.2831853 * random.y;
-    let way = aside(normal, sqrt(random.x) * vec2f(cos(turn), sin(turn))) + normal * sqrt(1 - random.x);
+    let way = perpendicular(normal, sqrt(random.x) * vec2f(cos(turn), sin(turn))) + normal * sqrt(1 - random.x);
     let hit = march(point, way, 0);
     if hit.found == 0 {
         return sky_light(way) + (sky_light(way) - sky_light(vec3f())) / 2;

@@ -1,8 +1,8 @@
 // Finds the first cell along a ray, in the tree of 4×4×4 masks that bricks.wgsl builds.
 //
-// The ray holds a cell and a level. If that level's bit for the cell is set, it goes down a level.
-// If not, it leaps out of the largest empty cube that the mask shows, and goes up to the level that
-// holds both cells. So empty space is crossed 64 cells at a time, and there is no stack.
+// The ray has a current cell and level. If that level's bit for the cell is set, the ray descends a level.
+// Otherwise it skips the largest empty cube that the mask shows, and ascends to the level that contains both
+// the old and the new cell. So empty space is crossed 64 cells at a time, with no stack.
 
 const TOP_LEVEL = 2u;
 const MOST_STEPS = 2048;
@@ -21,13 +21,13 @@ fn ray_through(offset: vec2f) -> vec3f {
     return normalize(lens.forward * lens.focal_length + lens.right * offset.x + lens.down * offset.y);
 }
 
-// One axis on which `values` has `value`.
+// Returns a mask of exactly one axis on which `values` equals `value`.
 fn axis_of(values: vec3f, value: f32) -> vec3<bool> {
     let is = values == vec3f(value);
     return vec3(is.x, is.y && !is.x, !is.y && !is.x);
 }
 
-// The first and last distance at which a ray is in a cell's ball. The first is the greater if it never is.
+// The distances at which a ray enters and leaves a cell's ball. If it misses, the first is the greater.
 fn through_ball(origin: vec3f, direction: vec3f, cell: vec3i) -> vec2f {
     let to_centre = vec3f(cell) + 0.5 - origin;
     let nearest = dot(to_centre, direction);
@@ -42,7 +42,7 @@ fn leaving_cell(origin: vec3f, direction: vec3f, cell: vec3i) -> f32 {
     return min(min(leaving.x, leaving.y), leaving.z);
 }
 
-// A ray that starts beside a cube does best to begin at level 0.
+// `first_level` should be 0 for a ray that starts beside a cube, which is faster.
 fn march(origin: vec3f, towards: vec3f, first_level: u32) -> Hit {
     let direction = select(towards, vec3f(1e-9), abs(towards) < vec3f(1e-9));
     let rising = direction > vec3f();

@@ -1,23 +1,23 @@
-// The selection, a spotlight, and the ghost of what a click would put down.
-// Cells count from the one in focus.
+// Draws the selection, the spotlight round an object, and the ghost that previews what a click places.
+// Cell positions are relative to the cell in focus. A *frame* is the rectangle of one mark.
 
-struct Frames {
+struct MarkUniforms {
     selection_first: vec2i,
     selection_size: vec2i,
     spotlight_first: vec2i,
     spotlight_size: vec2i,
     ghost_first: vec2i,
     ghost_size: vec2i,
-    // With which the sheet repeats; 0 if it does not.
+    // The size at which the sheet repeats, or 0 if it does not.
     period: vec2i,
     // A texel of the ghost is 2^level cells a side.
     ghost_level: u32,
 }
 
-@group(0) @binding(4) var<uniform> frames: Frames;
+@group(0) @binding(4) var<uniform> frames: MarkUniforms;
 @group(0) @binding(5) var ghost: texture_2d<f32>;
 
-// Which cell of a frame a place is on.
+// The cell under a place, relative to the frame's `first` cell and wrapped by the period.
 fn cell_in_frame(place: vec2f, first: vec2i) -> vec2i {
     let cell = vec2i(floor(place)) - first;
     let turns = floor((vec2f(cell) + 0.5) / vec2f(max(frames.period, vec2i(1))));
@@ -31,7 +31,7 @@ fn depth_in_frame(place: vec2f, footprint: vec2f, first: vec2i, size: vec2i) -> 
     return select(-1.0, min(depths.x, depths.y), all(vec2u(cell) < vec2u(size)));
 }
 
-// `cell` is a place in the pixel's cell, `solid` how much of the pixel that would cover, and `line` a line's width in pixels.
+// `cell` is a point in the pixel's cell, `solid` is that cell's coverage, and `line` is the line width in pixels.
 fn marked(plain: vec3f, place: vec2f, cell: vec2f, footprint: vec2f, solid: f32, line: f32) -> vec3f {
     var colour = plain;
     let ink = select(vec3f(0.02), vec3f(0.9), is_dark());

@@ -1,7 +1,7 @@
-// Finds how far the cubes of each band of heights reach: in every direction around, then up, then down.
+// Finds how far the cubes of each band of heights reach: in each horizontal direction, then up, then down.
 
 const SIDES = 16u;
-// A reach is stored as a whole number of steps from this far behind the origin, so that 0 is none.
+// A reach is stored as the integer (reach + BIAS) * STEPS, so that 0 means no cubes.
 const BIAS = 4096.0;
 const STEPS = 16.0;
 
@@ -14,7 +14,7 @@ fn reach_to(index: u32, reach: f32) {
     }
 }
 
-// An invocation takes a row, of which only the two ends matter.
+// Each invocation handles one row, of which only the first and last cubes matter.
 @compute @workgroup_size(8, 8)
 fn outline(@builtin(global_invocation_id) row: vec3u) {
     if any(row.xy >= slab.size.yz) {

@@ -1,6 +1,6 @@
-// Turns a history into a slab of a stack, with the oldest generation at the bottom.
+// Builds a slab of the stack view from the recent generations, with the oldest at the bottom.
 
-// The same ring for a butterfly's world.
+// The layers of the butterfly's world, laid out like `layers`.
 @group(0) @binding(4) var<storage> twin_layers: array<u32>;
 
 fn age_of(at: vec3u) -> u32 {
@@ -13,14 +13,14 @@ fn in_ring(at: vec3u) -> vec2u {
 }
 
 fn cubes_at(at: vec3u) -> u32 {
-    let cells = recall(in_ring(at), age_of(at)) & real_cells(at.x);
+    let cells = cells_ago(in_ring(at), age_of(at)) & real_cells(at.x);
     let may_be_ash = select(0, cells, (shading.hide_ash == 1) & (ring.held >= 4));
     return cells & ~repeating(in_ring(at), age_of(at), may_be_ash, 2, vec2i(), 1);
 }
 
-// Only the present has any.
+// Only the newest layer has newborn cubes.
 fn newborn_at(at: vec3u) -> u32 {
-    return select(0, ~recall(in_ring(at), min(ring.held - 1, 1)), age_of(at) == 0);
+    return select(0, ~cells_ago(in_ring(at), min(ring.held - 1, 1)), age_of(at) == 0);
 }
 
 @compute @workgroup_size(8, 8)
@@ -46,13 +46,13 @@ fn by_kind(@builtin(global_invocation_id) at: vec3u) {
     }
 }
 
-// The cells in which the two worlds differ, standing on the oldest generation of the first in the last shade.
+// Shows the cells in which the two worlds differ. The main world's oldest layer is their base, in the last shade.
 @compute @workgroup_size(8, 8)
 fn by_difference(@builtin(global_invocation_id) at: vec3u) {
     if is_in_slab(at) {
         let age = age_of(at);
         let differing = layers[index_in_ring(at.xy, age)] ^ twin_layers[index_in_ring(at.xy, age)];
-        let ground = select(0, recall(at.xy, age), age + 1 == shading.height) & ~differing;
+        let ground = select(0, cells_ago(at.xy, age), age + 1 == shading.height) & ~differing;
         let shades = in_shade(differing, age * (LAST_SHADE - 1) / shading.height) | in_shade(ground, LAST_SHADE);
         store(at, (differing | ground) & real_cells(at.x), shades, 0);
     }

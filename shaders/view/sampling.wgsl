@@ -1,12 +1,12 @@
 // Reads the caches of a sheet.
 //
 // A pixel shows the exact average of the cached texels under a box of its own size, so nothing
-// shimmers as it moves; and from afar, a dot wherever there are cells.
+// shimmers as the view moves. Zoomed out, it also shows a dot wherever there are cells.
 
 // The most texels that a box may span.
 const LONGEST_BOX = 8.0;
 
-// Of places that are less than two worlds from the focus.
+// The wrapped cell under a place, which must be less than two worlds from the focus.
 fn cell_at(place: vec2f) -> vec2i {
     var cell = surface.focus + vec2i(floor(place));
     for (var turn = 0; turn < 2; turn++) {
@@ -21,7 +21,7 @@ fn texel_of(cell: vec2i, coverage: Coverage, level: u32) -> vec2i {
     return select(texel, texel + around, texel < vec2i());
 }
 
-// The shares alive, newborn and in trails between `low` and `high`.
+// The fractions that are alive, newborn and in trails, averaged from `low` to `high`.
 fn average(cache: texture_2d<f32>, coverage: Coverage, mip: u32, low: vec2f, high: vec2f) -> vec3f {
     let level = coverage.level + mip;
     let rest = (1 << level) - 1;
@@ -45,7 +45,7 @@ fn average(cache: texture_2d<f32>, coverage: Coverage, mip: u32, low: vec2f, hig
     return total / ((high.x - low.x) * (high.y - low.y));
 }
 
-// How well the detail serves a box: it fades out before its texels get too small.
+// The detail cache's weight for a box: 0 outside the cache, and fading out before its texels get too small.
 fn detail_weight(low: vec2f, high: vec2f) -> f32 {
     let coverage = surface.detail;
     let first = texel_of(cell_at(low), coverage, coverage.level);
@@ -55,7 +55,7 @@ fn detail_weight(low: vec2f, high: vec2f) -> f32 {
     return select(0, fade, all(max(first, last) < coverage.size));
 }
 
-// The part of a box that is in the world, and what share of the box that is.
+// The part of a box that is inside the world, and the fraction of the box that it is.
 struct Box {
     low: vec2f,
     high: vec2f,
@@ -96,7 +96,7 @@ fn shares_under(place: vec2f, footprint: vec2f) -> vec3f {
     return shares * box.share;
 }
 
-// The heat, blurred over at least so many of its tiles.
+// Samples the heat cache, blurred over at least `tiles` of its tiles.
 fn heat_under(place: vec2f, footprint: vec2f, tiles: f32) -> vec2f {
     let size = min(max(footprint, vec2f(tiles * f32(1 << surface.heat.level))), vec2f(surface.world));
     let box = box_around(place, size, surface.endless == 0);
@@ -106,7 +106,7 @@ fn heat_under(place: vec2f, footprint: vec2f, tiles: f32) -> vec2f {
     return filtered(heat, surface.heat, box, size).rg * box.share;
 }
 
-// Whether the cell at an offset from a place is alive, and whether it is fading.
+// Returns whether the cell at an offset from a place is alive, and whether it is in a decay state.
 fn state_of(place: vec2f, offset: vec2i) -> vec2<bool> {
     let centre = select(cell_at(place), surface.focus + vec2i(floor(place)), surface.wraps == 0);
     let folded = fold(explain.topology, vec3i(centre + offset, 0));
@@ -127,8 +127,8 @@ fn square_around(place: vec2f) -> u32 {
     return square;
 }
 
-fn life_under(place: vec2f, footprint: vec2f) -> Life {
-    var life = Life(shares_under(place, footprint), vec2f(), 0);
+fn life_under(place: vec2f, footprint: vec2f) -> PixelCells {
+    var life = PixelCells(shares_under(place, footprint), vec2f(), 0);
     let mean = sqrt(footprint.x * footprint.y);
     life.distance = smoothstep(1.2, 3.5, mean * surface.pixels_per_point);
     if life.distance > 0 {

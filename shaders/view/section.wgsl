@@ -1,7 +1,7 @@
-// Draws the layer of cells that a slicing plane lays bare, on a square card.
+// Draws the layer of cells that a slicing plane exposes, on a square card.
 
 // See `section.rs`.
-struct Section {
+struct SectionUniforms {
     centre: vec3f,
     side: f32,
     right: vec3f,
@@ -9,14 +9,14 @@ struct Section {
     @align(16) middle: vec2f,
 }
 
-@group(0) @binding(4) var<uniform> section: Section;
+@group(0) @binding(4) var<uniform> section: SectionUniforms;
 
 // `offset` is in pixels from the middle.
 fn colour_at(offset: vec2f) -> vec3f {
     let place = section.centre + section.right * offset.x + section.down * offset.y;
     let cell = vec3i(floor(place));
     let colour = colour_of(clamp(cell, vec3i(), lens.size - 1)).rgb;
-    // Cells that are large enough draw back from each other.
+    // Cells that are large enough on screen get gaps between them.
     let from_centre = abs(fract(place) - 0.5);
     let is_gap = length(section.right) < 0.14 && max(max(from_centre.x, from_centre.y), from_centre.z) > 0.44;
     return mix(style.dead.rgb, colour, is_solid(cell) * f32(!is_gap));

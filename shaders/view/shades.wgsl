@@ -1,20 +1,20 @@
 // Writes a slab of cubes with their shades: see `source.rs`.
 
 struct ShadingUniforms {
-    // Of the slab.
+    // The slab's size.
     size: vec3u,
     words: u32,
-    // Where it begins in the volume, and how high that is filled.
+    // The slab's first z in the volume, and the filled height of the volume.
     bottom: u32,
     height: u32,
     hide_ash: u32,
     // The age that has the last shade.
     oldest: u32,
-    // Of the cells around a slab of a 3D world.
+    // For a 3D world: the words per row and the planes of `source` in `solid.wgsl`.
     source_words: u32,
     source_planes: u32,
     neighbours: u32,
-    // Whether a stack's ring reaches beyond it.
+    // 1 if the ring's region has a margin around the stack.
     margin: u32,
 }
 
@@ -34,7 +34,7 @@ fn real_cells(word: u32) -> u32 {
     return select((1u << count) - 1, 0xffffffffu, count >= 32);
 }
 
-// The four planes in which these cells have that shade.
+// Returns the four bit planes that give `cells` the value `shade`.
 fn in_shade(cells: u32, shade: u32) -> vec4u {
     return ((vec4u(shade) >> vec4u(0, 1, 2, 3)) & vec4u(1)) * cells;
 }
@@ -50,14 +50,14 @@ fn store(at: vec3u, cubes: u32, shades: vec4u, newborn: u32) {
     slab[first + 5 * stride] = newborn & cubes;
 }
 
-// By how long before the generation of that `age` in the ring each of `cells` was last born.
+// Shades each of `cells` by the generations since its last birth, as of the ring's layer `age`.
 fn shades_of_age(at: vec2u, age: u32, cells: u32) -> vec4u {
     var shades = vec4u();
     var left = cells;
     for (var lived = 0u; left != 0; lived++) {
         var born = left;
         if lived < shading.oldest && age + lived + 1 < ring.held {
-            born &= recall(at, age + lived) & ~recall(at, age + lived + 1);
+            born &= cells_ago(at, age + lived) & ~cells_ago(at, age + lived + 1);
         }
         shades |= in_shade(born, u32(round(f32(LAST_SHADE) * sqrt(f32(lived) / f32(shading.oldest)))));
         left ^= born;

@@ -1,10 +1,10 @@
 // Shades a slab of a 3D world.
 
-// The slab's cells with a word, a row and a slice more on every side; and its live cells a generation ago.
+// The slab's cells with a halo of one word, row and slice; and the slab's live cells in the previous generation.
 @group(0) @binding(5) var<storage> source: array<u32>;
 @group(0) @binding(6) var<storage> last: array<u32>;
 
-// `at` counts from the corner of the source.
+// `at` is relative to the corner of `source`, including its halo.
 fn plane_at(at: vec3u, plane: u32) -> u32 {
     return source[((at.z * shading.source_planes + plane) * (shading.size.y + 2) + at.y) * shading.source_words + at.x];
 }
@@ -25,7 +25,7 @@ fn newborn_at(at: vec3u) -> u32 {
     return plane_at(at + 1, 0) & ~last[(at.z * shading.size.y + at.y) * shading.words + at.x];
 }
 
-// One of the four highest planes of the decay step, or nothing.
+// Returns one of the four highest bit planes of the decay step, or 0 if the rule has fewer.
 fn decay_plane(at: vec3u, index: u32) -> u32 {
     let plane = max(shading.source_planes, 5) - 4 + index;
     return select(0, plane_at(at + 1, min(plane, shading.source_planes - 1)), plane < shading.source_planes);

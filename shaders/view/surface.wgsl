@@ -1,7 +1,7 @@
 // Shades a sheet of cells, flat or bent.
 //
-// Places count in cells from the cell in focus, since f32 cannot tell neighbouring cells apart at the far
-// side of a large world.
+// A *place* is a position in cells relative to the cell in focus, since f32 cannot tell neighbouring cells apart
+// at the far side of a large world. A *footprint* is the size of a pixel in cells.
 
 // Which squares of the world a cache holds.
 struct Coverage {
@@ -11,25 +11,25 @@ struct Coverage {
     @size(12) last_mip: u32,
 }
 
-struct Surface {
+struct SurfaceUniforms {
     overview: Coverage,
     detail: Coverage,
     heat: Coverage,
     world: vec2i,
-    // From the world's corner.
+    // The cell in focus, relative to the world's corner.
     focus: vec2i,
-    // 0 when flat, 1 when closed.
+    // 0 when the sheet is flat, and 1 when it is fully bent.
     bend: f32,
     grid: f32,
     seam: f32,
     // How much of the newborn and trail colours the detail shows.
     detail_tint: f32,
     pixels_per_point: f32,
-    // Whether the sheet goes on beyond the world, dead, and does not wrap.
+    // Whether the sheet continues beyond the world with dead cells, instead of wrapping.
     endless: u32,
     has_decay: u32,
     tint: u32,
-    // How far the colouring has turned to what it shows from afar.
+    // How far the colouring has faded to its zoomed-out form, from 0 to 1.
     farness: f32,
     // The radius of a cell's corners.
     corner: f32,
@@ -37,7 +37,7 @@ struct Surface {
     reads_heat: u32,
 }
 
-@group(0) @binding(1) var<uniform> surface: Surface;
+@group(0) @binding(1) var<uniform> surface: SurfaceUniforms;
 @group(0) @binding(2) var overview: texture_2d<f32>;
 @group(0) @binding(3) var detail: texture_2d<f32>;
 @group(0) @binding(6) var heat: texture_2d<f32>;
@@ -66,11 +66,11 @@ fn line_cover(distance: f32) -> f32 {
     return saturate(max(surface.pixels_per_point, 1) / 2 + 0.5 - distance);
 }
 
-// The tiles of heat that hide their edges, and those that a glow spreads over.
+// Blur widths in heat tiles: enough to hide the tiles' edges, and the spread of a glow.
 const SOFT = 1.9;
 const HAZY = 8.0;
 
-fn tinted(ground: vec3f, life: Life, place: vec2f, footprint: vec2f, cell_points: f32) -> vec3f {
+fn tinted(ground: vec3f, life: PixelCells, place: vec2f, footprint: vec2f, cell_points: f32) -> vec3f {
     let tint = surface.tint;
     let plain = plain_colour(ground, life, surface.has_decay == 1, (tint == CELLS) | (tint == AUTO));
     var heat = vec2f();
@@ -85,7 +85,7 @@ fn tinted(ground: vec3f, life: Life, place: vec2f, footprint: vec2f, cell_points
     } else if tint == SETTLING {
         return settling_colour(ground, life, heat, nearness);
     } else if tint == AGE {
-        // What the cells no longer tell from afar, the heat does.
+        // Zoomed out, the cell caches have no ages, so the heat cache supplies them.
         let own = saturate(life.shares.gb / max(vec2f(life.shares.r, 1 - life.shares.r), vec2f(1e-3)));
         let both = saturate(own + surface.farness * heat.gr * vec2f(0.85, 0.7));
         return age_colour(ground, life, both.x, both.y);
@@ -101,13 +101,13 @@ fn tinted(ground: vec3f, life: Life, place: vec2f, footprint: vec2f, cell_points
 
 struct Shaded {
     colour: vec3f,
-    life: Life,
+    life: PixelCells,
 }
 
 fn cells_colour(place: vec2f, footprint: vec2f) -> Shaded {
     let cell_points = 1 / (max(footprint.x, footprint.y) * surface.pixels_per_point);
-    let spot = spot_at(place, footprint, cell_points);
-    // Close up, cells draw back from the grid and round their corners. Only squares can do without.
+    let spot = locate_in_cell(place, footprint, cell_points);
+    // Zoomed in, cells are inset from the grid and get round corners. Square cells do so only if the grid is on.
     let closeness = smoothstep(4, 9, cell_points) * surface.grid;
     let is_shaped = (HAS_HEXAGONS == 1) | (surface.corner > 0.2);
     let shaping = select(closeness, smoothstep(2.5, 5, cell_points), is_shaped);
@@ -122,13 +122,13 @@ fn cells_colour(place: vec2f, footprint: vec2f) -> Shaded {
     let ground = mix(style.dead.rgb, style.grid.rgb, lines);
     var colour = tinted(ground, life, place, footprint, cell_points);
     if EXPLAINS == 1 && is_inside && cell_points > SMALLEST_CELL && !state_of(spot.cell, vec2i()).y {
-        let taught = explained(ground, square_around(spot.cell), spot.within, spot.outside, spot.pixel);
-        colour = mix(colour, taught, smoothstep(1, 1.4, cell_points / SMALLEST_CELL));
+        let explanation = explained(ground, square_around(spot.cell), spot.within, spot.outside, spot.pixel);
+        colour = mix(colour, explanation, smoothstep(1, 1.4, cell_points / SMALLEST_CELL));
     }
     return Shaded(marked(colour, place, spot.cell, footprint, solid, max(surface.pixels_per_point, 1)), life);
 }
 
-// What would give that colour over the ground, and is as clear as it can be around the cells.
+// Returns the most transparent premultiplied colour that gives `encoded` over the dead colour. Cells stay opaque.
 fn without_ground(encoded: vec4f, cells: f32) -> vec4f {
     let ground = for_screen(style.dead.rgb, vec2f()).rgb;
     let excess = encoded.rgb - ground;
@@ -144,7 +144,7 @@ fn lit(colour: vec3f, vertex: Vertex, normal: vec3f, glow: f32) -> vec3f {
     let key = smoothstep(-0.35, 1, dot(normal, KEY_LIGHT));
     let glint = pow(saturate(dot(normal, normalize(KEY_LIGHT + to_eye))), 36);
     let rim = pow(1 - saturate(dot(normal, to_eye)), 4);
-    // A dark ground gets a body colour, or its form would not show.
+    // Lighten a dark sheet, or its shape would not show.
     let body = colour + select(vec3f(), style.grid.rgb * 0.45, is_dark());
     let shadow = select(0.45, mix(0.13, 0.6, glow), is_dark());
     let light = mix(shadow, select(1.07, 1.28, is_dark()), key) * vertex.openness;
@@ -154,7 +154,7 @@ fn lit(colour: vec3f, vertex: Vertex, normal: vec3f, glow: f32) -> vec3f {
 
 struct ShadedFragment {
     colour: vec4f,
-    // The share of the fragment that cells cover.
+    // The fraction of the fragment that cells cover.
     cells: f32,
 }
 
@@ -171,7 +171,7 @@ fn shaded_fragment(vertex: Vertex, is_anticlockwise: bool) -> ShadedFragment {
     let shaded = cells_colour(place, footprint);
     var colour = shaded.colour;
     if IS_BENT == 1 {
-        // Dots and flames stay in sight on the side that is in shadow.
+        // Dots and flames stay visible on the side that is in shadow.
         let glow = max(shaded.life.dots.x * shaded.life.distance, surface.farness * saturate(2 * colour.r));
         // Triangles run clockwise on the side that the normals point to.
         let normal = normalize(select(vertex.normal, -vertex.normal, is_anticlockwise));

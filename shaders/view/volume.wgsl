@@ -1,4 +1,4 @@
-// Reads the cubes that bricks.wgsl has laid, and their colours.
+// Reads the cubes that bricks.wgsl has packed, and their colours.
 
 struct Lens {
     eye: vec3f,
@@ -6,7 +6,7 @@ struct Lens {
     right: vec3f,
     down: vec3f,
     forward: vec3f,
-    // Of the volume, in cells.
+    // The volume's size in cells.
     size: vec3i,
 }
 
@@ -25,7 +25,7 @@ struct Paint {
 @group(0) @binding(8) var shades_high: texture_3d<u32>;
 @group(0) @binding(9) var newborn: texture_3d<u32>;
 
-// The bit of `child` in a mask, moved to bit 0 with those after it.
+// Shifts a brick's mask so that the bit of `child` is bit 0. Higher bits are not cleared.
 fn bits_from(mask: vec2u, child: vec3u) -> u32 {
     return select(mask.x, mask.y, child.z >= 2) >> (child.x + 4 * child.y + 16 * (child.z & 1));
 }

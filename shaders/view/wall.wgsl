@@ -1,41 +1,41 @@
-// Small worlds side by side, each in a square tile: flat ones cell by cell, and solid ones as turning cubes.
+// Draws small worlds side by side, each in a square tile: 2D ones cell by cell, and 3D ones as rotating cubes.
 
-struct Wall {
-    // In pixels: the target, the first tile's corner, from one tile to the next, and a tile's side.
+struct WallUniforms {
+    // In pixels: the target's size, the first tile's corner, the distance between tiles, and a tile's side.
     screen: vec2f,
     corner: vec2f,
     pitch: vec2f,
     side: f32,
     across: u32,
-    // Of each world, in cells.
+    // The size of each world, in cells.
     size: vec3i,
     planes: i32,
     row_words: i32,
-    // The angle that solid worlds have turned through.
+    // The rotation of 3D worlds, in radians.
     turn: f32,
     @size(8) is_odd: u32,
 }
 
-struct Tile {
-    // Which of the wall's it is.
+struct WallTile {
+    // The tile's position on the wall, in reading order.
     number: u32,
     last_step: u32,
-    // Whether its background flashes, so that only its even generations are shown.
+    // Whether the rule's background flashes, in which case only even generations are shown.
     strobes: u32,
 }
 
-@group(0) @binding(1) var<uniform> wall: Wall;
-@group(0) @binding(2) var<storage> tiles: array<Tile>;
+@group(0) @binding(1) var<uniform> wall: WallUniforms;
+@group(0) @binding(2) var<storage> tiles: array<WallTile>;
 // Blocks of cells, one for each tile, and the same a generation earlier.
 @group(0) @binding(3) var<storage> cells: array<u32>;
 @group(0) @binding(4) var<storage> earlier: array<u32>;
 
 const CORNER_RADIUS = 0.06;
-// So many cells across a flat tile, give or take what it needs for each to be whole pixels.
+// The approximate number of cells across a 2D tile. It is adjusted to make each cell a whole number of pixels.
 const CELLS_ACROSS = 60.0;
 const SUN = vec3f(-0.36, -0.8, -0.48);
 
-struct Corner {
+struct TileVertex {
     @builtin(position) position: vec4f,
     @location(0) within: vec2f,
     @location(1) @interpolate(flat) world: i32,
@@ -44,19 +44,19 @@ struct Corner {
 }
 
 @vertex
-fn place_tile(@builtin(vertex_index) vertex: u32) -> Corner {
+fn place_tile(@builtin(vertex_index) vertex: u32) -> TileVertex {
     let tile = tiles[vertex / 6];
     let within = wall.side * vec2f((vec2u(0x32, 0x2c) >> vec2u(vertex % 6)) & vec2u(1));
     let pixel = wall.corner + wall.pitch * vec2f(vec2u(tile.number % wall.across, tile.number / wall.across)) + within;
     let position = vec4f((2 * pixel / wall.screen - 1) * vec2f(1, -1), 0, 1);
-    return Corner(position, within, i32(vertex / 6), tile.last_step, tile.strobes);
+    return TileVertex(position, within, i32(vertex / 6), tile.last_step, tile.strobes);
 }
 
 fn index_of(world: i32, cell: vec3i, plane: i32) -> i32 {
     return (((world * wall.size.z + cell.z) * wall.planes + plane) * wall.size.y + cell.y) * wall.row_words + cell.x / 32;
 }
 
-// Bit 0 is for being alive, and the rest count the steps of decay.
+// Returns a cell's state: bit 0 is set if it is alive, and the other bits are its decay step.
 fn state_at(world: i32, cell: vec3i) -> u32 {
     var state = 0u;
     for (var plane = 0; plane < PLANES; plane++) { // unroll
@@ -70,15 +70,15 @@ fn decay_colour(state: u32, last_step: u32) -> vec3f {
     return mix(ramp(decay), style.dead.rgb, style.last_fade * decay);
 }
 
-// With round corners, and multiplied by its share of the pixel.
-fn framed(colour: vec3f, corner: Corner) -> vec4f {
+// Rounds the tile's corners, and returns the encoded colour with premultiplied alpha.
+fn framed(colour: vec3f, corner: TileVertex) -> vec4f {
     let radius = CORNER_RADIUS * wall.side;
     let outside = length(max(abs(corner.within - wall.side / 2) - wall.side / 2 + radius, vec2f())) - radius;
     return for_screen(colour, corner.position.xy) * saturate(0.5 - outside);
 }
 
 @fragment
-fn draw_flat(corner: Corner) -> @location(0) vec4f {
+fn draw_flat(corner: TileVertex) -> @location(0) vec4f {
     let pixels = max(round(wall.side / CELLS_ACROSS), 1);
     let cell = vec3i(vec2i(corner.within / pixels) % wall.size.xy, 0);
     let was_alive = (earlier[index_of(corner.world, cell, 0)] >> u32(cell.x % 32)) & 1;
@@ -90,7 +90,7 @@ fn draw_flat(corner: Corner) -> @location(0) vec4f {
 
 // Steps along a ray from cell to cell (Amanatides and Woo), seen from far away and a little above.
 @fragment
-fn draw_solid(corner: Corner) -> @location(0) vec4f {
+fn draw_solid(corner: TileVertex) -> @location(0) vec4f {
     let size = vec3f(wall.size);
     let right = vec3f(cos(wall.turn), 0, sin(wall.turn));
     let ahead = normalize(vec3f(-right.z, 0.55, right.x)) + 1e-5;

@@ -10,12 +10,12 @@ use crate::scene::{Framing, Look, Setup, Stack, View};
 
 #[derive(Clone)]
 pub struct Cameras {
-    /// Its focus is the stack's too.
+    /// The camera of the flat, sphere and torus views. The stack is centred on its focus too.
     pub sheet: SheetCamera,
     pub stack: Orbit,
     pub solid: Orbit,
-    /// The size of stack that suits what the 2D world opened with.
-    natural_stack: UVec2,
+    /// The stack's width and height if the look gives none, chosen to fit the 2D world's starting pattern.
+    auto_stack_size: UVec2,
 }
 
 impl Default for Cameras {
@@ -24,13 +24,13 @@ impl Default for Cameras {
             sheet: SheetCamera::new(Region::cell(IVec3::ZERO), Edges::Torus),
             stack: Orbit::new(&Framing::default()),
             solid: Orbit::new(&Framing::default()),
-            natural_stack: UVec2::ONE,
+            auto_stack_size: UVec2::ONE,
         }
     }
 }
 
 impl Cameras {
-    /// Takes up the first position for a world, to show `subject` or else all of it.
+    /// Sets the starting position for a world: it shows `subject`, or the whole world if that is `None`.
     pub fn open(
         &mut self,
         Setup { rule, edges, .. }: &Setup,
@@ -48,7 +48,7 @@ impl Cameras {
         }
         self.stack = Orbit::new(&for_voxels);
         let roomy = |subject: Region| (subject.size.truncate() + 16).max(UVec2::splat(64));
-        self.natural_stack = subject.map_or(UVec2::splat(128), roomy);
+        self.auto_stack_size = subject.map_or(UVec2::splat(128), roomy);
 
         self.sheet = SheetCamera::new(board, *edges);
         self.sheet.lay_out(rule, look);
@@ -56,7 +56,7 @@ impl Cameras {
         if let Some(angle) = for_sheet.angle {
             self.sheet.set_elevation(angle.y);
         }
-        // A bottle is first seen whole, since a ship goes all round it.
+        // A Klein bottle is first shown whole, since a spaceship travels all round it.
         self.sheet.fit(viewport, subject.filter(|_| self.sheet.bottle().is_none()));
         self.sheet.animate(viewport, Motion::INSTANT);
         let middle =
@@ -75,7 +75,7 @@ impl Cameras {
         }
     }
 
-    /// Goes back to where the cameras were in another view, to glide from there to here.
+    /// Starts a glide to the current position from where the cameras `before` were in the view `was`.
     pub fn arrive_from(&mut self, (before, was): (&Self, View), view: View, seconds: f64) {
         let alike = (was == view).then_some(before);
         match view {
@@ -85,10 +85,10 @@ impl Cameras {
         }
     }
 
-    /// The same within one slide. A stack keeps its size, and rises from a flat world that is seen from above.
+    /// Like [`Self::arrive_from`], within one slide. A stack keeps its size, and tilts up from the flat top view.
     pub fn carry_on_from(&mut self, (before, was): (&Self, View), view: View, seconds: f64) {
         if was == View::Stack {
-            self.natural_stack = before.natural_stack;
+            self.auto_stack_size = before.auto_stack_size;
         }
         let above = Framing { angle: Some(DVec2::Y * 90.0), ..Framing::default() };
         match (was, view) {
@@ -98,7 +98,7 @@ impl Cameras {
         }
     }
 
-    /// As they would be if they went no further.
+    /// Returns a copy with glides stopped at the current position.
     pub fn halted(&self) -> Self {
         let mut halted = self.clone();
         halted.sheet.halt();
@@ -107,10 +107,10 @@ impl Cameras {
         halted
     }
 
-    /// The cells that the stack follows, with its layers as the depth.
+    /// The region that the stack shows. Its depth is the number of layers.
     pub fn stack_region(&self, stack: &Stack) -> Region {
         let world = self.sheet.world();
-        let size = stack.size.unwrap_or(self.natural_stack).min(UVec2::splat(Stack::WIDEST));
+        let size = stack.size.unwrap_or(self.auto_stack_size).min(UVec2::splat(Stack::WIDEST));
         let grows = self.sheet.edges() == Edges::Grow;
         let size = if grows { size } else { size.min(world.size.truncate()) }.extend(stack.layers);
         let min =
@@ -130,11 +130,8 @@ impl Cameras {
     }
 
     pub fn pose(&self, view: View) -> Option<Pose> {
-        view.is_voxels().then_some(if view == View::Stack {
-            self.stack.pose
-        } else {
-            self.solid.pose
-        })
+        let orbit = if view == View::Stack { &self.stack } else { &self.solid };
+        view.is_voxels().then_some(orbit.pose)
     }
 
     pub fn zoom_about(&mut self, view: View, viewport: &Viewport, factor: f64, pixel: DVec2) {
@@ -144,7 +141,7 @@ impl Cameras {
         }
     }
 
-    /// Slides a sheet, or turns a volume.
+    /// Pans a surface view, or rotates a voxel view.
     pub fn drag(&mut self, view: View, viewport: &Viewport, pixels: DVec2) {
         match self.orbit(view) {
             Some(orbit) => orbit.drag(viewport, pixels),
@@ -152,7 +149,7 @@ impl Cameras {
         }
     }
 
-    /// Slides anything. The stack stays where it is, and its world slides through it.
+    /// Pans any view. The stack stays in place, and the world slides through it.
     pub fn pan(&mut self, view: View, viewport: &Viewport, pixels: DVec2) {
         match view {
             View::Life3d => self.solid.pan(viewport, pixels),
@@ -165,7 +162,7 @@ impl Cameras {
         }
     }
 
-    /// Moves on towards their goals, and by `degrees` round the subject.
+    /// Eases the cameras towards their goals, and orbits the subject by `degrees`.
     pub fn animate(&mut self, view: View, viewport: &Viewport, motion: Motion, degrees: f64) {
         match self.orbit(view) {
             Some(orbit) => {

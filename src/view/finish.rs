@@ -1,39 +1,32 @@
-//! How a picture is finished, which is up to whoever asks for it and is no part of a scene.
+//! Output quality and background. The caller chooses these, and they are not part of a scene.
+
+use strum::{EnumString, IntoStaticStr, VariantArray};
 
 use crate::gpu::{Class, Gpu};
 
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    strum::EnumString,
-    strum::VariantArray,
-    strum::IntoStaticStr,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, EnumString, VariantArray, IntoStaticStr)]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum Background {
-    /// The palette's.
+    /// The palette's backdrop colours.
     #[default]
     Backdrop,
-    /// The target gets an alpha, by which its encoded colours have been multiplied.
+    /// The target gets premultiplied alpha, applied to the sRGB-encoded colours.
     Transparent,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Finish {
-    /// For each pixel of a view of cubes. With none, as few as make it clean.
+    /// Samples per pixel in a voxel view. `None` takes the fewest that give a clean picture.
     pub samples: Option<u32>,
     pub background: Background,
-    /// Whether every frame is seen, and not only the finished picture.
+    /// Whether the user sees every frame, and not only the finished picture.
     pub is_watched: bool,
 }
 
 impl Finish {
     pub const MOST_SAMPLES: u32 = 1024;
 
-    /// A window goes on for some seconds.
+    /// The settings for a window, which keeps refining a still picture for a few seconds.
     pub fn watched(gpu: &Gpu) -> Self {
         let samples = if gpu.capacity.class == Class::Software { 24 } else { 384 };
         Self { samples: Some(samples), is_watched: true, ..Self::default() }

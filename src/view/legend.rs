@@ -1,5 +1,7 @@
 //! What the colours of a picture mean.
 
+use std::iter::zip;
+
 use super::{Palette, Rgb};
 use crate::rule::Rule;
 use crate::scene::{Colouring, Look, View};
@@ -7,11 +9,11 @@ use crate::words::{Message, message};
 
 pub enum LegendEntry {
     Swatch(Rgb, Message),
-    /// Colours in order, and what their two ends stand for.
+    /// A gradient, and the labels of its two ends.
     Scale(Vec<Rgb>, [Message; 2]),
 }
 
-/// What is on show, beyond what the look says.
+/// The colouring actually on screen, which can differ from the one that the look asks for.
 pub struct Coloured {
     pub colouring: Colouring,
     pub has_butterfly: bool,
@@ -29,22 +31,18 @@ impl Coloured {
         let mut entries = match self.colouring {
             _ if self.has_butterfly => vec![Swatch(palette.difference, message!("legend-differs"))],
             Colouring::Cells | Colouring::State if rule.has_decay() => {
-                vec![scale(
-                    &|decay| palette.state(decay),
-                    [message!("legend-alive"), message!("legend-fading")],
-                )]
+                let ends = [message!("legend-alive"), message!("legend-fading")];
+                vec![scale(&|decay| palette.state(decay), ends)]
             }
             Colouring::Cells | Colouring::State => vec![
                 Swatch(palette.newborn, message!("legend-newborn")),
                 Swatch(palette.survivor, message!("legend-survivor")),
             ],
-            Colouring::Auto | Colouring::Activity => vec![
-                scale(
-                    &|share| palette.fire(0.8 * share),
-                    [message!("legend-burning"), message!("legend-cooling")],
-                ),
-                Swatch(palette.ash(), message!("legend-ash")),
-            ],
+            Colouring::Auto | Colouring::Activity => {
+                let ends = [message!("legend-burning"), message!("legend-cooling")];
+                let ash = Swatch(palette.ash(), message!("legend-ash"));
+                vec![scale(&|share| palette.fire(0.8 * share), ends), ash]
+            }
             Colouring::Age => {
                 let oldest = message!("legend-oldest", count = Colouring::OLDEST);
                 vec![scale(&ramp, [message!("legend-newborn"), oldest])]
@@ -62,12 +60,7 @@ impl Coloured {
                     message!("legend-moving"),
                     message!("legend-burning"),
                 ];
-                palette
-                    .kinds
-                    .into_iter()
-                    .zip(names)
-                    .map(|(colour, name)| Swatch(colour, name))
-                    .collect()
+                zip(palette.kinds, names).map(|(colour, name)| Swatch(colour, name)).collect()
             }
             Colouring::Neighbours => {
                 vec![scale(&measure, [message!("legend-few"), message!("legend-many")])]

@@ -1,7 +1,7 @@
-//! Draws a world into a texture that it is handed. The window, pictures and tests all come here.
+//! Draws a world into a texture that the caller provides. The window, exports and tests all draw through it.
 //!
-//! [`Viewer::refresh`] reads the world into the renderers' caches, and [`Viewer::draw`] reads only
-//! those. So the camera stays quick while a large world is busy.
+//! [`Viewer::refresh`] reads the world into the renderers' caches, and [`Viewer::draw`] reads only those caches.
+//! So the camera stays responsive while a large world is busy.
 
 mod cameras;
 mod fade;
@@ -29,11 +29,11 @@ pub use motion::Motion;
 pub use palette::{Palette, Rgb};
 pub use pipelines::Pipelines;
 pub use ring::is_inverted;
+use surface::{CacheContents, Sheet, SheetKind, SurfaceRenderer};
 pub use surface::{ExplainUniforms, Lattice, Marks};
-use surface::{Sheet, SheetKind, Shown, SurfaceRenderer};
 pub use viewport::Viewport;
 pub use voxel::{Cubes, Pick, Picked, SlicePlane};
-use voxel::{Subject, VolumeKey, VoxelKind, VoxelRenderer};
+use voxel::{Subject, Volume, VolumeContents, VolumeKey, VoxelKind, VoxelRenderer};
 pub use wall::{Tiles, Tiling};
 
 use crate::gpu::{Gpu, GpuError, Work};
@@ -41,9 +41,9 @@ use crate::pattern::{Edges, Region};
 use crate::scene::{Colouring, Framing, Look, Scene, Setup, View};
 use crate::timeline::Timeline;
 
-/// Degrees a second, of a camera that circles by itself.
+/// The speed of a camera that orbits automatically, in degrees per second.
 pub const ORBIT_RATE: f64 = 6.0;
-/// A pattern on the plane opens with at least this much in view, since it is about to spread.
+/// The least area in view when a pattern opens on the unbounded plane, so that it has room to spread.
 const FIRST_VIEW: UVec3 = UVec3::new(64, 48, 1);
 
 pub struct Viewer {
@@ -54,26 +54,26 @@ pub struct Viewer {
     pub marks: Marks,
     finish: Finish,
     surface: SurfaceRenderer,
-    /// Made when first needed, and the view that its volume is for.
+    /// The voxel renderer, created on first use, and the view that its volume was filled for.
     voxels: Option<(VoxelRenderer, View)>,
-    drawn: Option<Frame>,
-    /// What a cross-fade is leaving.
+    drawn: Option<FrameInputs>,
+    /// The picture that a cross-fade is fading out.
     held: Option<HeldPicture>,
 }
 
-/// All that a frame depends on.
+/// Everything that a frame depends on. It is compared to decide whether to draw again.
 #[derive(PartialEq)]
-struct Frame {
+struct FrameInputs {
     look: Look,
     viewport: Viewport,
     sheet: Sheet,
-    shown: Shown,
+    shown: CacheContents,
     marks: Marks,
     volume: Option<VolumeKey>,
 }
 
 impl Viewer {
-    /// `format` must not be an sRGB one: the shaders encode, so that they can dither.
+    /// `format` must not be an sRGB format: the shaders encode sRGB themselves, so that they can dither.
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat, viewport: Viewport, finish: Finish) -> Self {
         Self {
             finish,
@@ -89,8 +89,8 @@ impl Viewer {
         }
     }
 
-    /// Points the cameras at a new world, whose cells are in `occupied`. They frame those, unless
-    /// it began all over the world. If it is `running`, a pattern gets room to spread.
+    /// Points the cameras at a new world. They frame `occupied`, the bounds of its cells, unless the start filled
+    /// the whole world. If `running`, a pattern gets room to spread.
     pub fn open(
         &mut self,
         timeline: &Timeline,
@@ -120,7 +120,7 @@ impl Viewer {
         self.cameras.open(setup, board, subject, look, &self.viewport);
     }
 
-    /// Sends the cameras from a view of a scene's world to another look at it, in the scene's own time.
+    /// Glides the cameras from the view `was` to `look` at the same world, over the scene's glide time.
     pub fn glide_to(
         &mut self,
         scene: &Scene,
@@ -133,12 +133,12 @@ impl Viewer {
         self.cameras.carry_on_from((&before, was), look.view, scene.timing.glide);
     }
 
-    /// A look that gives the view that the cameras are heading for, in numbers fit to be read.
+    /// Returns `look` with the framing that the cameras are moving towards, rounded to be readable.
     pub fn framed(&self, look: &Look, occupied: Option<Region>) -> Look {
         self.framed_by(&self.cameras, look, occupied)
     }
 
-    /// The same for what is in view at this instant.
+    /// Like [`Self::framed`], but with the framing at this instant.
     pub fn frozen(&self, look: &Look, occupied: Option<Region>) -> Look {
         self.framed_by(&self.cameras.halted(), look, occupied)
     }
@@ -165,9 +165,9 @@ impl Viewer {
         look
     }
 
-    /// What reading and drawing that look would compile on the spot, unless it has been compiled.
+    /// The pipelines that refreshing and drawing `look` use. Any that are missing get compiled on first use.
     pub fn needs(&self, look: &Look) -> impl Iterator<Item = Pipelines> + use<> {
-        let surface::Sheet { lattice, bend, bottle, .. } = self.cameras.sheet.sheet(&self.viewport);
+        let Sheet { lattice, bend, bottle, .. } = self.cameras.sheet.sheet(&self.viewport);
         let sheet = |is_bent, is_glass| {
             Pipelines::Sheet(SheetKind { is_bent, is_glass, explains: look.explain, lattice })
         };
@@ -181,8 +181,8 @@ impl Viewer {
             .chain(voxels)
     }
 
-    /// Continues reading the world that `look` shows, and returns whether that is done. Until then
-    /// the world should not step.
+    /// Continues reading the world into the caches that `look` needs, and returns whether that is done.
+    /// The world should not step until it is.
     pub fn refresh(
         &mut self,
         work: &mut Work,
@@ -227,15 +227,23 @@ impl Viewer {
         self.voxels.as_ref().filter(|(_, made_for)| *made_for == view).map(|(voxels, _)| voxels)
     }
 
-    /// The part of the viewport that the world has, where a section takes the rest.
+    fn volume_mut(&mut self) -> Option<&mut Volume> {
+        self.voxels.as_mut()?.0.volume.as_mut()
+    }
+
+    fn contents(&self, view: View) -> Option<VolumeContents> {
+        self.voxels(view)?.held()
+    }
+
+    /// The viewport that the world is drawn in, leaving room for a slice's section if there is one.
     pub fn stage(&self, look: &Look) -> Viewport {
         let has_section = look.view.is_voxels() && look.slice.is_some();
         if has_section { self.viewport.beside_section().0 } else { self.viewport }
     }
 
-    /// What a voxel view's camera should frame, given the box around the world's cells.
+    /// What a voxel view's camera should frame. `occupied` is the bounding box of the world's cells.
     fn subject(&self, look: &Look, occupied: Option<Region>) -> Option<Subject> {
-        let held = self.voxels(look.view)?.held()?;
+        let held = self.contents(look.view)?;
         let occupied = occupied.filter(|_| look.view == View::Life3d);
         let whole = Region { min: IVec3::ZERO, size: held.size };
         let bounds = occupied.map_or(whole, |occupied| occupied.moved(-held.key.region.min));
@@ -243,9 +251,11 @@ impl Viewer {
         Some(Subject { bounds, is_boxy, outline: held.outline, circles: look.orbit })
     }
 
-    /// Lets a voxel view's camera keep up with its subject.
+    /// Updates a voxel view's camera to keep the cubes in view.
     pub fn follow(&mut self, look: &Look, occupied: Option<Region>, may_move: bool) {
-        self.voxels.iter_mut().for_each(|(voxels, _)| voxels.collect());
+        if let Some(volume) = self.volume_mut() {
+            volume.collect();
+        }
         let stage = self.stage(look);
         if let Some((subject, orbit)) =
             self.subject(look, occupied).zip(self.cameras.orbit(look.view))
@@ -263,15 +273,15 @@ impl Viewer {
         }
     }
 
-    /// Waits until the cameras can know the outline of the cubes that were last read.
+    /// Waits until the outline of the last refresh's cubes has been read back, for the cameras to frame.
     pub async fn await_outline(&mut self) -> Result<(), GpuError> {
-        let Some((voxels, _)) = &mut self.voxels else { return Ok(()) };
-        voxels.await_outline().await
+        let Some(volume) = self.volume_mut() else { return Ok(()) };
+        volume.await_outline().await
     }
 
-    /// What the colours tell at this moment.
+    /// The colouring that is on screen now.
     pub fn coloured(&self, look: &Look) -> Coloured {
-        match self.voxels(look.view).and_then(VoxelRenderer::held).map(|it| it.key) {
+        match self.contents(look.view).map(|it| it.key) {
             Some(key) => {
                 Coloured { colouring: key.colouring, has_butterfly: key.butterfly.is_some() }
             }
@@ -279,25 +289,25 @@ impl Viewer {
         }
     }
 
-    /// The cubes that a voxel view shows, on their way to the CPU.
+    /// Returns a reader for the cubes that a voxel view shows.
     pub fn cubes(&self, look: &Look) -> Option<Cubes> {
         self.voxels(look.view)?.cubes(self.cameras.pose(look.view)?, look.palette)
     }
 
     /// Where on screen the slicing plane is.
     pub fn slice_plane(&self, look: &Look) -> Option<SlicePlane> {
-        let size = self.voxels(look.view)?.held()?.size;
+        let size = self.contents(look.view)?.size;
         SlicePlane::of(look.slice?, size, self.cameras.pose(look.view)?, &self.stage(look))
     }
 
-    fn frame(&self, look: &Look) -> Frame {
-        Frame {
+    fn frame(&self, look: &Look) -> FrameInputs {
+        FrameInputs {
             look: look.clone(),
             viewport: self.viewport,
             sheet: self.cameras.sheet.sheet(&self.viewport),
             shown: self.surface.shows(),
             marks: self.marks.clone(),
-            volume: self.voxels(look.view).and_then(|voxels| Some(voxels.held()?.key)),
+            volume: self.contents(look.view).map(|it| it.key),
         }
     }
 
@@ -306,16 +316,16 @@ impl Viewer {
         self.cameras.is_moving(look.view) || self.is_unfinished(look)
     }
 
-    /// Whether it would even with the cameras held still.
+    /// Whether drawing again would change the picture even if the cameras stood still.
     pub fn is_unfinished(&self, look: &Look) -> bool {
         self.drawn.as_ref() != Some(&self.frame(look))
             || self.voxels(look.view).is_some_and(VoxelRenderer::is_refining)
     }
 
-    /// Draws what the last refresh left. A voxel view spends the work's quota on it.
+    /// Draws from the caches of the last refresh. A voxel view spends `work`'s quota on samples.
     pub fn draw(&mut self, work: &mut Work, target: &wgpu::TextureView, look: &Look) {
         self.drawn = Some(self.frame(look));
-        let is_held = self.voxels(look.view).and_then(VoxelRenderer::held).is_some();
+        let is_held = self.contents(look.view).is_some();
         match (&mut self.voxels, self.cameras.pose(look.view)) {
             (Some((voxels, _)), Some(pose)) if is_held => {
                 voxels.draw(work, target, (pose, &self.viewport), look)
@@ -335,13 +345,14 @@ impl Viewer {
         self.cameras.sheet.cell_at(&self.viewport, pixel)
     }
 
-    /// The cell that a drag over a surface view reaches.
+    /// The cell that a drag to `pixel` ends on in a surface view, even if the pixel is off a flat sheet.
     pub fn reach(&self, pixel: DVec2) -> Option<IVec3> {
         self.cameras.sheet.reach(&self.viewport, pixel)
     }
 
-    /// Asks what is under a pixel of a voxel view.
+    /// Starts a GPU query for the cube under a pixel of a voxel view.
     pub fn pick(&mut self, work: &mut Work, look: &Look, pixel: DVec2) -> Option<Pick> {
-        self.voxels(look.view)?.pick(work, self.cameras.pose(look.view)?, &self.stage(look), pixel)
+        let volume = self.voxels(look.view)?.volume.as_ref()?;
+        Pick::of(work, volume, self.cameras.pose(look.view)?, &self.stage(look), pixel)
     }
 }

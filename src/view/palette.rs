@@ -27,14 +27,14 @@ impl Rgb {
         Self(u32::from_be_bytes([0, red, green, blue]))
     }
 
-    /// Mixed as square roots, which is close to how the eye would.
+    /// Mixes the square roots of the linear colours, which is close to perceptually uniform.
     pub fn blend(self, other: Self, share: f32) -> Self {
         let [own, other] = [self, other].map(|it| it.linear().map(f32::sqrt));
         Self::of_linear(own.lerp(other, share).powf(2.0))
     }
 }
 
-/// Colours to pass through, from 0 to 1.
+/// A gradient with five evenly spaced stops from 0 to 1.
 #[derive(Clone, Copy)]
 pub struct Gradient([Rgb; 5]);
 
@@ -46,23 +46,23 @@ impl Gradient {
     }
 }
 
-/// Warm is new and cool is old, in every view. What is not a time has the `scale` to itself.
+/// In every view, warm colours are new and cool ones old. Quantities other than time use `scale`.
 pub struct Palette {
     pub character: Message,
-    /// At the edge of the picture, and at its centre.
+    /// The background colours at the edge of the picture and at its centre.
     backdrop: [Rgb; 2],
     pub dead: Rgb,
     grid: Rgb,
     pub survivor: Rgb,
     pub newborn: Rgb,
     pub trail: Rgb,
-    /// Of the cells in which a butterfly's world differs.
+    /// The colour of cells that differ in the butterfly's world (a copy with one cell flipped).
     pub difference: Rgb,
-    /// From new to old.
+    /// The gradient for time, from new to old.
     pub ramp: Gradient,
-    /// From high, outer or exposed to low, inner or crowded.
+    /// The gradient for other quantities, from high, outer or exposed to low, inner or crowded.
     pub scale: Gradient,
-    /// Of what is still, oscillating, moving and burning.
+    /// The colours of still, oscillating, moving and burning (chaotic) objects.
     pub kinds: [Rgb; 4],
 }
 
@@ -149,7 +149,7 @@ impl Palette {
         }
     }
 
-    /// Of cells that are about to be born, to survive, to die of loneliness, and to die of crowding.
+    /// The colours of cells that are about to be born, survive, die of loneliness and die of crowding.
     pub fn fates(&self) -> [Rgb; 4] {
         // Okabe and Ito's green, blue and vermilion, and a grey.
         if self.is_light() {
@@ -160,19 +160,19 @@ impl Palette {
         .map(Rgb)
     }
 
-    /// Of a cell under a rule with decay, from 0 while it is alive to 1 in its last state.
+    /// The colour of a cell under a rule with decay. `decay` is 0 while it is alive, and 1 in its last state.
     pub fn state(&self, decay: f32) -> Rgb {
         Rgb::of_linear(
             self.ramp.at(decay).linear().lerp(self.dead.linear(), self.last_fade() * decay),
         )
     }
 
-    /// How far a last state has faded into the ground. A little white goes a long way.
+    /// How far the last decay state fades into the dead colour. Less on a light palette, where white washes it out.
     fn last_fade(&self) -> f32 {
         if self.is_light() { 0.12 } else { 0.6 }
     }
 
-    /// Of fire, from 0 at its hottest. On a light ground, what stands out is the dark end of the ramp.
+    /// The colour of active cells, hottest at `coolness` 0. A light palette reverses the ramp, so the hottest is dark.
     pub fn fire(&self, coolness: f32) -> Rgb {
         self.ramp.at(if self.is_light() { 0.5 - 0.5 * coolness } else { coolness })
     }
@@ -181,7 +181,7 @@ impl Palette {
         self.dead.blend(self.survivor, 0.42)
     }
 
-    /// At the edge of the picture.
+    /// The background colour at the edge of the picture.
     pub fn backdrop(&self) -> Rgb {
         self.backdrop[0]
     }

@@ -7,14 +7,14 @@ use crate::world::FIXED_SHADERS;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Pipelines {
-    /// Those that any world needs in any view.
+    /// The pipelines that every world needs in every view.
     Common,
     Sheet(SheetKind),
     Voxels(VoxelKind),
 }
 
 impl Pipelines {
-    /// The likeliest to be wanted come first.
+    /// The groups worth compiling in advance, most likely first.
     pub const USUAL: [Self; 6] = [
         Self::Common,
         Self::squares(false, false),
@@ -28,7 +28,7 @@ impl Pipelines {
         Self::Sheet(SheetKind { is_bent, is_glass: false, explains, lattice: Lattice::Squares })
     }
 
-    /// The device keeps them.
+    /// Compiles the group into the `Gpu`'s pipeline cache.
     pub fn compile(self, gpu: &Gpu, format: wgpu::TextureFormat) {
         match self {
             Self::Common => {
@@ -37,7 +37,7 @@ impl Pipelines {
                 super::fade::pipeline(gpu, format);
             }
             Self::Sheet(kind) => {
-                // Some rules are not explained, and some worlds not yet, whatever the look.
+                // Explain mode falls back to the plain pipeline for some rules, and until the world has been read.
                 for explains in [false, kind.explains] {
                     SheetKind { explains, ..kind }.pipelines(gpu, format);
                 }

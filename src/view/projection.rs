@@ -3,23 +3,22 @@
 use glam::{DVec2, DVec3, IVec3};
 
 use super::Viewer;
-use super::voxel::VoxelRenderer;
 use crate::pattern::{Region, Topology};
 use crate::scene::{Look, View};
 
-/// A side of a box on a bent sheet is drawn in so many pieces.
+/// The number of line segments per side of a box on a bent sheet.
 const PIECES: u32 = 32;
 
-/// In pixels.
+/// A box of cells projected onto the screen, in pixels.
 pub struct Projected {
     pub middle: DVec2,
-    /// Lines along those of its edges that can be seen.
+    /// Polylines along the box's visible edges.
     pub edges: Vec<Vec<DVec2>>,
-    /// It falls from 1 to 0 as the box goes round the back of a globe or a doughnut.
+    /// Falls from 1 to 0 as the box goes round the back of a globe or a doughnut.
     pub visibility: f64,
 }
 
-/// Once round a rectangle from the origin, in units of half its size.
+/// Points round the square from (-1, -1) to (1, 1), with `pieces` segments per side. The last repeats the first.
 fn outline(pieces: u32) -> impl Iterator<Item = DVec2> {
     let corner = |index: u32| {
         [DVec2::NEG_ONE, DVec2::new(1.0, -1.0), DVec2::ONE, DVec2::new(-1.0, 1.0)]
@@ -32,7 +31,7 @@ fn outline(pieces: u32) -> impl Iterator<Item = DVec2> {
 }
 
 impl Viewer {
-    /// For a box after it has moved by `way`, perhaps across joined sides. In the stack it is on the newest layer.
+    /// Projects `cells` moved by `way`, which may cross joined edges. In the stack, the box is on the newest layer.
     pub fn project(
         &self,
         look: &Look,
@@ -47,7 +46,7 @@ impl Viewer {
             let corner = self.cameras.sheet.world().min.as_dvec3();
             return self.project_on_sheet((middle - corner).truncate(), half.truncate());
         }
-        let held = self.voxels(look.view).and_then(VoxelRenderer::held)?;
+        let held = self.contents(look.view)?;
         // The stack's region may reach over a side of a torus.
         let corner = held.key.region.min;
         middle = topology.cut_open_at(corner).reduce(middle) - corner.as_dvec3();
@@ -70,11 +69,11 @@ impl Viewer {
         })
     }
 
-    /// `place` is from the world's corner.
+    /// `place` is the box's centre relative to the world's corner, and `half` is half its size.
     fn project_on_sheet(&self, place: DVec2, half: DVec2) -> Option<Projected> {
         let (camera, viewport) = (&self.cameras.sheet, &self.viewport);
         let (sheet, corner) = (camera.sheet(viewport), camera.world().min.truncate().as_dvec2());
-        let (offset, is_bent) = (camera.way_to(place + corner), sheet.bend.total() > 0.0);
+        let (offset, is_bent) = (camera.way_to(place + corner), sheet.is_bent());
         let (middle, facing) = sheet.project(viewport, offset);
         let is_off_sheet = !sheet.endless && place != place.clamp(DVec2::ZERO, sheet.world);
         // The near side of a doughnut can hide a part that faces the eye.
@@ -99,13 +98,12 @@ impl Viewer {
         Some(Projected { middle, edges, visibility: (facing / 0.15).min(1.0) })
     }
 
-    /// The cell of a 2D world that a mark would point at from a pixel.
+    /// The cell of a 2D world that a mark placed at `pixel` would point at.
     pub fn markable_cell(&self, look: &Look, pixel: DVec2) -> Option<IVec3> {
         if !look.view.is_voxels() {
             return self.cell_at(pixel);
         }
-        let (held, stage) =
-            (self.voxels(look.view).and_then(VoxelRenderer::held)?, self.stage(look));
+        let (held, stage) = (self.contents(look.view)?, self.stage(look));
         let eye = self.cameras.pose(look.view)?.eye(&stage);
         let ray = eye.ray(&stage, pixel);
         let place = eye.position + ray * (f64::from(held.size.z) - 0.5 - eye.position.z) / ray.z;

@@ -1,4 +1,4 @@
-//! Describes the recent generations to the shaders that read it.
+//! The uniform that describes the ring buffer of recent generations. `ring.wgsl` documents its fields.
 
 use glam::UVec2;
 
@@ -18,14 +18,14 @@ shared_struct! {
     }
 }
 
-/// Whether the present is shown with live and dead swapped, so that a background that the rule
-/// flashes stays dark.
+/// Whether the current generation is drawn with live and dead swapped, which keeps the background dark
+/// under a rule that makes it flash.
 pub fn is_inverted(timeline: &Timeline) -> bool {
     timeline.world().kernel().strobes() && timeline.now().generation % 2 == 1
 }
 
 impl Ring {
-    /// The present alone.
+    /// Describes the current generation alone, with no history.
     pub fn present(size: UVec2, timeline: &Timeline) -> Self {
         let strobes = timeline.world().kernel().strobes();
         let inverted = u32::from(strobes) << u32::from(!is_inverted(timeline));
@@ -33,14 +33,14 @@ impl Ring {
         Self { size, words: Block::words(size.x), inverted, last_step, ..Self::default() }
     }
 
-    /// Of recent generations that are up to date.
+    /// Describes `recent`, which must be up to date.
     pub fn of(recent: &RecentGenerations, timeline: &Timeline) -> Self {
         let size = recent.region.size;
         Self {
             depth: recent.depth,
             newest: recent.slot(timeline.now().generation),
             held: recent.held(),
-            // The slices of a 3D world follow each other as rows do.
+            // The slices of a 3D world are stored one after another, as extra rows.
             ..Self::present(UVec2::new(size.x, size.y * size.z), timeline)
         }
     }

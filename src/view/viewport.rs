@@ -5,7 +5,7 @@ use glam::{DVec2, UVec2};
 use crate::scene::{Caption, Layout, Qr};
 use crate::words::Language;
 
-/// A target, and the *stage*: the part of it that no panel covers. All is in pixels.
+/// The size of a render target, and its *stage*: the part that no panel covers. All values are in pixels.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Viewport {
     pub size: UVec2,
@@ -15,17 +15,17 @@ pub struct Viewport {
 }
 
 impl Viewport {
-    /// The share of the stage's width that words beside the world take, and the units that a QR code does.
+    /// The fraction of the stage's width that a side caption takes, and a QR code's width in [`Self::unit`]s.
     pub const COLUMN: f64 = 0.4;
     pub const CODE: f64 = 46.0;
 
-    /// For a picture with nothing over it. Lines thicken with its size as they would on a screen.
+    /// A viewport whose stage is the whole target. Above 1080 rows, lines get thicker as on a high-DPI screen.
     pub fn whole(size: UVec2) -> Self {
         let stage = size.as_dvec2();
         Self { size, centre: stage / 2.0, stage, pixels_per_point: (stage.y / 1080.0).max(1.0) }
     }
 
-    /// A hundredth of the stage's height, or less on a narrow one. Titles are measured in these.
+    /// The unit that titles are measured in: a hundredth of the stage's height, or less if the stage is narrow.
     pub fn unit(&self) -> f64 {
         // On a phone that is held upright, lines wrap before they get too small to read.
         let is_upright = self.stage.y > 1.3 * self.stage.x;
@@ -33,13 +33,13 @@ impl Viewport {
         self.stage.y.min(self.stage.x / 1.45).max(least) / 100.0
     }
 
-    /// A phone that is held upright has no room for a column beside the world.
+    /// The layout that `caption` gets. A portrait stage has no room for a side caption, so it goes below.
     pub fn layout_of(&self, caption: &Caption) -> Layout {
         let is_upright = self.stage.y > self.stage.x;
         if caption.layout == Layout::Side && is_upright { Layout::Caption } else { caption.layout }
     }
 
-    /// With room made for a caption and its code.
+    /// Returns the viewport with its stage shrunk to make room for a caption and its QR code.
     pub fn beside(self, caption: &Caption, language: Language) -> Self {
         let layout = self.layout_of(caption);
         let lines = if layout == Layout::Caption { caption.lines(language) } else { 0 };
@@ -53,7 +53,7 @@ impl Viewport {
         Self { centre, stage: self.stage - DVec2::new(left + right, below), ..self }
     }
 
-    /// That share of the way to another on the same target.
+    /// Interpolates by `share` towards another viewport of the same target.
     pub fn towards(self, other: Self, share: f64) -> Self {
         let mix = |from: DVec2, to| if share < 1.0 { from.lerp(to, share) } else { to };
         Self {
@@ -63,7 +63,7 @@ impl Viewport {
         }
     }
 
-    /// What is left of the stage beside a square for a section, and that square's corner and side.
+    /// Makes room for a slice's square section. Returns the remaining viewport, and the square's corner and side.
     pub(super) fn beside_section(self) -> (Self, DVec2, f64) {
         let along = if self.stage.x >= self.stage.y { DVec2::X } else { DVec2::Y };
         let room = (0.38 * self.stage.max_element()).min(0.8 * self.stage.min_element());
@@ -76,7 +76,7 @@ impl Viewport {
         (rest, (middle - side / 2.0).round(), side.round())
     }
 
-    /// A lens that takes in about 30° of the stage's shorter side.
+    /// The focal length in pixels, for a field of view of about 30° across the stage's shorter side.
     pub(super) fn focal_length(&self) -> f64 {
         1.85 * self.stage.min_element()
     }

@@ -1,6 +1,7 @@
 //! Draws small worlds side by side.
 
 use glam::{IVec3, UVec2, Vec2};
+use wgpu::TextureFormat;
 
 use super::palette::Style;
 use super::{Background, Palette, Viewport};
@@ -11,7 +12,7 @@ use crate::world::Block;
 use crate::world::batch::{Batch, CellBoxes};
 
 shared_struct! {
-    struct Wall {
+    struct WallUniforms {
         screen: Vec2,
         corner: Vec2,
         pitch: Vec2,
@@ -27,7 +28,7 @@ shared_struct! {
 }
 
 shared_struct! {
-    struct Tile {
+    struct WallTile {
         number: u32,
         last_step: u32,
         strobes: u32,
@@ -36,28 +37,28 @@ shared_struct! {
 
 fn shader(planes: u32) -> Shader {
     let files = wgsl!("view/cover", "view/common", "view/wall");
-    Shader::new("wall", files, &[Style::LAYOUT, Wall::LAYOUT, Tile::LAYOUT])
+    Shader::new("wall", files, &[Style::LAYOUT, WallUniforms::LAYOUT, WallTile::LAYOUT])
         .with_constant("PLANES", planes)
 }
 
 /// Where the tiles are, in whole pixels.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Tiling {
-    /// The ground that they lie on reaches from the top left of the screen to here.
+    /// The bottom right corner of the background behind the tiles, which starts at the screen's top left.
     pub ground: UVec2,
     pub corner: Vec2,
-    /// From one to the next, across and down.
+    /// The distance from one tile to the next, across and down.
     pub pitch: Vec2,
     pub side: f32,
     pub across: u32,
 }
 
 impl Tiling {
-    fn ground_pipeline(gpu: &Gpu, format: wgpu::TextureFormat) -> wgpu::RenderPipeline {
+    fn ground_pipeline(gpu: &Gpu, format: TextureFormat) -> wgpu::RenderPipeline {
         pass::pipeline(gpu, (&shader(1), "draw_ground"), format, |_| {})
     }
 
-    /// Draws the ground, and on it the tiles of some batches. Solid worlds have turned through that angle.
+    /// Draws the background, then each batch's tiles. 3D worlds are rotated by `turn` radians.
     pub fn draw(
         &self,
         work: &mut Work,
@@ -72,15 +73,13 @@ impl Tiling {
         let (ground, mut pass) =
             (self.ground.min(screen), RenderPass::begin(work, pass::kept(target), None));
         pass.commands.set_scissor_rect(0, 0, ground.x, ground.y);
-        pass.draw_fullscreen(
-            &Self::ground_pipeline(&gpu, target.texture().format()),
-            &[Binding::Buffer(0, &style)],
-        );
+        let pipeline = Self::ground_pipeline(&gpu, target.texture().format());
+        pass.draw_fullscreen(&pipeline, &[Binding::Buffer(0, &style)]);
         let Self { corner, pitch, side, across, .. } = *self;
         for tiles in tiles.iter().filter(|_| across > 0) {
             let is_solid = tiles.wall.size.z > 1;
             let turn = if is_solid { turn } else { 0.0 };
-            let wall = gpu.uniform(&Wall {
+            let wall = gpu.uniform(&WallUniforms {
                 screen: screen.as_vec2(),
                 corner,
                 pitch,
@@ -98,29 +97,24 @@ impl Tiling {
     }
 }
 
-/// The worlds of one batch, as they are drawn.
+/// The GPU resources that draw the worlds of one batch.
 pub struct Tiles {
     pipeline: wgpu::RenderPipeline,
-    wall: Wall,
+    wall: WallUniforms,
     list: wgpu::Buffer,
     count: u32,
     boxes: CellBoxes,
-    /// Now, and a generation earlier.
+    /// The cells of the current generation and of the previous one.
     cells: [wgpu::Buffer; 2],
 }
 
 impl Tiles {
-    /// Each place has a rule, and the number of its tile. This compiles what it needs.
-    pub fn new(
-        gpu: &Gpu,
-        format: wgpu::TextureFormat,
-        batch: &Batch,
-        rules: &[(Rule, usize)],
-    ) -> Self {
+    /// `rules` gives the rule and the tile number of each world in the batch. Compiles the pipelines on first use.
+    pub fn new(gpu: &Gpu, format: TextureFormat, batch: &Batch, rules: &[(Rule, usize)]) -> Self {
         let (board, planes, count, mut boxes) =
             (batch.board(), batch.planes(), rules.len() as u32, CellBoxes::default());
         (0..count).for_each(|place| _ = boxes.add(place, board, planes));
-        let tile = |&(rule, number): &(Rule, usize)| Tile {
+        let tile = |&(rule, number): &(Rule, usize)| WallTile {
             number: number as u32,
             last_step: (rule.states() - 2).into(),
             strobes: rule.strobes().into(),
@@ -136,11 +130,11 @@ impl Tiles {
             pipeline: pass::pipeline(gpu, (&shader(planes), entry), target, |it| {
                 it.vertex.entry_point = Some("place_tile")
             }),
-            wall: Wall {
+            wall: WallUniforms {
                 size: board.size.as_ivec3(),
                 planes,
                 row_words: Block::words(board.size.x),
-                ..Wall::default()
+                ..WallUniforms::default()
             },
             list: gpu.upload("tiles", bytemuck::cast_slice(&list), wgpu::BufferUsages::STORAGE),
             count,
@@ -149,7 +143,7 @@ impl Tiles {
         }
     }
 
-    /// Reads the batch, whose worlds are so many generations old.
+    /// Copies the cells out of the batch, whose worlds are `age` generations old.
     pub fn refresh(&mut self, work: &mut Work, batch: &Batch, age: u64) {
         self.wall.is_odd = (age % 2) as u32;
         for (cells, is_earlier) in self.cells.iter().zip([false, true]) {

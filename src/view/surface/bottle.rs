@@ -36,13 +36,13 @@ const WIDEST: f64 = 3.2;
 /// A sphere that holds the whole bottle.
 const CENTRE: DVec3 = DVec3::new(0.9, 0.9, 0.0);
 const RADIUS: f64 = 5.7;
-/// The parameters of the spline between the lip and the wall. Rows crowd there by a factor that puts the ends of the
-/// sheet, and so the seam, just inside the wall.
+/// The range of the spline's parameter between the lip and the wall, and how much closer the rows are there.
+/// That factor puts the ends of the sheet, and so the seam, just inside the wall.
 const INNER_TUBE: Range<f64> = 2.2..5.1;
 const INNER_CROWDING: f64 = 2.67;
 const SAMPLES: usize = 512;
 
-/// The profile at a parameter of the spline. With each lap, the rings have turned over once more.
+/// Evaluates the profile at a parameter of the spline. Each lap turns the rings over once more.
 fn spline(parameter: f64) -> DVec4 {
     let control = |at: i32| {
         let count = PROFILE.len() as i32;
@@ -57,18 +57,18 @@ fn spline(parameter: f64) -> DVec4 {
         + control(at + 2) * outer(t)
 }
 
-/// The profile at a share of the way along the sheet. The middle of the sheet is the widest part of the bulb.
+/// Evaluates the profile at a fraction of the sheet's length. The sheet's middle is the widest part of the bulb.
 fn profile(share: f64) -> DVec4 {
     // Rows crowd where the rings are short, which keeps the cells nearer to square.
     static DISTANCES: LazyLock<Vec<f64>> = LazyLock::new(|| {
-        let sample = |at: usize| spline((at * PROFILE.len()) as f64 / SAMPLES as f64);
+        let parameter = |at: usize| (at * PROFILE.len()) as f64 / SAMPLES as f64;
+        let sample = |at: usize| spline(parameter(at));
         let step = |at: usize| {
-            let is_inside = INNER_TUBE.contains(&((at * PROFILE.len()) as f64 / SAMPLES as f64));
+            let is_inside = INNER_TUBE.contains(&parameter(at));
             let crowding = if is_inside { INNER_CROWDING } else { 1.0 } / sample(at).z.sqrt();
             crowding * sample(at).xyz().distance(sample(at + 1).xyz())
         };
-        let steps = (0..SAMPLES).map(step);
-        let sums = steps.scan(0.0, |sum, step| {
+        let sums = (0..SAMPLES).map(step).scan(0.0, |sum, step| {
             *sum += step;
             Some(*sum)
         });
@@ -88,13 +88,13 @@ pub struct Bottle {
     pub axis: usize,
     /// The number of cells round a ring, and along the tube.
     size: DVec2,
-    /// The place on a ring that turning it over leaves where it is.
+    /// The position on a ring that stays fixed when the ring is turned over.
     mirror: f64,
 }
 
-/// One ring of a bottle that is partly bent, as seen from the focus.
+/// One ring of a partly bent bottle, relative to the focus.
 pub struct TubeRing {
-    /// Its point that is in line with the focus.
+    /// The ring's point on the same meridian as the focus.
     origin: DVec3,
     rotation: DQuat,
     cell_width: f64,
@@ -130,17 +130,14 @@ impl Bottle {
         RADIUS * self.unit()
     }
 
-    /// The point of the bottle that is in line with `focus` and that many rings further on, with the rotation of its
-    /// ring and the ring's profile.
+    /// Returns the point on the meridian of `focus` that is `rings` rings further on, with its ring's rotation
+    /// and profile.
     fn meridian(&self, focus: DVec2, rings: f64) -> (DVec3, DQuat, DVec4) {
         let profile = profile((focus[1 - self.axis] + rings) / self.size.y);
         let round = DQuat::from_rotation_y(TAU * (focus[self.axis] - self.mirror) / self.size.x);
         let rotation = DQuat::from_rotation_z(-profile.w) * round;
-        (
-            (profile.xy().extend(0.0) + rotation * DVec3::Z * profile.z) * self.unit(),
-            rotation,
-            profile,
-        )
+        let point = profile.xy().extend(0.0) + rotation * DVec3::Z * profile.z;
+        (point * self.unit(), rotation, profile)
     }
 
     /// The angle by which the bottle is tipped, so that its wall faces the eye at the focus.
@@ -150,17 +147,14 @@ impl Bottle {
         -slope.z.atan2(slope.y.abs())
     }
 
-    /// The middle of the bottle, as seen from the focus.
+    /// The centre of the bottle, relative to the focus.
     pub fn centre(&self, focus: DVec2) -> DVec3 {
         let (point, rotation, _) = self.meridian(focus, 0.0);
-        self.swapped(
-            DQuat::from_rotation_x(self.pitch(focus))
-                * rotation.inverse()
-                * (CENTRE * self.unit() - point),
-        )
+        let to_view = DQuat::from_rotation_x(self.pitch(focus)) * rotation.inverse();
+        self.swapped(to_view * (CENTRE * self.unit() - point))
     }
 
-    /// The ring that is that many rings from the focus, and one just beyond it, when the sheet is bent by a share.
+    /// Returns the ring `rings` from the focus, and one just beyond it for tangents. `bend` runs from 0 (flat) to 1.
     pub fn ring(&self, focus: DVec2, rings: f64, bend: f64) -> [TubeRing; 2] {
         let ((first, facing, own), pitch) = (self.meridian(focus, 0.0), self.pitch(focus));
         let to_view = |share: f64| DQuat::from_rotation_x(share * pitch) * facing.inverse();
@@ -177,8 +171,8 @@ impl Bottle {
         })
     }
 
-    /// The point that is that many cells round a ring from the focus, and the sheet's tangents there: how far the
-    /// point moves for each cell in x, and in y.
+    /// Returns the point `cells` round a ring from the focus, and the sheet's tangents there: how far the point
+    /// moves per cell in x, and per cell in y.
     pub fn point(&self, [ring, next]: &[TubeRing; 2], cells: f64) -> (DVec3, [DVec3; 2]) {
         let (point, (sin, cos)) = (ring.point(cells), (cells * ring.radians_per_cell).sin_cos());
         let mut tangents = [
@@ -199,26 +193,20 @@ mod tests {
     #[test]
     fn places_that_the_edges_join_meet_on_the_bottle() {
         let board = Region { min: glam::IVec3::ZERO, size: flat(40, 26) };
-        let topologies = TWISTED.map(|edges| Topology::new(edges, board));
-        for (topology, bottle) in
-            topologies.into_iter().filter_map(|it| Some((it, Bottle::of(it)?)))
-        {
+        for edges in TWISTED {
+            let topology = Topology::new(edges, board);
+            let Some(bottle) = Bottle::of(topology) else { continue };
             let focus = DVec2::new(11.0, 7.5);
             let point = |place: DVec3| {
                 let offset = place.truncate() - focus;
-                bottle
-                    .point(&bottle.ring(focus, offset[1 - bottle.axis], 1.0), offset[bottle.axis])
-                    .0
+                let ring = bottle.ring(focus, offset[1 - bottle.axis], 1.0);
+                bottle.point(&ring, offset[bottle.axis]).0
             };
             for place in [[3.5, -0.5, 0.5], [40.5, 9.0, 0.5], [17.0, 28.0, 0.5], [-1.0, -2.0, 0.5]]
                 .map(DVec3::from)
             {
                 let folded = topology.fold_at(place).transform_point3(place);
-                assert!(
-                    point(place).distance(point(folded)) < 1e-6,
-                    "{place} with {}",
-                    topology.edges()
-                );
+                assert!(point(place).distance(point(folded)) < 1e-6, "{place} with {edges}");
             }
         }
     }

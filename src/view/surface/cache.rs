@@ -1,4 +1,4 @@
-//! A picture of part of a 2D world at one level of detail.
+//! A texture that caches part of a 2D world at one level of detail.
 
 use glam::{UVec2, UVec3};
 use strum::VariantArray;
@@ -20,11 +20,11 @@ static CACHE: Shader = Shader::new(
 static HEAT: Shader = Shader::new(
     "heat",
     wgsl!("view/cover", "world/grid", "view/tints", "view/heat"),
-    &[Grid::LAYOUT, Heat::LAYOUT],
+    &[Grid::LAYOUT, HeatUniforms::LAYOUT],
 );
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
-/// The present, and the generations that a trail lasts.
+/// The generations that trails need: the current one, and as many before it as a trail lasts.
 const TRAIL_DEPTH: u32 = 14;
 
 shared_struct! {
@@ -38,12 +38,12 @@ shared_struct! {
 }
 
 shared_struct! {
-    struct Heat {
+    struct HeatUniforms {
         grid: Grid,
         level: u32,
         now: u32,
         tint: u32,
-oldest: u32,
+        oldest: u32,
     }
 }
 
@@ -56,7 +56,7 @@ shared_struct! {
     }
 }
 
-/// A colouring as the shaders number it.
+/// A sheet's colouring, numbered as in `tints.wgsl`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Tint {
     #[default]
@@ -68,14 +68,14 @@ pub enum Tint {
     Age,
 }
 
-/// All that a cache's picture depends on.
+/// Everything that a cache's contents depend on.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct CacheKey {
     pub moment: Moment,
     trails: bool,
-    /// Plain until there are changes to show, if it needs those.
+    /// A colouring that needs tracked changes is `Cells` here until they are available.
     pub tint: Tint,
-    /// The state of its second world.
+    /// The state of the butterfly's world.
     pub butterfly: Option<Moment>,
 }
 
@@ -86,7 +86,7 @@ impl CacheKey {
         let world = timeline.world();
         let tint = match look.colouring.shown(look.view, &world.rule(), world.board().size) {
             _ if butterfly.is_some() => Tint::Difference,
-            // Explaining reads the states from the cache.
+            // Explain mode reads cell states from the cache, which this colouring would overwrite.
             Colouring::Age if !look.explain => Tint::Age,
             _ if tracking != look.tracking() => Tint::Cells,
             Colouring::Activity => Tint::Activity,
@@ -98,7 +98,7 @@ impl CacheKey {
         Self { moment: timeline.now(), trails, tint, butterfly }
     }
 
-    /// The generations that a cache of single cells looks at, the present included.
+    /// The number of generations that a level 0 cache reads, including the current one.
     fn depth(&self) -> u32 {
         match self.tint {
             Tint::Age => Colouring::OLDEST + 1,
@@ -108,7 +108,7 @@ impl CacheKey {
     }
 }
 
-/// What a cache is filled from. Each has a pipeline.
+/// The render passes that fill a cache, named by their input.
 #[derive(Clone, Copy, strum::VariantArray)]
 enum Fill {
     Codes,
@@ -129,6 +129,10 @@ impl Fill {
         };
         pass::pipeline(gpu, entry, wgpu::ColorTargetState { write_mask, ..FORMAT.into() }, |_| {})
     }
+
+    fn draw(self, pass: &mut RenderPass, bindings: &[Binding]) {
+        pass.draw_fullscreen(&self.pipeline(&pass.gpu), bindings);
+    }
 }
 
 pub fn compile(gpu: &Gpu) {
@@ -136,19 +140,19 @@ pub fn compile(gpu: &Gpu) {
     Fill::VARIANTS.iter().for_each(|fill| _ = fill.pipeline(gpu));
 }
 
-pub struct Cache {
+pub struct SheetCache {
     domain: Region,
     pub squares: Squares,
     pub texture: wgpu::TextureView,
     mips: Vec<wgpu::TextureView>,
     pub shows: Option<CacheKey>,
-    /// At level 0, where ages show: the past, and room to classify its cells.
+    /// Only at level 0, where ages are shown: the recent generations, and a buffer for each cell's age code.
     recent: Option<(RecentGenerations, wgpu::Buffer)>,
-    /// Of the world's cells, and of a butterfly's difference.
+    /// The density counts in progress: of the world's cells, and of a butterfly's difference.
     counting: [Option<(Density, CacheKey)>; 2],
 }
 
-impl Cache {
+impl SheetCache {
     pub fn new(gpu: &Gpu, domain: Region, squares: Squares, most_mips: u32) -> Self {
         // Padded so that every mip is exactly half of the one before.
         let last_mip = (squares.size.max_element() / 4).max(1).ilog2().min(most_mips);
@@ -166,8 +170,8 @@ impl Cache {
         Coverage { first, size, level, last_mip: self.mips.len() as u32 - 1, ..Coverage::default() }
     }
 
-    /// Continues catching up with the timeline, and returns whether it has. The picture changes only
-    /// then, all at once.
+    /// Continues bringing the cache up to date, and returns whether it is. The texture changes only then,
+    /// all at once.
     pub fn refresh(&mut self, work: &mut Work, timeline: &Timeline, key: CacheKey) -> bool {
         if self.shows == Some(key) {
             return true;
@@ -187,46 +191,38 @@ impl Cache {
         };
 
         let ring = work.gpu.uniform(&Ring::present(self.squares.size, timeline));
-        let shows_age = key.tint == Tint::Age;
+        let shows_age = u32::from(key.tint == Tint::Age);
         let trail = if key.depth() > 2 { key.depth() } else { 0 };
         let oldest = self.recent.as_ref().map_or(0, |(recent, _)| recent.held() - 1);
-        let classing = work.gpu.uniform(&AgeUniforms {
-            oldest,
-            trail,
-            shows_age: shows_age.into(),
-            _padding: 0,
-        });
-        let (fill, bindings) = match is_fine {
-            true => (
-                Fill::Codes,
-                vec![
-                    Binding::Buffer(0, &ring),
-                    Binding::Buffer(2, &input),
-                    Binding::Buffer(3, &classing),
-                ],
-            ),
-            false => (Fill::Shares, vec![Binding::Buffer(0, &ring), Binding::Buffer(1, &input)]),
+        let ages = work.gpu.uniform(&AgeUniforms { oldest, trail, shows_age, _padding: 0 });
+        let mut bindings = vec![Binding::Buffer(0, &ring)];
+        let fill = if is_fine {
+            bindings.extend([Binding::Buffer(2, &input), Binding::Buffer(3, &ages)]);
+            Fill::Codes
+        } else {
+            bindings.push(Binding::Buffer(1, &input));
+            Fill::Shares
         };
         self.fill(work, key, |pass| {
-            pass.draw_fullscreen(&fill.pipeline(&pass.gpu), &bindings);
+            fill.draw(pass, &bindings);
             if let Some(shares) = &difference {
                 let bindings = [Binding::Buffer(0, &ring), Binding::Buffer(1, shares)];
-                pass.draw_fullscreen(&Fill::Difference.pipeline(&pass.gpu), &bindings);
+                Fill::Difference.draw(pass, &bindings);
             }
         });
         true
     }
 
-    /// Shows when each place last changed, in place of its cells.
+    /// Fills the cache with when each tile last changed, instead of with cells.
     pub fn show_changes(&mut self, work: &mut Work, changes: &Changes, key: CacheKey) {
         if self.shows == Some(key) {
             return;
         }
-        // Embers cool from one generation to the next, and not in the steps of the checks.
+        // Use the current generation, so that the glow fades smoothly between checks for changes.
         let present = changes
             .since_start(key.moment.generation)
             .min(changes.checked.saturating_add(INTERVAL as u32));
-        let heat = work.gpu.uniform(&Heat {
+        let heat = work.gpu.uniform(&HeatUniforms {
             grid: changes.tiles.grid.seen_from(self.domain.min),
             level: self.squares.level,
             now: if changes.tracking == Tracking::Lately { present } else { changes.checked },
@@ -238,9 +234,7 @@ impl Cache {
             Binding::Buffer(1, &changes.tiles.values),
             Binding::Buffer(2, &changes.tiles.largest),
         ];
-        self.fill(work, key, |pass| {
-            pass.draw_fullscreen(&Fill::Changes.pipeline(&pass.gpu), &bindings)
-        });
+        self.fill(work, key, |pass| Fill::Changes.draw(pass, &bindings));
     }
 
     fn fill(&mut self, work: &mut Work, key: CacheKey, draw: impl FnOnce(&mut RenderPass)) {
@@ -251,10 +245,7 @@ impl Cache {
         drop(pass);
         for pair in self.mips.windows(2) {
             let mut pass = RenderPass::begin(work, pass::cleared(&pair[1]), None);
-            pass.draw_fullscreen(
-                &Fill::FinerMip.pipeline(&pass.gpu),
-                &[Binding::Texture(1, &pair[0])],
-            );
+            Fill::FinerMip.draw(&mut pass, &[Binding::Texture(1, &pair[0])]);
         }
         work.charge(2 * u64::from(size.element_product()));
         self.shows = Some(key);

@@ -1,4 +1,4 @@
-//! What the explain mode needs to know of a rule.
+//! The rule as the explain mode's shader reads it.
 
 use glam::Vec4;
 
@@ -11,12 +11,12 @@ use crate::world::TopologyUniform;
 
 shared_struct! {
     pub struct ExplainUniforms {
-        /// A bit for each of the 512 squares of cells: whether its centre is alive next.
+        /// One bit for each of the 512 3×3 neighbourhoods: whether its centre is alive in the next generation.
         lives: [u32; 16],
         fates: [Vec4; 4],
-        /// The cells of a square that are neighbours.
+        /// The mask of the cells in a 3×3 square that count as neighbours.
         ring: u32,
-        /// With fewer neighbours, a death is from loneliness.
+        /// The fewest neighbours with which a cell survives. A death with fewer is from loneliness.
         fewest: u32,
         _padding: [u32; 2],
         topology: TopologyUniform,
@@ -24,10 +24,10 @@ shared_struct! {
 }
 
 impl ExplainUniforms {
-    /// In points: smaller cells have no room for a digit.
+    /// The smallest cell that has room for a digit, in points.
     pub const SMALLEST_CELL: f64 = 12.0;
 
-    /// Under B0 the cells that are drawn are not always the rule's own.
+    /// Whether `rule` can be explained. B0 rules cannot, as their cells are sometimes drawn inverted.
     pub fn suits(rule: &Rule) -> bool {
         !rule.is_3d() && !rule.has_b0()
     }

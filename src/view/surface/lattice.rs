@@ -1,7 +1,7 @@
-//! How cells lie on a sheet.
+//! The layout of cells on a sheet: squares or hexagons.
 //!
 //! Hexagons are squares whose rows have been pushed half a cell each to the left, and closer together.
-//! The north-east and south-west neighbours are then out of reach, as in Golly's hexagonal rules.
+//! The north-east and south-west neighbours then no longer touch, as in Golly's hexagonal rules.
 
 use glam::{DVec2, IVec2};
 
@@ -16,14 +16,14 @@ pub enum Lattice {
 }
 
 impl Lattice {
-    /// A stack is always of cubes.
+    /// Voxel views always use squares.
     pub fn of(rule: &Rule, look: &Look) -> Self {
         let is_hexagonal =
             rule.neighbourhood() == Neighbourhood::Hexagonal && !look.view.is_voxels();
         if is_hexagonal && look.shape != CellShape::Square { Self::Hexagons } else { Self::Squares }
     }
 
-    /// How far left each row is of the one above.
+    /// How far each row is shifted left of the row above, in cells.
     pub fn shear(self) -> f64 {
         if self == Self::Hexagons { 0.5 } else { 0.0 }
     }
@@ -32,12 +32,12 @@ impl Lattice {
         (1.0 - self.shear().powi(2)).sqrt()
     }
 
-    /// An offset in cells, as it is drawn.
+    /// Converts an offset in cells to an offset as drawn, in cell widths.
     pub fn drawn(self, cells: DVec2) -> DVec2 {
         DVec2::new(cells.x - self.shear() * cells.y, self.row_height() * cells.y)
     }
 
-    /// The width and height that a box of cells takes.
+    /// The width and height of a box of cells as drawn.
     pub fn drawn_size(self, size: DVec2) -> DVec2 {
         self.drawn(size * DVec2::new(1.0, -1.0)).abs()
     }
@@ -51,7 +51,7 @@ impl Lattice {
         near.into_iter().min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(square)
     }
 
-    /// The fewest moves from a cell to a neighbour that add up to an offset.
+    /// The length of an offset, in moves between neighbouring cells.
     pub fn steps(self, cells: IVec2) -> i32 {
         let across = if self == Self::Hexagons { (cells.x - cells.y).abs() } else { 0 };
         cells.abs().max_element().max(across)

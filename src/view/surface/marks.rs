@@ -1,8 +1,9 @@
-//! What is marked on a sheet: the selection, an object, and the ghost of what a click would put down.
+//! Markings on a sheet: the selection, a highlighted object, and the *ghost*, a preview of what a click places.
 
 use std::sync::Arc;
 
 use glam::{IVec2, IVec3, UVec2, UVec3};
+use wgpu::{TexelCopyBufferLayout, TextureFormat, TextureUsages};
 
 use crate::gpu::{self, Gpu, shared_struct};
 use crate::pattern::{Region, Thumbnail};
@@ -10,14 +11,14 @@ use crate::pattern::{Region, Thumbnail};
 #[derive(Clone, Default, PartialEq)]
 pub struct Marks {
     pub selection: Option<Region>,
-    /// The box round an object that is being pointed out.
+    /// The bounding box of a highlighted object.
     pub spotlight: Option<Region>,
-    /// A picture of cells around the origin, and the cell that the origin is on.
+    /// The ghost's picture, and the world cell at that picture's origin.
     pub ghost: Option<(Arc<Thumbnail>, IVec3)>,
 }
 
 shared_struct! {
-    pub struct Frames {
+    pub struct MarkUniforms {
         selection_first: IVec2,
         selection_size: UVec2,
         spotlight_first: IVec2,
@@ -31,18 +32,18 @@ shared_struct! {
 }
 
 impl Marks {
-    /// A ghost's picture is no larger than this.
+    /// The maximum side of a ghost's picture.
     pub const GHOST_SIDE: u32 = 2048;
 
-    /// As seen from the cell in focus, on a sheet that repeats with `period` or is 0.
-    pub(super) fn frames(&self, focus: IVec2, period: UVec2) -> Frames {
+    /// Returns the marks relative to the cell `focus`. `period` is the size at which the sheet repeats, or 0.
+    pub(super) fn frames(&self, focus: IVec2, period: UVec2) -> MarkUniforms {
         let ghost = self.ghost.as_ref();
         let ring = self.spotlight.map(|it| it.grown(UVec3::new(2, 2, 0)));
         let [selection, ring, outline] =
             [self.selection, ring, ghost.map(|(it, at)| it.bounds.moved(*at))].map(|it| {
                 it.map(|it| (it.min.truncate() - focus, it.size.truncate())).unwrap_or_default()
             });
-        Frames {
+        MarkUniforms {
             selection_first: selection.0,
             selection_size: selection.1,
             spotlight_first: ring.0,
@@ -56,7 +57,7 @@ impl Marks {
     }
 }
 
-/// The ghost's picture on the GPU, kept for as long as it stays the same.
+/// The ghost's picture on the GPU, uploaded again only when it changes.
 pub(super) struct GhostTexture {
     of: Option<Arc<Thumbnail>>,
     pub view: wgpu::TextureView,
@@ -65,27 +66,18 @@ pub(super) struct GhostTexture {
 impl GhostTexture {
     pub fn new(gpu: &Gpu, picture: Option<&Arc<Thumbnail>>) -> Self {
         let size = picture.map_or(UVec3::ONE, |picture| picture.size.extend(1));
-        let view = gpu.texture(
-            "ghost",
-            size,
-            wgpu::TextureFormat::R8Unorm,
-            wgpu::TextureUsages::COPY_DST,
-            |_| {},
-        );
+        let view =
+            gpu.texture("ghost", size, TextureFormat::R8Unorm, TextureUsages::COPY_DST, |_| {});
         if let Some(picture) = picture {
             let layout =
-                wgpu::TexelCopyBufferLayout { bytes_per_row: Some(size.x), ..Default::default() };
-            gpu.queue.write_texture(
-                view.texture().as_image_copy(),
-                &picture.shades,
-                layout,
-                gpu::extent(size),
-            );
+                TexelCopyBufferLayout { bytes_per_row: Some(size.x), ..Default::default() };
+            let to = view.texture().as_image_copy();
+            gpu.queue.write_texture(to, &picture.shades, layout, gpu::extent(size));
         }
         Self { of: picture.cloned(), view }
     }
 
-    pub fn keep_up(&mut self, gpu: &Gpu, marks: &Marks) {
+    pub fn update(&mut self, gpu: &Gpu, marks: &Marks) {
         if let Some((picture, _)) =
             marks.ghost.as_ref().filter(|(it, _)| self.of.as_ref() != Some(it))
         {

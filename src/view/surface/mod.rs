@@ -9,15 +9,17 @@ mod marks;
 mod sheet;
 mod sheet_caches;
 
+use bytemuck::cast_slice;
 use glam::{IVec2, UVec2};
+use wgpu::{BufferUsages, TextureUsages};
 
 pub use cache::compile as compile_caches;
-use cache::{Cache, CacheKey, Coverage, Tint};
+use cache::{CacheKey, Coverage, SheetCache, Tint};
 pub use camera::SheetCamera;
 pub use explain::ExplainUniforms;
 pub use lattice::Lattice;
 pub use marks::Marks;
-use marks::{Frames, GhostTexture};
+use marks::{GhostTexture, MarkUniforms};
 pub use sheet::Sheet;
 use sheet::{MESH, Vertex};
 use sheet_caches::SheetCaches;
@@ -51,20 +53,20 @@ const SURFACE: Shader = Shader::new(
     &[
         Style::LAYOUT,
         Coverage::LAYOUT,
-        Frames::LAYOUT,
+        MarkUniforms::LAYOUT,
         TopologyUniform::LAYOUT,
         ExplainUniforms::LAYOUT,
-        Surface::LAYOUT,
+        SurfaceUniforms::LAYOUT,
     ],
 );
 
-/// The sizes of a cell, in points, between which the automatic colouring turns from fire to cells.
+/// The cell sizes, in points, between which the automatic colouring fades from activity (*fire*) to plain cells.
 const FAR_AND_NEAR: [f64; 2] = [2.2, 4.4];
 const SAMPLES_WHEN_BENT: u32 = 4;
 const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 
 shared_struct! {
-    struct Surface {
+    struct SurfaceUniforms {
         overview: Coverage,
         detail: Coverage,
         heat: Coverage,
@@ -78,40 +80,42 @@ shared_struct! {
         endless: u32,
         has_decay: u32,
         tint: u32,
-farness: f32,
-corner: f32,
-wraps: u32, reads_heat: u32, }
+        farness: f32,
+        corner: f32,
+        wraps: u32,
+        reads_heat: u32,
+    }
 }
 
-pub type Shown = Option<(Region, [Option<(Squares, CacheKey)>; 3])>;
+pub type CacheContents = Option<(Region, [Option<(Squares, CacheKey)>; 3])>;
 
 pub struct SurfaceRenderer {
     gpu: Gpu,
     format: wgpu::TextureFormat,
-    /// Of the flat sheet, and of the bent one.
+    /// The index buffers of the flat mesh and of the bent one.
     indices: [wgpu::Buffer; 2],
     /// Multisampled colour and depth.
     attachments: Option<(UVec2, [wgpu::TextureView; 2])>,
     caches: Option<SheetCaches>,
-    /// For a world of another shape. It takes over once it is filled.
+    /// The caches for a world of another size or kind. They replace `caches` once they are filled.
     next_caches: Option<SheetCaches>,
     ghost: GhostTexture,
     /// The rule of the world that was last read, and its topology as the caches hold it.
     world: Option<(Rule, Topology)>,
 }
 
-/// Each kind has pipelines of its own, as explaining is too dear to leave in always.
+/// Selects a sheet's pipelines. Each variant has its own, since explain mode is too costly to leave in always.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct SheetKind {
     pub is_bent: bool,
-    /// Whether one sees through the near wall of a bottle.
+    /// Whether the near wall of a Klein bottle is see-through.
     pub is_glass: bool,
     pub explains: bool,
     pub lattice: Lattice,
 }
 
 impl SheetCamera {
-    /// From 0 where the automatic colouring shows cells, to 1 where it shows fire.
+    /// How far the automatic colouring has faded from plain cells (0) to activity (1).
     pub fn farness(&self, viewport: &Viewport) -> f64 {
         let [far, near] = FAR_AND_NEAR;
         let share = ((near / self.cell_points(viewport)).ln() / (near / far).ln()).clamp(0.0, 1.0);
@@ -119,14 +123,14 @@ impl SheetCamera {
     }
 }
 
-impl Surface {
+impl SurfaceUniforms {
     fn of(caches: &SheetCaches, camera: &SheetCamera, viewport: &Viewport, look: &Look) -> Self {
         let sheet = camera.sheet(viewport);
         let bend = sheet.bend.total();
-        let cell_pixels = sheet.cell_size().max_element() * sheet.scale(viewport);
+        let cell_pixels = sheet.cell_pixels(viewport).max_element();
         let tint = caches.tint();
         let has_decay = caches.has_decay && tint != Tint::Age;
-        // Coarser levels have no colours for the newborn, so these fade on the way there.
+        // Coarser levels have no newborn colour, so fade it out while zooming out towards them.
         let keeps_colours = caches.overview.squares.level == 0 || has_decay;
         let detail_tint =
             if keeps_colours { 1.0 } else { (2.0 * cell_pixels - 1.0).clamp(0.0, 1.0) };
@@ -146,8 +150,8 @@ impl Surface {
         };
         Self {
             overview: caches.overview.coverage(),
-            detail: caches.detail.as_ref().map(Cache::coverage).unwrap_or_default(),
-            heat: caches.heat.as_ref().map(Cache::coverage).unwrap_or_default(),
+            detail: caches.detail.as_ref().map(SheetCache::coverage).unwrap_or_default(),
+            heat: caches.heat.as_ref().map(SheetCache::coverage).unwrap_or_default(),
             world: caches.domain.size.truncate(),
             focus: camera.cell_in_focus() - caches.domain.min.truncate(),
             bend: bend as f32,
@@ -218,10 +222,10 @@ impl SurfaceRenderer {
         Coloured { colouring, has_butterfly: tint == Tint::Difference }
     }
 
-    /// The states that the caches show.
-    pub fn shows(&self) -> Shown {
+    /// What the caches currently hold, for detecting a change.
+    pub fn shows(&self) -> CacheContents {
         let caches = self.caches.as_ref()?;
-        let shows = |cache: Option<&Cache>| Some((cache?.squares, cache?.shows?));
+        let shows = |cache: Option<&SheetCache>| Some((cache?.squares, cache?.shows?));
         Some((
             caches.domain,
             [Some(&caches.overview), caches.detail.as_ref(), caches.heat.as_ref()].map(shows),
@@ -236,9 +240,9 @@ impl SurfaceRenderer {
         (look, background): (&Look, Background),
         marks: &Marks,
     ) {
-        self.ghost.keep_up(&self.gpu, marks);
+        self.ghost.update(&self.gpu, marks);
         let sheet = camera.sheet(viewport);
-        let is_bent = sheet.bend.total() > 0.0;
+        let is_bent = sheet.is_bent();
         let attachments = is_bent.then(|| self.attachments(viewport.size));
         let mut pass = match &attachments {
             Some([colour, depth]) => {
@@ -249,9 +253,9 @@ impl SurfaceRenderer {
             }
             None => RenderPass::begin(work, pass::cleared(target), None),
         };
-        let taught = self.world.filter(|(rule, _)| look.explain && ExplainUniforms::suits(rule));
+        let explained = self.world.filter(|(rule, _)| look.explain && ExplainUniforms::suits(rule));
         let explain =
-            taught.map(|(rule, topology)| ExplainUniforms::of(&rule, topology, look.palette));
+            explained.map(|(rule, topology)| ExplainUniforms::of(&rule, topology, look.palette));
         let [backdrop, shading] = SheetKind {
             is_bent,
             is_glass: sheet.bent_bottle().is_some(),
@@ -267,7 +271,7 @@ impl SurfaceRenderer {
         };
         let caches = self.caches.as_ref().filter(is_ready);
         let Some(caches) = caches.filter(|_| !look.view.is_voxels()) else { return };
-        let surface = self.gpu.uniform(&Surface::of(caches, camera, viewport, look));
+        let surface = self.gpu.uniform(&SurfaceUniforms::of(caches, camera, viewport, look));
         let period =
             if sheet.wraps || is_bent { camera.world().size.truncate() } else { UVec2::ZERO };
         let frames = self.gpu.uniform(&marks.frames(camera.cell_in_focus(), period));
@@ -283,11 +287,8 @@ impl SurfaceRenderer {
             Binding::Texture(6, &caches.heat.as_ref().unwrap_or(&caches.overview).texture),
         ];
         let vertices = sheet.mesh(viewport).concat();
-        let vertices = self.gpu.upload(
-            "sheet vertices",
-            bytemuck::cast_slice(&vertices),
-            wgpu::BufferUsages::VERTEX,
-        );
+        let vertices =
+            self.gpu.upload("sheet vertices", cast_slice(&vertices), BufferUsages::VERTEX);
         let indices = &self.indices[usize::from(is_bent)];
         pass.select(&shading, &bindings);
         pass.commands.set_vertex_buffer(0, vertices.slice(..));
@@ -296,28 +297,22 @@ impl SurfaceRenderer {
     }
 
     fn attachments(&mut self, size: UVec2) -> [wgpu::TextureView; 2] {
+        let usage = TextureUsages::RENDER_ATTACHMENT;
         let make = |format| {
-            self.gpu.texture(
-                "multisampled target",
-                size.extend(1),
-                format,
-                wgpu::TextureUsages::empty(),
-                |texture| {
-                    texture.sample_count = SAMPLES_WHEN_BENT;
-                    texture.usage = wgpu::TextureUsages::RENDER_ATTACHMENT;
-                },
-            )
+            self.gpu.texture("multisampled target", size.extend(1), format, usage, |texture| {
+                texture.sample_count = SAMPLES_WHEN_BENT;
+                // This drops the `TEXTURE_BINDING` that `Gpu::texture` adds.
+                texture.usage = usage;
+            })
         };
         self.attachments.take_if(|(made_for, _)| *made_for != size);
-        self.attachments
-            .get_or_insert_with(|| (size, [self.format, DEPTH_FORMAT].map(make)))
-            .1
-            .clone()
+        let make_both = || (size, [self.format, DEPTH_FORMAT].map(make));
+        self.attachments.get_or_insert_with(make_both).1.clone()
     }
 }
 
 impl SheetKind {
-    /// For the backdrop, and for the sheet.
+    /// Returns the pipelines for the backdrop and for the sheet.
     pub fn pipelines(self, gpu: &Gpu, format: wgpu::TextureFormat) -> [wgpu::RenderPipeline; 2] {
         let Self { is_bent, is_glass, explains, lattice } = self;
         let shader = SURFACE
@@ -350,15 +345,13 @@ impl SheetKind {
                 }
             })
         };
-        [
-            pipeline("draw_backdrop", false),
-            pipeline(if is_glass { "shade_glass" } else { "shade" }, true),
-        ]
+        let shade = if is_glass { "shade_glass" } else { "shade" };
+        [pipeline("draw_backdrop", false), pipeline(shade, true)]
     }
 }
 
 fn indices(gpu: &Gpu, [across, down]: [usize; 2]) -> wgpu::Buffer {
     let corners = sheet::triangles(across, down).flatten();
     let indices: Vec<u32> = corners.map(|(x, y)| (y * across + x) as u32).collect();
-    gpu.upload("sheet indices", bytemuck::cast_slice(&indices), wgpu::BufferUsages::INDEX)
+    gpu.upload("sheet indices", cast_slice(&indices), BufferUsages::INDEX)
 }

@@ -4,7 +4,7 @@
 //! rings follow a meridian. Blending the rings' lengths and angles, and not their points, makes a
 //! morph in which the sheet curls without stretching.
 //!
-//! Everything is worked out in `f64` from the place in focus, with x to the right, y down and z
+//! Everything is computed in `f64` relative to the point in focus, with x to the right, y down and z
 //! towards the eye. The unit of length is a cell's width on the flat sheet.
 
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
@@ -15,22 +15,22 @@ use super::Lattice;
 use super::bottle::Bottle;
 use crate::view::Viewport;
 
-/// Vertices across and down a bent sheet.
+/// The number of vertices across and down a bent sheet.
 pub const MESH: [usize; 2] = [161, 161];
 
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 pub struct Vertex {
     clip: [f32; 4],
-    /// In cells from the corner of the cell in focus.
+    /// The position in cells, relative to the corner of the cell in focus.
     place: Vec2,
     normal: Vec3,
     to_eye: Vec3,
-    /// How much of the sky it sees.
+    /// Ambient occlusion: the fraction of the sky that is visible.
     openness: f32,
 }
 
-/// How far the sheet has become each bent shape. They add up to 1 at most.
+/// How far the sheet has morphed into each bent shape. The sum is at most 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Bend {
     pub sphere: f64,
@@ -52,27 +52,27 @@ impl Bend {
 pub struct Sheet {
     pub world: DVec2,
     pub wraps: bool,
-    /// Whether it is flat and goes on for ever, so that `world` is only a window on it.
+    /// Whether the sheet is flat and unbounded, so that `world` is only a window on it.
     pub endless: bool,
-    /// Whether it is a flat torus that is shown again on every side.
+    /// Whether the sheet is a flat torus that is tiled in every direction.
     pub repeats: bool,
     pub lattice: Lattice,
-    /// In cells from the world's corner.
+    /// The point in focus, in cells from the world's corner.
     pub focus: DVec2,
     pub bend: Bend,
     /// How far round the doughnut's tube the focus is from its outer rim, in radians.
     pub tilt: f64,
-    /// From the eye to the focus.
+    /// The distance from the eye to the focus.
     pub distance: f64,
-    /// From the focus to the point that the eye looks at, which centres the doughnut or the bottle.
+    /// The offset from the focus to the point that the eye looks at, which centres the doughnut or the bottle.
     pub aim: DVec3,
-    /// What the sheet bends into in place of a doughnut.
+    /// The Klein bottle that the sheet bends into instead of a doughnut, if it has Klein edges.
     pub bottle: Option<Bottle>,
 }
 
 /// One row of cells.
 struct Parallel {
-    /// Along the meridian from the focus, and the angle turned on the way.
+    /// The distance along the meridian from the focus, and the angle turned over that distance.
     along: f64,
     turn: f64,
     cell_width: f64,
@@ -87,7 +87,11 @@ pub(super) fn arc(length: f64, angle: f64) -> DVec2 {
 }
 
 impl Sheet {
-    /// Of the globe, and of the circle inside the doughnut's tube.
+    pub fn is_bent(&self) -> bool {
+        self.bend.total() > 0.0
+    }
+
+    /// The radius of the globe, which is also the doughnut's major radius.
     pub fn radius(&self) -> f64 {
         self.world.x / TAU
     }
@@ -96,7 +100,7 @@ impl Sheet {
         self.world.y * self.lattice.row_height()
     }
 
-    /// The tube that keeps cells square, within what still looks like a doughnut.
+    /// The doughnut's minor radius. It keeps cells square, within limits that still look like a doughnut.
     pub fn tube_radius(&self) -> f64 {
         self.radius() * (self.height() / self.height().hypot(self.world.x)).clamp(0.15, 0.46)
     }
@@ -147,19 +151,24 @@ impl Sheet {
         DVec2::new(self.ring(0.0).cell_width, self.ring(step).along / step).max(DVec2::splat(1e-6))
     }
 
-    /// Pixels for each unit of length at the focus.
+    /// Pixels per unit of length at the focus.
     pub fn scale(&self, viewport: &Viewport) -> f64 {
         viewport.focal_length() / self.distance
     }
 
-    /// The cells that an offset on screen crosses, if the sheet were flat around the focus and its
-    /// cells that large.
+    /// The width and height on screen of the cell in focus.
+    pub fn cell_pixels(&self, viewport: &Viewport) -> DVec2 {
+        self.cell_size() * self.scale(viewport)
+    }
+
+    /// Converts an offset on screen to cells, as if the sheet were flat around the focus with cells of
+    /// size `cell_pixels`.
     pub fn cells_across(&self, pixels: DVec2, cell_pixels: DVec2) -> DVec2 {
         let cells = pixels / cell_pixels;
         cells + DVec2::X * self.lattice.shear() * cells.y
     }
 
-    /// The first and last place on the sheet, from the focus. A torus is cut open opposite the
+    /// The sheet's minimum and maximum corners, relative to the focus. A torus is cut open opposite the
     /// focus, so that each cell is shown once.
     pub fn extent(&self) -> [DVec2; 2] {
         if self.endless || self.repeats {
@@ -180,24 +189,24 @@ impl Sheet {
         })
     }
 
-    /// The first and last place in view, from the focus, if the sheet were flat around it.
+    /// The minimum and maximum corners in view, relative to the focus, as if the sheet were flat around it.
     pub fn visible(&self, viewport: &Viewport) -> [DVec2; 2] {
         let [first, last] = self.extent();
         // The tips of hexagons reach beyond their squares.
         let tips = if self.wraps { 0.0 } else { 0.4 * self.lattice.shear() };
         let [first, last] = [first - tips, last + tips];
-        let cell_pixels = self.cell_size() * self.scale(viewport);
+        let cell_pixels = self.cell_pixels(viewport);
         let corners = [DVec2::ZERO, viewport.size.as_dvec2()];
         corners
             .map(|pixel| self.cells_across(pixel - viewport.centre, cell_pixels).clamp(first, last))
     }
 
-    /// Rows of vertices: [`MESH`] of them if it is bent, and otherwise two by two.
+    /// Returns the rows of vertices: [`MESH`] of them for a bent sheet, and two by two for a flat one.
     pub fn mesh(&self, viewport: &Viewport) -> Vec<Vec<Vertex>> {
         let is_flat = self.bend.total() == 0.0;
         let [first, last] = if is_flat { self.visible(viewport) } else { self.extent() };
-        // Vertices crowd round the focus, on the scale of what is in view.
-        let in_view = viewport.stage.max_element() / (self.cell_size() * self.scale(viewport));
+        // Vertices are densest near the focus, on the scale of what is in view.
+        let in_view = viewport.stage.max_element() / self.cell_pixels(viewport);
         let [across, down] = [0, 1].map(|axis| {
             let count = if is_flat { 2 } else { MESH[axis] };
             let unit = in_view[axis] / 2.0;
@@ -208,7 +217,7 @@ impl Sheet {
         self.vertices([&across, &down], viewport)
     }
 
-    /// Rows of vertices at those offsets from the focus.
+    /// Returns the rows of vertices at the given x and y offsets from the focus.
     fn vertices(
         &self,
         offsets @ [across, down]: [&[f64]; 2],
@@ -281,22 +290,20 @@ impl Sheet {
         }
     }
 
-    /// The pixel of a place that is so far from the focus, and how squarely the sheet faces the eye there:
-    /// below 0, it faces away.
+    /// Projects the point `offset` from the focus. Returns its pixel, and the cosine between the sheet's normal and
+    /// the direction to the eye, which is negative if the sheet faces away.
     pub fn project(&self, viewport: &Viewport, offset: DVec2) -> (DVec2, f64) {
         let Vertex { clip, normal, to_eye, .. } =
             self.vertices([&[offset.x], &[offset.y]], viewport)[0][0];
         let [x, y, _, depth] = clip.map(f64::from);
-        let facing =
-            // A bottle has only one side, so no part of it faces away.
-if self.bend.total() == 0.0 || self.bent_bottle().is_some() { 1.0 } else { normal.dot(to_eye.normalize()).into() };
-        (
-            (DVec2::new(x, -y) / depth + 1.0) * viewport.size.as_dvec2() / 2.0,
-            if depth > 0.0 { facing } else { -1.0 },
-        )
+        // A bottle has only one side, so no part of it faces away.
+        let always_faces = self.bend.total() == 0.0 || self.bent_bottle().is_some();
+        let facing = if always_faces { 1.0 } else { normal.dot(to_eye.normalize()).into() };
+        let pixel = (DVec2::new(x, -y) / depth + 1.0) * viewport.size.as_dvec2() / 2.0;
+        (pixel, if depth > 0.0 { facing } else { -1.0 })
     }
 
-    /// The place under a pixel, in cells from the world's corner. It may be a wrap away.
+    /// The point under a pixel, in cells from the world's corner. It is not wrapped into the world.
     pub fn pick(&self, viewport: &Viewport, pixel: DVec2) -> Option<DVec2> {
         let mesh = self.mesh(viewport);
         let clip = (2.0 * pixel / viewport.size.as_dvec2() - 1.0) * DVec2::new(1.0, -1.0);

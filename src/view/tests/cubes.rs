@@ -5,17 +5,16 @@ use std::collections::HashMap;
 use super::*;
 use crate::scene::{Axis, Deck, Frame, Share, Slice};
 
-/// Each cube that is shown, from the volume's corner, and its colour.
+/// The colour of each cube shown, by its position relative to the volume's corner.
 fn cubes_of(timeline: &Timeline, look: &Look) -> HashMap<IVec3, Rgb> {
-    let mut offscreen = Offscreen::new(&gpu(), SIZE).unwrap();
-    offscreen.set_up(timeline, look).block().unwrap();
+    let offscreen = offscreen(timeline, look, Finish::default());
     let (cubes, mut found) = (offscreen.viewer.cubes(look).unwrap(), HashMap::new());
     let colours = cubes.colours();
     cubes.read(|cell, index| _ = found.insert(cell, colours[usize::from(index)])).block().unwrap();
     found
 }
 
-/// Each generation from the start, and a timeline at the last.
+/// Returns every generation from the start, and a timeline at the last one.
 fn run(mut reference: Reference, generations: usize) -> (Vec<Reference>, Timeline) {
     let timeline = timeline(reference.setup(), generations as u64);
     let next = |_| {
@@ -31,7 +30,7 @@ fn solid(rule: &str, edges: Edges) -> Reference {
     Reference::random(rule, UVec3::new(37, 9, 10), edges, &mut Rng::with_seed(4))
 }
 
-/// In generations since it was last born, as the share of the ramp that 16 shades give.
+/// The cell's position on the age ramp, from the generations since its last birth, quantized to 16 shades.
 fn aged(past: &[Reference], cell: IVec3) -> f32 {
     let is_birth = |pair: &[Reference]| pair[0].get(cell) != 1 && pair[1].get(cell) == 1;
     let age = past.windows(2).rev().position(is_birth).unwrap_or(past.len() - 1);
@@ -99,21 +98,18 @@ fn the_stack_tells_ages_and_kinds_even_at_the_edge_of_its_region() {
     ] {
         let mut reference = Reference::empty(Rule::LIFE, flat(48, 48), Edges::Torus);
         let pattern = testing::built_in(name).moved(IVec3::new(start[0], start[1], 0));
-        pattern.cells().for_each(|(cell, _)| {
-            reference.set(crate::pattern::Topology::torus(reference.bounds).wrap(cell), 1)
-        });
+        for (cell, _) in pattern.cells() {
+            reference.set(Topology::torus(reference.bounds).wrap(cell), 1);
+        }
         let (past, timeline) = run(reference, 60);
         let kinds = cubes_of(&timeline, &look(Colouring::Kind));
-        // A fire holds small things that last a while, and an oscillator cells that never change.
+        // A chaotic region contains some short-lived objects, and an oscillator has cells that never change.
         let share = kinds.values().filter(|&&it| it == kind).count() as f64 / kinds.len() as f64;
         assert!(if kind == burning { share > 0.7 } else { share == 1.0 }, "{name}: {share}");
         for (place, colour) in cubes_of(&timeline, &look(Colouring::Age)) {
             let cell = place.with_z(0) + IVec3::new(-1, -2, 0);
-            assert_eq!(
-                colour,
-                palette.ramp.at(aged(&past[..42 + place.z as usize], cell)),
-                "{name}"
-            );
+            let age = aged(&past[..42 + place.z as usize], cell);
+            assert_eq!(colour, palette.ramp.at(age), "{name}");
         }
     }
 }
@@ -148,12 +144,8 @@ fn a_slice_leaves_one_side_and_its_section_shows_the_bare_layer() {
 fn finished(keys: &str, finish: Finish) -> Picture {
     let deck = Deck::read(format!("version = 2\n[[slide]]\n{}", keys.replace("; ", "\n"))).unwrap();
     let scene = &deck.pages[0].scene;
-    let mut offscreen = Offscreen::finishing(&gpu(), SIZE, finish).unwrap();
-    offscreen
-        .set_up(&timeline(scene.setup.clone(), scene.generations), &scene.look)
-        .block()
-        .unwrap();
-    take(&mut offscreen, &scene.look)
+    let timeline = timeline(scene.setup.clone(), scene.generations);
+    take(&mut offscreen(&timeline, &scene.look, finish), &scene.look)
 }
 
 const TRANSPARENT: Finish =
@@ -222,21 +214,11 @@ fn a_transparent_picture_is_clear_around_its_cells_and_the_same_on_them() {
 #[test]
 fn more_samples_converge() {
     let pictures = [1, 16, 96, 192].map(|samples| {
-        finished(
-            "rule = 'Crystal'; generations = 7",
-            Finish { samples: Some(samples), ..Finish::default() },
-        )
+        let finish = Finish { samples: Some(samples), ..Finish::default() };
+        finished("rule = 'Crystal'; generations = 7", finish)
     });
-    let error = |picture: &Picture| {
-        picture
-            .pixels
-            .iter()
-            .zip(&pictures[3].pixels)
-            .map(|(&a, &b)| u32::from(difference(a, b)))
-            .sum::<u32>()
-    };
-    let errors = pictures.each_ref().map(error);
-    assert!(errors[0] > errors[1] && errors[1] > 2 * errors[2] && errors[2] > 0, "{errors:?}");
+    let errors = pictures.each_ref().map(|it| total_difference(it, &pictures[3]));
+    assert!(errors[0] > errors[1] && errors[1] > 2.0 * errors[2] && errors[2] > 0.0, "{errors:?}");
 }
 
 #[test]
@@ -249,19 +231,13 @@ fn a_cube_shows_through_another_only_if_that_is_translucent_and_a_round_one_lack
         [cells([[0, -2, 0], [0, 2, 0]]), cells([[0, -2, 0], [0, 0, 0], [0, 2, 0]])]
             .map(|it| timeline(testing::setup(bays, UVec3::splat(9), Edges::Wall, it), 0));
     let change = |look: &Look| {
-        difference(
-            colour_at(&shoot(&hollow, look).1, CENTRE),
-            colour_at(&shoot(&full, look).1, CENTRE),
-        )
+        let centre = |timeline| colour_at(&shoot(timeline, look).1, CENTRE);
+        difference(centre(&hollow), centre(&full))
     };
     assert!(change(&look) <= 2 && change(&Look { translucent: true, ..look.clone() }) > 8);
     let area = |shape| {
-        shoot(&full, &Look { shape, ..look.clone() })
-            .1
-            .pixels
-            .iter()
-            .filter(|it| it[2] > 90)
-            .count()
+        let (_, picture) = shoot(&full, &Look { shape, ..look.clone() });
+        picture.pixels.iter().filter(|it| it[2] > 90).count()
     };
     let share = area(CellShape::Round) as f64 / area(CellShape::Square) as f64;
     assert!((0.6..0.97).contains(&share), "{share}");

@@ -4,14 +4,14 @@ mod sheets;
 use std::collections::HashSet;
 
 use fastrand::Rng;
-use glam::{UVec2, UVec3};
+use glam::UVec2;
 use strum::VariantArray;
 
 use super::*;
 use crate::export::{Offscreen, Picture};
-use crate::pattern::{Edges, Pattern};
+use crate::pattern::{Pattern, Topology};
 use crate::rule::{Dimensions, Rule};
-use crate::scene::{CellShape, Colouring, Framing, PaletteName, Setup, Stack, Tracking};
+use crate::scene::{CellShape, PaletteName, Stack, Tracking};
 use crate::testing::{self, Blocking, Reference, cells, flat, gpu};
 use crate::world::{Brush, Edit, WorldError};
 
@@ -28,14 +28,35 @@ fn life(size: UVec3, pattern: Pattern) -> Setup {
     testing::setup(Rule::LIFE, size, Edges::Torus, pattern)
 }
 
+fn soup(size: UVec3, seed: u64) -> Reference {
+    Reference::random(Rule::LIFE, size, Edges::Torus, &mut Rng::with_seed(seed))
+}
+
+fn advance_and_prepare(timeline: &mut Timeline, generations: u64) {
+    let step = |work: &mut Work| {
+        Ok::<_, WorldError>(timeline.advance(work, generations)? && timeline.prepare(work)?)
+    };
+    gpu().try_finish(step).block().unwrap();
+}
+
+fn zoomed(centre: DVec2, zoom: f64) -> Look {
+    let framing = Framing { centre: Some(centre), zoom: Some(zoom), ..Framing::default() };
+    Look { framing, ..Look::default() }
+}
+
+fn offscreen(timeline: &Timeline, look: &Look, finish: Finish) -> Offscreen {
+    let mut offscreen = Offscreen::finishing(&gpu(), SIZE, finish).unwrap();
+    offscreen.set_up(timeline, look).block().unwrap();
+    offscreen
+}
+
 fn take(offscreen: &mut Offscreen, look: &Look) -> Picture {
     offscreen.draw(look).block().unwrap();
     offscreen.read().block().unwrap()
 }
 
 fn shoot(timeline: &Timeline, look: &Look) -> (Offscreen, Picture) {
-    let mut offscreen = Offscreen::new(&gpu(), SIZE).unwrap();
-    offscreen.set_up(timeline, look).block().unwrap();
+    let mut offscreen = offscreen(timeline, look, Finish::default());
     let picture = take(&mut offscreen, look);
     (offscreen, picture)
 }
@@ -56,11 +77,15 @@ fn difference(a: [u8; 3], b: [u8; 3]) -> u8 {
     (0..3).map(|channel| a[channel].abs_diff(b[channel])).max().unwrap()
 }
 
+fn total_difference(a: &Picture, b: &Picture) -> f64 {
+    a.pixels.iter().zip(&b.pixels).map(|(&a, &b)| f64::from(difference(a, b))).sum()
+}
+
 fn pixels() -> impl Iterator<Item = DVec2> {
     (0..SIZE.element_product()).map(|at| UVec2::new(at % SIZE.x, at / SIZE.x).as_dvec2() + 0.5)
 }
 
-/// The middle of what toggling a cell lights up, with the camera held still.
+/// Toggles `cell` with the camera still, and returns the centre of the pixels that change.
 fn place_of(cell: IVec3, timeline: &mut Timeline, look: &Look) -> (Offscreen, DVec2) {
     let (mut offscreen, before) = shoot(timeline, look);
     toggle(timeline, cell);
@@ -86,8 +111,7 @@ fn pick(offscreen: &mut Offscreen, view: View, pixel: DVec2) -> Picked {
 
 #[test]
 fn the_flat_view_puts_each_cell_on_its_pixels() {
-    let mut reference =
-        Reference::random(Rule::LIFE, flat(13, 10), Edges::Torus, &mut Rng::with_seed(1));
+    let mut reference = soup(flat(13, 10), 1);
     let (timeline, before) = (timeline(reference.setup(), 1), reference.clone());
     reference.step(1);
     let (offscreen, picture) = shoot(&timeline, &Look::default());
@@ -110,13 +134,10 @@ fn on_every_sheet_a_cell_lights_its_place_and_is_picked_there() {
         // In the large world, the neighbours of the focus are across both seams.
         for (side, focus, zoom) in [(32, [3, 2], 2.5), (9000, [4499, -10], 900.0)] {
             let (size, focus) = (flat(side, side), IVec3::new(focus[0], focus[1], 0));
-            let centre = Some(focus.truncate().as_dvec2() + 0.5);
-            let framing = Framing { centre, zoom: Some(zoom), ..Framing::default() };
-            let look = Look { view, framing, ..Look::default() };
+            let look = Look { view, ..zoomed(focus.truncate().as_dvec2() + 0.5, zoom) };
             let mut timeline = timeline(life(size, Pattern::default()), 0);
             for offset in [IVec3::ZERO, IVec3::X, IVec3::NEG_Y] {
-                let cell =
-                    crate::pattern::Topology::torus(Region::centred(size)).wrap(focus + offset);
+                let cell = Topology::torus(Region::centred(size)).wrap(focus + offset);
                 let (offscreen, pixel) = place_of(cell, &mut timeline, &look);
                 let along = (pixel - CENTRE).map(|by| (by / 5.0).round().clamp(-1.0, 1.0));
                 assert_eq!(along.as_ivec2(), offset.truncate(), "{view} of {side} at {pixel}");
@@ -131,17 +152,10 @@ fn the_plane_is_drawn_and_picked_far_from_its_window() {
     let setup = testing::setup(Rule::LIFE, flat(32, 32), Edges::Grow, Pattern::default());
     let mut timeline = timeline(setup, 0);
     for cell in [IVec3::new(40, -50, 0), IVec3::new(-5000, 900, 0)] {
-        let framing = Framing {
-            centre: Some(cell.truncate().as_dvec2() + 0.5),
-            zoom: Some(3.0),
-            ..Framing::default()
-        };
-        let (offscreen, pixel) =
-            place_of(cell, &mut timeline, &Look { framing, ..Look::default() });
-        assert!(
-            pixel.distance(CENTRE) < 1.0 && offscreen.viewer.cell_at(pixel) == Some(cell),
-            "{pixel}"
-        );
+        let look = zoomed(cell.truncate().as_dvec2() + 0.5, 3.0);
+        let (offscreen, pixel) = place_of(cell, &mut timeline, &look);
+        assert!(pixel.distance(CENTRE) < 1.0, "{pixel}");
+        assert_eq!(offscreen.viewer.cell_at(pixel), Some(cell), "{pixel}");
     }
 }
 
@@ -150,10 +164,8 @@ fn each_state_has_its_own_colour() {
     let mut pattern = Pattern::default();
     (0..5).for_each(|state| pattern.add_cells(IVec3::X * (i32::from(state) - 2), 1, state));
     let rule = Rule::parse("/2/5", Dimensions::Two).unwrap();
-    let (_, picture) = shoot(
-        &timeline(testing::setup(rule, flat(5, 1), Edges::Wall, pattern), 0),
-        &Look::default(),
-    );
+    let setup = testing::setup(rule, flat(5, 1), Edges::Wall, pattern);
+    let (_, picture) = shoot(&timeline(setup, 0), &Look::default());
     let colours =
         [-2.0, -1.0, 0.0, 1.0, 2.0].map(|x| colour_at(&picture, CENTRE + DVec2::X * x * 30.0));
     for (state, colour) in colours.iter().enumerate() {
@@ -211,9 +223,7 @@ fn zoomed_out_a_pixel_shows_the_density_wherever_the_camera_is() {
     }
     let (timeline, mut greys) = (timeline(life(size, pattern), 0), Vec::new());
     for (zoom, x) in [(1.0, 0.0), (1.7, 0.3), (3.1, 1.0)] {
-        let framing =
-            Framing { centre: Some(DVec2::X * x), zoom: Some(zoom), ..Framing::default() };
-        let look = Look { palette: PaletteName::Mono, framing, ..Look::default() };
+        let look = Look { palette: PaletteName::Mono, ..zoomed(DVec2::X * x, zoom) };
         let (_, picture) = shoot(&timeline, &look);
         let middle = pixels().filter(|pixel| pixel.distance(CENTRE) < 40.0);
         greys.extend(middle.map(|pixel| colour_at(&picture, pixel)[1]));
@@ -244,7 +254,7 @@ fn a_lone_glider_in_a_billion_cells_is_a_clear_dot() {
 
 #[test]
 fn more_cells_are_never_dimmer_than_fewer() {
-    // Each square of 64×64 has so many cells, and is about a pixel.
+    // Each 64×64 square has `count` cells, and covers about a pixel.
     let pictures = [0, 1, 5, 64, 130, 400, 1024, 2048, 4096].map(|count| {
         let (size, mut pattern) = (flat(6400, 6400), Pattern::default());
         for square in Region::centred(flat(1024, 1024)).pieces(flat(64, 64)) {
@@ -264,7 +274,7 @@ fn more_cells_are_never_dimmer_than_fewer() {
     });
     for (index, palette) in PaletteName::VARIANTS.iter().enumerate() {
         let contrasts = pictures.each_ref().map(|it| (it[index] - pictures[0][index]).abs());
-        // A level is lost or gained by dithering.
+        // Dithering can add or remove one level.
         assert!(contrasts.is_sorted_by(|a, b| *a <= b + 1.0), "{palette}: {contrasts:?}");
         assert!(contrasts[1] > 60.0 && contrasts[8] > contrasts[1] + 20.0, "{contrasts:?}");
     }
@@ -303,10 +313,7 @@ fn the_stack_shows_each_generation_at_its_height_and_can_hide_ash() {
         for pixel in pixels().filter(is_cube) {
             if let Picked::Cube { cell, .. } = pick(&mut offscreen, View::Stack, pixel) {
                 assert_eq!(layers[cell.z as usize].get(cell.with_z(0)), 1, "{cell}");
-                seen.insert((
-                    cell.z,
-                    crate::pattern::Topology::torus(reference.bounds).wrap(cell).x > 0,
-                ));
+                seen.insert((cell.z, Topology::torus(reference.bounds).wrap(cell).x > 0));
             }
         }
         let count = |is_blinker| seen.iter().filter(|seen| seen.1 == is_blinker).count();
@@ -317,25 +324,18 @@ fn the_stack_shows_each_generation_at_its_height_and_can_hide_ash() {
 #[test]
 fn what_burns_glows_and_ash_does_not_on_every_sheet_and_from_afar() {
     for (side, zoom) in [(64, 1.0), (3000, 0.6)] {
-        // They are far enough apart for the glow of one not to reach the other.
+        // The patterns are far enough apart that the glow of one does not reach the other.
         let mut pattern =
             testing::built_in("pulsar").moved(IVec3::X * side as i32 / -20 - IVec3::X * 12);
         let burning = IVec3::X * side as i32 / 20 + IVec3::X * 8;
         pattern.add(&testing::built_in("pentadecathlon").moved(burning));
         let mut timeline = Timeline::new(&gpu(), life(flat(side, side), pattern)).block().unwrap();
         timeline.track_changes(Tracking::Always, 0).block().unwrap();
-        gpu()
-            .try_finish(|work| {
-                Ok::<_, WorldError>(timeline.advance(work, 30)? && timeline.prepare(work)?)
-            })
-            .block()
-            .unwrap();
+        advance_and_prepare(&mut timeline, 30);
         for view in [View::Flat, View::Sphere] {
             for colouring in [Colouring::Activity, Colouring::Settling] {
-                let framing =
-                    Framing { centre: Some(DVec2::ZERO), zoom: Some(zoom), ..Framing::default() };
-                let (_, picture) =
-                    shoot(&timeline, &Look { view, colouring, framing, ..Look::default() });
+                let look = Look { view, colouring, ..zoomed(DVec2::ZERO, zoom) };
+                let (_, picture) = shoot(&timeline, &look);
                 let is_warm = |&at: &DVec2| matches!(colour_at(&picture, at), [red, _, blue] if red > 60 && red - 20 > blue);
                 let warm: Vec<DVec2> = pixels().filter(is_warm).collect();
                 let case = format!("{colouring:?} on a {view} of {side}");
@@ -351,32 +351,21 @@ fn a_butterflys_difference_has_its_own_colour_and_in_the_stack_is_a_cone() {
     let mut timeline =
         timeline(testing::setup(gnarl, flat(32, 32), Edges::Torus, cells([[-15, 14, 0]])), 0);
     timeline.release_butterfly(IVec3::ZERO).block().unwrap();
-    gpu()
-        .try_finish(|work| {
-            Ok::<_, WorldError>(timeline.advance(work, 6)? && timeline.prepare(work)?)
-        })
-        .block()
-        .unwrap();
+    advance_and_prepare(&mut timeline, 6);
     let is_green = |[red, green, blue]: [u8; 3]| green > red && green > blue && green > 100;
 
     let (offscreen, picture) = shoot(&timeline, &Look::default());
     let green = pixels().filter(|&at| is_green(colour_at(&picture, at)));
     let found = Pattern::from_iter(green.filter_map(|at| offscreen.viewer.cell_at(at)));
-    assert!(
-        found
-            .bounds()
-            .is_some_and(|it| it.contains(Region::centred(flat(13, 13))) && it.size.x <= 15)
-    );
+    let bounds = found.bounds().unwrap();
+    assert!(bounds.contains(Region::centred(flat(13, 13))) && bounds.size.x <= 15);
 
     let (mut offscreen, picture) = shoot(&timeline, &Look { view: View::Stack, ..Look::default() });
     let mut heights = HashSet::new();
     for pixel in pixels().filter(|&at| is_green(colour_at(&picture, at))).step_by(3) {
         if let Picked::Cube { cell, .. } = pick(&mut offscreen, View::Stack, pixel) {
-            let from_axis = crate::pattern::Topology::torus(Region::centred(flat(32, 32)))
-                .wrap(cell)
-                .truncate()
-                .abs()
-                .max_element();
+            let cell_in_world = Topology::torus(Region::centred(flat(32, 32))).wrap(cell);
+            let from_axis = cell_in_world.truncate().abs().max_element();
             assert!(from_axis <= cell.z, "{cell}");
             heights.insert(cell.z);
         }
@@ -386,8 +375,7 @@ fn a_butterflys_difference_has_its_own_colour_and_in_the_stack_is_a_cone() {
 
 #[test]
 fn explaining_colours_each_cell_by_what_awaits_it() {
-    let mut reference =
-        Reference::random(Rule::LIFE, flat(6, 5), Edges::Torus, &mut Rng::with_seed(3));
+    let mut reference = soup(flat(6, 5), 3);
     let (timeline, before) = (timeline(reference.setup(), 0), reference.clone());
     reference.step(1);
     let (_, picture) = shoot(&timeline, &Look { explain: true, ..Look::default() });
@@ -406,33 +394,27 @@ fn explaining_colours_each_cell_by_what_awaits_it() {
     assert_eq!(seen.len(), 3);
 }
 
-/// A driver may crash on one shader and not on its neighbour, and only when that is first used.
+/// A driver may crash on one shader variant alone, and only when that is first used.
 #[test]
 fn every_kind_of_pipeline_draws_something() {
     let setup =
         |rule| Reference::random(rule, flat(6, 6), Edges::Torus, &mut Rng::with_seed(1)).setup();
     let assert_drawn = |timeline: &Timeline, look: Look| {
-        let mut offscreen = Offscreen::finishing(&gpu(), SIZE, Finish::watched(&gpu())).unwrap();
-        offscreen.set_up(timeline, &look).block().unwrap();
-        let picture = take(&mut offscreen, &look);
-        assert!(
-            picture.pixels.iter().filter(|it| it.iter().any(|&level| level > 120)).count() > 100,
-            "{look:?}"
-        );
+        let picture = take(&mut offscreen(timeline, &look, Finish::watched(&gpu())), &look);
+        let lit = picture.pixels.iter().filter(|it| it.iter().any(|&level| level > 120));
+        assert!(lit.count() > 100, "{look:?}");
     };
     let timelines = [Rule::LIFE, Rule::parse("B2/S34H", Dimensions::Two).unwrap()]
         .map(|it| timeline(setup(it), 0));
     for (timeline, view) in timelines.iter().flat_map(|it| [(it, View::Flat), (it, View::Sphere)]) {
-        [false, true]
-            .into_iter()
-            .for_each(|explain| assert_drawn(timeline, Look { view, explain, ..Look::default() }));
+        for explain in [false, true] {
+            assert_drawn(timeline, Look { view, explain, ..Look::default() });
+        }
     }
     for (shape, translucent) in
         [(CellShape::Square, false), (CellShape::Round, false), (CellShape::Auto, true)]
     {
-        assert_drawn(
-            &timelines[0],
-            Look { view: View::Stack, shape, translucent, ..Look::default() },
-        );
+        let look = Look { view: View::Stack, shape, translucent, ..Look::default() };
+        assert_drawn(&timelines[0], look);
     }
 }

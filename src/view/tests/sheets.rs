@@ -3,9 +3,8 @@
 use glam::{Mat3, Vec3};
 
 use super::*;
-use crate::scene::Scene;
 
-/// The timeline of a scene, which tracks what its look needs.
+/// A timeline that tracks the changes that `look` needs.
 fn staged(setup: Setup, generations: u64, look: &Look) -> Timeline {
     let mut timeline =
         Timeline::for_scene(&gpu(), &Scene::of(setup, look.clone())).block().unwrap();
@@ -13,7 +12,7 @@ fn staged(setup: Setup, generations: u64, look: &Look) -> Timeline {
     timeline
 }
 
-/// With the origin in the middle, and cells of so many pixels.
+/// A look centred on the origin, with cells `pixels` wide.
 fn at_scale(pixels: f64) -> Look {
     let framing = Framing {
         centre: Some(DVec2::ZERO),
@@ -23,7 +22,7 @@ fn at_scale(pixels: f64) -> Look {
     Look { framing, grid: false, ..Look::default() }
 }
 
-/// In CIELAB, where a distance of 2 is about the least that can be seen.
+/// Converts to CIELAB, where a distance of 2 is about the least that can be seen.
 fn lab(light: Vec3) -> Vec3 {
     let to_xyz = Mat3::from_cols_array(&[
         0.4339, 0.2126, 0.0177, 0.3762, 0.7152, 0.1095, 0.1899, 0.0722, 0.8728,
@@ -53,14 +52,12 @@ fn from_afar_what_burns_glows_a_ship_leaves_a_trail_and_ash_is_dim() {
 
 #[test]
 fn the_automatic_colouring_is_the_cells_close_up_and_has_no_step_on_the_way_out() {
-    let reference =
-        Reference::random(Rule::LIFE, flat(128, 128), Edges::Torus, &mut Rng::with_seed(1));
+    let reference = soup(flat(128, 128), 1);
     let timeline = staged(reference.setup(), 40, &Look::default());
     let change = |pixels: f64| {
         let [auto, cells] = [Colouring::Auto, Colouring::Cells]
-            .map(|colouring| shoot(&timeline, &Look { colouring, ..at_scale(pixels) }).1.pixels);
-        let total: f64 = auto.iter().zip(&cells).map(|(&a, &b)| f64::from(difference(a, b))).sum();
-        total / auto.len() as f64
+            .map(|colouring| shoot(&timeline, &Look { colouring, ..at_scale(pixels) }).1);
+        total_difference(&auto, &cells) / auto.pixels.len() as f64
     };
     let changes = Vec::from_iter((0..12).map(|step| change(5.0 * 0.92f64.powi(step))));
     let far = changes[11];
@@ -70,8 +67,7 @@ fn the_automatic_colouring_is_the_cells_close_up_and_has_no_step_on_the_way_out(
 
 #[test]
 fn the_fire_is_the_same_however_a_generation_is_reached() {
-    let reference =
-        Reference::random(Rule::LIFE, flat(160, 120), Edges::Torus, &mut Rng::with_seed(2));
+    let reference = soup(flat(160, 120), 2);
     let look = at_scale(1.0);
     let mut stepwise = staged(reference.setup(), 0, &look);
     (0..=400).step_by(5).for_each(|goal| stepwise.reach(goal).block().unwrap());
@@ -87,8 +83,7 @@ fn the_fire_is_the_same_however_a_generation_is_reached() {
 
 #[test]
 fn by_age_a_cell_shows_how_long_it_has_lived_or_been_dead() {
-    let mut reference =
-        Reference::random(Rule::LIFE, flat(20, 14), Edges::Torus, &mut Rng::with_seed(5));
+    let mut reference = soup(flat(20, 14), 5);
     let look = Look { colouring: Colouring::Age, ..at_scale(8.0) };
     let (_, picture) = shoot(&staged(reference.setup(), 70, &look), &look);
     let past = [(); 70].map(|()| {
@@ -144,11 +139,11 @@ fn the_neighbours_of_a_hexagon_are_the_six_around_it_and_each_is_picked_there() 
 
 #[test]
 fn a_repeating_torus_fills_the_picture_and_every_copy_is_picked() {
-    let reference = Reference::random(Rule::LIFE, flat(5, 4), Edges::Torus, &mut Rng::with_seed(1));
+    let reference = soup(flat(5, 4), 1);
     let (offscreen, picture) =
         shoot(&timeline(reference.setup(), 0), &Look { repeat: true, ..at_scale(5.0) });
     for pixel in pixels() {
-        let cell = crate::pattern::Topology::torus(reference.bounds)
+        let cell = Topology::torus(reference.bounds)
             .wrap(((pixel - CENTRE) / 5.0).floor().as_ivec2().extend(0));
         assert_eq!(colour_at(&picture, pixel)[2] > 128, reference.get(cell) == 1, "{pixel}");
         assert_eq!(offscreen.viewer.cell_at(pixel), Some(cell));
@@ -157,26 +152,19 @@ fn a_repeating_torus_fills_the_picture_and_every_copy_is_picked() {
 
 #[test]
 fn every_state_of_a_generations_rule_shows_in_every_palette() {
+    let cell_of = |state: u8| IVec3::new(i32::from(state % 10) - 5, i32::from(state / 10), 0);
     for states in [3, 8, 40] {
         let mut pattern = Pattern::default();
-        (0..states).for_each(|state| {
-            pattern.add_cells(
-                IVec3::new(i32::from(state % 10) - 5, i32::from(state / 10), 0),
-                1,
-                state,
-            )
-        });
+        for state in 0..states {
+            pattern.add_cells(cell_of(state), 1, state);
+        }
         let rule = Rule::parse(&format!("/2/{states}"), Dimensions::Two).unwrap();
         let timeline = timeline(testing::setup(rule, flat(16, 12), Edges::Wall, pattern), 0);
         for &palette in PaletteName::VARIANTS {
             let (_, picture) = shoot(&timeline, &Look { palette, ..at_scale(10.0) });
             let colour = |state: u8| {
-                let [r, g, b] = colour_at(
-                    &picture,
-                    CENTRE
-                        + 10.0
-                            * DVec2::new(f64::from(state % 10) - 4.5, f64::from(state / 10) + 0.5),
-                );
+                let middle = cell_of(state).truncate().as_dvec2() + 0.5;
+                let [r, g, b] = colour_at(&picture, CENTRE + 10.0 * middle);
                 lab(Rgb(u32::from_be_bytes([0, r, g, b])).linear().truncate())
             };
             for state in 1..states {

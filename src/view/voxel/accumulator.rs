@@ -1,8 +1,8 @@
-//! Gathers samples into a picture, within each frame's quota.
+//! Accumulates samples into a picture, within each frame's quota.
 //!
-//! A scene that has just changed gets a *sketch*: as many samples as the quota buys, on fewer pixels
-//! if need be. While it then holds still, full-size samples are averaged in, some rows each frame.
-//! The first estimate the light from the sky and from other cubes, and have no noise. The rest trace it.
+//! A scene that has just changed gets a *sketch*: as many samples as the quota allows, at a lower resolution if
+//! necessary. While the scene stays still, full-size samples are averaged in, some rows each frame. The first
+//! samples estimate the ambient light, without noise. Later samples path-trace it.
 
 use std::ops::Range;
 
@@ -11,17 +11,17 @@ use glam::UVec2;
 use crate::gpu::{Gpu, Work};
 
 pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
-/// How many samples estimate the light.
+/// The number of samples that estimate the ambient light.
 pub const ESTIMATED: u32 = 16;
-/// Each counts for so many traced ones, so that the noise of the first of those does not show.
+/// The weight of an estimated sample against a traced one. It hides the noise of the first traced samples.
 const ESTIMATE_WEIGHT: u32 = 2;
-/// Of one sample of one pixel, estimated and traced.
+/// The quota cost of one sample of one pixel: estimated, and traced.
 const COST: u64 = 8;
 const TRACED_COST: u64 = 20;
-/// A half float would lose a sample that is a smaller part of the average, so later ones come several to a pass.
+/// A pass adds about 1/24 of the average or more, or `f16` would lose it. So later passes take several samples.
 const SMALLEST_PART: u32 = 24;
 
-/// Each step up doubles a sketch's cost. At 0 it is one sample for each pixel of the screen.
+/// A sketch's quality levels. Each doubles the cost, and level 0 is one sample per screen pixel.
 const QUALITIES: Range<i32> = -4..4;
 
 /// Samples to add to some rows of a texture.
@@ -30,30 +30,30 @@ pub struct SampleRows {
     pub rows: Range<u32>,
     pub samples: Range<u32>,
     pub is_traced: bool,
-    /// Their part of the new average.
+    /// The weight of these samples in the new average.
     pub weight: f64,
-    /// Screen pixels for each of the texture's.
+    /// Screen pixels per texel, along each axis.
     pub enlargement: f32,
 }
 
-/// What a picture is to be made of.
+/// The number of samples that a picture gets.
 #[derive(Clone, Copy, Default)]
-pub struct Plan {
+pub struct SamplePlan {
     pub samples: u32,
-    /// How many of them come before any are traced.
+    /// The number of samples that are estimated before tracing begins.
     pub estimated: u32,
 }
 
 pub struct Accumulator {
     pub size: UVec2,
-    plan: Plan,
+    plan: SamplePlan,
     quality: i32,
-    /// The last that was too small for the screen.
+    /// The latest reduced-resolution sketch, and its quality level.
     small: Option<(i32, wgpu::TextureView)>,
     full: wgpu::TextureView,
-    /// Room for the light that newborn cubes spread.
+    /// The target for the glow around newborn cubes.
     pub halos: wgpu::TextureView,
-    /// The samples that all of `full` has, and the rows that have more.
+    /// The number of samples in all of `full`, and the number of rows that already have the next ones.
     pub samples_done: u32,
     rows_done: u32,
 }
@@ -62,7 +62,7 @@ fn texture(gpu: &Gpu, size: UVec2) -> wgpu::TextureView {
     gpu.texture("samples", size.extend(1), FORMAT, wgpu::TextureUsages::RENDER_ATTACHMENT, |_| {})
 }
 
-/// Of a picture of that size, for each of its halos'.
+/// Picture pixels per halo texel, along each axis, for a picture of `size`.
 pub fn halo_pixels(size: UVec2) -> u32 {
     size.y.div_ceil(128).max(2)
 }
@@ -73,7 +73,7 @@ fn enlargement(quality: i32) -> f32 {
 
 impl Accumulator {
     pub fn new(gpu: &Gpu, size: UVec2) -> Self {
-        let (plan, full) = (Plan::default(), texture(gpu, size));
+        let (plan, full) = (SamplePlan::default(), texture(gpu, size));
         let halos = texture(gpu, size.map(|side| side.div_ceil(halo_pixels(size))));
         Self {
             halos,
@@ -91,15 +91,15 @@ impl Accumulator {
         self.samples_done >= self.plan.samples
     }
 
-    pub fn start(&mut self, plan: Plan) {
+    pub fn start(&mut self, plan: SamplePlan) {
         (self.plan, self.samples_done, self.rows_done) = (plan, 0, 0);
     }
 
-    /// A whole picture at once, just after a start.
+    /// Plans a whole picture within the quota. Call it right after [`Self::start`].
     pub fn sketch(&mut self, work: &mut Work) -> Vec<SampleRows> {
         let full_cost = u64::from(self.size.element_product()) * COST;
         let affordable = (work.left().max(1) as f64 / full_cost as f64).log2();
-        // It keeps a quality that is a little too dear, so as not to flicker between two.
+        // Keep a quality that is slightly over budget, to avoid flickering between two levels.
         if !(-0.5..1.0).contains(&(affordable - f64::from(self.quality))) {
             self.quality = (affordable.floor() as i32).clamp(QUALITIES.start, QUALITIES.end - 1);
         }
@@ -122,13 +122,13 @@ impl Accumulator {
         }]
     }
 
-    /// Improves the picture.
+    /// Plans as many more samples as the quota allows.
     pub fn refine(&mut self, work: &mut Work) -> Vec<SampleRows> {
         self.add_samples(work, work.left().max(1))
     }
 
     fn add_samples(&mut self, work: &mut Work, mut budget: u64) -> Vec<SampleRows> {
-        let Plan { samples: wanted, estimated } = self.plan;
+        let SamplePlan { samples: wanted, estimated } = self.plan;
         let weight_of =
             |count: u32| f64::from(count + (ESTIMATE_WEIGHT - 1) * count.min(estimated));
         let mut batches = Vec::new();

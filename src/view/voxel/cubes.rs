@@ -1,6 +1,7 @@
-//! Brings the cubes that a volume shows to the CPU, with their colours.
+//! Reads the cubes of a volume back to the CPU, with their colours.
 
 use glam::{IVec3, UVec3};
+use wgpu::{TexelCopyBufferInfo, TexelCopyBufferLayout, TexelCopyTextureInfo};
 
 use super::paint::Paint;
 use super::volume::BRICK;
@@ -8,12 +9,12 @@ use crate::gpu::{self, Gpu, GpuError};
 use crate::pattern::Region;
 use crate::view::Rgb;
 
-/// Bricks are read so many at a time, to spare staging memory.
+/// The number of bricks read back at a time, limited to save staging memory.
 const PIECE: UVec3 = UVec3::new(32, 32, 32);
 
 pub struct Cubes {
     pub(super) gpu: Gpu,
-    /// The box that they are in, from the volume's corner.
+    /// The bounding box of the cubes, relative to the volume's corner.
     pub bounds: Option<Region>,
     pub(super) bricks: wgpu::TextureView,
     pub(super) shades: Option<[wgpu::TextureView; 2]>,
@@ -21,12 +22,12 @@ pub struct Cubes {
 }
 
 impl Cubes {
-    /// What the indices of [`Self::read`] stand for.
+    /// The colour table that [`Self::read`] gives indices into.
     pub fn colours(&self) -> Vec<Rgb> {
         self.paint.all()
     }
 
-    /// Hands over each cube, with the index of its colour.
+    /// Calls `take` with each cube's position and colour index.
     pub async fn read(&self, mut take: impl FnMut(IVec3, u8)) -> Result<(), GpuError> {
         let Some(bounds) = self.bounds else { return Ok(()) };
         let side = BRICK as i32;
@@ -55,7 +56,7 @@ impl Cubes {
         Ok(())
     }
 
-    /// Every row is as long as a whole piece's, and is zero past its end.
+    /// Reads a box of texels. Each row is padded with zeros to `PIECE.x` texels.
     async fn texels<T: bytemuck::Pod>(
         &self,
         texture: &wgpu::TextureView,
@@ -65,21 +66,18 @@ impl Cubes {
         let mut work = self.gpu.work(0);
         let readback =
             work.read_with(u64::from(stride * piece.size.y * piece.size.z), |encoder, buffer| {
-                let from = wgpu::TexelCopyTextureInfo {
+                let from = TexelCopyTextureInfo {
                     origin: wgpu::Origin3d { x, y, z },
                     ..texture.texture().as_image_copy()
                 };
-                let layout = wgpu::TexelCopyBufferLayout {
+                let layout = TexelCopyBufferLayout {
                     offset: 0,
                     bytes_per_row: Some(stride),
                     rows_per_image: Some(piece.size.y),
                 };
                 encoder.clear_buffer(buffer, 0, None);
-                encoder.copy_texture_to_buffer(
-                    from,
-                    wgpu::TexelCopyBufferInfo { buffer, layout },
-                    gpu::extent(piece.size),
-                );
+                let to = TexelCopyBufferInfo { buffer, layout };
+                encoder.copy_texture_to_buffer(from, to, gpu::extent(piece.size));
             });
         work.submit();
         readback.wait().await

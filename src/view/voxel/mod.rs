@@ -21,8 +21,7 @@ use outline::Outline;
 pub use pick::{Pick, Picked};
 pub use renderer::{VoxelKind, VoxelRenderer};
 pub use section::SlicePlane;
-pub use volume::VolumeKey;
-use volume::{Volume, VolumeContents};
+pub use volume::{Volume, VolumeContents, VolumeKey};
 
 use super::Viewport;
 use crate::gpu::shared_struct;

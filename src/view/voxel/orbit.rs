@@ -1,4 +1,4 @@
-//! A camera that circles a box. In a volume, x and y are the world's and z is up.
+//! A camera that orbits a box. In a volume, x and y are the world's axes and z is up.
 
 use glam::{DVec2, DVec3, IVec3};
 
@@ -8,41 +8,41 @@ use crate::scene::{Frame, Framing};
 use crate::view::motion::Glide;
 use crate::view::{Motion, Viewport};
 
-/// Degrees around, and above the horizon.
+/// The default azimuth and elevation, in degrees.
 const FIRST_ANGLE: DVec2 = Framing::USUAL_ANGLE;
-/// The share of the stage's height or width that an outline is made to span.
+/// The fraction of the stage's height or width that a framed outline spans.
 const FILL: f64 = 0.86;
 const STEEPEST: f64 = 89.0;
-/// The least radius that a camera frames at first, if it starts afar.
+/// The least radius that the camera frames at first, if `starts_afar` is set.
 const FIRST_RADIUS: f64 = 20.0;
-/// Degrees for a drag across the stage.
+/// The degrees turned by a drag across the stage's shorter side.
 const TURN_RATE: f64 = 200.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Pose {
     pub angle: DVec2,
-    /// The box that it frames.
+    /// The centre of the framed box.
     pub centre: DVec3,
     pub half_size: DVec3,
-    /// From its centre to the furthest cell.
+    /// The distance from the centre to the furthest cell.
     pub radius: f64,
-    /// Below 1, it leaves out the box's corners.
+    /// A factor on the camera's distance. Below 1, the box's corners are cropped.
     tightness: f64,
-    /// How far right and down it looks from the box's centre, to have the cells in the middle.
+    /// How far right and down of the box's centre the camera aims, to centre the cells on screen.
     aim: DVec2,
-    /// From the box's centre to what it looks at.
+    /// The user's pan, as an offset from the box's centre.
     pan: DVec3,
-    /// The logarithm of how many times closer it is than shows the whole box.
+    /// The logarithm of the zoom factor. At 0 the whole box is in view.
     closeness: f64,
 }
 
 /// What a camera should keep in view.
 pub struct Subject {
     pub bounds: Region,
-    /// Whether it reaches into the corners of its bounds, as what grows freely seldom does.
+    /// Whether the cells fill the corners of the bounds. A freely growing pattern seldom does.
     pub is_boxy: bool,
     pub outline: Outline,
-    /// Whether the camera is going round it, and so has to leave room for every side.
+    /// Whether the camera is orbiting, and so must leave room for the subject from every side.
     pub circles: bool,
 }
 
@@ -54,20 +54,20 @@ pub struct Eye {
     pub forward: DVec3,
 }
 
-/// The direction from the centre towards something at `angle`.
+/// The unit vector with the azimuth and elevation `angle`, in degrees.
 pub fn direction(angle: DVec2) -> DVec3 {
     let ((x, y), (up, level)) = (angle.x.to_radians().sin_cos(), angle.y.to_radians().sin_cos());
     DVec3::new(x * level, y * level, up)
 }
 
-/// Right, down and back for a camera at `angle`.
+/// The right, down and back axes of a camera at `angle`.
 fn axes(angle: DVec2) -> [DVec3; 3] {
     [DVec2::new(angle.x + 90.0, 0.0), angle - DVec2::Y * 90.0, angle].map(direction)
 }
 
 impl Pose {
     pub fn distance(&self, viewport: &Viewport) -> f64 {
-        // A cylinder round the box, so that the framing holds still while the camera circles.
+        // Fit a cylinder round the box, so that the framing stays the same while the camera orbits.
         let (across, half_height) = (self.half_size.truncate().length(), self.half_size.z);
         let (rise, run) = self.angle.y.to_radians().abs().sin_cos();
         let reach = viewport.focal_length() / (0.48 * viewport.stage);
@@ -79,12 +79,8 @@ impl Pose {
 
     pub fn eye(&self, viewport: &Viewport) -> Eye {
         let [right, down, back] = axes(self.angle);
-        Eye {
-            position: self.target() + back * self.distance(viewport),
-            right,
-            down,
-            forward: -back,
-        }
+        let position = self.target() + back * self.distance(viewport);
+        Eye { position, right, down, forward: -back }
     }
 
     fn target(&self) -> DVec3 {
@@ -92,7 +88,7 @@ impl Pose {
         self.centre + self.pan + right * self.aim.x + down * self.aim.y
     }
 
-    fn frame_box(&mut self, &Subject { bounds, is_boxy, .. }: &Subject) {
+    fn frame_box(&mut self, bounds: Region, is_boxy: bool) {
         // A single cell should not fill the screen.
         self.half_size = (bounds.size.as_dvec3() / 2.0).max(DVec3::new(7.0, 7.0, 0.5));
         (self.centre, self.aim) = (bounds.centre(), DVec2::ZERO);
@@ -103,7 +99,7 @@ impl Pose {
         };
     }
 
-    /// Goes as close as shows all of an outline, from this side or from all.
+    /// Moves as close as possible with all of `outline` in view: from this angle, or from every side if `circles`.
     fn frame_outline(
         &mut self,
         outline: &Outline,
@@ -117,7 +113,7 @@ impl Pose {
             Vec::from_iter(outline.points.iter().map(|&point| point - self.centre).chain(least));
         self.radius = points.iter().map(|point| point.length()).fold(0.0, f64::max);
 
-        // Each side of the view is a plane of known slope, which is moved in until it touches a point.
+        // Each side of the view frustum is a plane of known slope, which is moved inwards until it touches a point.
         let slope = FILL * viewport.stage / (2.0 * viewport.focal_length());
         let (mut ahead, mut behind) = (DVec2::NEG_INFINITY, DVec2::NEG_INFINITY);
         let sides = (0..24).map(|side| self.angle.with_x(15.0 * f64::from(side)));
@@ -138,7 +134,7 @@ impl Pose {
 }
 
 impl Eye {
-    /// The pixel that a point is seen at, if it is in front.
+    /// Projects a point onto the screen. `None` if it is not in front of the camera.
     pub fn pixel(&self, viewport: &Viewport, point: DVec3) -> Option<DVec2> {
         let [right, down, depth] =
             [self.right, self.down, self.forward].map(|it| it.dot(point - self.position));
@@ -156,15 +152,15 @@ impl Eye {
 pub struct Orbit {
     pub pose: Pose,
     goal: Pose,
-    /// Whether it eases in on its first subject, since a small seed is about to outgrow a close view.
+    /// Whether the camera starts far out and eases in, since a small seed is about to outgrow a close view.
     pub starts_afar: bool,
-    /// Whether it has framed anything yet, and whether it should go on doing so as that changes.
+    /// Whether the camera has framed a subject yet, and whether it keeps reframing as the subject changes.
     has_framed: bool,
     follows: bool,
     frame: Frame,
-    /// Whether the user has turned it, who would not want it to come closer and draw back meanwhile.
+    /// Whether the user has rotated the camera. It then frames for every side, so turning does not zoom in and out.
     is_turned: bool,
-    /// The angle, pan and closeness that it gains on the way to a scene.
+    /// The total change of angle, pan and closeness in the glide to a scene, and that glide's progress.
     arrival: ((DVec2, DVec3, f64), Glide),
 }
 
@@ -196,21 +192,20 @@ impl Orbit {
         }
     }
 
-    /// What gives the view that it is heading for, if it were to frame `subject`.
+    /// Returns the `Framing` that reproduces the camera's goal, relative to a fresh fit of `subject`.
     pub fn framing(&self, subject: Option<Subject>, viewport: &Viewport) -> Framing {
         let mut there = self.clone();
         there.travel([self.arrival.1.share(), 1.0]);
         let frame = self.frame;
-        let mut fresh =
-            Self::new(&Framing { angle: Some(there.goal.angle), frame, ..Framing::default() });
-        if let Some(subject) = &subject {
-            fresh.follow(subject, viewport, true);
-        }
         let goal = there.goal;
-        let fitted = if subject.is_some() {
-            fresh.goal
-        } else {
-            Pose { closeness: 0.0, pan: DVec3::ZERO, ..there.goal }
+        let fitted = match subject {
+            Some(subject) => {
+                let mut fresh =
+                    Self::new(&Framing { angle: Some(goal.angle), frame, ..Framing::default() });
+                fresh.follow(&subject, viewport, true);
+                fresh.goal
+            }
+            None => Pose { closeness: 0.0, pan: DVec3::ZERO, ..goal },
         };
         Framing {
             angle: Some(goal.angle.with_x((goal.angle.x + 180.0).rem_euclid(360.0) - 180.0)),
@@ -221,16 +216,16 @@ impl Orbit {
         }
     }
 
-    /// Goes back to where another camera was, or else a little way round, to glide from there to here.
+    /// Starts a glide to the current pose from that of `before`, or from a slightly different angle if `None`.
     pub fn arrive_from(&mut self, before: Option<&Self>, seconds: f64) {
-        let journey = before.map_or(
-            (DVec2::new(16.0, -5.0), DVec3::ZERO, 0.1),
-            |Self { pose: before, .. }| {
+        let journey = match before {
+            Some(Self { pose: before, .. }) => {
                 let turn = self.goal.angle - before.angle;
                 let turn = turn.with_x(turn.x - 360.0 * (turn.x / 360.0).round());
                 (turn, self.goal.pan - before.pan, self.goal.closeness - before.closeness)
-            },
-        );
+            }
+            None => (DVec2::new(16.0, -5.0), DVec3::ZERO, 0.1),
+        };
         self.arrival = (journey, Glide::lasting(seconds));
         self.travel([1.0, 0.0]);
     }
@@ -250,7 +245,7 @@ impl Orbit {
         }
     }
 
-    /// Turns at once, with no easing.
+    /// Orbits by `degrees` at once, with no easing.
     pub fn circle(&mut self, degrees: f64) {
         self.pose.angle.x += degrees;
         self.goal.angle.x += degrees;
@@ -264,7 +259,7 @@ impl Orbit {
                 Some(bounds) => {
                     self.goal.frame_outline(&subject.outline, bounds, viewport, circles)
                 }
-                None => self.goal.frame_box(subject),
+                None => self.goal.frame_box(subject.bounds, subject.is_boxy),
             }
         }
         if !std::mem::replace(&mut self.has_framed, true) {
@@ -284,19 +279,14 @@ impl Orbit {
         self.follow(subject, viewport, true);
     }
 
-    /// Flies in to a small part of the volume, and stays there.
+    /// Flies to a small part of the volume, and stops following the subject.
     pub fn visit(&mut self, bounds: Region) {
-        self.goal.frame_box(&Subject {
-            bounds,
-            is_boxy: false,
-            outline: Outline::default(),
-            circles: false,
-        });
+        self.goal.frame_box(bounds, false);
         (self.goal.pan, self.goal.closeness) = (DVec3::ZERO, 0.0);
         (self.follows, self.has_framed) = (false, true);
     }
 
-    /// Moves with something, without breaking off a flight to it. It comes round a torus as that does.
+    /// Moves by `cells` to track an object, wrapping with it at joined edges. A flight to the object continues.
     pub fn keep_pace(&mut self, cells: DVec3, topology: Topology) {
         let cells =
             topology.cut_open_at(IVec3::ZERO).reduce(self.goal.centre + cells) - self.goal.centre;
@@ -309,17 +299,14 @@ impl Orbit {
         self.goal.angle = FIRST_ANGLE + DVec2::X * 360.0 * whole_turns;
     }
 
-    fn turn(&mut self, degrees: DVec2) {
+    pub fn drag(&mut self, viewport: &Viewport, pixels: DVec2) {
         self.is_turned = true;
-        self.goal.angle += degrees;
+        self.goal.angle +=
+            pixels * DVec2::new(-1.0, 1.0) * TURN_RATE / viewport.stage.min_element();
         self.goal.angle.y = self.goal.angle.y.clamp(-STEEPEST, STEEPEST);
     }
 
-    pub fn drag(&mut self, viewport: &Viewport, pixels: DVec2) {
-        self.turn(pixels * DVec2::new(-1.0, 1.0) * TURN_RATE / viewport.stage.min_element());
-    }
-
-    /// How far the subject moves if it is dragged by `pixels`.
+    /// Converts a drag of `pixels` to an offset in the volume, at the subject's distance.
     pub fn across_screen(&self, viewport: &Viewport, pixels: DVec2) -> DVec3 {
         let eye = self.goal.eye(viewport);
         (eye.right * pixels.x + eye.down * pixels.y) * self.goal.distance(viewport)
@@ -353,7 +340,7 @@ impl Orbit {
         pose.angle = [0, 1].map(|i| near(motion, pose.angle[i], goal.angle[i], 0.02)).into();
         pose.closeness = near(motion, pose.closeness, goal.closeness, 1e-3);
         pose.pan = near_point(motion, pose.pan, goal.pan);
-        // The subject changes in jerks, which the framing should not show. But it must not get away.
+        // Ease slowly to hide jumps in the subject's size, but at full speed if it is outgrowing the view.
         let is_outgrown = goal.radius > 1.08 * pose.radius;
         let slow = Motion { seconds: motion.seconds / if is_outgrown { 1.0 } else { 4.0 } };
         pose.radius = near(slow, pose.radius, goal.radius, enough);

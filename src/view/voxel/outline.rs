@@ -1,4 +1,4 @@
-//! The outline of the cubes, for a camera to frame: a pile of polygons, one for each band of heights.
+//! The outline of the cubes, for a camera to frame: one convex polygon for each band of heights.
 
 use std::f64::consts::TAU;
 use std::sync::Arc;
@@ -8,28 +8,28 @@ use glam::{DVec2, DVec3, IVec3};
 use crate::pattern::Region;
 
 pub const BANDS: u32 = 48;
-/// These are as in `outline.wgsl`.
+/// These three constants must match `outline.wgsl`.
 const SIDES: usize = 16;
 const BIAS: f64 = 4096.0;
 const STEPS: f64 = 16.0;
 
-/// How far a band's cells reach in each direction around, then up, then down; or zeros if it has none.
-pub type Band = [u32; SIDES + 2];
+/// How far a band's cells reach in each horizontal direction, then up, then down. All zeros if it has no cells.
+pub type HeightBand = [u32; SIDES + 2];
 
 #[derive(Clone, Default)]
 pub struct Outline {
-    /// There are none without cubes.
+    /// The bounding box of the cubes. `None` if there are none.
     pub bounds: Option<Region>,
     pub points: Arc<[DVec3]>,
 }
 
 impl Outline {
-    /// The corners of each polygon, at its top and its bottom.
+    /// Returns each band's polygon corners, at its top and its bottom.
     pub fn bands(&self) -> impl Iterator<Item = &[DVec3]> {
         self.points.chunks(2 * SIDES)
     }
 
-    pub fn of(bands: &[Band]) -> Self {
+    pub fn of(bands: &[HeightBand]) -> Self {
         let (mut bounds, mut points) = (None, Vec::new());
         let normal = |side: usize| DVec2::from_angle(TAU * side as f64 / SIDES as f64);
         for band in bands.iter().filter(|band| band[0] != 0) {

@@ -1,4 +1,4 @@
-//! The colour of each cube, for the shaders and for a model alike.
+//! The colour of each cube, shared by the shaders and by model export.
 
 use glam::{IVec3, Vec3, Vec4};
 
@@ -7,15 +7,15 @@ use crate::gpu::shared_struct;
 use crate::scene::Colouring;
 use crate::view::{Palette, Rgb};
 
-/// A cube has one of so many shades, whose meaning is up to the colouring.
+/// The number of shades that a cube can have. Their meaning depends on the colouring.
 const SHADES: usize = 16;
 const LAST: f32 = (SHADES - 1) as f32;
 
 shared_struct! {
     pub struct Paint {
         colours: [Vec4; SHADES],
-        /// If the colour goes by place, it passes through all from here to where the offset, times
-        /// `axes`, has a length of 1.
+        /// When colouring by position, the first colour is at `origin`. The last is where the offset from it,
+        /// multiplied by `axes`, has length 1.
         origin: Vec3,
         is_by_place: u32,
         axes: Vec3,
@@ -37,7 +37,7 @@ impl Paint {
                 [palette.newborn, palette.survivor][shade.min(1)]
             }
             (Colouring::State, _) => palette.ramp.at(shade as f32 / key.last_step().max(1) as f32),
-            // Few cells that can be seen have fewer than 4 of 26, or more than 22.
+            // Few visible cells have fewer than 4 or more than 22 of their 26 neighbours.
             (Colouring::Neighbours, _) => palette.scale.at((shade as f32 - 2.0) / 9.0),
             (Colouring::Distance, share) => palette.scale.at(1.0 - share * share),
             (Colouring::Height, share) => palette.scale.at(share),
@@ -56,14 +56,14 @@ impl Paint {
         Self { colours, origin, axes, is_by_place: place.is_some().into(), _padding: 0 }
     }
 
-    /// Which of [`Self::all`] a cube has.
+    /// Returns a cube's index into [`Self::all`].
     pub fn index_of(&self, cell: IVec3, shade: u32) -> u8 {
         let share = ((cell.as_vec3() + 0.5 - self.origin) * self.axes).length().min(1.0);
         let place = if self.is_by_place == 1 { LAST * share } else { shade as f32 };
         (SHADES as f32 * place).round() as u8
     }
 
-    /// The shades, and those between them. They are few enough for any palette of a file.
+    /// The shades and the blends between them: 241 colours, which fit a file format's 256-colour palette.
     pub fn all(&self) -> Vec<Rgb> {
         let colour = |index: usize| {
             let (shade, share) = (index / SHADES, (index % SHADES) as f32 / SHADES as f32);

@@ -2,8 +2,7 @@
 
 use glam::{DVec2, IVec3, UVec3, Vec3};
 
-use super::orbit::Eye;
-use super::{Lens, Pose, Volume};
+use super::{Eye, Lens, Pose, Volume};
 use crate::gpu::{Binding, Readback, Shader, Work, shared_struct, wgsl};
 use crate::pattern::Region;
 use crate::view::Viewport;
@@ -22,12 +21,12 @@ shared_struct! {
     }
 }
 
-/// What lies under a pixel, on its way back from the GPU.
+/// A pending GPU query for the cube under a pixel.
 pub struct Pick {
     hit: Readback,
     /// The cell at the volume's origin.
     corner: IVec3,
-    /// Where the ray passes the centre of the view, if that is in the volume.
+    /// The cell where the ray reaches the depth of the view's centre. `None` if that is outside the volume.
     passing: Option<IVec3>,
 }
 
@@ -42,10 +41,11 @@ pub enum Picked {
 }
 
 impl Pick {
-    pub(super) fn of(
+    pub(in crate::view) fn of(
         work: &mut Work,
         volume: &Volume,
-        (pose, viewport): (Pose, &Viewport),
+        pose: Pose,
+        viewport: &Viewport,
         pixel: DVec2,
     ) -> Option<Self> {
         let held = volume.held()?;

@@ -4,17 +4,16 @@ use std::cell::LazyCell;
 
 use glam::{DVec2, DVec3, Vec3, Vec4};
 
-use super::accumulator::{self, Accumulator, ESTIMATED, Plan, SampleRows};
+use super::accumulator::{self, Accumulator, ESTIMATED, SamplePlan, SampleRows};
 use super::paint::Paint;
-use super::section::{SECTION, Section};
+use super::section::{SECTION, SectionUniforms};
 use super::strips::Strip;
-use super::{
-    Cubes, Lens, Pick, Pose, Volume, VolumeContents, VolumeKey, orbit, pick, source, volume,
-};
+use super::{Cubes, Lens, Pose, Volume, VolumeContents, VolumeKey, orbit, pick, source, volume};
 use crate::gpu::pass::{self, RenderPass};
 use crate::gpu::{Binding, Gpu, GpuError, Shader, Work, shared_struct, wgsl};
 use crate::scene::{CellShape, Look, PaletteName};
 use crate::timeline::Timeline;
+use crate::view::fade::{set_blend_weight, weighted_target};
 use crate::view::palette::Style;
 use crate::view::{Finish, Palette, Viewport};
 
@@ -26,13 +25,13 @@ const VOXELS: Shader = Shader::new(
 static ENLARGE: Shader =
     Shader::new("enlarge", wgsl!("view/cover", "view/common", "view/enlarge"), &[]);
 
-/// From the camera's angle around, and above the horizon, in degrees.
+/// The key light's azimuth relative to the camera, and its elevation, in degrees.
 const KEY_LIGHT: DVec2 = DVec2::new(-58.0, 50.0);
-/// For depth of field: the lens's radius, and how far before the middle the focus is, in radii of the subject.
+/// Depth of field: the lens radius, and the focus's distance in front of the centre, in radii of the subject.
 const APERTURE: f64 = 0.055;
 const FOCUS: f64 = 0.45;
-/// The samples that it takes to make a blur smooth. A translucent picture takes no more, having no light to trace.
-const FOR_BLUR: u32 = 64;
+/// The samples needed for a smooth blur. Also the limit for a translucent picture, which traces no light.
+const BLUR_SAMPLES: u32 = 64;
 
 shared_struct! {
     struct RayUniforms {
@@ -48,7 +47,7 @@ shared_struct! {
     }
 }
 
-/// Each kind has pipelines of its own, so that the plain one pays nothing for the others.
+/// The style of the cubes. Each has its own pipelines, so that plain cubes pay nothing for the others.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum VoxelKind {
     Cubes,
@@ -66,72 +65,50 @@ impl VoxelKind {
     }
 
     fn pipeline(self, gpu: &Gpu, is_traced: bool) -> wgpu::RenderPipeline {
-        let average = wgpu::BlendComponent {
-            src_factor: wgpu::BlendFactor::Constant,
-            dst_factor: wgpu::BlendFactor::OneMinusConstant,
-            operation: wgpu::BlendOperation::Add,
-        };
-        let blend = Some(wgpu::BlendState { color: average, alpha: average });
-        let target = wgpu::ColorTargetState { blend, ..accumulator::FORMAT.into() };
+        let shader =
+            VOXELS.with_constant("IS_ROUND", self == Self::Round).with_constant("STEPS_OUT", 3u32);
         let entry = match self {
             Self::Translucent => "see_through",
             _ if is_traced => "trace",
             _ => "estimate",
         };
-        pass::pipeline(
-            gpu,
-            (
-                &VOXELS
-                    .with_constant("IS_ROUND", self == Self::Round)
-                    .with_constant("STEPS_OUT", 3u32),
-                entry,
-            ),
-            target,
-            |_| {},
-        )
+        pass::pipeline(gpu, (&shader, entry), weighted_target(accumulator::FORMAT), |_| {})
     }
 }
 
-/// The passes by which a picture gets to the target.
+/// The passes that draw the accumulated picture to the target.
 #[derive(Clone, Copy)]
-enum Output {
+enum OutputPass {
     Sketch,
     Halos,
     Finished,
     Section,
 }
 
-impl Output {
+impl OutputPass {
     fn pipeline(self, gpu: &Gpu, format: wgpu::TextureFormat) -> wgpu::RenderPipeline {
-        let (entry, blend) = match self {
-            Self::Sketch => ((&ENLARGE, "enlarge"), None),
-            Self::Halos => {
-                return pass::pipeline(
-                    gpu,
-                    (&ENLARGE, "spread_halos"),
-                    accumulator::FORMAT,
-                    |_| {},
-                );
-            }
-            Self::Finished => ((&ENLARGE, "finish"), None),
-            Self::Section => {
-                ((&SECTION, "draw_section"), Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING))
-            }
+        let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+        let blended = wgpu::ColorTargetState { blend, ..format.into() };
+        let (entry, target) = match self {
+            Self::Sketch => ((&ENLARGE, "enlarge"), format.into()),
+            Self::Halos => ((&ENLARGE, "spread_halos"), accumulator::FORMAT.into()),
+            Self::Finished => ((&ENLARGE, "finish"), format.into()),
+            Self::Section => ((&SECTION, "draw_section"), blended),
         };
-        pass::pipeline(gpu, entry, wgpu::ColorTargetState { blend, ..format.into() }, |_| {})
+        pass::pipeline(gpu, entry, target, |_| {})
     }
 }
 
-/// All that a picture depends on.
+/// Everything that a picture depends on. Accumulation restarts when it changes.
 #[derive(Clone, Copy, PartialEq)]
-struct Inputs {
+struct PictureInputs {
     key: VolumeKey,
     pose: Pose,
     viewport: Viewport,
     palette: PaletteName,
     kind: VoxelKind,
     depth_of_field: bool,
-    /// Whether the outline was of these very cubes, since it says where to sample.
+    /// Whether the outline is up to date with the cubes. It decides which strips are sampled.
     has_outline: bool,
 }
 
@@ -140,8 +117,8 @@ pub struct VoxelRenderer {
     format: wgpu::TextureFormat,
     finish: Finish,
     sampler: wgpu::Sampler,
-    volume: Option<Volume>,
-    accumulator: Option<(Accumulator, Inputs)>,
+    pub volume: Option<Volume>,
+    accumulator: Option<(Accumulator, PictureInputs)>,
 }
 
 impl VoxelRenderer {
@@ -150,7 +127,7 @@ impl VoxelRenderer {
             gpu.compile(shader);
         }
         _ = [false, true].map(|is_traced| kind.pipeline(gpu, is_traced));
-        _ = [Output::Sketch, Output::Halos, Output::Finished, Output::Section]
+        _ = [OutputPass::Sketch, OutputPass::Halos, OutputPass::Finished, OutputPass::Section]
             .map(|it| it.pipeline(gpu, format));
     }
 
@@ -172,18 +149,11 @@ impl VoxelRenderer {
     ) -> Result<bool, GpuError> {
         let volume = match self.volume.take() {
             Some(volume) if volume.can_hold(&key) => volume,
-            before => self.gpu.try_allocating(|| Volume::new(&self.gpu, &key))?.succeeding(before),
+            before => {
+                self.gpu.try_allocating(|| Volume::new(&self.gpu, &key))?.with_outline_of(before)
+            }
         };
         Ok(self.volume.insert(volume).refresh(work, timeline, key))
-    }
-
-    pub fn collect(&mut self) {
-        self.volume.iter_mut().for_each(Volume::collect);
-    }
-
-    pub async fn await_outline(&mut self) -> Result<(), GpuError> {
-        let Some(volume) = &mut self.volume else { return Ok(()) };
-        volume.await_outline().await
     }
 
     pub fn held(&self) -> Option<VolumeContents> {
@@ -200,16 +170,18 @@ impl VoxelRenderer {
             || self.accumulator.as_ref().is_some_and(|(accumulator, _)| !accumulator.is_finished())
     }
 
-    fn plan(&self, Inputs { kind, depth_of_field, .. }: Inputs) -> Plan {
+    fn plan(&self, PictureInputs { kind, depth_of_field, .. }: PictureInputs) -> SamplePlan {
         let samples =
-            self.finish.samples.unwrap_or(if depth_of_field { FOR_BLUR } else { ESTIMATED });
+            self.finish.samples.unwrap_or(if depth_of_field { BLUR_SAMPLES } else { ESTIMATED });
         match kind {
-            VoxelKind::Translucent => Plan { samples: samples.min(FOR_BLUR), estimated: FOR_BLUR },
-            _ => Plan { samples, estimated: ESTIMATED },
+            VoxelKind::Translucent => {
+                SamplePlan { samples: samples.min(BLUR_SAMPLES), estimated: BLUR_SAMPLES }
+            }
+            _ => SamplePlan { samples, estimated: ESTIMATED },
         }
     }
 
-    /// Spends the work's quota on the picture, and draws the best so far if anyone is to see that.
+    /// Spends `work`'s quota on samples. Draws the result to `target` if it is finished or every frame is watched.
     pub fn draw(
         &mut self,
         work: &mut Work,
@@ -221,7 +193,7 @@ impl VoxelRenderer {
         let (beside, corner, side) = whole.beside_section();
         let viewport = if look.slice.is_some() { beside } else { *whole };
         let Look { palette, depth_of_field, .. } = *look;
-        let inputs = Inputs {
+        let inputs = PictureInputs {
             key: held.key,
             pose,
             viewport,
@@ -270,21 +242,17 @@ impl VoxelRenderer {
                 || depth_of_field
                 || !inputs.has_outline;
             let strips = if is_everywhere { &whole } else { &*busy };
-            let tracing = self.gpu.uniform(&RayUniforms::of(&inputs, &batch));
+            let rays = self.gpu.uniform(&RayUniforms::of(&inputs, &batch));
             let mut bindings = cubes();
-            bindings.push(Binding::Buffer(4, &tracing));
+            bindings.push(Binding::Buffer(4, &rays));
             if inputs.kind != VoxelKind::Translucent {
                 bindings.extend([
                     Binding::Texture(5, &volume.fullness),
                     Binding::Sampler(6, &self.sampler),
                 ]);
             }
-            add(
-                work,
-                (&batch, strips),
-                &inputs.kind.pipeline(&self.gpu, batch.is_traced),
-                &bindings,
-            );
+            let pipeline = inputs.kind.pipeline(&self.gpu, batch.is_traced);
+            add_samples(work, &batch, strips, &pipeline, &bindings);
         }
         work.end_paced_part();
 
@@ -292,13 +260,14 @@ impl VoxelRenderer {
             let mut pass = self.show(work, target, &accumulator, &style);
             if let Some(slice) = held.key.slice.filter(|_| look.slice.is_some()) {
                 let section =
-                    self.gpu.uniform(&Section::of(slice, held.size, &pose, (corner, side)));
+                    self.gpu.uniform(&SectionUniforms::of(slice, held.size, &pose, (corner, side)));
                 let [first, end] =
                     [corner, corner + side].map(|it| it.as_uvec2().min(viewport.size));
                 let mut bindings = cubes();
                 bindings.push(Binding::Buffer(4, &section));
                 pass.commands.set_scissor_rect(first.x, first.y, end.x - first.x, end.y - first.y);
-                pass.draw_fullscreen(&Output::Section.pipeline(&self.gpu, self.format), &bindings);
+                let pipeline = OutputPass::Section.pipeline(&self.gpu, self.format);
+                pass.draw_fullscreen(&pipeline, &bindings);
             }
         }
         self.accumulator = Some((accumulator, inputs));
@@ -313,38 +282,24 @@ impl VoxelRenderer {
         style: &wgpu::Buffer,
     ) -> RenderPass {
         let (picture, enlargement) = accumulator.best();
-        let enlargement = self.gpu.uniform(&Vec4::new(
-            enlargement,
-            accumulator::halo_pixels(accumulator.size) as f32,
-            0.0,
-            0.0,
-        ));
+        let halo_pixels = accumulator::halo_pixels(accumulator.size) as f32;
+        let enlargement = self.gpu.uniform(&Vec4::new(enlargement, halo_pixels, 0.0, 0.0));
         let mut bindings = vec![
             Binding::Buffer(0, style),
             Binding::Texture(1, picture),
             Binding::Sampler(2, &self.sampler),
             Binding::Buffer(3, &enlargement),
         ];
-        let mut output = Output::Sketch;
+        let mut output = OutputPass::Sketch;
         if accumulator.samples_done > 0 {
             RenderPass::begin(work, pass::cleared(&accumulator.halos), None)
-                .draw_fullscreen(&Output::Halos.pipeline(&self.gpu, self.format), &bindings);
+                .draw_fullscreen(&OutputPass::Halos.pipeline(&self.gpu, self.format), &bindings);
             bindings.push(Binding::Texture(4, &accumulator.halos));
-            output = Output::Finished;
+            output = OutputPass::Finished;
         }
         let mut pass = RenderPass::begin(work, pass::cleared(target), None);
         pass.draw_fullscreen(&output.pipeline(&self.gpu, self.format), &bindings);
         pass
-    }
-
-    pub fn pick(
-        &self,
-        work: &mut Work,
-        pose: Pose,
-        viewport: &Viewport,
-        pixel: DVec2,
-    ) -> Option<Pick> {
-        Pick::of(work, self.volume.as_ref()?, (pose, viewport), pixel)
     }
 
     pub fn cubes(&self, pose: Pose, palette: PaletteName) -> Option<Cubes> {
@@ -359,16 +314,18 @@ impl VoxelRenderer {
     }
 }
 
-/// The way to it.
+/// The direction towards the key light.
 fn key_light(pose: Pose) -> DVec3 {
     orbit::direction(KEY_LIGHT + DVec2::X * pose.angle.x)
 }
 
 impl RayUniforms {
-    fn of(&Inputs { pose, viewport, depth_of_field, .. }: &Inputs, batch: &SampleRows) -> Self {
+    fn of(inputs: &PictureInputs, batch: &SampleRows) -> Self {
+        let PictureInputs { pose, viewport, depth_of_field, .. } = *inputs;
         let distance = pose.distance(&viewport);
-        // From close by, the focus stays a good way off, and the blur no larger on screen.
+        // Close up, keep the focus away from the lens, and limit the blur's size on screen.
         let focus = (distance - FOCUS * pose.radius).max(0.4 * distance);
+        let aperture = APERTURE * pose.radius.min(focus / 3.0);
         Self {
             key_light: key_light(pose).as_vec3(),
             first_sample: batch.samples.start,
@@ -376,27 +333,23 @@ impl RayUniforms {
             centre: pose.centre.as_vec3(),
             half_size: pose.half_size.as_vec3(),
             pixels: batch.enlargement,
-            aperture: if depth_of_field {
-                (APERTURE * pose.radius.min(focus / 3.0)) as f32
-            } else {
-                0.0
-            },
+            aperture: if depth_of_field { aperture as f32 } else { 0.0 },
             focus: focus as f32,
             _padding: [0; 2],
         }
     }
 }
 
-/// Averages a batch of samples into those strips of its texture.
-fn add(
+/// Averages a batch of samples into the given strips of its texture.
+fn add_samples(
     work: &mut Work,
-    (batch, strips): (&SampleRows, &[Strip]),
+    batch: &SampleRows,
+    strips: &[Strip],
     pipeline: &wgpu::RenderPipeline,
     bindings: &[Binding],
 ) {
     let SampleRows { texture, rows, samples, .. } = batch;
     let mut pass = RenderPass::begin(work, pass::kept(texture), None);
-
     pass.select(pipeline, bindings);
     for strip in strips {
         let columns = strip.columns.start..strip.columns.end.min(texture.texture().width());
@@ -407,12 +360,7 @@ fn add(
             } else {
                 1.0 / f64::from(samples.start / strip.every + 1)
             };
-            pass.commands.set_blend_constant(wgpu::Color {
-                r: weight,
-                g: weight,
-                b: weight,
-                a: weight,
-            });
+            set_blend_weight(&mut pass, weight);
             pass.commands.set_scissor_rect(
                 columns.start,
                 rows.start,

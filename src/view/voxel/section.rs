@@ -10,12 +10,12 @@ use crate::view::Viewport;
 pub(super) static SECTION: Shader = Shader::new(
     "section",
     wgsl!("view/cover", "view/common", "view/volume", "view/section"),
-    &[Section::LAYOUT],
+    &[SectionUniforms::LAYOUT],
 );
 
 shared_struct! {
-    pub struct Section {
-        /// The place in the volume at the middle of the square, and the steps of a pixel right and down.
+    pub struct SectionUniforms {
+        /// The volume position at the square's middle. `right` and `down` are the steps for one pixel.
         centre: Vec3,
         side: f32,
         right: Vec3,
@@ -27,7 +27,7 @@ shared_struct! {
     }
 }
 
-/// Right and down on the plane, for one who faces it.
+/// The right and down directions on the slicing plane, seen from the front.
 fn axes(axis: Axis) -> [DVec3; 2] {
     match axis {
         Axis::X => [DVec3::Y, DVec3::NEG_Z],
@@ -36,20 +36,18 @@ fn axes(axis: Axis) -> [DVec3; 2] {
     }
 }
 
-/// The point of the bare layer that is level with the middle of what the camera frames.
+/// The centre of the camera's framed box, projected onto the layer that the slice exposes.
 fn centre(slice: Slice, size: UVec3, pose: &Pose) -> DVec3 {
     let mut centre = pose.centre;
     centre[slice.axis as usize] = f64::from(slice.layer(size)) + 0.5;
     centre
 }
 
-impl Section {
-    /// In a square with that corner and side, in pixels.
+impl SectionUniforms {
+    /// `corner` and `side` give the square on screen, in pixels.
     pub fn of(slice: Slice, size: UVec3, pose: &Pose, (corner, side): (DVec2, f64)) -> Self {
-        let reach = axes(slice.axis)
-            .map(|axis| axis.abs().dot(pose.half_size))
-            .into_iter()
-            .fold(2.0, f64::max);
+        let [across, along] = axes(slice.axis).map(|axis| axis.abs().dot(pose.half_size));
+        let reach = across.max(along).max(2.0);
         let [right, down] = axes(slice.axis).map(|axis| (axis * 2.16 * reach / side).as_vec3());
         let (centre, middle) =
             (centre(slice, size, pose).as_vec3(), (corner + side / 2.0).as_vec2());
@@ -57,17 +55,17 @@ impl Section {
     }
 }
 
-/// In pixels.
+/// The slicing plane projected onto the screen, in pixels.
 pub struct SlicePlane {
     pub corners: [DVec2; 4],
-    /// How far the first corner would move, at its present pace, through the whole depth.
+    /// How far the first corner would move on screen over the whole depth, extrapolated from a step of one cell.
     pub travel: DVec2,
-    /// The least and greatest depth at which there are cells. It is drawn between them.
+    /// The least and greatest depths that have cells. The plane is drawn clamped to them.
     pub depths: [f64; 2],
 }
 
 impl SlicePlane {
-    /// There is none while any of it is behind the camera.
+    /// Returns `None` if any part of the plane is behind the camera.
     pub(in crate::view) fn of(
         slice: Slice,
         size: UVec3,

@@ -1,7 +1,7 @@
-//! The two things that fill a volume: a 3D world, and the last generations of a 2D one.
+//! Supplies a volume's cells, from a 3D world or from the recent generations of a 2D one.
 //!
-//! Each gives *slabs*: blocks of some slices, whose first plane is the cubes. If they are shaded, the
-//! next four planes are a shade, and the last says which cubes are newborn.
+//! Cells come in *slabs*: blocks of a few z slices, whose first bit plane is the cubes. In a shaded slab, the
+//! next four planes are each cube's shade (an index into the colour table), and the last marks newborn cubes.
 
 use glam::{IVec3, UVec3};
 
@@ -25,11 +25,11 @@ pub(super) static SOLID: Shader = Shader::new(
 );
 
 const SHADED_PLANES: u32 = 6;
-/// The longest period that the colouring by kind knows.
+/// The longest period that the colouring by kind detects.
 const LONGEST_PERIOD: u32 = 30;
-/// It looks so far beyond the stack, as `pile.wgsl` knows: a word, and some rows.
+/// How far the colouring by kind reads beyond the stack: one word and six rows. Must match `pile.wgsl`.
 const MARGIN: UVec3 = UVec3::new(32, 6, 0);
-/// A slab is read with so many more cells on every side: a word, and a row and a slice.
+/// The extra cells read on every side of a 3D slab: one word, one row and one slice.
 const HALO: UVec3 = UVec3::new(32, 1, 1);
 
 shared_struct! {
@@ -43,19 +43,19 @@ shared_struct! {
         source_words: u32,
         source_planes: u32,
         neighbours: u32,
-margin: u32,
+        margin: u32,
     }
 }
 
-/// The past that the shades are worked out from.
+/// The recent generations that the shades are computed from.
 #[derive(Default)]
-pub struct Source {
-    /// Of the world, and of its butterfly's.
+pub struct SlabSource {
+    /// The world's generations, and those of its butterfly's world.
     recents: [Option<RecentGenerations>; 2],
 }
 
-impl Source {
-    /// Continues making that past. Once that is done, it answers how much of the key's region there is to fill.
+impl SlabSource {
+    /// Continues computing the recent generations. Once done, returns the size of the part of the region to fill.
     pub fn prepare(
         &mut self,
         work: &mut Work,
@@ -63,7 +63,7 @@ impl Source {
         key: &VolumeKey,
     ) -> Option<UVec3> {
         let (is_stack, size) = (!timeline.world().rule().is_3d(), key.region.size);
-        // The oldest layer needs a past of its own: two generations tell whether it is ash.
+        // Even the oldest layer needs earlier generations: two are enough to tell whether a cell is ash.
         let before = match key.colouring {
             Colouring::Age => Colouring::OLDEST,
             Colouring::Kind => LONGEST_PERIOD,
@@ -88,13 +88,14 @@ impl Source {
                 recent.get_or_insert_with(|| RecentGenerations::new(&work.gpu, region, depth));
             recent.update(work, timeline).then_some(())?;
         }
-        let flown = butterfly.map_or(u64::MAX, |it| key.moment.generation - it.generation + 1);
+        let since_butterfly =
+            butterfly.map_or(u64::MAX, |it| key.moment.generation - it.generation + 1);
         let held =
             self.recents.iter().flatten().map(RecentGenerations::held).fold(layers, u32::min);
-        Some(if is_stack { size.with_z(flown.min(held.into()) as u32) } else { size })
+        Some(if is_stack { size.with_z(since_butterfly.min(held.into()) as u32) } else { size })
     }
 
-    /// The slab of `slices` from `bottom` up, of a volume that is filled to `size`.
+    /// Builds the slab of `slices` slices from `bottom` up, for a volume that is filled to `size`.
     pub fn slab(
         &self,
         work: &mut Work,
@@ -124,14 +125,12 @@ impl Source {
         });
         let mut inputs = vec![(2, shading), (3, slab.buffer.clone())];
         if let Some(recent) = &self.recents[0] {
-            inputs.extend([
-                (0, work.gpu.uniform(&Ring::of(recent, timeline))),
-                (1, recent.layers.clone()),
-            ]);
+            inputs.push((0, work.gpu.uniform(&Ring::of(recent, timeline))));
+            inputs.push((1, recent.layers.clone()));
         }
         inputs.extend(self.recents[1].iter().map(|twin| (4, twin.layers.clone())));
         if !is_stack {
-            // A 3D pass makes one generation, so the world's spare cells are the last.
+            // A 3D pass steps one generation, so the world's spare cell buffer holds the previous generation.
             let last = world
                 .previous()
                 .filter(|it| it.1 + 1 == world.generation())

@@ -1,4 +1,4 @@
-//! The parts of a picture that cubes or their shadows may cover. For the rest, one sample is enough.
+//! The parts of a picture that cubes or their shadows may cover. The other parts need only one sample.
 
 use std::ops::Range;
 
@@ -8,15 +8,15 @@ use super::{Outline, Pose};
 use crate::view::Viewport;
 
 const STRIPS: u32 = 16;
-/// How much a shadow widens, for each cell of the height that it falls from.
+/// How much a shadow widens per cell of height above the floor.
 const PENUMBRA: f64 = 0.17;
-/// In pixels, for the samples that stray from the centre of theirs.
+/// A margin in pixels, since samples are jittered from the pixel's centre.
 const MARGIN: f64 = 2.0;
 
 pub struct Strip {
     pub columns: Range<u32>,
     pub rows: Range<u32>,
-    /// It takes one sample in so many. Shadows on the floor are blurred afterwards, and need fewer.
+    /// The strip takes every nth sample. Shadows on the floor are blurred afterwards, so they need fewer.
     pub every: u32,
 }
 
@@ -51,7 +51,7 @@ impl Strip {
             outline.bands().map(|band| box_of(&mut band.iter().copied())).collect();
         let shadows: Option<Vec<_>> =
             outline.bands().map(|band| box_of(&mut band.iter().flat_map(shadow))).collect();
-        // What is behind the camera could be anywhere.
+        // A point behind the camera has no projection, so cover the whole picture.
         let Some((cubes, shadows)) = cubes.zip(shadows) else { return Self::whole(viewport) };
         let strips = |index: u32| {
             let rows = viewport.size.y * index / STRIPS..viewport.size.y * (index + 1) / STRIPS;

@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 
 use glam::{IVec3, UVec3};
 
-use super::outline::{BANDS, Band, Outline};
-use super::source::Source;
+use super::outline::{BANDS, HeightBand, Outline};
+use super::source::SlabSource;
 use crate::gpu::{self, Binding, Gpu, GpuError, Readback, Shader, Work, shared_struct, wgsl};
 use crate::pattern::Region;
 use crate::rule::Rule;
@@ -22,7 +22,7 @@ const GROUP: u32 = 64;
 const MIPS: u32 = 5;
 const SHADE_PLANES: u32 = 4;
 const LARGEST_SLAB_WORDS: u64 = 1 << 20;
-/// Shades take five times the memory of the cubes, so a larger volume has them only if it must.
+/// The most cells that always get shades, which take five times the cubes' memory. Larger volumes may skip them.
 const LARGEST_SHADED: u64 = 512 * 512 * 512;
 
 shared_struct! {
@@ -38,13 +38,13 @@ shared_struct! {
     }
 }
 
-/// What a volume is to hold.
+/// Everything that a volume's contents depend on.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct VolumeKey {
     pub moment: Moment,
-    /// The state of a second world, of which a stack shows the difference.
+    /// The state of the butterfly's world, if the stack shows the difference from it.
     pub butterfly: Option<Moment>,
-    /// A 3D world's bounds; or the region of a stack, with its most layers as the depth.
+    /// A 3D world's bounds, or a stack's region with the maximum number of layers as its depth.
     pub region: Region,
     pub is_stack: bool,
     pub states: u16,
@@ -56,7 +56,7 @@ pub struct VolumeKey {
 }
 
 impl VolumeKey {
-    /// Whether its slabs have shades.
+    /// Whether the slabs have shade planes.
     pub fn is_shaded(&self) -> bool {
         self.is_stack || self.states > 2 || self.keeps_shades()
     }
@@ -70,12 +70,12 @@ impl VolumeKey {
         self.region.volume() <= LARGEST_SHADED || !is_plain || self.butterfly.is_some()
     }
 
-    /// The last decay step, in the planes that a shade keeps.
+    /// The last decay step, reduced to the four highest bits, which are all that a shade holds.
     pub fn last_step(&self) -> u32 {
         u32::from(self.states - 2) >> Rule::decay_planes(self.states).saturating_sub(SHADE_PLANES)
     }
 
-    /// Of a volume that is filled to `size`: the box that is shown, and where the corner that is not begins.
+    /// For a volume filled to `size`, returns the box that is shown and the minimum corner of the cutaway.
     fn shown(&self, size: UVec3) -> (Region, IVec3) {
         let left = (size.as_vec3() * (1.0 - self.cut)).round().as_ivec3();
         let whole = Region { min: IVec3::ZERO, size };
@@ -87,13 +87,13 @@ impl VolumeKey {
     }
 }
 
-/// What a volume does hold.
+/// What a volume currently holds.
 #[derive(Clone)]
 pub struct VolumeContents {
     pub key: VolumeKey,
     /// How much of the key's region is filled.
     pub size: UVec3,
-    /// Of the cubes before any were cut away. In a window it is a frame or two old.
+    /// The outline of the cubes before any are cut away. In a window it lags by a frame or two.
     pub outline: Outline,
 }
 
@@ -101,15 +101,15 @@ pub struct Volume {
     capacity: (UVec3, bool),
     pub bricks: wgpu::TextureView,
     pub fullness: wgpu::TextureView,
-    /// Two planes of the shades, the other two, and the newborn.
+    /// The low two bit planes of the shades, the high two, and the newborn mask.
     pub shades: [wgpu::TextureView; 3],
     filled: Option<(VolumeKey, UVec3)>,
-    /// What it is being filled with, how many slices of that it has, and their bands.
+    /// The fill in progress: its key, the number of slices done, and the outline bands so far.
     filling: Option<(VolumeKey, u32, wgpu::Buffer)>,
-    source: Source,
+    source: SlabSource,
     outline: Option<Outline>,
-    /// The oldest first.
-    outlines_due: VecDeque<Readback>,
+    /// Pending readbacks of outlines, oldest first.
+    pending_outlines: VecDeque<Readback>,
 }
 
 impl Volume {
@@ -132,9 +132,9 @@ impl Volume {
                 .map(|format| texture(shades_size, format, 1)),
             filled: None,
             filling: None,
-            source: Source::default(),
+            source: SlabSource::default(),
             outline: None,
-            outlines_due: VecDeque::new(),
+            pending_outlines: VecDeque::new(),
         }
     }
 
@@ -146,50 +146,50 @@ impl Volume {
         self.capacity.1
     }
 
-    /// Takes over the outline of the volume that it replaces, so that there is one to draw with at once.
-    pub fn succeeding(self, before: Option<Self>) -> Self {
+    /// Keeps the outline of the volume being replaced, so that drawing need not wait for a new one.
+    pub fn with_outline_of(self, before: Option<Self>) -> Self {
         Self { outline: before.and_then(|it| it.outline), ..self }
     }
 
-    /// There is nothing until its first outline has arrived.
+    /// Returns `None` until the volume is filled and its first outline has been read back.
     pub fn held(&self) -> Option<VolumeContents> {
         let ((key, size), outline) = self.filled.zip(self.outline.clone())?;
         Some(VolumeContents { key, size, outline })
     }
 
     pub fn awaits_outline(&self) -> bool {
-        !self.outlines_due.is_empty()
+        !self.pending_outlines.is_empty()
     }
 
-    /// Takes in the outlines that have arrived.
+    /// Applies the outline readbacks that have finished.
     pub fn collect(&mut self) {
-        while let Some(bands) = self.outlines_due.front().and_then(Readback::arrived::<Band>) {
+        while let Some(bands) = self.pending_outlines.front().and_then(Readback::arrived) {
             self.outline = Some(Outline::of(&bands));
-            self.outlines_due.pop_front();
+            self.pending_outlines.pop_front();
         }
     }
 
     pub async fn await_outline(&mut self) -> Result<(), GpuError> {
-        if let Some(last) = std::mem::take(&mut self.outlines_due).pop_back() {
-            self.outline = Some(Outline::of(&last.wait::<Band>().await?));
+        if let Some(last) = std::mem::take(&mut self.pending_outlines).pop_back() {
+            self.outline = Some(Outline::of(&last.wait().await?));
         }
         Ok(())
     }
 
-    /// Continues filling it, and returns whether it is full.
+    /// Continues filling the volume, and returns whether it is up to date.
     pub fn refresh(&mut self, work: &mut Work, timeline: &Timeline, key: VolumeKey) -> bool {
         self.collect();
         if self.filled.is_some_and(|(filled, _)| filled == key) && self.filling.is_none() {
             return true;
         }
         let Some(size) = self.source.prepare(work, timeline, &key) else { return false };
-        let start =
-            || (key, 0, work.gpu.storage("bands", size_of::<Band>() as u64 * u64::from(BANDS)));
+        let bytes = size_of::<HeightBand>() as u64 * u64::from(BANDS);
+        let start = || (key, 0, work.gpu.storage("bands", bytes));
         let (_, mut done, bands) =
             self.filling.take().filter(|it| it.0 == key).unwrap_or_else(start);
         let slice_words = Block::plane_words(size.with_z(1));
         while done < size.z {
-            // A small volume is filled at one go, or a frame would show the halves of two generations.
+            // Fill a small volume all at once, or a frame would show parts of two generations.
             let is_small = slice_words * u64::from(size.z) <= LARGEST_SLAB_WORDS / 4;
             if work.is_spent() && !(is_small && done > 0) {
                 self.filling = Some((key, done, bands));
@@ -199,16 +199,16 @@ impl Volume {
             let slices = (affordable.min(LARGEST_SLAB_WORDS) / slice_words) as u32;
             let slices = (slices + 1).next_multiple_of(BRICK).min(size.z - done);
             let slab = self.source.slab(work, timeline, (&key, size), [done, slices]);
-            self.lay(work, (&slab, done), (&key, size), &bands);
+            self.write_slab(work, (&slab, done), (&key, size), &bands);
             done += slices;
         }
-        self.summarise(work);
-        self.outlines_due.push_back(work.read(&bands));
+        self.build_mips(work);
+        self.pending_outlines.push_back(work.read(&bands));
         self.filled = Some((key, size));
         true
     }
 
-    fn lay(
+    fn write_slab(
         &self,
         work: &mut Work,
         (block, bottom): (&Block, u32),
@@ -230,20 +230,14 @@ impl Volume {
         });
         let mut run = |entry, outputs: Vec<Binding>, invocations| {
             let inputs = [Binding::Buffer(0, &slab), Binding::Buffer(1, &block.buffer)];
-            work.run(
-                (&BRICKS, entry),
-                &Vec::from_iter(inputs.into_iter().chain(outputs)),
-                invocations,
-            );
+            let bindings = Vec::from_iter(inputs.into_iter().chain(outputs));
+            work.run((&BRICKS, entry), &bindings, invocations);
             work.charge(3 * Block::plane_words(size));
         };
         let rows_of_bricks = UVec3::new(words, size.y.div_ceil(BRICK), size.z.div_ceil(BRICK));
         let [bricks, fullness] = [&self.bricks, &self.fullness].map(|it| gpu::mip(it, 0));
-        run(
-            "lay_bricks",
-            vec![Binding::Texture(2, &bricks), Binding::Texture(3, &fullness)],
-            rows_of_bricks,
-        );
+        let outputs = vec![Binding::Texture(2, &bricks), Binding::Texture(3, &fullness)];
+        run("lay_bricks", outputs, rows_of_bricks);
         if self.has_shades() {
             let outputs =
                 [4, 5, 8].into_iter().zip(&self.shades).map(|(at, it)| Binding::Texture(at, it));
@@ -252,8 +246,8 @@ impl Volume {
         run("outline", vec![Binding::Buffer(9, bands)], UVec3::new(size.y, size.z, 1));
     }
 
-    /// Builds the coarser levels from the bricks.
-    fn summarise(&self, work: &mut Work) {
+    /// Builds the coarser mips of the bricks and of the fullness.
+    fn build_mips(&self, work: &mut Work) {
         let size = self.capacity.0.map(|side| side.next_multiple_of(GROUP) / BRICK);
         let passes = [
             ("group_bricks", &self.bricks, 2, [6, 2]),

@@ -1,10 +1,10 @@
-//! Looks at a sheet: what is in focus, how closely, and how far the sheet is bent.
+//! The camera of the surface views: its focus, its zoom, and how far the sheet is bent.
 
-mod staging;
+mod framing;
 
 use glam::{BVec2, DAffine3, DMat2, DVec2, DVec3, IVec2, IVec3};
 
-use staging::CameraMove;
+use framing::CameraMove;
 
 use super::Lattice;
 use super::bottle::Bottle;
@@ -16,13 +16,13 @@ use crate::view::motion::Glide;
 use crate::view::{Motion, Viewport};
 
 const MORPH_SECONDS: f64 = 1.3;
-/// The doughnut is first seen from above, and can be tipped this far either way.
+/// The doughnut's initial tilt, which shows it from above, and the largest tilt either way, in radians.
 const FIRST_TILT: f64 = -0.82;
 const MOST_TILT: f64 = 1.35;
 const LEAST_ZOOM: f64 = 0.5;
-/// The most cells across a view of the endless plane: a few of the largest worlds.
+/// The most cells across a view of the unbounded plane: a few times the width of the largest world.
 const WIDEST_VIEW: f64 = 4e6;
-/// A fitted pattern is no larger than this many points a cell.
+/// The largest cell size that fitting a pattern zooms in to, in points.
 const FITTED_CELL: f64 = 28.0;
 
 #[derive(Clone, Debug)]
@@ -31,22 +31,22 @@ pub struct SheetCamera {
     edges: Edges,
     lattice: Lattice,
     repeats: bool,
-    /// In cells from the world's corner.
+    /// The point in focus, in cells from the world's corner.
     focus: DVec2,
-    /// How many times closer than shows the whole world.
+    /// The zoom factor. At 1 the whole world is in view.
     zoom: f64,
-    /// Closer still while flat, until the user zooms.
+    /// An extra zoom factor for the flat sheet only, which lasts until the user zooms.
     cover: f64,
     tilt: f64,
     morph: Morph,
     arrival: (CameraMove, Glide),
     goal_zoom: f64,
-    /// The offset from the stage's centre that stays put while zooming.
+    /// The point that stays fixed while zooming, as an offset from the stage's centre.
     anchor: DVec2,
-    /// What the camera has yet to move by: pixels of a drag, and cells of a flight.
+    /// The movement still to be eased through: a drag in pixels, and a flight in cells.
     drag: DVec2,
     flight: DVec2,
-    /// Whether the flight is a leisurely one, which draws back far enough to see where it is going.
+    /// Whether the flight is a slow one, which zooms out far enough to show its destination.
     is_touring: bool,
 }
 
@@ -105,21 +105,20 @@ impl SheetCamera {
         self.lattice
     }
 
-    /// Takes up how a look has the cells of that rule lie.
+    /// Sets the lattice and the tiling that `look` asks for under `rule`.
     pub fn lay_out(&mut self, rule: &Rule, look: &Look) {
         (self.lattice, self.repeats) = (Lattice::of(rule, look), look.repeat);
     }
 
-    /// Whether it is free to leave the world's bounds, once any morph has ended.
-    fn roams(&self) -> bool {
+    /// Whether the focus may leave the world's bounds, once any morph has ended.
+    fn is_unbounded(&self) -> bool {
         self.edges == Edges::Grow && self.morph.to.total() == 0.0
     }
 
-    /// Returns to a world that it may no longer leave.
-    fn come_home(&mut self) {
-        if !self.roams() {
-            let inside = self.focus.clamp(DVec2::ZERO, self.size());
-            if inside != self.focus {
+    /// Brings the focus and the zoom back within the world, unless the camera may leave it.
+    fn return_to_world(&mut self) {
+        if !self.is_unbounded() {
+            if self.focus != self.focus.clamp(DVec2::ZERO, self.size()) {
                 self.focus = self.size() / 2.0;
                 self.flight = DVec2::ZERO;
             }
@@ -131,26 +130,26 @@ impl SheetCamera {
         self.edges == Edges::Torus
     }
 
-    /// Keeps the place in focus, and shows all of a world whose size has changed.
+    /// Keeps the focus if the world's bounds are unchanged, and otherwise resets to show the whole world.
     pub fn set_world(&mut self, world: Region, edges: Edges) {
         if self.world != world {
             *self = Self { morph: self.morph, lattice: self.lattice, ..Self::new(world, edges) };
         }
         self.edges = edges;
-        self.come_home();
+        self.return_to_world();
     }
 
-    /// In Golly's coordinates.
+    /// The point in focus, in Golly's coordinates.
     pub fn focus(&self) -> DVec2 {
         self.focus + self.world.min.truncate().as_dvec2()
     }
 
-    /// The one that the sheet's places count from. Rounding [`Self::focus`] could give its neighbour.
+    /// The cell that positions on the sheet are relative to. Rounding [`Self::focus`] could give its neighbour.
     pub fn cell_in_focus(&self) -> IVec2 {
         self.focus.floor().as_ivec2() + self.world.min.truncate()
     }
 
-    /// From the corner of a box.
+    /// The point in focus, relative to the corner of `domain`.
     pub fn focus_in(&self, domain: Region) -> DVec2 {
         self.focus + (self.world.min - domain.min).truncate().as_dvec2()
     }
@@ -169,17 +168,13 @@ impl SheetCamera {
     }
 
     fn sheet_at(&self, bend: Bend, zoom: f64, viewport: &Viewport) -> Sheet {
+        let Self { focus, tilt, lattice, .. } = *self;
         let world = self.size();
-        let focus = self.focus;
-        let tilt = self.tilt;
-        let wraps = self.wraps();
-        let endless = self.edges == Edges::Grow && bend.total() == 0.0;
-        let (repeats, lattice) = (self.repeats && wraps && bend.total() == 0.0, self.lattice);
         let sheet = Sheet {
             world,
-            wraps,
-            endless,
-            repeats,
+            wraps: self.wraps(),
+            endless: self.edges == Edges::Grow && bend.total() == 0.0,
+            repeats: self.repeats && self.wraps() && bend.total() == 0.0,
             lattice,
             focus,
             bend,
@@ -211,35 +206,33 @@ impl SheetCamera {
         Sheet { distance, aim, ..sheet }
     }
 
-    /// The size on screen of the cell in focus.
+    /// The size on screen of the cell in focus, in points.
     pub fn cell_points(&self, viewport: &Viewport) -> f64 {
-        let sheet = self.sheet(viewport);
-        sheet.cell_size().max_element() * sheet.scale(viewport) / viewport.pixels_per_point
+        self.sheet(viewport).cell_pixels(viewport).max_element() / viewport.pixels_per_point
     }
 
     pub fn cell_at(&self, viewport: &Viewport, pixel: DVec2) -> Option<IVec3> {
         let sheet = self.sheet(viewport);
         let cell = self.world.min + self.lattice.cell_at(sheet.pick(viewport, pixel)?).extend(0);
-        // Along a wall, the corners of hexagons leave room that is no cell's.
-        let is_sheet = sheet.endless || sheet.wraps || sheet.bend.total() > 0.0;
+        // Along a wall, there are gaps between the hexagons' corners that belong to no cell.
+        let is_sheet = sheet.endless || sheet.wraps || sheet.is_bent();
         (is_sheet || self.world.contains(Region::cell(cell)))
             .then(|| if sheet.endless { cell } else { Topology::torus(self.world).wrap(cell) })
     }
 
-    /// The cell that a drag to a pixel reaches: on a torus it may be a wrap away, and off a flat
-    /// sheet it is the nearest.
+    /// The cell that a drag to `pixel` ends on. On a torus it is not wrapped, and for a pixel off a flat sheet
+    /// it is the nearest cell.
     pub fn reach(&self, viewport: &Viewport, pixel: DVec2) -> Option<IVec3> {
         let sheet = self.sheet(viewport);
         let place = if sheet.bend.total() == 0.0 {
             let [first, last] = sheet.extent();
-            let offset = sheet
-                .cells_across(pixel - viewport.centre, sheet.cell_size() * sheet.scale(viewport));
+            let offset = sheet.cells_across(pixel - viewport.centre, sheet.cell_pixels(viewport));
             sheet.focus + offset.clamp(first + 0.01, last - 0.01)
         } else {
             sheet.pick(viewport, pixel)?
         };
         let cell = self.world.min + self.lattice.cell_at(place).extend(0);
-        Some(match (sheet.endless || sheet.wraps, sheet.bend.total() > 0.0) {
+        Some(match (sheet.endless || sheet.wraps, sheet.is_bent()) {
             (true, _) => cell,
             (false, true) => Topology::torus(self.world).wrap(cell),
             (false, false) => cell.clamp(self.world.min, self.world.end() - 1),
@@ -252,16 +245,16 @@ impl SheetCamera {
         if !view.is_voxels() && to != self.morph.to {
             self.morph =
                 Morph { from: self.morph.bend(), to, glide: Glide::lasting(MORPH_SECONDS) };
-            self.come_home();
+            self.return_to_world();
         }
     }
 
-    /// Fills the target with cells of a whole number of pixels, if they are a million or fitting them all
-    /// would leave them too small to see. It leaves a world that is much larger than the target.
+    /// Zooms so that the world fills the target at a whole number of pixels per cell, if it has a million cells or
+    /// fitting it would make them too small to see. Does nothing if the world is much larger than the target.
     pub fn cover(&mut self, viewport: &Viewport) {
         let fitting = self.sheet_at(Bend::default(), 1.0, viewport).scale(viewport);
         let reach = 2.0 * viewport.centre.max(viewport.size.as_dvec2() - viewport.centre);
-        // A phone that is turned on its side has a lower stage, on which the world is smaller.
+        // Leave some spare on a portrait phone: in landscape its stage is lower, and the world is drawn smaller.
         let spare = if viewport.size.y > 3 * viewport.size.x / 2 { 1.15 } else { 1.0 };
         let reach =
             self.sheet(viewport).cells_across(reach, DVec2::new(1.0, self.lattice.row_height()));
@@ -272,14 +265,14 @@ impl SheetCamera {
         }
     }
 
-    /// Keeps the present zoom for the flat sheet alone, so that a bent one is first seen whole.
+    /// Applies the current zoom to the flat sheet only, so that a bent one is first shown whole.
     pub fn keep_zoom_flat(&mut self) {
         self.cover *= self.zoom;
         self.zoom = 1.0;
         self.goal_zoom = 1.0;
     }
 
-    /// Makes the cover part of the zoom.
+    /// Folds `cover` into `zoom`.
     fn uncover(&mut self) {
         let cover = std::mem::replace(&mut self.cover, 1.0);
         if self.morph.to.total() == 0.0 {
@@ -290,16 +283,16 @@ impl SheetCamera {
 
     pub fn zoom_about(&mut self, viewport: &Viewport, factor: f64, pixel: DVec2) {
         self.uncover();
-        let whole = self.sheet_at(self.morph.to, 1.0, viewport);
-        let cell_pixels = whole.scale(viewport) * whole.cell_size().max_element();
-        let most = (viewport.stage.min_element() / cell_pixels).max(1.0);
-        let least = if self.roams() { self.size().max_element() / WIDEST_VIEW } else { LEAST_ZOOM };
+        let cell_pixels = self.sheet_at(self.morph.to, 1.0, viewport).cell_pixels(viewport);
+        let most = (viewport.stage.min_element() / cell_pixels.max_element()).max(1.0);
+        let side = self.size().max_element();
+        let least = if self.is_unbounded() { side / WIDEST_VIEW } else { LEAST_ZOOM };
         self.goal_zoom = (self.goal_zoom * factor).clamp(least, most);
         let is_on_sheet = self.sheet(viewport).pick(viewport, pixel).is_some();
         self.anchor = if is_on_sheet { pixel - viewport.centre } else { DVec2::ZERO };
     }
 
-    /// The flat sheet sticks to the pointer; a bent one turns with some weight.
+    /// The flat sheet follows the pointer exactly. A bent sheet eases after it.
     pub fn drag(&mut self, viewport: &Viewport, pixels: DVec2) {
         self.flight = DVec2::ZERO;
         if self.morph.bend().total() == 0.0 {
@@ -313,25 +306,24 @@ impl SheetCamera {
     pub fn fit(&mut self, viewport: &Viewport, region: Option<Region>) {
         self.uncover();
         let shown = |region: Region| {
-            if self.roams() { Some(region) } else { region.intersection(self.world) }
+            if self.is_unbounded() { Some(region) } else { region.intersection(self.world) }
         };
         let region = region.and_then(shown).unwrap_or(self.world);
         self.flight = region.centre().truncate() - self.focus();
         let mut there = self.clone();
         there.shift(self.flight);
-        let whole = there.sheet_at(self.morph.to, 1.0, viewport);
-        let cell_pixels = whole.cell_size() * whole.scale(viewport);
+        let cell_pixels = there.sheet_at(self.morph.to, 1.0, viewport).cell_pixels(viewport);
         let size = region.size.truncate().as_dvec2();
         let fitting =
             0.7 * viewport.stage / (size.with_x(self.lattice.drawn_size(size).x) * cell_pixels);
         let largest = FITTED_CELL * viewport.pixels_per_point / cell_pixels.max_element();
         let is_most_of_it = (2 * region.size.truncate()).cmpgt(self.world.size.truncate()).any();
         self.goal_zoom = match fitting.min_element().min(largest) {
-            zoom if self.roams() => zoom,
+            zoom if self.is_unbounded() => zoom,
             _ if is_most_of_it => 1.0,
             zoom => zoom.max(1.0),
         };
-        if self.goal_zoom == 1.0 && self.morph.to.total() == 0.0 && !self.roams() {
+        if self.goal_zoom == 1.0 && self.morph.to.total() == 0.0 && !self.is_unbounded() {
             self.flight = self.size() / 2.0 - self.focus;
         }
         self.anchor = DVec2::ZERO;
@@ -345,13 +337,13 @@ impl SheetCamera {
         self.is_touring = true;
     }
 
-    /// The short way round.
+    /// The offset from the focus to `place`, the short way round on an axis that wraps.
     pub fn way_to(&self, place: DVec2) -> DVec2 {
         let way = place - self.focus();
         way - DVec2::select(self.wrapping(), (way / self.size()).round() * self.size(), DVec2::ZERO)
     }
 
-    /// Moves with something, without breaking off a flight to it. It returns how a twisted side has turned that thing.
+    /// Moves by `cells` to track an object, and continues any flight. Returns the flip from crossing a twisted edge.
     pub fn keep_pace(&mut self, cells: DVec2) -> DMat2 {
         let goal = (self.focus() + cells).extend(0.5);
         let fold = if self.edges.is_twisted() {
@@ -369,12 +361,12 @@ impl SheetCamera {
         self.shift(-DVec2::AXES[axis] * turns * self.size());
     }
 
-    /// The bottle that the sheet is, once any morph has ended.
+    /// The Klein bottle that the sheet will be once any morph has ended.
     pub fn bottle(&self) -> Option<Bottle> {
         Bottle::of(self.topology()).filter(|_| self.morph.to.torus > 0.0)
     }
 
-    /// Moves on towards its goals.
+    /// Eases the camera towards its goals.
     pub fn animate(&mut self, viewport: &Viewport, motion: Motion) {
         self.morph.glide.pass(motion.seconds);
         if !self.arrival.1.is_over() {
@@ -420,7 +412,7 @@ impl SheetCamera {
         let cell_pixels = sheet.cell_size().max(DVec2::new(least, 0.0)) * sheet.scale(viewport);
         let cells = sheet.cells_across(-pixels, cell_pixels);
         if sheet.bend.torus > 0.0 {
-            // The doughnut tips until it can go no further, and then its skin rolls.
+            // The doughnut tilts up to its limit, and after that its surface rolls round the tube.
             let round_tube = cells.y.clamp(-self.size().y / 4.0, self.size().y / 4.0);
             self.tilt = sheet.tube_angle(round_tube).clamp(-MOST_TILT, MOST_TILT);
         }
@@ -429,7 +421,7 @@ impl SheetCamera {
 
     fn shift(&mut self, cells: DVec2) {
         let (moved, size) = (self.focus + cells, self.size());
-        if self.roams() {
+        if self.is_unbounded() {
             let corner = self.world.min.truncate().as_dvec2();
             let furthest = DVec2::splat(FURTHEST.into());
             self.focus = moved.clamp(-furthest - corner, furthest - corner);
@@ -439,7 +431,7 @@ impl SheetCamera {
             DVec2::select(self.wrapping(), moved.rem_euclid(size), moved.clamp(DVec2::ZERO, size));
     }
 
-    /// The axes along which the focus goes round and round.
+    /// The axes along which the focus wraps.
     fn wrapping(&self) -> BVec2 {
         if let Some(bottle) = self.bottle() {
             return BVec2::new(bottle.axis == 0, bottle.axis == 1);

@@ -1,4 +1,4 @@
-//! The camera in scenes: what a scene says of it, and how it gets there from the last.
+//! Converts the camera to and from a scene's `Framing`, and glides it between scenes.
 
 use glam::DVec2;
 
@@ -7,14 +7,14 @@ use crate::scene::Framing;
 use crate::view::Viewport;
 use crate::view::motion::Glide;
 
-/// In a new world it closes in by this factor.
+/// The factor by which the camera zooms in on arriving in a new world.
 const APPROACH: f64 = 1.1;
 
-/// What changes on the way to a scene.
+/// The total change of the camera during the glide to a scene.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct CameraMove {
     cells: DVec2,
-    /// The logarithms of two factors.
+    /// The logarithms of the factors by which `zoom` and `cover` change.
     zoom: f64,
     cover: f64,
     tilt: f64,
@@ -23,28 +23,28 @@ pub struct CameraMove {
 impl SheetCamera {
     fn cells_in_view(&self, viewport: &Viewport) -> DVec2 {
         let sheet = self.sheet_at(self.morph.to, self.goal_zoom, viewport);
-        viewport.stage / (sheet.cell_size() * sheet.scale(viewport))
+        viewport.stage / sheet.cell_pixels(viewport)
     }
 
-    /// Goes as close as shows all of so many cells.
+    /// Zooms as close as possible with `cells` columns and rows in view.
     pub fn frame(&mut self, viewport: &Viewport, cells: DVec2) {
         self.goal_zoom *= (self.cells_in_view(viewport) / cells).min_element();
         self.zoom = self.goal_zoom;
     }
 
-    /// If just so many cells were in view on one stage, they are on the other too.
+    /// If exactly `cells` were framed in the `old` viewport, frames them in the `new` one too.
     pub fn keep_framed(&mut self, [old, new]: [&Viewport; 2], cells: DVec2) {
         if ((self.cells_in_view(old) / cells).min_element() - 1.0).abs() < 0.01 {
             self.frame(new, cells);
         }
     }
 
-    /// In degrees above the doughnut.
+    /// Sets the camera's elevation above the doughnut.
     pub fn set_elevation(&mut self, degrees: f64) {
         self.tilt = (-degrees.to_radians()).clamp(-MOST_TILT, MOST_TILT);
     }
 
-    /// What gives the view that it is heading for.
+    /// Returns the `Framing` that reproduces the camera's goal.
     pub fn framing(&self, viewport: &Viewport) -> Framing {
         let mut there = self.clone();
         there.travel([self.arrival.1.share(), 1.0]);
@@ -54,7 +54,7 @@ impl SheetCamera {
         Framing { centre, show, angle, ..Framing::default() }
     }
 
-    /// Goes back to where another camera was, to glide from there to here.
+    /// Starts a glide to the current position from that of `before`, or from slightly further out in another world.
     pub fn arrive_from(&mut self, before: Option<&Self>, seconds: f64) {
         let is_alike = |it: &&Self| (it.world, it.edges) == (self.world, self.edges);
         let before = before.filter(is_alike);
@@ -78,7 +78,7 @@ impl SheetCamera {
         self.arrival.1 = Glide::OVER;
     }
 
-    /// Makes the part of the journey between two shares. It adds to whatever else moves the camera.
+    /// Applies the part of the glide between two progress values, on top of any other movement.
     pub(super) fn travel(&mut self, [from, to]: [f64; 2]) {
         let CameraMove { cells, zoom, cover, tilt } = self.arrival.0;
         let factor = (zoom * (to - from)).exp();
@@ -86,7 +86,7 @@ impl SheetCamera {
         self.goal_zoom *= factor;
         self.cover *= (cover * (to - from)).exp();
         self.tilt += tilt * (to - from);
-        // Most of the way is covered while far out, so that the goal never leaves the screen.
+        // Do most of the panning while zoomed out, so that the goal never leaves the screen.
         let closing = zoom + cover * (1.0 - self.morph.to.total());
         let along = |share: f64| {
             if closing.abs() < 1e-6 {

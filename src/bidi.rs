@@ -1,7 +1,7 @@
 //! Lays out text that may have Hebrew or Arabic in it.
 //!
-//! egui shapes each word rightly, but sets all words from left to right. So the text is broken into lines
-//! first, and the words of each line are then put in the order of Unicode's bidirectional algorithm.
+//! egui shapes each word correctly, but places all words from left to right. So the text is broken into lines first,
+//! and the words of each line are then reordered by Unicode's bidirectional algorithm.
 
 use std::sync::Arc;
 
@@ -12,14 +12,14 @@ use unicode_bidi::{BidiClass, BidiInfo, bidi_class};
 
 use crate::platform;
 
-/// The signs that face the other way in right-to-left text, in pairs.
+/// Pairs of characters that are mirrored in right-to-left text.
 const MIRRORED: [char; 12] = ['(', ')', '[', ']', '{', '}', '<', '>', '«', '»', '‹', '›'];
 
 pub fn is_right_to_left(letter: char) -> bool {
     matches!(bidi_class(letter), BidiClass::R | BidiClass::AL)
 }
 
-/// Lays out a job of one section. Text that begins from the right is aligned there, unless it is centred.
+/// Lays out a job of one section. Right-to-left text is aligned right, unless it is centred.
 pub fn lay_out(fonts: &mut FontsView, job: LayoutJob) -> Arc<Galley> {
     if !job.text.chars().any(|it| is_right_to_left(it) || is_arabic_digit(it)) {
         return fonts.layout_job(job);
@@ -51,7 +51,7 @@ fn is_arabic_digit(letter: char) -> bool {
     !letter.is_ascii() && letter.is_numeric() && ('\u{600}'..='\u{6ff}').contains(&letter)
 }
 
-/// A line's text from left to right, but for the letters within each right-to-left word.
+/// Returns a line in left-to-right display order, except that letters within a right-to-left word keep their order.
 fn in_visual_order(
     bidi: &BidiInfo,
     (levels, runs): (Vec<unicode_bidi::Level>, Vec<unicode_bidi::LevelRun>),
@@ -70,7 +70,7 @@ fn in_visual_order(
             }
             continue;
         }
-        // Accents and joiners stay behind their letter.
+        // Accents and joiners stay after their base letter.
         let is_attached = |it: char| matches!(bidi_class(it), BidiClass::NSM | BidiClass::BN);
         let is_in_word = |it: char| is_right_to_left(it) || is_attached(it);
         let is_joined = |a: &char, b: &char| {

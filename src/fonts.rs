@@ -1,4 +1,4 @@
-//! The fonts, for captions, panels and words that become cells.
+//! The fonts for captions, panels and text that is converted to cells.
 
 use std::collections::BTreeSet;
 
@@ -7,7 +7,7 @@ use egui::{Context, FontDefinitions, FontFamily, FontId, RawInput};
 use crate::platform;
 use crate::words::{Message, message};
 
-/// Its text falls back on the monospaced font, which has arrows and mathematical signs, and then on the system's.
+/// Creates an egui context. Text falls back on the monospaced font, for arrows and maths signs, then on system fonts.
 pub fn context() -> Context {
     let mut fonts = FontDefinitions::default();
     let monospaced = fonts.families[&FontFamily::Monospace].first().cloned();
@@ -18,7 +18,7 @@ pub fn context() -> Context {
     context
 }
 
-/// Lends the fonts to work that draws no frame.
+/// Calls `work` with the fonts, for code that runs outside a UI frame.
 pub fn with_fonts<T>(mut work: impl FnMut(&mut egui::epaint::FontsView) -> T) -> T {
     let (mut value, input) =
         (None, RawInput { max_texture_side: Some(4096), ..RawInput::default() });
@@ -27,17 +27,16 @@ pub fn with_fonts<T>(mut work: impl FnMut(&mut egui::epaint::FontsView) -> T) ->
     value.expect("a frame runs at least once")
 }
 
-/// What to tell the user, if these texts have letters that no font has.
+/// Returns a warning if `texts` contain characters that no font has.
 pub fn missing_letters<'a>(texts: impl IntoIterator<Item = &'a str>) -> Option<Message> {
     let letters = texts.into_iter().flat_map(str::chars);
     let mut unusual: BTreeSet<char> =
         letters.filter(|it| !it.is_ascii() && !it.is_whitespace()).collect();
-    // A browser draws what is missing, and does not say whether it could.
-    if !unusual.is_empty() && platform::HOST.knows_missing_letters {
-        with_fonts(|fonts| unusual.retain(|&letter| !fonts.has_glyph(&FontId::default(), letter)));
-    } else {
+    // A browser draws missing characters itself, and does not report whether it could.
+    if unusual.is_empty() || !platform::HOST.knows_missing_letters {
         return None;
     }
+    with_fonts(|fonts| unusual.retain(|&letter| !fonts.has_glyph(&FontId::default(), letter)));
     let listed: Vec<String> =
         unusual.iter().take(8).map(|&it| format!("{it} (U+{:04X})", u32::from(it))).collect();
     (!listed.is_empty()).then(|| message!("missing-letters", letters = listed.join(", ")))

@@ -1,4 +1,4 @@
-//! What the unit tests share: one adapter, seeded random inputs, and a plain reference.
+//! Shared helpers for unit tests: one adapter, seeded random inputs, and a simple reference implementation.
 
 use std::sync::{Arc, LazyLock};
 
@@ -20,7 +20,7 @@ pub trait Blocking: Future + Sized {
 
 impl<T: Future> Blocking for T {}
 
-/// With no adapter, every test that needs one fails.
+/// Returns the shared GPU. Panics if there is no adapter, so tests that need one fail.
 pub fn gpu() -> Gpu {
     static GPU: LazyLock<Gpu> = LazyLock::new(|| {
         Gpu::open(&gpu::headless_instance(), None, &Default::default())
@@ -30,7 +30,7 @@ pub fn gpu() -> Gpu {
     GPU.clone().with_budget(GPU.capacity.memory)
 }
 
-/// The adapter with textures so small that modest worlds need several bands.
+/// Returns the shared GPU with a texture limit so small that modest worlds need several bands.
 pub fn cramped_gpu(texture_side: u32) -> Gpu {
     let mut gpu = gpu();
     gpu.capacity.texture_side = texture_side;
@@ -135,7 +135,7 @@ pub struct Reference {
 }
 
 impl Reference {
-    /// With the cells that the GPU starts that world from.
+    /// Returns a reference with the initial cells that the GPU generates for `setup`.
     pub fn seeded_as(setup: &Setup) -> Self {
         let world = World::create(&gpu(), setup).block().unwrap();
         let start = world.cells().read(&gpu()).block().unwrap();
@@ -158,10 +158,6 @@ impl Reference {
 
     pub fn setup(&self) -> Setup {
         setup(self.rule, self.bounds.size, self.edges, self.pattern())
-    }
-
-    fn places(&self) -> impl Iterator<Item = IVec3> + use<> {
-        self.bounds.pieces(UVec3::ONE).map(|cell| cell.min)
     }
 
     fn index(&self, cell: IVec3) -> Option<usize> {
@@ -192,8 +188,8 @@ impl Reference {
                 (_, false) => (back_x, y),
             };
         }
-        let cell = self.bounds.min + IVec3::new(x, y, z).rem_euclid(IVec3::new(w, h, d));
-        let (at, size) = ((cell - self.bounds.min).as_uvec3(), self.bounds.size);
+        let at = IVec3::new(x, y, z).rem_euclid(IVec3::new(w, h, d)).as_uvec3();
+        let size = self.bounds.size;
         Some(((at.z * size.y + at.y) * size.x + at.x) as usize)
     }
 
@@ -217,7 +213,7 @@ impl Reference {
             Neighbourhood::Faces => offset.length_squared() == 1,
         };
         let offsets: Vec<IVec3> = around.filter(is_neighbour).collect();
-        // A copy with a border of one cell, in which a neighbour is always the same distance away.
+        // Each step reads a copy with a one-cell border, in which every neighbour is at a fixed index offset.
         let frame = self.bounds.grown(UVec3::new(1, 1, self.rule.is_3d().into()));
         let strides = UVec3::new(1, frame.size.x, frame.size.x * frame.size.y).as_ivec3();
         for _ in 0..generations {
@@ -238,7 +234,7 @@ impl Reference {
                     state => ((u16::from(state) + 1) % self.rule.states()) as State,
                 }
             };
-            self.states = self.places().map(next).collect();
+            self.states = self.bounds.pieces(UVec3::ONE).map(|cell| next(cell.min)).collect();
         }
     }
 

@@ -1,4 +1,4 @@
-//! Turns the bytes of any file that Vida reads into text: UTF-8, or what a byte-order mark names.
+//! Decodes files as text: UTF-8, or the encoding that a byte-order mark names.
 
 use std::io::{self, Read};
 use std::path::Path;
@@ -24,7 +24,7 @@ impl Worded for NotText {
     }
 }
 
-/// Refuses bytes that are not text, since saving the file again would lose them for good.
+/// Decodes text. Refuses invalid bytes, since saving the file again would lose them for good.
 pub fn decode(bytes: &[u8]) -> Result<String, NotText> {
     match UTF_8.decode(bytes) {
         (text, _, false) => Ok(text.into_owned()),
@@ -48,18 +48,18 @@ pub fn read_bytes(path: &Path, most: u64) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// A file that is not text is an error of the kind [`io::ErrorKind::InvalidData`].
+/// Reads a text file. Invalid text is an error of the kind [`io::ErrorKind::InvalidData`].
 pub fn read_file(path: &Path) -> io::Result<String> {
     read_file_within(path, LONGEST_FILE)
 }
 
-/// The same, for a file of at most so many bytes.
+/// Like [`read_file`], for a file of at most `most` bytes.
 pub fn read_file_within(path: &Path, most: u64) -> io::Result<String> {
     decode(&read_bytes(path, most)?)
         .map_err(|error| io::Error::new(io::ErrorKind::InvalidData, error))
 }
 
-/// The same decoding for a stream, in which other bytes become [`char::REPLACEMENT_CHARACTER`].
+/// Like [`decode`] for a stream, except that invalid bytes become [`char::REPLACEMENT_CHARACTER`].
 pub fn decoder<R: Read>(bytes: R) -> impl Read + use<R> {
     let mut decoder = encoding_rs_io::DecodeReaderBytesBuilder::new();
     decoder.encoding(Some(UTF_8)).bom_override(true).strip_bom(true).build(bytes)

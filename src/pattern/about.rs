@@ -1,15 +1,15 @@
-//! What the comments of a pattern file say of it.
+//! The name, authors and notes in a pattern file's comments.
 
 #[derive(Debug, Default, PartialEq)]
 pub struct About<'a> {
     pub name: Option<&'a str>,
     pub authors: Vec<&'a str>,
-    /// All the other lines, empty ones too.
+    /// All other comment lines, including empty ones.
     pub notes: Vec<&'a str>,
 }
 
 impl<'a> About<'a> {
-    /// From lines as RLE has them: `#N` for the name, `#O` for an author, and `#C` or a bare `#`.
+    /// Parses RLE comment lines: `#N` for the name, `#O` for an author, and `#C` or a bare `#` for a note.
     pub fn read(comments: &'a str) -> Self {
         let mut about = Self::default();
         for line in comments.lines() {
@@ -24,7 +24,7 @@ impl<'a> About<'a> {
         about
     }
 
-    /// Its name. Many files have none, and begin with a line that will do for one.
+    /// Returns the name. Many files have none, so this falls back on the first note or author that is not empty.
     pub fn title(&self) -> Option<&'a str> {
         self.name
             .iter()

@@ -1,8 +1,8 @@
 //! A set of cells as sparse tiles of bit planes.
 //!
-//! Only tiles with something in them exist, so four cells in the corners of a huge world cost four
-//! tiles, and a dense soup costs little over a bit a cell. Plane 0 says "alive"; the planes after
-//! it count decay steps in binary, as the rule's circuit does.
+//! Empty tiles are not stored, so four cells in the corners of a huge world cost four tiles, and a dense soup costs
+//! little over a bit per cell. Plane 0 says "alive"; the later planes count decay steps in binary, as the rule's
+//! circuit does.
 
 use std::collections::BTreeMap;
 
@@ -13,13 +13,13 @@ use super::Region;
 /// 0 is dead, 1 alive, and the rest are decaying.
 pub type State = u8;
 
-/// A tile's side. A row of it is one `u64`, lowest bit first.
+/// The width and height of a tile. Each row is one `u64`, lowest bit first.
 const SIDE: i32 = 64;
 const TILE_SIZE: UVec3 = UVec3::new(SIDE as u32, SIDE as u32, 1);
 
-/// A tile's place in tiles, as `[z, y, x]` so that tiles sort in reading order.
+/// A tile's position in units of tiles, as `[z, y, x]` so that tiles sort in reading order.
 type TileKey = [i32; 3];
-/// A tile's planes. The last is never empty.
+/// A tile's bit planes. The last plane is never empty.
 type Tile = Vec<[u64; SIDE as usize]>;
 
 #[derive(Clone, Default, PartialEq, Eq)]
@@ -46,7 +46,7 @@ fn state_at(tile: &Tile, row: usize, column: u32) -> State {
 }
 
 impl Pattern {
-    /// What each plane of a tile takes.
+    /// The size of one bit plane of a tile.
     pub const TILE_BYTES: u64 = 8 * SIDE as u64;
 
     pub fn tile_count(&self) -> u64 {
@@ -87,7 +87,7 @@ impl Pattern {
         rows.map(|cells| u64::from(cells.count_ones())).sum()
     }
 
-    /// How many cells have another state in the other.
+    /// Counts the cells whose state differs between the two patterns.
     pub fn differences(&self, other: &Self) -> u64 {
         let in_tile = |key: &TileKey| {
             let [own, other] =
@@ -130,7 +130,7 @@ impl Pattern {
         self.tiles.iter().map(of_tile).reduce(|a, b| a.union(b))
     }
 
-    /// Each word that has any bit set: where it begins, its plane, and its bits.
+    /// Returns each non-zero word as its first cell, its plane and its bits.
     pub fn set_words(&self) -> impl Iterator<Item = (IVec3, u32, u64)> {
         let words = self.tiles.iter().flat_map(|(key, tile)| {
             let rows = (0..).zip(tile.as_flattened());
@@ -151,13 +151,13 @@ impl Pattern {
         if by == IVec3::ZERO { self } else { self.moved(by) }
     }
 
-    /// The same cells around the origin.
+    /// Returns the pattern moved so that its bounding box is centred on the origin.
     pub fn centred(&self) -> Self {
         self.bounds()
             .map_or_else(Self::default, |it| self.moved(Region::centred(it.size).min - it.min))
     }
 
-    /// Adds cells that lie where this has none.
+    /// Adds the cells of `other`, which must not overlap this pattern's.
     pub fn add(&mut self, other: &Self) {
         other.set_words().for_each(|(first, plane, bits)| self.add_word(first, plane, bits));
     }
@@ -188,7 +188,7 @@ impl Pattern {
         patches.into_values()
     }
 
-    /// One of [`Self::patches`] as plain rows of words, plane after plane.
+    /// Returns one of the [`Self::patches`] as dense rows of words, plane after plane.
     pub fn words(&self, patch: Region, planes: u32) -> Vec<u64> {
         let (across, height) = (patch.size.x as usize / SIDE as usize, patch.size.y as usize);
         let mut words = vec![0; across * height * planes as usize];
@@ -207,21 +207,18 @@ impl Pattern {
 
     /// Every cell that is not dead, in reading order.
     pub fn cells(&self) -> impl Iterator<Item = (IVec3, State)> {
-        let of_run =
-            |run: Run| (0..run.length as i32).map(move |x| (run.first + IVec3::X * x, run.state));
+        let of_run = |run: CellRun| {
+            (0..run.length as i32).map(move |x| (run.first + IVec3::X * x, run.state))
+        };
         self.runs().flat_map(of_run)
     }
 
-    /// The cells in reading order, as runs of one state. A run may end where an equal one begins.
-    pub fn runs(&self) -> impl Iterator<Item = Run> {
-        let mut groups: Vec<Vec<(&TileKey, &Tile)>> = Vec::new();
-        for (key, tile) in &self.tiles {
-            match groups.last_mut() {
-                Some(shelf) if shelf[0].0[..2] == key[..2] => shelf.push((key, tile)),
-                _ => groups.push(vec![(key, tile)]),
-            }
-        }
-        groups.into_iter().flat_map(|shelf| {
+    /// The cells in reading order, as runs of one state. Adjacent runs may have the same state.
+    pub fn runs(&self) -> impl Iterator<Item = CellRun> {
+        let tiles = Vec::from_iter(&self.tiles);
+        // A shelf is the tiles that share their z and y.
+        let shelves = Vec::from_iter(tiles.chunk_by(|a, b| a.0[..2] == b.0[..2]).map(Vec::from));
+        shelves.into_iter().flat_map(|shelf| {
             (0..SIDE as usize * shelf.len()).flat_map(move |index| {
                 let (key, tile) = shelf[index % shelf.len()];
                 row_runs(corner_of(key), tile, index / shelf.len())
@@ -232,13 +229,13 @@ impl Pattern {
 
 /// Neighbouring cells of one row in one state.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Run {
+pub struct CellRun {
     pub first: IVec3,
     pub length: u32,
     pub state: State,
 }
 
-fn row_runs(corner: IVec3, tile: &Tile, row: usize) -> impl Iterator<Item = Run> {
+fn row_runs(corner: IVec3, tile: &Tile, row: usize) -> impl Iterator<Item = CellRun> {
     let mut left = occupied(tile, row);
     std::iter::from_fn(move || {
         let column = (left != 0).then(|| left.trailing_zeros())?;
@@ -247,11 +244,11 @@ fn row_runs(corner: IVec3, tile: &Tile, row: usize) -> impl Iterator<Item = Run>
         let length = (alike >> column).trailing_ones();
         left &= u64::MAX.checked_shl(column + length).unwrap_or(0);
         let first = corner + IVec3::new(column as i32, row as i32, 0);
-        Some(Run { first, length, state: state_at(tile, row, column) })
+        Some(CellRun { first, length, state: state_at(tile, row, column) })
     })
 }
 
-/// Live cells.
+/// Builds a pattern from the positions of its live cells.
 impl FromIterator<IVec3> for Pattern {
     fn from_iter<Cells: IntoIterator<Item = IVec3>>(cells: Cells) -> Self {
         let mut pattern = Self::default();

@@ -8,7 +8,7 @@ use crate::words::{Expected, Message, Worded, message};
 
 /// What lies beyond a world's border. [`Topology`](super::Topology) says exactly which cell.
 ///
-/// An `axis` of 0 means that x is shifted or reversed on crossing the top or the bottom. With 1, y is on crossing a side.
+/// An `axis` of 0 shifts or reverses x on crossing the top or bottom. An `axis` of 1 does so to y on crossing a side.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Edges {
     /// The opposite side.
@@ -16,9 +16,9 @@ pub enum Edges {
     Torus,
     /// Cells that are dead for ever.
     Wall,
-    /// A hidden margin, in which whatever has left the board vanishes.
+    /// A hidden margin, in which objects that have left the board are deleted.
     Open,
-    /// More of the plane: the world enlarges before anything reaches its border.
+    /// The unbounded plane: the world grows before anything reaches its border.
     Grow,
     /// The opposite side, shifted along one pair of sides.
     ShiftedTorus { axis: u8, shift: i32 },
@@ -32,11 +32,11 @@ pub enum Edges {
 
 impl Edges {
     pub const KLEIN: Self = Self::Klein { axis: 0, is_shifted: false };
-    /// Those that have a plain name.
+    /// The edges that are spelled by a name alone.
     pub const NAMED: [Self; 7] =
         [Self::Torus, Self::Wall, Self::Open, Self::Grow, Self::KLEIN, Self::Cross, Self::Sphere];
 
-    /// Its name, without any axis or shift.
+    /// The name, without any axis or shift.
     pub fn name(self) -> &'static str {
         match self {
             Self::Torus | Self::ShiftedTorus { .. } => "torus",
@@ -49,7 +49,7 @@ impl Edges {
         }
     }
 
-    /// What the window calls it.
+    /// The label in the user interface.
     pub fn label(self) -> Message {
         match self {
             Self::Torus | Self::ShiftedTorus { .. } => message!("edges-torus"),
@@ -62,7 +62,7 @@ impl Edges {
         }
     }
 
-    /// A torus or a Klein bottle with that shift along an axis.
+    /// Returns this torus or Klein bottle with `shift` along `axis`. `None` for other edges.
     pub fn shifted(self, axis: u8, shift: i32) -> Option<Self> {
         match self {
             Self::Torus if shift == 0 => Some(self),
@@ -88,7 +88,7 @@ impl Edges {
         self.is_joined() && self != Self::Torus
     }
 
-    /// What these edges need of a rule that this one lacks.
+    /// Returns the requirement of these edges that `rule` fails, if any.
     pub fn need_unmet_by(self, rule: &Rule) -> Option<Message> {
         match self {
             Self::Torus | Self::Wall => None,

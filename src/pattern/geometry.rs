@@ -1,4 +1,4 @@
-//! Where cells are. Coordinates are Golly's: x runs right and y runs down; z is 0 in 2D.
+//! Positions and boxes of cells. Coordinates are Golly's: x runs right and y runs down; z is 0 in 2D.
 
 use std::fmt;
 
@@ -7,13 +7,12 @@ use glam::{DAffine3, DVec3, IVec3, UVec3};
 use crate::rule::Dimensions;
 use crate::words::worded_as_displayed;
 
-/// The longest side of any 2D world or pattern: 128 cells a texel in the 8,192 texels that every
-/// adapter offers.
+/// The longest side of any 2D world or pattern: 128 cells per texel times the 8,192 texels that every adapter offers.
 pub const MAX_SIDE_2D: u32 = 1 << 20;
 /// The longest side of any 3D world or pattern.
 pub const MAX_SIDE_3D: u32 = 2048;
 
-/// Cells stay this near to the origin, so that adding any size to a position cannot overflow.
+/// The greatest distance of a cell from the origin, so that adding any size to a position cannot overflow.
 pub const FURTHEST: u32 = 1 << 29;
 
 pub fn max_side(dimensions: Dimensions) -> u32 {
@@ -57,7 +56,7 @@ pub struct Region {
 }
 
 impl Region {
-    /// The box of that size around the origin, where Golly puts a bounded world.
+    /// The box of `size` centred on the origin, where Golly puts a bounded world.
     pub fn centred(size: UVec3) -> Self {
         Self { min: -(size / 2).as_ivec3(), size }
     }
@@ -118,7 +117,7 @@ impl Region {
         )
     }
 
-    /// Its image under an isometry that takes cells to cells.
+    /// Returns the box transformed by an isometry that maps cells to cells.
     pub fn mapped(&self, isometry: DAffine3) -> Self {
         let [a, b] =
             [self.min, self.end()].map(|it| isometry.transform_point3(it.as_dvec3()).as_ivec3());
@@ -130,7 +129,7 @@ impl Region {
         self.min + (self.size / 2).as_ivec3()
     }
 
-    /// The box cut into pieces of at most `most`, in reading order.
+    /// Cuts the box into pieces no larger than `most`, in reading order.
     pub fn pieces(self, most: UVec3) -> impl Iterator<Item = Self> {
         let starts =
             move |axis: usize| (self.min[axis]..self.end()[axis]).step_by(most[axis] as usize);

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use glam::IVec3;
 use serde::Deserialize;
-use strum::VariantArray;
+use strum::{Display, VariantArray};
 
 use super::format::{NO_BUDGET, Reader};
 use super::{PatternFile, Velocity};
@@ -14,17 +14,7 @@ use crate::rule::{Rule, nearest_name, simplify_name};
 use crate::words::{Count, Language, Message, Worded, excerpt, message};
 
 #[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Deserialize,
-    strum::Display,
-    strum::VariantArray,
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Display, VariantArray,
 )]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
@@ -56,22 +46,22 @@ impl Category {
     }
 }
 
-/// What a pattern does. The library says it in words, and a test runs it.
+/// What a pattern does. The library describes the claim in words, and a test verifies it.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 #[cfg_attr(not(test), expect(dead_code, reason = "only the proofs need the places"))]
 pub enum Claim {
-    /// It is itself again, perhaps somewhere else.
+    /// The pattern repeats, possibly displaced.
     Repeats(Repetition),
-    /// Its engine is itself again, and has left something behind.
+    /// The pattern's engine repeats, and leaves something behind.
     Emits(Repetition),
-    /// From this generation on it is only ash and ships, with this population.
+    /// From `generation` on there are only ash and ships, with this `population`.
     Settles { generation: u64, population: u64 },
-    /// After so many generations there are so many copies of it, and nothing else.
+    /// At `generation` there are `copies` copies of the pattern, and nothing else.
     Replicates { generation: u64, copies: u64 },
-    /// The guns in some boxes are its inputs, and its gliders pass through another.
+    /// A logic gate. The guns in the `inputs` boxes are its inputs, and its gliders pass through `output`.
     Gate { logic: Logic, inputs: Vec<Place>, output: Place },
-    /// A ship is in the window at this many generations times N, if N is prime.
+    /// A ship is in `window` at generation `every` × N if N is prime.
     Primes { every: u64, window: Place },
 }
 
@@ -97,10 +87,10 @@ pub enum Logic {
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Entry {
-    /// What `--pattern` calls it.
+    /// The name that `--pattern` takes.
     pub id: String,
     title: String,
-    /// Other names that it answers to, its Spanish one among them.
+    /// Other accepted names, including the Spanish one.
     aliases: Vec<String>,
     pub kind: Category,
     by: Option<String>,
@@ -118,17 +108,17 @@ fn life() -> Rule {
 
 pub fn all() -> &'static [Entry] {
     #[derive(Deserialize)]
-    struct Catalogue {
+    struct LibraryFile {
         pattern: Vec<Entry>,
     }
-    static LIBRARY: LazyLock<Catalogue> = LazyLock::new(|| {
+    static LIBRARY: LazyLock<LibraryFile> = LazyLock::new(|| {
         toml::from_str(include_str!("../../assets/library.toml")).expect("a test reads the library")
     });
     &LIBRARY.pattern
 }
 
 impl Entry {
-    /// Words of the entry, which another language's catalogue may have under `key`.
+    /// Returns a text of the entry, which another language's catalogue may translate under `key`.
     fn words(&self, key: &str, english: &'static str) -> Message {
         Message::Name { id: format!("name-{key}-{}", self.id), english }
     }
@@ -157,7 +147,7 @@ impl Entry {
         Message::List([by].into_iter().chain(self.year.map(|year| year.message())).collect())
     }
 
-    /// The claim in words, after the rule if that is not Life.
+    /// Describes the claim, preceded by the rule unless that is Life.
     pub fn claim(&self) -> Message {
         let words = match &self.claim {
             Claim::Repeats(motion) | Claim::Emits(motion) => motion.in_words(),
@@ -190,8 +180,7 @@ impl Entry {
         [&self.id, &self.title].into_iter().chain(&self.aliases).map(String::as_str)
     }
 
-    /// How well its names answer a search: 0 if one is the same, 1 if one begins so, 2 if one has
-    /// every word, and otherwise 3.
+    /// Ranks the best name against `query`: 0 if equal, 1 if it starts with the query, 2 if it has every word, else 3.
     fn distance_from(&self, query: &str) -> u8 {
         let whole = simplify_name(query);
         let distance = |name: String| match name.strip_prefix(&whole) {
@@ -203,7 +192,7 @@ impl Entry {
         self.names().map(simplify_name).map(distance).min().unwrap_or(3)
     }
 
-    /// Whether every word of a search is somewhere in what is said of it.
+    /// Whether every word of `query` occurs in the entry's names, kind, credit, claim or rule, in any language.
     fn matches(&'static self, query: &str) -> bool {
         if query.is_empty() {
             return true;
@@ -249,7 +238,7 @@ impl Worded for UnknownPattern {
     }
 }
 
-/// The pattern of that name, in English or Spanish.
+/// Finds a pattern by its English or Spanish name.
 pub fn find(name: &str) -> Result<&'static Entry, UnknownPattern> {
     let (wanted, path) = (simplify_name(name), Path::new(name));
     let found =
@@ -267,7 +256,7 @@ pub fn find(name: &str) -> Result<&'static Entry, UnknownPattern> {
     }
 }
 
-/// The patterns that a search finds, with each kind together. The best answer comes first.
+/// Returns the patterns that match `query`, grouped by kind, with the best match first.
 pub fn search(query: &str) -> Vec<&'static Entry> {
     let found = all().iter().filter(|entry| entry.matches(query));
     let mut found: Vec<_> = found.map(|entry| (entry.distance_from(query), entry)).collect();
@@ -277,14 +266,14 @@ pub fn search(query: &str) -> Vec<&'static Entry> {
     kinds.into_iter().flatten().map(|&mut (_, entry)| entry).collect()
 }
 
-/// The pattern that is fewest slips of the keys away. Part of a name counts as two at most.
+/// Returns the pattern nearest to `name` by edit distance. A substring of a name has a distance of at most two.
 pub fn nearest(name: &str) -> &'static Entry {
     let part = simplify_name(name);
     let distance = |entry: &&Entry| {
         let is_part =
             part.len() > 3 && entry.names().any(|known| simplify_name(known).contains(&part));
         nearest_name(name, entry.names())
-            .map(|(_, slips)| if is_part { slips.min(2) } else { slips })
+            .map(|(_, edits)| if is_part { edits.min(2) } else { edits })
     };
     all().iter().min_by_key(distance).expect("the library is not empty")
 }

@@ -29,7 +29,7 @@ pub use velocity::Velocity;
 use crate::rule::Rule;
 use crate::words::Message;
 
-/// A pattern with all that a file can say about it.
+/// A pattern with the metadata of its file.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct PatternFile {
     pub pattern: Pattern,
@@ -39,12 +39,12 @@ pub struct PatternFile {
     pub generation: u64,
     /// Whole comment lines, each with its `#` and letter and its line end.
     pub comments: Arc<str>,
-    /// What the person who opened the file should know about how it was read.
+    /// Notices for the user about how the file was read.
     pub notices: Vec<Message>,
 }
 
 impl PatternFile {
-    /// The cells that are in the world, and those in the hidden margin of an open one.
+    /// Splits the cells into those on the board and those in the hidden margin of an open world.
     pub fn board_and_margin(&self) -> (Cow<'_, Pattern>, Pattern) {
         match self.world {
             Some((size, Edges::Open)) => {
@@ -55,7 +55,7 @@ impl PatternFile {
         }
     }
 
-    /// RLE3 for a 3D rule.
+    /// Returns the file as RLE, or as RLE3 for a 3D rule.
     pub fn to_rle(&self) -> String {
         let mut text = Vec::new();
         format::Writer::default().write(self, &mut text).expect("writing to memory cannot fail");

@@ -10,13 +10,13 @@ static NAMES: LazyLock<HashMap<String, String>> = LazyLock::new(|| {
     toml::from_str(include_str!("../../assets/objects.toml")).expect("a test reads the names")
 });
 
-/// The names of flat objects are Life's. Under its relatives, the same cells go by them too.
+/// Returns an object's common name. 2D names are Life's, and also apply under other Moore rules without B0.
 pub fn name(code: &str, rule: &Rule) -> Option<&'static str> {
     let is_akin = rule.neighbourhood() == Neighbourhood::Moore && !rule.has_b0();
     NAMES.get(code).filter(|_| is_akin || code.contains('-')).map(String::as_str)
 }
 
-/// The same name, for the interface.
+/// Like [`name`], as a translatable message.
 pub fn common_name(code: &str, rule: &Rule) -> Option<Message> {
     name(code, rule).map(|name| translatable(code, name))
 }
@@ -25,7 +25,7 @@ fn translatable(code: &str, english: &'static str) -> Message {
     Message::Name { id: format!("name-object-{code}"), english }
 }
 
-/// Each code with its name.
+/// Returns every known apgcode with its name.
 pub fn all() -> impl Iterator<Item = (&'static str, Message)> {
     NAMES.iter().map(|(code, name)| (code.as_str(), translatable(code, name)))
 }

@@ -1,4 +1,4 @@
-//! Words and pictures as cells.
+//! Converts text and images to cells.
 
 use std::io::Cursor;
 
@@ -16,23 +16,23 @@ use crate::words::{Count, Message, message};
 
 const MOST_PIXELS: u64 = 8192 * 8192;
 const MOST_LETTERS: usize = 200;
-/// Words are drawn in a font of so many pixels, with strokes so many wider on each side, and then halved.
+/// Text is drawn at this size in pixels, with strokes widened by `BOLDNESS` pixels on each side, and then halved.
 const FONT_SIZE: f32 = 72.0;
 const BOLDNESS: i32 = 2;
 
-/// How shades become cells.
+/// Options for converting a greyscale image to cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Tracing {
-    /// In cells. With none, a pixel is a cell.
+    /// The width of the result in cells. `None` gives one cell per pixel.
     pub width: Option<u32>,
-    /// What is darker than this share of white is alive. With none, it is a half.
+    /// Pixels darker than this fraction of white are alive. `None` means one half.
     pub threshold: Option<f64>,
     pub dithers: bool,
-    /// Whether it is what is light that is alive.
+    /// Whether light pixels are alive instead of dark ones.
     pub inverts: bool,
 }
 
-/// Whether a file that begins so is a PNG, a JPEG or one of Netpbm's.
+/// Whether `head` is the start of a PNG, JPEG or Netpbm file.
 pub fn is_image(head: &[u8]) -> bool {
     match image::guess_format(head) {
         Ok(ImageFormat::Pnm) => head.get(2).is_some_and(u8::is_ascii_whitespace),
@@ -49,7 +49,7 @@ fn check_size(width: u64, height: u64, most: u64) -> Result<(), Message> {
     if width.saturating_mul(height) <= most { Ok(()) } else { Err(refusal()) }
 }
 
-/// Whether it is a JPEG that ends before its end marker. The decoder would make up the missing rows.
+/// Whether `bytes` is a JPEG that ends before its end marker. The decoder would make up the missing rows.
 fn is_cut_short_jpeg(bytes: &[u8]) -> bool {
     let Some(mut rest) = bytes.strip_prefix(b"\xff\xd8") else { return false };
     loop {
@@ -66,7 +66,7 @@ fn is_cut_short_jpeg(bytes: &[u8]) -> bool {
 }
 
 impl Tracing {
-    /// The picture is upright as a viewer would show it, and what is transparent is dead.
+    /// Converts an image file to cells. Its Exif orientation is applied, and transparent pixels are dead.
     pub fn image(self, bytes: &[u8]) -> Result<PatternFile, Message> {
         if !is_image(bytes) {
             return Err(message!("image-format"));
@@ -96,7 +96,7 @@ impl Tracing {
         self.trace(shades, MOST_PIXELS)
     }
 
-    /// Its lines are centred.
+    /// Converts text to cells, with each line centred.
     pub fn text(self, text: &str) -> Result<PatternFile, Message> {
         if text.trim().is_empty() || text.chars().count() > MOST_LETTERS {
             return Err(message!("text-length", most = MOST_LETTERS));
@@ -141,7 +141,7 @@ impl Tracing {
     }
 }
 
-/// Black on white, and bolder than the font.
+/// Renders text in black on white, bolder than the font.
 fn lettering(text: &str) -> GrayImage {
     let mut job = LayoutJob::simple(
         text.into(),
@@ -150,7 +150,7 @@ fn lettering(text: &str) -> GrayImage {
         f32::INFINITY,
     );
     job.halign = Align::Center;
-    // Spacing would part the letters of Arabic, which are joined.
+    // Letter spacing would break the joins between Arabic letters.
     if !text.chars().any(bidi::is_right_to_left) {
         job.sections[0].format.extra_letter_spacing = 2.0 * BOLDNESS as f32;
     }

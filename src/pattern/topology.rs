@@ -1,4 +1,5 @@
-//! Which cell a place beyond a world's border stands for. `shaders/world/topology.wgsl` is the GPU's twin.
+//! Maps positions beyond a world's border to cells on its board. `shaders/world/topology.wgsl` does the same on the
+//! GPU.
 //!
 //! A world with joined sides can be *unfolded* into a tiling of the plane by copies of its board, some of them
 //! reflected or rotated. To *fold* a place is to find the cell of the board that it is a copy of.
@@ -22,13 +23,13 @@ pub struct Topology {
     board: Region,
 }
 
-/// How to take a place from one tile of the unfolded world to the board.
+/// The transform from a tile of the unfolded world to the board.
 pub struct Gluing {
     /// A reflection or rotation about the tile's centre. The index is 1 for an odd column of tiles, plus 2 for an odd row.
     pub turns: [DMat2; 4],
-    /// Then x moves by this much for each row of tiles, and y for each column.
+    /// After the turn, x moves by this much for each row of tiles, and y for each column.
     pub shift: IVec2,
-    /// And by this much more if that row or column is odd.
+    /// An extra shift for an odd row or column of tiles.
     pub odd_shift: IVec2,
 }
 
@@ -55,12 +56,12 @@ impl Topology {
         if self.edges.is_planar() { self } else { Self { board: self.board.moved(by), ..self } }
     }
 
-    /// The same plain torus, with its board beginning at another cell. No other topology can be cut open elsewhere.
+    /// Moves the board of a plain torus to begin at `min`. Other topologies cannot move their seams, and stay the same.
     pub fn cut_open_at(self, min: IVec3) -> Self {
         if self.edges == Edges::Torus { Self::torus(Region { min, ..self.board }) } else { self }
     }
 
-    /// What it needs of the rule or of its own size, and lacks.
+    /// Returns the requirement of the edges that `rule` or the board's size fails, if any.
     pub fn unmet_need(&self, rule: &Rule) -> Option<Message> {
         let is_oblong = self.edges == Edges::Sphere && self.board.size.x != self.board.size.y;
         self.edges.need_unmet_by(rule).or(is_oblong.then_some(message!("needs-square")))
@@ -91,7 +92,8 @@ impl Topology {
         gluing
     }
 
-    /// The isometry that takes a point, and the cells around it, to the board. It does nothing unless the sides are joined.
+    /// Returns the isometry that maps `point` and its surroundings to the board: the identity unless the sides are
+    /// joined.
     pub fn fold_at(&self, point: DVec3) -> DAffine3 {
         let (size, centre) = (self.board.size.as_dvec3(), self.board.centre());
         let tile_of = |point: DVec3| ((point - self.board.min.as_dvec3()) / size).floor();
@@ -110,12 +112,12 @@ impl Topology {
         DAffine3::from_translation(-tile_of(fold.transform_point3(point)) * size) * fold
     }
 
-    /// The same isometry for a cell.
+    /// Like [`Self::fold_at`], for the centre of a cell.
     pub fn fold(&self, cell: IVec3) -> DAffine3 {
         self.fold_at(cell.as_dvec3() + 0.5)
     }
 
-    /// The cell of the board that a place stands for if the sides are joined, and otherwise the place itself.
+    /// Returns the board cell equivalent to `place` if the sides are joined, and otherwise `place` itself.
     #[inline]
     pub fn wrap(&self, place: IVec3) -> IVec3 {
         let cell = Region::cell(place);
@@ -126,7 +128,7 @@ impl Topology {
         }
     }
 
-    /// A point near the board that stands for the same one, in a tile that is oriented the same way.
+    /// Returns an equivalent point near the board, in a tile with the same orientation.
     pub fn reduce(&self, point: DVec3) -> DVec3 {
         let (fold, min) = (self.fold_at(point), self.board.min.as_dvec3());
         match fold.matrix3 == DMat3::IDENTITY {
@@ -141,7 +143,7 @@ impl Topology {
         (if self.edges == Edges::Torus { around.wrap(to) } else { to }) - from
     }
 
-    /// Cuts a box at every joined side. It returns each piece where it lies on the board, and the fold that took it there.
+    /// Cuts a box at every joined side. Returns each piece's position on the board, and the fold that maps it there.
     pub fn pieces(&self, region: Region) -> Vec<(Region, DAffine3)> {
         if !self.edges.is_joined() || self.board.contains(region) {
             return vec![(region, DAffine3::IDENTITY)];
@@ -159,7 +161,7 @@ impl Topology {
         cut(*self, (region, DAffine3::IDENTITY)).flat_map(|piece| cut(torus, piece)).collect()
     }
 
-    /// The box around all the cells of the world that the places in a box stand for.
+    /// Returns the bounding box of the world's cells that `region` maps to.
     pub fn cover(&self, region: Region) -> Region {
         match self.edges {
             Edges::Open | Edges::Grow => region,
@@ -173,8 +175,8 @@ impl Topology {
         }
     }
 
-    /// Whether the unfolded world evolves as it would on the plane. For that, the rule must have every symmetry
-    /// with which the sides are joined.
+    /// Whether the unfolded world evolves as it would on the plane. That needs the rule to be symmetric under every
+    /// reflection and rotation that joins the sides.
     pub fn unfolds_under(&self, rule: &Rule) -> bool {
         self.gluing()
             .turns

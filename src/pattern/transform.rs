@@ -1,10 +1,10 @@
-//! Turns a pattern round, and shrinks it to a picture.
+//! Rotates and flips patterns, and makes thumbnails of them.
 
 use glam::{IVec3, UVec2};
 
 use super::{Pattern, Region};
 
-/// A way to turn cells over or round, in x and y.
+/// A quarter turn or a flip in the xy plane.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Turn {
     Clockwise,
@@ -14,7 +14,7 @@ pub enum Turn {
 }
 
 impl Turn {
-    /// Where a box ends up. Its middle cell stays, so that a turn and its opposite undo each other.
+    /// Returns the box after the turn. Its middle cell stays fixed, so that opposite turns undo each other.
     pub fn of(self, frame: Region) -> Region {
         match self {
             Self::Clockwise | Self::Anticlockwise => {
@@ -32,13 +32,13 @@ pub struct Thumbnail {
     pub bounds: Region,
     pub level: u32,
     pub size: UVec2,
-    /// Row by row, from 0 for a square with no cells to 255 for a full one. A lone cell shows,
-    /// and a decaying one is dim.
+    /// The pixels row by row, from 0 for an empty square to 255 for a full one. A lone cell is visible, and a decaying
+    /// cell is dim.
     pub shades: Vec<u8>,
 }
 
 impl Pattern {
-    /// The cells of `frame` as they lie once that is turned.
+    /// Returns the pattern turned together with its `frame`.
     pub fn turned(&self, turn: Turn, frame: Region) -> Self {
         let (corner, last) = (turn.of(frame).min, frame.size.as_ivec3() - 1);
         let mut turned = Self::default();
@@ -55,7 +55,7 @@ impl Pattern {
         turned
     }
 
-    /// With no side longer than `side`.
+    /// Returns a thumbnail at most `side` pixels wide and high.
     pub fn thumbnail(&self, side: u32) -> Thumbnail {
         let bounds = self.bounds().unwrap_or(Region::cell(IVec3::ZERO));
         let level = bounds.size.truncate().max_element().div_ceil(side).next_power_of_two().ilog2();

@@ -1,11 +1,11 @@
-//! How fast a pattern moves, in the words that Life people use.
+//! A pattern's speed, in the usual Life notation.
 
 use glam::IVec3;
 use num_integer::Integer;
 
 use crate::words::{Message, Worded, message};
 
-/// So many cells in so many generations.
+/// A displacement of `shift` cells every `period` generations.
 pub struct Velocity {
     pub shift: IVec3,
     pub period: u64,

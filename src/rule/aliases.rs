@@ -1,11 +1,11 @@
-//! The other names that rules have in the community. They are read and listed, but are in no menu.
+//! Other community names for rules. They are accepted and listed, but are not in any menu.
 //!
 //! Names and meanings are as in Chris Rowett's LifeViewer, which shows the patterns of LifeWiki.
 
 use super::notation::{LARGER_THAN_LIFE, MARGOLUS, TRIANGULAR};
 use crate::words::Message;
 
-/// Each with its spelling. Of two names for one rule, the first is the one that is shown.
+/// Pairs of name and spelling. If a rule has two names, the first is displayed.
 pub const ALIASES: &[(&str, &str)] = &[
     // Life-like.
     ("2x2 2", "B3678/S1258"),
@@ -155,10 +155,10 @@ pub const ALIASES: &[(&str, &str)] = &[
     ("Replicator Hex", "B135/S135H"),
 ];
 
-/// What these names of 3D rules mean in a 2D file.
-pub(super) const IN_FLAT_FILES: &[(&str, &str)] = &[("Clouds", "B2e3aceij/S23-a4")];
+/// Names of 3D rules that mean a different rule in a 2D file.
+pub(super) const NAMES_IN_2D_FILES: &[(&str, &str)] = &[("Clouds", "B2e3aceij/S23-a4")];
 
-/// The names in families that Vida does not run, so that they are not taken for slips of the keys.
+/// Names of rules in unsupported families, so that they are not reported as typos.
 #[rustfmt::skip]
 pub(super) static UNSUPPORTED: [(Message, &[&str]); 3] = [
     (TRIANGULAR, &["Life 2333", "Life 2345", "Life 2346", "Life 3445", "Life 3446", "Life 4546", "Life 4644"]),

@@ -7,8 +7,8 @@
 //!                          state
 //! ```
 //!
-//! `keep` runs once for each row and its result serves three. A state is a bit for "alive", then
-//! the decay step in binary: state `s ≥ 2` is step `s − 1`.
+//! `keep` runs once per row, and its result is used for three rows. A state is a bit for "alive", then the decay step
+//! in binary: state `s ≥ 2` is step `s − 1`.
 
 use std::num::NonZeroUsize;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
@@ -20,34 +20,34 @@ use super::shrinking::shrink;
 use super::synthesis::synthesise;
 use super::{DATA_BITS, Family, Gate, Neighbourhood, Network, Rule, Wire, diagram};
 
-const KEPT: NonZeroUsize = NonZeroUsize::new(32).unwrap();
+const CACHE_SIZE: NonZeroUsize = NonZeroUsize::new(32).unwrap();
 
 pub struct Circuit {
     /// Reads the "alive" bits of a row: west, centre and east. In 3D it reads those three in the
     /// slice before, the cell's own and the slice after.
     pub keep: Network,
-    /// Reads what was kept of the rows above, at and below the cell, then the cell's state, and in a
-    /// [`Family`]'s circuit then the rule's data.
+    /// Reads the outputs of `keep` for the rows above, at and below the cell, then the cell's state. In a [`Family`]'s
+    /// circuit, the rule's data bits follow.
     pub combine: Network,
 }
 
 impl Circuit {
-    /// Shrinking takes milliseconds, and every rewind, undo, census and seed asks for the same few rules
-    /// again: so the latest circuits are kept.
+    /// Returns the rule's circuit. Recent circuits are cached, because shrinking one takes milliseconds and every
+    /// rewind, undo, census and seed asks for the same few rules.
     pub fn compile(rule: &Rule) -> Arc<Self> {
-        static LATEST: LazyLock<Mutex<LruCache<Rule, Arc<Circuit>>>> =
-            LazyLock::new(|| LruCache::new(KEPT).into());
-        let latest = || LATEST.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(circuit) = latest().get(rule) {
+        static CACHE: LazyLock<Mutex<LruCache<Rule, Arc<Circuit>>>> =
+            LazyLock::new(|| LruCache::new(CACHE_SIZE).into());
+        let cache = || CACHE.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(circuit) = cache().get(rule) {
             return circuit.clone();
         }
         let keep = keep(Family::of(rule));
         let circuit = Arc::new(Self { combine: combine(rule, keep.outputs.len()), keep });
-        latest().put(*rule, circuit.clone());
+        cache().put(*rule, circuit.clone());
         circuit
     }
 
-    /// It has about three times the gates of one of its rules' own, and takes no search.
+    /// Builds a family's circuit. It has about three times the gates of a single rule's, but needs no search.
     pub fn of_family(family: Family) -> Self {
         let (keep, rule, mut network) = (keep(family), family.representative(), Network::default());
         let [above, row, below] = [(); 3].map(|()| network.inputs(keep.outputs.len()));
@@ -130,12 +130,12 @@ fn combine(rule: &Rule, kept: usize) -> Network {
     network.finish(&next)
 }
 
-/// Whether a B/S rule has a cell live, from the three rows' sums and the cell.
+/// Builds the network that decides whether a cell lives under a B/S rule, from the three rows' sums and the cell.
 fn by_row_sums(rule: &Rule) -> Network {
     if rule.counts() == Rule::LIFE.counts() {
         return life();
     }
-    // Each place is added apart, which saves the last adder. Totals include the cell itself.
+    // Each binary digit is summed separately, which saves the last adder. Totals include the cell itself.
     let outcome = |case: u32| {
         let total = [1, 2, 2, 4].iter().zip(1..).map(|(weight, bit)| weight * (case >> bit & 1));
         by_total(rule, total.sum(), case & 1 == 1)
@@ -156,15 +156,15 @@ fn by_row_sums(rule: &Rule) -> Network {
     network.finish(&[lives])
 }
 
-/// Whether a cell lives, given a total that includes it, if there can be such a total.
+/// Whether a cell lives, given a `total` that includes the cell. `None` if that total is impossible.
 fn by_total(rule: &Rule, total: u32, is_alive: bool) -> Option<bool> {
     let neighbours = total.checked_sub(is_alive.into());
     let neighbours = neighbours.filter(|&count| count <= rule.neighbourhood.neighbours())?;
     Some(rule.counts()?[usize::from(is_alive)].contains(neighbours))
 }
 
-/// What a far longer random walk found, and the vendors' compilers chose among: 6 instructions on
-/// NVIDIA's GPUs and 11 on AMD's. It is no adder, and has no explanation but its truth table.
+/// Life's network, chosen from the results of a far longer random walk for how it compiles: to 6 instructions on
+/// NVIDIA's GPUs and 11 on AMD's. It is not an adder, and only its truth table explains it.
 fn life() -> Network {
     use Gate::{And, Or, Xor};
     let mut network = Network::default();
@@ -190,7 +190,7 @@ fn life() -> Network {
     network.finish(&[lives])
 }
 
-/// Of a cell and its neighbours, in binary.
+/// Adds gates that count the live cells among a cell and its neighbours, in binary.
 fn total(
     network: &mut Network,
     neighbourhood: Neighbourhood,
@@ -209,9 +209,9 @@ fn total(
     }
 }
 
-/// The whole next state, given whether its neighbours alone would have the cell live.
+/// Adds gates for all bits of the next state. `lives` is whether the cell would live if decay were ignored.
 ///
-/// The counter never passes its last step, so `is_finished` need only look for the ones of that step.
+/// The decay counter never passes its last step, so `is_finished` need only test the bits that are set in that step.
 fn with_decay(
     network: &mut Network,
     state: &[Wire],

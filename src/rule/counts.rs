@@ -1,7 +1,5 @@
 //! A set of neighbour counts.
 
-use std::ops::RangeInclusive;
-
 use crate::words::{Message, Worded, message};
 
 /// The neighbour counts at which something happens: bit `n` stands for `n` neighbours.
@@ -24,11 +22,7 @@ impl Counts {
         self.0 == 0
     }
 
-    fn iter(self) -> impl Iterator<Item = u32> {
-        (0..u32::BITS).filter(move |&count| self.contains(count))
-    }
-
-    /// `2,3,6..9`, given `..`.
+    /// Formats the counts as a list such as `2,3,6..9`, where `through` is the `..`.
     pub(super) fn list(self, through: &str) -> String {
         let spell = |(first, last): (u32, u32)| {
             if first == last { first.to_string() } else { format!("{first}{through}{last}") }
@@ -36,7 +30,7 @@ impl Counts {
         Vec::from_iter(self.ranges().map(spell)).join(",")
     }
 
-    /// `2, 3 or 6 to 9`.
+    /// Formats the counts in words, such as `2, 3 or 6 to 9`.
     pub(super) fn in_words(self) -> Message {
         let say = |(first, last): (u32, u32)| {
             if first == last { first.message() } else { message!("counts-range", first, last) }
@@ -52,16 +46,11 @@ impl Counts {
 
     /// The counts, with three or more in a row joined into a range.
     fn ranges(self) -> impl Iterator<Item = (u32, u32)> {
-        let mut runs: Vec<RangeInclusive<u32>> = Vec::new();
-        for count in self.iter() {
-            match runs.last_mut() {
-                Some(run) if run.end() + 1 == count => *run = *run.start()..=count,
-                _ => runs.push(count..=count),
-            }
-        }
-        runs.into_iter().flat_map(|run| match run.into_inner() {
-            (first, last) if last == first + 1 => vec![(first, first), (last, last)],
-            range => vec![range],
-        })
+        let counts = Vec::from_iter((0..u32::BITS).filter(|&count| self.contains(count)));
+        let ranges = counts.chunk_by(|a, b| a + 1 == *b).flat_map(|run| match *run {
+            [first, second] => vec![(first, first), (second, second)],
+            _ => vec![(run[0], run[run.len() - 1])],
+        });
+        Vec::from_iter(ranges).into_iter()
     }
 }

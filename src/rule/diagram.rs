@@ -1,9 +1,9 @@
 //! Finds a network for any function of a cell and its eight neighbours.
 //!
-//! That is too many inputs for the search in `synthesis`, so this builds a decision diagram. To make
-//! `f`, it takes the next input `s`, makes `f` as it is when `s` is 0, and makes the difference `d`
-//! that `s` makes: the answer is `f ^ (d & s)`. No function is made twice, and a rule's symmetries
-//! leave few that differ. The order of the inputs matters, so several are tried.
+//! Nine inputs are too many for the search in `synthesis`, so this builds a decision diagram. To build `f`, it takes
+//! the next input `s`, builds `f` for `s` = 0, and builds the difference `d` that `s` makes: the result is `f ^ (d &
+//! s)`. No function is built twice, and a rule's symmetries leave few distinct ones. The order of the inputs matters,
+//! so several are tried.
 
 use std::collections::HashMap;
 
@@ -52,7 +52,7 @@ fn constant(table: &[bool]) -> Option<bool> {
 }
 
 impl Diagram {
-    /// `table` is a function of the last inputs, as many as its length takes.
+    /// Adds gates that compute `table`, the truth table of a function of the last log2(`table.len()`) inputs.
     fn make(&mut self, table: &[bool]) -> Wire {
         let opposite: Vec<bool> = table.iter().map(|value| !value).collect();
         let wire = match (self.made.get(table), self.made.get(&opposite), constant(table)) {

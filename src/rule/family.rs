@@ -27,7 +27,7 @@ pub(super) enum Cases {
 }
 
 impl Family {
-    /// The smallest family that has the rule.
+    /// Returns the smallest family that contains the rule.
     pub fn of(rule: &Rule) -> Self {
         let cases = match rule.transitions {
             Transitions::Table(table) => Cases::Fixed(table),
@@ -37,7 +37,7 @@ impl Family {
         Self { neighbourhood: rule.neighbourhood, cases, planes: rule.planes() }
     }
 
-    /// The smallest that has the rules of both, if they differ only in their states.
+    /// Returns the smallest family that contains both. `None` unless they differ only in their number of bit planes.
     pub fn joined(self, other: Self) -> Option<Self> {
         let joined = Self { planes: self.planes.max(other.planes), ..self };
         (Self { planes: joined.planes, ..other } == joined).then_some(joined)
@@ -71,7 +71,7 @@ impl Family {
         [0, 32, 64, 96].map(|skipped| (bits >> skipped) as u32)
     }
 
-    /// Whether a cell lives, from a `total` that includes it.
+    /// Adds gates that decide whether a cell lives, from a `total` that includes the cell.
     pub(super) fn by_total(
         self,
         network: &mut Network,
@@ -85,9 +85,9 @@ impl Family {
         })
     }
 
-    /// The same from the nine cells of its square.
+    /// Adds gates that decide whether a cell lives, from the nine cells of its `square`.
     pub(super) fn by_arrangement(network: &mut Network, square: &[Wire], data: &[Wire]) -> Wire {
-        // In this order, the most choices turn out to be the same.
+        // This order lets the most multiplexers be shared.
         const ORDER: [usize; 9] = [4, 0, 2, 6, 8, 1, 3, 5, 7];
         let outcome = |case: u16| {
             let cells: Square = (0..9).map(|bit| (case >> bit & 1) << ORDER[bit]).sum();

@@ -1,16 +1,15 @@
-//! Guesses how many instructions a network takes on a processor whose gates have three inputs.
+//! Estimates how many instructions a network takes on a processor with three-input logic instructions.
 //!
-//! NVIDIA's and Intel's GPUs, and CPUs with AVX-512, do any function of three words at once. Their
-//! compilers find such functions among plain gates, but greedily, and after reordering them. So the
-//! guess is from several greedy ways, which favours a network that leaves a compiler no wrong
-//! turn to take. `scripts/kernel-cost` gives the true count.
+//! NVIDIA's and Intel's GPUs, and CPUs with AVX-512, compute any function of three words in one instruction. Their
+//! compilers fuse plain gates into these greedily, after reordering them. So the estimate combines several greedy
+//! strategies, which favours a network that fuses well under all of them. `scripts/kernel-cost` gives the true count.
 
 use super::{Gate, Network, Wire};
 
 /// A set of gates, with a bit for each.
 type Gates = u64;
 
-/// The network's last gate is its output.
+/// Estimates the instruction count of a network whose last gate is its output.
 pub(super) fn fused_cost(network: &Network) -> f32 {
     let gates = &network.gates[..];
     let shared = read_twice(gates);
@@ -31,8 +30,8 @@ fn read_twice(gates: &[Gate]) -> Gates {
     twice
 }
 
-/// The instructions when each gate takes in what it can of its operands: the second first if it
-/// `swaps`, and never one that is `kept`.
+/// Counts the instructions when each gate greedily absorbs its operands' gates. If `swaps`, it tries the second operand
+/// first. Gates in `kept` are never absorbed.
 fn fuse(gates: &[Gate], kept: Gates, swaps: bool) -> u32 {
     // For each gate: the wires that its instruction reads, and all the instructions that it needs.
     let [mut reads, mut needs] = [[0 as Gates; Gates::BITS as usize]; 2];
@@ -57,13 +56,12 @@ fn fuse(gates: &[Gate], kept: Gates, swaps: bool) -> u32 {
     needs[gates.len() - 1].count_ones()
 }
 
-/// The gates whose only reader continues with the same operation, as in `a & b & c`. Those are what
-/// compilers reorder.
+/// Counts the gates whose only reader continues the same operation, as in `a & b & c`. Compilers reorder such chains.
 fn chain_links(gates: &[Gate], shared: Gates) -> usize {
     use Gate::{And, AndNot, Or, Xor};
     let is_link = |&(reader, wire): &(Gate, Wire)| match (reader, gates[wire.0]) {
         _ if shared >> wire.0 & 1 == 1 => false,
-        (AndNot(_, turned), operand) if turned == wire => matches!(operand, Or(..)),
+        (AndNot(_, inverted), operand) if inverted == wire => matches!(operand, Or(..)),
         (And(..) | AndNot(..), And(..) | AndNot(..)) | (Or(..), Or(..)) | (Xor(..), Xor(..)) => {
             true
         }

@@ -3,6 +3,7 @@
 
 use std::fmt;
 
+use super::notation::SpellingProblem;
 use super::{CENTRE, Counts, Neighbourhood, Square};
 
 const RING: Square = 0x1ff & !CENTRE;
@@ -35,7 +36,7 @@ fn images(square: Square) -> impl Iterator<Item = Square> {
     })
 }
 
-/// The letters of a count, each with neighbours that are arranged so.
+/// Returns the letters for `count` neighbours, each with an example arrangement.
 pub fn letters(count: u32) -> impl Iterator<Item = (char, Square)> {
     examples(count)
         .iter()
@@ -47,24 +48,18 @@ pub(super) fn arrangements() -> impl Iterator<Item = Square> {
     [0, RING].into_iter().chain((1..8).flat_map(letters).map(|(_, ring)| ring))
 }
 
-/// Which of the [`arrangements`] those neighbours are in.
+/// Returns the index in [`arrangements`] of the arrangement that `ring` is a rotation or reflection of.
 pub(super) fn arrangement_of(ring: Square) -> usize {
     arrangements().position(|it| images(it).any(|image| image == ring)).expect("they are all there")
 }
 
-/// The neighbours with which a cell is born, or with which it survives: one side of a rule.
+/// The neighbourhoods in which a cell is born, or in which it survives: one half of a rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Condition {
     /// The counts at which it holds in every arrangement.
     counts: Counts,
-    /// For each other count, one bit for each of the [`letters`] at which it holds.
+    /// For each remaining count, one bit for each of the [`letters`] at which the condition holds.
     letters: [u16; 9],
-}
-
-/// What is wrong with the spelling of a condition.
-pub(super) enum ParseError {
-    Malformed,
-    NoSuchLetter(u32, char),
 }
 
 /// One bit for each of a count's letters.
@@ -77,7 +72,8 @@ impl Condition {
         Self { counts, letters: [0; 9] }
     }
 
-    /// The condition that agrees with `holds` on one example of each count, or with eight neighbours of each letter.
+    /// Builds the condition by sampling `holds` on one example of each count, or of each letter in the Moore
+    /// neighbourhood.
     pub(super) fn fitting(neighbourhood: Neighbourhood, holds: impl Fn(Square) -> bool) -> Self {
         let (mut condition, mut example) = (Self::of(Counts(0)), neighbourhood.ring());
         for count in (0..=neighbourhood.neighbours()).rev() {
@@ -98,12 +94,13 @@ impl Condition {
         self.counts
     }
 
-    /// Whether it holds in only some arrangements of that many neighbours.
+    /// Whether the condition holds for some but not all arrangements of `count` neighbours.
     pub fn has_letters(self, count: u32) -> bool {
         self.letters.get(count as usize).is_some_and(|&letters| letters != 0)
     }
 
-    /// Whether it holds when the neighbours in `ring` are alive. With letters, `ring` is a [`Square`].
+    /// Whether the condition holds when the neighbours in `ring` are alive. If it has letters, `ring` must be a
+    /// [`Square`].
     pub fn holds(self, ring: u32) -> bool {
         let count = ring.count_ones();
         let has_letter = |((_, example), at): ((char, Square), u32)| {
@@ -114,7 +111,7 @@ impl Condition {
             || self.has_letters(count) && letters(count).zip(0..).any(has_letter)
     }
 
-    /// Adds a whole count, or removes one that it has whole.
+    /// Adds all arrangements of `count` neighbours, or removes them if all are present.
     pub fn toggled(mut self, count: u32) -> Self {
         if self.has_letters(count) {
             self.letters[count as usize] = 0;
@@ -139,19 +136,27 @@ impl Condition {
     }
 
     /// Reads a spelling such as `2-a34q`.
-    pub(super) fn read(mut text: &str) -> Result<Self, ParseError> {
+    pub(super) fn read(mut text: &str) -> Result<Self, SpellingProblem> {
+        let malformed = match text.contains('9') {
+            true => SpellingProblem::TooManyNeighbours { count: 9, neighbours: 8 },
+            false => SpellingProblem::Unknown,
+        };
         let mut condition = Self::of(Counts(0));
         while let Some(digit) = text.chars().next() {
-            let count = digit.to_digit(9).ok_or(ParseError::Malformed)?;
+            let Some(count) = digit.to_digit(9) else { return Err(malformed) };
             let end = text[1..].find(|c: char| c.is_ascii_digit()).map_or(text.len(), |at| at + 1);
             let (letters, mut named) = (&text[1..end], 0);
             for letter in letters.strip_prefix('-').unwrap_or(letters).to_ascii_lowercase().chars()
             {
                 let index = examples(count).iter().position(|example| example.0 == letter);
-                named |= 1 << index.ok_or(ParseError::NoSuchLetter(count, letter))?;
+                match (index, letter) {
+                    (Some(index), _) => named |= 1 << index,
+                    (None, 'a'..='z') => return Err(SpellingProblem::Letter(count, letter)),
+                    (None, _) => return Err(SpellingProblem::Unknown),
+                }
             }
             if letters == "-" {
-                return Err(ParseError::Malformed);
+                return Err(malformed);
             }
             let is_negated = letters.is_empty() || letters.starts_with('-');
             let added = if is_negated { all_letters(count) & !named } else { named };

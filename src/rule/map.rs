@@ -33,7 +33,7 @@ impl TruthTable {
         self.0[usize::from(square / 32)] >> (square % 32) & 1 == 1
     }
 
-    /// Reads the table at the start of `text`, and also returns the digits of any number of states after it.
+    /// Parses the table at the start of `text`. Also returns the digits of the state count that may follow it.
     pub fn read(text: &str) -> Option<(Neighbourhood, Self, Option<&str>)> {
         // A slash is also a letter of base 64, so only the length tells where the table ends.
         LENGTHS.into_iter().find_map(|(length, neighbourhood)| {

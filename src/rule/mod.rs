@@ -93,7 +93,7 @@ impl Rule {
         Self { states, ..self }
     }
 
-    /// The same rule with another condition for birth (`side` 0) or for survival (1). A MAP rule stays as it is.
+    /// Replaces the condition for birth (`side` 0) or survival (`side` 1). A MAP rule is returned unchanged.
     pub fn with_condition(mut self, side: usize, condition: Condition) -> Self {
         if let Transitions::Conditions(conditions) = &mut self.transitions {
             conditions[side] = condition;
@@ -181,8 +181,8 @@ impl Rule {
         !self.has_decay() && self.has_b0() && !self.is_alive_next(all_alive)
     }
 
-    /// Whether the background of the unbounded plane is alive in a generation. As in Golly, a background that
-    /// would stay alive has always been so. It is `None` under B0 with decay, where Vida has no plane.
+    /// Whether the background of the unbounded plane is alive in `generation`. As in Golly, a background that would
+    /// stay alive starts alive. `None` for B0 rules with decay, which Vida cannot run on the plane.
     pub fn background(&self, generation: u64) -> Option<bool> {
         match self.has_b0() {
             true if self.has_decay() => None,

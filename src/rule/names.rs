@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use super::aliases::{ALIASES, IN_FLAT_FILES, UNSUPPORTED};
+use super::aliases::{ALIASES, NAMES_IN_2D_FILES, UNSUPPORTED};
 use super::{Dimensions, Rule, notation};
 use crate::words::Message;
 
@@ -19,7 +19,7 @@ impl NamedRule {
         spelt(self.spelling)
     }
 
-    /// What it is like, in a line.
+    /// A one-line description of the rule's behaviour.
     pub fn character(&self) -> Message {
         let id = format!("name-rule-{}", simplify_name(self.name));
         Message::Name { id, english: self.character }
@@ -30,7 +30,7 @@ impl NamedRule {
     }
 }
 
-/// A name without what people vary: case, accents, spaces, punctuation and `&` for "and".
+/// Normalises a name for comparison: removes case, accents, spaces and punctuation, and turns `&` into "and".
 pub fn simplify_name(name: &str) -> String {
     let plain = |c| "áéíóúüñ×".chars().zip("aeiouunx".chars()).find(|pair| pair.0 == c);
     let name = name.replace('&', "and").to_lowercase();
@@ -38,7 +38,7 @@ pub fn simplify_name(name: &str) -> String {
     letters.filter(|c| c.is_alphanumeric()).collect()
 }
 
-/// Of `names`, the nearest to `text`, and how many slips of the keys away that is.
+/// Returns the name in `names` that is nearest to `text`, and its edit distance.
 pub fn nearest_name<'a>(
     text: &str,
     names: impl Iterator<Item = &'a str>,
@@ -59,14 +59,14 @@ fn spelt(spelling: &str) -> Rule {
 }
 
 pub(super) fn name_of(rule: &Rule) -> Option<&'static str> {
-    // Backwards, so that a rule's first name is the one that stays.
+    // Inserted in reverse, so that a rule's first name wins.
     static NAMES: LazyLock<HashMap<Rule, &str>> = LazyLock::new(|| {
         all_names().rev().map(|(name, spelling)| (spelt(spelling), name)).collect()
     });
     NAMES.get(rule).copied()
 }
 
-/// The signs that tell `Conway++` from `Conway`. A hyphen between two words is none.
+/// Returns the symbols that tell `Conway++` from `Conway`. A hyphen between two words does not count.
 fn signs(name: &str) -> Vec<char> {
     let letters: Vec<char> = format!("({})", name.trim()).chars().collect();
     let is_in_word = |c: char| c.is_alphanumeric() || c == ' ';
@@ -78,22 +78,22 @@ fn signs(name: &str) -> Vec<char> {
     letters.windows(3).filter(is_sign).map(|around| around[1]).collect()
 }
 
-/// A test of whether a known name is the one that was typed.
+/// Returns a predicate for whether a known name matches the `typed` one.
 fn is_called(typed: &str) -> impl Fn(&str) -> bool {
     let (letters, typed_signs) = (simplify_name(typed), signs(typed));
-    // Among digits, whatever stands between them counts: 4-45 is not the name 445.
+    // Punctuation matters in a name with only digits: 4-45 is not the name 445.
     let is_name = letters.contains(char::is_alphabetic) || letters == typed.trim();
     move |known| is_name && simplify_name(known) == letters && signs(known) == typed_signs
 }
 
-/// The rule of that name. Where a 2D and a 3D rule share it, the `expected` kind.
+/// Finds a rule by name. If a 2D and a 3D rule share the name, returns the one with the `expected` dimensions.
 pub(super) fn find(name: &str, expected: Dimensions) -> Option<Rule> {
     let is_it = is_called(name);
     let rules = all_names().filter(|(known, _)| is_it(known)).map(|(_, spelling)| spelt(spelling));
     rules.min_by_key(|rule| rule.dimensions() != expected)
 }
 
-/// The family of a rule that is known by that name, and that Vida does not run.
+/// Returns the family of the rule called `name`, if that is a known rule that Vida does not support.
 pub(super) fn unsupported_family(name: &str) -> Option<Message> {
     let is_it = is_called(name);
     UNSUPPORTED
@@ -103,12 +103,12 @@ pub(super) fn unsupported_family(name: &str) -> Option<Message> {
 }
 
 /// The 2D rule that a 2D file means by the name of a 3D one.
-pub(super) fn in_flat_file(name: &str) -> Option<Rule> {
+pub(super) fn in_2d_file(name: &str) -> Option<Rule> {
     let is_it = is_called(name);
-    IN_FLAT_FILES.iter().find(|(known, _)| is_it(known)).map(|it| spelt(it.1))
+    NAMES_IN_2D_FILES.iter().find(|(known, _)| is_it(known)).map(|it| spelt(it.1))
 }
 
-/// The name that `text` is a slip of the keys away from.
+/// Returns the name that `text` is probably a typo of.
 pub(super) fn nearest(text: &str) -> Option<&'static str> {
     let (name, distance) = nearest_name(text, all_names().map(|(name, _)| name))?;
     (text.len() > 3 && distance <= 2).then_some(name)
@@ -123,7 +123,7 @@ const fn named(
     NamedRule { name, aliases, spelling, character }
 }
 
-/// Those that the menu offers.
+/// The rules in the menu.
 #[rustfmt::skip]
 pub const NAMED_RULES: &[NamedRule] = &[
     named("Life", &["Conway", "Conway's Life", "Conway's Game of Life", "Game of Life", "Vida", "Juego de la vida"], "B3/S23", "Conway's own: burns down to ash and gliders"),

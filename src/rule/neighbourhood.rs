@@ -68,10 +68,10 @@ impl Neighbourhood {
         self.offsets().all(|offset| self.contains((map * offset.as_dvec3()).as_ivec3()))
     }
 
-    /// Its rotations and reflections: 8 for squares, 12 for hexagons and 48 for cubes.
+    /// The neighbourhood's rotations and reflections: 8 for squares, 12 for hexagons and 48 for cubes.
     pub(super) fn symmetries(self) -> Vec<DMat3> {
         let is_3d = self.dimensions() == Dimensions::Three;
-        // A symmetry is fixed by the neighbours to which it takes the axes.
+        // A symmetry is determined by the neighbours that it maps the axes to.
         let axes = Vec::from_iter(if is_3d { Self::Faces } else { self }.offsets());
         let depths = if is_3d { &axes[..] } else { &[IVec3::Z] };
         let pairs = axes.iter().flat_map(|x| axes.iter().map(move |y| (x, y)));

@@ -45,7 +45,7 @@ impl Gate {
         }
     }
 
-    /// The gate's output in as many cases at once as a word has bits.
+    /// Evaluates the gate for every bit of a word in parallel.
     pub(super) fn evaluate<W>(self, inputs: &[W], wires: &[W]) -> W
     where
         W: Copy
@@ -67,7 +67,7 @@ impl Gate {
     }
 }
 
-/// Gates in an order in which each reads only earlier ones.
+/// Logic gates in topological order: each reads only earlier ones.
 #[derive(Clone, Debug, Default)]
 pub struct Network {
     pub gates: Vec<Gate>,
@@ -83,7 +83,7 @@ impl Network {
         }))
     }
 
-    /// Adds the gates of another network with those wires as its inputs, and answers its first output.
+    /// Adds the gates of `other`, connected to `inputs`. Returns its first output.
     pub(super) fn splice(&mut self, other: &Self, inputs: &[Wire]) -> Wire {
         let mut placed: Vec<Wire> = Vec::new();
         for gate in &other.gates {
@@ -95,7 +95,7 @@ impl Network {
         placed[other.outputs[0].0]
     }
 
-    /// The next `count` inputs.
+    /// Adds `count` more inputs, and returns their wires.
     pub(super) fn inputs(&mut self, count: usize) -> Vec<Wire> {
         self.inputs += count;
         (self.inputs - count..self.inputs).map(|index| self.add(Gate::Input(index))).collect()
@@ -129,8 +129,7 @@ impl Network {
         total
     }
 
-    /// The one of the `choices` whose place is the binary `number`. It may be any other wherever the
-    /// number is not a place that `is_possible`.
+    /// Adds a multiplexer that selects `choices[number]`. Its output is unspecified if `number` fails `is_possible`.
     pub(super) fn pick(
         &mut self,
         number: &[Wire],
@@ -171,12 +170,12 @@ impl Network {
         }
     }
 
-    /// How many gates do work.
+    /// The number of gates, not counting inputs and constants.
     pub fn cost(&self) -> usize {
         self.gates.iter().filter(|gate| !matches!(gate, Gate::Input(_) | Gate::Zero)).count()
     }
 
-    /// Each output for a row of words, given each input for the same.
+    /// Evaluates the network on a row of words for each input. Returns a row of words for each output.
     pub fn evaluate(&self, inputs: &[&[u64]]) -> Vec<Vec<u64>> {
         let length = inputs[0].len();
         let mut wires = Vec::with_capacity(self.gates.len() * length);

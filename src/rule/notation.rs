@@ -1,6 +1,5 @@
 //! Reads a rule from its spelling, in any notation.
 
-use super::hensel::ParseError;
 use super::{Condition, Counts, Dimensions, Neighbourhood, Rule, Transitions, TruthTable};
 use crate::words::{Count, Message, Worded, message};
 
@@ -70,7 +69,7 @@ pub(super) fn parse(text: &str, expected: Dimensions) -> Result<Rule, SpellingPr
     }
 }
 
-/// The other families of Golly and LifeViewer, which are told by how they begin or end.
+/// Recognises the unsupported rule families of Golly and LifeViewer by their prefix or suffix.
 fn other_family(text: &str) -> Option<Message> {
     let counts = |rest: &str| rest.starts_with(|c: char| c.is_ascii_digit());
     // X, Y and Z are a triangle's counts from 10 to 12.
@@ -96,14 +95,14 @@ fn other_family(text: &str) -> Option<Message> {
     }
 }
 
-/// Birth and then survival, without their letters. Survival comes first where there are none.
+/// Returns the birth and survival halves without their `B` and `S`. If neither letter is given, survival comes first.
 fn in_order([first, second]: [&str; 2]) -> (&str, &str) {
     let birth_first = first.starts_with('B') || second.starts_with('S');
     let (birth, survival) = if birth_first { (first, second) } else { (second, first) };
     (birth.strip_prefix('B').unwrap_or(birth), survival.strip_prefix('S').unwrap_or(survival))
 }
 
-/// `B3/S23`, `S23B3`, `B234` or `23/3`, perhaps with letters, states and a neighbourhood.
+/// Parses `B3/S23`, `S23B3`, `B234` or `23/3`, with optional Hensel letters, states and neighbourhood.
 fn birth_and_survival(text: &str, expected: Dimensions) -> Result<Rule, SpellingProblem> {
     let (text, suffix) = without_suffix(text);
     let (text, states) = without_states(&text)?;
@@ -131,11 +130,11 @@ fn birth_and_survival(text: &str, expected: Dimensions) -> Result<Rule, Spelling
     if suffix.is_some() {
         return Err(SpellingProblem::Unsupported(message!("family-letters")));
     }
-    let transitions = Transitions::Conditions([with_letters(birth)?, with_letters(survival)?]);
-    Ok(Rule { neighbourhood, transitions, states })
+    let conditions = [Condition::read(birth)?, Condition::read(survival)?];
+    Ok(Rule { neighbourhood, transitions: Transitions::Conditions(conditions), states })
 }
 
-/// Takes out the `V` or `H` that ends the rule, or its counts.
+/// Removes the `V` or `H` at the end of the rule or of its counts, and returns the neighbourhood that it names.
 fn without_suffix(text: &str) -> (String, Option<Neighbourhood>) {
     let at =
         text.rfind(['V', 'H']).filter(|&at| matches!(text.get(at + 1..at + 2), None | Some("/")));
@@ -146,7 +145,7 @@ fn without_suffix(text: &str) -> (String, Option<Neighbourhood>) {
     ([&text[..at], &text[at + 1..]].concat(), Some(neighbourhood))
 }
 
-/// Takes the states out of `345/2/4`, `B2/S/C3` or `G3B2S`.
+/// Splits the number of states off `345/2/4`, `B2/S/C3` or `G3B2S`.
 fn without_states(text: &str) -> Result<(&str, u16), SpellingProblem> {
     if let Some((rest, at)) = text.strip_prefix('G').zip(text.find('B')) {
         return Ok((&text[at..], states(rest[..at - 1].trim_end_matches('/'))?));
@@ -163,25 +162,13 @@ fn states(text: &str) -> Result<u16, SpellingProblem> {
     if is_possible { Ok(states as u16) } else { Err(SpellingProblem::States(states)) }
 }
 
-fn with_letters(text: &str) -> Result<Condition, SpellingProblem> {
-    Condition::read(text).map_err(|error| match error {
-        ParseError::NoSuchLetter(count, letter @ 'a'..='z') => {
-            SpellingProblem::Letter(count, letter)
-        }
-        ParseError::Malformed if text.contains('9') => {
-            SpellingProblem::TooManyNeighbours { count: 9, neighbours: 8 }
-        }
-        _ => SpellingProblem::Unknown,
-    })
-}
-
-/// Bays' `4555`: the least and most neighbours to survive, then to be born.
+/// Parses Bays' notation, such as `4555`: the least and most neighbours to survive, then to be born.
 fn bays(text: &str) -> Result<Rule, SpellingProblem> {
     let range = |at: usize| format!("{}-{}", &text[at..=at], &text[at + 1..=at + 1]);
-    spatial(&range(0), &range(2), 2, Neighbourhood::Cube)
+    rule_3d(&range(0), &range(2), 2, Neighbourhood::Cube)
 }
 
-/// What follows the `3D` of Golly's `3D4,5/5` and `3D0..6/1,3F`.
+/// Parses what follows the `3D` of Golly's `3D4,5/5` and `3D0..6/1,3F`.
 fn golly_3d(text: &str) -> Result<Rule, SpellingProblem> {
     let counts = text.trim_end_matches(|c: char| c.is_ascii_alphabetic());
     let neighbourhood = match &text[counts.len()..] {
@@ -193,10 +180,10 @@ fn golly_3d(text: &str) -> Result<Rule, SpellingProblem> {
         _ => return Err(SpellingProblem::Unknown),
     };
     let (survival, birth) = counts.split_once('/').ok_or(SpellingProblem::Unknown)?;
-    spatial(survival, birth, 2, neighbourhood)
+    rule_3d(survival, birth, 2, neighbourhood)
 }
 
-/// The four parts of `4/4/5/M` or `B4/S4/5/Moore`.
+/// Parses the four parts of `4/4/5/M` or `B4/S4/5/Moore`.
 fn with_decay(sides: [&str; 2], count: &str, suffix: &str) -> Result<Rule, SpellingProblem> {
     let neighbourhood = match suffix {
         "M" | "MOORE" => Neighbourhood::Cube,
@@ -204,10 +191,10 @@ fn with_decay(sides: [&str; 2], count: &str, suffix: &str) -> Result<Rule, Spell
         _ => return Err(SpellingProblem::Unknown),
     };
     let (birth, survival) = in_order(sides);
-    spatial(survival, birth, states(count.trim_start_matches(['C', 'G']))?, neighbourhood)
+    rule_3d(survival, birth, states(count.trim_start_matches(['C', 'G']))?, neighbourhood)
 }
 
-fn spatial(
+fn rule_3d(
     survival: &str,
     birth: &str,
     states: u16,
@@ -225,13 +212,13 @@ fn number(text: &str) -> Result<u32, SpellingProblem> {
     text.parse().map_err(|_| SpellingProblem::Unknown)
 }
 
-/// `236`: a count for each digit.
+/// Parses counts of one digit each, such as `236`.
 fn digits(text: &str, neighbourhood: Neighbourhood) -> Result<Counts, SpellingProblem> {
     let list: Vec<String> = text.chars().map(String::from).collect();
     numbers(&list.join(","), neighbourhood)
 }
 
-/// `2,13-15,20..26`.
+/// Parses a list of counts and ranges, such as `2,13-15,20..26`.
 fn numbers(text: &str, neighbourhood: Neighbourhood) -> Result<Counts, SpellingProblem> {
     let neighbours = neighbourhood.neighbours();
     let mut counts = Counts::default();

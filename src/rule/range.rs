@@ -1,4 +1,4 @@
-//! The least and the greatest rule under which a pattern evolves the same way.
+//! The minimum and maximum rules under which a pattern evolves the same way.
 
 use rustc_hash::FxHashSet;
 
@@ -6,8 +6,9 @@ use super::hensel::arrangement_of;
 use super::{CENTRE, Counts, Rule, Square, TruthTable};
 
 impl Rule {
-    /// The rule that has only those births and survivals of this one that a pattern uses, and the rule that adds
-    /// all those that the pattern never meets. `met` has the arguments of [`Self::is_alive_next`] that occur in it.
+    /// Returns the minimum rule, with only the births and survivals that a pattern uses, and the maximum rule, which
+    /// adds every case that never occurs. `met` lists the arguments of [`Self::is_alive_next`] that occur in the
+    /// pattern.
     pub fn least_and_greatest(&self, met: impl IntoIterator<Item = u32>) -> [Self; 2] {
         // Under B0, the stored cells would mean something else if the background behaved differently.
         let background = [0, self.all_neighbours() | u32::from(CENTRE)];

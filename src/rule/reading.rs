@@ -1,10 +1,10 @@
-//! A rule from whatever was typed: a spelling, or else a name.
+//! Parses a rule from user input, which may be a spelling or a name.
 
 use super::notation::{self, SpellingProblem};
 use super::{Dimensions, Neighbourhood, Rule, names};
 use crate::words::{Message, Worded, message};
 
-/// No name is longer, and a message quotes no more.
+/// The maximum length of a rule's name, and of the text that an error quotes.
 const LONGEST_NAME: usize = 80;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -20,22 +20,22 @@ impl Worded for RuleError {
     }
 }
 
-/// A rule, and what else its text said.
+/// A parsed rule, with extra information from its text.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Reading {
     pub rule: Rule,
-    /// Whether it was one such as LifeHistory, whose further states mark cells: the odd ones are alive.
+    /// Whether the text named a rule such as LifeHistory, whose extra states only mark cells. Odd states are alive.
     pub has_marks: bool,
-    /// What whoever wrote it should know.
+    /// A notice for the user about how the text was interpreted.
     pub notice: Option<Message>,
 }
 
 impl Rule {
-    /// Reads any notation or name. `expected` settles the spellings that both 2D and 3D use; a
-    /// spelling that only the other uses still gives its own kind of rule.
+    /// Parses any notation or name. `expected` decides spellings that are valid in both 2D and 3D. Any other spelling
+    /// gives a rule with its own dimensions.
     pub fn read(text: &str, expected: Dimensions) -> Result<Reading, RuleError> {
         let text = text.trim();
-        if let Some(rule) = marked(text) {
+        if let Some(rule) = base_of_marked(text) {
             let notice = message!("rule-has-marks", text, rule = rule.title());
             return Ok(Reading { rule, has_marks: true, notice: Some(notice) });
         }
@@ -43,22 +43,22 @@ impl Rule {
         Ok(Reading { rule, has_marks: false, notice: hint_of_3d(text, rule) })
     }
 
-    /// The same for the rule that a pattern file of those dimensions names.
+    /// Like [`Self::read`], for the rule in a pattern file with these `dimensions`.
     pub fn read_in_file(text: &str, dimensions: Dimensions) -> Result<Reading, RuleError> {
         let reading = Self::read(text, dimensions)?;
-        let is_misfit = reading.rule.is_3d() && dimensions == Dimensions::Two;
-        let flat = is_misfit.then(|| names::in_flat_file(text)).flatten();
+        let is_3d_in_2d_file = reading.rule.is_3d() && dimensions == Dimensions::Two;
+        let flat = is_3d_in_2d_file.then(|| names::in_2d_file(text)).flatten();
         Ok(Reading { rule: flat.unwrap_or(reading.rule), ..reading })
     }
 
-    /// The same, for the rule alone.
+    /// Like [`Self::read`], but returns only the rule.
     pub fn parse(text: &str, expected: Dimensions) -> Result<Self, RuleError> {
         Self::read(text, expected).map(|reading| reading.rule)
     }
 }
 
-/// The rule under `LifeHistory` or `B36/S23Super`.
-fn marked(text: &str) -> Option<Rule> {
+/// Returns the base rule of `LifeHistory` or `B36/S23Super`.
+fn base_of_marked(text: &str) -> Option<Rule> {
     let without = |suffix: &str| {
         let (base, end) = text.split_at_checked(text.len().checked_sub(suffix.len())?)?;
         end.eq_ignore_ascii_case(suffix).then_some(base)
@@ -85,7 +85,7 @@ fn unmarked(text: &str, expected: Dimensions) -> Result<Rule, RuleError> {
     })
 }
 
-/// Counts with commas or ranges are how Bays and Golly write 3D rules.
+/// Returns a hint if a 2D rule was written with commas or ranges, which is how Bays and Golly write 3D rules.
 fn hint_of_3d(text: &str, rule: Rule) -> Option<Message> {
     let has_list = text.contains([',', '-']) || text.contains("..");
     if !has_list || rule.neighbourhood != Neighbourhood::Moore {

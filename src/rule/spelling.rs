@@ -13,12 +13,12 @@ impl Rule {
         names::name_of(self)
     }
 
-    /// Whether it is one of the [`NAMED_RULES`], and so a likely guess.
+    /// Whether the rule is one of the [`NAMED_RULES`], and so a likely reading of ambiguous text.
     pub fn is_well_known(&self) -> bool {
         NAMED_RULES.iter().any(|named| Some(named.name) == self.name())
     }
 
-    /// Its name, or else its spelling. The long spelling of a MAP rule is cut short.
+    /// The rule's name, or else its spelling. The long spelling of a MAP rule is truncated.
     pub fn title(&self) -> String {
         match (self.name(), self.to_string()) {
             (Some(name), _) => name.into(),

@@ -5,10 +5,10 @@
 //!
 //! 1. take a signal that exists, or one gate on two that exist, if any is right;
 //! 2. otherwise split on an input `s`: make `f`, right wherever `s` is 0; make `g`, the correction
-//!    to `f` wherever `s` is 1; and answer `f ^ (g & s)`. Or the same with `s` turned round.
+//!    to `f` wherever `s` is 1; and return `f ^ (g & s)`. Or the same with `s` inverted.
 //!
-//! Each half cares about half as many cases and may reuse all that came before it. Every split is
-//! tried and the smallest result kept.
+//! Each half has half as many cases to get right, and may reuse all earlier gates. Every split is tried, and the
+//! smallest result is kept.
 
 use super::network::BINARY_GATES;
 use super::{Gate, Network, Wire};
@@ -23,8 +23,8 @@ const INPUT_TABLES: [u64; 6] = [
     0xffff_ffff_0000_0000,
 ];
 
-/// Adds gates that compute `function` of `inputs`. Bit `i` of its argument is input `i`, and it
-/// answers `None` for a case that cannot happen.
+/// Adds gates that compute `function` of `inputs`. Bit `i` of the function's argument is input `i`, and it returns
+/// `None` for a case that cannot happen.
 pub(super) fn synthesise(
     network: &mut Network,
     inputs: &[Wire],
@@ -75,7 +75,7 @@ impl PartialNetwork {
         Wire(self.gates.len() - 1)
     }
 
-    /// Meets `goal`, unless that takes the draft to `limit` gates.
+    /// Adds gates that compute `goal`. `None` if the network would then have `limit` gates or more.
     fn make(&mut self, goal: Goal, splits: &[Wire], limit: usize) -> Option<Wire> {
         if let Some(index) = self.tables.iter().position(|&table| goal.is_met_by(table)) {
             return Some(Wire(index));
@@ -89,10 +89,10 @@ impl PartialNetwork {
         let mut best: Option<(Self, Wire)> = None;
         for &split in splits {
             let others: Vec<Wire> = splits.iter().copied().filter(|&s| s != split).collect();
-            for turned in [false, true] {
+            for inverted in [false, true] {
                 let limit = best.as_ref().map_or(limit, |(draft, _)| draft.gates.len());
                 let mut draft = self.clone();
-                let wire = draft.split(goal, split, turned, &others, limit);
+                let wire = draft.split(goal, split, inverted, &others, limit);
                 if let Some(wire) = wire.filter(|_| draft.gates.len() < limit) {
                     best = Some((draft, wire));
                 }
@@ -115,21 +115,21 @@ impl PartialNetwork {
         &mut self,
         goal: Goal,
         split: Wire,
-        turned: bool,
+        inverted: bool,
         others: &[Wire],
         limit: usize,
     ) -> Option<Wire> {
-        let side = if turned { !self.tables[split.0] } else { self.tables[split.0] };
-        let on_side = if turned { Gate::AndNot } else { Gate::And };
+        let side = if inverted { !self.tables[split.0] } else { self.tables[split.0] };
+        let on_side = if inverted { Gate::AndNot } else { Gate::And };
         let near = Goal { care: goal.care & side, ..goal };
         let far = Goal { care: goal.care & !side, ..goal };
 
-        // Where the far side is constant, one gate joins the halves.
+        // If the goal is constant on the far side of the split, one gate joins the halves.
         if far.is_met_by(0) {
             let near = self.make(near, others, limit - 1)?;
             return Some(self.add(on_side(near, split)));
         }
-        if far.is_met_by(!0) && turned {
+        if far.is_met_by(!0) && inverted {
             let near = self.make(near, others, limit - 1)?;
             return Some(self.add(Gate::Or(near, split)));
         }
@@ -138,7 +138,7 @@ impl PartialNetwork {
         if correction.is_met_by(0) {
             return Some(far);
         }
-        if correction.is_met_by(!0) && !turned {
+        if correction.is_met_by(!0) && !inverted {
             return Some(self.add(Gate::Xor(far, split)));
         }
         let correction = self.make(correction, others, limit - 2)?;

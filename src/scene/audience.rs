@@ -1,6 +1,6 @@
-//! What a scene or a deck is like when it is handed out, as a link, a page or a picture.
+//! Removes private data from a scene or deck that is shared as a link, a page or a picture.
 //!
-//! It has no comments, no path of the speaker's computer, and no notes unless they were asked for.
+//! A shared copy has no TOML comments, no paths on the speaker's computer, and no notes unless they were asked for.
 
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ use toml::{Table, Value};
 use super::{Deck, Scene, Start, Words};
 use crate::pattern::PatternFile;
 
-/// Whether the speaker's notes are handed out too.
+/// Whether the speaker's notes are shared too.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Notes {
     Private,
@@ -22,7 +22,7 @@ impl Notes {
     }
 }
 
-/// Whether it is the comment in which a saved deck may name the picture that its cells were made from.
+/// Whether `line` is the comment in which a saved deck may name the image file that its cells were made from.
 fn names_picture(line: &str) -> bool {
     let name = line.strip_prefix("#C From ").unwrap_or_default().trim_end().to_lowercase();
     ["png", "jpg", "jpeg", "pbm", "pgm", "ppm", "pnm"]
@@ -54,7 +54,7 @@ impl Scene {
 
 impl Deck {
     pub fn text_for_audience(&self, notes: Notes) -> String {
-        // A table of plain values has no comments.
+        // Parsing into a plain `Table` drops the comments.
         let mut deck: Table = self.portable_text().parse().expect("it has been read before");
         for slide in tables_in(&mut deck, "slide") {
             if let Some(Value::String(cells)) = slide.get_mut("cells") {

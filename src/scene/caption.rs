@@ -1,4 +1,4 @@
-//! The words that a scene shows, where they stand, and a code to scan beside them.
+//! A scene's caption: its text, its layout and its QR code.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -7,13 +7,14 @@ use std::sync::Arc;
 
 use strum::{EnumString, IntoStaticStr, VariantArray};
 
+use super::request::bad_key;
 use super::{RequestError, Site};
 use crate::words::{Count, Expected, Language, message};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Caption {
     pub title: Words,
-    /// Smaller words under it.
+    /// Smaller text under the title.
     pub detail: Words,
     pub layout: Layout,
     pub qr: Qr,
@@ -31,24 +32,24 @@ pub enum Layout {
     /// Under the world.
     #[default]
     Caption,
-    /// Large, over its middle.
+    /// In large type over the middle of the world.
     Title,
-    /// In a column beside it.
+    /// In a column beside the world.
     Side,
 }
 
-/// Where a QR code leads.
+/// What a QR code links to.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Qr {
     #[default]
     Off,
-    /// To the slide's own world. A scene has the fragment of that link here, and a key has nothing yet.
+    /// The slide's own world. In a `Scene` this holds the link's fragment; in a `Slide` it is still empty.
     Own(Arc<str>),
     Address(Arc<str>),
 }
 
 impl Qr {
-    /// In bytes. The largest code holds 2,953, which leaves room for a site's address.
+    /// The longest address or fragment in bytes. The largest QR code holds 2,953, which leaves room for the site's URL.
     pub const LONGEST: usize = 2700;
 
     pub fn address(&self, site: &Site) -> Option<String> {
@@ -84,7 +85,7 @@ impl fmt::Display for Qr {
     }
 }
 
-/// A text, or one for each of several language codes.
+/// A text, or its translations by language code.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Words {
     Plain(Arc<str>),
@@ -98,26 +99,23 @@ impl Default for Words {
 }
 
 impl Words {
-    /// The most letters of what is shown on a slide, and of its notes.
+    /// The most characters in a text shown on a slide, and in a slide's notes.
     pub(super) const LONGEST_SHOWN: usize = 10_000;
     pub(super) const LONGEST_NOTES: usize = 100_000;
 
-    /// Refuses the words of that key if they have more than so many letters.
+    /// Refuses the `words` of `key` if they have more than `most` characters.
     pub(super) fn check_length(
         words: Option<&Self>,
         key: &'static str,
         most: usize,
     ) -> Result<(), RequestError> {
         match words.is_some_and(|it| it.longest() > most) {
-            true => Err(RequestError::Key(
-                key,
-                message!("words-too-long", key, most = Count(most as u64)),
-            )),
+            true => bad_key(key, message!("words-too-long", key, most = Count(most as u64))),
             false => Ok(()),
         }
     }
 
-    /// The letters of its longest text.
+    /// The number of characters in the longest translation.
     pub fn longest(&self) -> usize {
         let letters = |text: &str| text.chars().count();
         match self {
@@ -126,7 +124,7 @@ impl Words {
         }
     }
 
-    /// In that language, or else English, or else any.
+    /// Returns the text in `language`, or else in English, or else in any language.
     pub fn say(&self, language: Language) -> &str {
         match self {
             Self::Plain(text) => text,

@@ -1,4 +1,4 @@
-//! What the colours of each view tell.
+//! What the cell colours mean in each view.
 
 use glam::UVec3;
 
@@ -13,28 +13,28 @@ use crate::words::{Message, Worded, message};
 )]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum Colouring {
-    /// On a sheet, the cells close up and what burns from afar. Among cubes, what suits the world.
+    /// In the surface views, `Cells` close up and `Activity` from afar. In the voxel views, whichever suits the world.
     #[default]
     Auto,
-    /// Which cells are newborn. Among cubes it means their height.
+    /// Which cells are newborn. In the voxel views it shows their height instead.
     Cells,
-    /// How long a cell has lived, and on a sheet how long ago one died.
+    /// How long a cell has lived, and in the surface views also how long ago it died.
     Age,
-    /// What still changes.
+    /// Which areas are still changing.
     Activity,
     /// When each place last changed.
     Settling,
     Generation,
-    /// Whether a cell is part of something still, oscillating, moving or burning.
+    /// Whether a cell is part of something still, oscillating, moving or chaotic.
     Kind,
     State,
     Neighbours,
-    /// From the middle of what is alive.
+    /// Distance from the centre of the live cells.
     Distance,
     Height,
 }
 
-/// For how long a colouring needs to know when each place changed.
+/// How far back a colouring needs to know when each cell changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Tracking {
     Lately,
@@ -42,12 +42,12 @@ pub enum Tracking {
 }
 
 impl Colouring {
-    /// The generations from which on all ages look alike.
+    /// The age in generations beyond which all cells have the same colour.
     pub const OLDEST: u32 = 48;
-    /// Ages take that many copies of a 3D world, so it may have no more cells than a cube of this side.
+    /// The side of the largest cubic 3D world that can be coloured by age, which takes `OLDEST` copies of the world.
     pub const LARGEST_AGED: u32 = 256;
 
-    /// Those that a view has, in the order of its menu.
+    /// Returns the colourings that `view` offers, in menu order.
     pub fn offered(view: View) -> &'static [Self] {
         match view {
             View::Stack => &[Self::Generation, Self::Age, Self::Kind],
@@ -58,9 +58,10 @@ impl Colouring {
         }
     }
 
-    /// Why a view of a world of that size cannot have it, if it cannot.
+    /// Returns the reason why this colouring is unavailable in `view` for a world of `size`, if it is.
     pub fn refusal(self, view: View, size: UVec3) -> Option<Message> {
-        // A stack takes those of the sheets too, since a window keeps them while it shows one.
+        // The stack also accepts the surface views' colourings, since the window keeps the setting when the view
+        // changes.
         let is_taken = matches!(self, Self::Auto | Self::Cells)
             || Self::offered(view).contains(&self)
             || view == View::Stack && Self::offered(View::Flat).contains(&self);
@@ -76,7 +77,7 @@ impl Colouring {
         }
     }
 
-    /// The one of those [offered](Self::offered) that this stands for.
+    /// Resolves this colouring to one that the view [offers](Self::offered).
     pub fn shown(self, view: View, rule: &Rule, size: UVec3) -> Self {
         let can_be =
             |it: &Self| Self::offered(view).contains(it) && it.refusal(view, size).is_none();

@@ -14,7 +14,7 @@ use crate::words::{Message, Worded, excerpt, message};
 
 pub(super) const VERSION: u64 = 3;
 const TOUR: &str = include_str!("../../assets/tour.toml");
-/// A slide is the same every time, so a soup with no seed has this one.
+/// The seed of a slide's soup if none is given, so that the slide is the same every time.
 pub(super) const SEED: u64 = 1;
 /// The keys whose value may be a table of translations.
 pub(super) const CAPTIONS: [&str; 3] = ["caption", "detail", "notes"];
@@ -34,7 +34,7 @@ impl Worded for DeckError {
 
 /// Limits that may refuse a deck before the rest of it is read.
 pub(super) trait DeckLimits {
-    /// It is given every slide before the cells of any are read.
+    /// Called for every slide before any slide's cells are read.
     fn check_keys(&mut self, _: &Slide) -> Result<(), Message> {
         Ok(())
     }
@@ -51,19 +51,19 @@ pub struct Deck {
     pub text: String,
     pub pages: Vec<Page>,
     pub(super) defaults: Slide,
-    /// Where its images are looked for, if it came from a file.
+    /// The folder in which images are looked for, if the deck came from a file.
     pub folder: Option<PathBuf>,
 }
 
 #[derive(Debug)]
 pub struct Page {
     pub line: usize,
-    /// With the deck's defaults.
+    /// The slide's keys, merged with the deck's defaults.
     pub keys: Slide,
     pub scene: Arc<Scene>,
-    /// What to tell of how it was read.
+    /// Notices for the user about how the slide was read.
     pub notices: Vec<Message>,
-    /// The keys that its text needs in order to mean the same in the present version.
+    /// The keys to add to the slide's text so that it means the same in the current deck version.
     pub(super) upgrade: Slide,
 }
 
@@ -74,7 +74,7 @@ impl PartialEq for Deck {
 }
 
 impl Deck {
-    /// Of its text, in bytes.
+    /// The maximum length of a deck's text in bytes.
     pub const LONGEST: usize = 1 << 30;
 
     pub fn tour() -> Self {
@@ -94,7 +94,7 @@ impl Deck {
         }
     }
 
-    /// A deck of that one slide.
+    /// Returns a deck with `scene` as its only slide.
     pub fn of(scene: Scene) -> Self {
         let (text, mut keys) = (Self::text_of([&scene]), Slide::of(&scene, &Slide::default()));
         if let Start::Cells(file) = &scene.setup.start {
@@ -114,14 +114,14 @@ impl Deck {
         self.pages.iter().map(|page| &*page.scene)
     }
 
-    /// The pictures that its slides are made from.
+    /// The paths of the image files that the slides are made from.
     pub fn images(&self) -> impl Iterator<Item = PathBuf> {
         self.pages
             .iter()
             .filter_map(|page| Some(self.folder.as_ref()?.join(page.keys.image.as_deref()?)))
     }
 
-    /// What to tell of how its slides were read, each with its place from 0.
+    /// Returns the notices of all slides, each with its slide's index.
     pub fn notices(&self) -> impl Iterator<Item = (usize, Message)> {
         self.pages.iter().enumerate().flat_map(|(place, page)| {
             page.notices.iter().map(move |notice| {
@@ -130,7 +130,7 @@ impl Deck {
         })
     }
 
-    /// Whether a text that begins so is meant as one.
+    /// Whether `text` looks like the start of a deck.
     pub fn is_start_of_one(text: &str) -> bool {
         let begins = |line: &str| {
             let line: String = line.chars().take(40).filter(|it| !it.is_whitespace()).collect();
@@ -148,7 +148,7 @@ impl Deck {
         Self::read_under(text, &Slide::default(), None, budget)
     }
 
-    /// A slide that would be refused takes `flags` for its own keys, if they mend it.
+    /// Reads a deck. A slide that is invalid is tried again with `flags` overriding its keys.
     pub fn read_under(
         text: String,
         flags: &Slide,
@@ -174,10 +174,10 @@ impl Deck {
         let table = DeTable::parse(&text).map_err(|error| {
             let refusal =
                 at(error.span().map_or(0, |span| span.start))(error.message().trim_end().message());
-            with_typography(refusal, &text)
+            with_quote_hint(refusal, &text)
         })?;
 
-        // The version comes first, since a later one may have keys that this one does not know.
+        // The version is checked first, since a later version may have keys that this one does not know.
         let at_version = at(table.get_ref().get("version").map_or(0, |it| it.span().start));
         let version = match version_of(table.get_ref()) {
             Some(version @ 1..=VERSION) => version,
@@ -210,7 +210,7 @@ impl Deck {
             let page = read(keys.clone())
                 .or_else(|error| read(flags.clone().over(&keys)).map_err(|_| error));
             let page = page.map_err(|error| {
-                at(place_of(&text, index, &error).unwrap_or(start))(message!(
+                at(error_offset(&text, index, &error).unwrap_or(start))(message!(
                     "at-slide",
                     number = index + 1,
                     problem = error
@@ -284,8 +284,8 @@ impl Page {
     }
 }
 
-/// Names what a word processor puts in, where that is on the line that is not TOML.
-fn with_typography(error: DeckError, text: &str) -> DeckError {
+/// Adds a hint to a TOML syntax error if its line has a word processor's curly quotes or no-break spaces.
+fn with_quote_hint(error: DeckError, text: &str) -> DeckError {
     let line = text.lines().nth(error.line - 1).unwrap_or_default();
     let problem = if line.contains(['“', '”', '‘', '’', '„', '«', '»']) {
         message!("curly-quotes")
@@ -297,8 +297,8 @@ fn with_typography(error: DeckError, text: &str) -> DeckError {
     DeckError { problem: message!("in-file", name = problem, cause = error.problem), ..error }
 }
 
-/// Where in the text a slide has what is at fault.
-fn place_of(text: &str, slide: usize, mut error: &RequestError) -> Option<usize> {
+/// Returns the offset in `text` of the key or table that caused `error` in this slide.
+fn error_offset(text: &str, slide: usize, mut error: &RequestError) -> Option<usize> {
     let document = toml_edit::Document::parse(text).ok()?;
     let mut table = document.get("slide")?.get(slide)?;
     while let RequestError::Within(key, place, cause) = error {

@@ -15,25 +15,25 @@ impl Deck {
         [Self::empty().text].into_iter().chain(slides).collect()
     }
 
-    /// The first part of a deck of one slide, as it is handed out: all that may be long, which is the same
-    /// for every scene with that setup.
+    /// Returns the first part of a one-slide deck for sharing. It holds the cells, which may be long, and is the same
+    /// for every scene with this `setup`.
     pub fn beginning_of(setup: &Setup) -> String {
         let scene = Scene::of(setup.clone(), Look::default()).for_audience(Notes::Private);
         Self::empty().text + HEADING + &cells_of(&scene.setup)
     }
 
-    /// The rest of it.
+    /// Returns the text that follows [`Self::beginning_of`].
     pub fn ending_of(scene: &Scene) -> String {
         tables_of(Slide::of(&scene.for_audience(Notes::Private), &Slide::default()), "slide", "")
     }
 }
 
-/// Among slides that have those defaults.
+/// Returns the text of one slide, for a deck with these `defaults`.
 pub(super) fn slide_text(scene: &Scene, defaults: &Slide) -> String {
     HEADING.to_owned() + &tables_of(Slide::of(scene, defaults), "slide", &cells_of(&scene.setup))
 }
 
-/// The keys of the table at that `path`, `more` lines of them, and then the tables within it.
+/// Returns the TOML of the table at `path`: its `keys`, the extra lines in `more`, then its marks and steps.
 pub(super) fn tables_of(mut keys: Slide, path: &str, more: &str) -> String {
     let marks = keys.mark.take().into_iter().flatten();
     let marks = marks.map(|mark| format!("\n[[{path}.mark]]\n{}", lines_of(&mark)));
@@ -49,7 +49,7 @@ pub(super) fn lines_of(keys: &impl KeyTable) -> String {
     DocumentMut::from(Table::from_iter(entries)).to_string()
 }
 
-/// Captions come first in a slide.
+/// Returns a key's sort order within a slide. Captions come first.
 pub(super) fn rank(key: &str) -> usize {
     CAPTIONS.iter().position(|&first| first == key).unwrap_or(CAPTIONS.len())
 }

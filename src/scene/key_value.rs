@@ -1,4 +1,4 @@
-//! Reads and writes the value of a key. A deck, a link and a flag all go through these, so they accept the same.
+//! Reads and writes the value of a key. Decks, links and flags all use this code, so they accept the same values.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -20,7 +20,7 @@ pub struct KeyError {
     pub problem: Message,
     /// Whether the key itself is at fault, and not its value.
     pub is_unknown_key: bool,
-    /// The key, and where it stands in a deck's text together with its value.
+    /// The key, and the span of the key and its value in the deck's text.
     pub place: Option<(String, Range<usize>)>,
 }
 
@@ -35,7 +35,7 @@ pub trait KeyValue: Sized {
 
     fn write(&self) -> Value;
 
-    /// The names that a command line offers for it.
+    /// The possible values to list on the command line. Empty unless the type is a choice among names.
     fn choices() -> Vec<&'static str> {
         Vec::new()
     }
@@ -48,7 +48,7 @@ pub trait KeyTable: Default {
 
     fn set(&mut self, field: &str, value: &DeValue) -> Result<(), KeyError>;
 
-    /// The keys that it has, with their values.
+    /// Returns the keys that are set, with their values.
     fn entries(&self) -> Vec<(String, Value)>;
 
     fn from_table(table: &DeTable) -> Result<Self, KeyError> {
@@ -79,7 +79,8 @@ macro_rules! key_table {
 }
 pub(super) use key_table;
 
-/// Calls `take` with each key of a table, spelled as in `fields`. It refuses any other key, and locates any error.
+/// Calls `take` with each key of a table, spelled as in `fields`. Refuses any other key, and adds the span to any
+/// error.
 pub(super) fn for_each_key<'t, 'i>(
     table: &'t DeTable<'i>,
     fields: &[&str],
@@ -117,7 +118,7 @@ fn unknown_key(wrong: &str, fields: &[&str]) -> Message {
     message!("unknown-key", wrong, hint)
 }
 
-/// A value as it would be typed after a flag. So `30` and `"30"` are the same, and so are `[8, 16]` and `"8,16"`.
+/// Returns a value as it would be typed after a flag. So `30` equals `"30"`, and `[8, 16]` equals `"8,16"`.
 fn text_of(value: &DeValue) -> String {
     match value {
         DeValue::String(text) => text.trim().into(),
@@ -132,7 +133,7 @@ fn text_of(value: &DeValue) -> String {
     }
 }
 
-/// A text in quotes, unless it is a number.
+/// Converts text to a TOML number if it is one, and otherwise to a TOML string.
 fn value_of(text: String) -> Value {
     match (text.parse::<i64>(), text.parse::<f64>()) {
         (Ok(whole), _) => whole.into(),
@@ -194,7 +195,7 @@ by_text!(u32, u64 => |text| expected(text.parse().ok(), message!("value-whole-nu
 by_text!(f64 => |text| expected(text.parse().ok(), message!("value-number")), |&it| it.into());
 by_text!(bool => |text| expected(text.to_lowercase().parse().ok(), message!("value-truth")), |&it| it.into());
 by_text!(DVec2 => pair, |it| Value::from_iter(it.to_array()));
-// A place stands for the cell that it is in.
+// A fractional position is rounded down to its cell.
 by_text!(IVec2 => |text| Ok(pair(text)?.floor().as_ivec2()), |it| Value::from_iter(it.to_array().map(i64::from)));
 by_text!(
     DVec3 =>

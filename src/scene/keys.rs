@@ -19,19 +19,19 @@ use Property::*;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Property {
-    /// It is also a flag, and the help calls its value this. A flag with an empty name takes no value.
+    /// The key is also a flag, whose value has this name in the help. If the name is empty, the flag takes no value.
     Flag(&'static str),
-    /// It describes the world, which a step cannot change.
+    /// The key describes the world, which a step cannot change.
     OfWorld,
     SlideOnly,
     StepOnly,
-    /// A step that has it moves the camera.
+    /// A step that sets the key moves the camera.
     OfCamera,
-    /// A deck can give it for all slides, under `[defaults]`.
+    /// A deck can set the key for all slides, under `[defaults]`.
     DeckDefault,
-    /// The window's own setting applies where no key is given.
+    /// If the key is not set, the window's remembered setting applies.
     Remembered,
-    /// It matters only in these views.
+    /// The key matters only in the surface views, the voxel views or the stack, respectively.
     InSheets,
     InVoxels,
     InStack,
@@ -49,12 +49,12 @@ impl Key {
         self.properties.contains(&property)
     }
 
-    /// What the help calls its value, if it is a flag.
+    /// The name of the key's value in the help. `None` if the key is not a flag.
     pub fn flag_value(&self) -> Option<&'static str> {
         self.properties.iter().find_map(|it| if let Flag(value) = it { Some(*value) } else { None })
     }
 
-    /// A slide that has only this key, with the value that a text spells.
+    /// Returns a slide with only this key set, to the value parsed from `text`.
     pub fn with_text(&self, text: &str) -> Result<Slide, KeyError> {
         let mut slide = Slide::default();
         slide.set(&self.name.replace('-', "_"), &DeValue::String(text.into())).map(|()| slide)
@@ -63,11 +63,11 @@ impl Key {
 
 macro_rules! slide {
     ($($(#[doc = $help:literal])* $key:ident: $type:ty [$($property:expr),*],)+) => {
-        /// A scene as it is written down. A key that is left out takes its default, or in a step stays as it was.
+        /// The keys of a slide or step. An unset key takes its default, or in a step keeps its previous value.
         #[derive(Clone, Debug, Default, PartialEq)]
         pub struct Slide {
             $(pub $key: Option<$type>,)+
-            /// What `cells`, `text` or `image` holds once it has been read, or the pattern file that flags lie over.
+            /// The cells read from `cells`, `text` or `image`, or the pattern file that the flags apply to.
             pub file: Option<Arc<PatternFile>>,
         }
 
@@ -81,17 +81,17 @@ macro_rules! slide {
         }),+]);
 
         impl Slide {
-            /// The keys that it has.
+            /// Returns the keys that are set.
             pub fn keys(&self) -> impl Iterator<Item = &'static Key> {
                 KEYS.iter().zip([$(self.$key.is_some()),+]).filter(|it| it.1).map(|it| it.0)
             }
 
-            /// These keys, except those that `other` has.
+            /// Unsets every key that is set in `other`.
             pub fn without(self, other: &Self) -> Self {
                 Self { $($key: self.$key.filter(|_| other.$key.is_none()),)+ ..self }
             }
 
-            /// These keys, and those of `base` that are not among them.
+            /// Fills in every unset key from `base`.
             pub fn over(self, base: &Self) -> Self {
                 let file = self.file.or_else(|| base.file.clone());
                 Self { $($key: self.$key.or_else(|| base.$key.clone()),)+ file }
@@ -109,7 +109,7 @@ macro_rules! look {
             pub stack: Stack,
             /// The share of a voxel view that is cut away: the top of the stack, or a corner in 3D.
             pub cut: f32,
-            /// A slice takes the place of the cut.
+            /// If set, the slice replaces the cut.
             pub slice: Option<Slice>,
             pub framing: Framing,
         }
@@ -121,8 +121,8 @@ macro_rules! look {
         }
 
         impl Slide {
-            /// A look with each switch and choice that these keys give. The others are as in `remembered` if the window
-            /// remembers them, and otherwise as in `base`.
+            /// Builds a look from these keys' switches and choices. An unset one comes from `remembered` if it has that
+            /// property, and otherwise from `base`.
             pub(super) fn settings_over(&self, base: Look, remembered: &Look) -> Look {
                 let source = |properties: &[Property]| if properties.contains(&Remembered) { remembered } else { &base };
                 Look { $($key: self.$key.unwrap_or(source(&[$($property),*]).$key),)+ ..base.clone() }
@@ -294,7 +294,7 @@ impl Slide {
         self.file.is_none() && self.keys().next().is_none()
     }
 
-    /// The name of the first of its keys that has any of those properties.
+    /// Returns the name of the first set key that has any of `properties`.
     pub fn key_with(&self, properties: &[Property]) -> Option<&'static str> {
         self.keys().find(|key| properties.iter().any(|&it| key.has(it))).map(|key| &*key.name)
     }

@@ -1,6 +1,5 @@
 //! The values that make up a [`Look`].
 
-use std::fmt;
 use std::str::FromStr;
 
 use glam::{DVec2, DVec3, UVec2};
@@ -25,7 +24,7 @@ pub enum View {
 }
 
 impl View {
-    /// Whether it is made of cubes, and not a sheet of cells.
+    /// Whether the view draws cubes rather than a surface.
     pub fn is_voxels(self) -> bool {
         matches!(self, Self::Stack | Self::Life3d)
     }
@@ -59,24 +58,26 @@ pub enum CellShape {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, EnumString, VariantArray, IntoStaticStr)]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum Frame {
-    /// Their outline, as closely as it can.
+    /// The outline of the cells, as tightly as possible.
     #[default]
     Cells,
     /// The box round a 3D world's cells, or the whole of a stack's region.
     Box,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Display)]
 pub enum Speed {
     /// Generations a second.
+    #[strum(to_string = "{0}")]
     Paced(f64),
+    #[strum(to_string = "max")]
     Max,
 }
 
 impl Speed {
-    /// The fastest pace on the slider, short of flat out.
+    /// The fastest speed on the slider below `Max`, in generations per second.
     pub const FASTEST_PACE: f64 = 10_000.0;
-    /// The pace that stands for flat out in a clip.
+    /// The generations per second that `Max` stands for in a clip.
     pub const FLAT_OUT: f64 = 1000.0;
 
     /// Generations a second in a clip.
@@ -103,20 +104,11 @@ impl FromStr for Speed {
     }
 }
 
-impl fmt::Display for Speed {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Paced(pace) => write!(f, "{pace}"),
-            Self::Max => write!(f, "max"),
-        }
-    }
-}
-
 /// The generations that the stack view piles up.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Stack {
     pub layers: u32,
-    /// Of the region that it follows. With none, it suits the world's start.
+    /// The size of the region that the stack follows. `None` chooses one that suits the world's initial cells.
     pub size: Option<UVec2>,
 }
 
@@ -131,20 +123,20 @@ impl Default for Stack {
     }
 }
 
-/// Where the camera starts. What is left open is chosen to fit.
+/// The camera's initial position. Unset fields are chosen to fit the world.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Framing {
     /// The place in focus, in cells.
     pub centre: Option<DVec2>,
-    /// Cells across and down a sheet that are in view, whatever the shape of the screen.
+    /// The width and height in cells that a surface view must show, whatever the screen's aspect ratio.
     pub show: Option<DVec2>,
-    /// How many times closer than that, or than the fit.
+    /// The magnification relative to `show`, or else to the view that fits.
     pub zoom: Option<f64>,
-    /// Degrees around a voxel view, and above its horizon or the doughnut's.
+    /// Degrees around a voxel view, and degrees above the horizon of a voxel view or the torus.
     pub angle: Option<DVec2>,
-    /// From the middle of a voxel view's subject to what the camera looks at.
+    /// The offset from the centre of a voxel view's subject to the camera's target.
     pub pan: Option<DVec3>,
-    /// Cells that the focus moves with each generation.
+    /// The velocity of the focus, in cells per generation.
     pub drift: Option<DVec2>,
     pub frame: Frame,
 }
@@ -154,7 +146,7 @@ impl Framing {
 }
 
 impl Look {
-    /// Whether a change to the other needs a cross-fade, since no camera could glide there.
+    /// Whether changing to `other` needs a cross-fade, because moving the camera is not enough.
     pub fn jumps_to(&self, other: &Self) -> bool {
         let Self { framing, speed, orbit, counters, legend, .. } = *self;
         let view =

@@ -1,10 +1,11 @@
-//! What points at cells: labels, arrows, boxes and spotlights.
+//! Marks, which point at cells: labels, arrows, boxes and spotlights.
 
 use glam::{DVec2, DVec3};
 
 use strum::{EnumString, IntoStaticStr, VariantArray};
 
 use super::key_value::key_table;
+use super::request::bad_key;
 use super::{RequestError, Words};
 use crate::pattern::{FURTHEST, Region};
 use crate::rule::Rule;
@@ -20,7 +21,7 @@ pub enum MarkKind {
     Spotlight,
 }
 
-/// A mark as it is written down.
+/// The keys of a mark in a deck.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct MarkKeys {
     pub kind: Option<MarkKind>,
@@ -38,18 +39,18 @@ key_table!(MarkKeys: kind, text, at, size, offset, follow, drift);
 pub struct Mark {
     pub kind: MarkKind,
     pub text: Words,
-    /// The cells that it points at in generation `since`.
+    /// The cells that the mark points at in generation `since`.
     pub cells: Region,
     pub since: u64,
-    /// From those to its words or its arrow's tail, in hundredths of the picture's height.
+    /// The offset from `cells` to the text or the arrow's tail, in hundredths of the picture's height.
     pub offset: Option<DVec2>,
-    /// In cells a generation.
+    /// The mark's velocity, in cells per generation.
     pub drift: DVec3,
-    /// Whether its drift has yet to be taken from the ship that it points at.
+    /// Whether `drift` is still to be measured from the ship that the mark points at.
     pub seeks_ship: bool,
 }
 
-/// The value of a key that has a number for each axis of that rule's world.
+/// Converts the `numbers` of `key` to a vector. There must be one per axis of the rule's world, each within ±`most`.
 pub(super) fn vector(
     key: &'static str,
     numbers: &[f64],
@@ -60,10 +61,7 @@ pub(super) fn vector(
         (&[x, y], false) => DVec3::new(x, y, 0.0),
         (&[x, y, z], true) => DVec3::new(x, y, z),
         (_, is_3d) => {
-            return Err(RequestError::Key(
-                key,
-                message!("key-axes", key, count = 2 + u32::from(is_3d)),
-            ));
+            return bad_key(key, message!("key-axes", key, count = 2 + u32::from(is_3d)));
         }
     };
     let is_fine = vector.abs().cmple(DVec3::splat(most)).all();
@@ -100,12 +98,12 @@ impl MarkKeys {
 }
 
 impl Mark {
-    /// How far it has moved by then.
+    /// Returns how far the mark has drifted by `generation`.
     pub fn way_to(&self, generation: u64) -> DVec3 {
         self.drift * (generation as f64 - self.since as f64)
     }
 
-    /// The keys that give it in a scene that opens at that generation.
+    /// Returns the keys that reproduce the mark in a scene that opens at `generation`.
     pub fn keys(&self, rule: &Rule, generation: u64) -> MarkKeys {
         let list = |it: DVec3| it.to_array()[..2 + usize::from(rule.is_3d())].to_vec();
         MarkKeys {

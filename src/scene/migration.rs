@@ -1,6 +1,6 @@
-//! Keeps the meaning of decks and links from earlier releases. Nothing else knows how those differ from today's.
+//! Preserves the meaning of decks and links from earlier releases. No other module knows how the versions differ.
 //!
-//! Each function returns an *upgrade*: the keys to lay over an old slide, with one such slide for each of its steps.
+//! Each function returns an *upgrade*: keys that override an old slide's, including overrides for each of its steps.
 
 use super::{
     CellShape, Colouring, Frame, Framing, Look, Patch, Preset, PresetLook, RequestError, Scene,
@@ -21,7 +21,7 @@ impl Slide {
     }
 }
 
-/// Version 1 had fewer looks. `keys` have had the upgrade from version 2, and their cells have been read.
+/// Version 1 had fewer look settings. `keys` must already have the version 2 upgrade applied and their cells read.
 pub fn from_version_1(keys: &Slide) -> Result<Slide, RequestError> {
     let (Scene { setup, look, .. }, _) = keys.resolve(&Look::default())?;
     let preset_look = PresetLook::of(&setup);

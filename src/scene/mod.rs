@@ -55,24 +55,24 @@ pub use source::{NoSlide, Source};
 pub use step::{Intervention, Ramp, Run, Step};
 pub use symmetry::{Symmetry, SymmetryGroup};
 
-/// All that it takes to make the same picture again, on any adapter.
+/// Everything needed to reproduce a picture, on any adapter.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scene {
     pub setup: Setup,
-    /// How many generations after its start the scene opens.
+    /// The number of generations that are run before the scene is shown.
     pub generations: u64,
-    /// A cell that is flipped at the start, in a second world.
+    /// A cell that is flipped at the start in a second world, to show how the difference spreads.
     pub butterfly: Option<IVec3>,
     pub look: Look,
     pub caption: Caption,
-    /// For the speaker alone.
+    /// The speaker's notes, which the audience does not see.
     pub notes: Words,
     pub marks: Vec<Mark>,
     pub timing: Timing,
     pub steps: Vec<Step>,
-    /// What earlier steps did to the world, each after so many generations.
+    /// The changes that earlier steps made to the world, each with its number of generations since the start.
     pub interventions: Vec<(u64, Intervention)>,
-    /// After how many generations the camera was fitted to the cells, if that was at an earlier step.
+    /// The number of generations since the start at which an earlier step fitted the camera to the cells, if one did.
     pub framed_after: Option<u64>,
 }
 
@@ -81,11 +81,11 @@ pub struct Scene {
 pub struct Timing {
     /// Seconds that the camera takes to arrive.
     pub glide: f64,
-    /// Seconds for which its first generation is seen before it runs.
+    /// Seconds for which the first generation is shown before the world runs.
     pub hold: f64,
-    /// Generations after which it pauses.
+    /// Generations after which the world pauses.
     pub stop_after: Option<u64>,
-    /// Its length in a clip.
+    /// The slide's length in a clip.
     pub seconds: f64,
 }
 
@@ -93,7 +93,7 @@ impl Timing {
     /// Seconds in which a slide fades in.
     pub const FADE: f64 = 0.45;
 
-    /// How far a slide or a step has faded in after so many seconds.
+    /// Returns the opacity, from 0 to 1, of a slide or step `seconds` after it begins to fade in.
     pub fn presence(seconds: f64) -> f64 {
         let share = (seconds / Self::FADE).min(1.0);
         share * share * (3.0 - 2.0 * share)
@@ -107,7 +107,7 @@ impl Default for Timing {
 }
 
 impl Scene {
-    /// In a view that can show it.
+    /// Returns a scene with default settings. A 3D rule forces the 3D view.
     pub fn of(setup: Setup, mut look: Look) -> Self {
         if setup.rule.is_3d() {
             look.view = View::Life3d;
@@ -128,7 +128,7 @@ impl Scene {
         }
     }
 
-    /// The same scene, opened so many generations later.
+    /// Returns the same scene, opened `generations` later.
     pub fn later(mut self, generations: u64) -> Self {
         self.generations = self.generations.saturating_add(generations);
         for scene in self.steps.iter_mut().map(|step| Arc::make_mut(&mut step.scene)) {
@@ -143,24 +143,24 @@ impl Scene {
         self
     }
 
-    /// The scene after so many of its steps.
+    /// Returns the scene after `number` steps. `None` if there are not that many.
     pub fn at_step(self: &Arc<Self>, number: usize) -> Option<&Arc<Self>> {
         number.checked_sub(1).map_or(Some(self), |place| Some(&self.steps.get(place)?.scene))
     }
 
-    /// Itself, and then as each step leaves it.
+    /// Returns this scene, then the scene after each step.
     pub fn states(&self) -> impl Iterator<Item = &Self> {
         [self].into_iter().chain(self.steps.iter().map(|step| &*step.scene))
     }
 
-    /// All that its captions and marks say.
+    /// Returns the text of every caption and mark, in the scene and all its steps.
     pub fn texts(&self, language: Language) -> impl Iterator<Item = &str> {
-        self.states().flat_map(move |Self { caption, marks, .. }| {
-            let all = [&caption.title, &caption.detail]
-                .into_iter()
-                .chain(marks.iter().map(|mark| &mark.text));
-            all.map(move |words| words.say(language))
-        })
+        self.states().flat_map(Self::shown_words).map(move |words| words.say(language))
+    }
+
+    fn shown_words(&self) -> impl Iterator<Item = &Words> {
+        let marks = self.marks.iter().map(|mark| &mark.text);
+        [&self.caption.title, &self.caption.detail].into_iter().chain(marks)
     }
 
     pub fn has_own_qr(&self) -> bool {
@@ -171,7 +171,7 @@ impl Scene {
         self.interventions.iter().rev().find_map(|(_, it)| it.rule).unwrap_or(self.setup.rule)
     }
 
-    /// The most that it or any of its steps needs.
+    /// The most change tracking that the scene or any of its steps needs.
     pub fn tracking(&self) -> Option<Tracking> {
         self.states().filter_map(|it| it.look.tracking()).max()
     }
@@ -180,7 +180,7 @@ impl Scene {
         self.setup.first_generation().saturating_add(self.generations)
     }
 
-    /// Whether one timeline would serve both.
+    /// Whether both scenes can share one timeline.
     pub fn has_world_of(&self, other: &Self) -> bool {
         let facts = |it: &Self| (it.generations, it.framed_after, it.butterfly, it.tracking());
         facts(self) == facts(other)

@@ -1,4 +1,4 @@
-//! The size and soup in which a rule shows its character, and the look that suits it.
+//! Each rule's default world size and soup, chosen to show its typical behaviour, and its default look.
 
 use glam::{DVec2, UVec3};
 
@@ -14,14 +14,14 @@ pub struct Preset {
     pub patch: Patch,
 }
 
-/// How a 3D world is shown when nothing else is said.
+/// The default look of a 3D world.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PresetLook {
     pub colouring: Colouring,
     pub angle: Option<DVec2>,
     pub cut: f32,
     pub shape: CellShape,
-    /// The generation at which it looks its best, if it would then outgrow its world or die down.
+    /// The generation at which the world looks its best, if it then outgrows its bounds or dies down.
     pub peak: Option<u64>,
 }
 
@@ -34,7 +34,7 @@ impl PresetLook {
         Self { angle: Some(DVec2::new(around, above)), ..self }
     }
 
-    /// With the camera on the open corner.
+    /// Cuts away a corner, and points the camera at the opening.
     const fn cut_open(self) -> Self {
         Self { cut: 0.5, ..self.seen_from(38.0, 24.0) }
     }
@@ -48,10 +48,10 @@ impl PresetLook {
     }
 
     pub fn of_rule(rule: &Rule) -> Self {
-        IN_3D.iter().find(|it| Some(it.0) == rule.name()).map_or(by(Height), |it| it.4)
+        PRESETS_3D.iter().find(|it| Some(it.0) == rule.name()).map_or(by(Height), |it| it.4)
     }
 
-    /// Any start but the rule's own keeps only the colouring.
+    /// Returns the rule's preset look. If the size or start differs from the rule's preset, only the colouring is kept.
     pub fn of(setup: &Setup) -> Self {
         let (preset_look, preset) = (Self::of_rule(&setup.rule), Preset::of(&setup.rule));
         let is_own =
@@ -60,8 +60,8 @@ impl PresetLook {
     }
 }
 
-/// The name of a 3D rule, the side of its world, its soup and its look. The first is the default.
-const IN_3D: &[(&str, u32, f64, Patch, PresetLook)] = &[
+/// Each 3D rule's name, world side, soup density, soup patch and look. The first rule is the default.
+const PRESETS_3D: &[(&str, u32, f64, Patch, PresetLook)] = &[
     ("Builder", 80, 0.35, Patch::Ball(14), by(State).until(58)),
     ("Lantern", 129, 1.0, Patch::Cube(2), by(State).until(56)),
     ("Citadel", 129, 1.0, Patch::Cube(3), by(Age).until(39)),
@@ -87,7 +87,7 @@ impl Preset {
     pub fn default_rule(dimensions: Dimensions) -> Rule {
         match dimensions {
             Dimensions::Two => Rule::LIFE,
-            Dimensions::Three => Rule::parse(IN_3D[0].0, dimensions).expect("a named rule"),
+            Dimensions::Three => Rule::parse(PRESETS_3D[0].0, dimensions).expect("a named rule"),
         }
     }
 
@@ -99,15 +99,15 @@ impl Preset {
         Self::named(rule.name())
     }
 
-    /// Of the 3D rule of that name, or of any other.
+    /// Returns the preset of the 3D rule called `name`, or the generic 3D preset.
     pub fn named(name: Option<&str>) -> Self {
-        let known = IN_3D.iter().find(|preset| Some(preset.0) == name);
+        let known = PRESETS_3D.iter().find(|preset| Some(preset.0) == name);
         let (side, density, patch) =
             known.map_or((128, 0.3, Patch::Ball(32)), |it| (it.1, it.2, it.3));
         Self { size: UVec3::splat(side), density: Share(density), patch }
     }
 
-    /// The world that `rule` starts in when nothing else is said.
+    /// Returns the default world of `rule`.
     pub fn setup(rule: Rule, seed: u64) -> Setup {
         let preset = Self::of(&rule);
         Setup {
@@ -139,6 +139,6 @@ mod tests {
     #[test]
     fn each_named_3d_rule_has_its_own_preset() {
         let named = NAMED_RULES.iter().filter(|named| named.rule().is_3d()).map(|named| named.name);
-        assert!(named.eq(IN_3D.iter().map(|preset| preset.0)));
+        assert!(named.eq(PRESETS_3D.iter().map(|preset| preset.0)));
     }
 }

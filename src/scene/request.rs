@@ -1,4 +1,4 @@
-//! Settles a file and the choices made over it into one world.
+//! Combines a pattern file and the user's overrides into one world setup.
 
 use std::fmt;
 
@@ -12,7 +12,7 @@ use crate::pattern::{Edges, PatternFile, Region, SizeText, Topology, format, max
 use crate::rule::{Dimensions, Rule, RuleError};
 use crate::words::{Message, Worded, message};
 
-/// What someone asked for. A choice overrides the file, and the rest takes its default.
+/// The world that the user asked for. A field that is set overrides the file; the rest take their defaults.
 #[derive(Clone, Debug, Default)]
 pub struct Request {
     pub file: Option<PatternFile>,
@@ -53,9 +53,9 @@ pub enum RequestError {
         most: f64,
     },
     ButterflyOutside,
-    /// With what is wrong with that key.
+    /// A key, and what is wrong with its value.
     Key(&'static str, Message),
-    /// In the step or the mark at that place, from 0.
+    /// An error within the `step` or `mark` at this index.
     Within(&'static str, usize, Box<Self>),
 }
 
@@ -90,6 +90,11 @@ impl Worded for RequestError {
     }
 }
 
+/// Returns the error that the value of `key` has this `problem`.
+pub(super) fn bad_key<T>(key: &'static str, problem: Message) -> Result<T, RequestError> {
+    Err(RequestError::Key(key, problem))
+}
+
 impl RequestError {
     /// The key of a slide that is at fault, if one is.
     pub fn key(&self) -> Option<&'static str> {
@@ -106,8 +111,8 @@ impl RequestError {
     }
 }
 
-/// A rule as typed, perhaps with Golly's `:Tw,h` or `:Pw,h`. What it means can depend on whether
-/// the world is 3D.
+/// A rule as the user typed it, with an optional Golly suffix such as `:Tw,h`. It is kept as text because its meaning
+/// can depend on whether the world is 3D.
 #[derive(Clone, Debug, PartialEq)]
 pub struct RuleArgument(String);
 
@@ -141,7 +146,7 @@ impl fmt::Display for RuleArgument {
 }
 
 impl Request {
-    /// The world, and what the person should be told about it.
+    /// Returns the world's setup, and notices for the user.
     pub fn resolve(self) -> Result<(Setup, Vec<Message>), RequestError> {
         let (rule, notice) = self.rule()?;
         let (setup, mut notices) = self.resolve_under(rule)?;
@@ -159,10 +164,10 @@ impl Request {
             self.size.map(|size| size.cells(rule.dimensions())).or(named.map(|world| world.0));
         let edges = self.edges.or(named.map(|world| world.1));
         if let Some(file) = self.file {
-            return settle_file(file, rule, size, edges);
+            return setup_from_file(file, rule, size, edges);
         }
         let preset = Preset::of(&rule);
-        // A density that was asked for is the whole world's.
+        // An explicit density fills the whole world, unless a patch is given too.
         let patch = self.patch.or(self.density.map(|_| Patch::Whole)).unwrap_or(preset.patch);
         let density = self.density.unwrap_or(preset.density);
         let seed = self.seed.unwrap_or_else(random_seed);
@@ -171,7 +176,7 @@ impl Request {
         Ok((Setup { rule, size, edges, start: Start::Soup(soup) }, Vec::new()))
     }
 
-    /// With what to say of how it was typed.
+    /// Returns the rule, and any notice about how its text was interpreted.
     fn rule(&self) -> Result<(Rule, Option<Message>), RequestError> {
         use Dimensions::{Three, Two};
         let in_file = self.file.as_ref().map(|file| file.rule.unwrap_or(Rule::LIFE));
@@ -201,7 +206,7 @@ impl Request {
     }
 }
 
-fn settle_file(
+fn setup_from_file(
     mut file: PatternFile,
     rule: Rule,
     size: Option<UVec3>,
@@ -218,8 +223,8 @@ fn settle_file(
         notices.push(message!("b0-literal"));
     }
     let size = size.unwrap_or_else(|| match file.pattern.bounds() {
-        bounds if edges.is_planar() && !rule.is_3d() => window_on(bounds),
-        bounds => match roomy(bounds, rule.dimensions()) {
+        bounds if edges.is_planar() && !rule.is_3d() => window_size(bounds),
+        bounds => match size_with_room(bounds, rule.dimensions()) {
             size if Topology::new(edges, Region::centred(size)).unmet_need(&rule).is_none() => size,
             // Some edges need a square world.
             size => size.with_x(size.x.max(size.y)).with_y(size.x.max(size.y)),
@@ -253,18 +258,18 @@ fn settle_file(
     Ok((setup(size, file), notices))
 }
 
-/// The part of the plane that is worth showing around a pattern.
-fn window_on(pattern: Option<Region>) -> UVec3 {
+/// Returns the size of the part of the unbounded plane to show around a pattern.
+fn window_size(pattern: Option<Region>) -> UVec3 {
     let longest = pattern.map_or(0, |pattern| pattern.size.max_element());
     let side = (longest + longest / 2 + 65).next_multiple_of(64).min(max_side(Dimensions::Two));
     UVec3::new(side, side, 1)
 }
 
-/// A bounded world with room to spread all round a pattern.
-fn roomy(pattern: Option<Region>, dimensions: Dimensions) -> UVec3 {
+/// Returns the size of a bounded world that leaves a pattern room to spread on all sides.
+fn size_with_room(pattern: Option<Region>, dimensions: Dimensions) -> UVec3 {
     let (margin, multiple) = if dimensions == Dimensions::Two { (768, 1024) } else { (24, 64) };
     let pattern = pattern.unwrap_or(Region::cell(IVec3::ZERO));
-    // It keeps its position, unless that is far from the origin for its size.
+    // The pattern keeps its position, unless it is far from the origin relative to its size.
     let reach = pattern.min.abs().max(pattern.end().abs()).as_uvec3();
     let is_near = reach.cmple(pattern.size + 4 * margin).all();
     let half = if is_near { reach } else { pattern.size / 2 + 1 };

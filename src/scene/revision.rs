@@ -1,4 +1,4 @@
-//! Changes to a deck. They are made to its text, so that its comments last.
+//! Edits to a deck. They are applied to its text, so that its comments are preserved.
 
 use std::sync::Arc;
 
@@ -13,24 +13,24 @@ use super::{Deck, DeckError, MarkKeys, Scene, Slide};
 use crate::pattern::format::Budget;
 use crate::words::{Language, Message, message};
 
-/// The keys that a slide keeps when another moment takes its place.
-const KEPT: [&str; 7] = ["caption", "detail", "notes", "layout", "qr", "mark", "step"];
+/// The keys that a slide keeps when its scene is replaced.
+const KEPT_ON_REPLACE: [&str; 7] = ["caption", "detail", "notes", "layout", "qr", "mark", "step"];
 
 /// A slide, one of its steps, or a mark of either.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Part {
-    /// From 0.
+    /// The slide's index, from 0.
     pub slide: usize,
-    /// From 1, with 0 for the slide itself.
+    /// The step's number from 1, or 0 for the slide itself.
     pub step: usize,
     pub mark: Option<usize>,
 }
 
-/// Slides count from 0.
+/// One edit to a deck. Slides are indexed from 0.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Revision {
     Insert(usize, Arc<Scene>),
-    /// The slide keeps its words, marks, steps and timing.
+    /// Replaces a slide's scene. The slide keeps its text, marks, steps and timing.
     Replace(usize, Arc<Scene>),
     Remove(Part),
     Move {
@@ -43,7 +43,7 @@ pub enum Revision {
         language: Language,
         text: String,
     },
-    /// With no value, the key goes.
+    /// Sets a key, or removes it if `value` is `None`.
     Set {
         part: Part,
         key: &'static str,
@@ -57,7 +57,7 @@ pub enum Revision {
 }
 
 impl Revision {
-    /// Whether it leaves nothing of that one, if it comes straight after it.
+    /// Whether this revision completely supersedes `earlier` when it directly follows it.
     pub fn overwrites(&self, earlier: &Self) -> bool {
         let target = |revision: &Self| match *revision {
             Self::Words { part, key, language, .. } => Some((part, key, Some(language))),
@@ -74,7 +74,7 @@ fn table_of(lines: &str) -> Table {
     table
 }
 
-/// Edits the list of tables that a key has, which may be written inline or not be there.
+/// Edits the array of tables under `key`, which may be inline or absent.
 fn edit_list<T>(table: &mut Table, key: &str, edit: impl FnOnce(&mut Vec<Table>) -> T) -> T {
     let list = table.remove(key).and_then(|item| item.into_array_of_tables().ok());
     let mut list = Vec::from_iter(list.into_iter().flatten());
@@ -85,7 +85,7 @@ fn edit_list<T>(table: &mut Table, key: &str, edit: impl FnOnce(&mut Vec<Table>)
     outcome
 }
 
-/// Edits the list that a part is in, given its place there. It returns `None` if the part is gone.
+/// Calls `edit` with the list that contains `part`, and its index there. `None` if the part does not exist.
 fn edit_part(
     slides: &mut Vec<Table>,
     part: Part,
@@ -108,13 +108,13 @@ fn edit_part(
     descend(slides, part.slide, &Vec::from_iter(path.into_iter().flatten()), edit)
 }
 
-/// Tables are written in the order of their places in the old text, unless all have the same.
-fn forget_places(table: &mut Table) {
+/// Gives all tables the same position, since `toml_edit` would otherwise write them in their original order.
+fn reset_positions(table: &mut Table) {
     table.set_position(Some(isize::MAX));
     for (_, item) in table.iter_mut() {
         match item {
-            Item::Table(inner) => forget_places(inner),
-            Item::ArrayOfTables(list) => list.iter_mut().for_each(forget_places),
+            Item::Table(inner) => reset_positions(inner),
+            Item::ArrayOfTables(list) => list.iter_mut().for_each(reset_positions),
             _ => {}
         }
     }
@@ -133,7 +133,7 @@ impl Deck {
         Self::read_under(text?, &Slide::default(), self.folder.as_deref(), budget)
     }
 
-    /// Its text, with the cells of each image in place of that file's name, so that it opens anywhere.
+    /// Returns the deck's text with each `image` key replaced by its cells, so that the deck opens anywhere.
     pub fn portable_text(&self) -> String {
         let carry = |_: &mut Table, slides: &mut Vec<Table>| {
             for (slide, page) in
@@ -157,7 +157,7 @@ impl Deck {
             self.text.parse().map_err(|error| failure(Message::Verbatim(format!("{error}"))))?;
         let mut slides = edit_list(&mut document, "slide", std::mem::take);
         edit(&mut document, &mut slides).ok_or(failure(message!("slide-gone")))?;
-        slides.iter_mut().for_each(forget_places);
+        slides.iter_mut().for_each(reset_positions);
         edit_list(&mut document, "slide", |list| *list = slides);
         Ok(document.to_string())
     }
@@ -172,7 +172,7 @@ impl Deck {
             Revision::Replace(at, ref scene) => {
                 let timing = self.pages.get(at)?.scene.timing;
                 overwrite(slides.get_mut(at)?, slide_of(&Scene { timing, ..Scene::clone(scene) })?);
-                // Those that follow a ship are where it has got to.
+                // Move each drifting mark to its current position.
                 for (place, mark) in
                     scene.marks.iter().enumerate().filter(|it| it.1.drift != DVec3::ZERO)
                 {
@@ -196,7 +196,7 @@ impl Deck {
                     let table = &mut list[at];
                     match table.get_mut(key).and_then(Item::as_table_like_mut) {
                         Some(translations) => _ = translations.insert(language.code(), text.into()),
-                        // A step that names no words keeps those from before.
+                        // An empty text is kept in a step, which would otherwise inherit the previous text.
                         None if text.is_empty() && (part.step == 0 || part.mark.is_some()) => {
                             _ = table.remove(key)
                         }
@@ -235,8 +235,8 @@ fn upgrade(table: &mut Table, keys: &Slide) {
     }
 }
 
-/// Steps that count generations or stamp cells are right only if the world has not run on freely before
-/// them. So a slide that played is made to wait, and a step that played to stop where they go on.
+/// Inserts `steps` after step number `after`. Steps that count generations or stamp cells need the world at an exact
+/// generation. So a slide that played freely is paused, and a step that played freely gets a generation count.
 fn add_steps(slide: &mut Table, after: usize, mut steps: Vec<Slide>) {
     let is_exact =
         steps.iter().any(|it| it.generations.is_some() || it.stamp.is_some() || it.erase.is_some());
@@ -264,11 +264,11 @@ fn add_steps(slide: &mut Table, after: usize, mut steps: Vec<Slide>) {
     })
 }
 
-/// Gives a slide the keys of `new`, but for those that it keeps. The comments of keys that go move above it.
+/// Replaces a slide's keys with those of `new`, except for `KEPT_ON_REPLACE`. Comments of removed keys move above it.
 fn overwrite(slide: &mut Table, new: Table) {
     let text = |raw: Option<&RawString>| raw.and_then(RawString::as_str).unwrap_or("").to_owned();
     let mut above = text(slide.decor().prefix());
-    let stays = |key: &str| new.contains_key(key) || KEPT.contains(&key);
+    let stays = |key: &str| new.contains_key(key) || KEPT_ON_REPLACE.contains(&key);
     for (key, item) in slide.iter().filter(|(key, _)| !stays(key)) {
         let before = slide.key(key).and_then(|key| key.leaf_decor().prefix());
         let beside = item.as_value().and_then(|value| value.decor().suffix());
@@ -277,12 +277,12 @@ fn overwrite(slide: &mut Table, new: Table) {
     }
     slide.decor_mut().set_prefix(above);
     slide.retain(|key, _| stays(key));
-    for (key, item) in new.into_iter().filter(|(key, _)| !KEPT.contains(&key.as_str())) {
+    for (key, item) in new.into_iter().filter(|(key, _)| !KEPT_ON_REPLACE.contains(&key.as_str())) {
         set(slide, &key, item);
     }
 }
 
-/// Keeps any comment beside the old value.
+/// Sets a key, keeping any comment beside the old value.
 fn set(slide: &mut Table, key: &str, item: Item) {
     let decor = slide.get(key).and_then(Item::as_value).map(|old| old.decor().clone());
     slide[key] = item;

@@ -14,19 +14,19 @@ use crate::words::{Expected, message};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Setup {
     pub rule: Rule,
-    /// The depth of a 2D world is 1. Where it grows, this is the window that a sphere wraps.
+    /// The size in cells; a 2D world has depth 1. For a growing world, this is the area that the sphere view shows.
     pub size: UVec3,
     pub edges: Edges,
     pub start: Start,
 }
 
 impl Setup {
-    /// A torus with half its cells alive, always the same: what kernels are timed on.
+    /// The fixed benchmark world on which kernels are timed: a torus with half its cells alive.
     pub fn standard_soup(rule: Rule, size: UVec3) -> Self {
         Self { rule, size, edges: Edges::Torus, start: Start::Soup(Soup::even(0.5, 1)) }
     }
 
-    /// The board. The window on a world that grows goes to where the pattern is.
+    /// Returns the board. For a growing world, the board is moved to the pattern if it would not contain it.
     pub fn bounds(&self) -> Region {
         let board = Region::centred(self.size);
         let seeded = (self.edges == Edges::Grow).then(|| self.seeded()).flatten();
@@ -38,12 +38,12 @@ impl Setup {
         Topology::new(self.edges, self.bounds())
     }
 
-    /// The lines of comment that its pattern came with.
+    /// The comment lines of the pattern file, if any.
     pub fn comments(&self) -> &str {
         if let Start::Cells(file) = &self.start { &file.comments } else { "" }
     }
 
-    /// The flags that give it again, if it is a soup or a built-in pattern.
+    /// Returns command-line flags that reproduce the setup. `None` unless it is a soup or a built-in pattern.
     pub fn flags(&self) -> Option<String> {
         let Self { rule, edges, .. } = *self;
         let size = Size::of(self.size, rule.dimensions());
@@ -78,7 +78,7 @@ impl Setup {
         }
     }
 
-    /// The box around the first cells, unless they are nowhere or all over the world.
+    /// The bounding box of the initial cells. `None` if there are none, or a soup fills the whole world.
     pub fn seeded(&self) -> Option<Region> {
         match &self.start {
             Start::Cells(file) => file.pattern.bounds(),
@@ -112,12 +112,12 @@ pub struct Soup {
 impl Soup {
     pub const EMPTY: Self = Self::even(0.0, 0);
 
-    /// All over the world, with no symmetry.
+    /// Returns a soup that fills the whole world, with no symmetry.
     pub const fn even(density: f64, seed: u64) -> Self {
         Self { density: Share(density), seed, patch: Patch::Whole, symmetry: Symmetry::NONE }
     }
 
-    /// The size of what it fills in the middle of a world.
+    /// Returns the size of the box that the soup fills in the middle of a world of size `world`.
     pub fn size_in(&self, world: UVec3) -> UVec3 {
         self.symmetry.size_within(match self.patch {
             Patch::Whole => world,
@@ -127,17 +127,20 @@ impl Soup {
 }
 
 /// The part of a world that a soup fills, around its centre.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, strum::Display)]
 pub enum Patch {
+    #[strum(to_string = "whole")]
     Whole,
-    /// Of this side; a square in 2D.
+    /// A cube with this side, or a square in 2D.
+    #[strum(to_string = "{0}")]
     Cube(u32),
-    /// Of this diameter, which is at most [`Patch::WIDEST_BALL`].
+    /// A ball or disc with this diameter, which is at most [`Patch::WIDEST_BALL`].
+    #[strum(to_string = "ball:{0}")]
     Ball(u32),
 }
 
 impl Patch {
-    /// Keeps squared distances within 32 bits.
+    /// The largest diameter, which keeps squared distances within 32 bits.
     pub const WIDEST_BALL: u32 = 16_384;
 }
 
@@ -156,17 +159,7 @@ impl FromStr for Patch {
     }
 }
 
-impl fmt::Display for Patch {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Whole => write!(f, "whole"),
-            Self::Cube(side) => write!(f, "{side}"),
-            Self::Ball(width) => write!(f, "ball:{width}"),
-        }
-    }
-}
-
-/// From 0 to 1.
+/// A fraction from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Share(pub f64);
 

@@ -1,17 +1,16 @@
-//! A plane that cuts a view of cubes open.
+//! A plane that cuts a voxel view open.
 
 use std::fmt;
 use std::str::FromStr;
 
 use glam::{IVec3, UVec3};
+use strum::{Display, EnumString, VariantArray};
 
 use super::Share;
 use crate::pattern::Region;
 use crate::words::{Expected, message};
 
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString, strum::VariantArray,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantArray)]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum Axis {
     X,
@@ -19,7 +18,7 @@ pub enum Axis {
     Z,
 }
 
-/// What is cut away is on the side that the usual camera sees: the left, the front or the top.
+/// A cutting plane. It removes the side that faces the default camera: the left, the front or the top.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Slice {
     pub axis: Axis,
@@ -28,7 +27,7 @@ pub struct Slice {
 }
 
 impl Slice {
-    /// What is left of a volume of that size, which is at least one layer.
+    /// Returns the part of a volume of `size` that remains, which is at least one layer.
     pub fn kept(self, size: UVec3) -> Region {
         let (axis, mut kept) = (self.axis as usize, Region { min: IVec3::ZERO, size });
         let gone = ((f64::from(size[axis]) * self.depth.0) as u32).min(size[axis] - 1);
@@ -37,7 +36,7 @@ impl Slice {
         kept
     }
 
-    /// The layer of cells that the plane lays bare.
+    /// Returns the index of the layer of cells that the cut exposes.
     pub fn layer(self, size: UVec3) -> i32 {
         let kept = self.kept(size);
         if self.axis == Axis::X { kept.min.x } else { kept.end()[self.axis as usize] - 1 }

@@ -2,6 +2,7 @@
 
 use glam::DVec2;
 
+use super::request::bad_key;
 use super::{
     Caption, Framing, Look, PresetLook, Request, RequestError, Scene, Setup, Site, Size, Slide,
     Stack, Timing, View, Words,
@@ -22,7 +23,7 @@ pub(super) fn within(
     if is_fine { Ok(()) } else { Err(RequestError::OutOfRange { key, least, most }) }
 }
 
-/// Refuses a count that a deck or a link could not hold, since TOML's whole numbers have a sign.
+/// Refuses a count that a deck or a link could not hold, since TOML's integers are signed.
 pub fn check_generations(key: &'static str, count: u64) -> Result<(), RequestError> {
     let refusal = |_| {
         RequestError::Key(key, message!("too-many-generations", key, most = Count(i64::MAX as u64)))
@@ -31,17 +32,17 @@ pub fn check_generations(key: &'static str, count: u64) -> Result<(), RequestErr
 }
 
 impl Slide {
-    /// The scene, and what the person should be told about it. `usual` gives the look that no key does.
+    /// Returns the scene, and notices for the user. `usual` supplies the remembered settings that no key sets.
     pub fn resolve(&self, usual: &Look) -> Result<(Scene, Vec<Message>), RequestError> {
         self.check_limits()?;
         let (setup, mut notices) = self.request()?.resolve()?;
-        let mut scene = self.staged(usual, setup)?;
+        let mut scene = self.scene_around(usual, setup)?;
         notices.extend(Site::link_own_codes(&mut scene));
         Ok((scene, notices))
     }
 
-    /// The scene that these keys make of a world.
-    fn staged(&self, usual: &Look, setup: Setup) -> Result<Scene, RequestError> {
+    /// Builds the scene that these keys describe around an already resolved `setup`.
+    fn scene_around(&self, usual: &Look, setup: Setup) -> Result<Scene, RequestError> {
         let butterfly = self.butterfly.map(|cell| cell.extend(0));
         let look = self.checked_look(usual, &setup)?;
         if setup.rule.is_3d() && butterfly.is_some() {
@@ -84,11 +85,11 @@ impl Slide {
     pub(super) fn checked_look(&self, usual: &Look, setup: &Setup) -> Result<Look, RequestError> {
         let look = self.look(usual, setup);
         if setup.rule.is_3d() != (look.view == View::Life3d) {
-            return Err(RequestError::Key("view", message!("step-other-world")));
+            return bad_key("view", message!("step-other-world"));
         }
         look.colouring
             .refusal(look.view, setup.size)
-            .map_or(Ok(look), |it| Err(RequestError::Key("colouring", it)))
+            .map_or(Ok(look), |it| bad_key("colouring", it))
     }
 
     /// Refuses a number or a text that is out of bounds.
@@ -117,13 +118,13 @@ impl Slide {
         within("seconds", self.seconds, 0.01, 86_400.0)
     }
 
-    /// Whether it names no cells to start from.
+    /// Whether the keys give no initial cells, so that the world starts as a soup.
     pub(super) fn is_soup(&self) -> bool {
         self.file.is_none()
             && [&self.pattern, &self.cells, &self.text, &self.image].iter().all(|it| it.is_none())
     }
 
-    /// A built-in pattern, or the object that a code spells.
+    /// Returns the built-in pattern called `name`, or the object that `name` encodes as an apgcode.
     fn named_pattern(&self, name: &str) -> Result<PatternFile, RequestError> {
         let Some(code) = Apgcode::find(name) else { return Ok(library::find(name)?.file()) };
         let is_3d = self.view == Some(View::Life3d)

@@ -1,8 +1,9 @@
-//! Reads the keys that hold a slide's first cells: a pattern's text, words, or the name of a picture.
+//! Reads the keys that give a slide's initial cells: `cells`, `text` or `image`.
 
 use std::path::Path;
 use std::sync::Arc;
 
+use super::request::bad_key;
 use super::slide::within;
 use super::{RequestError, RuleArgument, Slide};
 use crate::pattern::format::{Budget, Overrides, Reader};
@@ -10,12 +11,13 @@ use crate::pattern::{PatternFile, Tracing};
 use crate::text;
 use crate::words::{Message, message};
 
-/// No picture of a size that is read takes more bytes.
+/// The largest image file in bytes. No image within the pixel limit needs more.
 const LONGEST_IMAGE: u64 = 1 << 29;
-/// They say how `text` and `image` become cells.
+/// The keys that control how `text` and `image` are converted to cells.
 pub(super) const TRACING_KEYS: [&str; 4] = ["width", "threshold", "dither", "invert"];
 
-/// The words that the slides of a deck have made into cells so far. Slides often repeat them, and that is slow.
+/// A cache of the texts that a deck's slides have converted to cells. Slides often repeat a text, and converting is
+/// slow.
 #[derive(Default)]
 pub(super) struct TracedWords(Vec<(String, Tracing, Arc<PatternFile>)>);
 
@@ -31,7 +33,7 @@ impl TracedWords {
 }
 
 impl Slide {
-    /// For a file that these keys lie over.
+    /// Returns a pattern reader for which these keys override the file's own settings.
     pub fn reader<'a>(&'a self, budget: Budget<'a>) -> Reader<'a> {
         let rule = self.rule.as_ref();
         let has_world = rule.is_some_and(|rule| rule.topology().is_some());
@@ -43,8 +45,8 @@ impl Slide {
         Reader::within(budget).under(overrides)
     }
 
-    /// The same keys, ready to be resolved. An `image` is looked for from that `folder`, and refused
-    /// if there is none: so a link or a picture cannot have a file read.
+    /// Reads the initial cells into `file`, ready for resolving. An `image` path is relative to `folder`. It is refused
+    /// if there is no folder, so that a link or a saved picture cannot make Vida read a file.
     pub fn with_cells_read(
         self,
         folder: Option<&Path>,
@@ -73,7 +75,7 @@ impl Slide {
         let stray = self.keys().map(|key| &*key.name).find(|key| TRACING_KEYS.contains(key));
         let file = match (self.cells.take(), &self.text, &self.image, stray) {
             (_, None, None, Some(key)) => {
-                return Err(RequestError::Key(key, message!("key-of-picture", key)));
+                return bad_key(key, message!("key-of-picture", key));
             }
             (None, None, None, _) => return Ok(self),
             (Some(cells), None, None, _) => {

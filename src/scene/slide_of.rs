@@ -1,4 +1,4 @@
-//! From a scene back to keys: those of a slide, or of the steps that lead to it.
+//! Converts a scene back to keys: those of a slide, or of the steps that lead to the scene.
 
 use glam::{DVec3, UVec2};
 
@@ -12,20 +12,20 @@ fn unless<T: PartialEq>(value: T, usual: T) -> Option<T> {
     (value != usual).then_some(value)
 }
 
-/// What has become of a world since a slide or a step.
+/// The changes made to a world and its look since a slide or step was opened.
 pub struct ChangesSinceSlide {
-    /// Each with the generations before it.
+    /// The edits and rule changes, each with the number of generations run before it.
     pub interventions: Vec<(u64, Intervention)>,
     pub generations: u64,
     pub look: Look,
     pub is_playing: bool,
-    /// Whether the user went to this generation, and did not only pause a world that was playing.
+    /// Whether the user chose this exact generation, rather than just pausing a playing world.
     pub chose_generation: bool,
     pub moved_camera: bool,
 }
 
 impl Slide {
-    /// The fewest keys that give `scene` again, among slides that have those defaults, but for its cells.
+    /// Returns the fewest keys that reproduce `scene`, except for its cells, in a deck with these `defaults`.
     pub fn of(scene: &Scene, defaults: &Self) -> Self {
         let Scene { setup, look, caption, timing, .. } = scene;
         let (usual, soup) = (defaults.look(&Look::default(), setup), setup.soup());
@@ -55,15 +55,15 @@ impl Slide {
         }
     }
 
-    /// The keys in which a look differs from the `usual` one, and those of its camera. Those of other views
-    /// are left out, unless it `has_steps` that may turn to them.
+    /// Returns the camera's keys, and those in which `look` differs from `usual`. Keys of other views are omitted
+    /// unless the slide `has_steps`, which may switch to those views.
     fn of_look(look: &Look, usual: &Look, setup: &Setup, has_steps: bool) -> Self {
         let Framing { centre, show, zoom, angle, pan, drift, frame } = look.framing;
         let [is_stack, is_voxels, is_sheet] =
             [look.view == View::Stack, look.view.is_voxels(), !look.view.is_voxels()]
                 .map(|it| it || has_steps);
         let region = look.stack.size.filter(|_| is_stack);
-        // A cut takes the place of a slice from before.
+        // Setting `cut` also clears an inherited slice.
         let has_cut = look.cut != usual.cut || look.slice.is_none() && usual.slice.is_some();
         let is_shown = |properties: &[Property]| {
             let needs = [
@@ -93,9 +93,9 @@ impl Slide {
 }
 
 impl ChangesSinceSlide {
-    /// The steps that lead here from a scene: one, and another for each later time that the world was changed.
+    /// Returns the steps that reproduce these changes from `before`: one, plus one for each later edit of the world.
     pub fn steps_from(mut self, before: &Scene) -> Vec<Slide> {
-        // Cells are drawn at a certain generation. Otherwise, time that only passed is left to pass in the talk.
+        // Edited cells need an exact generation. Otherwise, generations that merely went by are not recorded.
         let has_cells = self.interventions.iter().any(|(_, it)| it.bytes() > 0);
         let has_only_passed =
             before.timing.stop_after.is_none() && !self.chose_generation && !has_cells;

@@ -1,4 +1,4 @@
-//! What to start from: a pattern, a deck, a link or nothing, and the flags over it.
+//! What to open: a pattern, a deck, a link or nothing, and the flags that override it.
 
 use std::sync::Arc;
 
@@ -21,15 +21,15 @@ impl Worded for NoSlide {
 #[derive(Default)]
 pub struct Source {
     pub deck: Option<Arc<Deck>>,
-    /// From 0.
+    /// The index of the deck's slide to open.
     pub place: usize,
-    /// With no deck, what the flags lie over: a pattern file's cells, or a link's keys.
+    /// Without a deck, the keys that the flags override: a pattern file's cells, or a link's keys.
     pub base: Slide,
     pub flags: Slide,
 }
 
 impl Source {
-    /// A `slide` is chosen in place of the link's own.
+    /// Makes `link` the source. A `slide` number overrides the link's own.
     pub fn follow(&mut self, link: &Link, slide: Option<u32>) -> Result<(), NoSlide> {
         let Some(deck) = link.deck.clone() else {
             self.base = link.keys.clone();
@@ -48,7 +48,7 @@ impl Source {
         Ok(())
     }
 
-    /// The scene of a slide, and what to tell of it. `usual` is the look where no deck gives one.
+    /// Returns the scene of the slide at index `place`, and notices. `usual` is the default look if there is no deck.
     pub fn resolve(
         &self,
         place: usize,

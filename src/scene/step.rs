@@ -1,24 +1,25 @@
-//! What *next* does within a slide. The world carries on through it.
+//! Steps: the changes that *next* makes within a slide, without restarting its world.
 //!
-//! A step first changes the rule and the cells, and then runs. Its [scene](Step::scene) is where that leads
-//! if every counted run is finished and no other play goes before it, so it is the same every time.
+//! A step first changes the rule and the cells, and then runs. Its [scene](Step::scene) is the result assuming that
+//! every counted run finishes and the world never plays freely, so it is the same every time.
 
 use std::sync::Arc;
 
 use glam::{DVec2, UVec3};
 
 use super::mark::vector;
+use super::request::bad_key;
 use super::{Look, Mark, Property, RequestError, Scene, Slide, Speed, Timing, View};
 use crate::pattern::format::{NO_BUDGET, Overrides, Reader};
 use crate::pattern::{Edges, FURTHEST, Pattern, Region, SizeText, library};
 use crate::rule::Rule;
 use crate::words::{Worded, in_bytes, message};
 
-/// Of one slide, with those of its steps.
+/// Limits for one slide, including its steps.
 const MOST_STEPS: usize = 100;
 const MOST_MARKS: usize = 100;
 const MOST_STAMPED_BYTES: u64 = 8 << 20;
-/// The least that a step lasts in a clip, unless it says otherwise.
+/// The minimum length of a step in a clip, unless it sets `seconds`.
 const SECONDS: f64 = 3.0;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -26,18 +27,18 @@ pub struct Step {
     pub keys: Slide,
     pub scene: Arc<Scene>,
     pub intervention: Option<Intervention>,
-    /// With none, the world plays or rests as it did.
+    /// `None` leaves the world playing or paused as it was.
     pub run: Option<Run>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Run {
     On,
-    /// So many generations, and then it pauses.
+    /// Run this many generations, then pause.
     For(u64),
 }
 
-/// A change that is made to a world from outside its rule.
+/// An external change to a world: a new rule, erased cells or stamped cells.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Intervention {
     pub rule: Option<Rule>,
@@ -60,8 +61,8 @@ impl Step {
         self.run.is_some() || self.intervention.is_some()
     }
 
-    /// The generation at which it is taken, in a world that is at `now` and will pause at `stop`, and
-    /// where the world will pause then. If it moves the world, a run that is under way is first finished.
+    /// Returns the generation at which the step applies and the one at which the world then pauses, for a world that is
+    /// at `now` and due to pause at `stop`. A step that changes or runs the world first finishes the current run.
     pub fn timing(&self, now: u64, stop: Option<u64>) -> (u64, Option<u64>) {
         let at = stop.filter(|_| self.moves_world()).map_or(now, |stop| stop.max(now));
         match self.run {
@@ -71,13 +72,13 @@ impl Step {
         }
     }
 
-    /// Its look in a world that is really at that generation, and whose camera was heading for `before`.
+    /// Returns the step's look for a world that is actually at `generation`, and whose previous look was `before`.
     pub fn look_at(&self, generation: u64, before: &Look) -> Look {
         let mut look = self.scene.look.clone();
         let (framing, lead) =
             (&mut look.framing, generation as f64 - self.scene.opening_generation() as f64);
         framing.centre = framing.centre.map(|it| it + framing.drift.unwrap_or_default() * lead);
-        // A camera that circles goes on from where it has got to.
+        // An orbiting camera continues from its current position.
         if before.orbit && before.view == look.view && look.view != View::Flat {
             framing.angle = self.keys.angle.or(before.framing.angle);
             framing.centre = self.keys.centre.or(before.framing.centre);
@@ -85,11 +86,11 @@ impl Step {
         look
     }
 
-    /// Its scene when it is really taken at generation `at`, after the one that was `shown`.
+    /// Returns the step's scene when the step is actually taken at generation `at`, following the scene `shown`.
     pub fn scene_after(&self, shown: &Scene, at: u64) -> Scene {
         let mut scene = Scene::clone(&self.scene);
         let kept = scene.marks.len() - self.keys.mark.as_ref().map_or(0, Vec::len);
-        // What was stamped is as late as the step was, and the rest of the world is not.
+        // If the step is taken late, stamped cells and their marks are late too, but the rest of the world is not.
         let is_late = |mark: &Mark| {
             self.scene.interventions.iter().any(|(after, it)| {
                 // No ship of Life's is faster than half a cell a generation.
@@ -114,33 +115,31 @@ impl Step {
 }
 
 impl Slide {
-    /// The steps of a slide that opens with that scene.
+    /// Resolves the steps of a slide whose own scene is `opening`.
     pub(super) fn steps(&self, opening: &Scene, usual: &Look) -> Result<Vec<Step>, RequestError> {
         if let Some(key) = self.key_with(&[Property::StepOnly]) {
-            return Err(RequestError::Key(key, message!("key-of-step", key)));
+            return bad_key(key, message!("key-of-step", key));
         }
         let written = self.step.as_deref().unwrap_or_default();
         let marks = written.iter().chain([self]).map(|it| it.mark.as_ref().map_or(0, Vec::len));
         if written.len() > MOST_STEPS || marks.sum::<usize>() > MOST_MARKS {
-            return Err(RequestError::Key(
-                "step",
-                message!("many-steps", steps = MOST_STEPS, marks = MOST_MARKS),
-            ));
+            return bad_key("step", message!("many-steps", steps = MOST_STEPS, marks = MOST_MARKS));
         }
-        let mut standing = Self { step: None, mark: None, ..self.clone() };
+        let mut in_effect = Self { step: None, mark: None, ..self.clone() };
         let mut steps: Vec<Step> = Vec::new();
         for (place, keys) in written.iter().enumerate() {
             let before = steps.last().map_or(opening, |step| &step.scene);
-            let step = keys.as_step(&mut standing, before, usual);
+            let step = keys.as_step(&mut in_effect, before, usual);
             steps.push(step.map_err(|cause| RequestError::Within("step", place, cause.into()))?);
         }
         Ok(steps)
     }
 
-    /// `standing` has the keys that hold before it, and is left with those that hold after.
+    /// Resolves these keys as a step. `in_effect` holds the keys in effect before the step, and is updated to those
+    /// after.
     fn as_step(
         &self,
-        standing: &mut Self,
+        in_effect: &mut Self,
         before: &Scene,
         usual: &Look,
     ) -> Result<Step, RequestError> {
@@ -150,18 +149,18 @@ impl Slide {
             } else {
                 message!("key-of-slide", key)
             };
-            return Err(RequestError::Key(key, problem));
+            return bad_key(key, problem);
         }
         self.check_limits()?;
         let run = match (self.play, self.generations) {
             (Some(false), Some(_)) => {
-                return Err(RequestError::Key("play", message!("pause-and-run")));
+                return bad_key("play", message!("pause-and-run"));
             }
             (_, Some(generations)) => Some(Run::For(generations)),
             (play, None) => play.map(|plays| if plays { Run::On } else { Run::For(0) }),
         };
         if self.ramp.is_some() && self.speed.is_none() {
-            return Err(RequestError::Key("ramp", message!("ramp-without-speed")));
+            return bad_key("ramp", message!("ramp-without-speed"));
         }
         let intervention = self.intervention(before)?;
         let (unfinished, own) =
@@ -171,24 +170,24 @@ impl Slide {
         scene.framed_after = Some(if self.moves_camera() { scene.generations } else { earlier });
         scene.interventions.extend(intervention.clone().map(|it| (scene.generations, it)));
         if scene.interventions.iter().map(|(_, it)| it.bytes()).sum::<u64>() > MOST_STAMPED_BYTES {
-            return Err(RequestError::Key(
+            return bad_key(
                 "stamp",
                 message!("stamps-too-large", most = in_bytes(MOST_STAMPED_BYTES)),
-            ));
+            );
         }
         if self.clear_marks == Some(true) {
             scene.marks.clear();
         }
         scene.marks.extend(self.marks(&scene)?);
 
-        standing.drift_on(unfinished);
-        standing.make_way_for(self, before);
-        let glide = self.glide.or(standing.glide).unwrap_or(Timing::default().glide);
-        *standing = Self { glide: standing.glide, ..self.clone().over(standing) };
-        standing.drift_on(own);
-        scene.look = standing.checked_look(usual, &scene.setup)?;
+        in_effect.drift_on(unfinished);
+        in_effect.drop_conflicts(self, before);
+        let glide = self.glide.or(in_effect.glide).unwrap_or(Timing::default().glide);
+        *in_effect = Self { glide: in_effect.glide, ..self.clone().over(in_effect) };
+        in_effect.drift_on(own);
+        scene.look = in_effect.checked_look(usual, &scene.setup)?;
         (scene.caption, scene.notes) =
-            (standing.caption(), standing.notes.clone().unwrap_or_default());
+            (in_effect.caption(), in_effect.notes.clone().unwrap_or_default());
         let ramp = self.ramp.unwrap_or(0.0);
         let running = ramp + own as f64 / scene.look.speed.recorded() + 1.0;
         let rests = run.map_or(before.timing.stop_after.is_some(), |run| run != Run::On);
@@ -215,8 +214,8 @@ impl Slide {
         self.centre = self.centre.map(|centre| centre + way);
     }
 
-    /// Drops the keys of a `scene` that would spoil those laid `over` them.
-    fn make_way_for(&mut self, over: &Self, scene: &Scene) {
+    /// Drops those keys of `scene` that would conflict with the overriding keys `over`.
+    fn drop_conflicts(&mut self, over: &Self, scene: &Scene) {
         self.leave_view(over.view, scene);
         self.zoom.take_if(|_| over.show.is_some());
         self.show.take_if(|_| over.zoom.is_some());
@@ -224,7 +223,7 @@ impl Slide {
         self.drift.take_if(|_| over.centre.is_some());
     }
 
-    /// A camera is for its own view, and so is a colouring that the other lacks.
+    /// If `other` is a different view, drops the camera keys, and any colouring that the new view lacks.
     pub(super) fn leave_view(&mut self, other: Option<View>, Scene { look, setup, .. }: &Scene) {
         if let Some(view) = other.filter(|&view| view != look.view) {
             (self.show, self.zoom, self.angle, self.pan, self.frame) = Default::default();
@@ -236,30 +235,29 @@ impl Slide {
         let (setup, dimensions) = (&before.setup, before.setup.rule.dimensions());
         let typed = self.rule.as_ref();
         let rule = typed.map(|it| Rule::read(it.name(), dimensions)).transpose()?.map(|it| it.rule);
-        let unfit = |problem| Err(RequestError::Key("rule", problem));
         if typed.is_some_and(|it| it.topology().is_some())
             || rule.is_some_and(|it| it.dimensions() != dimensions)
         {
-            return unfit(message!("step-other-world"));
+            return bad_key("rule", message!("step-other-world"));
         }
-        if let Some(need) = rule.and_then(|rule| setup.edges.need_unmet_by(&rule)) {
-            return unfit(message!("edges-unsuitable", edges = setup.edges, needs = need));
+        if let Some(needs) = rule.and_then(|rule| setup.edges.need_unmet_by(&rule)) {
+            return bad_key("rule", message!("edges-unsuitable", edges = setup.edges, needs));
         }
         if self.at.is_some() && self.stamp.is_none() && self.erase.is_none() {
-            return Err(RequestError::Key("at", message!("at-without-stamp")));
+            return bad_key("at", message!("at-without-stamp"));
         }
         let after = rule.unwrap_or(before.opening_rule());
         let [erased, stamped] =
             [("erase", &self.erase), ("stamp", &self.stamp)].map(|(key, text)| {
-                let placed = text.as_deref().map(|text| self.placed(key, text, before, &after));
+                let placed = text.as_deref().map(|text| self.read_stamp(key, text, before, &after));
                 placed.transpose().map(|it| Arc::new(it.unwrap_or_default()))
             });
         let intervention = Intervention { rule, erased: erased?, stamped: stamped? };
         Ok(Some(intervention).filter(|it| *it != Intervention::default()))
     }
 
-    /// `text` is the name of a built-in pattern, or the text of a pattern file.
-    fn placed(
+    /// Reads and positions the pattern of a `stamp` or `erase` key. `text` is a built-in name or a pattern file's text.
+    fn read_stamp(
         &self,
         key: &'static str,
         text: &str,
@@ -302,7 +300,7 @@ impl Slide {
     }
 }
 
-/// A change of speed that takes time. Equal times multiply it by equal factors.
+/// A gradual change of speed, interpolated exponentially.
 #[derive(Clone, Copy, Debug)]
 pub struct Ramp {
     pub from: Speed,
@@ -311,7 +309,7 @@ pub struct Ramp {
 }
 
 impl Ramp {
-    /// A step that names no speed leaves alone the one that is `under_way`.
+    /// Returns the ramp after `step`. A step that sets no speed keeps the ramp that is `under_way`.
     pub fn of(step: &Step, from: Speed, under_way: Option<Self>) -> Option<Self> {
         let from = under_way.map_or(from, |it| it.speed_after(0.0));
         let own = step.keys.ramp.map(|seconds| Self { from, to: step.scene.look.speed, seconds });
@@ -331,7 +329,7 @@ impl Ramp {
         }
     }
 
-    /// How many have been made by then.
+    /// Returns the number of generations run in the first `seconds`.
     pub fn generations_after(&self, seconds: f64) -> f64 {
         let (from, to) = (self.from.recorded(), self.to.recorded());
         if from == to || self.seconds == 0.0 {

@@ -1,4 +1,4 @@
-//! How a soup is like itself, in x and y.
+//! The symmetry of a soup in x and y.
 
 use std::fmt;
 use std::str::FromStr;
@@ -20,22 +20,22 @@ const OTHER_DIAGONAL: u32 = 32;
 pub enum SymmetryGroup {
     #[default]
     None,
-    /// Left and right.
+    /// Mirrored left to right.
     Mirror,
-    /// Left and right, and top and bottom.
+    /// Mirrored left to right, and top to bottom.
     Mirrors,
     HalfTurn,
     QuarterTurn,
-    /// All the turns and mirrors of a square.
+    /// All the rotations and reflections of a square.
     Full,
     Diagonal,
     Diagonals,
 }
 
-/// What the middle of a soup is, which decides whether its sides are odd or even.
+/// Where a soup's centre of symmetry lies, which decides whether its sides are odd or even.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum Centre {
-    /// Whatever its patch has.
+    /// Wherever the patch's size puts it.
     #[default]
     Any,
     Cell,
@@ -50,7 +50,7 @@ pub struct Symmetry {
     centre: Centre,
 }
 
-/// Each by the name of its group, as soup searchers write it. `D2_x` and all after `D4_x` are Catagolue's.
+/// Each symmetry's name, as soup searchers write it. `D2_x` and all names after `D4_x` are Catagolue's.
 const GROUPS: [(&str, SymmetryGroup, Centre); 22] = [
     ("C1", SymmetryGroup::None, Centre::Any),
     ("D2", SymmetryGroup::Mirror, Centre::Any),
@@ -79,7 +79,7 @@ const GROUPS: [(&str, SymmetryGroup, Centre); 22] = [
 impl Symmetry {
     pub const NONE: Self = Self { group: SymmetryGroup::None, centre: Centre::Any };
 
-    /// Each with the name of its group.
+    /// Returns every symmetry with the name of its group.
     pub fn all() -> impl Iterator<Item = (Self, &'static str)> {
         GROUPS.into_iter().map(|(name, group, centre)| (Self { group, centre }, name))
     }
@@ -88,7 +88,7 @@ impl Symmetry {
         Self::all().find(|it| it.0 == self).expect("only those can be made").1
     }
 
-    /// A bit for each move that leaves the soup as it is.
+    /// Returns a bit for each rotation or reflection that leaves the soup unchanged.
     pub fn moves(self) -> u32 {
         match self.group {
             SymmetryGroup::None => 0,
@@ -102,7 +102,7 @@ impl Symmetry {
         }
     }
 
-    /// The largest box of at most that size that it can fill.
+    /// Returns the largest size within `size` that a soup with this symmetry can fill.
     pub fn size_within(self, mut size: UVec3) -> UVec3 {
         if self.moves() & (QUARTER_TURN | DIAGONAL) != 0 {
             size = UVec3::splat(size.x.min(size.y)).with_z(size.z);
@@ -113,7 +113,7 @@ impl Symmetry {
             Centre::Side => [0, 1],
             Centre::Corner => [0, 0],
         };
-        // A single mirror has no middle along itself.
+        // A single mirror constrains only the width.
         for axis in 0..if self.group == SymmetryGroup::Mirror { 1 } else { 2 } {
             size[axis] = (size[axis] - (size[axis] + remainders[axis]) % 2).max(1);
         }

@@ -9,7 +9,7 @@ use strum::VariantArray;
 
 use super::{Language, Message};
 
-/// A page sets it as it starts, since it has no flags for a message to advise.
+/// Set at start-up in a browser, so that messages do not suggest command-line flags there.
 pub static IS_PAGE: AtomicBool = AtomicBool::new(false);
 
 pub(super) fn texts(language: Language) -> &'static [&'static str] {
@@ -28,7 +28,7 @@ pub(super) fn texts(language: Language) -> &'static [&'static str] {
 
 fn bundle(language: Language) -> FluentBundle<FluentResource> {
     let mut bundle = FluentBundle::new_concurrent(Vec::from_iter(language.code().parse()));
-    // Both languages run from left to right, and a terminal would show the marks.
+    // Both languages run left to right, and a terminal would print Unicode's isolation marks.
     bundle.set_use_isolating(false);
     let place = || if IS_PAGE.load(Ordering::Relaxed) { "browser" } else { "desktop" };
     bundle.add_function("PLACE", move |_, _| place().into()).expect("it is the only one");
@@ -39,7 +39,7 @@ fn bundle(language: Language) -> FluentBundle<FluentResource> {
     bundle
 }
 
-/// `None` if that language's catalogue has no such entry.
+/// Formats the entry `id`. `None` if the catalogue of `language` has no such entry.
 pub(super) fn say(language: Language, id: &str, variables: &[(&str, Message)]) -> Option<String> {
     static BUNDLES: LazyLock<Vec<FluentBundle<FluentResource>>> =
         LazyLock::new(|| Language::VARIANTS.iter().copied().map(bundle).collect());

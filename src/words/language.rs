@@ -1,18 +1,9 @@
-//! The languages that Vida speaks, and how each writes numbers.
+//! The supported languages, and how each writes numbers.
 
+use strum::{EnumString, IntoStaticStr, VariantArray};
 use thousands::Separable;
 
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    strum::EnumString,
-    strum::VariantArray,
-    strum::IntoStaticStr,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, EnumString, VariantArray, IntoStaticStr)]
 #[strum(ascii_case_insensitive)]
 pub enum Language {
     #[default]
@@ -23,12 +14,12 @@ pub enum Language {
 }
 
 impl Language {
-    /// The language of a tag such as `es` or `es-MX`, if it is one of these.
+    /// Returns the language of a tag such as `es` or `es-MX`, if it is supported.
     pub fn of_tag(tag: &str) -> Option<Self> {
         tag.split(['-', '_']).next()?.parse().ok()
     }
 
-    /// The first of the system's languages that is one of these.
+    /// Returns the first of the system's preferred languages that is supported.
     pub fn of_locale() -> Self {
         sys_locale::get_locales().find_map(|tag| Self::of_tag(&tag)).unwrap_or_default()
     }
@@ -37,7 +28,7 @@ impl Language {
         self.into()
     }
 
-    /// Spanish leaves four digits together.
+    /// Formats a number with thousands separators. Spanish uses none in four-digit numbers.
     pub fn count(self, count: u64) -> String {
         match self {
             Self::English => count.separate_with_commas(),
@@ -46,7 +37,7 @@ impl Language {
         }
     }
 
-    /// `number` is written with a decimal point.
+    /// Replaces the decimal point in `number` with the language's decimal separator.
     pub fn decimal(self, number: &str) -> String {
         match self {
             Self::English => number.into(),

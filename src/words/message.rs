@@ -1,4 +1,4 @@
-//! Something to tell the user, which is put into a language only where it is shown.
+//! Messages for the user, which are translated only where they are shown.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -8,7 +8,7 @@ use super::{Language, catalogue};
 
 const LONGEST_SENTENCE: usize = 1000;
 
-/// Its `Display` is in English, which is what a terminal and a log get.
+/// A translatable text. Its `Display` is in English, for the terminal and the log.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Message {
     /// An entry of the catalogues, with the values of its variables.
@@ -16,7 +16,7 @@ pub enum Message {
         id: &'static str,
         variables: Vec<(&'static str, Message)>,
     },
-    /// Words that some data has in English, and that the other catalogues have under an id.
+    /// Text that a data file gives in English, and that other languages' catalogues translate under `id`.
     Name {
         id: String,
         english: &'static str,
@@ -26,7 +26,7 @@ pub enum Message {
     Count(u64),
     /// A number that is written with a decimal point.
     Decimal(String),
-    /// These, with commas between them.
+    /// A comma-separated list.
     List(Vec<Message>),
 }
 
@@ -71,7 +71,7 @@ impl Message {
         }
     }
 
-    /// The same as a window shows it: with a capital letter, and not at any length.
+    /// Like [`Self::say`], but capitalised and limited in length for display in the window.
     pub fn sentence(&self, language: Language) -> String {
         let text = self.say(language);
         let mut letters = text.chars();
@@ -91,7 +91,7 @@ impl fmt::Display for Message {
     }
 }
 
-/// What can be a message, or the value of a variable in one.
+/// A value that can be converted to a message, or used as a variable in one.
 pub trait Worded {
     fn message(&self) -> Message;
 }
@@ -126,7 +126,7 @@ impl Worded for PathBuf {
     }
 }
 
-/// For types that read the same in every language.
+/// Implements [`Worded`] through `Display`, for types that read the same in every language.
 macro_rules! worded_as_displayed {
     ($($type:ty),+) => {
         $(impl $crate::words::Worded for $type {

@@ -1,4 +1,4 @@
-//! What users read, in each language. The sentences themselves are in `assets/locales/`.
+//! User-facing text and its translation. The sentences themselves are in `assets/locales/`.
 
 pub mod catalogue;
 mod language;
@@ -13,7 +13,7 @@ pub use language::Language;
 pub use message::{Message, Worded};
 pub(crate) use message::{message, worded_as_displayed};
 
-/// A number whose thousands are set apart, as the language has it.
+/// A number that is shown with the language's thousands separators.
 #[derive(Clone, Copy)]
 pub struct Count(pub u64);
 
@@ -29,7 +29,7 @@ impl Worded for Count {
     }
 }
 
-/// What a value should have looked like.
+/// A parse error that describes the expected form of a value.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("{}", self.message())]
 pub struct Expected(pub Message);
@@ -40,19 +40,19 @@ impl Worded for Expected {
     }
 }
 
-/// `512 MiB`, or `1.50 GiB`.
+/// Formats a number of bytes, such as `512 MiB` or `1.50 GiB`.
 pub fn in_bytes(count: u64) -> String {
     format!("{:.2}", bytesize::ByteSize(count)).replace(".00", "")
 }
 
-/// What to say of a file in that format, if its extension is none of the `usual` ones.
+/// Returns a warning that a file is saved in `format`, if its extension is not one of the `usual` ones.
 pub fn format_despite_name(path: &Path, format: &str, usual: &[&str]) -> Option<Message> {
     let extension = path.extension()?.to_string_lossy().into_owned();
     let is_usual = usual.iter().any(|it| it.eq_ignore_ascii_case(&extension));
     (!is_usual).then(|| message!("format-despite-name", format, extension))
 }
 
-/// As much of what someone has written as a message quotes.
+/// Truncates user input to a length that a message can quote.
 pub fn excerpt(text: &str) -> &str {
     &text[..text.floor_char_boundary(80)]
 }

@@ -71,7 +71,7 @@ fn every_message_is_in_every_catalogue_with_its_variables_and_no_entry_is_unused
                 faults.push(format!("{language:?} needs {id} with {given:?}"));
             }
         }
-        // Terms are used by other entries, and names by data.
+        // Fluent terms (`-…`) are used by other entries, and `name-…` entries by data files.
         let is_name = |id: &str| id.starts_with("name-") || id.starts_with('-');
         let is_unused = |id: &&String| !is_name(id) && uses.iter().all(|it| it.0 != **id);
         faults.extend(entries.keys().filter(is_unused).map(|id| format!("{id} is unused")));

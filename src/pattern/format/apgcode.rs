@@ -1,8 +1,8 @@
 //! Catagolue's names for objects, which spell their cells in the extended Wechsler format.
 //!
-//! A phase is cut into strips five rows tall, with `z` between them. Each column of a strip is a digit
-//! in base 32, and runs of empty columns are shortened. A cell that decays is in several *layers*, with
-//! `_` between them. Catagolue has no 3D objects: in Vida's codes for those, `-` parts a layer's slices.
+//! A phase is cut into strips five rows tall, separated by `z`. Each column of a strip is a base-32 digit, and runs of
+//! empty columns are abbreviated. Rules with decay use several *layers* (bit planes), separated by `_`. Catagolue has
+//! no 3D objects: in Vida's codes for them, `-` separates the slices of a layer.
 
 use std::collections::BTreeMap;
 
@@ -10,24 +10,24 @@ use crate::pattern::{Pattern, PatternFile, State, max_side, objects};
 use crate::rule::{Dimensions, Rule};
 use crate::words::{Message, Worded, excerpt, message};
 
-/// Of a code or an address. Catagolue's own codes have at most 1,280 letters.
+/// The maximum length of a code or URL. Catagolue's own codes have at most 1,280 characters.
 const LONGEST: usize = 20_000;
-/// What 256 states take.
+/// The number of layers that 256 states need.
 const MOST_LAYERS: u32 = 10;
 
-/// A code as it was typed, alone or in the address of its page on Catagolue.
+/// An apgcode, given alone or in the URL of its Catagolue page.
 pub struct Apgcode {
     code: String,
-    /// As Catagolue spells it.
+    /// The rule in the URL, in Catagolue's spelling.
     rule: Option<String>,
 }
 
-/// A bit for each layer that a cell is in: one for life, one for decay, and then the steps that it has left.
+/// Returns a bit for each layer that `state` is in: one for alive, one for decaying, then the decay steps left.
 pub fn layers_of(state: State, rule: &Rule) -> u32 {
     if state < 2 { state.into() } else { 4 * u32::from(rule.states() - u16::from(state)) - 2 }
 }
 
-/// Whether it begins as a code does, and has only the letters that one can have.
+/// Whether `word` has an apgcode's prefix, and only characters that an apgcode can have.
 fn is_code(word: &str) -> bool {
     let Some((kind, _)) = word.split_once('_') else { return false };
     let number = ["xs", "xp", "xq", "yl"].iter().find_map(|letters| kind.strip_prefix(letters));
@@ -36,7 +36,7 @@ fn is_code(word: &str) -> bool {
 }
 
 impl Apgcode {
-    /// If the text is nothing else.
+    /// Parses a code or a Catagolue URL. `None` if `text` contains anything else.
     pub fn find(text: &str) -> Option<Self> {
         let text = text.trim_matches(|it: char| it.is_whitespace() || "\"'`<>.,".contains(it));
         let text = (text.len() <= LONGEST && !text.contains(char::is_whitespace))
@@ -65,7 +65,7 @@ impl Apgcode {
             .map_err(|error| error.message())
     }
 
-    /// The object, under the rule that is `chosen`, or else that of its address, or else Life.
+    /// Decodes the object under the `chosen` rule, or else the rule in the URL, or else Life.
     pub fn file(&self, chosen: Option<Rule>) -> Result<PatternFile, Message> {
         let (rule, code) = (chosen.map_or_else(|| self.own_rule(), Ok)?, &self.code);
         let pattern = cells_of_code(code, &rule)?.centred();
@@ -122,7 +122,7 @@ fn cells_of_slice(text: &str) -> Option<Vec<[i32; 2]>> {
                 cells.extend((0..5).filter(|y| column >> y & 1 == 1).map(|y| [x, top + y]));
                 x += 1;
             }
-            // These are w and x, y and z.
+            // Digits 32 to 35 are w, x, y and z: two empty columns, three, a longer run, and the next strip.
             short @ ..34 => x += short - 30,
             34 => x += 4 + digits.next()??,
             _ => (x, top) = (0, top + 5),

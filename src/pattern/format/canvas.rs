@@ -1,10 +1,10 @@
-//! Where every reader puts its cells. It stops a short file from filling memory with a pattern that no
-//! world within the budget could hold.
+//! Collects the cells that a format's parser reads. It stops a short file from filling memory with a pattern that no
+//! world within the memory budget could hold.
 
 use glam::{IVec3, UVec3};
 
 use super::{Limits, Problem};
-use crate::pattern::cells::Run;
+use crate::pattern::cells::CellRun;
 use crate::pattern::{Pattern, Region, State};
 use crate::rule::Rule;
 
@@ -13,12 +13,12 @@ const MOST_LONG_RUNS: usize = 1 << 20;
 
 pub struct Canvas<'a> {
     pattern: Pattern,
-    /// Live cells gathered for the word at that place, so that the pattern is touched once a word.
-    gathered: (IVec3, u64),
-    /// These are drawn late, so that a few bytes that claim too much are refused at no cost.
-    long_runs: Vec<Run>,
-    /// The most tiles that those can take.
-    promised_tiles: u64,
+    /// The position and live cells of the word being filled, so that the pattern is updated once per word.
+    current_word: (IVec3, u64),
+    /// Runs longer than a word. They are drawn late, so that a tiny file that claims a huge pattern is refused cheaply.
+    long_runs: Vec<CellRun>,
+    /// An upper bound on the tiles that `long_runs` will take.
+    long_run_tiles: u64,
     /// The least and the greatest coordinates of any cell.
     corners: [IVec3; 2],
     top_state: State,
@@ -29,29 +29,30 @@ impl<'a> Canvas<'a> {
     pub(super) fn new(limits: Limits<'a>) -> Self {
         Self {
             pattern: Pattern::default(),
-            gathered: (IVec3::ZERO, 0),
+            current_word: (IVec3::ZERO, 0),
             long_runs: Vec::new(),
-            promised_tiles: 0,
+            long_run_tiles: 0,
             corners: [IVec3::MAX, IVec3::MIN],
             top_state: 1,
             limits,
         }
     }
 
-    /// Of the box around the cells so far.
+    /// The size of the bounding box of the cells so far.
     pub fn size(&self) -> UVec3 {
         let [least, greatest] = self.corners;
         if least.x > greatest.x { UVec3::ZERO } else { Region::between(least, greatest + 1).size }
     }
 
-    /// Refuses a pattern of that size in so many tiles. A world stores its whole box, twice.
+    /// Refuses a pattern with this `size` and number of `tiles` if it is too large. A world stores its whole box,
+    /// twice.
     pub fn check(&self, size: UVec3, tiles: u64) -> Result<(), Problem> {
         let planes = u64::from(1 + Rule::decay_planes(u16::from(self.top_state) + 1));
         if tiles.saturating_mul(Pattern::TILE_BYTES * planes) <= 2 * self.limits.allowance {
             return Ok(());
         }
         let (needs, budget) = (Region::centred(size).volume() * planes / 4, (self.limits.budget)());
-        if needs <= budget { Ok(()) } else { Err(Problem::TooHeavy { size, needs, budget }) }
+        if needs <= budget { Ok(()) } else { Err(Problem::OverBudget { size, needs, budget }) }
     }
 
     /// Gives a state to `length` cells, from `first` to the right.
@@ -59,18 +60,18 @@ impl<'a> Canvas<'a> {
         if state == 0 || length == 0 {
             return Ok(());
         }
-        let (run, [least, greatest]) = (Run { first, length, state }, self.corners);
+        let (run, [least, greatest]) = (CellRun { first, length, state }, self.corners);
         self.corners = [least.min(first), greatest.max(first + IVec3::X * (length as i32 - 1))];
         self.top_state = self.top_state.max(state);
         let tiles = self.pattern.tile_count();
         if length > WORD {
             self.long_runs.push(run);
-            self.promised_tiles += u64::from(length / WORD);
+            self.long_run_tiles += u64::from(length / WORD);
         } else {
             self.draw(run);
         }
         if length > WORD || self.pattern.tile_count() > tiles {
-            self.check(self.size(), self.pattern.tile_count() + self.promised_tiles)?;
+            self.check(self.size(), self.pattern.tile_count() + self.long_run_tiles)?;
         }
         if self.long_runs.len() == MOST_LONG_RUNS {
             self.draw_long_runs();
@@ -78,22 +79,21 @@ impl<'a> Canvas<'a> {
         Ok(())
     }
 
-    /// Brings to life those of the 64 cells from `first` whose bit is set, in a pattern that has
-    /// passed [`Self::check`].
+    /// Sets alive each of the 64 cells from `first` whose bit is set. The pattern must have passed [`Self::check`].
     pub fn add_cells(&mut self, first: IVec3, cells: u64) {
         self.pattern.add_cells(first, cells, 1);
     }
 
-    fn draw(&mut self, Run { mut first, length, state }: Run) {
+    fn draw(&mut self, CellRun { mut first, length, state }: CellRun) {
         let end = first.x + length as i32;
         while first.x < end {
             let offset = first.x.rem_euclid(64);
             let length = (end - first.x).min(64 - offset);
             let (word, cells) = (first - IVec3::X * offset, u64::MAX >> (64 - length) << offset);
-            if state == 1 && self.gathered.0 == word {
-                self.gathered.1 |= cells;
+            if state == 1 && self.current_word.0 == word {
+                self.current_word.1 |= cells;
             } else if state == 1 {
-                let (word, cells) = std::mem::replace(&mut self.gathered, (word, cells));
+                let (word, cells) = std::mem::replace(&mut self.current_word, (word, cells));
                 self.pattern.add_cells(word, cells, 1);
             } else {
                 self.pattern.add_cells(word, cells, state);
@@ -104,12 +104,12 @@ impl<'a> Canvas<'a> {
 
     fn draw_long_runs(&mut self) {
         std::mem::take(&mut self.long_runs).into_iter().for_each(|run| self.draw(run));
-        self.promised_tiles = 0;
+        self.long_run_tiles = 0;
     }
 
     pub fn finish(mut self) -> Pattern {
         self.draw_long_runs();
-        self.pattern.add_cells(self.gathered.0, self.gathered.1, 1);
+        self.pattern.add_cells(self.current_word.0, self.current_word.1, 1);
         self.pattern
     }
 }

@@ -28,9 +28,9 @@ pub(super) enum Problem {
     Unexpected(char),
     TooLong(u32),
     TooWide(u32),
-    TooHeavy { size: UVec3, needs: u64, budget: u64 },
+    OverBudget { size: UVec3, needs: u64, budget: u64 },
     LongFile(u64),
-    Debris(u64),
+    TooMuchJunk(u64),
     ManyNodes,
     Gzip(std::io::Error),
     Node(Message),
@@ -39,8 +39,8 @@ pub(super) enum Problem {
     OffBoard,
     Version(u32),
     Boundary(Rule),
-    FlatRule(String),
-    SolidRule(String),
+    RuleIs2d(String),
+    RuleIs3d(String),
 }
 
 impl Worded for Problem {
@@ -61,14 +61,14 @@ impl Worded for Problem {
             }
             Self::TooLong(most) => message!("run-too-long", most),
             Self::TooWide(most) => message!("pattern-too-wide", most),
-            Self::TooHeavy { size, needs, budget } => message!(
+            Self::OverBudget { size, needs, budget } => message!(
                 "pattern-too-heavy",
                 size = SizeText(*size),
                 needs = in_bytes(*needs),
                 budget = in_bytes(*budget)
             ),
             Self::LongFile(most) => message!("text-too-long", most = in_bytes(*most)),
-            Self::Debris(most) => message!("too-much-debris", most = in_bytes(*most)),
+            Self::TooMuchJunk(most) => message!("too-much-debris", most = in_bytes(*most)),
             Self::ManyNodes => message!("too-many-nodes"),
             Self::Gzip(cause) => message!("gzip-damaged", cause),
             Self::Node(reason) => message!("not-a-node", reason),
@@ -76,8 +76,8 @@ impl Worded for Problem {
             Self::OffBoard => message!("cells-off-board"),
             Self::Version(version) => message!("format-newer", version),
             Self::Boundary(rule) => message!("boundary-state", rule),
-            Self::FlatRule(rule) => message!("file-3d-rule-2d", rule),
-            Self::SolidRule(rule) => message!("rule-needs-rle3", rule),
+            Self::RuleIs2d(rule) => message!("file-3d-rule-2d", rule),
+            Self::RuleIs3d(rule) => message!("rule-needs-rle3", rule),
         }
     }
 }

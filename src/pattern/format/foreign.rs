@@ -1,52 +1,39 @@
-//! What people open in the hope that it is a pattern.
+//! Recognises files in other formats that people mistake for patterns.
 
-use super::{MOST_DEBRIS, Problem, size_line, text};
+use super::{MOST_JUNK_LINES, Problem, size_line, text};
 use crate::words::message;
 
-const PICTURE: Problem =
-    Problem::OtherFormat(message!("format-picture"), message!("format-picture-advice"));
-/// So many characters tell text from other data.
+/// The number of bytes sampled to tell text from binary data.
 const SAMPLE: usize = 4096;
 
-/// Refuses by name what is in another format. `text` is the file's beginning, or the `whole` of it.
+/// Refuses a file in another format, and names the format. `text` is the file's start, or all of it if `is_whole`.
 pub fn refuse(text: &str, is_whole: bool) -> Result<(), Problem> {
+    let other = |format, advice| Err(Problem::OtherFormat(format, advice));
+    let convert = message!("format-picture-advice");
     match text.as_bytes() {
-        [b'P', b'K', 3, 4, ..] => {
-            return Err(Problem::OtherFormat(
-                message!("format-zip"),
-                message!("format-zip-advice"),
-            ));
+        [b'P', b'K', 3, 4, ..] => other(message!("format-zip"), message!("format-zip-advice")),
+        _ if is_gif_or_tiff(text) || is_jpeg_or_bmp(text) => {
+            other(message!("format-picture"), convert)
         }
-        [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', ..]
-        | [b'I', b'I', 42, 0, ..]
-        | [b'M', b'M', 0, 42, ..] => return Err(PICTURE),
-        _ if is_jpeg_or_bmp(text) => return Err(PICTURE),
         [1..=255, 0, 1..=255, 0, ..] | [0, 1..=255, 0, 1..=255, ..] => {
-            return Err(Problem::OtherFormat(
-                message!("format-utf16"),
-                message!("format-utf16-advice"),
-            ));
+            other(message!("format-utf16"), message!("format-utf16-advice"))
         }
-        _ if is_netpbm(text) => {
-            return Err(Problem::OtherFormat(
-                message!("format-netpbm"),
-                message!("format-picture-advice"),
-            ));
-        }
-        _ if is_binary(text, is_whole) => return Err(Problem::Binary),
-        _ => {}
+        _ if is_netpbm(text) => other(message!("format-netpbm"), convert),
+        _ if is_binary(text, is_whole) => Err(Problem::Binary),
+        _ => text::lines(text).take(MOST_JUNK_LINES).try_for_each(|line| {
+            match line.text.split_whitespace().next() {
+                Some("#MCell") => other(message!("format-mcell"), message!("format-mcell-advice")),
+                Some("@RULE") if line.number == 1 => {
+                    other(message!("format-rule-table"), message!("format-rule-table-advice"))
+                }
+                _ => Ok(()),
+            }
+        }),
     }
-    let problem = |line: text::Line| match line.text.split_whitespace().next()? {
-        "#MCell" => {
-            Some(Problem::OtherFormat(message!("format-mcell"), message!("format-mcell-advice")))
-        }
-        "@RULE" if line.number == 1 => Some(Problem::OtherFormat(
-            message!("format-rule-table"),
-            message!("format-rule-table-advice"),
-        )),
-        _ => None,
-    };
-    text::lines(text).take(MOST_DEBRIS).find_map(problem).map_or(Ok(()), Err)
+}
+
+fn is_gif_or_tiff(text: &str) -> bool {
+    ["GIF87a", "GIF89a", "II*\0", "MM\0*"].iter().any(|magic| text.starts_with(magic))
 }
 
 fn is_jpeg_or_bmp(text: &str) -> bool {
@@ -55,7 +42,7 @@ fn is_jpeg_or_bmp(text: &str) -> bool {
     is_bmp || head.contains("JFIF\0") || head.contains("Exif\0")
 }
 
-/// `P4` and then a width. A title such as "P2 oscillator" has none.
+/// Whether `text` has a Netpbm magic number such as `P4`, then a width. A title such as "P2 oscillator" has no width.
 fn is_netpbm(text: &str) -> bool {
     let lines = text::lines(text).filter(|line| !line.text.starts_with('#'));
     let mut words = lines.flat_map(|line| line.text.split_whitespace());
@@ -63,7 +50,7 @@ fn is_netpbm(text: &str) -> bool {
         && words.nth(1).is_some_and(|width| width.parse::<u32>().is_ok())
 }
 
-/// Old programs pad a text with zeros at its end, or put a few bytes of their own before it.
+/// Tolerates a few control characters, since old programs pad text with zeros or put their own bytes before it.
 fn is_binary(text: &str, is_whole: bool) -> bool {
     let text = if is_whole { text.trim_end_matches(['\0', '\x1a']) } else { text };
     let sample = &text[..text.floor_char_boundary(SAMPLE)];

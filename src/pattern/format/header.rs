@@ -1,4 +1,4 @@
-//! What a file says beside its cells: size, rule, position and comments.
+//! A pattern file's metadata: size, rule, position and comments.
 
 use glam::{I64Vec3, IVec3, UVec3};
 
@@ -9,7 +9,7 @@ use crate::pattern::{Edges, FURTHEST, Pattern, PatternFile, Region, State, max_s
 use crate::rule::{Dimensions, Reading, Rule};
 use crate::words::{Message, message};
 
-/// The one state of LifeHistory and LifeSuper that is more than a mark: it kills its neighbours.
+/// The only extra state of LifeHistory and LifeSuper that affects evolution: it kills its neighbours.
 const BOUNDARY: u32 = 6;
 
 #[derive(Default)]
@@ -20,27 +20,27 @@ pub struct Header<'a> {
     pub size: Option<UVec3>,
     /// Whether a line has named the format.
     pub has_signature: bool,
-    /// Where the reader's origin belongs: from the world's corner in RLE3.
+    /// The position of the parser's origin in the world. In RLE3 it is relative to the world's corner.
     pub position: Option<I64Vec3>,
     generation: u64,
     reading: Option<Reading>,
     world_size: Option<UVec3>,
     edges: Edges,
-    /// The cells in the margin of an open board: where they begin, and their RLE.
+    /// The position and the RLE of the cells in the margin of an open board.
     pub margin: (IVec3, String),
     comments: String,
     pub notices: Vec<Message>,
     pub unread: Unread,
 }
 
-/// What the numbers of a file's cells mean.
+/// How the state numbers in a file map to cell states.
 #[derive(Clone, Copy)]
 pub struct States {
-    /// How many the rule has, if one is given.
+    /// The number of states in the rule, if a rule is given.
     pub count: Option<u16>,
-    /// Numbers from this one on are refused.
+    /// The lowest state number that is refused.
     limit: u16,
-    /// The rule under LifeHistory or the like, and whether its boundaries may be left out.
+    /// For a rule such as LifeHistory: its base rule, and whether boundary cells may be dropped.
     pub marks: Option<(Rule, bool)>,
 }
 
@@ -69,18 +69,18 @@ impl<'a> Header<'a> {
         self.comments.extend(parts.iter().copied().chain(["\n"]));
     }
 
-    /// Keeps a line that starts with `#`, in a form that is still only a comment once it is saved
-    /// above the cells.
+    /// Stores a `#` line as a comment, escaped if needed so that it is not read as a directive once saved above the
+    /// cells.
     pub fn keep_as_comment(&mut self, line: &str) {
         let is_plain = line.starts_with("#C ") || {
             let mut trial = Self::default();
-            trial.read_remark(line).is_ok() && trial.comments.trim_end() == line
+            trial.read_comment(line).is_ok() && trial.comments.trim_end() == line
         };
         self.add_comment(&[if is_plain { "" } else { "#C " }, line]);
     }
 
-    /// Takes in a directive or a comment, and returns whether the line was one.
-    pub fn read_remark(&mut self, line: &str) -> Result<bool, Problem> {
+    /// Reads a directive or a comment. Returns `false` if the line is neither.
+    pub fn read_comment(&mut self, line: &str) -> Result<bool, Problem> {
         let after = |prefix| strip_prefix(line, prefix);
         // In old files `#R` gives a position.
         let is_rule = |rest: &&str| {
@@ -102,7 +102,7 @@ impl<'a> Header<'a> {
         } else if is_life(line) {
             self.has_signature = true;
         } else if !line.eq_ignore_ascii_case("#N") {
-            // By itself, that only says that the rule is Life.
+            // A bare `#N` is dropped, since it only says that the rule is Life.
             self.add_comment(&[line]);
         }
         Ok(true)
@@ -123,7 +123,7 @@ impl<'a> Header<'a> {
                     Err(_) if self.overrides.has_edges => {}
                     edges => self.edges = edges?,
                 },
-                // Golly's numbers have no limit. Far ones need not be exact, as they are not kept.
+                // Golly's coordinates are unbounded. Huge ones may lose precision, since they are discarded anyway.
                 "pos" => match values::<f64>(text)?[..] {
                     [x, y] => self.position = Some(I64Vec3::new(x as i64, y as i64, 0)),
                     [x, y, z] if self.is_3d => {
@@ -159,7 +159,7 @@ impl<'a> Header<'a> {
         }
     }
 
-    /// Golly's generations have no limit, and it may put commas in them.
+    /// Reads a generation count. Golly's counts are unbounded, and may contain commas.
     pub fn read_generation(&mut self, text: &str) -> Result<(), Problem> {
         let digits = text.replace(',', "");
         match value(&digits) {
@@ -172,7 +172,7 @@ impl<'a> Header<'a> {
         Ok(())
     }
 
-    /// The rule that takes the place of the file's, if that can be read.
+    /// The rule that overrides the file's, if there is one and it parses.
     fn chosen(&self) -> Option<Reading> {
         Rule::read(self.overrides.rule?, self.dimensions()).ok()
     }
@@ -181,11 +181,11 @@ impl<'a> Header<'a> {
         self.reading.as_ref().map(|reading| reading.rule)
     }
 
-    /// Takes in a rule, perhaps with a topology.
+    /// Reads a rule and its optional topology suffix.
     pub fn read_rule(&mut self, text: &str) -> Result<(), Problem> {
         let (name, suffix) = text.split_once(':').unwrap_or((text, ""));
         let reading = match Rule::read_in_file(name, self.dimensions()) {
-            Ok(it) if self.is_3d && !it.rule.is_3d() => Err(Problem::FlatRule(it.rule.to_string())),
+            Ok(it) if self.is_3d && !it.rule.is_3d() => Err(Problem::RuleIs2d(it.rule.to_string())),
             reading => reading.map_err(Problem::from),
         };
         match reading {
@@ -216,37 +216,37 @@ impl<'a> Header<'a> {
     pub fn states(&self) -> States {
         let chosen = self.chosen();
         let readings = || self.reading.iter().chain(&chosen);
-        let unsaid = if self.is_3d { 2 } else { Rule::MAX_STATES };
+        let default_limit = if self.is_3d { 2 } else { Rule::MAX_STATES };
         let count = readings().map(|reading| reading.rule.states()).max();
         let is_unmarked = chosen.as_ref().is_some_and(|chosen| !chosen.has_marks);
         States {
             count,
-            // Whoever chose a rule compares the cells with that.
+            // If the rule is overridden, the caller checks the states against the new rule.
             limit: if self.overrides.rule.is_some() {
                 Rule::MAX_STATES
             } else {
-                count.unwrap_or(unsaid)
+                count.unwrap_or(default_limit)
             },
             marks: readings().find(|it| it.has_marks).map(|it| (it.rule, is_unmarked)),
         }
     }
 
-    /// The file of a format that only has two dimensions.
-    pub fn finish_flat(mut self, cells: Pattern) -> Result<PatternFile, Problem> {
+    /// Like [`Self::finish`], for a format that is only 2D.
+    pub fn finish_2d(mut self, cells: Pattern) -> Result<PatternFile, Problem> {
         match self.reading.take_if(|reading| reading.rule.is_3d()) {
             Some(it) if self.overrides.rule.is_none() => {
-                Err(Problem::SolidRule(it.rule.to_string()))
+                Err(Problem::RuleIs3d(it.rule.to_string()))
             }
             _ => Self { is_3d: false, ..self }.finish(cells),
         }
     }
 
-    /// The file, with its cells moved to their position, or centred if they have none.
+    /// Builds the file, with its cells moved to their position, or centred if the header gives none.
     pub fn finish(mut self, cells: Pattern) -> Result<PatternFile, Problem> {
         // The rule may have come before the line that says that the file is 3D.
         match self.reading.take_if(|reading| self.is_3d && !reading.rule.is_3d()) {
             Some(it) if self.overrides.rule.is_none() => {
-                return Err(Problem::FlatRule(it.rule.to_string()));
+                return Err(Problem::RuleIs2d(it.rule.to_string()));
             }
             _ => {}
         }
@@ -255,10 +255,11 @@ impl<'a> Header<'a> {
             None => cells,
         };
         self.add_notices(pattern.is_empty());
-        let gollys = || Rule::parse("3D5..7/6", Dimensions::Three).expect("a valid spelling");
+        let golly_default =
+            || Rule::parse("3D5..7/6", Dimensions::Three).expect("a valid spelling");
         Ok(PatternFile {
             pattern,
-            rule: self.rule().or(self.is_3d.then(gollys)),
+            rule: self.rule().or(self.is_3d.then(golly_default)),
             world: self.world_size.map(|size| (size, self.edges)),
             generation: self.generation,
             comments: self.comments.into(),
@@ -276,16 +277,16 @@ impl<'a> Header<'a> {
             self.notices.push(message!("comments-not-utf8"));
         }
         // An empty world is saved with a size of 0.
-        let is_meant = self.size == Some(UVec3::ZERO) && self.unread.first().is_none();
+        let is_meant = self.size == Some(UVec3::ZERO) && self.unread.first.is_none();
         if is_empty && !is_meant {
-            self.notices.push(match self.unread.first() {
+            self.notices.push(match &self.unread.first {
                 Some(quote) => message!("no-live-cells-unread", quote),
                 None => message!("no-live-cells"),
             });
         }
     }
 
-    /// Where the origin of cells with these bounds belongs.
+    /// Returns the offset that places cells with these `bounds` in the world.
     fn origin(&mut self, bounds: Region) -> Result<IVec3, Problem> {
         let most = max_side(self.dimensions());
         if bounds.size.max_element() > most {

@@ -9,12 +9,12 @@ pub fn is_cell(c: char) -> bool {
 }
 
 pub fn is_row(line: &str) -> bool {
-    // The usual marks go first, for the speed of a large file.
+    // The common characters are skipped bytewise first, which is faster on a large file.
     let usual = line.bytes().take_while(|&byte| byte == b'.' || byte == b'O').count();
     line[usual..].chars().all(|c| is_cell(c) || c.is_whitespace())
 }
 
-/// Whether a line could only be cells. Letters beyond the usual ones need a `$` to vouch for them.
+/// Whether a line consists of RLE cells. Uncommon state letters count only if the line also has a `$`.
 pub fn is_rle_cells(line: &str) -> bool {
     let cells = line.split('!').next().unwrap_or_default();
     let has_rows = cells.contains('$');
@@ -28,7 +28,7 @@ pub fn is_rle_cells(line: &str) -> bool {
         && !cells.chars().all(|c| c.is_ascii_digit())
 }
 
-/// Whether a line would be cells in RLE or plaintext, and could hardly be anything else.
+/// Whether a line is almost certainly cells, in RLE or plaintext.
 pub fn resembles_cells(line: &str) -> bool {
     let is_rle = line.contains(|c: char| "$!".contains(c) || c.is_ascii_digit())
         && line.split('!').next().is_some_and(|cells| cells.contains(['o', 'O', 'A']))

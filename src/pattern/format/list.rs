@@ -15,7 +15,7 @@ pub fn cell(line: &str) -> Option<I64Vec2> {
     words.next().is_none().then_some(cell)
 }
 
-/// Draws cells from the first of them, since they may all be far from the origin.
+/// Draws cells relative to the first one, since they may all be far from the origin.
 #[derive(Default)]
 pub struct Anchor(Option<I64Vec2>);
 
@@ -41,14 +41,14 @@ pub fn read(
     mut canvas: Canvas,
 ) -> Result<PatternFile, ReadError> {
     let (mut anchor, mut count) = (Anchor::default(), 0);
-    let mut read_line = |line: Line| {
+    let read_line = |line: Line| {
         if let Some(cell) = cell(line.text.split('#').next().unwrap_or_default()) {
             anchor.add(&mut canvas, cell)?;
             count += 1;
-            // Any more must be the same cells again.
+            // Once there are more lines than cells in the bounding box, they must be duplicates.
             return Ok(count <= Region::centred(canvas.size()).volume());
         }
-        if header.read_remark(line.text)? {
+        if header.read_comment(line.text)? {
             return Ok(false);
         }
         if line.text.starts_with(|c: char| c.is_ascii_digit() || c == '-') && count > 0 {
@@ -60,10 +60,7 @@ pub fn read(
         header.unread.add(line);
         Ok(false)
     };
-    for line in text::lines(text) {
-        read_line(line).map_err(|problem: Problem| problem.at(line.number))?;
-    }
-    rest.read_lines(text, read_line)?;
+    rest.read_lines(text, text::lines(text), read_line)?;
     header.position = anchor.position();
-    Ok(header.finish_flat(canvas.finish())?)
+    Ok(header.finish_2d(canvas.finish())?)
 }

@@ -1,24 +1,24 @@
 //! Golly's macrocell format: a quadtree in which equal squares are written once.
 //!
-//! Each line is a node, numbered from 1, and the last is the root. A leaf draws 8×8 cells. Any other
-//! gives its level and the numbers of its four quarters, with 0 for an empty one; at level 1 those
-//! are states. A few lines can describe more cells than any memory holds, so each node's extent and
-//! weight are worked out as it is read, before anything is drawn.
+//! Each line is a node, numbered from 1, and the last is the root. A leaf draws 8×8 cells. Any other node gives its
+//! level and the numbers of its four quarters, with 0 for an empty one; at level 1 the numbers are states. A few lines
+//! can describe more cells than any memory holds, so each node's extent and tile count are computed as it is read,
+//! before anything is drawn.
 
 use glam::{I64Vec3, IVec3, UVec3};
 
 use super::header::States;
 use super::text::{self, Line, strip_prefix, value};
-use super::unread::SEVERAL;
+use super::unread::SEVERAL_PATTERNS;
 use super::{Canvas, Header, Problem, ReadError, Stream};
 use crate::pattern::{PatternFile, State, max_side};
 use crate::rule::Dimensions;
 use crate::words::message;
 
-/// The level of a pattern's tiles, and the highest whose coordinates fit.
+/// The node level that matches one of a pattern's tiles, and the highest level whose coordinates fit a `Position`.
 const TILE_LEVEL: u32 = 6;
 const TOP_LEVEL: u32 = 120;
-/// The memory that nodes may take for each byte of their lines. Golly's shortest are within this.
+/// The memory that nodes may take per byte of their text. Even Golly's shortest lines stay within this ratio.
 const BYTES_PER_BYTE: u64 = 16;
 
 type Position = [i128; 2];
@@ -32,9 +32,9 @@ enum NodeCells {
 struct Node {
     level: u32,
     contents: NodeCells,
-    /// Its first and last cell that is not dead, from its own corner.
+    /// The inclusive bounding box of the cells that are not dead, relative to the node's corner.
     extent: Option<[Position; 2]>,
-    /// How many tiles it takes.
+    /// The number of tiles that the node's cells take.
     tiles: u64,
 }
 
@@ -42,12 +42,12 @@ pub fn is_signature(line: Line) -> bool {
     strip_prefix(line.text, "[M2]").is_some()
 }
 
-/// The corner of one quarter of a node at that level and place.
+/// Returns the corner of quarter `index` of the node with this level and corner.
 fn quarter(level: u32, [x, y]: Position, index: usize) -> Position {
     [x + ((index as i128 % 2) << (level - 1)), y + ((index as i128 / 2) << (level - 1))]
 }
 
-fn around(places: impl Iterator<Item = Position>) -> Option<[Position; 2]> {
+fn bounds(places: impl Iterator<Item = Position>) -> Option<[Position; 2]> {
     let widen = |[low, high]: [Position; 2], [at, _]: [Position; 2]| {
         [[0, 1].map(|i| low[i].min(at[i])), [0, 1].map(|i| high[i].max(at[i]))]
     };
@@ -66,7 +66,7 @@ fn leaf(line: &str) -> Result<Node, Problem> {
         }
     }
     let alive = (0..64).filter(|at| rows[at / 8] >> (at % 8) & 1 == 1);
-    let extent = around(alive.map(|at| [at as i128 % 8, at as i128 / 8]));
+    let extent = bounds(alive.map(|at| [at as i128 % 8, at as i128 / 8]));
     Ok(Node { level: 3, contents: NodeCells::Leaf(rows), extent, tiles: 1 })
 }
 
@@ -81,7 +81,7 @@ fn branch(line: &str, nodes: &[Node], states: States) -> Result<Node, Problem> {
     if level == 1 {
         let [a, b, c, d] = [a, b, c, d].map(|number| states.of_number(number));
         let states = [a?, b?, c?, d?];
-        let extent = around((0..4).filter(|&i| states[i] != 0).map(|i| quarter(1, [0; 2], i)));
+        let extent = bounds((0..4).filter(|&i| states[i] != 0).map(|i| quarter(1, [0; 2], i)));
         return Ok(Node { level, contents: NodeCells::States(states), extent, tiles: 1 });
     }
     let numbers = [a, b, c, d].map(|number| number as usize);
@@ -92,7 +92,7 @@ fn branch(line: &str, nodes: &[Node], states: States) -> Result<Node, Problem> {
         return Err(Problem::Node(message!("node-quarters")));
     }
     let filled = || (0..4).filter_map(|i| Some((i, &nodes[numbers[i]], nodes[numbers[i]].extent?)));
-    let extent = around(filled().flat_map(|(i, _, ends)| ends.map(|end| quarter(level, end, i))));
+    let extent = bounds(filled().flat_map(|(i, _, ends)| ends.map(|end| quarter(level, end, i))));
     let tiles = filled().fold(0u64, |tiles, (_, node, _)| tiles.saturating_add(node.tiles));
     let tiles = if level <= TILE_LEVEL { 1 } else { tiles };
     Ok(Node { level, contents: NodeCells::Quarters(numbers), extent, tiles })
@@ -106,7 +106,7 @@ pub fn read(
 ) -> Result<PatternFile, ReadError> {
     let empty = Node { level: 0, contents: NodeCells::States([0; 4]), extent: None, tiles: 0 };
     let (mut nodes, mut length, mut states, mut signatures) = (vec![empty], 0, None, 0);
-    let mut read_line = |line: Line| {
+    let read_line = |line: Line| {
         signatures += u32::from(is_signature(line));
         if signatures == 0 {
             header.unread.add(line);
@@ -129,16 +129,13 @@ pub fn read(
             }
             return Ok(has_cells);
         } else {
-            read_remark(line, &mut header, nodes.len() > 1)?;
+            read_comment(line, &mut header, nodes.len() > 1)?;
         }
         Ok(false)
     };
-    for line in text::lines(text) {
-        read_line(line).map_err(|problem: Problem| problem.at(line.number))?;
-    }
-    rest.read_lines(text, read_line)?;
+    rest.read_lines(text, text::lines(text), read_line)?;
     if signatures > 1 {
-        header.notices.push(SEVERAL);
+        header.notices.push(SEVERAL_PATTERNS);
     }
 
     let root = &nodes[nodes.len() - 1];
@@ -157,10 +154,10 @@ pub fn read(
             .map(|at| at.clamp(i64::MIN.into(), i64::MAX.into()) as i64);
         header.position = Some(I64Vec3::new(x, y, 0));
     }
-    Ok(header.finish_flat(canvas.finish())?)
+    Ok(header.finish_2d(canvas.finish())?)
 }
 
-fn read_remark(line: Line, header: &mut Header, is_after_nodes: bool) -> Result<(), Problem> {
+fn read_comment(line: Line, header: &mut Header, is_after_nodes: bool) -> Result<(), Problem> {
     if let Some(generation) = strip_prefix(line.text, "#G ") {
         header.read_generation(generation)?;
     } else if line.text.starts_with("#FRAME") {
@@ -170,7 +167,7 @@ fn read_remark(line: Line, header: &mut Header, is_after_nodes: bool) -> Result<
         ));
     } else if is_after_nodes && strip_prefix(line.text, "#R ").is_some() {
         return Err(Problem::Node(message!("node-after-rule")));
-    } else if !header.read_remark(line.text)? {
+    } else if !header.read_comment(line.text)? {
         header.unread.add(line);
     }
     Ok(())

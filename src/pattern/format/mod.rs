@@ -1,4 +1,4 @@
-//! Pattern files, which are told apart by what is in them. See `docs/formats.md`.
+//! Reads and writes pattern files. A file's format is detected from its contents. See `docs/formats.md`.
 
 mod apgcode;
 mod canvas;
@@ -28,28 +28,27 @@ pub use error::ReadError;
 use header::Header;
 pub use rle::snippet;
 use stream::Stream;
-pub use topology::RuleInWorld;
-pub use topology::read_topology;
+pub use topology::{RuleInWorld, read_topology};
 pub use writer::{FormatError, Writer};
 
 use super::PatternFile;
 use crate::platform;
 use crate::rule::{Dimensions, Rule};
 
-/// How many lines of title or forum debris may stand before a pattern.
-const MOST_DEBRIS: usize = 200;
+/// The most lines of junk, such as a title or forum text, that may precede a pattern.
+const MOST_JUNK_LINES: usize = 200;
 
-/// Returns the bytes that a world may fill, which a file's limits follow. It is asked only about a
-/// large file, since the answer may mean looking for an adapter.
+/// Returns the memory budget of a world in bytes, from which a file's limits are derived. It is called only for a large
+/// file, since it may have to find an adapter.
 pub type Budget<'a> = &'a dyn Fn() -> u64;
 
-/// For what is known to be small.
+/// The budget for files that are known to be small.
 pub const NO_BUDGET: Budget<'static> = &|| 0;
 
-/// What is chosen over a file. The file is not refused for what it says of these.
+/// Settings that override a file's own. A file is not refused for a bad value that is overridden.
 #[derive(Clone, Copy, Default)]
 pub struct Overrides<'a> {
-    /// As it was typed.
+    /// The rule as the user typed it.
     pub rule: Option<&'a str>,
     pub has_size: bool,
     pub has_edges: bool,
@@ -58,7 +57,7 @@ pub struct Overrides<'a> {
 #[derive(Clone, Copy)]
 struct Limits<'a> {
     budget: Budget<'a>,
-    /// The bytes of text that any file may have, whatever the budget. Its cells may fill twice that.
+    /// The bytes of text that any file may have, whatever the budget. The file's cells may take twice as much.
     allowance: u64,
 }
 
@@ -78,7 +77,7 @@ impl<'a> Reader<'a> {
         Self { overrides, ..self }
     }
 
-    /// Refuses a file of so many bytes before any are read.
+    /// Refuses a file of `length` bytes if that is too long, before anything is read.
     pub fn check_length(self, length: u64) -> Result<(), ReadError> {
         Ok(stream::check_length(length, self.limits)?)
     }
@@ -92,11 +91,11 @@ impl<'a> Reader<'a> {
             return Ok(code.file(chosen).map_err(Problem::Code)?);
         }
         let (header, canvas) = (Header::new(&text, self.overrides), Canvas::new(self.limits));
-        if text::lines(&text).take(MOST_DEBRIS).any(macrocell::is_signature) {
+        if text::lines(&text).take(MOST_JUNK_LINES).any(macrocell::is_signature) {
             return macrocell::read(&text, rest, header, canvas);
         }
 
-        let text = rle::unfolded(&text);
+        let text = rle::restore_line_breaks(&text);
         let contents = first_contents(&text);
         let is_rle = match contents.iter().position(|line| size_line::find(line).is_some()) {
             Some(at) => {
@@ -129,7 +128,7 @@ impl<'a> Reader<'a> {
 /// The first lines that are not comments.
 fn first_contents(text: &str) -> Vec<&str> {
     let contents = text::lines(text).filter(|line| !line.text.starts_with(['#', '!']));
-    contents.take(MOST_DEBRIS).map(|line| line.text).collect()
+    contents.take(MOST_JUNK_LINES).map(|line| line.text).collect()
 }
 
 #[cfg(test)]

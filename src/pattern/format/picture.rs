@@ -14,17 +14,17 @@ use crate::pattern::{Edges, PatternFile, Region, max_side};
 use crate::rule::{Dimensions, Rule};
 use crate::words::message;
 
-/// A comment that starts with one of these is a line of RLE's header, with that letter.
+/// Plaintext comment labels, each with the letter of the equivalent RLE header line.
 const LABELS: [(&str, char); 3] = [("Name:", 'N'), ("Author:", 'O'), ("Rule:", 'R')];
-/// A comment that starts with one of these is that line of RLE's header.
+/// RLE directives that a plaintext file can hold in a comment.
 const DIRECTIVES: [&str; 2] = ["#CXRLE ", "#VIDA "];
 /// Whether a line would be a row if `#` were a live cell.
 fn is_hashed_row(line: &str) -> bool {
     !line.is_empty() && line.bytes().all(|byte| b"#. ".contains(&byte))
 }
 
-/// Redraws in `O` a picture that is drawn in `#` and dots. A line of `#` alone is a comment if it is
-/// wider than the picture, or stands above it and is narrower.
+/// Replaces `#` with `O` in a picture drawn with `#` and dots. A line of only `#` stays a comment if it is wider than
+/// the picture, or is above the picture and narrower.
 pub fn with_hashes_as_cells(text: &str) -> Cow<'_, str> {
     let is_dotted = |line: &&str| line.contains('.') && is_hashed_row(line);
     let lines = || text::lines(text).map(|line| line.text);
@@ -41,16 +41,17 @@ pub fn with_hashes_as_cells(text: &str) -> Cow<'_, str> {
     text.split_inclusive(['\n', '\r']).map(redraw).collect::<String>().into()
 }
 
-/// What is wrong with a line that is no row, and whether it is close enough to have been meant as one.
-fn slip(line: &str) -> (Problem, bool) {
-    let slip = line.chars().find(|&c| !is_cell(c) && !c.is_whitespace()).unwrap_or_default();
+/// Returns the error for a line that is not a valid row, and whether the line was probably meant as a row.
+fn row_error(line: &str) -> (Problem, bool) {
+    let letter = line.chars().find(|&c| !is_cell(c) && !c.is_whitespace()).unwrap_or_default();
     let cells = line.chars().filter(|&c| is_cell(c)).count();
-    (Problem::Unexpected(slip), 2 * cells >= line.chars().count() && !text::begins_with_word(line))
+    let is_close = 2 * cells >= line.chars().count() && !text::begins_with_word(line);
+    (Problem::Unexpected(letter), is_close)
 }
 
 /// How the rows are laid out on the page.
 struct RowLayout {
-    /// Where spaces stand for dead cells, the indent that all rows share.
+    /// The indent that all rows share. `None` unless spaces stand for dead cells.
     indent: Option<usize>,
     is_double_spaced: bool,
 }
@@ -66,8 +67,8 @@ impl RowLayout {
     }
 }
 
-/// Puts back the line breaks of rows that have become the words of a single line.
-fn unfolded(text: &str) -> Cow<'_, str> {
+/// Restores the line breaks of a picture whose rows were joined with spaces into one line.
+fn restore_line_breaks(text: &str) -> Cow<'_, str> {
     let mut rows = text::lines(text).filter(|line| is_row(line.text));
     match (rows.next(), rows.next()) {
         (Some(only), None)
@@ -85,8 +86,8 @@ pub fn read(
     mut header: Header,
     mut canvas: Canvas,
 ) -> Result<PatternFile, ReadError> {
-    let text = &*unfolded(text);
-    // Beside a picture drawn in O, a line of stars is an ornament.
+    let text = &*restore_line_breaks(text);
+    // Next to a picture drawn with `O`, a line of asterisks is only decoration.
     let draws_with = |marks: &[char]| {
         text::lines(text)
             .any(|line| line.text.contains('.') && line.text.contains(marks) && is_row(line.text))
@@ -104,7 +105,7 @@ pub fn read(
     let mut cursor = I64Vec2::ZERO;
     let mut is_placed = false;
     let mut before = 0;
-    let mut read_line = |line: Line| {
+    let read_line = |line: Line| {
         if counts_blanks && line.number > within.start {
             cursor.y = cursor.y.saturating_add((line.number - before - 1) as i64);
         }
@@ -127,14 +128,11 @@ pub fn read(
             return Ok(true);
         } else {
             let is_beside = line.number + 1 == first || line.number - 1 == within.end;
-            read_remark(line, &mut header, is_within, is_beside)?;
+            read_comment(line, &mut header, is_within, is_beside)?;
         }
         Ok(false)
     };
-    for line in text::lines(text) {
-        read_line(line).map_err(|problem: Problem| problem.at(line.number))?;
-    }
-    rest.read_lines(text, read_line)?;
+    rest.read_lines(text, text::lines(text), read_line)?;
     if style.is_double_spaced {
         header.notices.push(message!("blank-rows"));
     }
@@ -143,11 +141,11 @@ pub fn read(
     header.position =
         anchor.position().zip(corner).map(|(first, corner)| first.saturating_add(corner));
     let margin = rle::read_margin(&header, &canvas)?;
-    Ok(rle::with_margin(header.finish_flat(canvas.finish())?, margin)?)
+    Ok(rle::with_margin(header.finish_2d(canvas.finish())?, margin)?)
 }
 
-/// Takes in a line that is no row. It may be `within` the rows, or right `beside` the first or last.
-fn read_remark(
+/// Reads a line that is not a row. `is_within`: it lies between rows. `is_beside`: it adjoins the first or last row.
+fn read_comment(
     line: Line,
     header: &mut Header,
     is_within: bool,
@@ -157,22 +155,22 @@ fn read_remark(
     if let Some(comment) = line.text.strip_prefix('!') {
         header.has_signature |= comment.starts_with("Name:");
         if DIRECTIVES.iter().any(|it| comment.starts_with(it)) {
-            header.read_remark(comment)?;
+            header.read_comment(comment)?;
         } else if comment.starts_with('#') {
             header.keep_as_comment(comment);
         } else {
-            header.read_remark(&as_rle_comment(comment))?;
+            header.read_comment(&as_rle_comment(comment))?;
         }
     } else if let Some(at) = size.filter(|_| !line.text.starts_with('#')) {
         let left = header.read_size_line(&line.text[at..])?;
         header.unread.add(Line { text: left, ..line });
-    } else if header.read_remark(line.text)? {
+    } else if header.read_comment(line.text)? {
         let is_drawn = line.text.chars().all(|c| c == '#' || is_cell(c)) && line.text != "#O";
         if is_drawn && (is_within || is_beside && line.text.len() > 1) {
             header.unread.add_cells(line);
         }
     } else {
-        let (problem, is_close) = slip(line.text);
+        let (problem, is_close) = row_error(line.text);
         if is_close || is_within {
             return Err(problem);
         }
@@ -228,7 +226,7 @@ pub fn write(file: &PatternFile, out: &mut impl Write) -> io::Result<()> {
             "#C" | "#c" if label_of(text).is_none() && !text.starts_with('#') => {
                 writeln!(out, "!{text}")?
             }
-            // Any other keeps its mark, so that it cannot be taken for a label.
+            // Any other comment keeps its `#` prefix, so that it cannot be mistaken for a label.
             _ => writeln!(out, "!{comment}")?,
         }
     }

@@ -1,11 +1,11 @@
-//! `x = 3, y = 3, rule = B3/S23`, with its keys in any order and whatever has run into it.
+//! Parses RLE's size line, `x = 3, y = 3, rule = B3/S23`. Its keys may be in any order, and other text may adjoin it.
 
 use super::text::strip_prefix;
 use super::{Header, Problem};
 use crate::rule::Rule;
 
 const AXES: [&str; 3] = ["x", "y", "z"];
-/// A rule that shares its line with the cells is no longer than this.
+/// The maximum length of a rule that shares its line with the cells.
 const LONGEST_RULE: usize = 200;
 
 /// What follows `key =`.
@@ -18,7 +18,7 @@ fn is_numeral(c: char) -> bool {
     c.is_ascii_digit() || c == '-'
 }
 
-/// Where it begins in a line, which may have debris before it.
+/// Returns the offset at which a size line begins in `line`, after any junk.
 pub fn find(line: &str) -> Option<usize> {
     let is_size = |&at: &usize| {
         let rest = after_key(&line[at..], "x").map(|rest| rest.trim_start_matches(is_numeral));
@@ -30,12 +30,12 @@ pub fn find(line: &str) -> Option<usize> {
     before.find(|&at| after_key(&line[at..], "rule").is_some()).or(Some(size))
 }
 
-/// Whether a line is a part of one that was broken, or that begins with another key.
+/// Whether `line` continues a size line that was broken, or is a size line that starts with a key other than `x`.
 pub fn is_part(line: &str) -> bool {
     ["y", "z", "rule"].into_iter().any(|key| after_key(line, key).is_some())
 }
 
-/// Where `x =` or another side follows a rule.
+/// Returns the offset of the `x =`, `y =` or `z =` that follows a rule.
 fn next_side(text: &str) -> Option<usize> {
     let key = text[..text.find('=')?].trim_end();
     let rule = key.strip_suffix(['x', 'y', 'z', 'X', 'Y', 'Z'])?;
@@ -43,7 +43,7 @@ fn next_side(text: &str) -> Option<usize> {
 }
 
 impl Header<'_> {
-    /// Takes it in, and gives back the cells that follow it on the same line when line breaks were lost.
+    /// Reads a size line. Returns any cells that follow on the same line because line breaks were lost.
     pub fn read_size_line<'a>(&mut self, mut line: &'a str) -> Result<&'a str, Problem> {
         let mut rule = None;
         loop {
@@ -71,7 +71,8 @@ impl Header<'_> {
         Ok(line.trim_start_matches([',', ';', ' ']))
     }
 
-    /// Where the rule ends in `B3/S23 2bo` or `B3/S232bo`, which go up to the end of the first row.
+    /// Finds the end of the rule in text such as `B3/S23 2bo` or `B3/S232bo`: a rule followed by the first row of
+    /// cells.
     fn end_of_rule(&self, text: &str) -> Result<usize, Problem> {
         let rule = |at: usize| Rule::parse(text[..at].split(':').next()?, self.dimensions()).ok();
         let ends = || text.char_indices().map(|(at, _)| at).take(LONGEST_RULE).chain([text.len()]);
@@ -79,7 +80,7 @@ impl Header<'_> {
         if let Some(at) = spaces().filter(|&at| rule(at).is_some()).last().or(spaces().next()) {
             return Ok(at);
         }
-        let is_sound = |&at: &usize| {
+        let is_plausible = |&at: &usize| {
             let is_canonical = rule(at).is_some_and(|rule| {
                 let spellings = [rule.to_string(), rule.name().unwrap_or_default().into()];
                 spellings.iter().any(|spelling| spelling.eq_ignore_ascii_case(&text[..at]))
@@ -87,11 +88,11 @@ impl Header<'_> {
             let widest = self.size.unwrap_or_default().x.into();
             is_canonical && row_width(&text[at..]).is_some_and(|width| width <= widest)
         };
-        let mut sound: Vec<usize> = ends().filter(is_sound).collect();
-        if sound.len() > 1 {
-            sound.retain(|&at| rule(at).is_some_and(|rule| rule.is_well_known()));
+        let mut plausible: Vec<usize> = ends().filter(is_plausible).collect();
+        if plausible.len() > 1 {
+            plausible.retain(|&at| rule(at).is_some_and(|rule| rule.is_well_known()));
         }
-        if let [at] = sound[..] { Ok(at) } else { Err(Problem::RuleIntoCells) }
+        if let [at] = plausible[..] { Ok(at) } else { Err(Problem::RuleIntoCells) }
     }
 }
 

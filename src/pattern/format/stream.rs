@@ -1,8 +1,8 @@
-//! A file's text, unpacked, at a cost in memory that does not grow with its length.
+//! Decompresses and decodes a file's text in bounded memory.
 //!
-//! Its *opening* is held whole, so that a reader can look ahead and forgive what people do to files.
-//! Nearly every file ends there. The rest passes a piece at a time, and has to be mostly cells: that
-//! stops a gzip bomb or an endless stream, and lets through the largest world that Vida can save.
+//! The first part, the *opening*, is held whole, so that a parser can look ahead and tolerate mangled files. Nearly
+//! every file ends within it. The rest is read a piece at a time and must be mostly cells, which stops a gzip bomb or
+//! an endless stream but admits the largest world that Vida can save.
 
 use std::io::{self, Cursor, Read};
 
@@ -11,7 +11,7 @@ use flate2::read::MultiGzDecoder;
 use super::text::{self, Line};
 use super::{Limits, Problem, ReadError};
 
-/// A piece is this part of the opening, which is still longer than any row of cells.
+/// The ratio of the opening's length to a piece's. A piece is still longer than any row of cells.
 const PIECES: u64 = 8;
 /// A byte of the memory budget holds four cells, and the longest RLE has just over a byte for each.
 const BYTES_PER_BUDGET_BYTE: u64 = 5;
@@ -31,12 +31,12 @@ pub fn check_length(length: u64, Limits { budget, allowance }: Limits) -> Result
 }
 
 impl<'a> Stream<'a> {
-    /// Returns the opening, and the rest.
+    /// Returns the opening, and the stream of the remaining text.
     pub fn open(source: impl Read + 'a, limits: Limits<'a>) -> Result<(String, Self), Problem> {
         let source = Box::new(source);
         let mut stream =
             Self { source, is_gzipped: false, carried: Vec::new(), is_over: false, limits };
-        // A web server may have packed it a second time.
+        // A web server may have gzipped the file a second time.
         for _ in 0..2 {
             let mut magic = Vec::new();
             stream.read_into(&mut magic, 2)?;
@@ -60,7 +60,7 @@ impl<'a> Stream<'a> {
         self.source.by_ref().take(most).read_to_end(bytes).map(|it| it as u64).map_err(problem)
     }
 
-    /// Whole lines, unless one is longer than the piece.
+    /// Reads about `length` bytes, ending at a line break unless one line is longer than that.
     fn next_piece(&mut self, length: u64) -> Result<String, Problem> {
         let mut piece = std::mem::take(&mut self.carried);
         self.is_over = self.read_into(&mut piece, length)? < length;
@@ -70,19 +70,24 @@ impl<'a> Stream<'a> {
         {
             self.carried = piece.split_off(at + 1);
         }
-        // Only a line that is longer than the piece can be cut in the middle of a letter.
+        // Only a line that is longer than the piece can be cut in the middle of a character.
         Ok(String::from_utf8(piece)
             .unwrap_or_else(|cut| String::from_utf8_lossy(cut.as_bytes()).into_owned()))
     }
 
-    /// Hands each line after the `opening` to `read`, which returns whether it was cells.
-    pub fn read_lines(
+    /// Calls `read` with the `unread` lines of the `opening`, then all later lines. `read` returns whether a line was
+    /// cells.
+    pub fn read_lines<'t>(
         mut self,
         opening: &str,
+        unread: impl Iterator<Item = Line<'t>>,
         mut read: impl FnMut(Line) -> Result<bool, Problem>,
     ) -> Result<(), ReadError> {
+        for line in unread {
+            read(line).map_err(|problem| problem.at(line.number))?;
+        }
         let mut before = if self.is_over { 0 } else { text::line_count(opening) };
-        let (mut length, mut debris) = (opening.len() as u64, 0u64);
+        let (mut length, mut junk) = (opening.len() as u64, 0u64);
         while !self.is_over {
             let piece = self.next_piece(self.limits.allowance / PIECES)?;
             let mut cells = 0;
@@ -94,9 +99,9 @@ impl<'a> Stream<'a> {
             }
             before += text::line_count(&piece);
             length += piece.len() as u64;
-            debris += piece.len().saturating_sub(cells) as u64;
-            if debris > self.limits.allowance {
-                return Err(Problem::Debris(self.limits.allowance).into());
+            junk += piece.len().saturating_sub(cells) as u64;
+            if junk > self.limits.allowance {
+                return Err(Problem::TooMuchJunk(self.limits.allowance).into());
             }
             check_length(length, self.limits)?;
         }

@@ -4,17 +4,17 @@ use std::str::FromStr;
 
 use super::Problem;
 
-/// A line without the blanks around it, or the marks that quote it in an e-mail.
+/// A line without surrounding whitespace or e-mail quote marks.
 #[derive(Clone, Copy)]
 pub struct Line<'a> {
-    /// Counts from 1.
+    /// The line number, from 1.
     pub number: usize,
-    /// How many bytes were taken off its start.
+    /// The number of bytes trimmed from the start.
     pub indent: usize,
     pub text: &'a str,
 }
 
-/// Whichever line ends the text has.
+/// Splits at any kind of line ending: LF, CRLF or CR.
 fn all_lines(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r'))
 }
@@ -36,14 +36,14 @@ pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
         .filter(|line| !line.text.is_empty())
 }
 
-/// Whether a line begins like a sentence or a name, as no cells do.
+/// Whether a line begins with a capitalised word, which cells never do.
 pub fn begins_with_word(line: &str) -> bool {
     let mut letters = line.chars();
     letters.next().is_some_and(char::is_uppercase)
         && letters.take(2).filter(|c| c.is_lowercase()).count() == 2
 }
 
-/// What follows a prefix, in either case.
+/// Strips a prefix, ignoring ASCII case.
 pub fn strip_prefix<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
     let (start, rest) = text.split_at_checked(prefix.len())?;
     start.eq_ignore_ascii_case(prefix).then_some(rest)
@@ -53,7 +53,7 @@ pub fn value<T: FromStr>(text: &str) -> Result<T, Problem> {
     text.trim().parse().map_err(|_| Problem::unreadable(text))
 }
 
-/// With commas between them.
+/// Parses comma-separated values.
 pub fn values<T: FromStr>(text: &str) -> Result<Vec<T>, Problem> {
     text.split(',').map(value).collect()
 }

@@ -9,12 +9,12 @@ use crate::pattern::Edges;
 use crate::rule::Rule;
 use crate::words::message;
 
-/// For a suffix that was typed.
+/// Parses a topology suffix that the user typed.
 pub fn read_topology(suffix: &str) -> Result<(UVec3, Edges), ReadError> {
     Ok(supported(suffix.trim())?)
 }
 
-/// The world that a file names. If Vida cannot run it, the `overrides` may replace the part that is at fault.
+/// Parses a file's topology suffix. If Vida does not support it, `overrides` may replace the unsupported part.
 pub fn read(suffix: &str, overrides: Overrides) -> Result<Option<(UVec3, Edges)>, Problem> {
     let suffix = suffix.trim();
     supported(suffix).map(Some).or_else(|problem| match kind(suffix) {
@@ -33,7 +33,7 @@ pub fn read(suffix: &str, overrides: Overrides) -> Result<Option<(UVec3, Edges)>
 struct Side {
     length: u32,
     is_reversed: bool,
-    /// Less than the length.
+    /// Reduced modulo the length.
     shift: i32,
 }
 
@@ -90,7 +90,7 @@ fn sides(suffix: &str) -> Option<[Side; 2]> {
     }
 }
 
-/// A rule, with Golly's suffix for its world if Golly has that kind.
+/// A rule and its world. It displays with Golly's topology suffix, if Golly has such a world.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct RuleInWorld {
     pub rule: Rule,

@@ -1,27 +1,27 @@
-//! What a reader passed over. Debris is forgiven in silence only if it is little, and seems to hold
-//! neither cells nor a rule.
+//! Tracks the text that a parser skipped. Skipped text gets a notice unless it is short and seems to hold neither cells
+//! nor a rule.
 
-use super::MOST_DEBRIS;
+use super::MOST_JUNK_LINES;
 use super::line_kinds::resembles_cells;
 use super::text::{Line, strip_prefix};
 use crate::rule::{Dimensions, Rule};
 use crate::words::{Message, message};
 
-pub const SEVERAL: Message = message!("several-patterns");
-/// So many bytes are an ordinary title or signature, around a pattern that says what it is.
-const LITTLE: usize = 200;
+pub const SEVERAL_PATTERNS: Message = message!("several-patterns");
+/// The length of an ordinary title or signature, which gets no notice in a file that has a format header.
+const SHORT_JUNK_BYTES: usize = 200;
 /// The commands of a LifeViewer script that add or remove cells.
 const SCRIPTED_CHANGES: [&str; 5] =
     ["PASTE", "RANDOMIZE", "RANDOMIZE2", "RANDCELLS", "KILLGLIDERS"];
 
 #[derive(Default)]
 pub struct Unread {
-    /// Of the whole text, and of the lines that were passed over.
+    /// The length of the whole text, then the length and number of the skipped lines.
     text_bytes: usize,
     bytes: usize,
     lines: usize,
-    /// The first of those lines, and the first that is like cells, each as it is quoted.
-    first: Option<Message>,
+    /// Quotations of the first skipped line, and of the first that resembles cells.
+    pub first: Option<Message>,
     cells: Option<Message>,
     rules: Vec<Mention>,
     script: Option<&'static str>,
@@ -29,9 +29,9 @@ pub struct Unread {
 
 struct Mention {
     quote: Message,
-    /// None if it is not one that Vida runs.
+    /// `None` if Vida does not support the rule.
     rule: Option<Rule>,
-    /// Whether it was written as a header would be, and not only as a word in a sentence.
+    /// Whether the rule was written as in a header, rather than as a word in a sentence.
     is_formal: bool,
 }
 
@@ -62,7 +62,7 @@ impl Unread {
         Self { text_bytes: text.len(), script: first_script_change(text), ..Self::default() }
     }
 
-    /// Notes a line, or a part of one, that is neither cells, a header nor a comment.
+    /// Records a line, or part of one, that is not cells, a header or a comment.
     pub fn add(&mut self, line: Line) {
         if line.text.trim().is_empty() {
             return;
@@ -73,17 +73,17 @@ impl Unread {
         if self.cells.is_none() && resembles_cells(line.text.trim()) {
             self.add_cells(line);
         }
-        if self.lines <= MOST_DEBRIS {
+        if self.lines <= MOST_JUNK_LINES {
             self.look_for_rule(line);
         }
     }
 
-    /// Notes a line that may have been meant as cells.
+    /// Records a line that may have been meant as cells.
     pub fn add_cells(&mut self, line: Line) {
         self.cells.get_or_insert_with(|| quote(line));
     }
 
-    /// Notes the rule that a line gives, if it does, in a place where a rule is not read.
+    /// Records any rule mentioned in a line from which the parser does not take a rule.
     pub fn look_for_rule(&mut self, line: Line) {
         let parse = |text: &str| {
             let text = text.trim_matches(|c: char| !c.is_alphanumeric() && !"/+-".contains(c));
@@ -93,16 +93,16 @@ impl Unread {
         let rule = match formal {
             Some(text) => parse(text).or_else(|| parse(text.split_whitespace().next()?)),
             None => {
-                let words = line.text.split_whitespace().take(MOST_DEBRIS);
+                let words = line.text.split_whitespace().take(MOST_JUNK_LINES);
                 words.filter(|word| word.contains("/S") || word.contains("/s")).find_map(parse)
             }
         };
-        if (formal.is_some() || rule.is_some()) && self.rules.len() < MOST_DEBRIS {
+        if (formal.is_some() || rule.is_some()) && self.rules.len() < MOST_JUNK_LINES {
             self.rules.push(Mention { quote: quote(line), rule, is_formal: formal.is_some() });
         }
     }
 
-    /// What to say if the text gives another rule than the one that was read, if any was.
+    /// Returns a notice if the skipped text mentions a different rule from the one that was `read`.
     pub fn rule_notice(&self, read: Option<Rule>) -> Option<Message> {
         let used = read.unwrap_or(Rule::LIFE);
         let is_other = |it: &&Mention| match read {
@@ -113,20 +113,16 @@ impl Unread {
         Some(message!("rule-not-read", quote, rule = used.title()))
     }
 
-    /// What to say of the cells. A text `is_signed` if it has the header of a format.
+    /// Returns notices about cells that may be missing. `is_signed` is whether the text has a format header.
     pub fn cell_notices(&self, is_signed: bool) -> impl Iterator<Item = Message> {
         let script = self.script.map(|command| message!("script-left-out", command));
-        let is_much = 2 * self.bytes > self.text_bytes && (self.bytes > LITTLE || !is_signed);
+        let is_much =
+            2 * self.bytes > self.text_bytes && (self.bytes > SHORT_JUNK_BYTES || !is_signed);
         let passed = match (&self.cells, &self.first) {
             (Some(quote), _) => Some(message!("cells-not-read", quote)),
             (None, Some(quote)) if is_much => Some(message!("most-not-read", quote)),
             _ => None,
         };
         script.into_iter().chain(passed)
-    }
-
-    /// The first line that was passed over, as it is quoted.
-    pub fn first(&self) -> Option<&Message> {
-        self.first.as_ref()
     }
 }

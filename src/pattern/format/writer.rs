@@ -11,14 +11,14 @@ use crate::pattern::PatternFile;
 use crate::rule::Rule;
 use crate::words::{Message, Worded, format_despite_name, message};
 
-/// Plaintext takes a byte for every cell of the box around a pattern.
+/// The largest bounding box, in cells, that is saved as plaintext, which takes a byte per cell.
 const MOST_PLAINTEXT: u64 = 2 << 30;
 
 #[derive(Debug, thiserror::Error)]
 #[error("{}", self.message())]
 pub enum FormatError {
     Extension(String),
-    Solid,
+    Plaintext3d,
     States(Rule),
 }
 
@@ -26,29 +26,29 @@ impl Worded for FormatError {
     fn message(&self) -> Message {
         match self {
             Self::Extension(extension) => message!("pattern-extension", extension),
-            Self::Solid => message!("plaintext-3d"),
+            Self::Plaintext3d => message!("plaintext-3d"),
             Self::States(rule) => message!("plaintext-states", rule, states = rule.states()),
         }
     }
 }
 
-/// The default writes plain RLE.
+/// Writes pattern files in one format. The default is uncompressed RLE.
 #[derive(Clone, Debug, Default)]
 pub struct Writer {
     is_plaintext: bool,
     is_gzipped: bool,
-    /// What to say if the name promises another format.
-    surprise: Option<Message>,
+    /// A warning if the file's extension suggests another format.
+    name_warning: Option<Message>,
 }
 
 impl Writer {
-    /// A name that suggests no format gets RLE.
+    /// Chooses the format from the extension of `path`. An unknown extension gets RLE.
     pub fn for_path(path: &Path, rule: &Rule) -> Result<Self, FormatError> {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         let (name, is_gzipped) =
             name.strip_suffix(".gz").map_or((&*name, false), |name| (name, true));
         match name.rsplit_once('.').map_or("", |(_, extension)| extension) {
-            "cells" if rule.is_3d() => Err(FormatError::Solid),
+            "cells" if rule.is_3d() => Err(FormatError::Plaintext3d),
             "cells" if rule.has_decay() => Err(FormatError::States(*rule)),
             other @ ("png" | "gif" | "mp4" | "webm" | "mc" | "mcl" | "lif" | "life" | "csv"
             | "json" | "zip" | "toml") => Err(FormatError::Extension(other.into())),
@@ -57,18 +57,18 @@ impl Writer {
                     true => ("RLE3", ["rle3", "rle"]),
                     false => ("RLE", ["rle", "cells"]),
                 };
-                let surprise = format_despite_name(Path::new(name), format, &usual);
-                Ok(Self { is_plaintext: extension == "cells", is_gzipped, surprise })
+                let name_warning = format_despite_name(Path::new(name), format, &usual);
+                Ok(Self { is_plaintext: extension == "cells", is_gzipped, name_warning })
             }
         }
     }
 
-    /// What the person who saves `file` this way should know.
+    /// Returns any warning to show on saving `file` with this writer.
     pub fn warning(&self, file: &PatternFile) -> Option<Message> {
         if self.is_plaintext && !fits_plaintext(file) {
             Some(message!("plaintext-too-wide"))
         } else {
-            self.surprise.clone()
+            self.name_warning.clone()
         }
     }
 

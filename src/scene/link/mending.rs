@@ -7,8 +7,8 @@ use super::is_address;
 /// A link may have been wrapped by the sender's mail filter, and again by each later one.
 const MOST_WRAPPERS: usize = 4;
 
-/// The link on one line, with no brackets or quotes round it.
-pub fn unfolded(text: &str) -> String {
+/// Returns the link on one line, without surrounding brackets or quotes.
+pub fn on_one_line(text: &str) -> String {
     let lines =
         Vec::from_iter(text.lines().map(|line| line.trim_start_matches(['>', ' ', '\t']).trim()));
     // Quoted-printable mail ends each line but the last with `=`, and writes a real one as `=3D`.
@@ -23,11 +23,11 @@ pub fn unfolded(text: &str) -> String {
     [('<', '>'), ('"', '"')].iter().find_map(inside).unwrap_or(&text).trim().into()
 }
 
-/// What follows the `#`. It is empty if there is none.
+/// Returns what follows the `#`, or an empty string if there is no fragment.
 pub fn fragment_of(text: &str) -> String {
-    let mut link = unfolded(text);
+    let mut link = on_one_line(text);
     for _ in 0..=MOST_WRAPPERS {
-        // Proofpoint's third version leaves the link readable, but for a `*` in place of its `#`.
+        // Proofpoint's third version leaves the link readable, except for a `*` in place of the `#`.
         if let Some((inner, _)) = link.split_once("/v3/__").and_then(|it| it.1.split_once("__;")) {
             link = inner.replacen('*', "#", 1);
         } else if let Some((_, fragment)) = link.split_once('#') {
@@ -45,7 +45,7 @@ fn decoded(text: &str) -> String {
     percent_decode_str(text).decode_utf8_lossy().into()
 }
 
-/// The address that a mail filter or a search engine has put in the query of its own.
+/// Extracts the URL that a mail filter or search engine has wrapped in the query of its own URL.
 fn wrapped_in(link: &str) -> Option<String> {
     let values =
         link.split_once('?')?.1.split('&').filter_map(|pair| Some(pair.split_once('=')?.1));

@@ -1,4 +1,4 @@
-//! A scene or a deck as the fragment of an address. See `docs/web.md`.
+//! Encodes a scene or a deck as the fragment of a URL. See `docs/web.md`.
 
 mod mending;
 mod packing;
@@ -14,25 +14,25 @@ use std::sync::Arc;
 use super::{Deck, DeckError, NoSlide, RequestError, Slide};
 use crate::words::{Count, Expected, Language, Message, Worded, in_bytes, message};
 
-/// Browsers take no longer address.
+/// The longest URL that browsers accept.
 const LONGEST: usize = 2_000_000;
-/// The bytes of text that a link may unpack to.
+/// The most bytes of text that a link may unpack to.
 const MOST_TEXT: u64 = 4 << 20;
-/// The bytes that the cells of all its slides may take.
+/// The most bytes that the cells of all a link's slides may take.
 const MOST_CELLS: u64 = 32 << 20;
 const MOST_SLIDES: usize = 1000;
 const LONGEST_CAPTION: usize = 1000;
 
 #[derive(Debug, Default)]
 pub struct Link {
-    /// Of its scene, or to lay over its deck's slide. Their cells have been read.
+    /// The keys of the link's scene, or overrides for its deck's slide. Their cells have been read.
     pub keys: Slide,
     pub deck: Option<Arc<Deck>>,
-    /// From 1.
+    /// The number of the slide to open, from 1.
     pub slide: Option<u32>,
     pub language: Option<Language>,
     pub presents: bool,
-    /// Whether it names a world or a look, and not only a language.
+    /// Whether the link specifies a world or a look, rather than only a language.
     pub has_scene: bool,
 }
 
@@ -47,10 +47,10 @@ pub enum LinkError {
         key: String,
         problem: Message,
     },
-    /// Packed cells or a packed deck.
+    /// The packed value of this key, `cells` or `deck`, is corrupt.
     Damaged(&'static str),
     Newer(u32),
-    /// It would take too much memory.
+    /// Opening the link would take too much memory.
     TooMuch(Message),
     Request(#[from] RequestError),
     Deck(#[from] DeckError),
@@ -79,7 +79,7 @@ impl Worded for LinkError {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Site(String);
 
-/// Where `scripts/web` serves it.
+/// The address at which `scripts/web` serves the site.
 impl Default for Site {
     fn default() -> Self {
         Self("http://localhost:8000/".into())

@@ -1,4 +1,4 @@
-//! A text in few letters that any address can hold: `v1.`, and its zlib stream in base 64.
+//! Compresses text into a URL-safe form: `v1.`, then a zlib stream in base 64.
 
 use std::io::Read;
 
@@ -20,9 +20,9 @@ pub fn pack(text: &str) -> Result<String, LinkError> {
     Ok(format!("v{VERSION}.{}", BASE64_URL_SAFE_NO_PAD.encode(bytes)))
 }
 
-/// The value of that key. One that is not packed is itself.
+/// Unpacks the `value` of `key`. A value that is not packed is returned unchanged.
 pub fn unpack(key: &'static str, value: String) -> Result<String, LinkError> {
-    // A line that was folded may have left spaces.
+    // Line wrapping may have inserted spaces.
     let tight = String::from_iter(value.split_whitespace());
     let parts = tight.strip_prefix('v').and_then(|rest| rest.split_once('.'));
     let letters = match parts.map(|(version, letters)| (version.parse(), letters)) {
@@ -30,7 +30,7 @@ pub fn unpack(key: &'static str, value: String) -> Result<String, LinkError> {
         Some((Ok(version), _)) if version > VERSION => return Err(LinkError::Newer(version)),
         _ => return Ok(value),
     };
-    // A chat program may have dropped a final sign. The stream's checksum tells which.
+    // A chat program may have dropped a final `_` or `-`. The stream's checksum tells which.
     let text = ["", "_", "-"].iter().find_map(|end| inflated(&format!("{letters}{end}")));
     match text.ok_or(LinkError::Damaged(key))? {
         text if text.len() as u64 > MOST_TEXT => Err(LinkError::TooLong),
@@ -38,7 +38,7 @@ pub fn unpack(key: &'static str, value: String) -> Result<String, LinkError> {
     }
 }
 
-/// It stops just past the most that a link may hold.
+/// Decodes and decompresses, stopping one byte past the most that a link may hold.
 fn inflated(letters: &str) -> Option<Vec<u8>> {
     let (bytes, mut text) = (BASE64_URL_SAFE_NO_PAD.decode(letters).ok()?, Vec::new());
     ZlibDecoder::new(&bytes[..]).take(MOST_TEXT + 1).read_to_end(&mut text).ok()?;

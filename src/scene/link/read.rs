@@ -1,4 +1,4 @@
-//! From a link's parameters to a slide's keys.
+//! Parses a link's parameters into a slide's keys.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -7,7 +7,7 @@ use std::sync::Arc;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::mending::{fragment_of, unfolded};
+use super::mending::{fragment_of, on_one_line};
 use super::packing::unpack;
 use super::{LONGEST, LONGEST_CAPTION, Link, LinkError, MOST_CELLS, MOST_SLIDES, is_address};
 use crate::pattern::format::Apgcode;
@@ -17,29 +17,29 @@ use crate::scene::key_value::{KeyTable, key_table};
 use crate::scene::{Deck, Look, Scene, Slide, Source, Start, migration};
 use crate::words::{Count, Expected, Language, Message, Worded, in_bytes, message};
 
-/// A message quotes no more of a key.
+/// The most characters of a key that an error quotes.
 const LONGEST_KEY: usize = 40;
-/// The pixels that the words of all its slides may take to become cells.
+/// The most pixels that may be rendered to convert the `text` of all a link's slides to cells.
 const MOST_TRACED: u64 = 32 << 20;
 
-/// The parameters that are not a slide's.
+/// The link parameters that are not keys of a slide.
 #[derive(Default)]
-struct Options {
+struct LinkOptions {
     slide: Option<u32>,
     present: Option<bool>,
 }
 
-key_table!(Options: slide, present);
+key_table!(LinkOptions: slide, present);
 
 impl Link {
-    /// Whether a text is meant as one: an address, or a fragment alone.
+    /// Whether `text` looks like a link: a URL, or a fragment alone.
     pub fn is_one(text: &str) -> bool {
         // A pasted pattern may be very long.
         let start = text.trim_start_matches(|it: char| it.is_whitespace() || "<>\"".contains(it));
         if !is_address(start) && text.trim().contains('\n') {
             return false;
         }
-        let (is_one_line, text) = (text.trim().lines().count() == 1, &unfolded(text));
+        let (is_one_line, text) = (text.trim().lines().count() == 1, &on_one_line(text));
         let is_key =
             |key: &str| key.chars().all(|it| it.is_ascii_alphabetic() || "-.".contains(it));
         let has_key = || {
@@ -57,17 +57,17 @@ impl Link {
         pairs(text).find(|(key, _)| key == "lang").and_then(|(_, tag)| Language::of_tag(&tag))
     }
 
-    /// What follows the `#` of a link, however that has come.
+    /// Returns what follows the `#` of a link, even if the link was wrapped or mangled on its way.
     pub fn fragment_of(text: &str) -> String {
         fragment_of(text)
     }
 
-    /// Whether it names a world or a look, which takes no unpacking to tell.
+    /// Whether the link specifies a world or a look. This unpacks nothing.
     pub fn names_scene(text: &str) -> bool {
         pairs(text).any(|(key, _)| !["lang", "slide", "present"].contains(&key.as_str()))
     }
 
-    /// What it returns resolves to a scene.
+    /// Parses a link, and checks that it resolves to a scene.
     pub fn read(text: &str) -> Result<Self, LinkError> {
         if text.len() > LONGEST {
             return Err(LinkError::TooLong);
@@ -82,7 +82,7 @@ impl Link {
             let problem = Expected(message!("value-language")).message();
             Language::of_tag(&tag).ok_or(LinkError::Value { key: "lang".into(), problem })
         });
-        let Options { slide, present } =
+        let LinkOptions { slide, present } =
             parse(["slide", "present"].into_iter().filter_map(|key| values.remove_entry(key)))?;
         let has_scene = Self::names_scene(text);
         let deck = values.remove("deck").map(|it| read_deck(unpack("deck", it)?)).transpose()?;
@@ -105,8 +105,8 @@ impl Link {
         Ok(link)
     }
 
-    /// What it leads to under those `flags`, at another `slide` if one is given, and what to tell of that.
-    /// It looks the same to all, whatever their settings.
+    /// Resolves the link to a source, a scene and notices. `flags` and `slide` override the link's own values. The
+    /// user's settings are ignored, so a link looks the same to everyone.
     pub fn resolve(
         &self,
         flags: Slide,
@@ -119,8 +119,8 @@ impl Link {
     }
 }
 
-/// As a browser's `URLSearchParams` has them, also if the link was copied from a page's source. A line that
-/// was folded may have left a space anywhere, so spaces count only in words.
+/// Returns the link's parameters as a browser's `URLSearchParams` would, but also accepts the `&amp;` of HTML source.
+/// Line wrapping may have inserted a space anywhere, so spaces are kept only in text values.
 fn pairs(text: &str) -> impl Iterator<Item = (String, String)> {
     let tight = |text: &str| String::from_iter(text.split_whitespace());
     let pair = |(key, value): (Cow<str>, Cow<str>)| {
@@ -143,7 +143,7 @@ fn pairs(text: &str) -> impl Iterator<Item = (String, String)> {
     Vec::from_iter(form_urlencoded::parse(fragment_of(text).as_bytes()).map(pair)).into_iter()
 }
 
-/// `caption.es=Hola` is a translation, and `trails` alone is `trails=true`.
+/// Parses parameters as a table of keys. `caption.es=Hola` is a translation, and `trails` alone means `trails=true`.
 fn parse<T: KeyTable>(values: impl IntoIterator<Item = (String, String)>) -> Result<T, LinkError> {
     fn unplaced<T>(value: impl Into<T>) -> Spanned<T> {
         Spanned::new(0..0, value.into())
@@ -157,7 +157,7 @@ fn parse<T: KeyTable>(values: impl IntoIterator<Item = (String, String)>) -> Res
         };
         let text = unplaced(DeValue::String(text.into()));
         match key.split_once('.').filter(|(name, _)| CAPTIONS.contains(name)) {
-            // The values come in order, so a caption with no language is there before its translations.
+            // The values are sorted, so a caption with no language comes before its translations.
             Some((name, code)) => match table
                 .entry(unplaced(name.to_owned()))
                 .or_insert(unplaced(DeValue::Table(DeTable::new())))
@@ -177,20 +177,20 @@ fn parse<T: KeyTable>(values: impl IntoIterator<Item = (String, String)>) -> Res
     })
 }
 
-/// A reader's budget counts two copies of a world.
+/// The memory budget for reading a link's cells. A budget covers two copies of a world.
 fn budget() -> u64 {
     2 * MOST_CELLS
 }
 
 fn read_deck(text: String) -> Result<Deck, LinkError> {
-    // Parsing takes some hundreds of bytes for each table and value, however short that is.
+    // Parsing takes hundreds of bytes for each table and value, however short its text.
     if toml_parser::Source::new(&text).lex().count() > 200 * MOST_SLIDES {
         return Err(LinkError::TooMuch(too_many_slides()));
     }
     Ok(Deck::read_limited(text, &Slide::default(), None, &budget, &mut LinkUsage::default())?)
 }
 
-/// About what it costs to make a slide's `text` into cells, which a few letters of a link can ask for.
+/// Estimates the pixels rendered to convert a slide's `text` to cells. Even a very short link can ask for many.
 fn pixels_to_trace(keys: &Slide) -> u64 {
     let width = u64::from(keys.width.unwrap_or(0).min(8192));
     let pixels = |text: &Arc<str>| width * width * text.lines().count() as u64;
@@ -201,12 +201,12 @@ fn too_many_slides() -> Message {
     message!("link-many-slides", most = Count(MOST_SLIDES as u64))
 }
 
-/// What the scenes of a link have taken so far.
+/// The resources that a link's scenes have used so far.
 #[derive(Default)]
 struct LinkUsage {
     slides: usize,
     cell_bytes: u64,
-    /// The different texts that become cells, and the pixels that this takes.
+    /// The distinct texts that are converted to cells, and the pixels rendered for them.
     texts: Vec<(Option<Arc<str>>, Tracing)>,
     pixels: u64,
 }
@@ -225,11 +225,9 @@ impl DeckLimits for LinkUsage {
         self.slides += 1 + steps.len();
         self.cell_bytes +=
             steps.iter().filter_map(|it| Some(it.intervention.as_ref()?.bytes())).sum::<u64>();
-        let is_wordy = |Scene { caption, notes, marks, .. }: &Scene| {
-            let mut shown = [&caption.title, &caption.detail]
-                .into_iter()
-                .chain(marks.iter().map(|it| &it.text));
-            shown.any(|it| it.longest() > LONGEST_CAPTION) || notes.longest() > 10 * LONGEST_CAPTION
+        let is_wordy = |scene: &Scene| {
+            scene.shown_words().any(|it| it.longest() > LONGEST_CAPTION)
+                || scene.notes.longest() > 10 * LONGEST_CAPTION
         };
         if let Start::Cells(file) = &setup.start {
             let planes = u64::from(setup.rule.planes());

@@ -1,15 +1,11 @@
 use super::packing::pack;
 use super::*;
+use crate::scene::tests::{link_to, scene_of_keys, scene_of_link};
 use crate::scene::{Notes, Scene};
 use crate::words::{Language, Worded};
 
-fn scene_of(link: &str) -> Scene {
-    let link = Link::read(link).unwrap_or_else(|error| panic!("{link}: {error}"));
-    link.resolve(Slide::default(), None).unwrap().1
-}
-
 fn slide(keys: &str) -> Scene {
-    Deck::read(format!("version = 2\n[[slide]]\n{keys}")).unwrap().scenes().next().unwrap().clone()
+    scene_of_keys(2, keys)
 }
 
 #[test]
@@ -33,7 +29,7 @@ fn a_link_as_people_write_it_is_the_slide_with_those_keys() {
         ("#caption=<b>5</b>&detail=", "caption = '<b>5</b>'"),
     ] {
         assert!(Link::is_one(link), "{link}");
-        assert_eq!(scene_of(link), slide(keys), "{link}");
+        assert_eq!(scene_of_link(link), slide(keys), "{link}");
     }
     let presented = Link::read("#cells=3o!&present").unwrap();
     assert_eq!(presented.resolve(Slide::default(), None).unwrap().1, slide("cells = '3o!'"));
@@ -46,29 +42,27 @@ fn a_link_as_people_write_it_is_the_slide_with_those_keys() {
 
 #[test]
 fn a_link_survives_mail_and_chat_programs() {
-    let (site, mut dropped) = ("https://a.example/vida/".parse::<Site>().unwrap(), 0);
+    let mut dropped = 0;
     let row = |length: u32| format!("cells = '{length}o${}bo$o!'", length * length % 97 + 1);
     for scene in (1..400)
         .map(row)
         .chain([".", " ", "-", "*"].map(|end| format!("caption = 'Life{end}'")))
         .map(|it| slide(&it))
     {
-        let link = site.link_to(&scene, None, Notes::Private).unwrap();
+        let link = link_to(&scene);
         assert!(link.ends_with(|it: char| it.is_ascii_alphanumeric()), "{link}");
-        // The first links ended in such a sign.
+        // Links from early releases can end in a bare `_` or `-`, which chat programs drop.
         let cut =
             link.strip_suffix("%5F").or(link.strip_suffix("%2D")).filter(|it| it.contains("cells"));
         dropped += usize::from(cut.is_some());
-        assert!(
-            [&*link].into_iter().chain(cut).all(
-                |it| scene_of(it).setup == scene.setup && scene_of(it).caption == scene.caption
-            )
-        );
+        for again in [&*link].into_iter().chain(cut).map(scene_of_link) {
+            assert!(again.setup == scene.setup && again.caption == scene.caption);
+        }
     }
     assert!(dropped > 0);
 
     let scene = slide("cells = '3o$bo!'\ngenerations = 100");
-    let link = site.link_to(&scene, None, Notes::Private).unwrap();
+    let link = link_to(&scene);
     let encoded = |text: &str| String::from_iter(form_urlencoded::byte_serialize(text.as_bytes()));
     let folded = |text: &str, width, fold| {
         Vec::from_iter(text.as_bytes().chunks(width).map(String::from_utf8_lossy)).join(fold)
@@ -76,7 +70,7 @@ fn a_link_survives_mail_and_chat_programs() {
     let wrapped = |link: &str| format!("https://safe.example/?url={}&data=05%7C01", encoded(link));
     for changed in [
         link.replace('#', "%23"),
-        format!("{site}%23{}", encoded(link.split_once('#').unwrap().1)),
+        format!("https://a.example/vida/%23{}", encoded(link.split_once('#').unwrap().1)),
         folded(&link, 37, " "),
         folded(&link, 40, "\r\n "),
         format!("> <{}>", folded(&link, 30, "\n> ")),
@@ -86,16 +80,16 @@ fn a_link_survives_mail_and_chat_programs() {
         format!("https://filter.example/v3/__{}__;Iw!!key$", link.replace('#', "*")),
     ] {
         assert!(Link::is_one(&changed), "{changed}");
-        assert_eq!(scene_of(&changed), scene_of(&link), "{changed}");
+        assert_eq!(scene_of_link(&changed), scene_of_link(&link), "{changed}");
     }
 }
 
 /// Python's `zlib` and `base64` packed these.
 #[test]
 fn the_first_version_of_packing_is_read() {
-    assert_eq!(scene_of("#cells=v1.eJxLylcxSspXMc5XBAAQ4gLg"), slide("cells = 'bo$2bo$3o!'"));
+    assert_eq!(scene_of_link("#cells=v1.eJxLylcxSspXMc5XBAAQ4gLg"), slide("cells = 'bo$2bo$3o!'"));
     assert_eq!(
-        scene_of("#slide=2&deck=v1.eJwrSy0qzszPU7BVMOSKji7OyUxJjY1FYhWnpqYAJc25ACabDTQ"),
+        scene_of_link("#slide=2&deck=v1.eJwrSy0qzszPU7BVMOSKji7OyUxJjY1FYhWnpqYAJc25ACabDTQ"),
         *Deck::read("version = 1\n[[slide]]\nseed = 7".into()).unwrap().pages[0].scene
     );
 }
@@ -114,7 +108,7 @@ fn every_scene_comes_back_from_its_link() {
     for scene in tour.scenes().chain(&odd) {
         let link = site.link_to(scene, None, Notes::Included).unwrap();
         assert!(link.chars().all(|it| it.is_ascii_graphic() && !"\"'<>`".contains(it)), "{link}");
-        let (copy, keys) = (scene_of(&link), |it| Slide::of(it, &Slide::default()));
+        let (copy, keys) = (scene_of_link(&link), |it| Slide::of(it, &Slide::default()));
         assert_eq!((keys(&copy), &copy.setup), (keys(scene), &scene.setup), "{link}");
     }
     let link =
@@ -122,13 +116,9 @@ fn every_scene_comes_back_from_its_link() {
             .unwrap();
     assert!(link.deck.unwrap().scenes().eq(tour.scenes()));
     assert_eq!((link.slide, link.language), (Some(3), Some(Language::Spanish)));
+    let acorn = slide("pattern = 'acorn'\ngenerations = 5206\nstop-after = 0");
     assert_eq!(
-        site.link_to(
-            &slide("pattern = 'acorn'\ngenerations = 5206\nstop-after = 0"),
-            None,
-            Notes::Private
-        )
-        .unwrap(),
+        site.link_to(&acorn, None, Notes::Private).unwrap(),
         "https://a.example/vida/#pattern=acorn&generations=5206&stop-after=0"
     );
 }

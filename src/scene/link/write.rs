@@ -1,4 +1,4 @@
-//! From a scene or a deck to a short link that a person can read.
+//! Writes a scene or a deck as a short, readable link.
 
 use std::sync::Arc;
 
@@ -14,7 +14,7 @@ use crate::scene::{Deck, Look, Notes, Qr, Scene, Slide, Start, Timing, migration
 use crate::words::{Language, Message, message};
 
 impl Site {
-    /// With no `language`, it opens in that of whoever follows it.
+    /// Returns a link to `scene`. Without a `language`, the link opens in the recipient's language.
     pub fn link_to(
         &self,
         scene: &Scene,
@@ -22,13 +22,13 @@ impl Site {
         notes: Notes,
     ) -> Result<String, LinkError> {
         let scene = &scene.for_audience(notes);
-        // Parameters have no way to say these.
+        // Marks and steps cannot be written as parameters.
         if !scene.marks.is_empty() || !scene.steps.is_empty() {
             return self.link_to_deck(&Deck::of(scene.clone()), 0, language, notes);
         }
         let mut keys = Slide::of(scene, &Slide::default());
         let is_same = |keys: &Slide| {
-            // This is how a link's keys are read.
+            // This mirrors how `Link::read` interprets the keys.
             migration::generic_soup(keys)
                 .over(keys)
                 .resolve(&Look::default())
@@ -41,7 +41,7 @@ impl Site {
             keys = named.filter(is_same).unwrap_or(keys);
         }
         if keys.pattern.is_some() || keys.seed.is_some() {
-            // What goes without saying is left out.
+            // Omit each key whose default gives the same world.
             let omissions: [fn(&mut Slide); 4] = [
                 |keys| keys.size = None,
                 |keys| keys.edges = None,
@@ -59,8 +59,8 @@ impl Site {
         self.link(keys.entries().into_iter().flat_map(parameters).collect(), language)
     }
 
-    /// Gives each code that leads to a slide's own world its link, or says why there is none. That leaves
-    /// out the words, since a shorter link makes a code that can be read from further away.
+    /// Fills in the link of each [`Qr::Own`] in a slide and its steps. Returns a notice if the link is too long. The
+    /// link omits the captions, since a shorter link makes a code that can be scanned from further away.
     pub(in crate::scene) fn link_own_codes(slide: &mut Scene) -> Option<Message> {
         if !slide.has_own_qr() {
             return None;
@@ -86,7 +86,7 @@ impl Site {
         fragment.is_none().then_some(message!("qr-too-long"))
     }
 
-    /// It opens at the slide in that `place`, from 0.
+    /// Returns a link to `deck` that opens at the slide with index `place`.
     pub fn link_to_deck(
         &self,
         deck: &Deck,
@@ -94,14 +94,9 @@ impl Site {
         language: Option<Language>,
         notes: Notes,
     ) -> Result<String, LinkError> {
-        let slide = (place > 0).then(|| ("slide".into(), (place + 1).to_string()));
-        self.link(
-            slide
-                .into_iter()
-                .chain([("deck".into(), pack(&deck.text_for_audience(notes))?)])
-                .collect(),
-            language,
-        )
+        let mut pairs = vec![("deck".into(), pack(&deck.text_for_audience(notes))?)];
+        pairs.extend((place > 0).then(|| ("slide".into(), (place + 1).to_string())));
+        self.link(pairs, language)
     }
 
     fn link(
@@ -110,7 +105,7 @@ impl Site {
         language: Option<Language>,
     ) -> Result<String, LinkError> {
         pairs.extend(language.map(|language| ("lang".into(), language.code().into())));
-        // The world comes first, and what is packed last.
+        // The world's keys come first, and packed values last.
         let order = ["pattern", "rule", "size", "edges", "soup", "seed", "generations"];
         pairs.sort_by_key(|(key, _)| {
             let rank = order.iter().position(|first| first == key).unwrap_or(order.len());
@@ -118,13 +113,13 @@ impl Site {
         });
         let fragment = form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish();
         let mut fragment = fragment.replace("%2F", "/").replace("%2C", ",").replace("%3A", ":");
-        // Chat programs take a final sign for the sentence's, and leave it out of the link.
+        // Chat programs take final punctuation for part of the sentence, and leave it out of the link.
         if let Some(sign) = fragment.chars().next_back().filter(|it| !it.is_ascii_alphanumeric()) {
             fragment.pop();
             fragment += percent_encode_byte(if sign == '+' { b' ' } else { sign as u8 });
         }
         let link = format!("{self}#{fragment}");
-        // A link that would be refused is refused now.
+        // Read the link back, so that an invalid one is refused now rather than when it is opened.
         Link::read(&link).map(|_| link)
     }
 }

@@ -34,6 +34,35 @@ fn three() -> Deck {
     Deck::read(THREE.into()).unwrap()
 }
 
+/// Reads a deck of one slide, whose keys are separated by line breaks or by "; ".
+fn one_slide(version: u32, keys: &str) -> Result<Deck, DeckError> {
+    Deck::read(format!("version = {version}\n[[slide]]\n{}", keys.replace("; ", "\n")))
+}
+
+pub(super) fn scene_of_keys(version: u32, keys: &str) -> Scene {
+    Scene::clone(&one_slide(version, keys).unwrap().pages[0].scene)
+}
+
+pub(super) fn scene_of_link(link: &str) -> Scene {
+    let link = Link::read(link).unwrap_or_else(|error| panic!("{link}: {error}"));
+    link.resolve(Slide::default(), None).unwrap().1
+}
+
+pub(super) fn link_to(scene: &Scene) -> String {
+    let site: Site = "https://a.example/vida/".parse().unwrap();
+    site.link_to(scene, None, Notes::Private).unwrap()
+}
+
+fn revised(deck: &Deck, revision: Revision) -> Deck {
+    deck.revised(&revision, NO_BUDGET).unwrap()
+}
+
+#[track_caller]
+fn assert_refused_at(text: String, line: usize, cause: &str) {
+    let error = Deck::read(text).unwrap_err();
+    assert!(error.line == line && error.problem.to_string().contains(cause), "{cause}: {error}");
+}
+
 fn slide(slide: usize) -> Part {
     Part { slide, ..Part::default() }
 }
@@ -73,20 +102,12 @@ fn a_mistake_is_told_with_its_line() {
         ("\"3o!\"", "\"\"", 22, "not a pattern"),
         ("cells = \"3o!\"", "cells = \"3o!\"\nseed = 3", 20, "slide 3"),
     ] {
-        let error = Deck::read(THREE.replace(right, wrong)).unwrap_err();
-        assert!(
-            error.line == line && error.problem.to_string().contains(cause),
-            "{wrong}: {error}"
-        );
+        assert_refused_at(THREE.replace(right, wrong), line, cause);
     }
 }
 
 #[test]
 fn a_value_can_be_written_as_its_flag_would_be() {
-    let scene = |keys: &str| {
-        let text = format!("version = 1\n[[slide]]\n{}", keys.replace("; ", "\n"));
-        Deck::read(text).unwrap().pages.remove(0).scene
-    };
     for (plain, as_flags) in [
         ("palette = 'colour-blind'; view = 'sphere'", "palette = 'Colour-Blind'; view = 'SPHERE'"),
         ("edges = 'wall'; colouring = 'activity'", "edges = 'Wall'; colouring = 'Activity'"),
@@ -97,7 +118,7 @@ fn a_value_can_be_written_as_its_flag_would_be() {
         ("centre = [8, -1.5]; butterfly = [-2, 3]", "centre = '8, -1.5'; butterfly = '-1.5,3'"),
         ("trails = true; stop-after = 0", "trails = 'True'; stop-after = '0'"),
     ] {
-        assert_eq!(scene(plain), scene(as_flags), "{as_flags}");
+        assert_eq!(scene_of_keys(1, plain), scene_of_keys(1, as_flags), "{as_flags}");
     }
     let deck = Deck::read(THREE.replace("\"light\"", "\"Light\"").replace(".es", ".ES")).unwrap();
     assert_eq!((deck.pages[0].scene.look.palette, titles(&deck)[1]), (PaletteName::Light, "Dos"));
@@ -128,14 +149,14 @@ fn a_deck_tells_what_was_amiss_in_its_cells() {
 #[test]
 fn revisions_keep_the_comments_and_the_other_slides() {
     let deck = three();
-    let moved = deck.revised(&Revision::Move { from: 0, to: 2 }, NO_BUDGET).unwrap();
+    let moved = revised(&deck, Revision::Move { from: 0, to: 2 });
     assert_eq!(titles(&moved), ["Dos", "Three", "¿One?"]);
     assert!(moved.text.contains("# The opening\n[[slide]]\ncaption = \"¿One?\""));
-    assert_eq!(moved.revised(&Revision::Move { from: 2, to: 0 }, NO_BUDGET).unwrap().text, THREE);
+    assert_eq!(revised(&moved, Revision::Move { from: 2, to: 0 }).text, THREE);
 
     let (language, text) = (Language::Spanish, "¡\"Otro\"!".to_owned());
     let caption = Revision::Words { part: slide(1), key: "caption", language, text };
-    let captioned = deck.revised(&caption, NO_BUDGET).unwrap();
+    let captioned = revised(&deck, caption);
     assert_eq!(titles(&captioned)[1], "¡\"Otro\"!");
     assert!(captioned.text.contains("\"Two\"") && captioned.text.contains("# small"));
 
@@ -144,24 +165,23 @@ fn revisions_keep_the_comments_and_the_other_slides() {
         key,
         value: value.map(Into::into),
     };
-    let waiting = deck.revised(&set("stop-after", Some(0)), NO_BUDGET).unwrap();
-    let short = waiting.revised(&set("seconds", Some(2)), NO_BUDGET).unwrap();
+    let waiting = revised(&deck, set("stop-after", Some(0)));
+    let short = revised(&waiting, set("seconds", Some(2)));
     assert_eq!(
         short.pages[1].scene.timing,
         Timing { stop_after: Some(0), seconds: 2.0, ..deck.pages[1].scene.timing }
     );
-    assert_eq!(waiting.revised(&set("stop-after", None), NO_BUDGET).unwrap().text, deck.text);
+    assert_eq!(revised(&waiting, set("stop-after", None)).text, deck.text);
 
     let last = deck.pages[2].scene.clone();
-    let replaced = deck.revised(&Revision::Replace(1, last.clone()), NO_BUDGET).unwrap();
+    let replaced = revised(&deck, Revision::Replace(1, last.clone()));
     assert!(titles(&replaced)[1] == "Dos" && replaced.pages[1].scene.look == last.look);
     for comment in ["# Both languages", "# small", "# Sparse", "# for now"] {
         assert!(replaced.text.contains(comment), "{}", replaced.text);
     }
-    let longer =
-        deck.revised(&Revision::Insert(0, deck.pages[1].scene.clone()), NO_BUDGET).unwrap();
+    let longer = revised(&deck, Revision::Insert(0, deck.pages[1].scene.clone()));
     assert_eq!(titles(&longer), ["Dos", "¿One?", "Dos", "Three"]);
-    assert_eq!(longer.revised(&Revision::Remove(slide(0)), NO_BUDGET).unwrap().text, THREE);
+    assert_eq!(revised(&longer, Revision::Remove(slide(0))).text, THREE);
     assert!(deck.revised(&Revision::Remove(slide(3)), NO_BUDGET).is_err());
 }
 
@@ -219,9 +239,9 @@ fn a_deck_of_version_1_keeps_its_looks_and_says_so_once_it_gains_a_slide() {
     );
 
     let added = Revision::Insert(slides.len(), second.pages[3].scene.clone());
-    let revised = first.revised(&added, NO_BUDGET).unwrap();
-    assert!(revised.text.starts_with("version = 3\n") && revised.text.contains("# kept"));
-    assert_eq!(looks(&revised), [looks(&first), vec![coral.clone()]].concat());
+    let raised = revised(&first, added);
+    assert!(raised.text.starts_with("version = 3\n") && raised.text.contains("# kept"));
+    assert_eq!(looks(&raised), [looks(&first), vec![coral.clone()]].concat());
 }
 
 #[test]
@@ -233,8 +253,7 @@ fn every_key_of_a_look_is_written_and_read_again() {
         "rule = '445'; shape = 'auto'; slice = 'z'",
         "rule = 'Lantern'",
     ] {
-        let deck =
-            Deck::read(format!("version = 2\n[[slide]]\n{}", keys.replace("; ", "\n"))).unwrap();
+        let deck = one_slide(2, keys).unwrap();
         let again = Deck::read(Deck::text_of(deck.scenes())).unwrap();
         assert!(deck.scenes().eq(again.scenes()), "{keys}");
     }
@@ -252,8 +271,7 @@ fn a_colouring_that_a_view_lacks_is_refused_with_those_that_it_has() {
         ("rule = '4555'; size = 300; colouring = 'age'", "only up to 256×256×256"),
         ("slice = 'w:3'", "such as y:50%"),
     ] {
-        let error = Deck::read(format!("version = 2\n[[slide]]\n{}", keys.replace("; ", "\n")))
-            .unwrap_err();
+        let error = one_slide(2, keys).unwrap_err();
         assert!(error.to_string().contains(cause), "{error}");
     }
 }
@@ -261,9 +279,7 @@ fn a_colouring_that_a_view_lacks_is_refused_with_those_that_it_has() {
 #[test]
 fn a_rule_that_had_no_name_in_the_first_release_keeps_its_start_in_old_decks_and_in_links() {
     let start = |scene: &Scene| (scene.setup.size.x, scene.setup.soup().unwrap().patch);
-    let deck = |version, rule| {
-        Deck::read(format!("version = {version}\n[[slide]]\nrule = '{rule}'")).unwrap()
-    };
+    let scene = |version, rule| scene_of_keys(version, &format!("rule = '{rule}'"));
     let (generic, own) = ((128, Patch::Ball(32)), (129, Patch::Cube(2)));
     for (version, rule, expected) in [
         (1, "2/1/8/M", generic),
@@ -271,17 +287,10 @@ fn a_rule_that_had_no_name_in_the_first_release_keeps_its_start_in_old_decks_and
         (2, "Reliquary", own),
         (3, "2/1/8/M", own),
     ] {
-        assert_eq!(
-            start(&deck(version, rule).pages[0].scene),
-            expected,
-            "{rule} in version {version}"
-        );
+        assert_eq!(start(&scene(version, rule)), expected, "{rule} in version {version}");
     }
-    let linked = |link: &str| Link::read(link).unwrap().resolve(Slide::default(), None).unwrap().1;
-    assert_eq!(start(&linked("#rule=2/1/8/M")), generic);
-    let link =
-        Site::default().link_to(&deck(3, "2/1/8/M").pages[0].scene, None, Notes::Private).unwrap();
-    assert_eq!(start(&linked(&link)), own);
+    assert_eq!(start(&scene_of_link("#rule=2/1/8/M")), generic);
+    assert_eq!(start(&scene_of_link(&link_to(&scene(3, "2/1/8/M")))), own);
 }
 
 #[test]
@@ -289,30 +298,19 @@ fn any_revision_raises_an_old_deck_to_the_present_version_with_the_same_scenes()
     let text = "version = 2\n[[slide]]\nrule = 'Majority'\nshow = [9, 9]\nstep = [{ play = true }, { zoom = 2 }]\n\
         [[slide]]\nrule = '2/1/8/M'\n";
     let old = Deck::read(text.into()).unwrap();
-    let new = old.revised(&Revision::Move { from: 0, to: 0 }, NO_BUDGET).unwrap();
+    let new = revised(&old, Revision::Move { from: 0, to: 0 });
     assert!(new.text.starts_with("version = 3") && new.scenes().eq(old.scenes()), "{}", new.text);
 }
 
 #[test]
 fn every_kind_of_edges_survives_a_deck_and_a_link() {
     for edges in crate::testing::TWISTED {
-        let deck = Deck::read(format!(
-            "version = 3\n[[slide]]\nsize = 40\nedges = '{edges}'\nrule = 'MAP+xYXfg'"
-        ))
-        .unwrap();
-        let scene = &deck.pages[0].scene;
-        let link = Site::default().link_to(scene, None, Notes::Private).unwrap();
-        assert_eq!(
-            Deck::read(Deck::text_of(deck.scenes())).unwrap().pages[0].scene.setup.edges,
-            edges
-        );
+        let scene = scene_of_keys(3, &format!("size = 40; edges = '{edges}'; rule = 'MAP+xYXfg'"));
+        let link = link_to(&scene);
+        assert_eq!(Deck::read(Deck::text_of([&scene])).unwrap().pages[0].scene.setup.edges, edges);
         // In a link that is typed, a plus stands for itself.
         for link in [link.clone(), link.replace("%2B", "+")] {
-            assert_eq!(
-                Link::read(&link).unwrap().resolve(Slide::default(), None).unwrap().1.setup,
-                scene.setup,
-                "{link}"
-            );
+            assert_eq!(scene_of_link(&link).setup, scene.setup, "{link}");
         }
     }
 }

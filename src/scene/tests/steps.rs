@@ -82,20 +82,15 @@ fn a_mistake_in_a_step_or_a_mark_is_told_with_its_line() {
         ("\"block\"", "'block'\nat = [20, 0]", 27, "does not fit there"),
         ("caption = \"End\"", "qr = 'yes'", 26, "an address"),
     ] {
-        let error = Deck::read(DECK.replace(right, wrong)).unwrap_err();
-        assert!(
-            error.line == line && error.problem.to_string().contains(cause),
-            "{wrong}: {error}"
-        );
+        assert_refused_at(DECK.replace(right, wrong), line, cause);
     }
-    let many = Deck::read(format!("version = 2\n[[slide]]\n{}", "[[slide.step]]\n".repeat(101)));
+    let many = one_slide(2, &"[[slide.step]]\n".repeat(101));
     assert!(many.unwrap_err().to_string().contains("at most 100 steps"));
 }
 
 #[test]
 fn steps_and_marks_are_revised_in_place_and_move_with_their_slide() {
     let deck = Deck::read(DECK.into()).unwrap();
-    let revised = |deck: &Deck, revision| deck.revised(&revision, NO_BUDGET).unwrap();
     let moved = revised(&deck, Revision::Move { from: 0, to: 1 });
     assert!(moved.pages[1].scene == deck.pages[0].scene && moved.pages[0].scene.steps.is_empty());
     assert_eq!(revised(&moved, Revision::Move { from: 1, to: 0 }).text, DECK);
@@ -134,17 +129,9 @@ fn a_ramp_makes_as_many_generations_as_its_speeds_add_up_to() {
 
 #[test]
 fn a_steps_zoom_counts_from_the_view_that_fits_and_older_decks_keep_their_meaning() {
-    let read = |version: u32, keys: &str| {
-        Deck::read(format!("version = {version}\n[[slide]]\n{keys}")).unwrap().pages.remove(0).scene
-    };
-    let shows = |version: u32, zooms: [u32; 2]| {
-        let scene = read(
-            version,
-            &format!(
-                "show = [70, 40]\nstep = [{{ zoom = {} }}, {{ zoom = {} }}]",
-                zooms[0], zooms[1]
-            ),
-        );
+    let shows = |version: u32, [first, second]: [u32; 2]| {
+        let keys = format!("show = [70, 40]; step = [{{ zoom = {first} }}, {{ zoom = {second} }}]");
+        let scene = scene_of_keys(version, &keys);
         [0, 1].map(|place| scene.steps[place].scene.look.framing.show.is_some())
     };
     assert_eq!([shows(3, [1, 2]), shows(3, [2, 1]), shows(2, [1, 2])], [[false; 2]; 3]);
@@ -156,8 +143,9 @@ fn a_steps_zoom_counts_from_the_view_that_fits_and_older_decks_keep_their_meanin
         "cells = \"x = 1, y = 1, rule = Majority\\no!\"",
         "step = [{ rule = 'Majority' }]",
     ] {
-        let rules = [1, 2, 3]
-            .map(|version| read(version, keys).states().last().unwrap().opening_rule().to_string());
+        let rules = [1, 2, 3].map(|version| {
+            scene_of_keys(version, keys).states().last().unwrap().opening_rule().to_string()
+        });
         assert_eq!(rules, ["B5678/S45678", "B5678/S45678", "B45678/S5678"], "{keys}");
     }
 }

@@ -6,7 +6,7 @@ use crate::pattern::format::header::States;
 use crate::pattern::format::{Canvas, Header, Problem};
 use crate::pattern::{Pattern, max_side};
 
-/// States `A` to `X`. Each prefix from `p` on adds as many.
+/// The number of state letters, `A` to `X`. Each successive prefix from `p` adds this many to the state.
 pub const LETTERS: u32 = 24;
 
 /// Turns lines of cells into a pattern whose first cell is at the origin.
@@ -20,13 +20,13 @@ pub struct Body<'a> {
     max_side: u32,
     /// Whether capitals are states, and not `b` and `o` in another case.
     many_states: bool,
-    /// Whether every letter was put into lower case, states included.
+    /// Whether the whole text was lowercased, including the state letters.
     is_lowered: bool,
     pub ended: bool,
 }
 
 impl<'a> Body<'a> {
-    /// `opening` is its first lines.
+    /// `opening` is the first lines of cells, from which the meaning of the letters is guessed.
     pub fn new<'t>(
         header: &Header,
         canvas: Canvas<'a>,
@@ -34,13 +34,13 @@ impl<'a> Body<'a> {
     ) -> Self {
         let opening: String =
             opening.flat_map(str::chars).take_while(|&c| c != '!').take(4096).collect();
-        let looks_so = opening.contains(['.', 'A']) && !opening.contains(['o', 'O', 'b']);
-        // Where there are too few states to reach the letter O, that can only be `o`.
+        let looks_multistate = opening.contains(['.', 'A']) && !opening.contains(['o', 'O', 'b']);
+        // If the rule has too few states to reach the letter `O`, then `O` can only mean `o`.
         let meaning = header.states();
         let states = meaning.count.unwrap_or(2);
         let is_plain =
             states <= 15 && opening.contains(['o', 'O']) && !opening.contains(['.', 'A']);
-        let many_states = looks_so || states > 2 && !is_plain || meaning.marks.is_some();
+        let many_states = looks_multistate || states > 2 && !is_plain || meaning.marks.is_some();
         let has_capitals = opening.contains(|c: char| c.is_ascii_uppercase());
         Self {
             states: meaning,
@@ -60,7 +60,7 @@ impl<'a> Body<'a> {
         }
     }
 
-    /// Returns what follows the end of the cells, or a `#`.
+    /// Reads a line of cells. Returns the text after the final `!` or after a `#`.
     pub fn read_line<'t>(&mut self, line: &'t str) -> Result<&'t str, Problem> {
         let mut letters = line.chars();
         for c in &mut letters {

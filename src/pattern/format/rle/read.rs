@@ -5,12 +5,14 @@ use std::borrow::Cow;
 use super::body::Body;
 use crate::pattern::format::line_kinds::{is_rle_cells, resembles_cells};
 use crate::pattern::format::text::{self, Line};
-use crate::pattern::format::unread::SEVERAL;
-use crate::pattern::format::{Canvas, Header, MOST_DEBRIS, Problem, ReadError, Stream, size_line};
+use crate::pattern::format::unread::SEVERAL_PATTERNS;
+use crate::pattern::format::{
+    Canvas, Header, MOST_JUNK_LINES, Problem, ReadError, Stream, size_line,
+};
 use crate::pattern::{Edges, Pattern, PatternFile, Region};
 use crate::words::message;
 
-/// Whether a line is words, and not cells with a slip in them.
+/// Whether a line is prose, rather than cells with a typo.
 fn is_prose(line: &str) -> bool {
     let is_foreign = |c: &char| {
         c.is_lowercase() && !matches!(c, 'a' | 'b' | 'o' | 'p'..='z') || "[]`:".contains(*c)
@@ -19,7 +21,7 @@ fn is_prose(line: &str) -> bool {
     (start.filter(is_foreign).count() >= 2 || text::begins_with_word(line)) && !line.contains('$')
 }
 
-/// The size line with the next joined on, if it takes both to spell a well-known rule.
+/// Joins the next line to the size line, if a line break has split a well-known rule between them.
 fn rejoined(size_line: &str, next: &str) -> Option<String> {
     let names_rule = |line: &str| {
         let mut header = Header::default();
@@ -30,8 +32,8 @@ fn rejoined(size_line: &str, next: &str) -> Option<String> {
     (!names_rule(size_line) && names_rule(&joined)).then_some(joined)
 }
 
-/// Puts back the line breaks of a file that has become a single comment.
-pub fn unfolded(text: &str) -> Cow<'_, str> {
+/// Restores the line breaks of a file whose lines were joined into a single comment.
+pub fn restore_line_breaks(text: &str) -> Cow<'_, str> {
     let mut lines = text::lines(text);
     match (lines.next(), lines.next()) {
         (Some(only), None) if only.text.starts_with('#') => match size_line::find(only.text) {
@@ -44,18 +46,18 @@ pub fn unfolded(text: &str) -> Cow<'_, str> {
     }
 }
 
-/// Reads up to the cells, and returns their first line, or what of it follows the size.
+/// Reads the header. Returns the first line of cells, which may be the rest of the size line.
 fn read_header<'t>(
     lines: &mut (impl Iterator<Item = Line<'t>> + Clone),
     header: &mut Header,
 ) -> Result<Option<Line<'t>>, ReadError> {
-    let contents = lines.clone().filter(|line| !line.text.starts_with('#')).take(MOST_DEBRIS);
+    let contents = lines.clone().filter(|line| !line.text.starts_with('#')).take(MOST_JUNK_LINES);
     let size_line = contents.clone().find(|line| size_line::find(line.text).is_some());
     let first = size_line.or_else(|| { contents }.find(|line| is_rle_cells(line.text)));
     let first = first.ok_or(Problem::NotAPattern)?.number;
     while let Some(line) = lines.next() {
         let at_line = |problem: Problem| problem.at(line.number);
-        if header.read_remark(line.text).map_err(at_line)? {
+        if header.read_comment(line.text).map_err(at_line)? {
             // The size line may have run into the comment above it.
             if size_line.is_none() && size_line::find(line.text).is_some() {
                 header.unread.look_for_rule(line);
@@ -92,15 +94,15 @@ pub fn read(
     let mut lines = text::lines(text);
     let first_cells = read_header(&mut lines, &mut header)?;
     let lines = first_cells.into_iter().chain(lines);
-    let opening = lines.clone().filter(|line| !line.text.starts_with('#')).take(MOST_DEBRIS);
+    let opening = lines.clone().filter(|line| !line.text.starts_with('#')).take(MOST_JUNK_LINES);
     let margin = read_margin(&header, &canvas)?;
 
     let mut body = Body::new(&header, canvas, opening.map(|line| line.text));
-    // Words end the cells only after the last row has begun.
+    // Prose ends the cells only after the last row has begun.
     let last_row =
         rest.is_over().then(|| text::line_count(&text[..text.rfind('$').map_or(0, |at| at + 1)]));
     let (mut is_over, mut has_second) = (false, false);
-    let mut read_line = |line: Line| {
+    let read_line = |line: Line| {
         if has_second {
             return Ok(false);
         }
@@ -126,29 +128,26 @@ pub fn read(
         }
         Ok(false)
     };
-    for line in lines {
-        read_line(line).map_err(|problem: Problem| problem.at(line.number))?;
-    }
-    rest.read_lines(text, read_line)?;
+    rest.read_lines(text, lines, read_line)?;
 
     if !body.ended {
         header.notices.push(message!("no-final-mark"));
     }
     if has_second {
-        header.notices.push(SEVERAL);
+        header.notices.push(SEVERAL_PATTERNS);
     }
     let cells = body.finish();
     Ok(with_margin(header.finish(cells)?, margin)?)
 }
 
-/// The cells that a header gives for the margin of an open board.
+/// Parses the margin cells of an open board from the header.
 pub fn read_margin(header: &Header, canvas: &Canvas) -> Result<Pattern, Problem> {
     let mut margin = Body::new(header, Canvas::new(canvas.limits), [&*header.margin.1].into_iter());
     margin.read_line(&header.margin.1)?;
     Ok(margin.finish().into_moved(header.margin.0))
 }
 
-/// Adds those to a file, and refuses any cell that is on the wrong side of its board's edge.
+/// Adds the `margin` cells to a file. Refuses any cell that is on the wrong side of the board's edge.
 pub fn with_margin(mut file: PatternFile, margin: Pattern) -> Result<PatternFile, Problem> {
     if !file.board_and_margin().1.is_empty() {
         return Err(Problem::OffBoard);

@@ -19,12 +19,14 @@ pub fn write(file: &PatternFile, out: &mut impl Write) -> io::Result<()> {
         write_3d_header(file, rule, bounds, out)?;
     } else {
         write_directives(file, bounds, &margin, out)?;
-        write_2d_header(file, rule, bounds, out)?;
+        out.write_all(file.comments.as_bytes())?;
+        let rule = RuleInWorld { rule, world: file.world };
+        writeln!(out, "x = {}, y = {}, rule = {rule}", bounds.size.x, bounds.size.y)?;
     }
     write_cells(&pattern, bounds, rule, out)
 }
 
-/// The lines that give the position and generation of a 2D file, and its board if that is open.
+/// Writes the position and generation of a 2D file, and its board and margin if the edges are open.
 pub fn write_directives(
     file: &PatternFile,
     bounds: Region,
@@ -32,33 +34,20 @@ pub fn write_directives(
     out: &mut impl Write,
 ) -> io::Result<()> {
     writeln!(out, "#CXRLE Pos={},{} Gen={}", bounds.min.x, bounds.min.y, file.generation)?;
-    match file.world {
-        Some((size, Edges::Open)) => {
-            write_open_board(size, margin, file.rule.unwrap_or(Rule::LIFE), out)
-        }
-        _ => Ok(()),
-    }
-}
-
-/// Cells for the clipboard, as a forum or a wiki would have them: with no position.
-pub fn snippet(pattern: Pattern, rule: Rule) -> String {
-    let text = PatternFile { pattern, rule: Some(rule), ..PatternFile::default() }.to_rle();
-    text.split_once('\n').map_or("", |(_position, rest)| rest).into()
-}
-
-/// Other programs take these lines for comments, and run the board on the plane.
-fn write_open_board(
-    size: UVec3,
-    margin: &Pattern,
-    rule: Rule,
-    out: &mut impl Write,
-) -> io::Result<()> {
+    let Some((size, Edges::Open)) = file.world else { return Ok(()) };
+    // Other programs take the `#VIDA` lines for comments, and run the board on the plane.
     writeln!(out, "#VIDA version=1 edges=open size={},{}", size.x, size.y)?;
     let Some(bounds) = margin.bounds() else { return Ok(()) };
     writeln!(out, "#VIDA margin={},{}", bounds.min.x, bounds.min.y)?;
     let mut cells = Vec::new();
-    write_cells(margin, bounds, rule, &mut cells)?;
+    write_cells(margin, bounds, file.rule.unwrap_or(Rule::LIFE), &mut cells)?;
     String::from_utf8_lossy(&cells).lines().try_for_each(|line| writeln!(out, "#VIDA cells={line}"))
+}
+
+/// Returns RLE for the clipboard, without a position line, as forums and wikis expect it.
+pub fn snippet(pattern: Pattern, rule: Rule) -> String {
+    let text = PatternFile { pattern, rule: Some(rule), ..PatternFile::default() }.to_rle();
+    text.split_once('\n').map_or("", |(_position, rest)| rest).into()
 }
 
 fn write_cells(
@@ -86,17 +75,6 @@ fn write_cells(
     tokens.push(1, Token::End)?;
     tokens.write_pending()?;
     tokens.end_line()
-}
-
-fn write_2d_header(
-    file: &PatternFile,
-    rule: Rule,
-    bounds: Region,
-    out: &mut impl Write,
-) -> io::Result<()> {
-    out.write_all(file.comments.as_bytes())?;
-    let rule = RuleInWorld { rule, world: file.world };
-    writeln!(out, "x = {}, y = {}, rule = {rule}", bounds.size.x, bounds.size.y)
 }
 
 fn write_3d_header(

@@ -1,10 +1,10 @@
-//! What a file may cost.
+//! Limits on the memory and time that reading a file may take.
 
 use std::io::{self, Read};
 
 use super::*;
 
-/// With an allowance of 16 KiB, so that small files meet the limits.
+/// A reader with an allowance of only 16 KiB, so that small files reach the limits.
 pub fn cramped(budget: Budget<'_>) -> Reader<'_> {
     Reader { limits: Limits { budget, allowance: 16 << 10 }, overrides: Overrides::default() }
 }

@@ -32,8 +32,13 @@ fn gzipped(bytes: &[u8]) -> Vec<u8> {
     packer.finish().unwrap()
 }
 
+fn parsed(bytes: impl AsRef<[u8]>) -> PatternFile {
+    let bytes = bytes.as_ref();
+    read(bytes).unwrap_or_else(|error| panic!("{}: {error}", bytes.escape_ascii()))
+}
+
 fn assert_glider(bytes: &[u8]) {
-    let file = read(bytes).unwrap_or_else(|error| panic!("{}: {error}", bytes.escape_ascii()));
+    let file = parsed(bytes);
     assert_eq!(file.pattern.centred(), glider(), "{}", bytes.escape_ascii());
     assert_eq!(file.rule.unwrap_or(Rule::LIFE), Rule::LIFE, "{}", bytes.escape_ascii());
 }
@@ -110,11 +115,7 @@ fn states_survive_a_change_of_case() {
         ["x = 3, y = 3, rule = 345/2/4\n.A$2.B$3C!", "x = 3, y = 3, rule = /2/3\nbo$2bo$3o!"]
     {
         for changed in [text.to_lowercase(), text.to_uppercase()] {
-            assert_eq!(
-                read(changed.as_bytes()).unwrap(),
-                read(text.as_bytes()).unwrap(),
-                "{changed}"
-            );
+            assert_eq!(parsed(&changed), parsed(text), "{changed}");
         }
     }
 }
@@ -133,7 +134,7 @@ fn a_file_says_its_rule_and_place_and_a_guess_gets_a_notice() {
         "#Life 1.05\n#R 23/36\n*",
         "[M2]\n#R B36/S23\n*$",
     ] {
-        assert_eq!(read(text.as_bytes()).unwrap().rule, highlife, "{text}");
+        assert_eq!(parsed(text).rule, highlife, "{text}");
     }
     for text in [
         "#CXRLE Pos=5,-7\no!",
@@ -141,14 +142,14 @@ fn a_file_says_its_rule_and_place_and_a_guess_gets_a_notice() {
         "#Life 1.06\n5 -7",
         "[M2]\n.....*$\n4 0 1 0 0",
     ] {
-        assert_eq!(read(text.as_bytes()).unwrap().pattern, cells([[5, -7, 0]]), "{text}");
+        assert_eq!(parsed(text).pattern, cells([[5, -7, 0]]), "{text}");
     }
     for (text, notice) in [
         ("x = 1, y = 1, rule = LifeHistory\nA!", "odd states"),
         ("x = 1, y = 1\no", "cut short"),
         ("x = 1, y = 1\no!\nx = 2, y = 1\n2o!", "only the first"),
     ] {
-        assert!(read(text.as_bytes()).unwrap().notices[0].to_string().contains(notice), "{text}");
+        assert!(parsed(text).notices[0].to_string().contains(notice), "{text}");
     }
 }
 
@@ -193,7 +194,7 @@ fn the_text_is_gollys() {
 
     let text = "3D version=1 size=40 pos=19,18,18 gen=0\nx=2 y=4 z=4 rule=3D4,7/5,8\n\
                 $bo$bo/bo$bo$bo$2o/2o$bo$bo$bo/$bo$bo!\n";
-    let file = read(text.as_bytes()).unwrap();
+    let file = parsed(text);
     assert_eq!(file.pattern.bounds().unwrap().min, IVec3::new(-1, -2, -2));
     assert_eq!(file.to_rle(), text);
 }

@@ -1,4 +1,4 @@
-//! What Vida saves, Vida opens.
+//! Every file that Vida saves can be opened again.
 
 use std::path::Path;
 
@@ -7,7 +7,7 @@ use crate::gpu::{Bytes, Capacity, Class};
 use crate::scene::{Request, Setup, Start};
 use crate::world::World;
 
-/// Comments that could be taken for something else.
+/// Comments that could be mistaken for cells or directives.
 const COMMENTS: [&str; 12] = [
     "#N Näme",
     "#O Someone",
@@ -80,7 +80,7 @@ fn random_file(rng: &mut Rng) -> PatternFile {
 
 /// The least budget in which a file's world could have run.
 fn least_budget(file: &PatternFile) -> u64 {
-    // One that grows may have filled its textures up to their edges.
+    // A growing world may have filled its textures up to their edges.
     let filled = || {
         (file.pattern.bounds().unwrap_or(Region::cell(IVec3::ZERO)).aligned(128).size, Edges::Wall)
     };
@@ -104,7 +104,7 @@ fn any_world_opens_again_in_any_format_within_the_budget_that_it_ran_in() {
         let again = limits::cramped(&|| budget).read(&bytes[..]);
         let mut again = again.unwrap_or_else(|error| panic!("case {case}, {name}: {error}"));
         if is_plaintext {
-            // The rows of an empty board say nothing, and Life goes without saying.
+            // An empty board gets a notice in plaintext, and the rule is omitted if it is Life.
             again.notices.retain(|it| {
                 !(file.board_and_margin().0.is_empty() && it.to_string().contains("no live cells"))
             });
@@ -119,17 +119,17 @@ fn any_world_opens_again_in_any_format_within_the_budget_that_it_ran_in() {
 
 #[test]
 fn a_file_with_no_rule_keeps_its_states_when_it_is_written() {
-    let text = read(b".A$2.B$3C!").unwrap().to_rle();
+    let text = parsed(".A$2.B$3C!").to_rle();
     assert!(text.ends_with("\n.A$2.B$3C!\n"), "{text}");
 }
 
 #[test]
 fn a_name_that_promises_what_the_file_lacks_gets_a_warning() {
-    let file = read(b"#CXRLE Pos=9,9 Gen=4\nx = 2, y = 1, rule = /2/3:T50,50\nAB!").unwrap();
+    let file = parsed("#CXRLE Pos=9,9 Gen=4\nx = 2, y = 1, rule = /2/3:T50,50\nAB!");
     assert!(Writer::for_path(Path::new("a.cells"), &file.rule.unwrap()).is_err());
     let wide =
         PatternFile { pattern: cells([[0, 0, 0], [50_000, 50_000, 0]]), ..PatternFile::default() };
-    let solid = read(b"x = 1, y = 1, z = 1\no!").unwrap();
+    let solid = parsed("x = 1, y = 1, z = 1\no!");
     for (name, file, warning) in [
         ("a.stl", &file, "the format is RLE, though the name ends in .stl"),
         ("a.txt.gz", &solid, "the format is RLE3, though the name ends in .txt"),
@@ -138,7 +138,7 @@ fn a_name_that_promises_what_the_file_lacks_gets_a_warning() {
         assert!(written(name, file).1.unwrap().contains(warning), "{name}");
     }
     assert!(read(&written("a.cells", &wide).0).unwrap().pattern == wide.pattern);
-    assert_eq!(written("a.cells", &read(b"bo$2bo$3o!").unwrap()).1, None);
+    assert_eq!(written("a.cells", &parsed("bo$2bo$3o!")).1, None);
 }
 
 #[test]
@@ -146,8 +146,8 @@ fn a_directive_after_the_cells_stays_a_comment_when_it_is_saved() {
     for late in
         ["#R nonsense", "#r B2/S", "#CXRLE Gen=9", "#VIDA version=7", "#Life 1.06", "#C plain"]
     {
-        let file = read(format!("x = 3, y = 1, rule = B3/S23\n3o!\n{late}\n").as_bytes()).unwrap();
-        let again = read(file.to_rle().as_bytes()).unwrap();
+        let file = parsed(format!("x = 3, y = 1, rule = B3/S23\n3o!\n{late}\n"));
+        let again = parsed(file.to_rle());
         assert_eq!((again.rule, again.generation), (file.rule, 0), "{late}");
         assert!(
             again.pattern == file.pattern && again.comments.trim_end().ends_with(late),

@@ -1,4 +1,4 @@
-//! Nothing is dropped or changed without a word, and ordinary debris gets none.
+//! Anything that a parser drops or changes gets a notice, but ordinary junk around a pattern does not.
 
 use super::*;
 
@@ -44,7 +44,7 @@ fn what_may_have_been_cells_or_a_rule_gets_a_notice() {
         ("#CXRLE Gen=36893488147419103232\no!", "starts again from 0"),
         ("[M2]\n#G 1,000,000,000,000,000,000,000\n*$", "starts again from 0"),
     ] {
-        let notices = read(text.as_bytes()).unwrap_or_else(|it| panic!("{text:?}: {it}")).notices;
+        let notices = parsed(text).notices;
         assert!(
             notices.iter().any(|it| it.to_string().contains(notice)),
             "{text:?} gave {notices:?}"
@@ -66,14 +66,14 @@ fn ordinary_debris_gets_none() {
         "x = 1, y = 1, z = 1, rule = Clouds\no!",
     ];
     for text in around.chain(others.map(String::from)) {
-        let notices = read(text.as_bytes()).unwrap().notices;
+        let notices = parsed(&text).notices;
         assert!(notices.is_empty(), "{text:?} gave {notices:?}");
     }
 }
 
 #[test]
 fn a_row_of_hashes_among_dots_is_cells() {
-    assert_eq!(read(b"....\n####\n....").unwrap().pattern, read(b"4o!").unwrap().pattern);
+    assert_eq!(parsed("....\n####\n....").pattern, parsed("4o!").pattern);
 }
 
 #[test]
@@ -119,7 +119,7 @@ fn a_rules_name_means_what_the_files_author_meant() {
         ("x = 1, y = 1, z = 1, rule = Clouds", "13-26/13-14,17-19/2/M"),
         ("3D version=1\nx=1 y=1 z=1 rule=Clouds", "13-26/13-14,17-19/2/M"),
     ] {
-        let file = read(format!("{header}\no!").as_bytes()).unwrap();
+        let file = parsed(format!("{header}\no!"));
         assert_eq!(
             (file.rule, file.notices),
             (Rule::parse(rule, Dimensions::Two).ok(), Vec::new()),

@@ -2,34 +2,33 @@
 
 use glam::{IVec2, UVec2};
 
-use super::past_reader::PastReader;
 use crate::pattern::Region;
 use crate::timeline::{INTERVAL, Past};
 use crate::words::message;
 use crate::world::{Difference, RowCursor, Tiles, WorldError};
 
 const MOST_TILES: u32 = 1024;
-/// Changes that are up to so many tiles apart are one place, until that is so many wide.
-const LINK: i32 = 3;
-const WIDEST: i32 = 48;
+/// Changed tiles up to `GAP` apart form one place, which reaches less than `WIDEST_PLACE` tiles from its first.
+const GAP: i32 = 3;
+const WIDEST_PLACE: i32 = 48;
 
-/// Boxes round what has changed by a generation, in reading order.
+/// Returns boxes round the cells that are still changing at `generation`, in reading order.
 pub async fn active_places(past: Past, generation: u64) -> Result<Vec<Region>, WorldError> {
-    // Just after the start, what is about to change will do.
+    // Just after the start there is no earlier generation, so the comparison is with a later one.
     let earlier = generation.saturating_sub(INTERVAL).max(past.first_generation);
-    let mut timeline = past.revisit(earlier).await?;
-    let mut reader = PastReader::at(&mut timeline, earlier).await?;
-    reader.world().check_room(message!("feature-active-places"), 4)?;
-    let (gpu, cells) = (reader.world().gpu.clone(), reader.world().cells());
-    let (copy, mut sweep) = (cells.blank_like(&gpu)?, RowCursor::default());
-    gpu.finish(|work| copy.copy_from(work, cells, &mut sweep)).await?;
-    let (pair, mut difference) =
-        ([&copy, reader.visit(earlier + INTERVAL).await?.cells()], Difference::default());
+    let mut timeline = past.timeline_at(earlier).await?;
+    timeline.world().check_room(message!("feature-active-places"), 4)?;
+    let (gpu, cells) = (timeline.world().gpu.clone(), timeline.world().cells());
+    let (copy, mut cursor) = (cells.blank_like(&gpu)?, RowCursor::default());
+    gpu.finish(|work| copy.copy_from(work, cells, &mut cursor)).await?;
+    let pair = [&copy, timeline.go_to(earlier + INTERVAL).await?.cells()];
+    let mut difference = Difference::default();
     gpu.try_finish(|work| difference.compare(work, pair).map(|found| found.is_some())).await?;
     let changed = difference.cells().expect("the comparison is finished");
 
-    let (tiles, mut sweep) = (Tiles::new(&gpu, changed.bounds(), MOST_TILES), RowCursor::default());
-    gpu.finish(|work| tiles.mark(work, changed, 1, &mut sweep)).await?;
+    let (tiles, mut cursor) =
+        (Tiles::new(&gpu, changed.bounds(), MOST_TILES), RowCursor::default());
+    gpu.finish(|work| tiles.mark(work, changed, 1, &mut cursor)).await?;
     let mut work = gpu.work(0);
     let marks = work.read(&tiles.values);
     work.submit();
@@ -40,7 +39,7 @@ pub async fn active_places(past: Past, generation: u64) -> Result<Vec<Region>, W
         is_inside
             && std::mem::take(&mut marks[(tile.y * grid.size.x as i32 + tile.x) as usize]) != 0
     };
-    let around = || (-LINK..=LINK).flat_map(|y| (-LINK..=LINK).map(move |x| IVec2::new(x, y)));
+    let around = || (-GAP..=GAP).flat_map(|y| (-GAP..=GAP).map(move |x| IVec2::new(x, y)));
     let mut places = Vec::new();
     for index in 0..grid.size.element_product() {
         let first = UVec2::new(index % grid.size.x, index / grid.size.x).as_ivec2();
@@ -52,7 +51,7 @@ pub async fn active_places(past: Past, generation: u64) -> Result<Vec<Region>, W
             place = place.union(grid.cells_of(tile.as_uvec2()));
             let near = around()
                 .map(|by| tile + by)
-                .filter(|&it| it.chebyshev_distance(first) < WIDEST as u32);
+                .filter(|&it| it.chebyshev_distance(first) < WIDEST_PLACE as u32);
             queue.extend(near.filter(|&near| take(near)));
         }
         places.extend(place.intersection(visible));

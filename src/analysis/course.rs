@@ -1,4 +1,4 @@
-//! Where an object on the plane will ever be.
+//! The path of an object on the plane, for predicting collisions.
 
 use glam::{DVec2, IVec3, UVec3};
 
@@ -13,14 +13,14 @@ pub struct Course {
 }
 
 impl Course {
-    /// Of an object whose next period lies in `envelope`.
+    /// The course of an object whose next period lies in `envelope`.
     pub fn of(envelope: Region, shift: IVec3, period: u32) -> Self {
         let swept = envelope.union(envelope.moved(-shift)).grown(UVec3::ONE);
         let [min, end] = [swept.min, swept.end()].map(|corner| corner.truncate().as_dvec2());
         Self { min, end, velocity: shift.truncate().as_dvec2() / f64::from(period) }
     }
 
-    /// Of cells that stay in a box.
+    /// The course of cells that stay in `bounds`.
     pub fn still(bounds: Region) -> Self {
         Self::of(bounds, IVec3::ZERO, 1)
     }
@@ -30,12 +30,12 @@ impl Course {
         Self { min: self.min + way, end: self.end + way, ..self }
     }
 
-    /// Two that keep their distance never meet, if they are not touching each other now.
+    /// Whether the two may collide. Objects with equal velocities are assumed not to touch now, and so never meet.
     pub fn may_meet(&self, other: &Self) -> bool {
         self.velocity != other.velocity && self.overlaps_within(other, f64::INFINITY)
     }
 
-    /// Whether the boxes overlap now, or will in so many generations or fewer.
+    /// Whether the boxes overlap now, or will within `generations`.
     pub fn overlaps_within(&self, other: &Self, generations: f64) -> bool {
         let closing = self.velocity - other.velocity;
         // On an axis along which they do not close, the times are infinite.

@@ -1,4 +1,4 @@
-//! Finds the objects at one place: those that marks point at, and the ships that they are to follow.
+//! Finds the objects at one spot: those that marks point at, and the ships that marks follow.
 
 use glam::{DVec3, IVec3, UVec3};
 
@@ -14,7 +14,7 @@ use crate::world::{World, WorldError};
 const WINDOW: u32 = 160;
 const REACH: u32 = 2;
 
-/// The census of a window with that side round a cell. There is none if the rule does not suit one.
+/// Takes the census of a window `side` cells across round `cell`. `None` if the rule allows no census.
 pub async fn census_around(
     world: &World,
     cell: IVec3,
@@ -31,18 +31,15 @@ pub async fn census_around(
     Ok(Some(Census::of_cells(&found, facts, &Progress::default()).await))
 }
 
-/// The objects that touch those cells in that generation, with the nearest to their middle first.
+/// The objects that touch `cells` at `generation`, the nearest to the middle of `cells` first.
 pub async fn objects_at(
     past: Past,
     generation: u64,
     cells: Region,
 ) -> Result<Vec<Object>, WorldError> {
-    let mut then = past.revisit(generation).await?;
-    then.reach(generation).await?;
-    let (census, near) = (
-        census_around(then.world(), cells.middle(), WINDOW).await?,
-        cells.grown(UVec3::splat(REACH)),
-    );
+    let then = past.timeline_at(generation).await?;
+    let census = census_around(then.world(), cells.middle(), WINDOW).await?;
+    let near = cells.grown(UVec3::splat(REACH));
     let objects =
         census.iter().flat_map(Census::objects).filter(|it| it.bounds.intersection(near).is_some());
     let mut objects = Vec::from_iter(objects.cloned());
@@ -50,19 +47,17 @@ pub async fn objects_at(
     Ok(objects)
 }
 
-/// Of the first ship among them.
+/// The velocity of the first object that moves.
 pub fn ship_velocity(objects: &[Object]) -> Option<DVec3> {
     objects.iter().find(|it| it.moves()).map(Object::velocity)
 }
 
-/// Gives each mark that seeks a ship its drift. It returns what to tell the user if one finds none.
+/// Sets the drift of each mark that seeks a ship to the ship's velocity. Returns a notice if a mark finds no ship.
 pub async fn follow_ships(past: &Past, marks: &mut [Mark]) -> Result<Option<Message>, WorldError> {
     let mut notice = None;
     for mark in marks.iter_mut().filter(|it| it.seeks_ship) {
-        let (velocity, at) = (
-            ship_velocity(&objects_at(past.clone(), mark.since, mark.cells).await?),
-            mark.cells.middle(),
-        );
+        let velocity = ship_velocity(&objects_at(past.clone(), mark.since, mark.cells).await?);
+        let at = mark.cells.middle();
         (mark.drift, mark.seeks_ship) = (velocity.unwrap_or_default(), false);
         notice = notice
             .or(velocity.is_none().then(|| message!("mark-without-ship", x = at.x, y = at.y)));

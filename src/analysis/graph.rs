@@ -2,7 +2,7 @@
 
 /// Thinning leaves about this many points along a linear axis, and as many along a logarithmic one.
 const RESOLUTION: f64 = 800.0;
-const MOST: usize = 4096;
+const MOST_POINTS: usize = 4096;
 
 #[derive(Clone, Default)]
 pub struct Graph {
@@ -20,7 +20,7 @@ impl Graph {
             Ok(known) => self.points[known].1 = population,
             Err(place) => self.points.insert(place, (generation, population)),
         }
-        if self.points.len() > MOST {
+        if self.points.len() > MOST_POINTS {
             self.thin();
         }
     }
@@ -29,7 +29,7 @@ impl Graph {
         self.points.truncate(self.points.partition_point(|point| point.0 < generation));
     }
 
-    /// Keeps the first and last points, and one for each place on either axis.
+    /// Keeps the first and last points, and one for each of the [`RESOLUTION`] steps of either axis.
     fn thin(&mut self) {
         let (first, last) = (self.points[0].0, self.points[self.points.len() - 1].0);
         let places = |generation: u64| {
@@ -49,7 +49,7 @@ mod tests {
         let mut graph = Graph::default();
         (0..=1_000_000).for_each(|generation| graph.add(7 + generation, 3 * generation));
         let points = graph.points();
-        assert!(points.len() <= MOST && points.ends_with(&[(1_000_007, 3_000_000)]));
+        assert!(points.len() <= MOST_POINTS && points.ends_with(&[(1_000_007, 3_000_000)]));
         for pair in points.windows(2) {
             let [from, to] = [pair[0].0 - 7, pair[1].0 - 7];
             assert!(pair[0].1 == 3 * from && to - from <= (1 + from / 10).min(8000), "{pair:?}");

@@ -1,32 +1,33 @@
-//! Cuts a small patch out of the past that makes an object by itself.
+//! Finds a small patch of a past generation that makes a given object by itself.
+
+use glam::UVec3;
 
 use super::census::{Figure, Form, Object, Stepper, WorldFacts, pieces};
-use super::past_reader::PastReader;
 use crate::pattern::{Pattern, Region, Topology};
 use crate::platform::{Progress, Yielder};
 use crate::timeline::Past;
 use crate::world::WorldError;
 
-/// How long before the object a patch is sought, and how far round it. The first that works is taken.
+/// How many generations before the object a patch is sought, and how far round it. The first that works is taken.
 const LEADS: [u64; 7] = [48, 32, 20, 12, 8, 4, 2];
 const REACHES: [u32; 2] = [16, 6];
-/// What else a patch makes has to calm down within so many generations, and leave the object alone.
+/// Whatever else a patch makes must calm down within this many generations, and leave the object alone.
 const LONGEST_AFTERMATH: usize = 1500;
-/// It is calm once its population has repeated for so long.
+/// A patch is calm once its population has repeated for this many generations.
 const CALM: usize = 120;
-/// The work that may go into one aftermath.
+/// The [work](Stepper::work) allowed for testing one patch.
 const BUDGET: usize = 1 << 21;
 
-/// Cells that were in a world, where they were.
+/// A patch of a world's cells, in their original position, that makes an object.
 #[derive(Debug, PartialEq)]
 pub struct Predecessor {
     pub cells: Pattern,
     pub generation: u64,
-    /// After so many generations by themselves, the object is there.
+    /// The number of generations that the cells take to make the object.
     pub lead: u64,
 }
 
-/// What a patch has to make: a form in those bounds, after so many generations.
+/// What a patch has to make: `form` at `bounds`, after `lead` generations.
 struct Goal<'a> {
     stepper: Stepper,
     form: &'a Form,
@@ -34,7 +35,7 @@ struct Goal<'a> {
     lead: usize,
 }
 
-/// For an object that has just formed in that generation.
+/// Looks for a predecessor of an object that first appeared at generation `formed`.
 pub async fn isolate(
     past: Past,
     (object, formed): (&Object, u64),
@@ -45,28 +46,20 @@ pub async fn isolate(
     let mut leads =
         Vec::from_iter(LEADS.into_iter().chain([1]).map(|lead| lead.min(age)).filter(|&it| it > 0));
     leads.dedup();
-    let mut timeline = past.revisit(formed).await?;
-    let mut reader = PastReader::at(&mut timeline, formed).await?;
+    let mut timeline = past.timeline_at(formed).await?;
     for (tried, &lead) in (0..).zip(&leads) {
         progress.set(tried, leads.len() as u64);
-        let world = reader.visit(formed - lead).await?;
+        let generation = formed - lead;
+        let world = timeline.go_to(generation).await?;
         for reach in REACHES {
             let is_3d = world.rule().is_3d();
-            let reach = if is_3d {
-                glam::UVec3::splat(reach / 2)
-            } else {
-                glam::UVec3::new(reach, reach, 0)
-            };
+            let reach = if is_3d { UVec3::splat(reach / 2) } else { UVec3::new(reach, reach, 0) };
             let window = object.bounds.grown(reach);
             let cells = world.cells().read_region(&world.gpu, window).await?;
             let (cells, stepper) = WorldFacts::of(world).within(window).figure(&cells);
             let goal = Goal { stepper, form, bounds: object.bounds, lead: lead as usize };
             if let Some(patch) = goal.smallest_patch(&cells).await {
-                return Ok(Some(Predecessor {
-                    cells: patch.pattern(),
-                    generation: formed - lead,
-                    lead,
-                }));
+                return Ok(Some(Predecessor { cells: patch.pattern(), generation, lead }));
             }
         }
     }
@@ -74,7 +67,7 @@ pub async fn isolate(
 }
 
 impl Goal<'_> {
-    /// It takes the pieces of those cells from the nearest on until they do, and then drops all that it can.
+    /// Adds pieces of `cells`, the nearest first, until the goal is met. Then drops every piece that is not needed.
     async fn smallest_patch(&self, cells: &Figure) -> Option<Figure> {
         let (mut all, middle) =
             (Vec::from_iter(pieces(cells, self.stepper.margin(1))), self.bounds.middle());
@@ -103,7 +96,8 @@ impl Goal<'_> {
                 if !self.form.stands_in(&now, bounds, rim) {
                     return false;
                 }
-                // A gun never calms down. Nor does a soup of a rule that explodes, so that is never enough.
+                // A gun never calms down, so it only has to last. Lasting is not enough for others, as the rule may
+                // explode.
                 let beat = num_integer::lcm(period, 12);
                 let mut recent =
                     populations.iter().rev().zip(populations.iter().rev().skip(beat)).take(CALM);

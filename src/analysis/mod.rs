@@ -1,10 +1,11 @@
 //! What becomes of a world: when it settles, what it leaves, and where it still changes.
 //!
-//! A [`Detector`] rides along with the stepping and never waits. All else is async, and works on a copy
-//! of the timeline's past, so that a task can run it while the world plays.
+//! A [`Detector`] samples the world as it is stepped, and never waits. Everything else is async, and works on a copy of
+//! the timeline's past, so that a task can run it while the world plays.
 
 mod activity;
 pub mod atlas;
+mod bisect;
 pub mod census;
 mod course;
 mod following;
@@ -13,7 +14,6 @@ pub mod hunt;
 pub mod identify;
 mod isolation;
 mod origin;
-mod past_reader;
 mod sampler;
 mod settling;
 pub mod sweep;

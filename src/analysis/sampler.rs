@@ -1,4 +1,4 @@
-//! Measures a timeline as it goes, and hands the results over when they arrive.
+//! Measures a timeline as it runs, and returns the results when they arrive from the GPU.
 
 use crate::gpu::Work;
 use crate::timeline::{Chapter, Moment, Timeline};
@@ -14,7 +14,7 @@ pub struct Sample {
 #[derive(Default)]
 pub struct Sampler {
     measurements: Option<Measurements<(Chapter, u64)>>,
-    /// The state that was last measured, and whether that is finished.
+    /// The state that was last measured, and whether its measurement is finished.
     last: Option<(Moment, bool)>,
 }
 
@@ -29,16 +29,13 @@ impl Sampler {
             Some((then, false)) if then != now => measurements.send(work),
             _ => {}
         }
-        let is_done = measurements.measure(
-            work,
-            timeline.world().cells(),
-            (timeline.chapter(), now.generation),
-        );
+        let label = (timeline.chapter(), now.generation);
+        let is_done = measurements.measure(work, timeline.world().cells(), label);
         self.last = Some((now, is_done));
         is_done
     }
 
-    /// Sends for what has been measured, unless a measurement is under way.
+    /// Starts reading back the finished measurements, unless one is under way.
     pub fn send(&mut self, work: &mut Work) {
         if let Some(measurements) =
             self.measurements.as_mut().filter(|measurements| !measurements.is_under_way())

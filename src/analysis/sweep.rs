@@ -12,7 +12,7 @@ use crate::scene::Setup;
 use crate::world::batch::{Batch, Rules};
 use crate::world::{Kernel, World, WorldError};
 
-/// A lone world with fewer cell updates takes less time than compiling its rule would.
+/// A single world that needs fewer cell updates than this runs in less time than compiling its rule would take.
 const WORTH_COMPILING: f64 = 2e9;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -22,7 +22,7 @@ pub struct Outcome {
     pub changed: u64,
 }
 
-/// How many worlds like that one are best run together.
+/// How many worlds like `setup` are best run in one batch.
 pub fn company_for(gpu: &Gpu, setup: &Setup) -> usize {
     if !matches!(setup.edges, Edges::Torus | Edges::Wall) {
         1
@@ -31,7 +31,7 @@ pub fn company_for(gpu: &Gpu, setup: &Setup) -> usize {
     }
 }
 
-/// Of each soup, in their order. Their rule is compiled if it `is_only_rule` that there will be.
+/// Returns each soup's outcome, in order. With `is_only_rule`, the whole sweep has one rule, so it is compiled.
 pub async fn run(
     gpu: &Gpu,
     setups: &[Setup],
@@ -45,12 +45,12 @@ pub async fn run(
     }
     let (mut outcomes, mut done) = (vec![Outcome::default(); setups.len()], 0);
     for ((family, ..), indices) in alike {
-        let company = company_for(gpu, &setups[indices[0]]);
-        for indices in indices.chunks(company) {
+        let batch_size = company_for(gpu, &setups[indices[0]]);
+        for indices in indices.chunks(batch_size) {
             let some = Vec::from_iter(indices.iter().map(|&index| &setups[index]));
             let [from, to] = [done, done + some.len()].map(|it| it as f64 / setups.len() as f64);
             let rules = if is_only_rule { Rules::One(some[0].rule) } else { Rules::Any(family) };
-            let found = match company {
+            let found = match batch_size {
                 1 => vec![alone(gpu, some[0], generations, is_only_rule).await?],
                 _ => together(gpu, &some, rules, generations, &progress.part(from, to)).await?,
             };
@@ -69,13 +69,8 @@ async fn together(
     generations: u64,
     progress: &Progress,
 ) -> Result<Vec<Outcome>, WorldError> {
-    let mut batch = Batch::new(
-        gpu,
-        rules,
-        (setups[0].size, setups[0].edges),
-        setups.len() as u32,
-        gpu.kernel_config(),
-    )?;
+    let shape = (setups[0].size, setups[0].edges);
+    let mut batch = Batch::new(gpu, rules, shape, setups.len() as u32, gpu.kernel_config())?;
     let mut work = gpu.work(0);
     batch.seed(&mut work, (0..).zip(setups.iter().map(|it| it.soup().expect("each is a soup"))));
     batch.enlist((0..).zip(setups.iter().map(|it| it.rule)));
@@ -99,7 +94,7 @@ async fn together(
         .collect())
 }
 
-/// For a world that is large, or that has a margin or grows.
+/// Runs a world that cannot be batched, because it is large, has a margin or grows.
 async fn alone(
     gpu: &Gpu,
     setup: &Setup,

@@ -29,7 +29,7 @@ fn settled(kind: Fate, generation: u64, period: u64) -> Option<Settled> {
     Some(Settled { kind, generation, period })
 }
 
-/// How a list of states ends, if its last `proof` of them repeat.
+/// Finds how a list of states settles, provided that the last `proof` of them repeat.
 fn brute_force(states: &[Pattern], proof: usize) -> Option<Settled> {
     let repeats = |at: usize, period: usize| states[at] == states[at + period];
     let last = |period: usize| (0..states.len() - period).rev();
@@ -124,10 +124,8 @@ fn methuselahs_settle_when_they_are_known_to() {
         ("gosper-gun", 600, None, 136),
     ] {
         let (found, world) = settle(plane(name), cap);
-        assert_eq!(
-            (found, world.cells().measure(&gpu()).block().unwrap().population),
-            (expected, population)
-        );
+        let measured = world.cells().measure(&gpu()).block().unwrap();
+        assert_eq!((found, measured.population), (expected, population));
     }
 }
 
@@ -144,10 +142,8 @@ fn ships_that_will_meet_something_have_not_settled() {
 
         let mut passing = glider.moved(IVec3::new(-300, -280, 0));
         passing.add(&obstacle);
-        assert_eq!(
-            settle(life(flat(9, 9), Edges::Grow, passing), 99).0,
-            settled(Fate::Ships, 0, 1)
-        );
+        let found = settle(life(flat(9, 9), Edges::Grow, passing), 99).0;
+        assert_eq!(found, settled(Fate::Ships, 0, 1));
     }
 }
 
@@ -191,18 +187,13 @@ fn each_object_is_traced_back_to_when_it_appeared() {
         let (first, place) =
             first_appearance(timeline.past(), (object, 200), &progress).block().unwrap();
         let is_there = |generation: u64, place: Region| {
-            form.stands_in(
-                &census::Figure::from_pattern(&states[generation as usize].pattern()),
-                place,
-                UVec3::new(1, 1, 0),
-            )
+            let cells = census::Figure::from_pattern(&states[generation as usize].pattern());
+            form.stands_in(&cells, place, UVec3::new(1, 1, 0))
         };
         assert!(progress.share() > 0.0 && progress.share() < 1.0);
         let before = first - u64::from(form.period);
-        assert!(
-            is_there(first, place) && !is_there(before, place.moved(-form.shift)),
-            "{object:?}"
-        );
+        assert!(is_there(first, place), "{object:?}");
+        assert!(!is_there(before, place.moved(-form.shift)), "{object:?}");
     }
 }
 
@@ -216,40 +207,29 @@ fn only_what_differs_from_six_generations_ago_is_active() {
     let is_round = |place: &Region, cell: [i32; 3]| {
         place.contains(Region::cell(cell.into())) && place.size.max_element() <= 24
     };
-    assert!(
-        places.len() == 2
-            && is_round(&places[0], [70, -50, 0])
-            && is_round(&places[1], [-50, 30, 0])
-    );
+    assert_eq!(places.len(), 2);
+    assert!(is_round(&places[0], [70, -50, 0]) && is_round(&places[1], [-50, 30, 0]));
 }
 
 #[test]
 fn an_isolated_patch_is_from_the_past_and_makes_its_object_in_the_reference() {
     let setup = Setup { size: flat(96, 96), ..Preset::setup(Rule::LIFE, 3) };
-    let mut timeline = Timeline::new(&gpu(), setup).block().unwrap();
-    timeline.reach(1500).block().unwrap();
+    let timeline = run(setup, 1500);
     let (census, progress) =
         (Census::of(timeline.world(), &Progress::default()).block().unwrap(), Progress::default());
     let mut isolated = 0;
-    for object in census
-        .kinds
-        .iter()
-        .flat_map(|kind| kind.objects.iter().take(2))
-        .filter(|it| it.form.is_some())
-    {
+    let objects = census.kinds.iter().flat_map(|kind| kind.objects.iter().take(2));
+    for object in objects.filter(|it| it.form.is_some()) {
         let (formed, bounds) =
             first_appearance(timeline.past(), (object, 1500), &progress).block().unwrap();
         let object = census::Object { bounds, ..object.clone() };
         let Predecessor { cells, generation, lead } =
             isolate(timeline.past(), (&object, formed), &progress).block().unwrap().unwrap();
-        let mut then = timeline.past().revisit(generation).block().unwrap();
-        then.reach(generation).block().unwrap();
+        let then = timeline.past().timeline_at(generation).block().unwrap();
         let was_there =
             then.world().cells().read_region(&gpu(), cells.bounds().unwrap()).block().unwrap();
-        assert!(
-            generation + lead == formed
-                && cells.differences(&was_there) == was_there.population() - cells.population()
-        );
+        assert_eq!(generation + lead, formed);
+        assert_eq!(cells.differences(&was_there), was_there.population() - cells.population());
         let mut alone = Reference::empty(Rule::LIFE, flat(260, 260), Edges::Wall);
         cells.cells().for_each(|(cell, state)| alone.set(cell, state));
         alone.step(lead);

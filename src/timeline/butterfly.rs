@@ -1,4 +1,4 @@
-//! A second world, which differs from a timeline's by one cell and all that comes of it.
+//! The butterfly effect: a second world that starts with one cell flipped, and is compared with the first.
 
 use glam::IVec3;
 
@@ -12,15 +12,15 @@ use crate::world::{Brush, Cells, Difference, Edit, World, WorldError};
 pub struct Butterfly {
     pub twin: Timeline,
     pub cell: IVec3,
-    /// At which that was flipped.
+    /// The generation at which `cell` was flipped.
     pub generation: u64,
     difference: Difference,
-    /// The state of the first world that the difference is of, or is being made for.
+    /// The state of the first world for which `difference` has been computed, or is being computed.
     compared: Option<Moment>,
 }
 
 impl Timeline {
-    /// Starts a second world with `cell` flipped. It lasts until this one is changed.
+    /// Starts a second world with `cell` flipped. It lasts until this timeline is edited.
     pub async fn release_butterfly(&mut self, cell: IVec3) -> Result<(), WorldError> {
         let (world, generation) = (&self.world, self.world.generation());
         world.check_room(message!("feature-butterfly"), 3)?;
@@ -67,7 +67,7 @@ impl Butterfly {
         Ok(self.difference.compare(work, [world.cells(), self.twin.world.cells()])?.is_some())
     }
 
-    /// Alive where the two worlds differ, once the timeline has been prepared.
+    /// Cells that are alive where the two worlds differ. Ready once [`Timeline::prepare`] has finished.
     pub fn difference(&self) -> Option<&Cells> {
         self.difference.cells()
     }

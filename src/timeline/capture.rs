@@ -1,4 +1,4 @@
-//! The present of a timeline, as a scene that gives it again.
+//! Turns the present of a timeline into a scene that reproduces it.
 
 use glam::IVec3;
 
@@ -8,24 +8,24 @@ use crate::scene::{Look, Scene, Setup, Stack, Start};
 use crate::words::message;
 use crate::world::WorldError;
 
-/// More live cells than this would take many seconds to write down.
+/// Saving more live cells than this would take many seconds.
 pub const MOST_CELLS: u64 = 40_000_000;
 /// The bytes of the largest world that can replay the tallest stack in a moment.
 const SMALL_WORLD: u64 = 16 << 20;
 
-/// It costs nothing to take, and can be made into a scene on another thread.
+/// A cheap record of a timeline's present, which can be made into a scene on another thread.
 pub struct Capture {
     past: Past,
     /// The generation that the scene starts at.
     first: u64,
     now: u64,
-    /// Whether those cells have to be read, as the start does not give them.
+    /// Whether the cells at `first` have to be read, because the setup alone does not give them.
     pub needs_cells: bool,
     butterfly: Option<IVec3>,
 }
 
 impl Timeline {
-    /// The present cells, with all that a file can say of them.
+    /// The present cells as a pattern file, with all its metadata.
     pub async fn snapshot(&self) -> Result<PatternFile, WorldError> {
         let pattern = self.world.cells().read(&self.world.gpu).await?;
         Ok(PatternFile { pattern, ..self.world.blank_file(&self.past.setup.start) })
@@ -36,8 +36,8 @@ impl Timeline {
         Ok(Setup { start: Start::Cells(self.snapshot().await?.into()), ..self.present_setup() })
     }
 
-    /// It starts as early as it can, so that a stack has its layers: at the start, or else with the
-    /// cells that the last change left.
+    /// Captures the present. The scene starts as early as it can, so that a stack has its layers: at the timeline's
+    /// start, or else with the cells that the last change left.
     pub fn capture(&self) -> Capture {
         let (now, chapter) = (self.world.generation(), self.chapter());
         let butterfly =
@@ -49,8 +49,8 @@ impl Timeline {
         Capture { past, first, now, needs_cells, butterfly }
     }
 
-    /// The same, unless that would be slow to open: then it starts with the cells of a late checkpoint,
-    /// from which a stack can still be filled. That needs a `population` that can be written down.
+    /// Like [`Self::capture`], but if that would be slow to open, starts at a late checkpoint from which a stack can
+    /// still be filled. That is done only if `population` is small enough to save.
     pub fn quick_capture(&self, population: u64) -> Capture {
         let (capture, world) = (self.capture(), &self.world);
         let replay = (capture.now - capture.first) as f64 * world.bounds().volume() as f64;
@@ -58,7 +58,8 @@ impl Timeline {
         let is_small = world.cells().bytes() <= SMALL_WORLD;
         let lead = if is_small { Stack::MOST_LAYERS } else { Stack::default().layers } + 2;
         let checkpoints = |until| {
-            let all = self.past.sources_before(until, self.applied).map(|source| source.generation);
+            let all =
+                self.past.checkpoints_before(until, self.applied).map(|source| source.generation);
             all.filter(|&generation| generation > capture.first)
         };
         let latest = checkpoints(capture.now.saturating_sub(lead.into())).last();
@@ -70,14 +71,14 @@ impl Timeline {
         }
     }
 
-    /// Whether so many cells can be read from a copy of the world, and written in a few seconds.
+    /// Whether `population` cells can be read from a copy of the world, and saved in a few seconds.
     pub fn can_write_down(&self, population: u64) -> bool {
         population <= MOST_CELLS && self.world.check_room(message!("feature-past"), 2).is_ok()
     }
 }
 
 impl Capture {
-    /// The live cells of the pattern that the scene starts with, if that is the world's own start.
+    /// The population of the timeline's starting pattern if the scene starts with that pattern, and otherwise 0.
     pub fn start_population(&self) -> u64 {
         match &self.past.setup.start {
             Start::Cells(file) if !self.needs_cells => file.pattern.population(),
@@ -89,9 +90,7 @@ impl Capture {
         let Self { past, first, now, needs_cells, butterfly } = self;
         let mut setup = past.setup.clone();
         if needs_cells {
-            let mut then = past.revisit(first).await?;
-            then.reach(first).await?;
-            setup = then.as_setup().await?;
+            setup = past.timeline_at(first).await?.as_setup().await?;
         }
         Ok(Scene { generations: now - first, butterfly, ..Scene::of(setup, look) })
     }

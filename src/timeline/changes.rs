@@ -2,13 +2,13 @@
 //!
 //! A cell has *changed* if it differs from [`INTERVAL`] generations earlier, so still lifes, blinkers
 //! and pulsars never do. While the changes are tracked, that is checked every `INTERVAL` generations.
-//! Of the time before, the checkpoints tell: what differs between two has changed since the first.
+//! For the time before tracking began, checkpoints are compared: what differs between two has changed since the first.
 //!
-//! Checks make stepping several times slower. To know only what has changed *lately*, they are left out
-//! until the world is within [`MEMORY`] generations of where it will next be looked at.
+//! Checks make stepping several times slower. So when only what has changed *lately* is wanted, they are skipped until
+//! the world is within [`MEMORY`] generations of where it will next be drawn.
 
 use super::{ReplayStart, next_multiple};
-use crate::gpu::{Gpu, Work};
+use crate::gpu::Work;
 use crate::scene::Tracking;
 use crate::world::{Cells, Difference, RowCursor, Tiles, World, WorldError};
 
@@ -18,17 +18,18 @@ const MOST_TILES: u32 = 1024;
 
 pub struct Changes {
     pub tracking: Tracking,
-    /// For each, how long after the start it last changed; or 0 if it never has.
+    /// For each tile, the number of generations after the start at which it last changed, or 0 if it never has.
     pub tiles: Tiles,
-    /// How long after the start the last check was; or 0 if there has been none.
+    /// The number of generations after the start at which the last check was made, or 0 if there has been none.
     pub checked: u32,
     start: u64,
     /// The generation before which nothing can be known: the start, or that of a conversion.
     pub(super) first: u64,
+    /// The copy of the cells that the next check compares with, and its generation.
     before: Option<(Cells, u64)>,
     difference: Difference,
     stage: CheckStage,
-    /// Of a soup, in which every cell is new at first.
+    /// The progress of marking a soup's first cells, which all count as changed.
     first_marks: Option<RowCursor>,
 }
 
@@ -40,11 +41,9 @@ enum CheckStage {
 
 impl Changes {
     pub(super) fn new(world: &World, start: u64, tracking: Tracking, is_soup: bool) -> Self {
-        let tiles = Tiles::new(&world.gpu, world.bounds(), MOST_TILES);
-
         Self {
             tracking,
-            tiles,
+            tiles: Tiles::new(&world.gpu, world.bounds(), MOST_TILES),
             checked: 0,
             start,
             first: start,
@@ -55,7 +54,7 @@ impl Changes {
         }
     }
 
-    /// For how many generations before it is looked at the world is checked, at the least.
+    /// The least number of generations for which the world is checked before it is drawn.
     pub(super) fn lead(&self, world: &World) -> u64 {
         // A rewind should not take more than about a second longer for the sake of colour.
         let most = if self.tracking == Tracking::Lately { MEMORY } else { 2 * INTERVAL };
@@ -70,7 +69,7 @@ impl Changes {
         }
     }
 
-    /// How many generations a world that has gone unchecked must still make until these are of its present.
+    /// The number of generations that a world which has gone unchecked must still run until `tiles` is up to date.
     pub fn lag(&self, now: u64) -> u64 {
         let (last, next) = (now / INTERVAL * INTERVAL, next_multiple(now, INTERVAL));
         let copied = self.before.as_ref().map(|it| it.1);
@@ -88,8 +87,8 @@ impl Changes {
         (generation - self.start).try_into().unwrap_or(u32::MAX)
     }
 
-    /// The changes up to a world that has been restored: what these know of that time, and what
-    /// the checkpoints on its way tell.
+    /// Returns the changes up to a restored `world`: what `self` knows of that time, and what comparing the earlier
+    /// `checkpoints` shows.
     pub(super) async fn until<'a>(
         &self,
         world: &World,
@@ -107,21 +106,11 @@ impl Changes {
         for pair in Vec::from_iter(checkpoints).windows(2) {
             changes.checked = self.since_start(pair[1].generation);
             let earliest = self.since_start(pair[0].generation + INTERVAL);
-            changes.mark_all(gpu, [pair[0].cells, pair[1].cells], earliest).await?;
+            let cells = [pair[0].cells, pair[1].cells];
+            gpu.try_finish(|work| changes.mark(work, cells, earliest)).await?;
+            changes.stage = CheckStage::Comparing;
         }
         Ok(changes)
-    }
-
-    async fn mark_all(
-        &mut self,
-        gpu: &Gpu,
-        pair: [&Cells; 2],
-        value: u32,
-    ) -> Result<(), WorldError> {
-        self.stage = CheckStage::Comparing;
-        gpu.try_finish(|work| self.mark(work, pair, value)).await?;
-        self.stage = CheckStage::Comparing;
-        Ok(())
     }
 
     /// Continues marking where two states differ, and returns whether that is done.

@@ -2,17 +2,17 @@
 
 use std::sync::Arc;
 
-use super::ReplayStart;
+use super::{ReplayStart, Timeline};
 use crate::gpu::Work;
 use crate::words::{Message, message};
 use crate::world::{Cells, RowCursor, World};
 
-/// They are taken at the multiples of this, at which passes of every depth can end.
+/// Checkpoints are taken at multiples of this generation, which is itself a multiple of every pass depth.
 pub const SPACING: u64 = 288;
-/// The last before the present are never thinned out, so that the tallest stack is cheap to replay.
+/// The number of latest checkpoints that are never thinned out, so that the tallest stack is cheap to replay.
 const DENSE: usize = 3;
-const MOST: usize = 128;
-/// What they may fill however large the memory budget, unless [`DENSE`] of them need more.
+const MOST_CHECKPOINTS: usize = 128;
+/// The most memory that checkpoints fill however large the budget is, unless [`DENSE`] of them need more.
 const AMPLE_BYTES: u64 = 256 << 20;
 
 #[derive(Clone)]
@@ -24,15 +24,15 @@ struct Checkpoint {
 
 #[derive(Default)]
 pub(super) struct Checkpoints {
-    /// The oldest first. After a rewind, some are of the future.
+    /// The oldest first. After a rewind, some lie in the future.
     kept: Vec<Checkpoint>,
     copying: Option<(Cells, RowCursor)>,
-    /// Whether no more are taken, so that a visit to the past costs only its own world.
+    /// Whether taking checkpoints is turned off, so that a visit to the past costs only its own world.
     pub is_closed: bool,
 }
 
-/// The bytes that a world's checkpoints may fill. They leave room for a visitor to the past, if there is
-/// any, since that is how drawn work is saved.
+/// The bytes that a world's checkpoints may fill. If the budget allows, this leaves room for one
+/// [revisited](super::Past::revisit) world, which is needed to save a world that has been drawn on.
 fn room(world: &World) -> u64 {
     let bytes = world.cells().bytes();
     let free = world.gpu.capacity.memory.0.saturating_sub(2 * bytes);
@@ -40,11 +40,14 @@ fn room(world: &World) -> u64 {
     free.min(AMPLE_BYTES.max(DENSE as u64 * bytes))
 }
 
-pub(super) fn caveat(world: &World) -> Option<Message> {
-    match (room(world) / world.cells().bytes()) as usize {
-        0 => Some(message!("no-history")),
-        1..DENSE => Some(message!("little-history")),
-        _ => None,
+impl Timeline {
+    /// A warning for the user, if the memory budget cuts the history short.
+    pub fn caveat(&self) -> Option<Message> {
+        match (room(&self.world) / self.world.cells().bytes()) as usize {
+            0 => Some(message!("no-history")),
+            1..DENSE => Some(message!("little-history")),
+            _ => None,
+        }
     }
 }
 
@@ -85,24 +88,25 @@ impl Checkpoints {
         self.copying = None;
     }
 
-    /// Keeps only those from up to that generation and that many entries of the log.
+    /// Drops the checkpoints that are later than `generation`, or include more than `applied` log entries.
     pub fn forget_after(&mut self, generation: u64, applied: usize) {
         self.kept.retain(|kept| kept.generation <= generation && kept.applied <= applied);
         self.abandon_copy();
     }
 
-    /// Cells to copy `world` into, if the budget has room for any.
+    /// Finds or allocates cells to copy `world` into. `None` if the budget has no room.
     fn make_room(&mut self, world: &World) -> Option<Cells> {
         let bytes = world.cells().bytes();
         let room = room(world).checked_sub(bytes).filter(|_| !self.is_closed)?;
         let mut freed = None;
-        while self.kept.len() >= MOST || self.sources().map(|s| s.cells.bytes()).sum::<u64>() > room
+        while self.kept.len() >= MOST_CHECKPOINTS
+            || self.sources().map(|s| s.cells.bytes()).sum::<u64>() > room
         {
-            freed = Arc::into_inner(self.kept.remove(self.least_missed(world.generation())).cells);
+            freed = Arc::into_inner(self.kept.remove(self.least_useful(world.generation())).cells);
         }
-        // Another world may have taken the room, or a visitor may still hold what was given up.
+        // Another world may have taken the memory, or a revisited timeline may still hold a dropped checkpoint.
         if freed.is_none() && world.gpu.memory_left() < bytes && !self.kept.is_empty() {
-            let place = self.least_missed(world.generation());
+            let place = self.least_useful(world.generation());
             if Arc::strong_count(&self.kept[place].cells) == 1 {
                 freed = Arc::into_inner(self.kept.remove(place).cells);
             }
@@ -112,8 +116,8 @@ impl Checkpoints {
         reusable.or_else(|| has_room().then(|| world.cells().blank_like(&world.gpu).ok())?)
     }
 
-    /// The checkpoint that leaves the smallest gap for its distance from the present.
-    fn least_missed(&self, now: u64) -> usize {
+    /// The index of the checkpoint whose loss leaves the smallest gap, relative to its distance from the present.
+    fn least_useful(&self, now: u64) -> usize {
         let behind = self.kept.partition_point(|kept| kept.generation <= now);
         let gap_for_distance = |&index: &usize| {
             let [before, own, after] =

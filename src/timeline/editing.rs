@@ -1,4 +1,4 @@
-//! Changes the present, and enters that in the log.
+//! Edits the present world, and records each change in the log.
 
 use std::sync::Arc;
 
@@ -12,18 +12,18 @@ use crate::rule::Rule;
 use crate::world::{Edit, Kernel, Overhang, World, WorldError};
 
 impl Timeline {
-    /// If it `joins` the change before it, the two are undone together.
+    /// Applies and logs an edit. With `joins`, it is undone together with the change before it.
     pub fn edit(&mut self, work: &mut Work, edit: Edit, joins: bool) -> Result<(), WorldError> {
-        let covered = self.save_overwritten(work, &edit);
+        let saved = self.save_overwritten(work, &edit);
         self.world.edit(work, &edit)?;
         self.overwritten.remove(&self.applied);
-        self.overwritten.extend(covered.map(|blocks| (self.applied, blocks)));
+        self.overwritten.extend(saved.map(|blocks| (self.applied, blocks)));
         self.record(Change::Edit(edit), joins);
         self.applied += 1;
         Ok(())
     }
 
-    /// Keeps the cells and changes what they live in.
+    /// Changes the rule, size and edges, and keeps the cells.
     pub async fn change(
         &mut self,
         rule: Rule,
@@ -35,7 +35,7 @@ impl Timeline {
         self.change_kernel(kernel.into(), size, overhang).await
     }
 
-    /// The same, to the rule and the edges of a kernel for that size.
+    /// Like [`Self::change`], with the rule and edges of `kernel`, which must have been made for `size`.
     pub async fn change_kernel(
         &mut self,
         kernel: Arc<Kernel>,
@@ -53,29 +53,26 @@ impl Timeline {
         };
         World::warm_up(&gpu, &kernel).await?;
         self.record(change, false);
-        self.catch_up_with_log().await.inspect_err(|_| _ = self.take_off(self.applied))
+        self.catch_up_with_log().await.inspect_err(|_| _ = self.truncate_log(self.applied))
     }
 
-    /// Makes the change the next one, in place of any that a rewind has left in the future.
+    /// Logs `change` as the next entry, in place of any that a rewind has left in the future.
     fn record(&mut self, change: Change, joins: bool) {
         let generation = self.world.generation();
         let displaced = self.past.log.split_off(self.applied);
-        let mut entry = LogEntry::new(generation, change);
-        entry.joins = joins;
-        entry.displaced = displaced;
-        self.past.log.push(entry);
+        self.past.log.push(LogEntry { joins, displaced, ..LogEntry::new(generation, change) });
         self.revise(generation, self.applied);
     }
 
-    /// Takes the end off the log, and brings back what that displaced.
-    pub(super) fn take_off(&mut self, from: usize) -> Vec<LogEntry> {
+    /// Removes and returns the log entries from index `from` on, and restores the entries that they had displaced.
+    pub(super) fn truncate_log(&mut self, from: usize) -> Vec<LogEntry> {
         self.revise(self.past.log[from].generation, from);
         let mut entries = self.past.log.split_off(from);
         self.past.log.append(&mut entries[0].displaced);
         entries
     }
 
-    /// Forgets what no longer holds, when the log changes after that generation and entry.
+    /// Drops the state that becomes stale when the log changes after `generation` and its first `entries`.
     pub(super) fn revise(&mut self, generation: u64, entries: usize) {
         self.past.checkpoints.forget_after(generation, entries);
         self.revised = Some(self.revised.map_or(generation, |revised| revised.min(generation)));

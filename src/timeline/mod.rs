@@ -1,7 +1,7 @@
 //! A world and its past.
 //!
-//! A start gives the same cells on every adapter, so the past need not be stored: any of it is a
-//! checkpoint, and a replay of the steps and logged changes since.
+//! A setup gives the same cells on every adapter, so the past need not be stored. Any generation can be rebuilt from a
+//! checkpoint, by replaying the steps and the logged changes since.
 //!
 //! ```text
 //!   start      edit        rule          edit
@@ -17,6 +17,7 @@ mod checkpoints;
 mod editing;
 mod opening;
 mod past;
+mod reading;
 mod recent;
 mod since_slide;
 #[cfg(test)]
@@ -45,7 +46,7 @@ use crate::gpu::{Gpu, Work};
 use crate::pattern::{Edges, Region};
 use crate::platform::Progress;
 use crate::scene::{Setup, Tracking};
-use crate::words::{Message, message};
+use crate::words::message;
 use crate::world::{Block, Cells, World, WorldError};
 
 pub struct Timeline {
@@ -53,22 +54,22 @@ pub struct Timeline {
     world: World,
     /// How many entries of the log are in the past. After a rewind, the rest happen again in turn.
     applied: usize,
-    /// How many were handed down by a restart, and so count as part of the start.
+    /// The number of log entries inherited from a restart, which count as part of the start and cannot be undone.
     inherited: usize,
     /// The cells that this generation's edits overwrote, by log index, kept for a quick undo.
     overwritten: HashMap<usize, Vec<Block>>,
     era: u64,
-    /// The first generation that may have become different since this was last asked for.
+    /// The first generation that may have changed since the last call of [`Self::take_revision`].
     revised: Option<u64>,
     changes: Option<Changes>,
     butterfly: Option<Box<Butterfly>>,
-    /// Where the cells were that the camera of its scene was fitted to, if those are not the present ones.
+    /// The box of cells that the scene's camera is fitted to, if that is not the box of the present cells.
     pub framed_cells: Option<Region>,
     /// A timeline made by [`Past::revisit`] holds this lock, so others can wait for its memory.
     _visit: Option<RwLockReadGuardArc<()>>,
 }
 
-/// Tells one state of any timeline from every other.
+/// Identifies one state of one timeline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Moment {
     /// This id changes whenever the world is restored, undone or converted. While it stays the
@@ -101,27 +102,27 @@ impl Timeline {
         Ok(Self::starting(World::create(gpu, &setup).await?, setup))
     }
 
-    /// Of a world that has just been made from that setup.
+    /// The timeline of a world that has just been created from `setup`.
     pub fn starting(world: World, setup: Setup) -> Self {
         Self::resuming(Past::of(&world, setup), world, 0)
     }
 
-    /// Runs to a generation and prepares it for drawing. If the future is dropped, the timeline is
-    /// whole at some generation on the way.
+    /// Runs to generation `goal` and prepares it for drawing. If the future is dropped, the timeline is left valid at
+    /// some generation on the way.
     pub async fn reach(&mut self, goal: u64) -> Result<(), WorldError> {
         self.reach_within(goal, self.world.generation()..goal, &Progress::default()).await
     }
 
-    /// The same, counting the generations of a longer `way`.
+    /// Like [`Self::reach`], and reports progress through `span`, which may go on beyond `goal`.
     async fn reach_within(
         &mut self,
         goal: u64,
-        way: Range<u64>,
+        span: Range<u64>,
         progress: &Progress,
     ) -> Result<(), WorldError> {
         let gpu = self.world.gpu.clone();
         let slice = |work: &mut Work| {
-            progress.set(self.world.generation() - way.start, way.end.saturating_sub(way.start));
+            progress.set(self.world.generation() - span.start, span.end.saturating_sub(span.start));
             Ok(self.advance(work, goal)? && self.prepare(work)?)
         };
         gpu.try_finish(slice).await
@@ -143,8 +144,8 @@ impl Timeline {
         }
     }
 
-    /// The start again, with whatever was drawn before its first step. The present rule, size and
-    /// edges stay, provided that the start suits them.
+    /// A new timeline at the start, with whatever was drawn before the first step. It keeps the present rule, size and
+    /// edges, provided that the starting cells suit them.
     pub async fn restarted(&self) -> Result<Self, WorldError> {
         let (world, current) = (&self.world, self.present_setup());
         let Setup { rule, size, edges, .. } = current;
@@ -156,17 +157,15 @@ impl Timeline {
             Self::new(&world.gpu, if suits { current } else { self.past.setup.clone() }).await?;
         let drawn =
             self.past.log.iter().take_while(|entry| entry.generation == self.past.first_generation);
-        world
-            .gpu
-            .try_finish(|work| {
-                for entry in drawn.clone() {
-                    if let Change::Edit(edit) = &entry.change {
-                        fresh.edit(work, edit.clone(), false)?;
-                    }
+        let redraw = |work: &mut Work| {
+            for entry in drawn.clone() {
+                if let Change::Edit(edit) = &entry.change {
+                    fresh.edit(work, edit.clone(), false)?;
                 }
-                Ok::<_, WorldError>(true)
-            })
-            .await?;
+            }
+            Ok::<_, WorldError>(true)
+        };
+        world.gpu.try_finish(redraw).await?;
         (fresh.inherited, fresh.past.lineage) = (fresh.applied, self.past.lineage);
         Ok(fresh)
     }
@@ -175,7 +174,7 @@ impl Timeline {
         &self.past.setup
     }
 
-    /// Its start, with the rule, size and edges that it has now.
+    /// The timeline's start, with the present rule, size and edges.
     pub fn present_setup(&self) -> Setup {
         let (world, start) = (&self.world, self.past.setup.start.clone());
         Setup { rule: world.rule(), size: world.board().size, edges: world.edges(), start }
@@ -185,16 +184,11 @@ impl Timeline {
         &self.world
     }
 
-    /// What the user should know, if the memory budget cuts its history short.
-    pub fn caveat(&self) -> Option<Message> {
-        checkpoints::caveat(&self.world)
-    }
-
     pub fn first_generation(&self) -> u64 {
         self.past.first_generation
     }
 
-    /// Whether it is a soup that nobody has drawn on.
+    /// Whether the world is a soup that nobody has drawn on.
     pub fn is_plain_soup(&self) -> bool {
         self.past.setup.soup().is_some() && !self.is_drawn_on()
     }
@@ -216,7 +210,7 @@ impl Timeline {
         self.past.chapter_after(self.applied)
     }
 
-    /// After a rewind this may be still to come. It identifies the whole log.
+    /// The chapter after the last log entry, which identifies the whole log. After a rewind it may lie in the future.
     pub fn last_chapter(&self) -> Chapter {
         self.past.chapter_after(self.past.log.len())
     }
@@ -239,18 +233,17 @@ impl Timeline {
         self.world
     }
 
-    /// The first generation that may have become different since the last call.
+    /// The first generation that may have changed since the last call.
     pub fn take_revision(&mut self) -> Option<u64> {
         self.revised.take()
     }
 
-    /// Steps towards the generation `goal` as far as `work` allows, and returns whether it is
-    /// reached.
+    /// Steps towards the generation `goal` as far as `work` allows, and returns whether it is reached.
     pub fn advance(&mut self, work: &mut Work, goal: u64) -> Result<bool, WorldError> {
         self.advance_towards(work, goal, goal)
     }
 
-    /// The same, for a caller that will go on to `horizon` before the world is looked at.
+    /// Like [`Self::advance`], for a caller that will go on to `horizon` before the world is drawn.
     pub fn advance_towards(
         &mut self,
         work: &mut Work,
@@ -296,18 +289,18 @@ impl Timeline {
     /// Continues with the checkpoint that is due, if any, and returns whether that is done.
     fn keep_checkpoint(&mut self, work: &mut Work) -> bool {
         let generation = self.world.generation();
-        let last = self.past.sources_before(generation, self.applied).last();
+        let last = self.past.checkpoints_before(generation, self.applied).last();
         let is_due =
             |last: ReplayStart| last.generation < generation && generation.is_multiple_of(SPACING);
         !last.is_none_or(is_due) || self.past.checkpoints.take(work, &self.world, self.applied)
     }
 
-    /// Continues bringing the changes and the butterfly up to the present, and returns whether they
-    /// are. What fails is given up.
+    /// Continues bringing the change tracking and the butterfly up to the present, and returns whether both are. If
+    /// either fails, it is turned off.
     pub fn prepare(&mut self, work: &mut Work) -> Result<bool, WorldError> {
         let present = (&self.world, self.now());
-        let flown = self.butterfly.as_mut().map_or(Ok(true), |it| it.keep_up(work, present));
-        Ok(flown.inspect_err(|_| self.butterfly = None)? && self.check_changes(work)?)
+        let is_caught_up = self.butterfly.as_mut().map_or(Ok(true), |it| it.keep_up(work, present));
+        Ok(is_caught_up.inspect_err(|_| self.butterfly = None)? && self.check_changes(work)?)
     }
 
     fn check_changes(&mut self, work: &mut Work) -> Result<bool, WorldError> {
@@ -318,21 +311,17 @@ impl Timeline {
     }
 
     fn no_changes(&self, tracking: Tracking) -> Changes {
-        Changes::new(
-            &self.world,
-            self.past.first_generation,
-            tracking,
-            self.setup().soup().is_some(),
-        )
+        let is_soup = self.setup().soup().is_some();
+        Changes::new(&self.world, self.past.first_generation, tracking, is_soup)
     }
 
-    /// They are of cells in another shape.
+    /// Restarts change tracking after a conversion, since the tracked cells had another layout.
     fn forget_changes(&mut self) {
         self.changes = self.changes.take().map(|it| self.no_changes(it.tracking));
         self.changes.iter_mut().for_each(|it| it.first = self.world.generation());
     }
 
-    /// Whether its two copies of the cells are so small that nothing else will miss their memory.
+    /// Whether the two copies of the cells that tracking needs are a negligible part of the memory budget.
     pub fn has_room_to_track(&self) -> bool {
         self.world.cells().bytes() <= self.world.gpu.capacity.memory.0 / 24
     }
@@ -363,13 +352,13 @@ impl Timeline {
         self.changes = None;
     }
 
-    /// Makes the changes that belong to the present generation.
+    /// Applies the logged changes that belong to the present generation.
     pub async fn catch_up_with_log(&mut self) -> Result<(), WorldError> {
         let (gpu, generation) = (self.world.gpu.clone(), self.world.generation());
         gpu.try_finish(|work| self.advance(work, generation)).await
     }
 
-    /// Goes to `goal` or some way before it, from where [`Self::advance`] reaches it.
+    /// Jumps to `goal` or an earlier generation, from which [`Self::advance`] reaches it.
     pub async fn seek(&mut self, goal: u64) -> Result<(), WorldError> {
         let (now, entries) = (self.world.generation(), self.past.log.len());
         if let Some(butterfly) = &mut self.butterfly {
@@ -378,7 +367,9 @@ impl Timeline {
         // What is changing at the goal shows only over the generations before it.
         let lead = self.changes.as_ref().map_or(0, |it| it.lead(&self.world));
         let from = goal.saturating_sub(lead);
-        if goal < now || self.past.source_for(entries, from).is_some_and(|it| it.generation > now) {
+        if goal < now
+            || self.past.checkpoint_for(entries, from).is_some_and(|it| it.generation > now)
+        {
             self.restore(entries, from).await?;
         }
         self.catch_up_with_log().await
@@ -391,7 +382,7 @@ impl Timeline {
         let (world, applied) = self.past.restore(entries, goal).await?;
         if let Some(changes) = &mut self.changes {
             *changes = changes
-                .until(&world, self.past.sources_before(world.generation(), applied))
+                .until(&world, self.past.checkpoints_before(world.generation(), applied))
                 .await?;
         }
         self.world = world;
@@ -402,7 +393,7 @@ impl Timeline {
         Ok(())
     }
 
-    /// Every state that is held since the last conversion, the present included.
+    /// Every state since the last conversion that a replay can start from, the present included.
     fn sources(&self) -> impl Iterator<Item = ReplayStart<'_>> {
         let log = &self.past.log[..self.applied];
         let present = (self.world.cells(), self.world.generation());
@@ -410,6 +401,6 @@ impl Timeline {
             let applied = log.partition_point(|entry| entry.generation <= generation);
             ReplayStart { cells, generation, applied }
         });
-        self.past.sources_before(present.1, self.applied).chain(held)
+        self.past.checkpoints_before(present.1, self.applied).chain(held)
     }
 }

@@ -1,7 +1,7 @@
-//! Brings a scene's world to where it opens, by way of the cache if that is far into its run.
+//! Runs a scene's world to the generation at which the scene opens, using the disk cache if that run is long.
 //!
-//! What is cached is the cells from a little earlier, which become a checkpoint. So the picture and the
-//! past are the same as without it.
+//! The cache holds the cells of a slightly earlier generation, which become a checkpoint. So the picture and the past
+//! are the same as without the cache.
 
 use std::time::Duration;
 
@@ -15,9 +15,9 @@ use crate::platform::{Progress, cache};
 use crate::scene::{Colouring, Deck, Intervention, Look, Scene, Tracking, View};
 use crate::world::{Brush, Edit, Overhang, World, WorldError};
 
-/// A run that takes less is not worth a file.
+/// A run that takes less time than this is not cached.
 const SLOW: Duration = Duration::from_millis(700);
-/// The generations before a picture that any look of a sheet can show.
+/// The most past generations that any look of the 2D surface can show.
 const LEAD: u64 = 150;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,7 +32,8 @@ impl Cache {
     }
 }
 
-/// A camera that is told all is fitted to nothing, and nor is one that shows a whole soup.
+/// The generations after which the camera is fitted to the cells. `None` in 3D, for a soup that fills the world, and if
+/// the scene gives the whole framing.
 fn framed_after(scene: &Scene) -> Option<u64> {
     let is_told = scene.look.framing.centre.is_some() && scene.look.framing.show.is_some();
     scene
@@ -40,7 +41,7 @@ fn framed_after(scene: &Scene) -> Option<u64> {
         .filter(|_| !is_told && scene.setup.seeded().is_some() && !scene.setup.rule.is_3d())
 }
 
-/// The generation whose cells would be cached, and their name. A butterfly and a map of all changes need every generation.
+/// The generation to cache, and the file's name. `None` with a butterfly or full tracking, which need every generation.
 fn cached_moment(scene: &Scene) -> Option<(u64, String)> {
     let stacked = scene
         .states()
@@ -78,7 +79,7 @@ impl Timeline {
         Ok(timeline)
     }
 
-    /// From the scene's start. If the future is dropped, the timeline is whole at some generation on the way.
+    /// Runs from the scene's start to its opening. If the future is dropped, the timeline is left valid on the way.
     pub async fn reach_opening(
         &mut self,
         scene: &Scene,
@@ -108,17 +109,18 @@ impl Timeline {
             match intervention {
                 Some(intervention) => self.intervene(intervention).await?,
                 None => {
-                    let way = scene.look.framing.drift.unwrap_or_default()
+                    let drift = scene.look.framing.drift.unwrap_or_default()
                         * (scene.generations - after) as f64;
                     let cells = self.world.cells().measure(&self.world.gpu).await?.bounds;
-                    self.framed_cells = cells.map(|it| it.moved(way.round().as_ivec2().extend(0)));
+                    self.framed_cells =
+                        cells.map(|it| it.moved(drift.round().as_ivec2().extend(0)));
                 }
             }
         }
         self.reach_within(goal, first..goal, progress).await
     }
 
-    /// Returns whether the file holds that generation. It is only a cache, so one that is damaged counts as none.
+    /// Loads a cache file, and returns whether it held `generation`. A damaged file counts as a cache miss.
     async fn resume_from(&mut self, generation: u64, bytes: &[u8]) -> Result<bool, WorldError> {
         let gpu = self.world.gpu.clone();
         let file = Reader::within(&|| gpu.capacity.memory.0).read(bytes).ok();
@@ -129,7 +131,7 @@ impl Timeline {
         Ok(true)
     }
 
-    /// The present as a file of that name, unless that would take long to write.
+    /// Encodes the present cells in the format that `name` implies. `None` if that would take too long.
     async fn packed(&self, name: &str) -> Result<Option<Vec<u8>>, WorldError> {
         if self.world.cells().measure(&self.world.gpu).await?.population > MOST_CELLS {
             return Ok(None);
@@ -140,7 +142,7 @@ impl Timeline {
         Ok(Some(bytes))
     }
 
-    /// Its changes are undone together.
+    /// Applies an intervention's rule change and edits, as one step of undo.
     pub async fn intervene(
         &mut self,
         Intervention { rule, erased, stamped }: &Intervention,
@@ -151,15 +153,11 @@ impl Timeline {
         }
         let (gpu, mut joins) = (self.world.gpu.clone(), rule.is_some());
         gpu.try_finish(|work| {
-            for (brush, cells) in [(Brush::Erase, erased), (Brush::Draw, stamped)]
-                .into_iter()
-                .filter(|it| !it.1.is_empty())
-            {
-                self.edit(
-                    work,
-                    Edit::Cells(brush, cells.clone()),
-                    std::mem::replace(&mut joins, true),
-                )?;
+            for (brush, cells) in [(Brush::Erase, erased), (Brush::Draw, stamped)] {
+                if !cells.is_empty() {
+                    self.edit(work, Edit::Cells(brush, cells.clone()), joins)?;
+                    joins = true;
+                }
             }
             Ok(true)
         })
@@ -194,8 +192,7 @@ mod tests {
             assert!(resumed.resume_from(generation, &bytes).block().unwrap(), "{keys}");
             for goal in [451, 20] {
                 let [a, b] = [&mut run, &mut resumed].map(|timeline| {
-                    timeline.seek(goal).block().unwrap();
-                    timeline.reach(goal).block().unwrap();
+                    timeline.go_to(goal).block().unwrap();
                     (timeline.snapshot().block().unwrap(), timeline.world.board())
                 });
                 assert!(a == b, "{keys} at {goal}");

@@ -1,4 +1,4 @@
-//! All that it takes to make any generation again: the start, the log and the checkpoints.
+//! Everything needed to rebuild any generation: the start, the log and the checkpoints.
 
 use std::sync::Arc;
 
@@ -20,10 +20,10 @@ pub struct Past {
     pub first_generation: u64,
     pub(super) log: Vec<LogEntry>,
     pub(super) checkpoints: Checkpoints,
-    /// Each world that [revisits](Self::revisit) it holds a read lock.
+    /// Each timeline made by [`Self::revisit`] holds a read lock on this.
     pub(super) visitors: Arc<RwLock<()>>,
     pub(super) start_id: u64,
-    /// It tells one world from another, and stays the same when that is started again.
+    /// An id that tells one world from another, and stays the same when the world is restarted.
     pub lineage: u64,
 }
 
@@ -32,9 +32,9 @@ pub(super) struct LogEntry {
     pub id: u64,
     pub generation: u64,
     pub change: Change,
-    /// Whether it is undone together with the one before.
+    /// Whether this entry is undone together with the one before.
     pub joins: bool,
-    /// The future that it took the place of after a rewind, which comes back if it is undone.
+    /// The future entries that this one replaced after a rewind. They come back if it is undone.
     pub displaced: Vec<LogEntry>,
 }
 
@@ -42,7 +42,7 @@ pub(super) struct LogEntry {
 pub(super) enum Change {
     Edit(Edit),
     Rule(Arc<Kernel>),
-    /// To another size, other edges or another number of states, which takes new textures.
+    /// A change of size, edges or number of states, which needs new textures.
     Conversion(Conversion),
 }
 
@@ -51,7 +51,7 @@ pub(super) enum Change {
 pub struct Chapter {
     id: u64,
     pub first_generation: u64,
-    /// Whether it begins with a change, and not with the start.
+    /// Whether the chapter begins with a change, and not with the start.
     pub is_edited: bool,
 }
 
@@ -88,7 +88,7 @@ pub(super) fn replay(
 }
 
 impl Past {
-    /// Of a world that is at its start.
+    /// The past of a world that is at its start.
     pub(super) fn of(world: &World, setup: Setup) -> Self {
         Self {
             gpu: world.gpu.clone(),
@@ -103,42 +103,29 @@ impl Past {
         }
     }
 
-    /// Of one copy of the cells from which `goal` would be reached.
-    pub(super) fn bytes_at(&self, goal: u64) -> Result<u64, WorldError> {
-        let saved = self.source_for(self.log.len(), goal).map(|source| source.cells.bytes());
-        saved.map_or_else(|| World::first_bytes(&self.gpu.capacity, &self.setup), Ok)
-    }
-
     /// The latest checkpoint from which the first `entries` of the log lead to `goal`.
-    pub(super) fn source_for(&self, entries: usize, goal: u64) -> Option<ReplayStart<'_>> {
+    pub(super) fn checkpoint_for(&self, entries: usize, goal: u64) -> Option<ReplayStart<'_>> {
         let is_usable =
             |source: &ReplayStart| source.generation <= goal && source.applied <= entries;
         self.checkpoints.sources().filter(is_usable).last()
     }
 
-    /// The world at that checkpoint or else the start, and how much of the log is in it.
+    /// Creates the world at [`Self::checkpoint_for`], or else at the start. Also returns how many log entries it
+    /// includes.
     pub(super) async fn restore(
         &self,
         entries: usize,
         goal: u64,
     ) -> Result<(World, usize), WorldError> {
-        let Some(ReplayStart { cells, generation, applied }) = self.source_for(entries, goal)
+        let Some(ReplayStart { cells, generation, applied }) = self.checkpoint_for(entries, goal)
         else {
-            return Ok((
-                World::start(
-                    &self.gpu,
-                    &self.setup,
-                    self.first_kernel.clone(),
-                    &Progress::default(),
-                )
-                .await?,
-                0,
-            ));
+            let kernel = self.first_kernel.clone();
+            let world = World::start(&self.gpu, &self.setup, kernel, &Progress::default()).await?;
+            return Ok((world, 0));
         };
-        Ok((
-            World::restore(&self.gpu, cells, self.kernel_after(applied), generation).await?,
-            applied,
-        ))
+        let world =
+            World::restore(&self.gpu, cells, self.kernel_after(applied), generation).await?;
+        Ok((world, applied))
     }
 
     pub(super) fn kernel_after(&self, applied: usize) -> Arc<Kernel> {
@@ -158,18 +145,14 @@ impl Past {
         }
     }
 
-    /// How many of the first `applied` entries it takes to reach the last conversion among them.
-    pub(super) fn converted_by(&self, applied: usize) -> usize {
-        self.log[..applied].iter().rposition(LogEntry::is_conversion).map_or(0, |index| index + 1)
-    }
-
-    /// The checkpoints on the way to a state, since the world last changed its shape.
-    pub(super) fn sources_before(
+    /// The checkpoints since the last conversion, up to `generation` and `applied` log entries.
+    pub(super) fn checkpoints_before(
         &self,
         generation: u64,
         applied: usize,
     ) -> impl Iterator<Item = ReplayStart<'_>> {
-        let entries = self.converted_by(applied)..=applied;
+        let conversion = self.log[..applied].iter().rposition(LogEntry::is_conversion);
+        let entries = conversion.map_or(0, |index| index + 1)..=applied;
         let sources = self.checkpoints.sources();
         sources.filter(move |it| it.generation <= generation && entries.contains(&it.applied))
     }

@@ -10,9 +10,9 @@ use crate::gpu::{Gpu, Work};
 use crate::pattern::Region;
 use crate::world::{Block, World};
 
-/// Light cones are a multiple of this, so that one scratch world serves frame after frame.
+/// A light cone's reach is a multiple of this, so that one scratch world serves frame after frame.
 const CONE_STEP: u32 = 64;
-/// From further back, a replay would cost more than it is worth.
+/// The most generations that are replayed. A longer replay would cost more than it is worth.
 const LONGEST_REPLAY: u64 = 1024;
 
 pub struct RecentGenerations {
@@ -45,8 +45,8 @@ impl RecentGenerations {
         }
     }
 
-    /// How many generations are held, the present included. It is less than `depth` soon after the
-    /// start, and where memory allows no checkpoint.
+    /// The number of generations held, the present included. It is less than `depth` soon after the start, and where
+    /// memory allows no checkpoint.
     pub fn held(&self) -> u32 {
         (self.filled.end - self.filled.start).min(self.depth.into()) as u32
     }
@@ -73,10 +73,8 @@ impl RecentGenerations {
                 break;
             };
             // An excerpt neither grows nor meets a conversion, so it cannot fail.
-            if !matches!(
-                replay(scratch, work, &timeline.past.log, applied, self.filled.end),
-                Ok(true)
-            ) {
+            let outcome = replay(scratch, work, &timeline.past.log, applied, self.filled.end);
+            if !matches!(outcome, Ok(true)) {
                 return false;
             }
             scratch.cells().extract_into(work, &layer);

@@ -1,4 +1,4 @@
-//! What has been done to a world since a step of a talk: to take it back, or to write it down as more steps.
+//! The changes made to a world since a step of a slide, so that they can be undone, or saved as more steps.
 
 use std::sync::Arc;
 
@@ -18,17 +18,16 @@ pub struct LogPlace {
 }
 
 /// The cells of `these` that `those` lacks, or has in another state.
-fn beyond(these: &Pattern, those: &Pattern) -> Arc<Pattern> {
+fn cells_not_in(these: &Pattern, those: &Pattern) -> Arc<Pattern> {
     let (known, mut rest) = (FxHashSet::from_iter(those.cells()), Pattern::default());
-    these
-        .cells()
-        .filter(|it| !known.contains(it))
-        .for_each(|(cell, state)| rest.add_cells(cell, 1, state));
+    for (cell, state) in these.cells().filter(|it| !known.contains(it)) {
+        rest.add_cells(cell, 1, state);
+    }
     rest.into()
 }
 
 impl Past {
-    /// The world and its cells in a `region`, at a generation and after so many entries.
+    /// The world's setup and its cells in `region`, at `generation` and after `entries` log entries.
     async fn state(
         mut self,
         entries: usize,
@@ -37,15 +36,12 @@ impl Past {
     ) -> Result<(Setup, Pattern), WorldError> {
         self.checkpoints.forget_after(generation, entries);
         self.log.truncate(entries);
-        let mut then = self.revisit(generation).await?;
-        then.reach(generation).await?;
+        let then = self.timeline_at(generation).await?;
         let Some(region) = region else { return Ok((then.present_setup(), Pattern::default())) };
         let (cells, bounds) = (then.snapshot().await?.pattern, then.world.bounds());
-        // An edit that reaches over the edge may have come round.
-        Ok((
-            then.present_setup(),
-            if bounds.contains(region) { cells.split(region).0 } else { cells },
-        ))
+        // An edit that reaches over the edge may have wrapped round.
+        let cells = if bounds.contains(region) { cells.split(region).0 } else { cells };
+        Ok((then.present_setup(), cells))
     }
 }
 
@@ -62,22 +58,22 @@ impl Timeline {
         place.start_id == self.past.start_id && place.entries <= self.applied
     }
 
-    /// Whether nothing but time has changed it since that place.
+    /// Whether the world has only been stepped since `place`.
     pub fn is_unchanged_since(&self, place: LogPlace) -> bool {
         self.has_passed(place) && place.entries == self.applied
     }
 
-    /// Drops the changes since a place that it has passed, and goes to some way before that.
+    /// Drops the changes logged since `place`, and if there were any, rewinds to `place` or an earlier generation.
     pub async fn forget_since(&mut self, place: LogPlace) -> Result<(), WorldError> {
         if self.has_passed(place) && place.entries < self.past.log.len() {
             self.restore(place.entries, place.generation).await?;
-            self.take_off(place.entries);
+            self.truncate_log(place.entries);
         }
         Ok(())
     }
 
-    /// The changes since a place, each with the generations from there. There are none to give if it has not
-    /// passed that, or has got another size or other edges.
+    /// The changes since `place`, each with its number of generations after `place`. `None` if the timeline has not
+    /// passed `place`, or if its size or edges have changed since.
     pub async fn interventions_since(
         &self,
         place: LogPlace,
@@ -103,14 +99,8 @@ impl Timeline {
                 return Ok(None);
             };
             let rule = Some(new.rule).filter(|&it| it != old.rule);
-            all.push((
-                later,
-                Intervention {
-                    rule,
-                    erased: beyond(&before, &after),
-                    stamped: beyond(&after, &before),
-                },
-            ));
+            let (erased, stamped) = (cells_not_in(&before, &after), cells_not_in(&after, &before));
+            all.push((later, Intervention { rule, erased, stamped }));
         }
         Ok(Some(all))
     }

@@ -7,13 +7,22 @@ use glam::{IVec3, UVec3};
 use super::*;
 use crate::analysis::SettlingRun;
 use crate::gpu::Bytes;
-use crate::pattern::{Pattern, Region};
+use crate::pattern::{Pattern, Region, Topology};
 use crate::rule::{Dimensions, Rule};
 use crate::scene::Preset;
 use crate::testing::{Blocking, Reference, cells, cramped_gpu, flat, gpu};
 use crate::world::{Brush, Edit, Overhang};
 
-/// A timeline, beside every generation that the reference gives for it.
+fn rule(text: &str) -> Rule {
+    Rule::parse(text, Dimensions::Two).unwrap()
+}
+
+fn advance(timeline: &mut Timeline, goal: u64) {
+    let gpu = timeline.world.gpu.clone();
+    gpu.try_finish(|work| timeline.advance(work, goal)).block().unwrap();
+}
+
+/// A timeline, with the reference's cells for each of its generations.
 struct CheckedTimeline {
     timeline: Timeline,
     past: BTreeMap<u64, Reference>,
@@ -23,9 +32,8 @@ struct CheckedTimeline {
 impl CheckedTimeline {
     fn new(gpu: &Gpu, width: u32, height: u32, edges: Edges) -> Self {
         let mut rng = Rng::with_seed(width.into());
-        // Unlike Life it never calms down, so every error spreads.
-        let rule = Rule::parse("B357/S1358", Dimensions::Two).unwrap();
-        let reference = Reference::random(rule, UVec3::new(width, height, 1), edges, &mut rng);
+        // Unlike Life, this rule never calms down, so every error spreads.
+        let reference = Reference::random(rule("B357/S1358"), flat(width, height), edges, &mut rng);
         let timeline = Timeline::new(gpu, reference.setup()).block().unwrap();
         Self { timeline, past: [(0, reference)].into(), rng }
     }
@@ -40,24 +48,12 @@ impl CheckedTimeline {
             next.step(1);
             self.past.insert(generation, next);
         }
-        self.timeline
-            .world
-            .gpu
-            .clone()
-            .try_finish(|work| self.timeline.advance(work, goal))
-            .block()
-            .unwrap();
+        advance(&mut self.timeline, goal);
     }
 
     fn scribble(&mut self) {
-        let bounds = self.present().bounds;
-        let anywhere = |_| {
-            crate::pattern::Topology::torus(bounds).wrap(IVec3::new(
-                self.rng.i32(0..999),
-                self.rng.i32(0..999),
-                0,
-            ))
-        };
+        let torus = Topology::torus(self.present().bounds);
+        let anywhere = |_| torus.wrap(IVec3::new(self.rng.i32(0..999), self.rng.i32(0..999), 0));
         let cells: Vec<IVec3> = (0..200).map(anywhere).collect();
         cells.iter().for_each(|&cell| self.present().set(cell, 1));
         let edit = Edit::Cells(Brush::Draw, Arc::new(cells.into_iter().collect()));
@@ -85,10 +81,8 @@ impl CheckedTimeline {
         }
         assert_eq!(history.held(), held);
         for (generation, layer) in layers(history, self.timeline.now().generation) {
-            assert!(
-                layer == self.past[&generation].excerpt(history.region),
-                "generation {generation}"
-            );
+            let expected = self.past[&generation].excerpt(history.region);
+            assert!(layer == expected, "generation {generation}");
         }
     }
 
@@ -96,14 +90,12 @@ impl CheckedTimeline {
         self.timeline.seek(goal).block().unwrap();
         self.run_to(goal);
         let world = self.timeline.world();
-        assert!(
-            world.cells().read(&world.gpu).block().unwrap() == self.past[&goal].pattern(),
-            "at {goal}"
-        );
+        let cells = world.cells().read(&world.gpu).block().unwrap();
+        assert!(cells == self.past[&goal].pattern(), "at {goal}");
     }
 }
 
-/// What a history holds, the oldest first.
+/// The layers that `history` holds with their generations, the oldest first.
 fn layers(history: &RecentGenerations, now: u64) -> Vec<(u64, Pattern)> {
     let mut work = gpu().work(0);
     let words = work.read(&history.layers);
@@ -130,17 +122,17 @@ fn layer_k_is_the_world_k_generations_ago_at_any_speed() {
         (Edges::KLEIN, region(100, 70, 40, 30)),
         (Edges::Wall, region(-200, 0, 33, 9)),
     ] {
-        let mut trial = CheckedTimeline::new(&gpu(), 400, 180, edges);
+        let mut checked = CheckedTimeline::new(&gpu(), 400, 180, edges);
         let mut histories = [2, 20].map(|depth| RecentGenerations::new(&gpu(), region, depth));
         for goal in [0, 1, 2, 5, 21, 21, 70, 71, 170, 172] {
-            trial.run_to(goal);
+            checked.run_to(goal);
             match goal {
-                2 | 21 => trial.scribble(),
-                70 => trial.change_rule(Rule::parse("B34/S34", Dimensions::Two).unwrap()),
+                2 | 21 => checked.scribble(),
+                70 => checked.change_rule(rule("B34/S34")),
                 _ => {}
             }
             for history in &mut histories {
-                trial.assert_layers(history, history.depth.min(goal as u32 + 1));
+                checked.assert_layers(history, history.depth.min(goal as u32 + 1));
             }
         }
     }
@@ -148,21 +140,19 @@ fn layer_k_is_the_world_k_generations_ago_at_any_speed() {
 
 #[test]
 fn a_history_is_right_under_every_edge_and_with_decay() {
-    for (rule, edges) in [
+    for (text, edges) in [
         ("345/2/4", Edges::Torus),
         ("B2/S34H", Edges::Cross),
         ("B34/S34", Edges::Open),
         ("B017/S1", Edges::Grow),
         ("/2/3", Edges::Grow),
     ] {
-        let rule = Rule::parse(rule, Dimensions::Two).unwrap();
+        let rule = rule(text);
         let setup = Setup { size: UVec3::new(600, 60, 1), edges, ..Preset::setup(rule, 1) };
-        let (mut timeline, mut world) = (
-            Timeline::new(&gpu(), setup.clone()).block().unwrap(),
-            World::create(&gpu(), &setup).block().unwrap(),
-        );
+        let mut timeline = Timeline::new(&gpu(), setup.clone()).block().unwrap();
+        let mut world = World::create(&gpu(), &setup).block().unwrap();
         let mut history = RecentGenerations::new(&gpu(), region(250, -30, 50, 60), 70);
-        gpu().try_finish(|work| timeline.advance(work, 330)).block().unwrap();
+        advance(&mut timeline, 330);
         gpu().finish(|work| history.update(work, &timeline)).block().unwrap();
         for (generation, layer) in layers(&history, 330) {
             world.step(generation - world.generation()).block().unwrap();
@@ -176,25 +166,25 @@ fn a_history_is_right_under_every_edge_and_with_decay() {
 
 #[test]
 fn a_new_history_is_full_at_once() {
-    let mut trial = CheckedTimeline::new(&gpu(), 1100, 12, Edges::Torus);
-    trial.run_to(400);
-    trial.scribble();
-    trial.run_to(600);
-    trial.assert_layers(&mut RecentGenerations::new(&gpu(), region(500, -6, 70, 12), 256), 256);
+    let mut checked = CheckedTimeline::new(&gpu(), 1100, 12, Edges::Torus);
+    checked.run_to(400);
+    checked.scribble();
+    checked.run_to(600);
+    checked.assert_layers(&mut RecentGenerations::new(&gpu(), region(500, -6, 70, 12), 256), 256);
 }
 
 #[test]
 fn with_no_room_for_checkpoints_a_history_fills_as_the_world_runs() {
     let mut gpu = gpu();
     gpu.capacity.memory = Bytes(2 * 128 * 64 / 8);
-    let mut trial = CheckedTimeline::new(&gpu, 128, 64, Edges::Torus);
+    let mut checked = CheckedTimeline::new(&gpu, 128, 64, Edges::Torus);
     let mut history = RecentGenerations::new(&gpu, region(0, 0, 9, 9), 50);
-    trial.run_to(99);
-    trial.run_to(100);
-    trial.assert_layers(&mut history, 2);
-    trial.run_to(130);
-    trial.assert_layers(&mut history, 32);
-    trial.assert_rewinds_to(7);
+    checked.run_to(99);
+    checked.run_to(100);
+    checked.assert_layers(&mut history, 2);
+    checked.run_to(130);
+    checked.assert_layers(&mut history, 32);
+    checked.assert_rewinds_to(7);
 }
 
 #[test]
@@ -206,12 +196,9 @@ fn rewinds_visits_and_settling_stay_within_the_budget() {
         let mut gpu = gpu();
         gpu.capacity.memory = Bytes(copies * 128 * 64 / 8);
         let mut timeline = Timeline::new(&gpu, setup.clone()).block().unwrap();
-        let go = |timeline: &mut Timeline, generation| {
-            timeline.seek(generation).block().unwrap();
-            timeline.reach(generation).block().unwrap();
-        };
+        let go = |timeline: &mut Timeline, goal| _ = timeline.go_to(goal).block().unwrap();
         [2000, 5, 1500, 600].into_iter().for_each(|generation| go(&mut timeline, generation));
-        // A visitor takes two copies, and holds on to the checkpoints that it saw.
+        // A revisited timeline takes two copies of the cells, and keeps the checkpoints that it shares alive.
         match timeline.past().revisit(600).block() {
             Ok(_visitor) if copies >= 4 => go(&mut timeline, 4000),
             Err(refusal) if copies < 4 => assert!(refusal.to_string().contains("memory budget")),
@@ -228,37 +215,33 @@ fn rewinds_visits_and_settling_stay_within_the_budget() {
 
 #[test]
 fn a_rewind_replays_edits_rules_and_conversions() {
-    let mut trial = CheckedTimeline::new(&gpu(), 40, 30, Edges::Torus);
-    trial.run_to(10);
-    trial.scribble();
-    trial.run_to(256);
-    trial.change_rule(Rule::parse("B34/S34", Dimensions::Two).unwrap());
-    trial.run_to(300);
-    trial.present().edges = Edges::Wall;
-    let rule = trial.present().rule;
-    trial.change_rule(rule);
-    trial.run_to(310);
-    trial.scribble();
-    trial.run_to(600);
+    let mut checked = CheckedTimeline::new(&gpu(), 40, 30, Edges::Torus);
+    checked.run_to(10);
+    checked.scribble();
+    checked.run_to(256);
+    checked.change_rule(rule("B34/S34"));
+    checked.run_to(300);
+    checked.present().edges = Edges::Wall;
+    let rule = checked.present().rule;
+    checked.change_rule(rule);
+    checked.run_to(310);
+    checked.scribble();
+    checked.run_to(600);
     for goal in [599, 310, 600, 300, 299, 256, 9, 590, 280] {
-        trial.assert_rewinds_to(goal);
+        checked.assert_rewinds_to(goal);
     }
 }
 
 #[test]
 fn checkpoints_stay_few_and_thin_out_with_age() {
     let mut timeline = CheckedTimeline::new(&gpu(), 8, 8, Edges::Torus).timeline;
-    gpu().try_finish(|work| timeline.advance(work, 50_000)).block().unwrap();
+    advance(&mut timeline, 50_000);
     let kept: Vec<u64> =
         timeline.past.checkpoints.sources().map(|source| source.generation).collect();
-    assert!(
-        kept.len() <= 128 && kept[0] == 0 && kept.ends_with(&[49_248, 49_536, 49_824]),
-        "{kept:?}"
-    );
-    assert!(
-        kept.windows(2).all(|pair| pair[1] - pair[0] <= ((50_000 - pair[1]) / 8).max(288)),
-        "{kept:?}"
-    );
+    assert!(kept.len() <= 128 && kept[0] == 0, "{kept:?}");
+    assert!(kept.ends_with(&[49_248, 49_536, 49_824]), "{kept:?}");
+    let is_close = |pair: &[u64]| pair[1] - pair[0] <= ((50_000 - pair[1]) / 8).max(288);
+    assert!(kept.windows(2).all(is_close), "{kept:?}");
 }
 
 fn read_changes(timeline: &mut Timeline, goal: u64) -> Vec<u32> {
@@ -301,8 +284,8 @@ fn each_tile_knows_when_it_last_differed_from_six_generations_before() {
         assert_eq!(read_changes(&mut tracked, goal), maps[goal as usize / 6], "at {goal}");
     }
 
-    // Of a time that was not tracked, or that a rewind has lost, it never claims too much.
-    gpu().try_finish(|work| late.advance(work, 660)).block().unwrap();
+    // For generations that were not tracked, or that a rewind has lost, a tile never claims too late a change.
+    advance(&mut late, 660);
     late.track_changes(Tracking::Always, 12).block().unwrap();
     for (timeline, goal) in [(&mut late, 660), (&mut tracked, 600)] {
         let pairs = read_changes(timeline, goal).into_iter().zip(&maps[goal as usize / 6]);
@@ -320,7 +303,7 @@ fn a_butterfly_differs_as_a_world_with_that_cell_flipped_does() {
     for edges in [Edges::Torus, Edges::Grow, Edges::KLEIN] {
         let setup = Setup { size: UVec3::new(60, 50, 1), edges, ..Preset::setup(Rule::LIFE, 2) };
         let mut timeline = Timeline::new(&gpu(), setup.clone()).block().unwrap();
-        gpu().try_finish(|work| timeline.advance(work, 3)).block().unwrap();
+        advance(&mut timeline, 3);
         timeline.release_butterfly(IVec3::ONE.with_z(0)).block().unwrap();
         for goal in [3, 50, 1500, 20, 2] {
             let [plain, flipped] = [false, goal >= 3].map(|flips| {
@@ -334,19 +317,11 @@ fn a_butterfly_differs_as_a_world_with_that_cell_flipped_does() {
                     world.cells().read(&gpu()).block().unwrap().cells().map(|it| it.0),
                 )
             });
-            timeline.seek(goal).block().unwrap();
-            gpu()
-                .try_finish(|work| {
-                    Ok::<_, WorldError>(timeline.advance(work, goal)? && timeline.prepare(work)?)
-                })
-                .block()
-                .unwrap();
+            timeline.go_to(goal).block().unwrap();
             let found =
                 timeline.butterfly().unwrap().difference().unwrap().read(&gpu()).block().unwrap();
-            assert!(
-                found == plain.symmetric_difference(&flipped).copied().collect(),
-                "{edges} {goal}"
-            );
+            let expected = plain.symmetric_difference(&flipped).copied().collect();
+            assert!(found == expected, "{edges} {goal}");
             assert_eq!(found.is_empty(), goal < 3);
         }
     }

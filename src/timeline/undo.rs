@@ -1,25 +1,25 @@
-//! Takes changes out of a timeline and puts them back, and keeps a timeline that has been replaced.
+//! Undo and redo of a timeline's changes, and the suspended form of a timeline that has been replaced.
 //!
-//! Undoing is a rewind with a shorter log. The edits of the present generation have a short cut that
-//! costs only their own area: the cells that they covered are kept, and painted back.
+//! Undoing is a rewind with a shorter log. The edits of the present generation have a short cut that costs only their
+//! own area: the cells that they overwrote are kept, and painted back.
 
 use super::{Change, LogEntry, Past, Timeline, unique_id};
 use crate::gpu::Work;
 use crate::scene::Soup;
 use crate::world::{Block, Cells, Edit, World, WorldError};
 
-/// Larger edits, and more of them, are undone the long way.
-const LARGEST_COVER: u64 = 1 << 26;
-const MOST_COVERS: usize = 4096;
+/// Edits beyond these limits are undone by a rewind.
+const MOST_SAVED_BITS: u64 = 1 << 26;
+const MOST_SAVED_EDITS: usize = 4096;
 
-/// The end of a log, where that began, and the generation at which it was taken off.
+/// Log entries that have been undone, the index of the first, and the generation that the world had reached.
 pub struct Undone {
     from: usize,
     entries: Vec<LogEntry>,
     generation: u64,
 }
 
-/// A timeline without its world. It keeps the last cells until their memory is wanted.
+/// A timeline without its world. It keeps the latest cells until their memory is needed.
 pub struct SuspendedTimeline {
     past: Past,
     inherited: usize,
@@ -28,12 +28,12 @@ pub struct SuspendedTimeline {
 }
 
 impl Timeline {
-    /// The cells that an edit is about to cover, if they are worth keeping.
+    /// Copies the cells that an edit is about to overwrite, if they are worth keeping.
     pub(super) fn save_overwritten(&self, work: &mut Work, edit: &Edit) -> Option<Vec<Block>> {
         let (patches, planes) = (edit.patches(), self.world.rule().planes());
         let bits = patches.iter().map(|patch| patch.volume() * u64::from(planes)).sum::<u64>();
         let extract = |patch| self.world.cells().extract(work, patch, planes);
-        let is_worthwhile = bits <= LARGEST_COVER && self.overwritten.len() < MOST_COVERS;
+        let is_worthwhile = bits <= MOST_SAVED_BITS && self.overwritten.len() < MOST_SAVED_EDITS;
         is_worthwhile.then(|| patches.into_iter().map(extract).collect())
     }
 
@@ -41,8 +41,8 @@ impl Timeline {
         self.applied > self.inherited
     }
 
-    /// Takes back the last change. It also returns the generation at which that was made, which
-    /// [`Self::advance`] then reaches.
+    /// Undoes the last change. Also returns the generation at which the change was made, for [`Self::advance`] to
+    /// reach.
     pub async fn undo(&mut self) -> Result<(Undone, u64), WorldError> {
         let from = self.past.log[..self.applied].iter().rposition(|entry| !entry.joins);
         let from = from.unwrap_or(0).max(self.inherited);
@@ -50,20 +50,18 @@ impl Timeline {
         let overwritten: Option<Vec<_>> =
             (from..self.applied).rev().map(|at| self.overwritten.remove(&at)).collect();
         if let Some(overwritten) = overwritten {
-            self.world
-                .gpu
-                .clone()
-                .try_finish(|work| {
-                    let mut edits = overwritten.iter().flatten().cloned().map(Edit::Restore);
-                    edits.try_for_each(|edit| self.world.edit(work, &edit)).map(|()| true)
-                })
-                .await?;
+            let gpu = self.world.gpu.clone();
+            gpu.try_finish(|work| {
+                let mut edits = overwritten.iter().flatten().cloned().map(Edit::Restore);
+                edits.try_for_each(|edit| self.world.edit(work, &edit)).map(|()| true)
+            })
+            .await?;
             self.applied = from;
             self.era = unique_id();
         } else {
             self.restore(from, goal).await?;
         }
-        let entries = self.take_off(from);
+        let entries = self.truncate_log(from);
         self.catch_up_with_log().await?;
         Ok((Undone { from, entries, generation }, goal))
     }
@@ -82,27 +80,25 @@ impl Timeline {
         let mut entries = entries.into_iter().peekable();
         let is_now =
             |entry: &LogEntry| entry.generation == now && matches!(entry.change, Change::Edit(_));
-        self.world
-            .gpu
-            .clone()
-            .try_finish(|work| {
-                // Made afresh, so that they can be undone the short way again.
-                while let Some(LogEntry { id, change: Change::Edit(edit), joins, .. }) =
-                    entries.next_if(|entry| now == self.world.generation() && is_now(entry))
-                {
-                    self.edit(work, edit, joins)?;
-                    self.past.log[self.applied - 1].id = id;
-                }
-                Ok::<_, WorldError>(true)
-            })
-            .await?;
+        let gpu = self.world.gpu.clone();
+        gpu.try_finish(|work| {
+            // These edits are made afresh, so that they can be undone by the short cut again.
+            while let Some(LogEntry { id, change: Change::Edit(edit), joins, .. }) =
+                entries.next_if(|entry| now == self.world.generation() && is_now(entry))
+            {
+                self.edit(work, edit, joins)?;
+                self.past.log[self.applied - 1].id = id;
+            }
+            Ok::<_, WorldError>(true)
+        })
+        .await?;
         self.past.log.extend(entries);
         self.past.log[from].displaced = displaced;
         self.catch_up_with_log().await?;
         Ok(generation)
     }
 
-    /// `goal` is the generation that it is on its way to.
+    /// Suspends the timeline. `goal` is the generation that it was running to.
     pub fn into_dormant(self, goal: u64) -> SuspendedTimeline {
         let Self { mut past, world, applied, inherited, .. } = self;
         let generation = world.generation();
@@ -117,18 +113,17 @@ impl SuspendedTimeline {
         self.last.as_ref().map_or(0, |(cells, ..)| cells.bytes())
     }
 
-    /// Frees its GPU memory. It will have to run again from its start.
+    /// Frees the GPU memory. The timeline will have to run again from its start.
     pub fn free_cells(&mut self) {
         self.last = None;
     }
 
-    /// Returns its soup, if it started as one and has no logged changes.
+    /// Returns the timeline's soup, if it started as one and has no logged changes.
     pub fn unedited_soup(&self) -> Option<Soup> {
         self.past.setup.soup().filter(|_| self.past.log.is_empty())
     }
 
-    /// The timeline, and the generation to run on to. This waits for the GPU, and gives itself back
-    /// if it fails.
+    /// Returns the timeline and the generation to run on to. This waits for the GPU, and returns `self` on failure.
     pub async fn wake(self) -> Result<(Timeline, u64), Box<(Self, WorldError)>> {
         let (past, generation) = (&self.past, self.generation);
         let restored = match &self.last {

@@ -1,18 +1,22 @@
-//! A second world in a timeline's past, for whoever looks there while the first plays on.
+//! A second timeline in the past of another, so that a task can look there while the first plays on.
 
 use async_lock::{RwLockUpgradableReadGuardArc as Entering, RwLockWriteGuardArc as Alone};
 
 use super::{Past, Timeline};
 use crate::gpu::Bytes;
 use crate::words::message;
-use crate::world::WorldError;
+use crate::world::{World, WorldError};
 
 impl Past {
-    /// A timeline at `goal` or some way before it. If the memory budget has no room for its world, this
-    /// waits for the other visitors to leave.
+    /// Returns a timeline at `goal` or an earlier generation. If the memory budget has no room for its world, this
+    /// waits for the other revisited timelines to be dropped.
     pub async fn revisit(self, goal: u64) -> Result<Timeline, WorldError> {
-        let (gpu, bytes) = (self.gpu.clone(), 2 * self.bytes_at(goal)?);
-        // Only one can be entering at a time, so no two count on the same memory.
+        let gpu = self.gpu.clone();
+        let bytes = 2 * match self.checkpoint_for(self.log.len(), goal) {
+            Some(checkpoint) => checkpoint.cells.bytes(),
+            None => World::first_bytes(&gpu.capacity, &self.setup)?,
+        };
+        // Only one caller holds this lock at a time, so no two count on the same free memory.
         let mut entering = self.visitors.upgradable_read_arc().await;
         if bytes > gpu.memory_left() {
             entering = Alone::downgrade_to_upgradable(Entering::upgrade(entering).await);
@@ -25,5 +29,12 @@ impl Past {
         world.make_spare()?;
         let _visit = Some(Entering::downgrade(entering));
         Ok(Timeline { _visit, ..Timeline::resuming(self, world, applied) })
+    }
+
+    /// Like [`Self::revisit`], and then runs the timeline to exactly `generation`.
+    pub async fn timeline_at(self, generation: u64) -> Result<Timeline, WorldError> {
+        let mut timeline = self.revisit(generation).await?;
+        timeline.reach(generation).await?;
+        Ok(timeline)
     }
 }

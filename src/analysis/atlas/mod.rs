@@ -10,9 +10,9 @@ use crate::gpu::Gpu;
 use crate::rule::{ALIASES, Condition, Counts, Dimensions, NAMED_RULES, Neighbourhood, Rule};
 use crate::world::WorldError;
 
-/// Rules on a page. A 3D rule's neighbours are a few more, and stay together.
+/// The number of rules on a page. A 3D rule has a few more neighbours than this, and they stay on one page.
 const PAGE: usize = 48;
-/// So many random rules are tried for a page of lively ones.
+/// The number of random rules that are tried to fill a page with lively ones.
 const CANDIDATES: usize = 16 * PAGE;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, strum::VariantArray)]
@@ -50,17 +50,17 @@ impl Kind {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Page {
     pub source: Source,
-    /// The rule whose neighbours are shown. Named and random ones are of its kind.
+    /// The rule whose neighbours are shown. Named and random rules are of the same [`Kind`] as this one.
     pub centre: Rule,
-    /// Whether it leaves out those that die, freeze or boil.
+    /// Whether to leave out the rules whose soups die, freeze or boil.
     pub is_lively: bool,
-    /// Of random rules it is their seed, and others begin again after their last page.
+    /// The page number. It seeds random rules; other sources wrap round after their last page.
     pub number: u64,
     pub favourites: Vec<Rule>,
 }
 
 impl Page {
-    /// Its rules, and whether there are other pages.
+    /// Returns the page's rules, and whether there are other pages.
     pub async fn rules(&self, gpu: &Gpu) -> Result<(Vec<Rule>, bool), WorldError> {
         let mut rules = self.candidates();
         if self.is_lively && !rules.is_empty() {
@@ -107,7 +107,7 @@ impl Page {
     }
 }
 
-/// The rule itself comes first.
+/// Returns `rule`, and then the rules that differ from it by one neighbour count or one state.
 fn neighbours(rule: Rule) -> Vec<Rule> {
     let toggled = |(side, condition): (usize, Condition)| {
         let counts = 0..=rule.neighbourhood().neighbours();
@@ -120,7 +120,7 @@ fn neighbours(rule: Rule) -> Vec<Rule> {
     [rule].into_iter().chain(by_counts).chain(states.map(|it| rule.with_states(it))).collect()
 }
 
-/// None has births with no neighbours, which would flash, or among eight with one, which always explodes.
+/// A random rule of the same kind. It never has B0, which flashes, or Moore B1, which always explodes.
 fn random_like(rule: Rule, is_to_be_lively: bool, rng: &mut Rng) -> Rule {
     let states = if Kind::of(&rule) == Kind::TwoStates {
         2

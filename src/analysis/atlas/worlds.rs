@@ -1,4 +1,4 @@
-//! A small soup under each of any rules, with a batch for each family.
+//! One small soup for each rule in a list, with a batch for each rule family.
 
 use glam::UVec3;
 
@@ -11,20 +11,20 @@ use crate::world::batch::{Batch, Report, Rules};
 
 const SIDE: u32 = 96;
 const SOLID_SIDE: u32 = 40;
-/// A soup is judged at this generation in 2D, and at that one in 3D, where it soon fills its world.
-const TRIAL: u64 = 240;
-const SOLID_TRIAL: u64 = 24;
-/// Most ash repeats after so many generations.
-const LAP: u64 = 12;
-/// The shares of its cells that a lively world changes in a generation.
+/// The generation at which a soup is judged. It is earlier in 3D, where a soup soon fills its world.
+const JUDGED_AT: u64 = 240;
+const SOLID_JUDGED_AT: u64 = 24;
+/// Most ash repeats after this many generations.
+const ASH_PERIOD: u64 = 12;
+/// The fraction of its cells that a lively world changes in a generation.
 const LIVELY: std::ops::Range<f64> = 0.003..0.28;
-/// One that changes fewer than one in so many of its live cells has frozen, but for a few cracks.
+/// A world whose changed cells are fewer than its population divided by this has frozen, but for a few cracks.
 const MOSTLY_STILL: u32 = 16;
 
 /// The worlds of one family.
 pub struct Group {
     pub batch: Batch,
-    /// For each place, its rule and where that is among all the others.
+    /// For each slot of the batch, its rule and that rule's index in the whole list.
     pub rules: Vec<(Rule, usize)>,
 }
 
@@ -51,7 +51,7 @@ impl Group {
 }
 
 impl SmallWorlds {
-    /// Its worlds have made one generation, so that nothing remains to be compiled.
+    /// Seeds the worlds and steps them once, so that no shader remains to be compiled.
     pub async fn new(gpu: &Gpu, rules: &[Rule], seed: u64) -> Result<Self, WorldError> {
         let mut families = Vec::<(Family, Vec<_>)>::new();
         for (index, &rule) in rules.iter().enumerate() {
@@ -74,13 +74,8 @@ impl SmallWorlds {
             } else {
                 UVec3::new(SIDE, SIDE, 1)
             };
-            let mut batch = Batch::new(
-                gpu,
-                Rules::Any(family),
-                (size, Edges::Torus),
-                rules.len() as u32,
-                gpu.kernel_config().shallow(),
-            )?;
+            let (shape, config) = ((size, Edges::Torus), gpu.kernel_config().shallow());
+            let mut batch = Batch::new(gpu, Rules::Any(family), shape, rules.len() as u32, config)?;
             batch.enlist((0..).zip(rules.iter().map(|it| it.0)));
             let (mut group, mut work) = (Group { batch, rules }, gpu.work(0));
             group.seed(&mut work, seed);
@@ -91,13 +86,13 @@ impl SmallWorlds {
         Ok(Self { gpu: gpu.clone(), groups })
     }
 
-    /// Whether each of its rules neither dies, freezes nor boils.
+    /// Returns, for each rule, whether its soup neither dies, freezes nor boils.
     pub async fn find_lively(mut self) -> Result<Vec<bool>, WorldError> {
         let mut verdicts = vec![false; self.groups.iter().map(|it| it.rules.len()).sum()];
         for group in &mut self.groups {
-            let (trial, mut reports) =
-                (if group.is_3d() { SOLID_TRIAL } else { TRIAL }, Vec::new());
-            for goal in [trial, trial + LAP] {
+            let first = if group.is_3d() { SOLID_JUDGED_AT } else { JUDGED_AT };
+            let mut reports = Vec::new();
+            for goal in [first, first + ASH_PERIOD] {
                 self.gpu.finish(|work| group.batch.advance(work, goal)).await?;
                 let mut work = self.gpu.work(0);
                 let sent = group.batch.report_changes(&mut work);

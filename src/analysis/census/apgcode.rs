@@ -1,4 +1,4 @@
-//! Gives an object the code by which Catagolue knows it. `pattern/format/apgcode.rs` describes those.
+//! Computes an object's apgcode, by which Catagolue knows it. `pattern/format/apgcode.rs` describes the format.
 //!
 //! The object is spelled in every phase, and under each symmetry of its rule. The shortest spelling wins, and
 //! among those the first in ASCII order.
@@ -14,7 +14,7 @@ use crate::rule::Rule;
 const LARGEST_AREA: u64 = 40_000;
 const LONGEST_SPELLING: usize = 1280;
 
-/// One that `is_spelled` not gets only its kind and size, as an oversized one does.
+/// Returns the apgcode. Unless `is_spelled`, it gives only the kind and size, as for an oversized object.
 pub fn code(stepper: &Stepper, cycle: &Cycle, is_spelled: bool) -> String {
     let kind = match cycle.phases.len() {
         period if cycle.shift != IVec3::ZERO => format!("q{period}"),
@@ -44,9 +44,9 @@ pub fn code(stepper: &Stepper, cycle: &Cycle, is_spelled: bool) -> String {
     }
 }
 
-/// The code of what grows by the same cells in every `period`, from its populations through two of those.
+/// The `yl` code of a pattern that gains the same in every `period`. `populations` must cover two periods.
 ///
-/// It gives that period, the period of the growth, the growth, and a hash of how the population varies.
+/// The code holds `period`, the period of the gain, the gain, and a hash of how the population varies.
 pub fn code_of_growth(populations: &[u64], period: usize) -> String {
     let gain =
         |at: usize, over: usize| i128::from(populations[at + over]) - i128::from(populations[at]);

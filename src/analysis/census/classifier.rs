@@ -1,8 +1,7 @@
 //! Sorts all the cells of a world into objects.
 //!
-//! Ash is the same few islands over and over, so each different one is grown only once. What does not
-//! come back by itself is tried again in ever wider clusters. What is left is a gun or a puffer, or has
-//! not settled.
+//! Ash is the same few islands over and over, so each distinct island is run only once. An island that does not repeat
+//! by itself is tried again in ever wider clusters. What is left is a gun or a puffer, or has not settled.
 
 use std::sync::Arc;
 
@@ -17,14 +16,14 @@ use super::{Form, Object, apgcode, parts};
 use crate::pattern::{Edges, Region, Topology};
 use crate::platform::{Progress, Yielder};
 
-/// The widest gap in a cluster, and whether passing ships join it.
+/// For each round of clustering: the widest gap in a cluster, and whether passing ships join clusters.
 const ROUNDS: [(u32, bool); 5] = [(4, false), (9, false), (20, false), (9, true), (20, true)];
 /// A round's budget of generations is split evenly among its distinct figures, and each share is
 /// clamped to the two limits below.
 const GENERATION_BUDGET: usize = 1 << 21;
-const LEAST_PATIENCE: usize = 64;
+const LEAST_PERIOD_LIMIT: usize = 64;
 pub const LONGEST_PERIOD: usize = 4096;
-/// A figure that lies across a joined side spans the whole board. It is stepped only if that has at most this many cells.
+/// A figure across a joined side spans the whole board. It is stepped only if the board has at most this many cells.
 const LARGEST_FRAME: u64 = 1 << 29;
 
 pub struct Classifier<'a> {
@@ -34,17 +33,17 @@ pub struct Classifier<'a> {
     pub yielder: fn() -> Yielder,
 }
 
-/// A trimmed figure at the origin, in what it has around it.
+/// A trimmed figure moved to the origin, and the edges around it.
 type FigureKey = (Figure, Topology);
 
-/// Objects, or else cells that are not yet part of any.
+/// A recognised object (`Ok`), or cells that are not yet part of one (`Err`).
 pub(super) struct Island {
     pub bounds: Region,
     pub contents: Result<Arc<Form>, Option<Box<Figure>>>,
 }
 
 impl Island {
-    /// There is none if it is huge.
+    /// The island's cells, or `None` if it is too large for them to have been kept.
     pub fn figure(&self) -> Option<Figure> {
         match &self.contents {
             Ok(form) => Some(form.figure.clone().moved(self.bounds.min)),
@@ -56,35 +55,35 @@ impl Island {
         self.contents.as_ref().is_ok_and(|form| form.is_ship())
     }
 
-    /// An oscillator that throws sparks may come back by itself, and yet be part of something more.
+    /// Whether to try the island with its neighbours. An oscillator that throws sparks may be part of a larger object.
     fn is_doubtful(&self, gap: u32) -> bool {
         let throws_sparks = |form: &Arc<Form>| form.period > 2 && !form.is_ship();
         self.contents.as_ref().map_or(true, |form| throws_sparks(form) && gap == ROUNDS[0].0)
     }
 }
 
-/// Figures to be grown: each different one, and where each of them lies.
+/// Figures to run: the index of each distinct figure, and the index and corner of every occurrence.
 #[derive(Default)]
 struct FigureBatch {
     specimens: FxHashMap<FigureKey, usize>,
     places: Vec<(usize, IVec3)>,
 }
 
-/// The cells of each member, brought together.
+/// Returns the islands of a cluster, moved across any joined sides so that they lie together.
 pub(super) fn members(cluster: &Cluster, all: &[Island]) -> Vec<Island> {
-    let moved = |&(member, way): &(usize, DAffine3)| {
+    let moved = |&(member, map): &(usize, DAffine3)| {
         let Island { bounds, contents } = &all[member];
         let contents = match contents {
-            Ok(form) if way.matrix3 == DMat3::IDENTITY => Ok(form.clone()),
-            Ok(form) => Ok(form.turned(way.matrix3).into()),
-            Err(figure) => Err(figure.as_ref().map(|it| it.transformed(way).into())),
+            Ok(form) if map.matrix3 == DMat3::IDENTITY => Ok(form.clone()),
+            Ok(form) => Ok(form.turned(map.matrix3).into()),
+            Err(figure) => Err(figure.as_ref().map(|it| it.transformed(map).into())),
         };
-        Island { bounds: bounds.mapped(way), contents }
+        Island { bounds: bounds.mapped(map), contents }
     };
     cluster.iter().map(moved).collect()
 }
 
-/// All their cells.
+/// Joins the cells of `islands` into one figure.
 pub(super) fn together<'a>(islands: impl IntoIterator<Item = &'a Island>) -> Figure {
     Figure::from_iter(&Vec::from_iter(islands.into_iter().filter_map(Island::figure)))
 }
@@ -98,7 +97,7 @@ impl<'a> Classifier<'a> {
         self.stepper.margin(cells)
     }
 
-    /// An object whose corner is at `corner` in the unfolded world, as it lies on the board.
+    /// Folds onto the board an object whose corner is at `corner` in the unfolded world.
     pub(super) fn placed(&self, form: &Arc<Form>, corner: IVec3) -> Island {
         let fold = self.topology.fold(corner);
         let is_turned = fold.matrix3 != DMat3::IDENTITY;
@@ -119,7 +118,7 @@ impl<'a> Classifier<'a> {
         settled.chain(patches).collect()
     }
 
-    /// Into what comes back by itself, and islands that do not.
+    /// Splits `cells` into objects that repeat, and islands that do not.
     pub(super) async fn sort(&self, cells: Figure) -> Vec<Island> {
         let (mut batch, mut found) = (FigureBatch::default(), Vec::new());
         islands::islands(
@@ -197,16 +196,16 @@ impl<'a> Classifier<'a> {
     ) {
         let mut specimens: Vec<(FigureKey, usize)> = batch.specimens.into_iter().collect();
         specimens.sort_unstable_by_key(|(_, index)| *index);
-        let patience =
-            (GENERATION_BUDGET / specimens.len().max(1)).clamp(LEAST_PATIENCE, LONGEST_PERIOD);
+        let max_period =
+            (GENERATION_BUDGET / specimens.len().max(1)).clamp(LEAST_PERIOD_LIMIT, LONGEST_PERIOD);
         let share_at = |round: u32| 0.5 + 0.5 * f64::from(round) / (ROUNDS.len() + 1) as f64;
         let progress = self.progress.part(share_at(round), share_at(round + 1));
         let (mut identities, mut yielder) = (Vec::new(), (self.yielder)());
         while identities.len() < specimens.len() {
-            // As many as there is time for, on every core. With no threads, rayon uses this one.
+            // Runs as many as there is time for, on every core. Where there are no threads, rayon uses this one.
             let timely = specimens[identities.len()..].iter().take_while(|_| !yielder.is_due());
             let identify = |(specimen, index): &(FigureKey, usize)| {
-                (*index, self.identify(specimen, patience))
+                (*index, self.identify(specimen, max_period))
             };
             let mut found: Vec<_> = timely.fuse().par_bridge().map(identify).collect();
             found.sort_unstable_by_key(|(index, _)| *index);
@@ -221,16 +220,16 @@ impl<'a> Classifier<'a> {
         }
     }
 
-    /// The objects in a specimen and where each is, if it repeats.
+    /// Returns the objects in a figure with their corners, or `None` if the figure does not repeat.
     fn identify(
         &self,
         (figure, around): &FigureKey,
-        patience: usize,
+        max_period: usize,
     ) -> Option<Vec<(IVec3, Arc<Form>)>> {
         let is_clear = |bounds| around.has_room_for(bounds, &self.stepper.rule);
-        // It is tried on the plane first, since only there can it be a ship.
+        // The figure is tried on the plane first, since only there can it be a ship.
         let free =
-            is_clear(figure.frame).then(|| self.stepper.cycle(figure, Topology::PLANE, patience));
+            is_clear(figure.frame).then(|| self.stepper.cycle(figure, Topology::PLANE, max_period));
         let (cycle, around) = match free.flatten().filter(|cycle| is_clear(cycle.envelope())) {
             Some(cycle) => (cycle, Topology::PLANE),
             None if around.edges() != Edges::Wall
@@ -242,7 +241,7 @@ impl<'a> Classifier<'a> {
                 return None;
             }
             None => (
-                self.stepper.cycle(&figure.mapped(|it| around.wrap(it)), *around, patience)?,
+                self.stepper.cycle(&figure.mapped(|it| around.wrap(it)), *around, max_period)?,
                 *around,
             ),
         };

@@ -5,11 +5,11 @@ use glam::IVec3;
 use super::figure::Figure;
 use crate::pattern::Region;
 
-/// Some cells of one word: its row, its place in that row, and their bits.
+/// Some cells of one word: the word's row, its index in that row, and the cells' bits.
 type Piece = (usize, usize, u64);
 
 impl Figure {
-    /// The groups of cells that links of up to `reach` join, each trimmed. A link spans less than 32 cells.
+    /// Splits the figure into trimmed groups of cells linked by steps of at most `reach`, which must be below 32.
     pub fn clumps(mut self, reach: u32) -> Vec<Self> {
         let (stride, mut pieces, mut clumps) = (self.stride(), Vec::<Piece>::new(), Vec::new());
         for word in 0..self.words.len() {

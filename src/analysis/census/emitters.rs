@@ -1,7 +1,7 @@
-//! Finds *emitters*: guns and puffers, which come back to what they were and leave something more.
+//! Finds *emitters*: guns and puffers, which repeat and leave more cells behind in each period.
 //!
-//! One shows itself in two ways. Its population gains as much in each period as in the last. And its
-//! *engine*, the cells that would not repeat by themselves, is the same again, here or further on.
+//! An emitter passes two tests. Its population gains the same in each period. And its *engine*, the cells that would
+//! not repeat by themselves, appears again, in place or further on.
 
 use glam::IVec3;
 
@@ -11,28 +11,28 @@ use super::{Figure, Form, apgcode};
 use crate::pattern::{Region, Topology};
 use crate::platform::Progress;
 
-/// The generations after which a population is looked at. Three periods have to fit.
+/// The generations at which a population is tested for steady growth. Three periods have to fit in the run.
 const LENGTHS: [usize; 9] = [96, 192, 384, 576, 768, 1152, 1536, 2304, 3072];
-/// An engine is tried with all that is this near. The catalysts of some guns are a long way off.
+/// An engine is tried with everything within each of these distances. Some guns' catalysts are a long way off.
 const GAPS: [u32; 2] = [20, 40];
-/// The work that is spent on a pattern by itself.
+/// The [work](super::Stepper::work) allowed for identifying a single pattern.
 const PATTERN_BUDGET: usize = 1 << 25;
-/// What stands by an emitter is watched for one period and so many generations more.
-const WATCH: usize = 160;
+/// To tell whether a nearby object takes part in an emitter, both run for one period plus this many generations.
+const WATCH_EXTRA: usize = 160;
 
-/// Some islands, running by themselves on the plane.
+/// Islands that may be an emitter, running by themselves on the plane.
 struct EmitterCandidate {
     members: Vec<Island>,
     now: Figure,
     populations: Vec<u64>,
 }
 
-/// Its form counts from `corner`.
+/// A recognised emitter. The coordinates of `form` are relative to `corner`.
 pub struct Emitter {
     pub form: Form,
     pub corner: IVec3,
-    /// The places among the members of a trial of those that it is made of.
-    needs: Vec<usize>,
+    /// The indices of the candidate's members that the emitter is made of.
+    needed: Vec<usize>,
 }
 
 impl EmitterCandidate {
@@ -41,11 +41,11 @@ impl EmitterCandidate {
         Self { members, populations: vec![now.population()], now }
     }
 
-    fn chosen(&self, places: &[usize]) -> Vec<Island> {
-        members(&places.iter().map(|&at| (at, glam::DAffine3::IDENTITY)).collect(), &self.members)
+    fn chosen(&self, indices: &[usize]) -> Vec<Island> {
+        members(&indices.iter().map(|&at| (at, glam::DAffine3::IDENTITY)).collect(), &self.members)
     }
 
-    /// Whether it is only the usual ash and ships by now.
+    /// Whether the population has become periodic, as that of ordinary ash and ships is.
     fn has_calmed(&self) -> bool {
         let latest = &self.populations[self.populations.len().saturating_sub(72)..];
         latest.iter().zip(&latest[12.min(latest.len())..]).all(|(then, now)| then == now)
@@ -56,19 +56,19 @@ fn engine_box(islands: &[Island]) -> Option<Region> {
     islands.iter().filter(|it| it.contents.is_err()).map(|it| it.bounds).reduce(|a, b| a.union(b))
 }
 
-/// Whether a population gains something in each such period, and as much as in the one before.
+/// Whether the population gains the same positive number of cells in every `period`.
 pub fn grows_steadily(populations: &[u64], period: usize) -> bool {
     let mut spans = populations.windows(2 * period + 1);
     spans.all(|it| it[0] < it[period] && it[0] + it[2 * period] == 2 * it[period])
 }
 
-/// The least period over which it has always gained the same.
+/// The least period over which the population has always gained the same.
 fn period_of_growth(populations: &[u64]) -> Option<usize> {
     (1..=populations.len() / 3).find(|&period| grows_steadily(populations, period))
 }
 
 impl Form {
-    /// Of an emitter with those cells, counted from their corner.
+    /// The form of an emitter with these cells, which are moved to the origin.
     pub fn of_emitter(code: String, period: u32, shift: IVec3, cells: Figure) -> Self {
         let corner = cells.frame.min;
         let figure = cells.moved(-corner);
@@ -78,20 +78,21 @@ impl Form {
 }
 
 impl Classifier<'_> {
-    /// Puts each emitter in the place of the islands that it is made of.
+    /// Replaces the islands that make up each emitter with one island for that emitter.
     pub(super) async fn find_emitters(&self, all: &mut Vec<Island>, budget: usize) {
         for gap in GAPS {
             let boxes = Vec::from_iter(all.iter().map(|it| (it.bounds, it.contents.is_err())));
             let mut clusters = clusters(&boxes, self.stepper.margin(gap), self.topology);
             clusters.retain(|cluster| self.has_room_for(cluster, all));
-            // The budget would not reach any others.
+            // The budget would run out before any further clusters.
             clusters.truncate(budget / (LENGTHS[0] * self.stepper.work(&Figure::of(&[]))));
-            let trials = clusters.iter().map(|it| EmitterCandidate::of(members(it, all))).collect();
-            let found = self.try_all(trials, 0..=usize::MAX, budget).await;
+            let candidates =
+                clusters.iter().map(|it| EmitterCandidate::of(members(it, all))).collect();
+            let found = self.try_all(candidates, 0..=usize::MAX, budget).await;
 
             let mut is_replaced = vec![false; all.len()];
-            for (index, Emitter { form, corner, needs }) in found {
-                needs.iter().for_each(|&at| is_replaced[clusters[index][at].0] = true);
+            for (index, Emitter { form, corner, needed }) in found {
+                needed.iter().for_each(|&at| is_replaced[clusters[index][at].0] = true);
                 all.push(self.placed(&form.into(), corner));
             }
             let mut is_replaced = is_replaced.into_iter();
@@ -108,8 +109,8 @@ impl Classifier<'_> {
             && self.topology.has_room_for(bounds.grown(rim), &self.stepper.rule)
     }
 
-    /// The emitter that some cells on the plane are, within so many generations. With `is_whole`, all of
-    /// them have to keep out of its way, and otherwise only those near its engine count.
+    /// Returns the emitter that `cells` prove to be within `generations` on the plane. With `is_whole`, all the cells
+    /// must keep out of its way. Otherwise only those near its engine count.
     pub async fn emitter_of(
         &self,
         cells: Figure,
@@ -140,120 +141,122 @@ impl Classifier<'_> {
         islands
     }
 
-    /// Runs them side by side for as long as the budget lasts. Each emitter has the place of its trial.
+    /// Runs the candidates side by side while the budget lasts. Returns each emitter with its candidate's index.
     async fn try_all(
         &self,
-        trials: Vec<EmitterCandidate>,
+        candidates: Vec<EmitterCandidate>,
         lengths: std::ops::RangeInclusive<usize>,
         mut budget: usize,
     ) -> Vec<(usize, Emitter)> {
-        let (mut trials, mut found) = (Vec::from_iter(trials.into_iter().enumerate()), Vec::new());
+        let (mut candidates, mut found) =
+            (Vec::from_iter(candidates.into_iter().enumerate()), Vec::new());
         let whole_budget = budget;
         for length in LENGTHS.into_iter().filter(|it| lengths.contains(it)) {
-            for (index, mut trial) in std::mem::take(&mut trials) {
-                if !self.run_to(&mut trial, length, &mut budget).await {
+            for (index, mut candidate) in std::mem::take(&mut candidates) {
+                if !self.run_to(&mut candidate, length, &mut budget).await {
                     return found;
                 }
-                match self.recognise(&trial, 2 * whole_budget).await {
+                match self.recognise(&candidate, 2 * whole_budget).await {
                     Some(emitter) => found.push((index, emitter)),
-                    None if trial.has_calmed() => {}
-                    None => trials.push((index, trial)),
+                    None if candidate.has_calmed() => {}
+                    None => candidates.push((index, candidate)),
                 }
             }
         }
         found
     }
 
-    /// Returns whether the budget was enough.
+    /// Runs `candidate` to generation `length`, and returns whether the budget was enough.
     async fn run_to(
         &self,
-        trial: &mut EmitterCandidate,
+        candidate: &mut EmitterCandidate,
         length: usize,
         budget: &mut usize,
     ) -> bool {
         let mut yielder = (self.yielder)();
-        for age in trial.populations.len() - 1..length {
-            let Some(left) = budget.checked_sub(self.stepper.work(&trial.now)) else {
+        for age in candidate.populations.len() - 1..length {
+            let Some(left) = budget.checked_sub(self.stepper.work(&candidate.now)) else {
                 return false;
             };
-            (*budget, trial.now) = (left, self.stepper.step(&trial.now, age, Topology::PLANE));
-            trial.populations.push(trial.now.population());
+            (*budget, candidate.now) =
+                (left, self.stepper.step(&candidate.now, age, Topology::PLANE));
+            candidate.populations.push(candidate.now.population());
             yielder.tick().await;
         }
         true
     }
 
-    /// Some members of a trial, after they have run for so long by themselves, if the budget is enough.
+    /// Runs some of a candidate's members by themselves to generation `length`. `None` if the budget runs out.
     async fn run(
         &self,
-        trial: &EmitterCandidate,
-        places: &[usize],
+        candidate: &EmitterCandidate,
+        indices: &[usize],
         length: usize,
         budget: &mut usize,
     ) -> Option<EmitterCandidate> {
-        let mut trial = EmitterCandidate::of(trial.chosen(places));
-        self.run_to(&mut trial, length, budget).await.then_some(trial)
+        let mut candidate = EmitterCandidate::of(candidate.chosen(indices));
+        self.run_to(&mut candidate, length, budget).await.then_some(candidate)
     }
 
-    /// The places of the members that take part, as far as the budget tells. Others would change its code.
+    /// The indices of the members that take part, as far as the budget can tell. Bystanders would change the code.
     async fn participants(
         &self,
-        trial: &EmitterCandidate,
+        candidate: &EmitterCandidate,
         period: usize,
         budget: &mut usize,
     ) -> Vec<usize> {
-        let (mut needs, length) = (Vec::from_iter(0..trial.members.len()), period + WATCH);
+        let (mut needed, length) =
+            (Vec::from_iter(0..candidate.members.len()), period + WATCH_EXTRA);
         let mut groups = vec![Vec::from_iter(
-            needs.iter().copied().filter(|&at| trial.members[at].contents.is_ok()),
+            needed.iter().copied().filter(|&at| candidate.members[at].contents.is_ok()),
         )];
-        let Some(EmitterCandidate { now: mut end, .. }) =
-            self.run(trial, &needs, length, budget).await
-        else {
-            return needs;
-        };
+        let Some(whole) = self.run(candidate, &needed, length, budget).await else { return needed };
+        let mut end = whole.now;
         // A group that cannot be left out as a whole is tried in halves.
         while let Some(mut group) = groups.pop().filter(|it| !it.is_empty()) {
-            let others = Vec::from_iter(needs.iter().copied().filter(|it| !group.contains(it)));
-            let Some(without) = self.run(trial, &others, length, budget).await else { break };
-            let Some(alone) = self.run(trial, &group, length, budget).await else { break };
+            let others = Vec::from_iter(needed.iter().copied().filter(|it| !group.contains(it)));
+            let Some(without) = self.run(candidate, &others, length, budget).await else { break };
+            let Some(alone) = self.run(candidate, &group, length, budget).await else { break };
             if without.now.joined(&alone.now) == end {
-                (needs, end) = (others, without.now);
+                (needed, end) = (others, without.now);
             } else if group.len() > 1 {
                 groups.extend([group.split_off(group.len() / 2), group]);
             }
         }
-        needs
+        needed
     }
 
-    async fn recognise(&self, trial: &EmitterCandidate, budget: usize) -> Option<Emitter> {
+    async fn recognise(&self, candidate: &EmitterCandidate, budget: usize) -> Option<Emitter> {
         let (period, shift) =
-            self.motion(&trial.now, period_of_growth(&trial.populations)?).await?;
-        let mut needs = self.participants(trial, period, &mut { budget }).await;
-        let alone = match needs.len() < trial.members.len() {
-            true => self.run(trial, &needs, trial.populations.len() - 1, &mut { budget }).await,
+            self.motion(&candidate.now, period_of_growth(&candidate.populations)?).await?;
+        let mut needed = self.participants(candidate, period, &mut { budget }).await;
+        let alone = match needed.len() < candidate.members.len() {
+            true => {
+                self.run(candidate, &needed, candidate.populations.len() - 1, &mut { budget }).await
+            }
             false => None,
         };
         let populations =
             match alone.as_ref().filter(|it| period_of_growth(&it.populations).is_some()) {
                 Some(alone) => &alone.populations,
                 None => {
-                    needs = (0..trial.members.len()).collect();
-                    &trial.populations
+                    needed = (0..candidate.members.len()).collect();
+                    &candidate.populations
                 }
             };
         let code = apgcode::code_of_growth(populations, period_of_growth(populations)?);
 
-        let figure = together(&trial.chosen(&needs));
+        let figure = together(&candidate.chosen(&needed));
         let corner = figure.frame.min;
         let form = Form::of_emitter(code, period as u32, shift, figure);
-        Some(Emitter { form, corner, needs })
+        Some(Emitter { form, corner, needed })
     }
 
-    /// The period of the engine in some cells of an even age, and how far it moves in one. That may be a
-    /// multiple of their population's period, as when it glides, or a part of it.
+    /// Returns the period of the engine in `start`, which must be of an even generation, and its shift per period. The
+    /// period may be a divisor of `growth`, the population's period, or a multiple, as when the engine glides.
     async fn motion(&self, start: &Figure, growth: usize) -> Option<(usize, IVec3)> {
         let (progress, mut yielder) = (Progress::default(), (self.yielder)());
-        // The engine, and that with what is near it. What has flown further would only slow the steps.
+        // Returns the engine, and the engine with what is near it. Ships further away would only slow the steps.
         let engine = async |cells: &Figure, age: usize| {
             let classifier = Classifier::on_plane(self.stepper.later(age), &progress, self.yielder);
             let near = self.near_engine(classifier.sort(cells.clone()).await);

@@ -11,14 +11,14 @@ pub const NOWHERE: Region = Region { min: IVec3::ZERO, size: UVec3::Z };
 /// A cell that is not dead.
 pub type Cell = (IVec3, State);
 
-/// Two that are [trimmed](Self::trimmed) are equal if their cells are.
+/// A bitmap of cells. Two [trimmed](Self::trimmed) figures are equal exactly when their cells are.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Figure {
     pub frame: Region,
     /// The cells that are not dead: row by row and slice by slice, lowest bit first. Bits beyond the
     /// frame are zero.
     pub words: Vec<u64>,
-    /// The same for each bit of their steps of decay.
+    /// One more bitmap for each bit of the cells' decay counter.
     pub decay: Vec<Vec<u64>>,
 }
 
@@ -27,7 +27,7 @@ pub fn flat(x: u32, y: u32) -> UVec3 {
 }
 
 impl Figure {
-    /// With no cell that decays.
+    /// A figure with no decaying cells.
     pub fn of_words(frame: Region, words: Vec<u64>) -> Self {
         Self { frame, words, decay: Vec::new() }
     }
@@ -37,12 +37,12 @@ impl Figure {
         Self::of_words(frame, vec![0; x.div_ceil(64) as usize * y as usize * z as usize])
     }
 
-    /// Trimmed.
+    /// A trimmed figure of these cells.
     pub fn of(cells: &[Cell]) -> Self {
         let frame = cells.iter().map(|cell| Region::cell(cell.0)).reduce(|a, b| a.union(b));
         let mut figure = Self::blank(frame.unwrap_or(NOWHERE));
         for &(cell, state) in cells {
-            let (word, bit) = figure.place(cell).expect("the frame is round them");
+            let (word, bit) = figure.locate(cell).expect("the frame is round them");
             figure.words[word] |= bit;
             for plane in 0..State::BITS - (state - 1).leading_zeros() {
                 figure.decay_plane(plane)[word] |= u64::from((state - 1) >> plane & 1) * bit;
@@ -51,11 +51,11 @@ impl Figure {
         figure
     }
 
-    /// Its frame is made of whole words of the pattern.
+    /// Converts a pattern without trimming: the frame is aligned to the pattern's words.
     pub fn from_pattern(pattern: &Pattern) -> Self {
         let mut figure = Self::blank(pattern.bounds().map_or(NOWHERE, |bounds| bounds.aligned(64)));
         for (first, plane, bits) in pattern.set_words() {
-            let (word, _) = figure.place(first).expect("the frame is round them");
+            let (word, _) = figure.locate(first).expect("the frame is round them");
             figure.words[word] |= bits;
             if plane > 0 {
                 figure.decay_plane(plane - 1)[word] = bits;
@@ -81,7 +81,7 @@ impl Figure {
         &mut self.decay[plane as usize]
     }
 
-    /// Without the cells that decay.
+    /// The figure without its decaying cells.
     pub fn live(&self) -> Cow<'_, Self> {
         if self.decay.is_empty() {
             return Cow::Borrowed(self);
@@ -91,12 +91,12 @@ impl Figure {
         Cow::Owned(Self::of_words(self.frame, (0..self.words.len()).map(live).collect()))
     }
 
-    /// Words in a row.
+    /// The number of words in a row.
     pub fn stride(&self) -> usize {
         self.frame.size.x.div_ceil(64) as usize
     }
 
-    fn place(&self, cell: IVec3) -> Option<(usize, u64)> {
+    fn locate(&self, cell: IVec3) -> Option<(usize, u64)> {
         let at = (cell - self.frame.min).as_uvec3();
         at.cmplt(self.frame.size).all().then(|| {
             let row = at.z as usize * self.frame.size.y as usize + at.y as usize;
@@ -110,12 +110,12 @@ impl Figure {
     }
 
     pub fn state(&self, cell: IVec3) -> State {
-        self.place(cell).map_or(0, |(word, bit)| self.state_at(word, bit))
+        self.locate(cell).map_or(0, |(word, bit)| self.state_at(word, bit))
     }
 
     /// Removes a cell, and returns its state if it was there.
     pub fn take(&mut self, cell: IVec3) -> Option<State> {
-        let (word, bit) = self.place(cell).filter(|&(word, bit)| self.words[word] & bit != 0)?;
+        let (word, bit) = self.locate(cell).filter(|&(word, bit)| self.words[word] & bit != 0)?;
         let state = self.state_at(word, bit);
         [&mut self.words].into_iter().chain(&mut self.decay).for_each(|it| it[word] &= !bit);
         Some(state)
@@ -128,7 +128,7 @@ impl Figure {
         self.frame.min + IVec3::new(x as i32, (row % height) as i32, (row / height) as i32)
     }
 
-    /// In reading order.
+    /// The cells that are not dead, in reading order.
     pub fn cells(&self) -> impl Iterator<Item = Cell> {
         self.words.iter().enumerate().flat_map(move |(word, &bits)| {
             let rest = |bits: u64| Some(bits).filter(|&bits| bits != 0);
@@ -138,12 +138,12 @@ impl Figure {
         })
     }
 
-    /// Trimmed, with each cell put somewhere else.
-    pub fn mapped(&self, place: impl Fn(IVec3) -> IVec3) -> Self {
-        Self::of(&Vec::from_iter(self.cells().map(|(cell, state)| (place(cell), state))))
+    /// Moves each cell to where `map` says. The result is trimmed.
+    pub fn mapped(&self, map: impl Fn(IVec3) -> IVec3) -> Self {
+        Self::of(&Vec::from_iter(self.cells().map(|(cell, state)| (map(cell), state))))
     }
 
-    /// Its image under an isometry that takes cells to cells, trimmed.
+    /// The trimmed image of the figure under an isometry that takes cells to cells.
     pub fn transformed(&self, isometry: DAffine3) -> Self {
         self.mapped(|cell| Region::cell(cell).mapped(isometry).min)
     }
@@ -156,20 +156,20 @@ impl Figure {
         Self { frame: self.frame.moved(by), ..self }
     }
 
-    /// Whether two that are trimmed have the same cells, wherever they are.
+    /// Whether two trimmed figures are the same up to translation.
     pub fn is_like(&self, other: &Self) -> bool {
         self.frame.size == other.frame.size
             && self.words == other.words
             && self.decay == other.decay
     }
 
-    /// The cells that are in another frame.
+    /// Crops or pads the figure to `frame`.
     pub fn reframed(&self, frame: Region) -> Self {
         let decay = self.decay.iter().map(|plane| self.plane_in(plane, frame)).collect();
         Self { frame, words: self.plane_in(&self.words, frame), decay }.tidied()
     }
 
-    /// One of its planes in another frame, with what lies beyond that in the last word of each row.
+    /// Copies one bit plane into `frame`. The last word of each row may keep bits that lie beyond the frame.
     fn plane_in(&self, plane: &[u64], frame: Region) -> Vec<u64> {
         let mut moved = Self::blank(frame);
         let Some(shared) = frame.intersection(self.frame) else { return moved.words };
@@ -190,7 +190,7 @@ impl Figure {
         moved.words
     }
 
-    /// Without the bits beyond the frame, or planes of decay that no cell needs.
+    /// Clears the bits beyond the frame, and drops the decay planes that no cell needs.
     pub fn tidied(mut self) -> Self {
         let (stride, spare) = (self.stride().max(1), self.frame.size.x.wrapping_neg() % 64);
         for plane in [&mut self.words].into_iter().chain(&mut self.decay) {
@@ -200,7 +200,7 @@ impl Figure {
         self
     }
 
-    /// In the smallest frame that holds its cells.
+    /// The figure in the smallest frame that holds its cells.
     pub fn trimmed(&self) -> Self {
         let (mut min, mut max, stride) = (IVec3::MAX, IVec3::MIN, self.stride().max(1));
         for (z, slice) in (0..).zip(self.words.chunks(stride * self.frame.size.y.max(1) as usize)) {
@@ -219,7 +219,7 @@ impl Figure {
         })
     }
 
-    /// Joins each word with that of another figure, in this one's frame.
+    /// Combines each word with that of `other` by `logic`, within this figure's frame.
     pub fn merge(&mut self, other: &Self, logic: fn(u64, u64) -> u64) {
         let join = |own: &mut [u64], other: Vec<u64>| {
             own.iter_mut().zip(other).for_each(|(own, other)| *own = logic(*own, other));
@@ -229,10 +229,10 @@ impl Figure {
         (0..).zip(decay).for_each(|(plane, words)| join(self.decay_plane(plane), words));
     }
 
-    /// Takes the cells of one whose frame lies in a slice of this one's, and begins at one of its words.
+    /// Copies in `tile`, which must lie in one slice of this figure and begin at a word boundary.
     pub fn set_tile(&mut self, tile: &Self) {
         let ((first, _), stride) =
-            (self.place(tile.frame.min).expect("it lies within"), self.stride());
+            (self.locate(tile.frame.min).expect("it lies within"), self.stride());
         let copy = |from: &[u64], to: &mut [u64]| {
             let rows = from.chunks(tile.stride()).zip(to[first..].chunks_mut(stride));
             rows.for_each(|(from, to)| to[..from.len()].copy_from_slice(from));
@@ -241,7 +241,7 @@ impl Figure {
         (0..).zip(&tile.decay).for_each(|(plane, words)| copy(words, self.decay_plane(plane)));
     }
 
-    /// The cells of both, trimmed if both are.
+    /// The union of two figures, which is trimmed if both are.
     pub fn joined(&self, other: &Self) -> Self {
         if self.words.is_empty() || other.words.is_empty() {
             return if self.words.is_empty() { other } else { self }.clone();
@@ -251,14 +251,14 @@ impl Figure {
         both
     }
 
-    /// Dead where it was alive, and the other way round, within its frame.
+    /// Swaps live and dead cells within the frame.
     pub fn inverted(mut self) -> Self {
         self.words.iter_mut().for_each(|word| *word = !*word);
         self.tidied()
     }
 }
 
-/// Their cells together, trimmed.
+/// The trimmed union of the figures.
 impl<'a> FromIterator<&'a Figure> for Figure {
     fn from_iter<Figures: IntoIterator<Item = &'a Figure>>(figures: Figures) -> Self {
         Self::of(&Vec::from_iter(figures.into_iter().flat_map(Figure::cells)))

@@ -1,7 +1,7 @@
 //! Finds the cells that belong together.
 //!
-//! An *island* is cells that share neighbours. Most objects are one in every phase. Those that are
-//! not, such as a pentadecathlon, are found in a *cluster*: a doubtful island and all that is near.
+//! An *island* is a group of cells linked by shared neighbours. Most objects are one island in every phase. The others,
+//! such as a pentadecathlon, are found in a *cluster*: a doubtful island and all that is near it.
 
 use std::collections::VecDeque;
 
@@ -12,16 +12,16 @@ use super::figure::{Cell, Figure};
 use crate::pattern::{Region, State, Topology};
 use crate::platform::{Progress, Yielder};
 
-/// Of a larger island only the box is kept.
+/// For an island with more cells than this, only the bounding box is kept.
 const MOST_CELLS: usize = 1 << 22;
 /// Larger islands join no cluster, and larger clusters are not tried.
 const WIDEST: u32 = 256;
 const WIDEST_IN_3D: u32 = 48;
 const BUCKET_LOG2: u32 = 5;
-/// Reading the clock takes as long as visiting a cell, so it is read only after so many.
+/// Cells visited between two readings of the clock, since a reading takes as long as a visit.
 const CELLS_PER_TICK: u32 = 1024;
 
-/// The cells that links of up to `reach` join to `seed`. `take` gives the state of each cell once.
+/// Flood-fills from `seed` in steps of at most `reach`. `take` must return each cell's state only once.
 pub fn flood(
     seed: IVec3,
     reach: UVec3,
@@ -41,7 +41,7 @@ pub fn flood(
     })
 }
 
-/// The groups of cells that touch, each trimmed. `rim` is one cell along each axis that there is.
+/// The groups of cells that touch, each trimmed. `rim` is 1 along each axis that the rule has.
 pub fn pieces(whole: &Figure, rim: UVec3) -> impl Iterator<Item = Figure> {
     let mut left = whole.clone();
     whole.cells().filter_map(move |(seed, _)| {
@@ -50,7 +50,7 @@ pub fn pieces(whole: &Figure, rim: UVec3) -> impl Iterator<Item = Figure> {
     })
 }
 
-/// Each island, in one piece even if that takes it over a seam; or only its box, if it is huge.
+/// Passes each island to `found`, in one piece even if it crosses a seam. A huge island is passed as its box alone.
 pub async fn islands(
     mut cells: Figure,
     (topology, rim): (Topology, UVec3),
@@ -90,7 +90,7 @@ fn is_small(bounds: Region) -> bool {
 /// The members of a cluster, each with the isometry that brings it across any joined sides to the others.
 pub type Cluster = Vec<(usize, DAffine3)>;
 
-/// Groups each doubtful box with those at most `gap` from it. No box is in two clusters.
+/// Groups each doubtful box, which is flagged `true`, with those at most `gap` from it. No box is in two clusters.
 pub fn clusters(boxes: &[(Region, bool)], gap: UVec3, topology: Topology) -> Vec<Cluster> {
     let small = || boxes.iter().enumerate().filter(|(_, it)| is_small(it.0));
     // Only the buckets near a doubtful box are ever searched.
@@ -113,28 +113,24 @@ pub fn clusters(boxes: &[(Region, bool)], gap: UVec3, topology: Topology) -> Vec
             continue;
         }
         let (mut cluster, mut done) = (vec![(first, DAffine3::IDENTITY)], 0);
-        while let Some(&(member, way)) = cluster.get(done).filter(|it| is_small(boxes[it.0].0)) {
+        while let Some(&(member, map)) = cluster.get(done).filter(|it| is_small(boxes[it.0].0)) {
             let (bounds, is_doubtful) = boxes[member];
-            let reach = bounds.mapped(way).grown(gap);
+            let reach = bounds.mapped(map).grown(gap);
             let in_bucket = |(bucket, fold): (IVec3, DAffine3)| {
                 let members = index.get(&bucket).into_iter().flatten();
                 members.map(move |&(other, own_fold)| (other, fold.inverse() * own_fold))
             };
             let mut near = Vec::from_iter(buckets(reach, topology).flat_map(in_bucket));
             // In a small world, several copies of one box may be within reach.
-            near.sort_by_key(|&(other, way)| {
-                boxes[other]
-                    .0
-                    .mapped(way)
-                    .middle()
-                    .as_i64vec3()
-                    .distance_squared(reach.middle().into())
+            near.sort_by_key(|&(other, map)| {
+                let middle = boxes[other].0.mapped(map).middle();
+                middle.as_i64vec3().distance_squared(reach.middle().into())
             });
-            for (other, way) in near {
-                let is_near = boxes[other].0.mapped(way).intersection(reach).is_some();
+            for (other, map) in near {
+                let is_near = boxes[other].0.mapped(map).intersection(reach).is_some();
                 if is_near && (is_doubtful || boxes[other].1) && !is_taken[other] {
                     is_taken[other] = true;
-                    cluster.push((other, way));
+                    cluster.push((other, map));
                 }
             }
             done += 1;
@@ -146,7 +142,7 @@ pub fn clusters(boxes: &[(Region, bool)], gap: UVec3, topology: Topology) -> Vec
 
 /// The box round a cluster, and whether it is small enough to try.
 pub fn extent(cluster: &Cluster, bounds_of: impl Fn(usize) -> Region) -> (Region, bool) {
-    let boxes = cluster.iter().map(|&(member, way)| bounds_of(member).mapped(way));
+    let boxes = cluster.iter().map(|&(member, map)| bounds_of(member).mapped(map));
     let bounds = boxes.reduce(|a, b| a.union(b)).expect("a cluster has a member");
     (bounds, is_small(bounds))
 }

@@ -24,9 +24,8 @@ pub(super) use classifier::Classifier;
 pub(super) use emitters::grows_steadily;
 pub(super) use figure::{Figure, flat};
 pub(super) use islands::pieces;
-
 pub(super) use stepper::{Cycle, Stepper};
-pub(super) use table::{PeriodicClump, Table};
+pub(super) use table::{ClumpCache, PeriodicClump};
 
 use crate::pattern::format::Apgcode;
 use crate::pattern::{Edges, Pattern, PatternFile, Region, Topology, objects};
@@ -35,10 +34,10 @@ use crate::rule::Rule;
 use crate::words::{Count, Message, Worded, message};
 use crate::world::{World, WorldError};
 
-/// The code of what is no object yet.
+/// The code for cells that have not settled into an object.
 const UNSETTLED: &str = "unsettled";
-/// The [work](Stepper::work) that goes into looking for guns and puffers, at each gap. Under a pointer, a
-/// window is counted several times a second.
+/// The [work](Stepper::work) spent looking for guns and puffers, at each gap. The window under the pointer gets less,
+/// because it is counted several times a second.
 const CENSUS_BUDGET: usize = 1 << 22;
 const WINDOW_BUDGET: usize = 1 << 19;
 
@@ -52,11 +51,12 @@ impl Worded for Unsuitable {
     }
 }
 
+/// Checks that a census is possible under `rule`. It is not under B0 with decay.
 pub fn suits(rule: &Rule) -> Result<(), Unsuitable> {
     if rule.background(0).is_none() { Err(Unsuitable(*rule)) } else { Ok(()) }
 }
 
-/// Whether it has only the letters that a code can have.
+/// Whether `text` has only the characters that an apgcode can have.
 pub fn is_code(text: &str) -> bool {
     !text.is_empty()
         && text
@@ -68,15 +68,16 @@ pub fn is_code(text: &str) -> bool {
 #[derive(Debug, Default, PartialEq)]
 pub struct Phases {
     pub cells: Vec<Pattern>,
-    /// How far it has moved after the last.
+    /// How far the object moves in one period.
     pub shift: IVec3,
 }
 
 impl Phases {
-    /// Of cells as Catagolue spells them, if they come back within so many generations.
-    pub fn of(cells: &Pattern, rule: Rule, patience: usize) -> Option<Self> {
+    /// Runs `cells`, given as Catagolue spells them. `None` if they do not repeat within `max_period` generations.
+    pub fn of(cells: &Pattern, rule: Rule, max_period: usize) -> Option<Self> {
         let figure = Figure::from_pattern(cells).trimmed();
-        Some(Self::of_cycle(&Table::new(rule).stepper.cycle(&figure, Topology::PLANE, patience)?))
+        let cycle = ClumpCache::new(rule).stepper.cycle(&figure, Topology::PLANE, max_period)?;
+        Some(Self::of_cycle(&cycle))
     }
 
     pub(super) fn of_cycle(cycle: &Cycle) -> Self {
@@ -88,8 +89,8 @@ impl Phases {
     }
 }
 
-/// The object that a code spells. If that names no rule, it is under the `present` one if it repeats
-/// there, and otherwise under Life.
+/// Decodes an apgcode. If the code names no rule, the object gets the `present` rule if it repeats under that rule, and
+/// otherwise Life.
 pub fn object_of(code: &Apgcode, present: Rule) -> Result<PatternFile, Message> {
     let repeats = |file: &PatternFile| {
         Phases::of(&file.pattern, present, classifier::LONGEST_PERIOD).is_some()
@@ -99,12 +100,12 @@ pub fn object_of(code: &Apgcode, present: Rule) -> Result<PatternFile, Message> 
     own.map_or_else(|| code.file(None), Ok)
 }
 
-/// What some cells become by themselves on the plane, under a rule without B0.
+/// Steps `cells` one generation on the plane, under a rule without B0.
 pub fn next_generation(cells: &Pattern, rule: Rule) -> Pattern {
     Stepper::new(rule, false).run(&Figure::from_pattern(cells).trimmed(), 1).pattern()
 }
 
-/// An object in one phase and orientation. Places count from the corner of that phase.
+/// An object in one phase and orientation. Coordinates are relative to the corner of that phase.
 #[derive(Debug, PartialEq)]
 pub struct Form {
     pub code: String,
@@ -140,7 +141,7 @@ impl Form {
         }
     }
 
-    /// What it does, as its code says.
+    /// Describes the object by its kind, and its period or population.
     pub fn in_words(&self) -> Message {
         match self.period {
             period if self.is_ship() => message!("object-ship", period),
@@ -154,7 +155,7 @@ impl Form {
         }
     }
 
-    /// Whether it is in those bounds among other cells, none of which touches it.
+    /// Whether `cells` hold this form at `bounds`, with no other cell touching it.
     pub(super) fn stands_in(&self, cells: &Figure, bounds: Region, rim: UVec3) -> bool {
         let cells = cells.reframed(bounds.grown(rim)).moved(-bounds.min);
         let is_clear = |(cell, _)| {
@@ -167,9 +168,9 @@ impl Form {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Object {
-    /// It may reach over a joined side.
+    /// The bounding box, which may reach over a joined side.
     pub bounds: Region,
-    /// What has not settled has none.
+    /// `None` for cells that have not settled.
     pub form: Option<Arc<Form>>,
 }
 
@@ -182,12 +183,12 @@ impl Object {
         objects::name(self.code(), rule)
     }
 
-    /// The same name, for the interface.
+    /// The same name as [`Self::name`], as a message for the interface.
     pub fn common_name(&self, rule: &Rule) -> Option<Message> {
         objects::common_name(self.code(), rule)
     }
 
-    /// Its cells, around the origin.
+    /// The object's cells, centred on the origin.
     pub fn pattern(&self) -> Pattern {
         self.form.as_ref().map(|form| form.figure.pattern().centred()).unwrap_or_default()
     }
@@ -201,14 +202,14 @@ impl Object {
         self.velocity() != DVec3::ZERO
     }
 
-    /// In cells a generation.
+    /// The velocity in cells per generation.
     pub fn velocity(&self) -> DVec3 {
         self.form
             .as_ref()
             .map_or(DVec3::ZERO, |form| form.shift.as_dvec3() / f64::from(form.period))
     }
 
-    /// The box round its phases, so many generations later or earlier.
+    /// The box round the object's phases, `generations` later (or earlier, if negative).
     pub fn reach_after(&self, generations: f64, topology: Topology) -> Region {
         let Some(form) = &self.form else { return self.bounds };
         let lag = f64::from(form.period) / 2.0;
@@ -220,8 +221,8 @@ impl Object {
         }
     }
 
-    /// Where it is so many generations later or earlier, if nothing gets in its way. If a twisted side has turned it
-    /// over by then, this is its copy beyond that side, which still looks like its form.
+    /// The object's box `generations` later (or earlier), if nothing gets in its way. If a twisted side has flipped the
+    /// object by then, this is the box of its copy beyond that side, which still matches `form`.
     pub fn bounds_after(&self, generations: f64, topology: Topology) -> Region {
         let corner = self.bounds.min.as_dvec3() + (self.velocity() * generations).round();
         Region { min: topology.reduce(corner + 0.5).floor().as_ivec3(), ..self.bounds }
@@ -249,7 +250,7 @@ pub struct Census {
     pub kinds: Vec<Kind>,
 }
 
-/// What the census needs to know of where some cells come from.
+/// What the census needs to know about the world that some cells come from.
 #[derive(Clone, Copy)]
 pub struct WorldFacts {
     rule: Rule,
@@ -260,22 +261,19 @@ pub struct WorldFacts {
     /// The work that may go into looking for guns and puffers.
     budget: usize,
 }
+
 impl WorldFacts {
     pub fn of(world: &World) -> Self {
-        let rule = world.rule();
-
-        let generation = world.generation();
-        let is_background_alive = world.kernel().is_background_alive(generation);
         Self {
-            rule,
+            rule: world.rule(),
             topology: world.topology(),
-            generation,
-            is_background_alive,
+            generation: world.generation(),
+            is_background_alive: world.kernel().is_background_alive(world.generation()),
             budget: CENSUS_BUDGET,
         }
     }
 
-    /// The cells that differ from the background, and what steps those.
+    /// Returns the cells that differ from the background, and a stepper for them.
     pub(super) fn figure(&self, cells: &Pattern) -> (Figure, Stepper) {
         let Self { rule, topology, mut is_background_alive, .. } = *self;
         let (mut figure, board) = (Figure::from_pattern(cells), topology.board());
@@ -291,8 +289,8 @@ impl WorldFacts {
         Self { topology: Topology::new(self.topology.edges(), board), ..self }
     }
 
-    /// A box of cells of at most that side around one, and the same facts for them alone. In 3D it is a
-    /// cube with a quarter of that side.
+    /// Returns a window of at most `side` cells across round `cell`, and the facts for the window alone. In 3D the
+    /// window is a cube with a quarter of that side.
     pub fn around(self, cell: IVec3, side: u32) -> (Region, Self) {
         let size =
             if self.rule.is_3d() { UVec3::splat(side / 4) } else { UVec3::new(side, side, 1) };
@@ -313,8 +311,8 @@ impl Census {
         Ok(Self::of_cells(&cells, WorldFacts::of(world), progress).await)
     }
 
-    /// Of a world that is known to end as ash and ships. Its population may repeat a little before
-    /// the last of those has formed, and this runs it on until it has.
+    /// Takes the census of a world that is known to end as ash and ships. Its population may repeat a little before the
+    /// last object has formed, so this steps the world until every object has.
     pub async fn of_outcome(mut world: World, progress: &Progress) -> Result<Self, WorldError> {
         let first = world.generation();
         loop {
@@ -327,8 +325,8 @@ impl Census {
     }
 
     pub async fn of_cells(cells: &Pattern, facts: WorldFacts, progress: &Progress) -> Self {
-        let (WorldFacts { rule, topology, generation, .. }, (figure, stepper)) =
-            (facts, facts.figure(cells));
+        let WorldFacts { rule, topology, generation, .. } = facts;
+        let (figure, stepper) = facts.figure(cells);
         let (edges, board) = (topology.edges(), topology.board());
         let classifier = Classifier { stepper, topology, progress, yielder: Yielder::default };
         let mut objects = classifier.classify(figure, facts.budget).await;

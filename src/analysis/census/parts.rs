@@ -1,8 +1,8 @@
-//! Splits a figure that repeats into the objects that would do so without each other.
+//! Splits a periodic figure into the objects that would repeat without each other.
 //!
-//! It begins with the pieces whose cells touch. These are grown side by side, and wherever the whole
-//! does something other than they do, those at that place are joined. So a beacon's halves are one
-//! object, and two blocks side by side are two.
+//! The first parts are the pieces whose cells touch. They are run separately, and wherever the whole figure does
+//! something different, the parts at that spot are joined. So a beacon's halves are one object, and two blocks side by
+//! side are two.
 
 use std::collections::BTreeSet;
 
@@ -14,9 +14,9 @@ use super::islands;
 use super::stepper::{Cycle, Stepper};
 use crate::pattern::{Region, Topology};
 
-/// With more pieces than this, each trial joins as many groups as it can, and not only the first.
+/// With more pieces than this, each run joins as many groups as it can, and not only the first.
 const MANY_PIECES: usize = 256;
-/// Joining all at a place can join more than need be. Up to this many, every division is tried too.
+/// Joining every piece at a spot can join too many. A part of up to this many pieces is also tried split every way.
 const FEW_PIECES: usize = 8;
 
 /// The pieces that make one part.
@@ -32,11 +32,11 @@ pub fn split(stepper: &Stepper, cycle: &Cycle, surroundings: Topology) -> Vec<Fi
     if surroundings.edges().is_joined() {
         return vec![whole.clone()];
     }
-    let trial = Separator { stepper, surroundings };
+    let separator = Separator { stepper, surroundings };
     let mut parts =
         Vec::from_iter(islands::pieces(whole, stepper.margin(1)).map(|piece| vec![piece]));
     let at_once = if parts.len() > MANY_PIECES { usize::MAX } else { 1 };
-    while let Some(groups) = trial.entangled(cycle, &parts, at_once) {
+    while let Some(groups) = separator.entangled(cycle, &parts, at_once) {
         let mut join = |group: Vec<usize>| {
             group.iter().rev().flat_map(|&at| std::mem::take(&mut parts[at])).collect()
         };
@@ -44,12 +44,12 @@ pub fn split(stepper: &Stepper, cycle: &Cycle, surroundings: Topology) -> Vec<Fi
         parts.retain(|part| !part.is_empty());
         parts.extend(joined);
     }
-    let divided = parts.into_iter().flat_map(|part| trial.divide(part, cycle.phases.len()));
+    let divided = parts.into_iter().flat_map(|part| separator.divide(part, cycle.phases.len()));
     divided.map(|part| Figure::from_iter(&part)).collect()
 }
 
 impl Separator<'_> {
-    /// Up to so many groups of parts that depend on each other, by their places in the list, if any do.
+    /// Returns up to `most` groups of parts that depend on each other, as indices. `None` if all are independent.
     fn entangled(&self, whole: &Cycle, parts: &[Part], most: usize) -> Option<Vec<Vec<usize>>> {
         if parts.len() == 1 {
             return None;
@@ -111,7 +111,7 @@ impl Separator<'_> {
     }
 }
 
-/// The place in the list of the figure that has each cell.
+/// Maps each cell to the index of the figure that has it.
 fn owners(figures: &[Figure]) -> FxHashMap<IVec3, usize> {
     figures
         .iter()
@@ -120,7 +120,7 @@ fn owners(figures: &[Figure]) -> FxHashMap<IVec3, usize> {
         .collect()
 }
 
-/// Those groups of two or more that share no part with an earlier one. If there are none, all `count` parts are one.
+/// Keeps the groups of two or more that share no part with an earlier one. If none is left, all parts form one group.
 fn disjoint(groups: impl Iterator<Item = BTreeSet<usize>>, count: usize) -> Vec<Vec<usize>> {
     let (mut is_taken, mut chosen) = (vec![false; count], Vec::new());
     for group in groups {

@@ -1,4 +1,4 @@
-//! Grows a figure by itself on the CPU, to see whether it comes back.
+//! Steps a figure by itself on the CPU, to see whether it repeats.
 
 use std::sync::Arc;
 
@@ -8,23 +8,23 @@ use super::figure::{Figure, flat};
 use crate::pattern::{Region, Topology};
 use crate::rule::{Circuit, Rule};
 
-/// However patient it is, it does no more [work](Stepper::work) than this for one figure.
+/// The most [work](Stepper::work) spent looking for one figure's cycle, whatever the limit on its period.
 const MOST_WORK: usize = 1 << 23;
-/// What a step costs however small the figure is, in words.
+/// The fixed cost of a step, in words.
 const OVERHEAD: usize = 32;
 /// A flat figure of more words than this is mostly the space between its ships, and is stepped in tiles.
 const MOST_AT_ONCE: usize = 1024;
 const TILE: UVec3 = UVec3::new(256, 32, 1);
 
-/// Under a rule with B0, its cells are those that differ from the background.
+/// Steps figures with a rule's circuit. Under B0, a figure holds the cells that differ from the background.
 pub struct Stepper {
     pub rule: Rule,
     circuit: Arc<Circuit>,
-    /// All ones or all zeros: now, and a generation later.
+    /// The background as all ones or all zeros: now, and a generation later.
     background: [u64; 2],
 }
 
-/// The phases of a figure that comes back, and how far it has moved by then.
+/// The phases of a periodic figure, and how far it moves in one period.
 pub struct Cycle {
     pub phases: Vec<Figure>,
     pub shift: IVec3,
@@ -37,33 +37,33 @@ impl Stepper {
         Self { rule, circuit: Circuit::compile(&rule), background }
     }
 
-    /// So many cells along each axis that the rule has.
+    /// A margin of `cells` along each axis that the rule has.
     pub fn margin(&self, cells: u32) -> UVec3 {
         self.rule.range() * cells
     }
 
-    /// What has spread by more than this is taken never to come back.
+    /// A figure that has spread by more than this is assumed never to repeat.
     pub fn furthest_spread(&self) -> UVec3 {
         self.margin(if self.rule.is_3d() { 16 } else { 64 })
     }
 
-    /// About what a step of it costs, in words of Life.
+    /// The approximate cost of stepping `figure` once. The unit is one word under Life.
     pub fn work(&self, figure: &Figure) -> usize {
         (figure.words.len() + OVERHEAD)
             * if self.rule.is_3d() { 8 } else { self.rule.planes() as usize }
     }
 
-    /// Whether the background is alive when a figure is so old.
+    /// Whether the background is alive after `age` generations.
     pub fn is_background_alive(&self, age: usize) -> bool {
         self.background[age % 2] != 0
     }
 
-    /// For figures that are so much older.
+    /// A stepper whose age 0 is `generations` later, which matters if the background strobes.
     pub fn later(&self, generations: usize) -> Self {
         Self::new(self.rule, self.is_background_alive(generations))
     }
 
-    /// Whether a phase is seen against the background that Catagolue's codes take.
+    /// Whether the phase at `age` has the background that Catagolue's codes assume.
     pub fn is_plain_phase(&self, age: usize) -> bool {
         !self.rule.strobes() || !self.is_background_alive(age)
     }
@@ -127,16 +127,21 @@ impl Stepper {
         next.trimmed()
     }
 
-    /// So many generations of it on the plane, from the age of 0.
+    /// Steps `figure` on the plane for `generations`, starting at age 0.
     pub fn run(&self, figure: &Figure, generations: usize) -> Figure {
         (0..generations)
             .fold(figure.clone(), |figure, age| self.step(&figure, age, Topology::PLANE))
     }
 
-    /// The cycle of a trimmed figure, if it is in one of at most `patience` generations.
-    pub fn cycle(&self, start: &Figure, surroundings: Topology, patience: usize) -> Option<Cycle> {
+    /// The cycle of a trimmed figure, or `None` if the figure does not return within `max_period` generations.
+    pub fn cycle(
+        &self,
+        start: &Figure,
+        surroundings: Topology,
+        max_period: usize,
+    ) -> Option<Cycle> {
         let (mut phases, mut stepped) = (vec![start.clone()], 0);
-        while phases.len() <= patience && stepped < MOST_WORK {
+        while phases.len() <= max_period && stepped < MOST_WORK {
             let age = phases.len();
             let next = self.step(&phases[age - 1], age - 1, surroundings);
             let is_as_at = |then: usize| {
@@ -148,7 +153,7 @@ impl Stepper {
             if is_as_at(0) {
                 return Some(Cycle { shift: next.frame.min - start.frame.min, phases });
             }
-            // By Brent's method, another cycle is soon noticed.
+            // Brent's method soon notices a cycle that does not include the start.
             let has_spread = next.frame.size.cmpgt(start.frame.size + self.furthest_spread()).any();
             if next.words.is_empty() || has_spread || is_as_at(age.next_power_of_two() / 2) {
                 return None;

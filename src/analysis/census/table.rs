@@ -13,18 +13,18 @@ use crate::pattern::{Region, Topology};
 use crate::platform::{Progress, Yielder};
 use crate::rule::Rule;
 
-/// It starts afresh when it has so many.
+/// The cache is cleared when it holds this many clumps.
 const MOST_CLUMPS: usize = 1 << 15;
 /// With a longer period, only the first phase has its census taken.
 const MOST_PHASES: usize = 64;
 
-/// A clump that comes back by itself. Places count from the corner of its first phase.
+/// A clump that repeats by itself. Coordinates are relative to the corner of its first phase.
 pub struct PeriodicClump {
     pub shift: IVec3,
     pub envelope: Region,
-    /// Of each phase.
+    /// The population of each phase.
     pub populations: Vec<u64>,
-    /// What a census finds in each phase, or just once if that is the same in all.
+    /// The apgcodes of the objects in each phase, or a single list if all phases have the same.
     codes: Vec<Vec<String>>,
 }
 
@@ -33,49 +33,49 @@ impl PeriodicClump {
         self.populations.len() as u32
     }
 
-    /// Of its objects, if it does not matter when they are counted.
+    /// The apgcodes of the clump's objects, or `None` if they depend on the phase.
     pub fn codes(&self) -> Option<&[String]> {
         (self.codes.len() == 1).then(|| &self.codes[0][..])
     }
 
-    /// Of its objects so many generations later, or earlier.
+    /// The apgcodes of the clump's objects `generations` later (or earlier, if negative).
     pub fn codes_after(&self, generations: i64) -> &[String] {
         &self.codes[generations.rem_euclid(self.codes.len() as i64) as usize]
     }
 }
 
-/// It is for clumps as they are in even generations.
-pub struct Table {
+/// Clumps must be looked up as they are in even generations.
+pub struct ClumpCache {
     pub stepper: Stepper,
-    /// Each at the origin. One that has not come back has the generations that it was given.
+    /// The keys are moved to the origin. A clump that did not repeat has the number of generations that it was run.
     known: FxHashMap<Figure, Result<Arc<PeriodicClump>, usize>>,
 }
 
-impl Table {
+impl ClumpCache {
     pub fn new(rule: Rule) -> Self {
         let is_background_alive = rule.background(0) == Some(true);
         Self { stepper: Stepper::new(rule, is_background_alive), known: FxHashMap::default() }
     }
 
-    /// What a trimmed clump is, if it comes back within so many generations.
-    pub fn look_up(&mut self, clump: &mut Figure, patience: usize) -> Option<Arc<PeriodicClump>> {
+    /// Describes a trimmed clump, or returns `None` if it does not repeat within `max_period` generations.
+    pub fn look_up(&mut self, clump: &mut Figure, max_period: usize) -> Option<Arc<PeriodicClump>> {
         let corner = std::mem::take(&mut clump.frame.min);
-        let repeater = match self.known.get(clump) {
-            Some(Ok(repeater)) => Some(repeater.clone()),
-            Some(&Err(given)) if given >= patience => None,
+        let periodic = match self.known.get(clump) {
+            Some(Ok(periodic)) => Some(periodic.clone()),
+            Some(&Err(given)) if given >= max_period => None,
             _ => {
-                let cycle = self.stepper.cycle(clump, Topology::PLANE, patience);
-                let repeater = cycle.map(|cycle| Arc::new(self.describe(&cycle)));
+                let cycle = self.stepper.cycle(clump, Topology::PLANE, max_period);
+                let periodic = cycle.map(|cycle| Arc::new(self.describe(&cycle)));
                 if self.known.len() >= MOST_CLUMPS {
                     self.known.clear();
                 }
-                self.known.insert(clump.clone(), repeater.clone().ok_or(patience));
-                repeater
+                self.known.insert(clump.clone(), periodic.clone().ok_or(max_period));
+                periodic
             }
         };
         clump.frame.min = corner;
-        // What is found must not depend on what has been asked before.
-        repeater.filter(|it| it.populations.len() <= patience)
+        // The answer must not depend on earlier look-ups with a higher limit.
+        periodic.filter(|it| it.populations.len() <= max_period)
     }
 
     fn describe(&self, cycle: &Cycle) -> PeriodicClump {

@@ -17,15 +17,13 @@ fn rle(text: &str) -> Pattern {
     format::read(text.as_bytes()).unwrap().pattern
 }
 
-fn census(rule: Rule, (size, edges): (UVec3, Edges), cells: &Pattern) -> Census {
-    let facts = WorldFacts {
-        rule,
-        topology: Topology::new(edges, Region::centred(size)),
-        generation: 0,
-        is_background_alive: false,
-        budget: CENSUS_BUDGET,
-    };
-    Census::of_cells(cells, facts, &Progress::default()).block()
+fn facts(rule: Rule, (size, edges): (UVec3, Edges)) -> WorldFacts {
+    let topology = Topology::new(edges, Region::centred(size));
+    WorldFacts { rule, topology, generation: 0, is_background_alive: false, budget: CENSUS_BUDGET }
+}
+
+fn census(rule: Rule, world: (UVec3, Edges), cells: &Pattern) -> Census {
+    Census::of_cells(cells, facts(rule, world), &Progress::default()).block()
 }
 
 fn counts(census: &Census) -> BTreeMap<&str, usize> {
@@ -34,7 +32,7 @@ fn counts(census: &Census) -> BTreeMap<&str, usize> {
 
 const PLANE: (UVec3, Edges) = (UVec3::ONE, Edges::Grow);
 
-/// Each phase of a Life pattern, by the reference.
+/// Each phase of a Life pattern, stepped by the reference.
 fn phases(pattern: &Pattern, period: u32) -> Vec<Pattern> {
     let room = pattern.bounds().unwrap().size + UVec3::new(40, 40, 0);
     let mut reference = Reference::empty(Rule::LIFE, room, Edges::Wall);
@@ -48,7 +46,7 @@ fn phases(pattern: &Pattern, period: u32) -> Vec<Pattern> {
 
 #[test]
 fn every_named_object_is_found_by_its_code_in_every_phase() {
-    // The others spell no cells of Life, and are found in `identify/tests.rs`.
+    // The other codes spell no cells of Life, and are tested in `identify/tests.rs`.
     let named = Vec::from_iter(
         objects::all().filter(|(code, _)| code.starts_with('x') && !code.contains('-')),
     );
@@ -82,14 +80,13 @@ fn planted_objects_are_counted_in_every_orientation_and_phase_and_across_seams()
     let mut plots: Vec<IVec3> = world.pieces(flat(61, 59)).map(|plot| plot.min).collect();
     rng.shuffle(&mut plots);
     let (mut cells, mut expected) = (Pattern::default(), BTreeMap::new());
+    let turns = [
+        [Turn::Clockwise; 4],
+        [Turn::LeftToRight, Turn::Clockwise, Turn::Clockwise, Turn::Clockwise],
+    ];
     for (name, period, code) in objects {
         for mut phase in phases(&built_in(name), period) {
-            for turn in [
-                [Turn::Clockwise; 4],
-                [Turn::LeftToRight, Turn::Clockwise, Turn::Clockwise, Turn::Clockwise],
-            ]
-            .concat()
-            {
+            for turn in turns.as_flattened().iter().copied() {
                 phase = phase.turned(turn, phase.bounds().unwrap()).centred();
                 // Those in the first row or column lie across a seam.
                 let plot = plots.pop().unwrap();
@@ -105,11 +102,8 @@ fn planted_objects_are_counted_in_every_orientation_and_phase_and_across_seams()
     let small = Region::centred(flat(40, 37));
     for (name, period, code) in &objects[..8] {
         for phase in phases(&built_in(name), *period) {
-            let on_corner = phase
-                .centred()
-                .cells()
-                .map(|(cell, _)| Topology::torus(small).wrap(small.min + cell))
-                .collect();
+            let wrapped = |(cell, _)| Topology::torus(small).wrap(small.min + cell);
+            let on_corner = phase.centred().cells().map(wrapped).collect();
             let found = census(Rule::LIFE, (small.size, Edges::Torus), &on_corner);
             assert_eq!(counts(&found), [(*code, 1)].into());
         }
@@ -158,10 +152,8 @@ fn what_leans_on_a_wall_or_reaches_round_a_torus_has_settled() {
     assert_eq!(counts(&census(Rule::LIFE, walled, &table)), [("unsettled", 1)].into());
 
     let stripes = rle("9o2$9o2$9o!");
-    assert_eq!(
-        counts(&census(Rule::LIFE, (flat(9, 6), Edges::Torus), &stripes)),
-        [("ov_s27", 1)].into()
-    );
+    let found = census(Rule::LIFE, (flat(9, 6), Edges::Torus), &stripes);
+    assert_eq!(counts(&found), [("ov_s27", 1)].into());
 }
 
 #[test]
@@ -194,10 +186,8 @@ fn objects_are_whole_across_every_twisted_side() {
     }
     // One cell at a pole is its own three neighbours.
     let pole = testing::cells([[-4, -4, 0]]);
-    assert_eq!(
-        counts(&census(Rule::LIFE, (flat(8, 8), Edges::Sphere), &pole)),
-        [("ov_s1", 1)].into()
-    );
+    let found = census(Rule::LIFE, (flat(8, 8), Edges::Sphere), &pole);
+    assert_eq!(counts(&found), [("ov_s1", 1)].into());
 }
 
 #[test]
@@ -227,32 +217,23 @@ fn no_cell_of_a_burning_soup_is_dropped_or_counted_twice() {
         ("HighLife", Edges::Sphere),
         ("B3/S23", Edges::ShiftedTorus { axis: 1, shift: -77 }),
     ] {
-        let setup = Setup {
-            size: flat(if edges == Edges::Sphere { 200 } else { 300 }, 200),
-            edges,
-            ..Preset::setup(rule(text), 4)
-        };
+        let size = flat(if edges == Edges::Sphere { 200 } else { 300 }, 200);
+        let setup = Setup { size, edges, ..Preset::setup(rule(text), 4) };
         let mut world = World::create(&gpu(), &setup).block().unwrap();
         world.step(400).block().unwrap();
         let found = Census::of(&world, &Progress::default()).block().unwrap();
         let mut left = Figure::from_pattern(&world.cells().read(&gpu()).block().unwrap());
         for Object { bounds, form } in found.objects() {
             let mut cells = form.iter().flat_map(|form| form.figure.cells());
-            assert!(
-                cells.all(|(cell, state)| left.take(world.topology().wrap(bounds.min + cell))
-                    == Some(state)),
-                "{text}"
-            );
+            let mut take = |cell| left.take(world.topology().wrap(bounds.min + cell));
+            assert!(cells.all(|(cell, state)| take(cell) == Some(state)), "{text}");
         }
         let patches = found.objects().filter(|object| object.form.is_none());
         for cell in patches.flat_map(|patch| patch.bounds.pieces(UVec3::ONE)) {
             left.take(world.topology().wrap(cell.min));
         }
-        assert!(
-            left.population() == 0
-                && found.kinds.len() > if rule(text).has_decay() { 0 } else { 4 },
-            "{text}"
-        );
+        assert_eq!(left.population(), 0, "{text}");
+        assert!(found.kinds.len() > if rule(text).has_decay() { 0 } else { 4 }, "{text}");
     }
 }
 
@@ -293,19 +274,9 @@ fn a_long_census_yields_so_that_it_can_be_dropped() {
         .pieces(flat(10, 10))
         .map(|it| it.min + 4)
         .flat_map(|at| block.cells().map(move |it| it.0 + at));
-    let facts = WorldFacts {
-        rule: Rule::LIFE,
-        topology: Topology::new(Edges::Wall, board),
-        generation: 0,
-        is_background_alive: false,
-        budget: CENSUS_BUDGET,
-    };
     let cells = cells.collect();
-    assert!(
-        futures_lite::future::poll_once(Census::of_cells(&cells, facts, &progress))
-            .block()
-            .is_none()
-    );
+    let census = Census::of_cells(&cells, facts(Rule::LIFE, (board.size, Edges::Wall)), &progress);
+    assert!(futures_lite::future::poll_once(census).block().is_none());
 }
 
 #[test]

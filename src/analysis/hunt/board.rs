@@ -1,4 +1,4 @@
-//! The soups that run on boards of one size, which are a batch.
+//! A batch of equal-sized worlds, and the soups that run in it or wait for it.
 
 use std::collections::VecDeque;
 
@@ -17,19 +17,20 @@ use crate::world::batch::{Batch, CellBoxes, Report, Reports, Rules};
 
 /// A soup is given a board only if it can spread this far before its next review.
 const ELBOW_ROOM: u32 = 4;
-/// However few places a board has, so many soups may wait for it before it holds up new ones.
+/// However few places a board has, this many soups may wait for it before it holds up new soups.
 const LEAST_QUEUE: usize = 64;
 
-/// Cells on their way to a review.
+/// Cells being read back from the GPU, and the soups that they belong to.
 pub struct PendingReadback {
     pub words: Readback,
-    pub arrivals: Vec<SoupToReview>,
+    pub soups: Vec<SoupToReview>,
 }
 
 /// Why a soup leaves its board with no review.
 pub enum ExitReason {
-    /// It has touched the border, so its cells since its last review are wrong.
+    /// The soup touched the border, so its cells since its last review are wrong.
     Overflowed,
+    /// The soup may have hit a ship that was taken out, and goes back to the review that removed the ship.
     Recalled,
     Unsettled,
 }
@@ -40,9 +41,9 @@ struct SoupOnBoard {
     /// Where the board's corner is on the plane.
     corner: IVec3,
     generation: u64,
-    /// A round ago.
+    /// The population a round ago.
     population: u32,
-    /// With their generations: a round ago, and when its time on this board last doubled.
+    /// Fingerprints with their generations: from a round ago, and from when the soup's time on this board last doubled.
     fingerprints: [Option<(u64, u64)>; 2],
 }
 
@@ -50,30 +51,28 @@ pub struct Board {
     rule: Rule,
     bounds: Region,
     places: u32,
-    /// It is made for the first soup that needs it.
+    /// Created when the first soup needs it.
     batch: Option<Batch>,
     free: Vec<u32>,
     waiting: VecDeque<SoupRun>,
     running: Vec<SoupOnBoard>,
-    /// Each with the cells to read.
+    /// The soups that are due for review, each with the region to read back.
     due: Vec<(SoupOnBoard, ReviewReason, Region)>,
 }
 
 impl Board {
-    /// It has one `part` of the places that would keep the adapter busy.
+    /// The board gets 1/`part` of the number of places that would keep the adapter busy.
     pub fn new(gpu: &Gpu, rule: Rule, size: UVec3, part: u32) -> Self {
-        let (places, bounds) =
-            ((Batch::room(gpu, &rule, size) / part).max(1), Region { min: IVec3::ZERO, size });
-        let (waiting, running, due) = Default::default();
+        let places = (Batch::room(gpu, &rule, size) / part).max(1);
         Self {
             rule,
-            bounds,
+            bounds: Region { min: IVec3::ZERO, size },
             places,
             batch: None,
             free: (0..places).rev().collect(),
-            waiting,
-            running,
-            due,
+            waiting: VecDeque::new(),
+            running: Vec::new(),
+            due: Vec::new(),
         }
     }
 
@@ -89,8 +88,8 @@ impl Board {
         self.waiting.len() > self.places().max(LEAST_QUEUE)
     }
 
-    /// Cells that are nearer to the border may cross it in a round: a glider on the smallest board, and
-    /// anything at all on a large one.
+    /// The distance from the border within which cells may cross it in one round. It allows for a glider on the
+    /// smallest board, and for any speed on a large one.
     fn margin(&self) -> UVec3 {
         (self.bounds.size / 9).clamp(flat(14, 14), flat(ROUND as u32 + 2, ROUND as u32 + 2))
     }
@@ -104,29 +103,21 @@ impl Board {
         self.waiting.push_back(run);
     }
 
-    /// Their places are free from then on.
+    /// Starts reading back the soups that are due for review, and frees their places.
     pub fn send_for_review(&mut self, work: &mut Work) -> Option<PendingReadback> {
-        let (batch, mut boxes) =
-            (self.batch.as_ref().filter(|_| !self.due.is_empty())?, CellBoxes::default());
-        let arrival = |(SoupOnBoard { run, place, corner, generation, .. }, reason, cells): (
-            SoupOnBoard,
-            ReviewReason,
-            Region,
-        )| {
+        let batch = self.batch.as_ref().filter(|_| !self.due.is_empty())?;
+        let (mut boxes, mut soups) = (CellBoxes::default(), Vec::new());
+        for (SoupOnBoard { run, place, corner, generation, .. }, reason, cells) in
+            self.due.drain(..)
+        {
             let frame = Region::between(cells.min & IVec3::new(!31, !0, !0), cells.end());
+            let words = boxes.add(place, frame, 1);
+            soups.push(SoupToReview { run, generation, reason, frame: frame.moved(corner), words });
             self.free.push(place);
-            SoupToReview {
-                run,
-                generation,
-                reason,
-                frame: frame.moved(corner),
-                words: boxes.add(place, frame, 1),
-            }
-        };
-        let arrivals = self.due.drain(..).map(arrival).collect();
+        }
         let buffer = batch.buffer_for(&boxes);
         batch.take(work, &boxes, &buffer, false);
-        Some(PendingReadback { words: work.read(&buffer), arrivals })
+        Some(PendingReadback { words: work.read(&buffer), soups })
     }
 
     /// Fills the free places, and steps every soup.
@@ -154,38 +145,32 @@ impl Board {
         let (gpu, world) = (work.gpu.clone(), (self.bounds.size, Edges::Grow));
         let batch = match &mut self.batch {
             Some(batch) => batch,
-            none => none.insert(Batch::new(
-                &gpu,
-                Rules::One(self.rule),
-                world,
-                self.places,
-                gpu.kernel_config(),
-            )?),
+            none => {
+                let rules = Rules::One(self.rule);
+                none.insert(Batch::new(&gpu, rules, world, self.places, gpu.kernel_config())?)
+            }
         };
         if !boxes.is_empty() {
-            batch.put(
-                work,
-                &boxes,
-                &gpu.upload("soups", bytemuck::cast_slice(&words), wgpu::BufferUsages::STORAGE),
-            );
+            let bytes = bytemuck::cast_slice(&words);
+            batch.put(work, &boxes, &gpu.upload("soups", bytes, wgpu::BufferUsages::STORAGE));
         }
         batch.enlist(self.running.iter().map(|it| (it.place, self.rule)));
         batch.step(work, ROUND);
         Ok(Some(batch.report(work)))
     }
 
-    /// Sorts the soups by their reports of a round, and returns those that leave with no review.
+    /// Acts on the reports of a round: marks soups as due for review, and returns those that leave without one.
     pub fn take_reports(&mut self, reports: Vec<Report>) -> Vec<(SoupRun, ExitReason)> {
         let mut leaving = Vec::new();
-        // Backwards, since the last takes the place in the list of one that goes.
+        // Backwards, because `swap_remove` moves the last soup.
         for (index, report) in reports.iter().enumerate().rev() {
             let (margin, soup) = (self.margin(), &mut self.running[index]);
-            if let Some(fate) = soup.check(report, self.bounds) {
+            if let Some(exit) = soup.check(report, self.bounds) {
                 let SoupOnBoard { run, place, .. } = self.running.swap_remove(index);
                 self.free.push(place);
-                leaving.push((run, fate));
+                leaving.push((run, exit));
             } else if let Some(reason) =
-                soup.sign_in(report, |cells| self.bounds.contains(cells.grown(margin)))
+                soup.review_reason(report, |cells| self.bounds.contains(cells.grown(margin)))
             {
                 let cells = report.bounds.unwrap_or(Figure::of(&[]).frame);
                 self.due.push((self.running.swap_remove(index), reason, cells));
@@ -196,7 +181,7 @@ impl Board {
 }
 
 impl SoupOnBoard {
-    /// Moves it on by a round, unless it cannot go on from here.
+    /// Counts one more round, and returns why the soup must leave the board, if it must.
     fn check(&mut self, report: &Report, board: Region) -> Option<ExitReason> {
         let began = self.generation;
         self.generation += ROUND;
@@ -213,8 +198,8 @@ impl SoupOnBoard {
             .then_some(ExitReason::Unsettled)
     }
 
-    /// A fingerprint that is kept for ever longer finds any period, by Brent's method.
-    fn sign_in(
+    /// Returns why the soup needs a review, if it does. Fingerprints kept ever longer find any period (Brent's method).
+    fn review_reason(
         &mut self,
         report: &Report,
         has_room: impl Fn(Region) -> bool,

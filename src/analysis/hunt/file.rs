@@ -1,4 +1,4 @@
-//! A hunt as JSON, which is what it prints and what it saves. See `docs/formats.md`.
+//! A hunt as JSON, for printing and saving. See `docs/formats.md`.
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -14,7 +14,7 @@ use crate::text;
 use crate::words::{Message, Worded, message};
 
 const VERSION: u64 = 1;
-/// Between the names of the adapters of hunts that have been added up.
+/// Separates the adapter names of hunts that have been added up.
 const AND: &str = "; ";
 
 #[derive(Debug, thiserror::Error)]
@@ -23,7 +23,7 @@ pub enum FileError {
     Unreadable(#[from] io::Error),
     Malformed(#[from] serde_json::Error),
     Newer,
-    /// With the field that cannot be right.
+    /// Holds the name of the field that cannot be right.
     Inconsistent(&'static str),
 }
 
@@ -50,7 +50,7 @@ struct HuntFile {
     soup: Spelled<Share>,
     patch: Spelled<Patch>,
     symmetry: Spelled<Symmetry>,
-    /// The first and the last of each run.
+    /// The first and last seed of each consecutive range.
     seeds: Vec<[u64; 2]>,
     soups: u64,
     objects: u64,
@@ -68,7 +68,7 @@ struct Entry {
     name: Option<&'static str>,
     count: u64,
     seeds: Vec<u64>,
-    /// Only the window writes this, to open the first of those soups at.
+    /// The generation at which to open the first of those soups. Only the window writes this.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     settled_by: Option<u64>,
 }
@@ -82,7 +82,7 @@ impl Findings {
         Output::update(path, |out| writeln!(out, "{}", self.to_json()))
     }
 
-    /// The same, with what the window needs to open each find.
+    /// Like [`Self::save`], and also writes the generation at which the window opens each find.
     pub fn save_for_window(&self, path: &Path) -> Result<(), OutputError> {
         Output::update(path, |out| writeln!(out, "{}", self.json(true)))
     }
@@ -124,12 +124,8 @@ impl Findings {
         }
         let file: HuntFile = serde_json::from_str(text)?;
         let check = |field, holds: bool| holds.then_some(()).ok_or(FileError::Inconsistent(field));
-        let soups = Soups {
-            rule: file.rule,
-            density: file.soup.0,
-            patch: file.patch.0,
-            symmetry: file.symmetry.0,
-        };
+        let (density, patch, symmetry) = (file.soup.0, file.patch.0, file.symmetry.0);
+        let soups = Soups { rule: file.rule, density, patch, symmetry };
         check("version", file.version > 0)?;
         check("rule", Soups { patch: Soups::USUAL_PATCH, ..soups }.check().is_ok())?;
         check("patch", soups.check().is_ok())?;

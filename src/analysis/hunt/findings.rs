@@ -6,9 +6,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Seeds, WIDEST_PATCH};
-use crate::pattern::objects;
-
-use crate::pattern::Edges;
+use crate::pattern::{Edges, objects};
 use crate::rule::Rule;
 use crate::scene::{Patch, Preset, Setup, Share, Soup, Start, Symmetry};
 use crate::words::{Message, Worded, message};
@@ -17,7 +15,7 @@ use crate::words::{Message, Worded, message};
 pub(super) const FIRST_SEEDS: usize = 5;
 const LONGEST: usize = 10;
 
-/// All that decides a hunt's soups, but for their seeds.
+/// Everything that defines a hunt's soups, except their seeds.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Soups {
     pub rule: Rule,
@@ -29,7 +27,7 @@ pub struct Soups {
 impl Soups {
     pub const USUAL_PATCH: Patch = Patch::Cube(16);
 
-    /// Why they cannot be hunted, if they cannot.
+    /// Checks that a hunt can run these soups.
     pub fn check(&self) -> Result<(), Message> {
         if self.rule.is_3d() || self.rule.has_decay() {
             return Err(message!("hunt-unsuited", rule = self.rule.title()));
@@ -44,7 +42,7 @@ impl Soups {
         Soup { density: self.density, seed, patch: self.patch, symmetry: self.symmetry }
     }
 
-    /// The world that `vida run --edges grow` makes of one.
+    /// The world that `vida run --edges grow` makes from the soup with this seed.
     pub fn setup(&self, seed: u64) -> Setup {
         let (rule, start) = (self.rule, Start::Soup(self.soup(seed)));
         Setup { rule, size: Preset::of(&rule).size, edges: Edges::Grow, start }
@@ -54,9 +52,9 @@ impl Soups {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Find {
     pub count: u64,
-    /// The least that made it.
+    /// The lowest seeds whose soups made this object.
     pub seeds: Vec<u64>,
-    /// A generation by which the soup of the first of those has settled. It is 0 if that is not known.
+    /// A generation by which the soup of the first seed has settled, or 0 if that is unknown.
     pub settled_by: u64,
 }
 
@@ -76,7 +74,7 @@ impl Find {
     }
 }
 
-/// By their codes.
+/// The objects found, by apgcode.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Finds(pub(super) FxHashMap<String, Find>);
 
@@ -105,12 +103,12 @@ pub struct Lifespan {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Findings {
     pub soups: Soups,
-    /// Those that are counted here, settled or not.
+    /// The seeds of the soups that are counted here, settled or not.
     pub(super) seeds: Seeds,
     pub(super) finds: Finds,
-    /// The longest first.
+    /// The longest-lived soups, the longest first.
     pub longest: Vec<Lifespan>,
-    /// In order.
+    /// The seeds of the soups that did not settle, in ascending order.
     pub unsettled: Vec<u64>,
     pub seconds: f64,
     pub adapters: Vec<String>,
@@ -145,12 +143,12 @@ impl Findings {
         self.seeds.count()
     }
 
-    /// How many of those seeds it has yet to count.
+    /// The number of `seeds` that have not been counted yet.
     pub fn lacking(&self, seeds: std::ops::RangeInclusive<u64>) -> u64 {
         self.seeds.missing_from(seeds).count()
     }
 
-    /// Whether it has counted every soup that the other has.
+    /// Whether these findings count every soup that `other` does.
     pub fn includes(&self, other: &Self) -> bool {
         self.soups == other.soups && other.seeds.runs().all(|run| self.lacking(run) == 0)
     }
@@ -159,7 +157,7 @@ impl Findings {
         self.finds.0.values().fold(0, |all, find| all.saturating_add(find.count))
     }
 
-    /// Each with its code and its name, the commonest first.
+    /// Each find with its apgcode and name, the commonest first.
     pub fn census(&self) -> Vec<(&str, Option<&'static str>, &Find)> {
         let finds = self.finds.0.iter();
         let mut census = Vec::from_iter(
@@ -169,7 +167,7 @@ impl Findings {
         census
     }
 
-    /// A soup that is shorter has no place among the longest.
+    /// The lifespan that a soup needs to enter the list of the longest.
     pub(super) fn shortest_of_longest(&self) -> u64 {
         self.longest.get(LONGEST - 1).map_or(0, |it| it.generation)
     }
@@ -190,19 +188,18 @@ impl Findings {
     }
 
     pub fn add(&mut self, other: Self) -> Result<(), Mismatch> {
-        let values = |it: Soups| {
+        let flags = |it: Soups| {
             [
-                it.rule.to_string(),
-                it.density.to_string(),
-                it.patch.to_string(),
-                it.symmetry.to_string(),
+                ("rule", it.rule.to_string()),
+                ("soup", it.density.to_string()),
+                ("patch", it.patch.to_string()),
+                ("symmetry", it.symmetry.to_string()),
             ]
         };
-        let both = ["rule", "soup", "patch", "symmetry"]
-            .into_iter()
-            .zip(values(self.soups).into_iter().zip(values(other.soups)));
-        if let Some((flag, values)) = both.into_iter().find(|(_, (one, other))| one != other) {
-            return Err(Mismatch::Differ { flag, values: values.into() });
+        for ((flag, ours), (_, theirs)) in flags(self.soups).into_iter().zip(flags(other.soups)) {
+            if ours != theirs {
+                return Err(Mismatch::Differ { flag, values: [ours, theirs] });
+            }
         }
         if let Some(seed) = other.seeds.runs().find_map(|run| self.seeds.any_of(&run)) {
             return Err(Mismatch::Overlap { seed });

@@ -4,13 +4,13 @@ use super::soup_run::{Ash, EscapedShips};
 use crate::analysis::census::{Figure, Stepper};
 use crate::pattern::Topology;
 
-/// What something that repeats has so many generations after it had the first of these, or before.
+/// The phase at `generation` of a cycle that was in its first phase at `from`, which may be later.
 fn phase_at<T>(phases: &[T], from: u64, generation: u64) -> &T {
     &phases[(generation as i64 - from as i64).rem_euclid(phases.len() as i64) as usize]
 }
 
 impl Ash {
-    /// It steps from each review to the next, the latest first, until a generation is not as the ash would have it.
+    /// Replays the spans between reviews, the latest first, to find the last generation that differs from the ash.
     pub fn lifespan(&self, stepper: &Stepper) -> u64 {
         let (reviews, ships) = (&self.run.reviews, &self.run.ships);
         let is_as_ash = |generation: u64, cells: &Figure| {

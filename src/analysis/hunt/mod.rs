@@ -7,9 +7,9 @@
 //!            findings
 //! ```
 //!
-//! A review takes out the ships that are leaving, and proves by stepping it that what remains repeats.
-//! Nothing is taken on trust: every round checks that a soup has touched neither its border nor a
-//! ship that was taken out, and otherwise it goes back to an earlier review.
+//! A review takes out the ships that are leaving, and steps what remains to prove that it repeats. Every round checks
+//! that a soup has touched neither its border nor a ship that was taken out. A soup that fails this check goes back to
+//! an earlier review.
 
 mod board;
 mod file;
@@ -28,7 +28,6 @@ use glam::{IVec3, UVec3};
 use rayon::prelude::*;
 
 use board::{Board, ExitReason, PendingReadback};
-
 pub use findings::{Find, Findings, Soups};
 use review::{ReviewReason, Reviewer, SoupToReview};
 use seeds::Seeds;
@@ -38,7 +37,7 @@ use crate::gpu::{Gpu, Work};
 use crate::pattern::Region;
 use crate::world::{Block, WorldError};
 
-/// Generations between two looks at a soup. Passes of every depth end on it, and most ash repeats after it.
+/// Generations between two checks of a soup. It is a multiple of every pass depth, and of the period of most ash.
 const ROUND: u64 = 48;
 /// A soup that lasts longer, has more cells, or outgrows the last board is unsettled.
 pub const MOST_GENERATIONS: u64 = 120_000;
@@ -46,16 +45,16 @@ pub const MOST_CELLS: u32 = 50_000;
 const BOARDS: [[u32; 2]; 6] =
     [[128, 128], [256, 256], [384, 384], [512, 512], [1024, 1024], [2048, 2048]];
 pub const WIDEST_PATCH: u32 = 256;
-/// So many soups are tried first. Unless half of them settle, the rule explodes.
+/// The number of soups run first, to detect an exploding rule: one under which fewer than half of them settle.
 pub const PROBE: u64 = 32;
-/// Soups that may be among the longest wait to be timed until there are so many.
+/// Soups that may be among the longest-lived are timed in groups of this many.
 const MOST_CONTENDERS: usize = 512;
 
 pub struct Hunt {
     gpu: Gpu,
-    /// Without what the reviewers have yet to hand in.
+    /// The findings so far, without the finds that the reviewers still hold.
     findings: Findings,
-    /// Those that are still to be started.
+    /// The seeds that are still to be started.
     wanted: Seeds,
     is_watched: bool,
     started: u64,
@@ -63,14 +62,15 @@ pub struct Hunt {
     boards: Vec<Board>,
     /// Cells that have come from the GPU, to be reviewed while it makes the next round.
     arrived: Vec<(Vec<u64>, Vec<SoupToReview>)>,
-    /// One for each core.
+    /// One reviewer for each core.
     reviewers: Vec<Reviewer>,
+    /// Settled soups that may be among the longest-lived, and have not been timed yet.
     contenders: Vec<Ash>,
 }
 
 impl Hunt {
-    /// It adds those seeds to the findings that they lack. If it `is_watched` in the window, its rounds
-    /// are short, and it does not time the longest soups.
+    /// Starts a hunt of those `seeds` that `findings` lacks. A hunt that `is_watched` in the window has quicker rounds,
+    /// and does not time the longest soups.
     pub fn new(
         gpu: &Gpu,
         findings: Findings,
@@ -95,12 +95,12 @@ impl Hunt {
         }
     }
 
-    /// How many soups it has finished with, those of the findings that it began with included.
+    /// The number of soups finished, including those in the findings that the hunt began with.
     pub fn soups_done(&self) -> u64 {
         self.findings.seeds.count()
     }
 
-    /// Whether too few of its first soups have settled for it to start more.
+    /// Whether too few of the first soups have settled for the hunt to start more.
     pub fn explodes(&self) -> bool {
         2 * self.settled < self.started && self.started <= PROBE
     }
@@ -109,24 +109,24 @@ impl Hunt {
     /// or fails, the hunt is over, but its findings hold.
     pub async fn go_on(&mut self) -> Result<bool, WorldError> {
         let mut work = self.gpu.work(0);
-        let mut deliveries = Vec::from_iter(self.order_soups(&mut work));
+        let mut readbacks = Vec::from_iter(self.order_soups(&mut work));
         let mut reports = Vec::new();
         for board in &mut self.boards {
-            deliveries.extend(board.send_for_review(&mut work));
+            readbacks.extend(board.send_for_review(&mut work));
             reports.push(board.make_round(&mut work)?);
         }
         work.submit();
         let is_busy = !(self.arrived.is_empty()
-            && deliveries.is_empty()
+            && readbacks.is_empty()
             && reports.iter().all(Option::is_none));
         self.review();
-        for PendingReadback { words, arrivals } in deliveries {
-            self.arrived.push((words.wait().await?, arrivals));
+        for PendingReadback { words, soups } in readbacks {
+            self.arrived.push((words.wait().await?, soups));
         }
         for (index, reports) in reports.into_iter().enumerate() {
             let Some(reports) = reports else { continue };
-            for (run, fate) in self.boards[index].take_reports(reports.wait().await?) {
-                match fate {
+            for (run, exit) in self.boards[index].take_reports(reports.wait().await?) {
+                match exit {
                     ExitReason::Overflowed => self.place(run, index + 1),
                     ExitReason::Recalled => self.place(run, 0),
                     ExitReason::Unsettled => self.findings.add_unsettled(run.seed),
@@ -136,7 +136,7 @@ impl Hunt {
         Ok(is_busy)
     }
 
-    /// Sends for enough new soups to keep the first board full, unless a larger one is behind.
+    /// Seeds enough new soups to keep the first board full and reads them back, unless a larger board is behind.
     fn order_soups(&mut self, work: &mut Work) -> Option<PendingReadback> {
         let coming = self.arrived.iter().map(|it| it.1.len()).sum::<usize>();
         let room =
@@ -145,9 +145,8 @@ impl Hunt {
         if self.boards[1..].iter().any(Board::is_behind) {
             return None;
         }
-        let seeds = Vec::from_iter(
-            std::iter::from_fn(|| self.wanted.pop_first()).take(room.min(allowed) as usize),
-        );
+        let seeds = std::iter::from_fn(|| self.wanted.pop_first());
+        let seeds = Vec::from_iter(seeds.take(room.min(allowed) as usize));
         self.started += seeds.len() as u64;
 
         let setup = self.findings.soups.setup(*seeds.first()?);
@@ -157,7 +156,7 @@ impl Hunt {
         let first = Block::first_of(&self.gpu, soups.len(), frame);
         first.fill_with_soups(work, &soups, setup.bounds());
         let length = Block::plane_words(frame.size) as usize / 2;
-        let arrival = |(at, &seed): (usize, &u64)| SoupToReview {
+        let soup = |(at, &seed): (usize, &u64)| SoupToReview {
             run: SoupRun::new(seed),
             generation: 0,
             reason: ReviewReason::Fresh,
@@ -166,27 +165,27 @@ impl Hunt {
         };
         Some(PendingReadback {
             words: work.read(&first.buffer),
-            arrivals: seeds.iter().enumerate().map(arrival).collect(),
+            soups: seeds.iter().enumerate().map(soup).collect(),
         })
     }
 
     fn review(&mut self) {
-        let (words, arrivals): (Vec<_>, Vec<_>) =
+        let (words, soups): (Vec<_>, Vec<_>) =
             std::mem::take(&mut self.arrived).into_iter().unzip();
-        let with_words = arrivals
+        let with_words = soups
             .into_iter()
             .zip(&words)
             .flat_map(|(all, words)| all.into_iter().map(move |it| (it, words)));
         let queue = Mutex::new(with_words);
         let shortest = if self.is_watched { u64::MAX } else { self.findings.shortest_of_longest() };
-        // With no threads, rayon uses this one.
+        // Where there are no threads, rayon uses this one.
         self.reviewers.par_iter_mut().with_max_len(1).for_each(|reviewer| {
             let next =
                 || Vec::from_iter(queue.lock().expect("no review is under way").by_ref().take(16));
-            for (arrival, words) in
+            for (soup, words) in
                 std::iter::repeat_with(next).take_while(|it| !it.is_empty()).flatten()
             {
-                reviewer.review(arrival, words, shortest);
+                reviewer.review(soup, words, shortest);
             }
         });
         for index in 0..self.reviewers.len() {
@@ -194,14 +193,14 @@ impl Hunt {
             self.settled += reviewer.settled.len() as u64;
             reviewer.settled.drain(..).for_each(|seed| self.findings.seeds.add(seed..=seed));
             self.contenders.append(&mut reviewer.contenders);
-            std::mem::take(&mut reviewer.going_on).into_iter().for_each(|run| self.place(run, 0));
+            std::mem::take(&mut reviewer.unfinished).into_iter().for_each(|run| self.place(run, 0));
         }
         if self.contenders.len() >= MOST_CONTENDERS {
             self.time_contenders();
         }
     }
 
-    /// Has a soup wait for the first board that it fits, from that one on.
+    /// Queues a soup for the first board that it fits, starting at board `least`.
     fn place(&mut self, run: SoupRun, least: usize) {
         match self.boards[least..].iter_mut().find(|board| board.fits(&run)) {
             Some(board) => board.add(run),
@@ -209,11 +208,11 @@ impl Hunt {
         }
     }
 
-    /// A review comes a little after a soup has settled, so only the latest need be timed exactly.
+    /// Works out exact lifespans. A soup is reviewed after it settles, so only those reviewed latest can be longest.
     fn time_contenders(&mut self) {
         let mut contenders = std::mem::take(&mut self.contenders);
         contenders.sort_unstable_by_key(|ash| std::cmp::Reverse(ash.generation()));
-        let stepper = &self.reviewers[0].table.stepper;
+        let stepper = &self.reviewers[0].cache.stepper;
         for some in contenders.chunks(self.reviewers.len()) {
             let shortest = self.findings.shortest_of_longest();
             let may_count = some.par_iter().filter(|ash| ash.generation() >= shortest);
@@ -225,7 +224,7 @@ impl Hunt {
         }
     }
 
-    /// Of every soup that it has finished with.
+    /// The findings from every soup that has finished.
     pub fn findings(&mut self) -> &Findings {
         self.time_contenders();
         for reviewer in &mut self.reviewers {

@@ -7,11 +7,11 @@ use glam::IVec3;
 use super::Soups;
 use super::findings::Finds;
 use super::soup_run::{Ash, EscapedShips, SoupRun};
-use crate::analysis::census::{Cycle, Figure, Table, flat};
+use crate::analysis::census::{ClumpCache, Cycle, Figure, flat};
 use crate::analysis::course::Course;
 use crate::pattern::{Region, Topology};
 
-/// A ship is taken out once it is this far from cells that still burn. Nearer ones are too often overtaken.
+/// A ship is taken out once it is this far from active cells. Nearer ships are too often overtaken.
 const HEAD_START: u32 = 4;
 
 /// Why a soup is reviewed.
@@ -19,13 +19,13 @@ const HEAD_START: u32 = 4;
 pub enum ReviewReason {
     Fresh,
     NearBorder,
-    /// It has the population that it had a round ago.
+    /// The population is the same as a round ago.
     Steady,
-    /// It has the fingerprint that it had so many generations ago.
+    /// The fingerprint is the same as this many generations ago.
     Repeats(u64),
 }
 
-/// A soup, with where its cells are on the plane and among the words that have been read.
+/// A soup that has been read back: `frame` is its box on the plane, and `words` its range in the readback.
 pub struct SoupToReview {
     pub run: SoupRun,
     pub generation: u64,
@@ -34,10 +34,10 @@ pub struct SoupToReview {
     pub words: Range<usize>,
 }
 
-/// It keeps the outcomes of its reviews until they are taken.
+/// Reviews soups on one thread, and keeps the outcomes until the hunt takes them.
 pub struct Reviewer {
-    pub table: Table,
-    pub going_on: Vec<SoupRun>,
+    pub cache: ClumpCache,
+    pub unfinished: Vec<SoupRun>,
     pub settled: Vec<u64>,
     pub finds: Finds,
     pub contenders: Vec<Ash>,
@@ -49,16 +49,16 @@ fn bounds_of<'a>(figures: impl Iterator<Item = &'a Figure>) -> Option<Region> {
 
 impl Reviewer {
     pub fn new(soups: Soups) -> Self {
-        let (going_on, settled, finds, contenders) = Default::default();
-        Self { table: Table::new(soups.rule), going_on, settled, finds, contenders }
+        let (unfinished, settled, finds, contenders) = Default::default();
+        Self { cache: ClumpCache::new(soups.rule), unfinished, settled, finds, contenders }
     }
 
-    /// A soup that settles is a contender if it may have lasted `long`.
+    /// Reviews one soup. If it has settled and may have lasted `shortest` generations, it is kept to be timed.
     pub fn review(
         &mut self,
         SoupToReview { mut run, generation, reason, frame, words }: SoupToReview,
         read: &[u64],
-        long: u64,
+        shortest: u64,
     ) {
         let mut cells = Figure::of_words(frame, read[words].to_vec()).trimmed();
         if reason != ReviewReason::Fresh && generation > run.keeps_ships_until {
@@ -67,7 +67,7 @@ impl Reviewer {
                     run.ship_in_the_way(&ship.course_from(generation), generation, f64::INFINITY)
                 {
                     run.recall(other, generation);
-                    return self.going_on.push(run);
+                    return self.unfinished.push(run);
                 }
                 run.ships.push(ship);
             }
@@ -76,30 +76,30 @@ impl Reviewer {
             _ if cells.words.is_empty() => {
                 Some(Cycle { phases: vec![cells.clone()], shift: IVec3::ZERO })
             }
-            ReviewReason::Steady => self.table.stepper.cycle(&cells, Topology::PLANE, 2),
-            ReviewReason::Repeats(lap) => {
-                self.table.stepper.cycle(&cells, Topology::PLANE, lap as usize)
+            ReviewReason::Steady => self.cache.stepper.cycle(&cells, Topology::PLANE, 2),
+            ReviewReason::Repeats(period) => {
+                self.cache.stepper.cycle(&cells, Topology::PLANE, period as usize)
             }
             ReviewReason::Fresh | ReviewReason::NearBorder => None,
         };
         run.reviews.push((generation, cells));
         let Some(cycle) = cycle.filter(|it| it.shift == IVec3::ZERO) else {
             run.false_alarms += u32::from(reason == ReviewReason::Steady);
-            return self.going_on.push(run);
+            return self.unfinished.push(run);
         };
         let ash = Some(cycle.envelope()).filter(|it| it.volume() > 0).map(Course::still);
         if let Some(ship) = ash.and_then(|ash| run.ship_in_the_way(&ash, generation, f64::INFINITY))
         {
             run.recall(ship, generation);
-            return self.going_on.push(run);
+            return self.unfinished.push(run);
         }
         let ash = Ash { run, cycle };
         self.count(&ash);
         self.settled.push(ash.run.seed);
-        self.contenders.extend((generation >= long).then_some(ash));
+        self.contenders.extend((generation >= shortest).then_some(ash));
     }
 
-    /// Those that will stay clear of the box round all other cells, and of each other.
+    /// Removes and returns the ships that will stay clear of each other, and of the box round all other cells.
     ///
     /// A soup that has spread far may have ships that are slow to repeat, or that come in distant pieces.
     fn take_out_ships(
@@ -109,16 +109,16 @@ impl Reviewer {
         reason: ReviewReason,
     ) -> Vec<EscapedShips> {
         let side = cells.frame.size.max_element();
-        let (reach, patience) =
+        let (reach, max_period) =
             ((side / 32).clamp(3, 24), (side.next_power_of_two() / 32).pow(2).max(4) as usize);
         let (mut others, mut ships) = (cells.clone().clumps(reach), Vec::new());
-        // Only the outermost can be leaving.
+        // Only the outermost clumps can be leaving.
         while let Some(all) = bounds_of(others.iter()) {
             let is_outermost = |it: &Figure| !all.contains(it.frame.grown(flat(1, 1)));
             let mut as_ship = |(at, clump): (usize, &mut Figure)| {
                 let is_small = clump.frame.size.max_element() <= 16 + side / 8;
                 let kind = (is_small && is_outermost(clump))
-                    .then(|| self.table.look_up(clump, patience))??;
+                    .then(|| self.cache.look_up(clump, max_period))??;
                 (kind.shift != IVec3::ZERO).then_some((at, kind))
             };
             let Some((at, kind)) = others.iter_mut().enumerate().find_map(&mut as_ship) else {
@@ -156,7 +156,7 @@ impl Reviewer {
                 clump.merge(&phases[0], |a, b| a & b);
                 clump = clump.trimmed();
             }
-            let kind = self.table.look_up(&mut clump, phases.len());
+            let kind = self.cache.look_up(&mut clump, phases.len());
             kinds.push((kind.expect("it repeats, since the whole does"), generation));
         }
         kinds.extend(ash.run.ships.iter().map(|ship| (ship.kind.clone(), ship.generation)));
@@ -164,10 +164,8 @@ impl Reviewer {
         for (kind, seen) in &kinds {
             // `vida run` takes its census when the soup has just settled.
             let settled = || {
-                kind.codes_after(
-                    *lifespan.get_or_insert_with(|| ash.lifespan(&self.table.stepper)) as i64
-                        - *seen as i64,
-                )
+                let lifespan = *lifespan.get_or_insert_with(|| ash.lifespan(&self.cache.stepper));
+                kind.codes_after(lifespan as i64 - *seen as i64)
             };
             for code in kind.codes().unwrap_or_else(settled) {
                 self.finds.count(code, ash.run.seed, generation);

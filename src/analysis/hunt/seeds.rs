@@ -1,4 +1,4 @@
-//! A set of seeds, which takes little room while most follow each other.
+//! A set of seeds, stored as ranges so that consecutive seeds take little room.
 
 use std::ops::RangeInclusive;
 
@@ -18,7 +18,7 @@ impl Seeds {
             .fold(0, u64::saturating_add)
     }
 
-    /// One of those seeds that is in the set, if any is.
+    /// Returns one of `seeds` that is in the set, if any is.
     pub fn any_of(&self, seeds: &RangeInclusive<u64>) -> Option<u64> {
         self.0.overlapping(seeds).next().map(|run| *run.start().max(seeds.start()))
     }

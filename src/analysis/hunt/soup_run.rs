@@ -1,4 +1,4 @@
-//! One soup on its way: its cells at each review, and the ships that have been taken out.
+//! The state of one soup in a hunt: its cells at each review, and the ships that have been taken out.
 
 use std::sync::Arc;
 
@@ -9,11 +9,11 @@ pub struct SoupRun {
     pub seed: u64,
     /// The generation of each review, and the cells that it left.
     pub reviews: Vec<(u64, Figure)>,
-    /// In the order in which they left.
+    /// The ships taken out, in the order in which they left.
     pub ships: Vec<EscapedShips>,
-    /// None is taken out until after this generation, since one had to be put back.
+    /// No ship is taken out until after this generation, because one had to be put back.
     pub keeps_ships_until: u64,
-    /// How often it has only seemed to repeat.
+    /// How often the population seemed steady though the soup had not settled.
     pub false_alarms: u32,
 }
 
@@ -31,7 +31,7 @@ pub struct Ash {
 }
 
 impl EscapedShips {
-    /// From a generation that is no earlier than its own.
+    /// The ships' course from `generation` on, which must not be before they were taken out.
     pub fn course_from(&self, generation: u64) -> Course {
         let PeriodicClump { envelope, shift, .. } = *self.kind;
         Course::of(envelope.moved(self.cells.frame.min), shift, self.kind.period())
@@ -48,23 +48,20 @@ impl SoupRun {
         self.reviews.last().expect("its start is one")
     }
 
-    /// The first ship that may touch something in so many generations from that one.
+    /// The index of the first ship that may touch `other` in the `within` generations after `generation`.
     pub fn ship_in_the_way(&self, other: &Course, generation: u64, within: f64) -> Option<usize> {
         self.ships
             .iter()
             .position(|ship| ship.course_from(generation).overlaps_within(other, within))
     }
 
-    /// Goes back to the review that took a ship out, which has turned out to matter in generation `now`.
+    /// Goes back to the review that took out `ship` and puts the ship back, since it turned out to matter at `now`.
     pub fn recall(&mut self, ship: usize, now: u64) {
         let then = self.ships[ship].generation;
         self.reviews.retain(|(generation, _)| *generation <= then);
         let (_, cells) = self.reviews.last_mut().expect("a review took it out");
-        for ship in self
-            .ships
-            .extract_if(.., |ship| ship.generation >= then)
-            .filter(|it| it.generation == then)
-        {
+        let removed = self.ships.extract_if(.., |ship| ship.generation >= then);
+        for ship in removed.filter(|it| it.generation == then) {
             *cells = cells.joined(&ship.cells);
         }
         self.keeps_ships_until = self.keeps_ships_until.max(now);
@@ -72,7 +69,7 @@ impl SoupRun {
 }
 
 impl Ash {
-    /// It had settled by then.
+    /// The generation of the last review, by which the soup had settled.
     pub fn generation(&self) -> u64 {
         self.run.last_review().0
     }

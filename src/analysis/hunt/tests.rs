@@ -11,12 +11,8 @@ use crate::timeline::Timeline;
 
 fn soups(rule: &str, symmetry: &str) -> Soups {
     let rule = Rule::parse(rule, Dimensions::Two).unwrap();
-    Soups {
-        rule,
-        density: Share(0.5),
-        patch: Soups::USUAL_PATCH,
-        symmetry: symmetry.parse().unwrap(),
-    }
+    let symmetry = symmetry.parse().unwrap();
+    Soups { rule, density: Share(0.5), patch: Soups::USUAL_PATCH, symmetry }
 }
 
 fn hunted(findings: Findings, seeds: RangeInclusive<u64>) -> Findings {
@@ -29,7 +25,7 @@ fn counts(findings: &Findings) -> BTreeMap<String, u64> {
     findings.census().into_iter().map(|(code, _, find)| (code.into(), find.count)).collect()
 }
 
-/// As `vida run --until settled --census` has it, on the whole plane and with nothing taken out.
+/// Checks a hunt against what `vida run --until settled --census` finds on the plane, with no ships taken out.
 fn assert_is_as_run(soups: Soups, seeds: RangeInclusive<u64>) {
     let findings = hunted(Findings::none(soups), seeds.clone());
     let (mut expected, mut lifespans) = (BTreeMap::<String, Find>::new(), Vec::new());
@@ -58,11 +54,8 @@ fn assert_is_as_run(soups: Soups, seeds: RangeInclusive<u64>) {
     lifespans.sort();
     let longest = findings.longest.iter().map(|it| (std::cmp::Reverse(it.generation), it.seed));
     assert_eq!(Vec::from_iter(longest), lifespans[..lifespans.len().min(10)], "{soups:?}");
-    assert!(
-        findings.unsettled.len() <= lifespans.len() / 10,
-        "{soups:?}: {:?}",
-        findings.unsettled
-    );
+    let unsettled = &findings.unsettled;
+    assert!(unsettled.len() <= lifespans.len() / 10, "{soups:?}: {unsettled:?}");
 }
 
 const OTHER_SOUPS: [(&str, &str); 5] = [
@@ -90,7 +83,7 @@ fn so_it_does_over_many_soups() {
     }
 }
 
-/// From 50,000 soups in apgsearch, which left 1,093,139 objects.
+/// The expected counts are from 50,000 soups in apgsearch, which left 1,093,139 objects.
 #[test]
 fn the_shares_are_apgsearch_s_within_sampling_error() {
     let findings = hunted(Findings::none(soups("Life", "C1")), 1..=5000);
@@ -107,11 +100,8 @@ fn the_shares_are_apgsearch_s_within_sampling_error() {
         let share = f64::from(count) / 1_093_139.0;
         // Blinkers and beehives come in fours, which at most doubles the error of independent objects.
         let error = 2.0 * (share * (1.0 - share) * (1.0 / objects + 1.0 / 1_093_139.0)).sqrt();
-        assert!(
-            (counts[code] as f64 / objects - share).abs() < 3.0 * error,
-            "{code}: {}",
-            counts[code] as f64 / objects
-        );
+        let found = counts[code] as f64 / objects;
+        assert!((found - share).abs() < 3.0 * error, "{code}: {found}");
     }
     assert!((objects / 5000.0 / (1_093_139.0 / 50_000.0) - 1.0).abs() < 0.05, "{objects}");
 }
@@ -166,9 +156,7 @@ fn clumps_are_the_cells_that_short_links_join() {
             }
             expected.push(figure(&clump));
         }
-        assert!(
-            found.len() == expected.len() && expected.iter().all(|it| found.contains(it)),
-            "{reach}"
-        );
+        assert_eq!(found.len(), expected.len(), "{reach}");
+        assert!(expected.iter().all(|it| found.contains(it)), "{reach}");
     }
 }

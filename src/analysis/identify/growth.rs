@@ -1,9 +1,9 @@
 //! Recognises a gun or a puffer of any size, on the GPU.
 //!
-//! Its population gains as much in each period as in the last, which gives that period or a near multiple or part
-//! of it. Then the *engine*, the cells that would not repeat by themselves, is looked for again after each such
-//! time. It has to be there with all that was round it. If not all of the engine comes back, its main part has to:
-//! the rest may be a fuse that burns in its wake, or ships that are too large to be known.
+//! Its population gains the same in each period, which gives that period, or a small multiple or divisor of it. Then
+//! the *engine*, the cells that would not repeat by themselves, is looked for after each likely period. It must
+//! reappear with everything round it. If the whole engine does not, its main part must: the rest may be a fuse that
+//! burns in its wake, or ships that are too large to be recognised.
 
 use glam::{IVec3, UVec3};
 
@@ -16,29 +16,29 @@ use crate::platform::{Progress, Yielder};
 use crate::timeline::{Past, Timeline};
 use crate::world::{Measurements, World, WorldError};
 
-/// The gain has to be steady for two periods and at least so many generations more.
+/// The gain has to be steady for two periods and at least this many generations more.
 const LEAST_PROOF: usize = 128;
-/// An engine's period may be up to so many of its population's, as when it comes back mirrored or turned.
+/// An engine's period may be up to this multiple of its population's, as when it comes back mirrored or turned.
 const MOST_MULTIPLE: u64 = 4;
-/// A rake of ships and gliders has an engine only while some collide. So many phases are tried.
-const PHASES: u64 = 8;
-/// The least distance round an engine within which all has to come back.
+/// The number of phases searched for an engine. A rake of ships and gliders has one only while some collide.
+const PHASES_TRIED: u64 = 8;
+/// The least distance round an engine within which everything has to reappear.
 const LEAST_REACH: u32 = 40;
 
 /// Parts of an engine with an empty square of this side between them may move at speeds of their own.
-const APART: i32 = 64;
+const PART_GAP: i32 = 64;
 
-/// A second run of a pattern, in which every generation is counted.
-pub struct Growth {
+/// A second run of a pattern, which measures the population of every generation.
+pub struct GrowthRun {
     past: Past,
     first: u64,
-    /// It is made when it is first needed.
+    /// Created when it is first needed.
     world: Option<World>,
     populations: Vec<u64>,
 }
 
-impl Growth {
-    /// From the present of that timeline.
+impl GrowthRun {
+    /// A run that starts at the present of `timeline`.
     pub fn after(timeline: &Timeline) -> Self {
         Self {
             past: timeline.past(),
@@ -48,26 +48,10 @@ impl Growth {
         }
     }
 
-    /// Runs to that generation, and returns the period of its growth, if that has become steady. There is
-    /// none either if it does not fit in memory.
-    pub async fn period_by(&mut self, generation: u64) -> Result<Option<u64>, WorldError> {
-        unless_too_large(self.count_to(generation).await.map(|()| steady_period(&self.populations)))
-    }
-
-    /// The emitter that it is, if its population has that period and it began in that box.
-    pub async fn emitter(
-        &self,
-        growth: u64,
-        start: Region,
-    ) -> Result<Option<(Stepper, Form)>, WorldError> {
-        unless_too_large(self.find_emitter(growth, start).await)
-    }
-
-    async fn count_to(&mut self, last: u64) -> Result<(), WorldError> {
+    /// Runs to generation `last`, and returns the period of the population's growth, if that has become steady.
+    pub async fn period_by(&mut self, last: u64) -> Result<Option<u64>, WorldError> {
         if self.world.is_none() {
-            let mut timeline = self.past.clone().revisit(self.first).await?;
-            timeline.reach(self.first).await?;
-            self.world = Some(timeline.into_world());
+            self.world = Some(self.past.clone().timeline_at(self.first).await?.into_world());
         }
         let Self { world: Some(world), populations, .. } = self else {
             unreachable!("it has been made")
@@ -88,10 +72,11 @@ impl Growth {
         counted.await?;
         measurements.wait().await?;
         populations.extend(measurements.arrivals().map(|((), it)| it.population));
-        Ok(())
+        Ok(steady_period(populations))
     }
 
-    async fn find_emitter(
+    /// Finds the emitter, given the population's period `growth` and the box `start` in which the pattern began.
+    pub async fn find_emitter(
         &self,
         growth: u64,
         start: Region,
@@ -101,13 +86,13 @@ impl Growth {
         let mut now = self.first + self.populations.len() as u64 - 1;
         // A third run is far quicker, as it counts nothing.
         let mut run = self.past.clone().revisit(self.first).await?;
-        for _ in 0..PHASES {
+        for _ in 0..PHASES_TRIED {
             run.reach(now).await?;
             let Some((cells, stepper)) = read(run.world()).await? else { break };
             let classifier = Classifier::on_plane(stepper, &progress, Yielder::default);
             let (engine, stepper) = (classifier.engine_of(cells.clone()).await, classifier.stepper);
             if engine.words.is_empty() {
-                now += growth / PHASES + 1;
+                now += growth / PHASES_TRIED + 1;
                 continue;
             }
             let reach = stepper.margin(LEAST_REACH.max(start.size.max_element() / 2));
@@ -115,10 +100,10 @@ impl Growth {
             let nears =
                 Vec::from_iter(engines.iter().map(|it| cells.reframed(it.frame.grown(reach))));
             let motions = motions(&mut run, &engines, &nears, &stepper, growth).await?;
-            for (place, (near, motion)) in nears.iter().zip(motions).enumerate() {
+            for (index, (near, motion)) in nears.iter().zip(motions).enumerate() {
                 let (figure, Some((period, shift))) = (near.trimmed(), motion) else { continue };
                 // The whole population grows, but a part might be only a large ship or oscillator.
-                if place == 0 || !comes_back_alone(&figure, &stepper, period).await {
+                if index == 0 || !comes_back_alone(&figure, &stepper, period).await {
                     let form = Form::of_emitter(code, period as u32, shift, figure);
                     return Ok(Some((stepper, form)));
                 }
@@ -129,8 +114,8 @@ impl Growth {
     }
 }
 
-/// The least period after which each engine is there again with what is near it, and how far it has moved.
-/// The first engine is preferred, so one period of `growth` is searched for that at least.
+/// For each engine, the least period after which it reappears with what is near it, and how far it has moved. The first
+/// engine is preferred, so the search goes on for at least `growth` generations unless that one is found.
 async fn motions(
     run: &mut Timeline,
     engines: &[Figure],
@@ -159,9 +144,8 @@ async fn motions(
 
 /// The whole engine, the largest of its parts that lie apart, and what is still where the pattern began.
 fn candidates(engine: Figure, start: Region) -> Vec<Figure> {
-    let square_of = |cell: IVec3| cell.div_euclid(IVec3::splat(APART));
+    let square_of = |cell: IVec3| cell.div_euclid(IVec3::splat(PART_GAP));
     let squares = engine.mapped(square_of);
-
     let part_in = |squares: Figure| {
         Figure::of(&Vec::from_iter(engine.cells().filter(|it| squares.state(square_of(it.0)) != 0)))
     };
@@ -181,15 +165,18 @@ async fn comes_back_alone(figure: &Figure, stepper: &Stepper, period: u64) -> bo
     later.trimmed().is_like(figure)
 }
 
-fn unless_too_large<T>(outcome: Result<Option<T>, WorldError>) -> Result<Option<T>, WorldError> {
+/// Treats running out of memory as finding nothing.
+pub fn unless_too_large<T>(
+    outcome: Result<Option<T>, WorldError>,
+) -> Result<Option<T>, WorldError> {
     match outcome {
         Err(WorldError::NoRoom { .. } | WorldError::Outgrown { .. }) => Ok(None),
         other => other,
     }
 }
 
-/// The least period over which the population has lately gained the same. That has to hold for a quarter of the
-/// whole run too, which a passing stream of gliders would not.
+/// The least period over which the population has lately gained the same. The gain must also have been steady for a
+/// quarter of the whole run, which rules out a passing stream of gliders.
 fn steady_period(populations: &[u64]) -> Option<u64> {
     let is_steady = |&period: &usize| {
         let length = (2 * period + LEAST_PROOF.max(period / 4)).max(populations.len() / 4);
@@ -199,7 +186,7 @@ fn steady_period(populations: &[u64]) -> Option<u64> {
     (1..populations.len() / 2).find(is_steady).map(|it| it as u64)
 }
 
-/// How far an engine and all that is `near` it have moved in so many generations, if the `later` cells have them.
+/// How far an engine and all that is `near` it have moved in `generations`, or `None` if `later` lacks them.
 fn shift_to(engine: &Figure, near: &Figure, later: &Figure, generations: u64) -> Option<IVec3> {
     let (anchor, _) = engine.cells().next()?;
     let reach = Region::cell(anchor).grown(UVec3::splat(generations as u32));

@@ -1,4 +1,4 @@
-//! What has been found out about a pattern, as figures and in words.
+//! What has been found out about a pattern, as numbers and in words.
 
 use std::sync::Arc;
 
@@ -11,9 +11,9 @@ use crate::pattern::{Topology, Velocity, objects};
 use crate::rule::Rule;
 use crate::words::{Count, Message, Worded, message};
 
-/// With more cells than this in all its phases, its range of rules is not worked out.
+/// The rule range is not worked out for a pattern with more cells than this in all its phases.
 const MOST_MEASURED: u64 = 2_000_000;
-/// With more than this, it is not kept to be shown.
+/// The phases are not kept for display if they have more cells than this in all.
 const MOST_SHOWN: u64 = 200_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
@@ -29,28 +29,28 @@ pub enum Nature {
     Unknown,
 }
 
-/// What does not apply to its nature is `None`.
+/// A field that does not apply to the pattern's nature is `None`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Identity {
     pub rule: Rule,
     pub nature: Nature,
     pub period: Option<u64>,
-    /// In one period.
+    /// The displacement in one period.
     pub shift: Option<IVec3>,
-    /// As it was given.
+    /// The population of the pattern as it was given.
     pub population: u64,
-    /// The least and the greatest.
+    /// The least and greatest population of any phase.
     pub populations: Option<[u64; 2]>,
-    /// Of the box round all phases of an oscillator, the largest phase of a ship, or anything else as it was given.
-    /// There is none for an oscillator whose phases were too many to measure.
+    /// The size of the box round all phases of an oscillator, the largest phase of a ship, or any other pattern as it
+    /// was given. `None` for an oscillator with too many phases to measure.
     pub size: Option<UVec3>,
     pub heat: Option<f64>,
     pub volatility: Option<f64>,
     pub code: Option<String>,
-    /// The least and the greatest in which it does the same.
+    /// The minimum and maximum rule under which the pattern behaves the same.
     pub rules: Option<[Rule; 2]>,
     pub settled: Option<Settled>,
-    /// For how many it was run without settling.
+    /// The number of generations that the pattern was run without settling.
     pub generations: u64,
     pub phases: Arc<Phases>,
 }
@@ -61,33 +61,21 @@ fn cells_in(phases: &[Figure]) -> u64 {
 
 impl Identity {
     pub(super) fn unknown(rule: Rule, population: u64, size: UVec3) -> Self {
-        let (
-            period,
-            shift,
-            populations,
-            heat,
-            volatility,
-            code,
-            rules,
-            settled,
-            generations,
-            phases,
-        ) = Default::default();
         Self {
             rule,
             nature: Nature::Unknown,
-            period,
-            shift,
+            period: None,
+            shift: None,
             population,
-            populations,
+            populations: None,
             size: Some(size),
-            heat,
-            volatility,
-            code,
-            rules,
-            settled,
-            generations,
-            phases,
+            heat: None,
+            volatility: None,
+            code: None,
+            rules: None,
+            settled: None,
+            generations: 0,
+            phases: Arc::default(),
         }
     }
 
@@ -106,7 +94,7 @@ impl Identity {
         Self { nature, period: Some(period), shift: Some(shift), size, ..self }
     }
 
-    /// Of a figure that is itself again after that period, and so far on.
+    /// Fills in the measurements of a figure that repeats after `period`, moved by `shift`.
     pub(super) async fn repeating(
         self,
         stepper: &Stepper,
@@ -115,19 +103,19 @@ impl Identity {
         around: Topology,
     ) -> Self {
         let identity = self.with_period(period, shift);
-        let Some(survey) = CycleStatistics::of(stepper, start, period, around).await else {
+        let Some(stats) = CycleStatistics::of(stepper, start, period, around).await else {
             return identity;
         };
         let (moves, cycle) =
-            (shift != IVec3::ZERO, survey.phases.map(|phases| Cycle { phases, shift }));
+            (shift != IVec3::ZERO, stats.phases.map(|phases| Cycle { phases, shift }));
         let with_at_most = |cells| cycle.as_ref().filter(|it| cells_in(&it.phases) <= cells);
         let is_spelled = !around.edges().is_joined();
         let oversized = || format!("ov_{}{period}", if moves { 'q' } else { 'p' });
         Self {
-            populations: Some(survey.populations),
-            size: Some(if moves { survey.largest } else { survey.envelope }.size),
-            heat: Some(survey.heat),
-            volatility: (!moves).then_some(survey.volatility),
+            populations: Some(stats.populations),
+            size: Some(if moves { stats.largest } else { stats.envelope }.size),
+            heat: Some(stats.heat),
+            volatility: (!moves).then_some(stats.volatility),
             code: match &cycle {
                 Some(cycle) => Some(code_of(stepper, cycle, is_spelled)),
                 None if period == 1 => Some(format!("ov_s{}", start.population())),
@@ -142,7 +130,7 @@ impl Identity {
     }
 
     pub(super) fn emitting(self, stepper: &Stepper, form: &Form) -> Self {
-        // What it makes in one period has done all that it does by the end of the third.
+        // The output of one period has done all that it will do by the end of the third period.
         let mut phases = vec![form.figure.clone()];
         while phases.len() < 3 * form.period as usize
             && cells_in(&phases[phases.len() - 1..]) * phases.len() as u64 <= MOST_MEASURED
@@ -163,17 +151,17 @@ impl Identity {
         objects::common_name(self.code.as_ref()?, &self.rule)
     }
 
-    /// There is none unless it moves.
+    /// `None` unless the pattern moves.
     pub fn velocity(&self) -> Option<Velocity> {
         Some(Velocity { shift: self.shift.filter(|&it| it != IVec3::ZERO)?, period: self.period? })
     }
 
-    /// The parts of a vector that the rule has.
+    /// The components of `vector` along the axes that the rule has.
     pub fn axes<T: Copy>(&self, vector: impl Into<[T; 3]>) -> Vec<T> {
         vector.into()[..if self.rule.is_3d() { 3 } else { 2 }].to_vec()
     }
 
-    /// What it is, in a few words.
+    /// Says what the pattern is, in a few words.
     pub fn verdict(&self) -> Message {
         match (self.nature, self.settled) {
             (_, Some(settled)) => settled.message(),
@@ -186,7 +174,7 @@ impl Identity {
         }
     }
 
-    /// Each figure that applies, with what it is called.
+    /// Each measurement that applies, as a label and a value.
     pub fn facts(&self) -> Vec<(Message, Message)> {
         let listed = |parts: Vec<String>, between| Message::Verbatim(parts.join(between));
         let decimal =

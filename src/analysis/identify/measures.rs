@@ -8,28 +8,28 @@ use crate::pattern::{Region, State, Topology};
 use crate::platform::Yielder;
 use crate::rule::{CENTRE, Rule, bit_at};
 
-/// With more words than this in all its phases, they are not kept.
+/// The phases are not kept if they have more words than this in all.
 const MOST_KEPT: usize = 1 << 23;
-/// The most [work](Stepper::work) that goes into one survey, which is about a minute's.
+/// The most [work](Stepper::work) spent measuring one cycle, which takes about a minute.
 const MOST_WORK: usize = 1 << 31;
 
 /// What is measured as an object goes once through its period.
 pub struct CycleStatistics {
-    /// The least and the greatest.
+    /// The least and greatest population of any phase.
     pub populations: [u64; 2],
     /// The box round all phases, and the largest box round one.
     pub envelope: Region,
     pub largest: Region,
     /// The mean number of cells that change in a generation.
     pub heat: f64,
-    /// Of the cells that it ever has, the share that change.
+    /// The fraction of the cells ever occupied that change.
     pub volatility: f64,
-    /// There are none if they would take too much memory.
+    /// `None` if the phases would take too much memory.
     pub phases: Option<Vec<Figure>>,
 }
 
 impl CycleStatistics {
-    /// There is none if it would take too long.
+    /// Measures one period of `start`, or returns `None` if that would take too long.
     pub async fn of(
         stepper: &Stepper,
         start: &Figure,
@@ -68,7 +68,7 @@ impl CycleStatistics {
     }
 }
 
-/// How many cells have another state in one figure than in the other.
+/// The number of cells whose state differs between two figures.
 fn differences(one: &Figure, other: &Figure) -> u64 {
     let mut both = one.reframed(one.frame.union(other.frame));
     both.merge(other, |a, b| a ^ b);
@@ -77,7 +77,7 @@ fn differences(one: &Figure, other: &Figure) -> u64 {
     (0..both.words.len()).map(|at| u64::from(differing(at).count_ones())).sum()
 }
 
-/// The least and the greatest rule in which each of those generations on the plane has the same successor.
+/// The minimum and maximum rule under which each of `phases` has the same successor on the plane.
 pub fn rule_range(stepper: &Stepper, phases: &[Figure]) -> [Rule; 2] {
     let rule = stepper.rule;
     let around = Vec::from_iter(

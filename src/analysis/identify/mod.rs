@@ -1,7 +1,7 @@
 //! Tells what a pattern is.
 //!
-//! The CPU grows it by itself, to see whether it repeats or emits from the start. If not, the GPU runs
-//! it in ever longer stages: until it settles, or has become an emitter, or reaches the cap.
+//! The CPU runs the pattern by itself, to see whether it repeats or emits from the start. If not, the GPU runs it in
+//! ever longer stages, until it settles, has become a gun or a puffer, or reaches the cap.
 
 mod growth;
 mod identity;
@@ -11,7 +11,7 @@ mod tests;
 
 use glam::{IVec3, UVec3};
 
-use growth::Growth;
+use growth::{GrowthRun, unless_too_large};
 pub use identity::{Identity, Nature};
 
 use super::census::{self, Classifier, Figure, Stepper, WorldFacts};
@@ -26,15 +26,15 @@ use crate::world::{World, WorldError};
 /// The longest-lived of the well-known methuselahs, Lidka, settles at 29,055.
 pub const USUAL_CAP: u64 = 30_000;
 const FIRST_STAGE: u64 = 512;
-/// On the plane, an emitter that takes longer than this to show itself is left to the stages.
+/// The generations for which the CPU looks for an emitter on the plane. Slower ones are left to the GPU's stages.
 const FIRST_LOOK: usize = 768;
 /// The CPU does not look at more cells than this, or at a larger box.
 const MOST_CELLS: u64 = 500_000;
 const LARGEST_BOX: u64 = 1 << 29;
-/// What has gained more cells than this on the plane is exploding.
+/// A pattern that has gained more cells than this on the plane is exploding.
 const MOST_GROWTH: u64 = 500_000;
 
-/// What the present cells of a timeline do within `cap` generations.
+/// Identifies the present cells of `timeline`, running them for at most `cap` generations.
 pub async fn identify(
     timeline: Timeline,
     cap: u64,
@@ -47,37 +47,35 @@ pub async fn identify(
     let size = start.bounds.map_or(UVec3::ZERO, |it| it.size);
     let mut identity = Identity::unknown(rule, start.population, size);
     let cells = read(world).await?;
-    let patience = usize::try_from(cap).unwrap_or(usize::MAX);
+    let max_period = usize::try_from(cap).unwrap_or(usize::MAX);
     if let Some((figure, stepper)) = &cells
         && let Some(free) = on_the_plane(figure, &rule, topology)
     {
         let is_clear = |bounds| topology.has_room_for(bounds, &rule);
         if let Some(cycle) =
-            stepper.cycle(&free, Topology::PLANE, patience).filter(|it| is_clear(it.envelope()))
+            stepper.cycle(&free, Topology::PLANE, max_period).filter(|it| is_clear(it.envelope()))
         {
             let motion = (cycle.phases.len() as u64, cycle.shift);
             return Ok(identity.repeating(stepper, &free, motion, Topology::PLANE).await);
         }
-        let patience =
-            if edges == Edges::Grow && cap > 4 * FIRST_STAGE { FIRST_LOOK } else { patience };
+        let max_period =
+            if edges == Edges::Grow && cap > 4 * FIRST_STAGE { FIRST_LOOK } else { max_period };
         if (edges != Edges::Wall || is_clear(free.frame.grown(rule.range())))
-            && let Some(emitting) = as_emitter(&identity, &free, stepper, true, patience).await
+            && let Some(emitting) = as_emitter(&identity, &free, stepper, true, max_period).await
         {
             return Ok(emitting);
         }
     }
 
-    let mut growth = Growth::after(&timeline);
+    let mut growth = GrowthRun::after(&timeline);
     let (mut run, mut stage) = (SettlingRun::of(timeline), FIRST_STAGE);
     let (mut population, mut rate) = (start.population, 0.0);
     let cap = cap.min(u64::MAX / 2 - first.min(u64::MAX / 2));
     while identity.generations < cap || identity.generations == 0 {
         let goal = stage.min(cap);
         let share = |generations: u64| generations as f64 / cap.max(1) as f64;
-        let settled = match run
-            .run_to(first + goal, &progress.part(share(identity.generations), share(goal)))
-            .await
-        {
+        let stage_progress = progress.part(share(identity.generations), share(goal));
+        let settled = match run.run_to(first + goal, &stage_progress).await {
             Err(WorldError::Outgrown { .. }) => break,
             outcome => outcome?,
         };
@@ -100,9 +98,9 @@ pub async fn identify(
         population = measured.population;
         rate = (population as f64 - before.0) / (goal - identity.generations).max(1) as f64;
         (identity.generations, stage) = (goal, stage.saturating_mul(2));
-        // Looking for an emitter is slow, and one gains about as fast in each stage as in the last.
+        // Looking for an emitter is slow, so it waits until the population grows about as fast as in the last stage.
         let is_steady = rate > 0.0 && (0.6 * before.1..1.6 * before.1).contains(&rate);
-        // One of a very long period may gain less than its engine varies by, but it spreads.
+        // An emitter with a very long period may gain less than its engine varies by, but it still spreads.
         let has_spread =
             measured.bounds.is_some_and(|it| it.size.max_element() > 2 * size.max_element());
         let is_likely = is_steady || goal == cap && (rate > 0.0 || has_spread);
@@ -112,18 +110,18 @@ pub async fn identify(
             && is_likely
             && is_clear_of_start
             && let Some((figure, stepper)) = read(world).await?
-            && let Some(period) = growth.period_by(first + goal).await?
+            && let Some(period) = unless_too_large(growth.period_by(first + goal).await)?
         {
             log::debug!("by generation {goal}, the population grows with period {period}");
-            // The CPU leaves what only stands by out of the code, but can follow only a small engine.
-            if let Some(emitting) = as_emitter(&identity, &figure, &stepper, false, patience).await
+            // The CPU leaves bystanders out of the code, but can follow only a small engine.
+            if let Some(emitting) =
+                as_emitter(&identity, &figure, &stepper, false, max_period).await
             {
                 return Ok(emitting);
             }
 
-            if let Some((stepper, form)) =
-                growth.emitter(period, start.bounds.unwrap_or(board)).await?
-            {
+            let emitter = growth.find_emitter(period, start.bounds.unwrap_or(board)).await;
+            if let Some((stepper, form)) = unless_too_large(emitter)? {
                 return Ok(identity.emitting(&stepper, &form));
             }
         }
@@ -135,14 +133,14 @@ pub async fn identify(
     Ok(identity)
 }
 
-/// A world in which some cells are alone, with all the room that they can have. Under B0 they are those
-/// that differ from the background of that generation.
+/// The setup of a world that holds only `pattern`, with as much room as the rule allows. Under B0, `pattern` is the
+/// cells that differ from the background at `generation`.
 pub fn alone(pattern: Pattern, rule: Rule, generation: u64) -> Option<Setup> {
     let file = PatternFile { pattern, rule: Some(rule), generation, ..PatternFile::default() };
     Request { file: Some(file), ..Request::default() }.resolve().ok().map(|(setup, _)| setup)
 }
 
-/// The same for the cells in a box of a world.
+/// Like [`alone`], for the cells in one box of a world.
 pub async fn part_alone(world: &World, part: Region) -> Result<Option<Setup>, WorldError> {
     let (rule, cells) = (world.rule(), world.cells().read_region(&world.gpu, part).await?);
     if !rule.has_b0() || census::suits(&rule).is_err() {
@@ -153,7 +151,7 @@ pub async fn part_alone(world: &World, part: Region) -> Result<Option<Setup>, Wo
     Ok(alone(figure.pattern(), rule, stepper.is_background_alive(0).into()))
 }
 
-/// Its cells, trimmed, unless there are none or too many.
+/// Reads a world's cells as a trimmed figure, with its stepper. `None` if there are no cells, or too many.
 async fn read(world: &World) -> Result<Option<(Figure, Stepper)>, WorldError> {
     let measured = world.cells().measure(&world.gpu).await?;
     let is_modest = measured.bounds.is_some_and(|it| it.volume() <= LARGEST_BOX)
@@ -183,19 +181,15 @@ fn on_the_plane(figure: &Figure, rule: &Rule, topology: Topology) -> Option<Figu
         edges if edges.is_twisted() => {
             let first = figure.cells().next()?.0;
             let near = Region::centred(topology.board().size).moved(first);
-            let parts =
-                topology.pieces(near).into_iter().map(|(piece, fold)| (piece, fold.inverse()));
-            let parts = Vec::from_iter(parts);
-            let copies = |cell| {
-                parts
-                    .iter()
-                    .filter(move |it| it.0.contains(cell))
-                    .map(move |it| cell.mapped(it.1).min)
-            };
+            let parts = topology.pieces(near).into_iter();
+            let parts = Vec::from_iter(parts.map(|(piece, fold)| (piece, fold.inverse())));
             figure.mapped(|cell| {
-                copies(Region::cell(cell))
+                let cell = Region::cell(cell);
+                let holding = parts.iter().filter(|(piece, _)| piece.contains(cell));
+                let copies = holding.map(|&(_, unfold)| cell.mapped(unfold).min);
+                copies
                     .min_by_key(|it| it.as_i64vec3().distance_squared(first.into()))
-                    .unwrap_or(cell)
+                    .unwrap_or(cell.min)
             })
         }
         _ => figure.clone(),
@@ -208,10 +202,10 @@ async fn as_emitter(
     figure: &Figure,
     stepper: &Stepper,
     is_whole: bool,
-    patience: usize,
+    max_period: usize,
 ) -> Option<Identity> {
     let progress = Progress::default();
     let classifier = Classifier::on_plane(stepper.later(0), &progress, Yielder::default);
-    let emitter = classifier.emitter_of(figure.clone(), is_whole, patience).await?;
+    let emitter = classifier.emitter_of(figure.clone(), is_whole, max_period).await?;
     Some(identity.clone().emitting(&classifier.stepper, &emitter.form))
 }

@@ -8,9 +8,8 @@ use crate::testing::{self, Blocking, Reference, built_in, flat, gpu};
 use crate::words::Worded;
 
 fn identified(setup: Setup, cap: u64) -> Identity {
-    identify(Timeline::new(&gpu(), setup).block().unwrap(), cap, &Progress::default())
-        .block()
-        .unwrap()
+    let timeline = Timeline::new(&gpu(), setup).block().unwrap();
+    identify(timeline, cap, &Progress::default()).block().unwrap()
 }
 
 fn of_library(id: &str) -> Identity {
@@ -18,11 +17,8 @@ fn of_library(id: &str) -> Identity {
     identified(alone(file.pattern, file.rule.unwrap(), 0).unwrap(), USUAL_CAP)
 }
 
-fn of_rle(cells: &str) -> Identity {
-    identified(
-        alone(format::read(cells.as_bytes()).unwrap().pattern, Rule::LIFE, 0).unwrap(),
-        USUAL_CAP,
-    )
+fn life(pattern: Pattern) -> Setup {
+    alone(pattern, Rule::LIFE, 0).unwrap()
 }
 
 fn fact(identity: &Identity, label: &str) -> String {
@@ -30,7 +26,7 @@ fn fact(identity: &Identity, label: &str) -> String {
     found.map(|it| it.1.to_string()).unwrap_or_default()
 }
 
-/// The figures are those of LifeWiki's page on each.
+/// The expected numbers are from each pattern's page on LifeWiki.
 #[test]
 fn the_figures_are_the_published_ones() {
     let labels = ["Period", "Speed", "Population", "Bounding box", "Heat", "Volatility"];
@@ -81,7 +77,7 @@ fn it_behaves_the_same_at_both_ends_of_its_range_and_not_beyond() {
     }
 }
 
-/// The reference proves each of those claims.
+/// Another test proves each claim with the reference.
 #[test]
 fn every_pattern_of_the_library_is_what_it_claims() {
     for entry in library::all() {
@@ -100,12 +96,8 @@ fn every_pattern_of_the_library_is_what_it_claims() {
             Claim::Settles { generation, population } if generation < 6000 => {
                 let identity = of_library(&entry.id);
                 let nature = if population == 0 { Nature::Dies } else { Nature::Settles };
-                assert_eq!(
-                    (identity.nature, identity.settled.unwrap().generation),
-                    (nature, generation),
-                    "{}",
-                    entry.id
-                );
+                let found = (identity.nature, identity.settled.unwrap().generation);
+                assert_eq!(found, (nature, generation), "{}", entry.id);
                 continue;
             }
             _ => continue,
@@ -129,51 +121,34 @@ fn a_puffer_is_found_though_its_wake_takes_five_thousand_generations_to_repeat()
 /// Paul Callahan's ten cells and the five-by-five square, and Catagolue's codes for what they become.
 #[test]
 fn switch_engines_are_found_in_what_makes_them_and_in_a_census() {
-    for (cells, code, name) in [
-        (
-            "6bo$4bob2o$4bobo$4bo$2bo$obo!",
-            "yl144_1_16_afb5f3db909e60548f086e22ee3353ac",
-            "block-laying switch engine",
-        ),
-        (
-            "3obo$o$3b2o$b2obo$obobo!",
-            "yl144_1_16_afb5f3db909e60548f086e22ee3353ac",
-            "block-laying switch engine",
-        ),
-    ] {
-        let identity = of_rle(cells);
+    let code = "yl144_1_16_afb5f3db909e60548f086e22ee3353ac";
+    for cells in ["6bo$4bob2o$4bobo$4bo$2bo$obo!", "3obo$o$3b2o$b2obo$obobo!"] {
+        let setup = life(format::read(cells.as_bytes()).unwrap().pattern);
+        let identity = identified(setup.clone(), USUAL_CAP);
         assert_eq!(
             (identity.nature, identity.period, identity.code.as_deref()),
             (Nature::Puffer, Some(288), Some(code))
         );
         assert_eq!(identity.velocity().unwrap().message().to_string(), "c/12 diagonal");
-        let setup = alone(format::read(cells.as_bytes()).unwrap().pattern, Rule::LIFE, 0).unwrap();
         let mut world = World::create(&gpu(), &setup).block().unwrap();
         for generations in [4000, 101, 77] {
             world.step(generations).block().unwrap();
             let census = Census::of(&world, &Progress::default()).block().unwrap();
-            assert!(
-                census.kinds.iter().any(|it| it.name == Some(name))
-                    && census.objects().all(|it| it.form.is_some())
-            );
+            assert!(census.kinds.iter().any(|it| it.name == Some("block-laying switch engine")));
+            assert!(census.objects().all(|it| it.form.is_some()));
         }
     }
 }
 
 #[test]
 fn a_gun_is_named_in_a_census_in_every_phase() {
-    let mut world = World::create(&gpu(), &alone(built_in("gosper-gun"), Rule::LIFE, 0).unwrap())
-        .block()
-        .unwrap();
+    let mut world = World::create(&gpu(), &life(built_in("gosper-gun"))).block().unwrap();
     world.step(200).block().unwrap();
     for phase in 0..30 {
         world.step(1).block().unwrap();
         let census = Census::of(&world, &Progress::default()).block().unwrap();
-        assert_eq!(
-            Vec::from_iter(census.kinds.iter().map(|it| it.name)),
-            [Some("glider"), Some("Gosper glider gun")],
-            "{phase}"
-        );
+        let names = Vec::from_iter(census.kinds.iter().map(|it| it.name));
+        assert_eq!(names, [Some("glider"), Some("Gosper glider gun")], "{phase}");
     }
 }
 
@@ -183,17 +158,13 @@ fn a_bounded_world_is_judged_within_its_edges_and_the_cap_is_kept() {
         identified(testing::setup(Rule::LIFE, flat(20, 20), edges, cells), 1000)
     };
     let board = Region::centred(flat(20, 20));
-    let over_seam = built_in("glider")
-        .cells()
-        .map(|(cell, _)| crate::pattern::Topology::torus(board).wrap(board.min + cell))
-        .collect();
+    let wrapped = |(cell, _)| Topology::torus(board).wrap(board.min + cell);
+    let over_seam = built_in("glider").cells().map(wrapped).collect();
     assert_eq!(within(Edges::Torus, over_seam).code.as_deref(), Some("xq4_153"));
     assert_eq!(within(Edges::Torus, Pattern::default()).nature, Nature::Dies);
-    let acorn = identified(alone(built_in("acorn"), Rule::LIFE, 0).unwrap(), 1000);
+    let acorn = identified(life(built_in("acorn")), 1000);
     assert_eq!((acorn.nature, acorn.generations, acorn.period), (Nature::Unknown, 1000, None));
     let seeds = Rule::parse("Seeds", Dimensions::Two).unwrap();
-    assert_eq!(
-        identified(Setup { size: flat(64, 64), ..Preset::setup(seeds, 1) }, 2000).nature,
-        Nature::Unknown
-    );
+    let soup = Setup { size: flat(64, 64), ..Preset::setup(seeds, 1) };
+    assert_eq!(identified(soup, 2000).nature, Nature::Unknown);
 }

@@ -23,20 +23,20 @@ use crate::pattern::Edges;
 use crate::timeline::{Chapter, Timeline, next_multiple};
 use crate::world::WorldError;
 
-/// Passes of every depth, and wipes of a margin, end on its multiples.
+/// A multiple of every pass depth, and of the period at which an open world's margin is wiped.
 const FIRST_STRIDE: u64 = 48;
 const TABLE_SIZE: u64 = 2048;
 /// The longest period of the population, in strides, that is tested as a sign of ash and ships.
-const LONGEST_BEAT: usize = 512;
+const LONGEST_POPULATION_PERIOD: usize = 512;
 
 #[derive(Default)]
 pub struct Detector {
     sampler: Sampler,
-    /// Of the chapter that the world was last in.
-    notes: Option<DetectorState>,
+    /// The state for the chapter that the world was last in.
+    state: Option<DetectorState>,
     /// Generations that are all to be sampled.
     dense: Range<u64>,
-    /// Once the period is known, no run of samples is needed to find it.
+    /// Whether the period is known already, so that no dense run of samples is needed when the stride doubles.
     pub has_verdict: bool,
 }
 
@@ -44,7 +44,7 @@ struct DetectorState {
     chapter: Chapter,
     cadence: u64,
     may_have_ships: bool,
-    /// Generations by their fingerprint and their place in the cadence.
+    /// Maps a fingerprint and a generation modulo the [cadence](crate::world::World::cadence) to that generation.
     table: FxHashMap<(u64, u64), u64>,
     populations: VecDeque<u64>,
     /// The last generation in the table.
@@ -54,7 +54,7 @@ struct DetectorState {
     candidate: Option<Candidate>,
 }
 
-/// The stride at a generation, and the generation at which it became that.
+/// Returns the stride at `generation`, and the generation at which the stride last doubled.
 fn stride_at(chapter: Chapter, generation: u64) -> (u64, Option<u64>) {
     let tables = (generation - chapter.first_generation) / (FIRST_STRIDE * TABLE_SIZE);
     let Some(doublings) = tables.checked_ilog2() else { return (FIRST_STRIDE, None) };
@@ -71,7 +71,7 @@ impl Detector {
         goal: u64,
     ) -> Result<bool, WorldError> {
         let outcome = loop {
-            let (chapter, now) = (self.turn_to(timeline), timeline.now().generation);
+            let (chapter, now) = (self.sync_chapter(timeline), timeline.now().generation);
             let is_due =
                 now == chapter.first_generation || self.next_sample(chapter, now - 1) == now;
             if is_due && !self.sampler.take(work, timeline) {
@@ -91,16 +91,16 @@ impl Detector {
 
     /// Continues sampling the present, and returns whether that is done.
     pub fn sample(&mut self, work: &mut Work, timeline: &Timeline) -> bool {
-        self.turn_to(timeline);
+        self.sync_chapter(timeline);
         let is_done = self.sampler.take(work, timeline);
         self.sampler.send(work);
         is_done
     }
 
-    fn turn_to(&mut self, timeline: &Timeline) -> Chapter {
+    fn sync_chapter(&mut self, timeline: &Timeline) -> Chapter {
         let (chapter, world) = (timeline.chapter(), timeline.world());
-        self.notes.take_if(|notes| notes.chapter != chapter);
-        self.notes.get_or_insert_with(|| DetectorState {
+        self.state.take_if(|state| state.chapter != chapter);
+        self.state.get_or_insert_with(|| DetectorState {
             chapter,
             cadence: world.cadence(),
             may_have_ships: world.edges() == Edges::Grow && census::suits(&world.rule()).is_ok(),
@@ -126,7 +126,7 @@ impl Detector {
         early.into_iter().chain(dense).fold(next_multiple(after, stride), u64::min)
     }
 
-    /// Makes sure of finding whatever repeats by `generation`, and returns how far that has to run.
+    /// Samples densely from `generation`, to find any cycle that has begun by then. Returns the generation to run to.
     pub fn look_closely_from(&mut self, timeline: &Timeline, generation: u64) -> u64 {
         let stride = stride_at(timeline.chapter(), generation).0;
         self.dense = generation..generation.saturating_add(2 * stride);
@@ -136,9 +136,9 @@ impl Detector {
     /// Takes in the samples that have arrived, and returns those of the present chapter.
     pub fn collect(&mut self) -> Vec<Sample> {
         let mut samples = self.sampler.arrivals();
-        if let Some(notes) = &mut self.notes {
-            samples.retain(|sample| sample.chapter == notes.chapter);
-            samples.iter().for_each(|sample| notes.add(sample));
+        if let Some(state) = &mut self.state {
+            samples.retain(|sample| sample.chapter == state.chapter);
+            samples.iter().for_each(|sample| state.add(sample));
         }
         samples
     }
@@ -148,18 +148,18 @@ impl Detector {
     }
 
     pub fn has_candidate(&self) -> bool {
-        self.notes.as_ref().is_some_and(|notes| notes.candidate.is_some())
+        self.state.as_ref().is_some_and(|state| state.candidate.is_some())
     }
 
     pub fn take_candidate(&mut self) -> Option<Candidate> {
-        self.notes.as_mut()?.candidate.take()
+        self.state.as_mut()?.candidate.take()
     }
 
     /// A last candidate for a run that is ending: it tests for escaping ships, even if the
     /// population has not been seen to repeat.
     pub(super) fn last_resort(&self) -> Option<Candidate> {
-        let notes = self.notes.as_ref().filter(|notes| notes.may_have_ships)?;
-        Some(Candidate { chapter: notes.chapter, generation: notes.latest?, again: None })
+        let state = self.state.as_ref().filter(|state| state.may_have_ships)?;
+        Some(Candidate { chapter: state.chapter, generation: state.latest?, again: None })
     }
 }
 
@@ -187,13 +187,14 @@ impl DetectorState {
         }
     }
 
-    /// Whether the population has been repeating. While it goes on so, this returns true ever more
-    /// seldom, since a ship may be a long way from what it will hit.
+    /// Whether the population has been periodic. While it stays so, this returns true less and less often, since a ship
+    /// may be a long way from what it will hit.
     fn seems_regular(&mut self, generation: u64, population: u64) -> bool {
-        self.populations.truncate(3 * LONGEST_BEAT - 1);
+        self.populations.truncate(3 * LONGEST_POPULATION_PERIOD - 1);
         self.populations.push_front(population);
         let recent = &self.populations;
-        let repeats = |beat: usize| (0..2 * beat).all(|age| recent[age] == recent[age + beat]);
+        let repeats =
+            |period: usize| (0..2 * period).all(|age| recent[age] == recent[age + period]);
         if !(1..=recent.len() / 3).any(repeats) {
             self.streak = None;
             return false;

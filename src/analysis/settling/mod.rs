@@ -11,7 +11,6 @@ mod ships;
 pub use detector::Detector;
 pub use run::SettlingRun;
 
-use super::past_reader::PastReader;
 use crate::timeline::{Chapter, Past, Timeline};
 use crate::words::{Count, Message, Worded, message};
 use crate::world::WorldError;
@@ -29,9 +28,9 @@ pub enum Fate {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Settled {
     pub kind: Fate,
-    /// The first of the cycle. With ships, the first from which the population repeats.
+    /// The first generation of the cycle. With ships, the first from which the population repeats.
     pub generation: u64,
-    /// With ships, that of the ash.
+    /// The period of the world or, with ships, of its ash.
     pub period: u64,
 }
 
@@ -52,26 +51,26 @@ impl Worded for Settled {
 pub struct Candidate {
     pub chapter: Chapter,
     generation: u64,
-    /// A later generation with the same fingerprint. With none, only the population seems to repeat.
+    /// A later generation with the same fingerprint. `None` if only the population seems to repeat.
     again: Option<u64>,
 }
 
 impl Candidate {
-    /// How the world has settled, if it has.
+    /// Returns how the world has settled, or `None` if the sign was false.
     pub async fn confirm(self, past: Past) -> Result<Option<Settled>, WorldError> {
         self.confirm_in_place(&mut past.revisit(self.generation).await?).await
     }
 
-    /// The same with no second world. It leaves the timeline at any generation.
+    /// Like [`Self::confirm`], but rewinds `timeline` itself to save memory, and may leave it at any generation.
     async fn confirm_in_place(
         self,
         timeline: &mut Timeline,
     ) -> Result<Option<Settled>, WorldError> {
-        let mut reader = PastReader::at(timeline, self.generation).await?;
+        timeline.go_to(self.generation).await?;
         let earliest = self.chapter.first_generation;
         match self.again {
-            Some(again) => period::cycle(&mut reader, earliest, self.generation..again).await,
-            None => ships::escape(&mut reader, earliest).await,
+            Some(again) => period::cycle(timeline, earliest, self.generation..again).await,
+            None => ships::escape(timeline, earliest).await,
         }
     }
 }

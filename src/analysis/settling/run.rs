@@ -1,7 +1,6 @@
 //! Runs a world until it settles, with no window.
 
 use super::{Candidate, Detector, Settled};
-use crate::analysis::past_reader::PastReader;
 use crate::gpu::Work;
 use crate::platform::Progress;
 use crate::scene::Setup;
@@ -10,9 +9,9 @@ use crate::world::{World, WorldError};
 
 pub struct SettlingRun {
     timeline: Timeline,
-    /// The furthest cells, while the timeline itself has been rewound to confirm a candidate.
+    /// The latest cells reached, kept while the timeline itself is rewound to confirm a candidate.
     furthest: Option<Setup>,
-    /// It is kept from one run to the next, so that a period may be longer than the last of them.
+    /// Kept between calls of [`Self::run_to`], so that it can find a period longer than one call's run.
     detector: Detector,
 }
 
@@ -21,10 +20,10 @@ impl SettlingRun {
         Self { timeline, furthest: None, detector: Detector::default() }
     }
 
-    /// Runs to the generation at which the world settles, or else to `cap`. Whatever repeats by the
-    /// cap is found. It counts the generations that it makes.
+    /// Runs to the generation at which the world settles, or else to `cap`. Any cycle that has begun by `cap` is found.
+    /// `progress` counts generations.
     ///
-    /// If the future is dropped, or the world outgrows its memory, [`Self::into_world`] still has it.
+    /// If the future is dropped, or the world outgrows its memory, [`Self::into_world`] still returns the world.
     pub async fn run_to(
         &mut self,
         cap: u64,
@@ -59,13 +58,13 @@ impl SettlingRun {
         };
         let last = settled.map_or(cap.min(reached), |settled| settled.generation);
         if self.timeline.now().generation != last {
-            PastReader::at(&mut self.timeline, last).await?;
+            self.timeline.go_to(last).await?;
         }
         (self.furthest, self.detector) = (None, detector);
         outgrown.filter(|_| settled.is_none() && reached < cap).map_or(Ok(settled), Err)
     }
 
-    /// Unless the world has settled or the run `is_over`, the timeline ends where it was.
+    /// Confirms a candidate. The timeline ends where it was, unless the world has settled or the run `is_over`.
     async fn confirm(
         &mut self,
         candidate: Candidate,
@@ -77,14 +76,14 @@ impl SettlingRun {
             self.furthest = Some(self.timeline.as_setup().await?);
             verdict = candidate.confirm_in_place(&mut self.timeline).await;
             if !is_over && !matches!(verdict, Ok(Some(_))) {
-                PastReader::at(&mut self.timeline, reached).await?;
+                self.timeline.go_to(reached).await?;
                 self.furthest = None;
             }
         }
         if matches!(verdict, Err(WorldError::Outgrown { .. })) { Ok(None) } else { verdict }
     }
 
-    /// After a run that has ended by itself.
+    /// The world. Valid only after a run that was not cut short.
     pub fn world(&self) -> &World {
         self.timeline.world()
     }

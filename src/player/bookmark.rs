@@ -1,4 +1,4 @@
-//! The present moment in forms that outlast the player and its GPU: a file, a scene, or a bookmark.
+//! Captures the current state in forms that outlast the player and its GPU: a file, a scene, or a bookmark.
 
 use std::sync::Arc;
 
@@ -18,10 +18,10 @@ pub enum CaptureFor {
     Link,
 }
 
-/// Two bookmarks that agree in this give the same scenes.
+/// Identifies a bookmark: equal keys give the same scenes.
 #[derive(Clone, PartialEq)]
 pub struct BookmarkKey {
-    /// Of each world.
+    /// The current chapter of each open world.
     pub chapters: Vec<Chapter>,
     generations: Vec<u64>,
     look: Look,
@@ -29,7 +29,7 @@ pub struct BookmarkKey {
 }
 
 impl BookmarkKey {
-    /// Whether more than time and the camera have moved on in a `later` one.
+    /// Whether `later` is paused, or its look differs in more than the camera's framing.
     pub fn is_outdated_by(&self, later: &Self) -> bool {
         !later.is_playing || self.look != Look { framing: self.look.framing, ..later.look.clone() }
     }
@@ -38,53 +38,49 @@ impl BookmarkKey {
 /// Which worlds are open, and what the user has done with the one in view.
 #[derive(Clone, PartialEq)]
 pub struct Provenance {
-    /// Of each world, with the one in view first.
+    /// The lineage of each open world, with the one in view first.
     pub lineages: Vec<u64>,
     pub chapters: Vec<Chapter>,
-    /// The scene that it was opened from, if it was.
+    /// The scene that the world in view was opened from, if any.
     pub scene: Option<Arc<Scene>>,
-    /// Whether it is a slide's, changed by nothing but time and steps.
+    /// Whether the world in view is a slide's, changed only by time and by the slide's steps.
     pub is_slide: bool,
     pub is_drawn_on: bool,
 }
 
 pub struct Bookmark {
     pub key: BookmarkKey,
-    /// The world in view comes first. One that is too large to write down has none.
+    /// One per world, with the one in view first. The capture is `None` if the world is too large to save.
     captures: Vec<(Option<Capture>, View)>,
     caption: Caption,
 }
 
 impl Player {
-    /// The cells as they will be after every command so far.
+    /// Reads the cells as they will be once every queued command has run.
     pub fn snapshot(&mut self) -> Task<Result<PatternFile, WorldError>> {
         self.context.world_mut().read(Purpose::Save, async |timeline| timeline.snapshot().await)
     }
 
-    /// The same moment as a scene.
+    /// Like [`Self::snapshot`], but returns a scene.
     pub fn capture(&mut self, purpose: CaptureFor) -> Task<Result<Scene, WorldError>> {
         let look = self.captured_look();
         // A slide stores its own palette, so the override ends. A slide added to a deck that
         // already has some starts with no caption.
         let is_slide = matches!(purpose, CaptureFor::NewSlide | CaptureFor::SameSlide);
         self.slides.palette.take_if(|_| is_slide);
-        let anchor = is_slide.then(|| self.slides.anchor());
+        let step_end = is_slide.then(|| self.slides.step_end());
         if is_slide {
-            self.slides.take_intent();
+            self.slides.take_choices();
         }
-        let shown = self.slides.shown.as_ref().filter(|_| purpose == CaptureFor::Link);
-        let notes = shown.map(|it| it.notes.clone()).unwrap_or_default();
+        let shown = self.slides.shown.as_ref();
+        let linked = shown.filter(|_| purpose == CaptureFor::Link);
+        let notes = linked.map(|it| it.notes.clone()).unwrap_or_default();
         let is_another = purpose == CaptureFor::NewSlide && self.slides.count() > 0;
         let caption = if is_another { Caption::default() } else { self.slides.caption() };
-        let marks = self
-            .slides
-            .shown
-            .as_ref()
-            .filter(|_| matches!(purpose, CaptureFor::Export | CaptureFor::SameSlide))
-            .map(|it| it.marks.clone())
-            .unwrap_or_default();
+        let keeps_marks = matches!(purpose, CaptureFor::Export | CaptureFor::SameSlide);
+        let marks = shown.filter(|_| keeps_marks).map(|it| it.marks.clone()).unwrap_or_default();
         self.context.world_mut().read(Purpose::Read, async move |timeline| {
-            anchor.inspect(|it| _ = it.move_to(timeline, 0));
+            step_end.inspect(|it| _ = it.move_to(timeline, 0));
             // Only a plain export may start from a checkpoint. Its cells would bloat a slide's
             // text, and a map of changes or a butterfly needs the whole history.
             let is_plain =
@@ -96,7 +92,7 @@ impl Player {
                 timeline.capture()
             };
             let scene = match capture.into_scene(look.clone()).await {
-                // With no room to go back, it starts from the present.
+                // Without the memory to rewind, the scene starts from the current cells.
                 Err(WorldError::NoRoom { .. }) if timeline.butterfly().is_none() => {
                     Scene::of(timeline.as_setup().await?, look)
                 }
@@ -106,7 +102,7 @@ impl Player {
         })
     }
 
-    /// Makes the captures that are still waiting fail, and the snapshots too unless it `keeps_saves`.
+    /// Fails the captures that are still queued. Snapshots fail too, unless `keeps_saves` is set.
     pub fn give_up_reads(&mut self, keeps_saves: bool) {
         let is_refused = |it| !keeps_saves || it == Purpose::Read;
         let session = &mut self.context.session;
@@ -115,21 +111,13 @@ impl Player {
     }
 
     pub(super) fn captured_look(&self) -> Look {
-        let mut look = self.framed_look();
-        look.framing.drift = self
-            .explorer
-            .tracker
-            .velocity()
-            .filter(|_| look.view != View::Life3d)
-            .map(|it| it.truncate());
+        let mut look = self.context.framed_look();
+        let velocity = self.explorer.tracker.velocity();
+        look.framing.drift = velocity.filter(|_| look.view != View::Life3d).map(|it| it.truncate());
         look
     }
 
-    fn framed_look(&self) -> Look {
-        self.viewing().viewer.framed(self.look(), self.status().measurement.bounds)
-    }
-
-    /// There is none while the world in view is being made or changed.
+    /// `None` while the world in view is being created or changed.
     pub fn provenance(&self) -> Option<Provenance> {
         let session = &self.context.session;
         let shown = session.shown().timeline().filter(|_| !self.slides.is_waiting())?;
@@ -145,9 +133,9 @@ impl Player {
         })
     }
 
-    /// It costs nothing. There is none while the world in view is being made or changed.
+    /// Cheap to call. `None` while the world in view is being created or changed.
     pub fn bookmark(&self) -> Option<Bookmark> {
-        let (session, look) = (&self.context.session, self.framed_look());
+        let (session, look) = (&self.context.session, self.context.framed_look());
         session.shown().timeline().filter(|_| !self.slides.is_waiting())?;
         let other_view = if look.view == View::Life3d { View::Flat } else { View::Life3d };
         let (mut chapters, mut generations, mut captures) = (Vec::new(), Vec::new(), Vec::new());
@@ -168,7 +156,7 @@ impl Player {
 }
 
 impl Bookmark {
-    /// Leaves out the worlds that are too large to write down, and returns whether none is.
+    /// Drops the worlds that are too large to save. Returns whether every world is still there.
     pub fn lighten(&mut self) -> bool {
         for (capture, _) in &mut self.captures {
             capture.take_if(|capture| capture.start_population() > MOST_CELLS);

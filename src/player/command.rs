@@ -19,7 +19,7 @@ macro_rules! sum_of_parts {
         }
 
         impl Command {
-            /// What it is called on a button, and in the list of keys. One that has neither has none.
+            /// The command's text on a button and in the list of keys. Empty if it appears in neither.
             pub fn label(&self) -> Message {
                 match self {
                     $(Self::$part(command) => command.label(),)+
@@ -55,7 +55,7 @@ sum_of_parts! {
 }
 
 impl Command {
-    /// Whether it will put something on the clipboard, perhaps after a while.
+    /// Whether the command puts something on the clipboard, perhaps after a delay.
     pub fn copies(&self) -> bool {
         use ExploreCommand::{CopyIdentified, CopyObject, CopyPatch};
         matches!(
@@ -66,7 +66,7 @@ impl Command {
         )
     }
 
-    /// Whether the user meant something by it, and did not only move the pointer.
+    /// Whether the command is a deliberate action, as opposed to pointer movement or layout.
     pub fn is_deliberate(&self) -> bool {
         !matches!(
             self,
@@ -77,33 +77,33 @@ impl Command {
     }
 }
 
-/// What needs files, the clipboard or the panels. The player ignores these: see `app/commands.rs`.
+/// Commands that need files, the clipboard or the panels. The player ignores them: see `app/commands.rs`.
 #[derive(Clone, Debug, PartialEq)]
 pub enum WindowCommand {
     Paste,
     PasteAsStamp,
     ChooseFile,
-    /// Opens words, or the bytes of a picture, as cells.
+    /// Opens text as cells. `OpenImage` does the same for the bytes of a picture.
     OpenText(String),
     OpenImage(Arc<[u8]>, Tracing),
-    /// Opens the object that an apgcode or a Catagolue address spells.
+    /// Opens the object that an apgcode or a Catagolue URL encodes.
     OpenCode(String),
     ChooseDestination,
-    /// The example of that kind in the census, by itself.
+    /// Saves one example of the census entry with this index.
     SaveObject(usize),
     ExportCensus,
     Resume,
-    /// The card with the decks and worlds that have been kept.
+    /// Toggles the list of recently saved decks and worlds.
     ToggleRecent,
     OpenRecent(PathBuf),
     RemoveRecent(PathBuf),
-    /// Puts back a file that was removed, with its text.
+    /// Restores a removed file from its text.
     RestoreRecent(PathBuf, Arc<str>),
     AddSlide,
     AddStep,
     UpdateSlide,
     Revise(Revision),
-    /// Puts back a deck as it was before a revision, unless there has been another.
+    /// Restores a deck to its state before a revision, unless it has been revised again since.
     RestoreDeck {
         before: Arc<Deck>,
         after: Arc<Deck>,
@@ -112,21 +112,21 @@ pub enum WindowCommand {
 
     CopyLink,
     CopyDeckLink,
-    /// Where links lead.
+    /// Sets the website that copied links point to.
     SetSite(Site),
     SavePage,
     Export,
     CancelExport,
     /// Opens the command palette.
     Ask(Question),
-    /// The card with a pattern's name, author and comments.
+    /// Toggles the card with a pattern's name, author and comments.
     ToggleAbout,
     ToggleGraph,
     ToggleLibrary,
     TogglePanel,
     ToggleHelp,
     ToggleFullscreen,
-    /// The presenter's screen. It starts the talk if that is not under way.
+    /// Toggles the presenter's screen, and starts the talk if it has not started.
     TogglePresenter,
     SwapScreens,
     ToggleOverview,
@@ -187,4 +187,9 @@ impl WindowCommand {
             Self::Quit => message!("quit"),
         }
     }
+}
+
+/// Returns the choice after `now`, wrapping round, for commands that cycle through a setting.
+pub fn next_in<T: PartialEq + Copy>(all: &[T], now: T) -> T {
+    *all.iter().skip_while(|&&it| it != now).nth(1).unwrap_or(&all[0])
 }

@@ -11,7 +11,10 @@ use crate::analysis::Settled;
 use crate::gpu::Gpu;
 use crate::pattern::{Pattern, Region};
 use crate::rule::{Dimensions, Rule};
-use crate::scene::{CellShape, Colouring, Framing, Preset, Setup, Tracking, View, random_seed};
+use crate::scene::{
+    CellShape, Colouring, Framing, Look, Preset, Setup, Tracking, View, random_seed,
+};
+use crate::timeline::Timeline;
 use crate::view::Pick;
 use crate::words::{Message, message};
 use crate::world::WorldError;
@@ -22,14 +25,14 @@ pub struct Context {
     pub playback: Playback,
     pub viewing: Viewing,
     pub out_of_view: OutOfView,
-    /// For the other parts, and for the player's owner.
+    /// `effects` go to the player's other parts, and `events` to its owner.
     pub effects: VecDeque<Effect>,
     pub events: Vec<Event>,
     /// Whether something that a panel shows has changed since the last frame.
     pub needs_frame: bool,
 }
 
-/// What the world that is out of view had, and gets back when it is shown again.
+/// The hidden world's settings, which are restored when it is shown again.
 #[derive(Default)]
 pub struct OutOfView {
     pub colouring: Colouring,
@@ -37,11 +40,11 @@ pub struct OutOfView {
     stop: Option<u64>,
 }
 
-/// Something that one part has done, and that others may have to follow.
+/// A change that one part of the player has made, and that the others may have to react to.
 pub enum Effect {
     /// The user has opened a world of their own.
     WorldOpened,
-    /// A scene has taken the place of the world. Its camera may drift, in cells a generation.
+    /// A scene has replaced the world. `drift` is its camera's velocity, in cells per generation.
     SceneShown {
         drift: Option<DVec2>,
     },
@@ -49,7 +52,7 @@ pub enum Effect {
     WorldReturned {
         is_new: bool,
     },
-    /// The 2D world has taken the place of the 3D one in the view, or the other way round.
+    /// The view has switched from the 2D world to the 3D one, or back.
     WorldsSwapped,
     /// The history of the world in view has changed from this generation on.
     PastRevised(u64),
@@ -58,21 +61,21 @@ pub enum Effect {
     PaletteChosen,
     /// The user has sent the camera somewhere.
     CameraSent,
-    /// The user has asked to be shown something, which a stray drag must not draw over.
+    /// The user has asked to be shown something, so a stray drag must not draw over it.
     Looking,
-    /// An object has been flown to, and is now what the user means.
+    /// The camera has flown to an object, and commands now act on that object instead of the selection.
     PointedOut,
-    /// Escape found nothing in hand and no selection to drop.
+    /// Escape was pressed with no pattern in hand and no selection to drop.
     Cancelled,
     Copied(Pattern),
 }
 
 impl Context {
-    /// It has no world until one with that setup is made.
+    /// The context starts with a placeholder for a world with this setup.
     pub fn new(gpu: &Gpu, setup: &Setup, viewing: Viewing) -> Self {
         Self {
             gpu: gpu.clone(),
-            session: Session::awaiting(setup),
+            session: Session::new(setup),
             playback: Playback::new(gpu, !viewing.reduced_motion),
             viewing,
             effects: VecDeque::new(),
@@ -94,6 +97,21 @@ impl Context {
         &self.world().status
     }
 
+    /// `None` while the world in view is lent to a task, or has not been created yet.
+    pub fn timeline(&self) -> Option<&Timeline> {
+        self.world().timeline()
+    }
+
+    /// The bounding box of the live cells, as last measured.
+    pub fn occupied(&self) -> Option<Region> {
+        self.status().measurement.bounds
+    }
+
+    /// The look, with the cameras' current position as its framing.
+    pub fn framed_look(&self) -> Look {
+        self.viewing.viewer.framed(&self.viewing.look, self.occupied())
+    }
+
     pub fn view(&self) -> View {
         self.viewing.look.view
     }
@@ -103,9 +121,9 @@ impl Context {
         self.needs_frame = true;
     }
 
-    /// Reports the error. A GPU or memory error also turns the colouring off, since that may be the
-    /// cause and would otherwise be retried for ever.
-    pub fn tell_of_failure(&mut self, error: WorldError) {
+    /// Reports the error. A GPU or memory error also turns the colouring off, since the colouring may be the cause and
+    /// would otherwise be retried for ever.
+    pub fn report_failure(&mut self, error: WorldError) {
         let may_be_cause = match error {
             WorldError::Gpu(_) => self.viewing.look.tracking().is_some(),
             WorldError::NoRoom { .. } => self.viewing.look.tracking() == Some(Tracking::Always),
@@ -117,7 +135,7 @@ impl Context {
         self.tell(error);
     }
 
-    /// Returns whether the world is 2D. If not, it says that `what` needs one.
+    /// Returns whether the world is 2D. If not, tells the user that the feature `what` needs a 2D world.
     pub fn require_2d(&mut self, what: Message) -> bool {
         if self.status().rule.is_3d() {
             self.tell(message!("needs-2d-world", what));
@@ -125,7 +143,7 @@ impl Context {
         !self.status().rule.is_3d()
     }
 
-    /// Asks what is under a pixel of a voxel view.
+    /// Starts a GPU query for what is under a pixel of a voxel view.
     pub fn pick(&mut self, pixel: DVec2) -> Option<Pick> {
         let mut work = self.playback.schedule.work(Activity::Observe);
         let pick = self.viewing.viewer.pick(&mut work, &self.viewing.look, pixel);
@@ -139,7 +157,7 @@ impl Context {
         self.needs_frame = true;
     }
 
-    /// Returns whether that one was out of view.
+    /// Switches to the 2D or the 3D world. Returns whether it was hidden before.
     pub fn show_world(&mut self, dimensions: Dimensions) -> bool {
         let is_other = std::mem::replace(&mut self.session.shown, dimensions) != dimensions;
         if is_other {
@@ -153,12 +171,12 @@ impl Context {
         is_other
     }
 
-    /// A view that has no world yet gets the usual soup.
+    /// Switches view. If the view has no world yet, the default soup is opened for it.
     pub fn set_view(&mut self, view: View) {
         let dimensions = if view == View::Life3d { Dimensions::Three } else { Dimensions::Two };
         if self.session.world(dimensions).is_none() {
-            self.session
-                .open(Preset::setup(Preset::default_rule(dimensions), random_seed()), &self.gpu);
+            let setup = Preset::setup(Preset::default_rule(dimensions), random_seed());
+            self.session.open(setup, &self.gpu);
         }
         if self.show_world(dimensions) {
             self.events.push(Event::WorldLeft);
@@ -177,8 +195,8 @@ impl Context {
         }
     }
 
-    /// Points the cameras at a new world, whose cells are in `occupied`. Unless it `is_slide`, a soup
-    /// with no framing of its own fills the window.
+    /// Points the cameras at a new world, whose cells are in `occupied`. A soup with no framing of its own fills the
+    /// window, except on a slide.
     pub fn frame_world(&mut self, occupied: Option<Region>, is_slide: bool) {
         let Some(timeline) = self.session.shown().timeline() else { return };
         let Viewing { viewer, look, .. } = &mut self.viewing;

@@ -14,11 +14,11 @@ use crate::scene::View;
 use crate::timeline::Moment;
 use crate::world::{Density, Squares};
 
-/// A world has a map if it is so many cells across, and the view covers less than this share of it.
+/// The map is shown if the world is at least `LEAST_SIDE` cells across, and less than `MOST_SEEN` of it is in view.
 const LEAST_SIDE: f64 = 256.0;
 const MOST_SEEN: f64 = 1.0 / 12.0;
 const PIXELS: u32 = 256;
-/// Between two pictures lie at least so many seconds, and the time that so many generations would take.
+/// The time between pictures is at least this many seconds, and at least what `INTERVAL_IN_GENERATIONS` would take.
 const LEAST_INTERVAL: f64 = 0.5;
 const INTERVAL_IN_GENERATIONS: f64 = 60.0;
 
@@ -42,14 +42,14 @@ impl Extent {
 #[derive(Default)]
 pub struct Minimap {
     pub picture: Option<Arc<Thumbnail>>,
-    /// The world plays on meanwhile, so the rows may be of different generations.
+    /// The density count in progress. The world keeps playing, so its rows may be from different generations.
     counting: Option<(Density, Region)>,
     pub(super) reading: Option<Task<Option<Thumbnail>>>,
-    /// What the last count began with, and when the next may.
+    /// The world's state when the last count began, and the earliest time for the next count.
     last: Option<(Moment, Instant)>,
 }
 
-/// The part of the 2D world that is in view, if that world is.
+/// The part of the 2D world that is in view. `None` in the 3D view.
 pub fn in_view(context: &Context) -> Option<Extent> {
     let viewer = &context.viewing.viewer;
     let (camera, viewport) = (&viewer.cameras.sheet, &viewer.viewport);
@@ -61,7 +61,7 @@ pub fn in_view(context: &Context) -> Option<Extent> {
     }
 }
 
-/// Of the world and of the view, if there is to be a map.
+/// The extents of the world and of the view. `None` if no map should be shown.
 pub fn extents(context: &Context) -> Option<[Extent; 2]> {
     let (view, status, camera) =
         (in_view(context)?, context.status(), &context.viewing.viewer.cameras.sheet);
@@ -80,10 +80,10 @@ pub fn extents(context: &Context) -> Option<[Extent; 2]> {
 }
 
 impl Minimap {
-    /// When it next has cells to count.
+    /// The time at which the next count is due, if one is needed.
     pub(super) fn next_count(&self, context: &Context, now: Instant) -> Option<Instant> {
         let is_free = self.reading.is_none() && !context.world().is_catching_up();
-        let moment = extents(context).and(context.world().timeline()).filter(|_| is_free)?.now();
+        let moment = extents(context).and(context.timeline()).filter(|_| is_free)?.now();
         match self.last.filter(|_| self.counting.is_none()) {
             Some((counted, due)) => (counted != moment).then_some(due),
             None => Some(now),
@@ -93,7 +93,7 @@ impl Minimap {
     /// Continues with the picture that is due, if any.
     pub(super) fn count(&mut self, context: &Context, work: &mut Work, now: Instant) {
         let is_due = self.next_count(context, now).is_some_and(|due| due <= now);
-        let Some(timeline) = context.world().timeline().filter(|_| is_due) else { return };
+        let Some(timeline) = context.timeline().filter(|_| is_due) else { return };
         let (world, bounds) = (timeline.world(), timeline.world().bounds());
         let squares = Squares::fitting(bounds.size.truncate(), PIXELS);
         self.counting.take_if(|(_, counted)| *counted != bounds);
@@ -118,14 +118,14 @@ impl Minimap {
         if let Some(picture) = Task::take_ended(&mut self.reading) {
             (self.picture, context.needs_frame) = (picture.map(Arc::new), true);
         }
-        // It would be out of date by the time that it is wanted again.
+        // A hidden map is dropped, since it would be out of date when it is next shown.
         if self.picture.is_some() && extents(context).is_none() {
             *self = Self::default();
         }
     }
 }
 
-/// The fullest square is the brightest, and any cell shows.
+/// Maps densities to brightness. The densest square is the brightest, and any non-empty square is visible.
 fn shades(squares: &[[f32; 2]]) -> Vec<u8> {
     let fullest = squares.iter().map(|[share, _]| *share).fold(0.0, f32::max);
     let shade = |&[share, _]: &[f32; 2]| {

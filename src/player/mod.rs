@@ -7,8 +7,8 @@
 //!                          Context:  session  playback  viewing     and acts on these
 //! ```
 //!
-//! The upper parts never call each other. What one does to the context, the others learn from an
-//! [`Effect`]. The player's owner gives it time in `turns.rs`.
+//! The upper parts never call each other. When one changes the context, the others learn of it from an [`Effect`]. The
+//! player's owner drives it through the methods in `turns.rs`.
 
 mod atlas;
 mod bookmark;
@@ -62,7 +62,7 @@ pub struct Player {
 }
 
 impl Player {
-    /// It starts playing, unless motion is reduced.
+    /// The new player starts playing, unless motion is reduced.
     pub fn new(
         gpu: &Gpu,
         scene: Scene,
@@ -88,10 +88,10 @@ impl Player {
         if command.is_deliberate() {
             context.playback.schedule.observe_next();
         }
-        slides.note(&command, context);
-        match slides.in_place_of(&command).map_or(command, Command::from) {
+        slides.note_choices(&command, context);
+        match slides.substitute_for(&command).map_or(command, Command::from) {
             Command::Playback(command) => {
-                slides.transition.let_go();
+                slides.transition.end_hold_and_ramp();
                 command.execute(context)
             }
             Command::World(command) => command.execute(context),
@@ -107,11 +107,11 @@ impl Player {
             Command::Window(_) => {}
         }
         context.needs_frame = true;
-        self.spread_effects();
+        self.dispatch_effects();
     }
 
     /// Tells every part what has been done to the context.
-    fn spread_effects(&mut self) {
+    fn dispatch_effects(&mut self) {
         while let Some(effect) = self.context.effects.pop_front() {
             self.context.playback.on_effect(&effect);
             self.editor.on_effect(&effect, &self.context);
@@ -141,7 +141,7 @@ impl Player {
         &self.context.world().statistics
     }
 
-    /// The generation that the world is at, or on its way to.
+    /// The generation that the world is at, or is stepping towards.
     pub fn destination(&self) -> u64 {
         self.context.world().destination()
     }
@@ -150,12 +150,12 @@ impl Player {
         self.editor.tool(self.look().view)
     }
 
-    /// The box round the object that is pointed at or out.
+    /// The bounding box of the object that is under the pointer or highlighted.
     pub fn spotlight(&self) -> Option<Region> {
         self.explorer.tracker.spotlight(&self.context)
     }
 
-    /// The world and the part of it that is in view, if that is a small part.
+    /// The extents of the world and of the view. `None` unless the view covers only a small part of the world.
     pub fn minimap_extents(&self) -> Option<[Extent; 2]> {
         minimap::extents(&self.context)
     }

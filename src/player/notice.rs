@@ -1,4 +1,4 @@
-//! What the player has to say to its owner.
+//! The events and notices that the player sends to its owner.
 
 use super::{Command, WorldCommand};
 use crate::scene::{RequestError, Revision};
@@ -7,7 +7,7 @@ use crate::world::WorldError;
 
 pub enum Event {
     Notice(Notice),
-    /// What has been said of the world so far no longer holds.
+    /// Earlier notices about the world no longer apply.
     WorldLeft,
     /// Text for the clipboard.
     Copied(String),
@@ -15,14 +15,13 @@ pub enum Event {
     Revise(Revision),
 }
 
-/// Something that the user should be told, and perhaps buttons for the ways on.
+/// A message for the user, with optional buttons that run commands.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Notice {
     pub text: Message,
     pub offers: Vec<(Message, Command)>,
-    /// Whether it goes when the present world does.
+    /// Whether the notice is dismissed when the current world is left.
     pub is_of_world: bool,
-    /// Whether it tells of a failure.
     pub is_error: bool,
 }
 

@@ -15,7 +15,7 @@ use crate::testing::{Blocking, gpu};
 use crate::view::Viewport;
 use crate::world::WorldError;
 
-/// An array of commands of any parts.
+/// Builds an array of `Command`s from commands of different types.
 macro_rules! commands {
     ($($command:expr),* $(,)?) => { [$($crate::player::Command::from($command)),*] };
 }
@@ -24,13 +24,13 @@ pub(crate) use commands;
 pub struct TestPlayer {
     player: Player,
     target: wgpu::TextureView,
-    /// The player's time, which runs at 60 turns a second however long they take.
+    /// The player's clock, which advances 1/60 s per turn however long the turn takes.
     now: Instant,
     pub frames: u32,
     _exit: Exit,
 }
 
-/// Waits for the tasks that the player has dropped.
+/// When dropped, waits for the tasks that the player has dropped.
 struct Exit;
 
 impl Drop for Exit {
@@ -56,7 +56,7 @@ impl DerefMut for TestPlayer {
 impl TestPlayer {
     pub const SIZE: UVec2 = UVec2::new(160, 120);
 
-    /// Paused at its start, with motion reduced.
+    /// Returns a player that is paused at its start, with motion reduced.
     pub fn new(setup: Setup) -> Self {
         Self::on(&gpu(), setup)
     }
@@ -76,13 +76,12 @@ impl TestPlayer {
         player
     }
 
-    /// An update and a frame, each after every task has got as far as it can. It returns whether either
-    /// was wanted.
+    /// Runs an update and a frame, each after every task has got as far as it can. Returns whether either was wanted.
     pub fn turn(&mut self) -> bool {
         self.try_turn(true).unwrap()
     }
 
-    /// Unless it `awaits_tasks`, it waits only for its own work on the GPU, as a window would.
+    /// Takes a turn. If `awaits_tasks` is false, waits only for the player's own GPU work, as a window would.
     pub fn try_turn(&mut self, awaits_tasks: bool) -> Result<bool, WorldError> {
         self.wait(awaits_tasks)?;
         self.now += Duration::from_secs(1) / 60;
@@ -108,7 +107,7 @@ impl TestPlayer {
         }
     }
 
-    /// Whether one will end with no further update.
+    /// Whether some task will finish without a further update.
     fn has_running_task(&self) -> bool {
         let Player { context, editor, explorer, slides, atlas, minimap } = &self.player;
         let (world, other) = (context.world(), context.session.other());
@@ -124,7 +123,7 @@ impl TestPlayer {
             || other.is_some_and(|it| it.is_lent())
             || world.statistics.confirming.is_some() && world.timeline().is_some()
             || explorer.tracker.sampling.is_some()
-            || atlas.making.is_some()
+            || atlas.is_working()
             || minimap.reading.is_some()
             || slides.preloader.loading.is_some()
             || context.viewing.compiling.is_some()
@@ -135,7 +134,7 @@ impl TestPlayer {
         assert!((0..5000).any(|_| !self.turn()), "it never comes to rest");
     }
 
-    /// Settles after each.
+    /// Executes the commands, and settles after each.
     pub fn run(&mut self, commands: impl IntoIterator<Item: Into<Command>>) {
         for command in commands {
             self.execute(command);
@@ -143,14 +142,14 @@ impl TestPlayer {
         }
     }
 
-    /// What the player has said since it was last asked.
+    /// Returns the notices since the last call.
     pub fn notices(&mut self) -> Vec<Notice> {
         let notice = |event| if let Event::Notice(notice) = event { Some(notice) } else { None };
         self.take_events().into_iter().filter_map(notice).collect()
     }
 
     pub fn cells(&self) -> Pattern {
-        let world = self.context.world().timeline().unwrap().world();
+        let world = self.context.timeline().unwrap().world();
         world.cells().read(&world.gpu).block().unwrap()
     }
 }

@@ -1,7 +1,7 @@
-//! The player's turns: taking in what has finished, giving the GPU more, and drawing.
+//! The player's main loop. A *turn* collects finished work, gives the GPU more, and decides whether to draw.
 //!
-//! Its owner calls [`Player::take_turn`] after any input, when [`crate::platform::notify`] wakes it, and at
-//! the time that the last turn asked for.
+//! The owner calls [`Player::take_turn`] after any input, when [`crate::platform::notify`] wakes it, and at the time
+//! that the last turn asked for.
 
 use std::time::Duration;
 
@@ -9,15 +9,14 @@ use web_time::Instant;
 
 use super::playback::schedule::Activity;
 use super::playback::{self, Observation, Playback};
-use super::upkeep;
-use super::{Player, Tool};
+use super::{Player, Tool, upkeep};
 use crate::gpu::Work;
 use crate::scene::View;
 use crate::view::{Marks, Viewport};
 use crate::world::WorldError;
 
-/// The shortest wait between two turns, which leaves time to read input. The second applies at
-/// maximum speed, while the GPU has room for more work.
+/// The shortest wait between two turns, which leaves time to read input. `FLAT_OUT_WAIT` replaces it at maximum speed,
+/// while the GPU has room for more work.
 const SHORTEST_WAIT: Duration = Duration::from_millis(1);
 const FLAT_OUT_WAIT: Duration = Duration::from_micros(100);
 
@@ -25,17 +24,17 @@ const FLAT_OUT_WAIT: Duration = Duration::from_micros(100);
 #[derive(Clone, Copy, PartialEq)]
 pub enum Next {
     Draw,
-    /// Take another turn then, or sooner if woken.
+    /// Take another turn at this time, if there is one, or sooner if woken.
     Wait(Option<Instant>),
 }
 
 impl Player {
-    /// Gives the GPU more work, if it has room. The owner may want a frame for reasons of its own.
+    /// Gives the GPU more work, if it has room. `wants_frame` is whether the owner itself needs a redraw.
     pub fn take_turn(&mut self, now: Instant, wants_frame: bool) -> Result<Next, WorldError> {
         let wants_frame = |player: &Self| {
             let Playback { schedule, observation, .. } = player.playback();
             wants_frame
-                || player.wants_frame() && !schedule.spares_frame(*observation == Observation::Due)
+                || player.wants_frame() && !schedule.defers_frame(*observation == Observation::Due)
         };
         let is_frame_next = |player: &Self| {
             let playback = player.playback();
@@ -63,7 +62,7 @@ impl Player {
         Ok(Next::Wait(due.map(|due| due.max(now + SHORTEST_WAIT))))
     }
 
-    /// Takes in what the GPU and the tasks have finished.
+    /// Collects the results of finished GPU work and tasks.
     pub fn collect(&mut self) -> Result<(), WorldError> {
         let context = &mut self.context;
         context.playback.schedule.collect();
@@ -71,23 +70,23 @@ impl Player {
         context.viewing.compile();
         upkeep::compile_stand_in(context);
         upkeep::collect(context, self.slides.is_on_slide())?;
-        self.spread_effects();
+        self.dispatch_effects();
         self.slides.collect(&mut self.context);
         self.editor.collect(&mut self.context);
         self.explorer.collect(&mut self.context);
         self.atlas.collect(&mut self.context);
         self.minimap.collect(&mut self.context);
-        self.spread_effects();
+        self.dispatch_effects();
         Ok(())
     }
 
-    /// Gives the GPU its next work. Call it only when that is free, or has room.
+    /// Submits the next stepping and observing. Call it only when the GPU is idle or has room.
     pub fn update(&mut self, now: Instant) -> Result<(), WorldError> {
         if self.playback().is_hidden {
             return Ok(());
         }
         self.slides.show_wanted(&mut self.context)?;
-        self.spread_effects();
+        self.dispatch_effects();
         let (is_held, context) = (self.is_held(), &mut self.context);
         context.viewing.compile();
         if !context.viewing.is_ready() {
@@ -112,11 +111,11 @@ impl Player {
         }
         context.playback.schedule.submit(Activity::Observe, work);
         self.slides.transition.awaits_world &= !context.playback.is_observed();
-        self.spread_effects();
+        self.dispatch_effects();
         Ok(observed?)
     }
 
-    /// When an update next has something to do, unless something wakes the player first.
+    /// The time at which an update next has work to do, unless something wakes the player first.
     pub fn next_update(&self, now: Instant) -> Option<Instant> {
         let context = &self.context;
         let times = [
@@ -138,15 +137,15 @@ impl Player {
         self.slides.is_blank || self.slides.transition.holds_world()
     }
 
-    /// Moves the cameras and the fades on to `now`. It comes before a frame is laid out, since marks stand
-    /// where the cameras put them.
+    /// Advances the cameras and fades to `now`. Call it before laying out a frame, since the positions of marks depend
+    /// on the cameras.
     pub fn animate(&mut self, now: Instant) {
         // The camera holds still under a pointer that is aiming at cubes.
         let may_follow = self.is_playing() || *self.tool() == Tool::Move;
         let (context, transition) = (&mut self.context, &mut self.slides.transition);
-        let occupied = context.status().measurement.bounds;
+        let occupied = context.occupied();
         let seconds = context.viewing.animate(now, occupied, may_follow, transition.awaits_world);
-        transition.pass(seconds, &mut context.viewing.look);
+        transition.advance(seconds, &mut context.viewing.look);
         if transition.is_under_way() {
             context.viewing.animated = Some(now);
         }
@@ -158,28 +157,22 @@ impl Player {
     /// Draws the world, then lets `overlay` draw over it, and submits both.
     pub fn draw(&mut self, target: &wgpu::TextureView, overlay: impl FnOnce(&mut Work)) {
         let context = &mut self.context;
+        let spotlight = self.explorer.tracker.spotlight(context);
         context.viewing.viewer.marks = Marks {
             selection: self.editor.selection(context.view()),
             ghost: self.editor.ghost(context),
-            spotlight: self
-                .explorer
-                .tracker
-                .spotlight(context)
-                .filter(|_| context.view() != View::Life3d),
+            spotlight: spotlight.filter(|_| context.view() != View::Life3d),
         };
         let mut work = context.playback.schedule.work(Activity::Draw);
         context.viewing.draw(&mut work, target);
-        context.viewing.viewer.fade_in(
-            &mut work,
-            target,
-            self.slides.transition.presence_of_world(),
-        );
+        let presence = self.slides.transition.presence_of_world();
+        context.viewing.viewer.fade_in(&mut work, target, presence);
         self.atlas.draw(&mut work, target, context);
         overlay(&mut work);
         context.playback.schedule.submit(Activity::Draw, work);
     }
 
-    /// To be called after each frame, with when the owner began on it and when it was presented.
+    /// Call this after each frame, with the times at which it was begun and presented.
     pub fn note_frame(&mut self, span: [Instant; 2]) {
         self.context.playback.schedule.note_frame(span);
         self.context.playback.is_frames_turn = false;
@@ -188,23 +181,19 @@ impl Player {
     pub fn set_viewport(&mut self, viewport: Viewport) {
         let (old, context) = (self.viewing().viewer.viewport, &mut self.context);
         let is_other = std::mem::replace(&mut context.viewing.viewport, viewport) != viewport;
-        // Marks have been laid out for the old one.
+        // The marks were laid out for the old viewport.
         context.needs_frame |= is_other;
         self.slides.make_room_for_caption(context);
         // A slide that opened beside the panel is framed anew for the whole screen.
-        let framing = self
-            .slides
-            .shown
-            .as_ref()
-            .filter(|_| is_other && self.slides.is_presenting)
-            .map(|it| it.look.framing);
+        let slide = self.slides.shown.as_ref().filter(|_| is_other && self.slides.is_presenting);
+        let framing = slide.map(|it| it.look.framing);
         if let Some(cells) = framing.and_then(|it| Some(it.show? / it.zoom.unwrap_or(1.0))) {
             let viewer = &mut context.viewing.viewer;
             viewer.cameras.sheet.keep_framed([&old, &viewer.viewport], cells);
         }
     }
 
-    /// While it is hidden, nothing steps or draws.
+    /// While the window is hidden, nothing steps or draws.
     pub fn set_hidden(&mut self, is_hidden: bool) {
         if std::mem::replace(&mut self.context.playback.is_hidden, is_hidden) != is_hidden {
             self.context.playback.start_afresh();

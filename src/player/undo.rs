@@ -1,4 +1,4 @@
-//! The commands Undo and Redo. `session/history.rs` keeps what they go back to.
+//! The Undo and Redo commands. The history that they move through is in `session/history.rs`.
 
 use super::session::Purpose;
 use super::{Context, Event};

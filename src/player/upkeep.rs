@@ -1,4 +1,4 @@
-//! What each turn does for the open worlds: it takes in the results of their tasks, and starts background work.
+//! Per-turn upkeep of the open worlds: collects the results of their tasks, and starts background work.
 
 use std::sync::Arc;
 
@@ -10,20 +10,20 @@ use crate::scene::{Tracking, View};
 use crate::words::message;
 use crate::world::{Kernel, WorldError};
 
-/// In generations a second, by a cautious estimate of the adapter.
+/// The slowest world whose recent changes are tracked, in generations per second by a cautious estimate.
 const LEAST_TRACKED_PACE: f64 = 25.0;
 
-/// Takes in what has come back from tasks and from the GPU. It fails if there is then no world at all.
-/// `is_slide` is whether the world was shown as one.
+/// Collects results from tasks and from the GPU. Fails only if no world is left. `is_slide` is whether the world was
+/// opened from a slide.
 pub fn collect(context: &mut Context, is_slide: bool) -> Result<(), WorldError> {
     context.session.other_mut().map(OpenWorld::take_back);
     if context.world_mut().take_back() {
         context.needs_frame = true;
         context.playback.start_afresh();
-        let is_new = context.world_mut().take_newness();
+        let is_new = context.world_mut().take_is_new();
         if is_new {
             context.frame_world(None, is_slide);
-            context.playback.stop = context.world_mut().peak.take();
+            context.playback.stop = context.world_mut().preset_stop.take();
         }
         context.effects.push_back(Effect::WorldReturned { is_new });
     }
@@ -32,7 +32,7 @@ pub fn collect(context: &mut Context, is_slide: bool) -> Result<(), WorldError> 
         match outcome {
             Ok(Some(notice)) => context.tell(notice),
             Ok(None) | Err(WorldError::Closed) => {}
-            Err(error) if context.world().has_been_made() => context.tell_of_failure(error),
+            Err(error) if context.world().has_been_made() => context.report_failure(error),
             Err(error) if context.session.other().is_some() => {
                 let failed = context.session.shown;
                 context.set_view(if failed == Dimensions::Two { View::Life3d } else { View::Flat });
@@ -59,7 +59,7 @@ pub fn collect(context: &mut Context, is_slide: bool) -> Result<(), WorldError> 
     Ok(())
 }
 
-/// Compiles the kernel that would stand in for another rule, so that a change takes effect in the next frame.
+/// Precompiles the stand-in kernel, which takes its rule as data, so that a change of rule shows in the next frame.
 pub fn compile_stand_in(Context { session, viewing, gpu, .. }: &mut Context) {
     let Status { rule, edges, size, .. } = session.shown().status;
     let kind = (Family::of(&rule), edges, size.x);
@@ -80,7 +80,7 @@ pub fn note_revision(context: &mut Context) {
     context.effects.extend(revised.map(Effect::PastRevised));
 }
 
-/// Has the 2D world note when each place changes, for as long as a colouring shows that.
+/// Makes the 2D world record when each cell changes, for as long as a colouring needs that.
 pub fn track_changes(context: &mut Context) {
     let Context { session, viewing, playback, out_of_view, .. } = context;
     let is_shown = session.shown == Dimensions::Two;
@@ -91,7 +91,7 @@ pub fn track_changes(context: &mut Context) {
     world.rewound_at.take_if(|_| wanted != Some(Tracking::Lately));
     let Some(timeline) = world.timeline_mut() else { return };
     let generations_a_second = timeline.world().generations_a_second();
-    // Nobody has asked for what changed lately, so that must not hold back a very large world.
+    // `Tracking::Lately` is on by default rather than by request, so it must not slow down a very large world.
     let is_affordable = generations_a_second >= LEAST_TRACKED_PACE && timeline.has_room_to_track();
     let wanted = wanted.filter(|&it| it == Tracking::Always || is_affordable);
     if timeline.changes().is_some_and(|it| Some(it.tracking) != wanted) {
@@ -110,8 +110,8 @@ pub fn track_changes(context: &mut Context) {
         Some(Tracking::Always) if !has_changes => {
             (Tracking::Always, generations_a_second.clamp(12.0, 5000.0) as u64)
         }
-        // A world that plays catches up by playing on. A rewind may not help, as when the world was too
-        // large to track a moment ago, so it is tried only once.
+        // A playing world catches up by itself. A rewind may not help, as when the world was too large to track a
+        // moment ago, so it is tried only once.
         Some(Tracking::Lately)
             if lags && !playback.is_playing() && world.rewound_at != Some(present) =>
         {

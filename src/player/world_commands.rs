@@ -1,14 +1,13 @@
-//! The commands that replace a world, or change what its cells live in.
+//! The commands that replace a world, or change its rule, size or edges.
 
 use std::sync::Arc;
 
 use glam::UVec3;
 
-use super::session::{Framed, Purpose, WorldHistory};
+use super::session::{CameraPolicy, Purpose, WorldHistory};
+use super::{Context, Effect, Event, Extent, Notice, minimap};
 use crate::pattern::{Edges, PatternFile};
 use crate::platform::Progress;
-
-use super::{Context, Effect, Event, Extent, Notice, minimap};
 use crate::rule::Rule;
 use crate::scene::{Framing, Preset, PresetLook, Request, Setup, Soup, Start, random_seed};
 use crate::timeline::Timeline;
@@ -21,20 +20,20 @@ const B0_MEANING: Message = message!("b0-background");
 pub enum WorldCommand {
     Reset,
     Clear,
-    /// The last soup again, with another seed.
+    /// Restarts with the last soup's settings and a new seed.
     NewSoup,
     SetSoup(Soup),
     Open(Setup),
-    /// The same, in the look that suits it. It plays until it is at its best.
+    /// Like `Open`, but also applies the rule's preset look and plays up to the preset's best generation.
     OpenPreset(Setup),
-    /// Opens a file in the world that its author meant.
+    /// Opens a file with the rule, size and edges that it asks for.
     Load(Arc<PatternFile>),
     SetRule(Rule),
     SetSize(UVec3),
     SetEdges(Edges),
-    /// That size, or what the cells need if they have spread since.
+    /// Resizes to this size, or larger if the cells have since spread beyond it.
     Enlarge(UVec3, Edges),
-    /// That size, whatever cells it cuts off.
+    /// Resizes to this size, cutting off any cells outside it.
     Crop(UVec3, Edges),
 }
 
@@ -59,8 +58,8 @@ impl WorldCommand {
                 let view = minimap::in_view(context);
                 context.world_mut().change(Purpose::Change, async move |history| {
                     let fresh = history.timeline()?.restarted().await?;
-                    let framed = framing_of(&fresh, view).await?;
-                    history.push(fresh, framed).await.map(|()| None)
+                    let camera = camera_policy(&fresh, view).await?;
+                    history.push(fresh, camera).await.map(|()| None)
                 });
             }
             Self::Clear => {
@@ -99,21 +98,18 @@ fn reshape(context: &mut Context, size: Option<UVec3>, edges: Option<Edges>, ove
     });
 }
 
-/// The camera stays where it is for a new start, unless it has gone so far on the plane that it would show none of it.
-async fn framing_of(fresh: &Timeline, view: Option<Extent>) -> Result<Framed, WorldError> {
+/// A restart keeps the camera, unless it has moved so far on the plane that none of the new cells would be in view.
+async fn camera_policy(fresh: &Timeline, view: Option<Extent>) -> Result<CameraPolicy, WorldError> {
     let world = fresh.world();
     let Some(view) = view.filter(|_| world.edges() == Edges::Grow) else {
-        return Ok(Framed::AsBefore);
+        return Ok(CameraPolicy::Keep);
     };
     let cells = world.cells().measure(&world.gpu).await?.bounds;
-    Ok(if cells.is_none_or(|it| view.overlaps(Extent::of(it))) {
-        Framed::AsBefore
-    } else {
-        Framed::Afresh
-    })
+    let is_in_view = cells.is_none_or(|it| view.overlaps(Extent::of(it)));
+    Ok(if is_in_view { CameraPolicy::Keep } else { CameraPolicy::Reset })
 }
 
-/// New cells in the same world.
+/// Replaces the cells, and keeps the rule, size and edges.
 fn restart(context: &mut Context, start: Start) {
     let view = minimap::in_view(context);
     context.world_mut().change(Purpose::Restart, async move |history| {
@@ -127,7 +123,7 @@ fn restart(context: &mut Context, start: Start) {
             setup = Setup { start: setup.start, ..Preset::setup(setup.rule, 0) };
         }
         let (gpu, kernel) = (&timeline.world().gpu, timeline.world().kernel());
-        // A rule that has just been chosen keeps its stand-in.
+        // Reusing the kernel lets a newly chosen rule keep its stand-in.
         let fresh = if leaves_plane || kernel.config != gpu.kernel_config() {
             Timeline::new(gpu, setup).await?
         } else {
@@ -135,8 +131,9 @@ fn restart(context: &mut Context, start: Start) {
             world.make_spare()?;
             Timeline::starting(world, setup)
         };
-        let framed = if leaves_plane { Framed::Afresh } else { framing_of(&fresh, view).await? };
-        history.push(fresh, framed).await?;
+        let camera =
+            if leaves_plane { CameraPolicy::Reset } else { camera_policy(&fresh, view).await? };
+        history.push(fresh, camera).await?;
         Ok(None)
     });
 }
@@ -155,18 +152,18 @@ fn open_preset(context: &mut Context, setup: Setup) {
     let look = &mut context.viewing.look;
     (look.colouring, look.slice, look.translucent) = Default::default();
     (look.cut, look.shape, look.framing) = (cut, shape, Framing { angle, ..Framing::default() });
-    context.world_mut().peak = peak;
+    context.world_mut().preset_stop = peak;
     if !context.viewing.reduced_motion {
         context.playback.play();
     }
 }
 
 fn load(context: &mut Context, file: &PatternFile) {
-    let (setup, notices) =
-        match (Request { file: Some(file.clone()), ..Request::default() }).resolve() {
-            Ok(resolved) => resolved,
-            Err(error) => return context.tell(error),
-        };
+    let request = Request { file: Some(file.clone()), ..Request::default() };
+    let (setup, notices) = match request.resolve() {
+        Ok(resolved) => resolved,
+        Err(error) => return context.tell(error),
+    };
     let (rule, before) = (setup.rule, context.status().rule);
     WorldCommand::Open(setup).execute(context);
     if rule != before && rule.dimensions() == before.dimensions() {
@@ -189,8 +186,8 @@ fn set_rule(context: &mut Context, rule: Rule) {
     });
 }
 
-/// Keeps the cells under the rule, size and edges that are `wanted`, or offers the ways round if they
-/// would not fit.
+/// Moves the cells to the `wanted` rule, size and edges. If they would not fit, returns a notice that offers
+/// alternatives.
 async fn convert(
     history: &mut WorldHistory,
     wanted: Setup,
@@ -209,10 +206,9 @@ async fn convert(
     match timeline.change_kernel(kernel, size, overhang).await {
         Ok(()) => {
             history.forget_future();
-            let kept = |new_soup| {
+            let kept = new_soup.filter(|_| overhang == Overhang::Refused).map(|new_soup| {
                 Notice::from(message!("cells-kept")).offering(message!("fill-with-soup"), new_soup)
-            };
-            let kept = new_soup.filter(|_| overhang == Overhang::Refused).map(kept);
+            });
             Ok(changes_meaning.then(|| B0_MEANING.into()).or(kept))
         }
         Err(error @ WorldError::WouldCrop { needs, .. }) => {

@@ -4,7 +4,7 @@ mod wall;
 
 use web_time::Instant;
 
-use wall::Wall;
+use wall::AtlasWall;
 
 use super::{Context, WorldCommand};
 use crate::analysis::atlas::{Kind, Page, Source};
@@ -23,11 +23,11 @@ pub enum AtlasCommand {
     ShowKind(Kind),
     ToggleLively,
     NextPage,
-    /// Takes a rule to the main world. If that has it already, this goes on to its neighbours.
+    /// Gives the main world this rule. If it already has the rule, shows the rule's neighbours instead.
     Choose(Rule),
     ToggleFavourite(Rule),
     SetFavourites(Vec<Rule>),
-    /// Where the interface has left room for the tiles.
+    /// Sets the area that the interface has left for the tiles.
     Lay(Tiling),
 }
 
@@ -53,9 +53,9 @@ pub struct Atlas {
     pub is_open: bool,
     pub page: Page,
     pub tiling: Tiling,
-    /// The last page stays until the next is ready.
-    wall: Option<Wall>,
-    pub(super) making: Option<Task<Result<Wall, WorldError>>>,
+    /// The running page, which stays until the next is ready.
+    wall: Option<AtlasWall>,
+    making: Option<Task<Result<AtlasWall, WorldError>>>,
 }
 
 impl Default for Atlas {
@@ -80,7 +80,7 @@ impl Atlas {
                 page.centre = rule;
             }
             AtlasCommand::Show(source) => {
-                // Nearly all random rules boil.
+                // Nearly all random rules are chaotic, so only the lively ones are shown.
                 let is_random = source == Source::Random;
                 (page.source, page.is_lively, page.number) =
                     (source, is_random, if is_random { random_seed() } else { 0 });
@@ -95,9 +95,9 @@ impl Atlas {
                 page.is_lively &= page.source == Source::Neighbours;
                 (page.source, page.centre) = (Source::Neighbours, rule);
             }
-            AtlasCommand::Choose(chosen) => take(chosen, context),
+            AtlasCommand::Choose(chosen) => apply_rule(chosen, context),
             AtlasCommand::ToggleFavourite(rule) => {
-                // Its tile stays where it is, so that a slip can be taken back.
+                // The page is not rebuilt, so the tile stays in place and a wrong click can be reversed.
                 let was_one = page.favourites.extract_if(.., |it| *it == rule).count() > 0;
                 return page.favourites.extend((!was_one).then_some(rule));
             }
@@ -108,8 +108,9 @@ impl Atlas {
             let (gpu, page, format) =
                 (context.gpu.clone(), self.page.clone(), context.viewing.format);
             let is_still = context.viewing.reduced_motion;
-            self.making =
-                Some(Task::spawn(async move |_| Wall::of(&gpu, &page, format, is_still).await));
+            self.making = Some(Task::spawn(async move |_| {
+                AtlasWall::of(&gpu, &page, format, is_still).await
+            }));
         }
     }
 
@@ -124,7 +125,7 @@ impl Atlas {
         }
     }
 
-    /// Those on the wall, once there is one.
+    /// The rules on the running page, once there is one.
     pub fn rules(&self) -> Option<&[Rule]> {
         self.wall.as_ref().map(|wall| &wall.rules[..])
     }
@@ -148,8 +149,8 @@ impl Atlas {
     }
 }
 
-/// A soup starts again, since the last rule may have left nothing of it. Cells of the user's own are kept.
-fn take(rule: Rule, context: &mut Context) {
+/// Gives the main world a rule. A soup restarts, since the last rule may have killed it. The user's own cells are kept.
+fn apply_rule(rule: Rule, context: &mut Context) {
     if rule.is_3d() {
         return WorldCommand::OpenPreset(Preset::setup(rule, random_seed())).execute(context);
     }

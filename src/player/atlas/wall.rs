@@ -11,26 +11,26 @@ use crate::world::WorldError;
 /// How the worlds of a group run.
 struct Pace {
     generations_a_second: f64,
-    /// They start again at this age.
+    /// The age, in generations, at which the worlds are reseeded.
     lifetime: u64,
-    /// With motion reduced, they stand at this age.
+    /// The age at which the worlds are shown, frozen, when motion is reduced.
     still: u64,
 }
 
 const FLAT: Pace = Pace { generations_a_second: 15.0, lifetime: 450, still: 100 };
 const SOLID: Pace = Pace { generations_a_second: 5.0, lifetime: 45, still: 16 };
-/// In radians a second.
+/// The rotation speed of the 3D worlds, in radians per second.
 const TURN_RATE: f64 = 0.35;
-/// A frame that comes later than this is not made up for.
+/// The most seconds that one frame advances the worlds by.
 const LONGEST_FRAME: f64 = 0.3;
 
-pub struct Wall {
+pub struct AtlasWall {
     pub rules: Vec<Rule>,
     pub has_more: bool,
     groups: Vec<Group>,
-    /// For each group.
+    /// The tiles of each group.
     tiles: Vec<Tiles>,
-    /// For how long they have run, and when that was last noted.
+    /// How long the worlds have run. `noted` is when that was last updated.
     seconds: f64,
     noted: Option<Instant>,
 }
@@ -39,7 +39,7 @@ fn pace_of(group: &Group) -> Pace {
     if group.is_3d() { SOLID } else { FLAT }
 }
 
-impl Wall {
+impl AtlasWall {
     pub async fn of(
         gpu: &Gpu,
         page: &Page,
@@ -53,11 +53,8 @@ impl Wall {
         for group in &mut groups {
             let age = if is_still { pace_of(group).still } else { 1 };
             group.batch.step(&mut work, age - 1);
-            tiles.push_mut(Tiles::new(gpu, format, &group.batch, &group.rules)).refresh(
-                &mut work,
-                &group.batch,
-                age,
-            );
+            let added = tiles.push_mut(Tiles::new(gpu, format, &group.batch, &group.rules));
+            added.refresh(&mut work, &group.batch, age);
         }
         work.submit().wait().await?;
         log::info!("a page of the atlas took {:?}", began.elapsed());

@@ -1,7 +1,7 @@
 //! Moves and advances the selection's cells, and advances the pattern in hand.
 //!
-//! Selected cells *float* for as long as nothing else happens to the world. Each handling first takes
-//! back the one before, so what they pass over is unharmed, and one undo puts them back where they were.
+//! Selected cells *float* for as long as nothing else happens to the world. Each action first undoes the one before, so
+//! the cells that they pass over are unharmed, and one undo puts them back where they started.
 
 use std::sync::{Arc, Mutex};
 
@@ -18,7 +18,7 @@ use crate::timeline::{Moment, Timeline};
 use crate::words::{Count, Message, message};
 use crate::world::WorldError;
 
-/// Of the box round cells that are advanced. The CPU steps them.
+/// The largest bounding box, in cells, of a pattern that can be advanced. The CPU steps it.
 const LARGEST_BOX: u64 = 1 << 26;
 
 #[derive(Clone, Copy)]
@@ -28,23 +28,23 @@ pub enum CarryAction {
 }
 
 struct Floating {
-    /// The box that they were lifted from, and the one that they are in now.
+    /// The box that the cells were lifted from. `frame` is the box that they are in now.
     source: Region,
     frame: Region,
     cells: Arc<Pattern>,
-    /// Of the world, once they had been put down.
+    /// The world's state just after the cells were placed.
     moment: Moment,
 }
 
-/// What the editor shares with its tasks, for one selection.
+/// The state of one selection's floating cells, shared between the editor and its tasks.
 #[derive(Clone, Default)]
-pub struct Carrying(Arc<Mutex<Shared>>);
+pub struct Carrying(Arc<Mutex<CarryState>>);
 
 #[derive(Default)]
-struct Shared {
+struct CarryState {
     floating: Option<Floating>,
-    /// The first task to get the world takes them all, so that a slow one does not lag behind a drag.
-    wanted: Vec<CarryAction>,
+    /// The pending actions. The first task to get the world runs them all, so that a slow world keeps up with a drag.
+    pending: Vec<CarryAction>,
 }
 
 fn advanced(cells: &Pattern, rule: Rule) -> Result<Pattern, Message> {
@@ -59,27 +59,27 @@ fn advanced(cells: &Pattern, rule: Rule) -> Result<Pattern, Message> {
 }
 
 impl Carrying {
-    fn with<T>(&self, action: impl FnOnce(&mut Shared) -> T) -> T {
+    fn with<T>(&self, action: impl FnOnce(&mut CarryState) -> T) -> T {
         action(&mut self.0.lock().expect("nothing that holds it panics"))
     }
 
-    /// Where the cells float, once all that was asked for has been done.
+    /// The box of the floating cells. `None` while actions are pending, or if the world has changed since.
     pub fn frame(&self, context: &Context) -> Option<Region> {
-        self.with(|Shared { floating, wanted }| {
-            let now = context.world().timeline().filter(|_| wanted.is_empty())?.now();
+        self.with(|CarryState { floating, pending }| {
+            let now = context.timeline().filter(|_| pending.is_empty())?.now();
             floating.as_ref().filter(|it| it.moment == now).map(|it| it.frame)
         })
     }
 
-    /// Does what is wanted to the cells that float, or else to those in `selected`.
+    /// Applies the pending actions to the floating cells, or else to the cells in `selected`.
     async fn handle(
         &self,
         timeline: &mut Timeline,
         selected: Region,
         moves: &SelectionLog,
     ) -> Result<Option<Notice>, WorldError> {
-        let wanted = self.with(|it| std::mem::take(&mut it.wanted));
-        if wanted.is_empty() {
+        let pending = self.with(|it| std::mem::take(&mut it.pending));
+        if pending.is_empty() {
             return Ok(None);
         }
         let (now, world) = (timeline.now(), timeline.world());
@@ -92,23 +92,21 @@ impl Carrying {
                 Floating { source: selected, frame: selected, cells, moment: now }
             }
         };
-        let (mut way, mut refusal) = (IVec3::ZERO, None);
-        for handling in wanted {
-            match handling {
-                CarryAction::Move(by) => way += by,
+        let (mut offset, mut refusal) = (IVec3::ZERO, None);
+        for action in pending {
+            match action {
+                CarryAction::Move(by) => offset += by,
                 CarryAction::Advance => match advanced(&cells, rule) {
                     Ok(next) => cells = next.into(),
                     Err(problem) => refusal = Some(problem.into()),
                 },
             }
         }
-        if refusal.is_some() && !is_floating && way == IVec3::ZERO {
+        if refusal.is_some() && !is_floating && offset == IVec3::ZERO {
             return Ok(refusal);
         }
-        (frame, cells) = (
-            cells.bounds().map_or(frame, |it| it.union(frame)).moved(way),
-            cells.moved(way).into(),
-        );
+        frame = cells.bounds().map_or(frame, |it| it.union(frame)).moved(offset);
+        cells = cells.moved(offset).into();
         if is_floating {
             timeline.undo().await?;
             timeline.reach(now.generation).await?;
@@ -124,10 +122,10 @@ impl Carrying {
 }
 
 impl Editor {
-    /// It pauses the world, and returns whether there was a selection with room for it.
-    pub(super) fn carry(&mut self, context: &mut Context, handling: CarryAction) -> bool {
+    /// Pauses the world and queues the action. Returns `false` if there is no selection, or no room to move it.
+    pub(super) fn carry(&mut self, context: &mut Context, action: CarryAction) -> bool {
         let Some(selected) = self.require_selection(context) else { return false };
-        if let CarryAction::Move(by) = handling {
+        if let CarryAction::Move(by) = action {
             if !require_room(context, selected.moved(by)) {
                 return false;
             }
@@ -135,7 +133,7 @@ impl Editor {
         }
         context.playback.pause();
         let (carrying, moves) = (self.carrying.clone(), self.moves.clone());
-        carrying.with(|it| it.wanted.push(handling));
+        carrying.with(|it| it.pending.push(action));
         context.world_mut().change(Purpose::ChangeThePresent, async move |history| {
             history.forget_future();
             carrying.handle(history.timeline()?, selected, &moves).await

@@ -1,4 +1,4 @@
-//! The tools, the selection and the pattern in hand.
+//! The tools, the selection, and the pattern *in hand*, which follows the pointer until a click places it.
 
 mod carrying;
 mod patterns;
@@ -10,15 +10,16 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use glam::{DVec2, IVec2, IVec3};
+use strum::VariantArray;
 
 use carrying::{CarryAction, Carrying};
 pub use patterns::StampMode;
 use selection_log::SelectionLog;
 
-use super::{Context, Effect};
+use super::command::next_in;
+use super::{Context, Effect, Notice};
 use crate::pattern::{Pattern, PatternFile, Region, State, Thumbnail, Turn};
 use crate::platform::Tasks;
-use crate::player::Notice;
 use crate::rule::Rule;
 use crate::scene::{Soup, View, random_seed};
 use crate::view::{Marks, Pick};
@@ -35,9 +36,9 @@ pub enum Tool {
     Draw,
     Erase,
     Select,
-    /// Puts down a pattern that lies around the origin.
+    /// Places a pattern, which is centred on the origin.
     Place(Arc<Pattern>),
-    /// Flips a cell in a second world.
+    /// Starts a butterfly: a copy of the world with the clicked cell flipped.
     Butterfly,
 }
 
@@ -45,7 +46,7 @@ pub enum Tool {
 #[derive(Clone, Debug, PartialEq)]
 pub enum EditCommand {
     SetTool(Tool),
-    /// Its width in cells.
+    /// Sets the brush's width, in cells.
     SetBrush(u32),
     /// The state that the pen draws.
     SetPenState(State),
@@ -55,36 +56,36 @@ pub enum EditCommand {
     /// Where the pointer is, if it is over the world.
     Point(Option<DVec2>),
     Click(DVec2),
-    /// Part of a drag, and whether it is the first.
+    /// One part of a drag. `begins` is set for the first part.
     Stroke {
         path: Vec<DVec2>,
         begins: bool,
     },
-    /// Undoes the stroke that is under way, which has turned out to begin a pinch.
+    /// Undoes the current stroke, which has turned out to be the start of a pinch gesture.
     TakeBackStroke,
-    /// A straight line of the pen or the eraser. Until it `is_done`, it is only shown.
+    /// A straight line of the pen or the eraser. It is only previewed until `is_done` is set.
     Line {
         ends: [DVec2; 2],
         is_done: bool,
     },
-    /// Gives up the line that is being shown.
+    /// Discards the line that is being previewed.
     DropLine,
     SelectAll,
-    /// Moves the selection and its cells, by so many cells.
+    /// Moves the selection and its cells by this offset.
     Nudge(IVec2),
-    /// Takes the pattern in hand or else the selection a generation on, by itself.
+    /// Advances the pattern in hand, or else the selection, by one generation in isolation.
     Advance,
-    /// Drops the first of these: what is in hand, the selection, the spotlight, the butterfly.
+    /// Drops the first of these that exists: the pattern in hand, the selection, the spotlight, the butterfly.
     Cancel,
     Copy,
     Cut,
     Delete,
     FillRandomly,
-    /// The pattern in hand, or else the selection.
+    /// Rotates or reflects the pattern in hand, or else the selection.
     Turn(Turn),
-    /// Takes a file in hand, to be put down in this world.
+    /// Takes a file's pattern in hand, to be placed in this world.
     Stamp(Arc<PatternFile>),
-    /// Stamps a pasted file or opens it, whichever the user will have meant.
+    /// Stamps a pasted file or opens it as a new world, whichever the user probably meant.
     Receive(Arc<PatternFile>),
 }
 
@@ -122,26 +123,26 @@ pub struct Editor {
     /// The tool last chosen outside the flat view, and the view it was chosen in. Any other such
     /// view uses `Tool::Move`, which cannot change a cell.
     other_tool: Option<(View, Tool)>,
-    /// What goes back into the hand when a pattern is dropped.
-    set_aside: Tool,
+    /// The tool to restore when the pattern in hand is dropped.
+    previous_tool: Tool,
     pub brush: u32,
     pen_state: State,
     pub stamp_mode: StampMode,
     selection: Option<Region>,
     carrying: Carrying,
     moves: SelectionLog,
-    /// What the drag under way does to the selection.
+    /// What the current drag does to the selection.
     drag: Option<pointer::Drag>,
     /// The cells of a straight line that is being dragged out.
     line: Option<Arc<Pattern>>,
-    /// Whether the drag under way has changed anything yet.
+    /// Whether the current drag has changed any cells yet.
     has_stroked: bool,
     pointer: Option<DVec2>,
     /// Clicks in a 3D world, while the GPU finds what they hit.
     picks: VecDeque<(Pick, Tool)>,
-    /// The pattern or brush that was last pictured as a ghost.
+    /// The last pattern or brush to be previewed under the pointer, and its picture.
     ghost: Option<(Arc<Pattern>, Arc<Thumbnail>)>,
-    /// Each gives a text for the clipboard, and the cells in that.
+    /// The copies in progress. Each returns the clipboard text and the cells that it encodes.
     pub(super) copying: Tasks<Result<(String, Pattern), WorldError>>,
     /// What was last put on the clipboard.
     copied: Option<Pattern>,
@@ -152,7 +153,7 @@ impl Default for Editor {
         Self {
             flat_tool: Tool::Draw,
             other_tool: None,
-            set_aside: Tool::Move,
+            previous_tool: Tool::Move,
             brush: 1,
             pen_state: 1,
             stamp_mode: StampMode::Add,
@@ -182,7 +183,9 @@ impl Editor {
             EditCommand::SetBrush(width) => self.brush = width.clamp(1, BRUSHES[BRUSHES.len() - 1]),
             EditCommand::SetPenState(state) => self.pen_state = state.max(1),
             EditCommand::SetStampMode(mode) => self.stamp_mode = mode,
-            EditCommand::NextStampMode => self.stamp_mode = self.stamp_mode.next(),
+            EditCommand::NextStampMode => {
+                self.stamp_mode = next_in(StampMode::VARIANTS, self.stamp_mode)
+            }
             EditCommand::ToggleButterfly => self.toggle_butterfly(context),
             EditCommand::Point(pixel) => self.pointer = pixel,
             EditCommand::Click(pixel) => self.click(context, pixel),
@@ -193,9 +196,7 @@ impl Editor {
             EditCommand::Advance => self.advance(context),
             EditCommand::DropLine => self.line = None,
             EditCommand::SelectAll => {
-                if let Some(cells) =
-                    context.status().measurement.bounds.filter(|_| !view.is_voxels())
-                {
+                if let Some(cells) = context.occupied().filter(|_| !view.is_voxels()) {
                     self.select(context, cells);
                 }
             }
@@ -234,10 +235,9 @@ impl Editor {
                 self.other_tool = None;
                 self.selection.take_if(|_| !status.rule.is_3d());
             }
-            // A selection does not outlive the part of the world that it was on.
+            // The selection follows an undone move, and is dropped if it no longer fits in the world.
             Effect::WorldReturned { is_new } if !status.rule.is_3d() => {
-                let undone =
-                    context.world().timeline().and_then(|it| self.moves.follow(it.chapter()));
+                let undone = context.timeline().and_then(|it| self.moves.follow(it.chapter()));
                 self.selection =
                     self.selection.map(|it| self.carrying.frame(context).or(undone).unwrap_or(it));
                 self.selection.take_if(|it| *is_new || status.size_to_hold(*it) != status.size);
@@ -271,14 +271,14 @@ impl Editor {
         }
     }
 
-    /// Under a rule with fewer states than was chosen, it is the first.
+    /// The state that the pen draws: the chosen one, or 1 if the rule has too few states for that.
     pub fn pen_state(&self, rule: &Rule) -> State {
         if u16::from(self.pen_state) < rule.states() { self.pen_state } else { 1 }
     }
 
     fn set_tool(&mut self, view: View, tool: Tool) {
         if !matches!(self.tool(view), Tool::Place(_) | Tool::Butterfly) {
-            self.set_aside = self.tool(view).clone();
+            self.previous_tool = self.tool(view).clone();
         }
         if view == View::Flat {
             self.flat_tool = tool
@@ -291,7 +291,7 @@ impl Editor {
     fn drop_pattern(&mut self, view: View) -> bool {
         let has_one = matches!(self.tool(view), Tool::Place(_) | Tool::Butterfly);
         if has_one {
-            self.set_tool(view, self.set_aside.clone());
+            self.set_tool(view, self.previous_tool.clone());
         }
         has_one
     }
@@ -311,12 +311,12 @@ impl Editor {
         }
     }
 
-    /// Only the surface views show one.
+    /// The selection, or `None` in a voxel view, which does not show one.
     pub fn selection(&self, view: View) -> Option<Region> {
         self.selection.filter(|_| !view.is_voxels())
     }
 
-    /// The picture of what a click would do, where that is more than a cell, and the cell under it.
+    /// Returns a preview of what a click would draw, and the cell at its origin. `None` for a one-cell brush.
     pub(super) fn ghost(&mut self, context: &Context) -> Option<(Arc<Thumbnail>, IVec3)> {
         let viewer = Some(&context.viewing.viewer).filter(|_| !context.view().is_voxels())?;
         let under_pointer = || viewer.cell_at(self.pointer?);

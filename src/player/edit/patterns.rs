@@ -1,4 +1,4 @@
-//! Edits of many cells at once: those of the selection, and the pattern in hand.
+//! Edits of many cells at once, with the selection or the pattern in hand.
 
 use std::sync::Arc;
 
@@ -13,24 +13,17 @@ use crate::scene::{Soup, View};
 use crate::timeline::Timeline;
 use crate::words::message;
 use crate::world::{Brush, Edit, WorldError};
-use strum::VariantArray;
 
-/// What a pattern in hand does to the cells that it is put down on.
+/// How a placed pattern combines with the cells under it.
 #[derive(Clone, Copy, Debug, PartialEq, strum::VariantArray)]
 pub enum StampMode {
     Add,
-    /// Its box is cleared first.
+    /// The pattern's bounding box is cleared first.
     Replace,
     Toggle,
 }
 
-impl StampMode {
-    pub(super) fn next(self) -> Self {
-        Self::VARIANTS[(self as usize + 1) % Self::VARIANTS.len()]
-    }
-}
-
-/// Returns whether cells there would all be in the world. If not, it says so.
+/// Returns whether `cells` fits in the world. If not, tells the user and offers to enlarge it.
 pub fn require_room(context: &mut Context, cells: Region) -> bool {
     let (size, edges) = (context.status().size, context.status().edges);
     let needs = context.status().size_to_hold(cells);
@@ -47,11 +40,8 @@ pub fn place(context: &mut Context, pattern: &Pattern, cell: IVec3, mode: StampM
     if u16::from(pattern.top_state()) >= context.status().rule.states() {
         return context.tell(message!("stamp-states"));
     }
-    let Some(bounds) =
-        pattern.bounds().map(|it| it.moved(cell)).filter(|&it| require_room(context, it))
-    else {
-        return;
-    };
+    let bounds = pattern.bounds().map(|it| it.moved(cell));
+    let Some(bounds) = bounds.filter(|&it| require_room(context, it)) else { return };
     let cells = Arc::new(pattern.moved(cell));
     let edits = match mode {
         StampMode::Add => vec![Edit::Cells(Brush::Draw, cells)],
@@ -61,8 +51,8 @@ pub fn place(context: &mut Context, pattern: &Pattern, cell: IVec3, mode: StampM
     (0..).zip(edits).for_each(|(index, edit)| context.world_mut().queue_edit(edit, index > 0));
 }
 
-/// The edits that clear a box and draw cells. The first makes room, so that if there is none, nothing
-/// has been erased.
+/// Returns the edits that clear `frame` and draw `cells`. The cells are also drawn first, to grow the world, so that
+/// nothing has been erased if there is no room.
 fn replacing(frame: Region, cells: Arc<Pattern>) -> [Edit; 3] {
     [
         Edit::Cells(Brush::Draw, cells.clone()),
@@ -71,7 +61,7 @@ fn replacing(frame: Region, cells: Arc<Pattern>) -> [Edit; 3] {
     ]
 }
 
-/// Makes those as one change.
+/// Applies the edits of [`replacing`] as one undoable change.
 pub async fn replace(
     timeline: &mut Timeline,
     frame: Region,
@@ -86,7 +76,7 @@ pub async fn replace(
 }
 
 impl Editor {
-    /// Takes a file's cells in hand, to be put down with a click.
+    /// Takes a file's cells in hand, to be placed with a click.
     pub(super) fn stamp(&mut self, context: &mut Context, file: &Arc<PatternFile>) {
         let rule = file.rule.unwrap_or(Rule::LIFE);
         context.set_view_for(rule);
@@ -109,8 +99,8 @@ impl Editor {
         self.set_tool(context.view(), Tool::Place(cells.into()));
     }
 
-    /// A paste goes into the world that is there, unless the pattern needs a world of its own or
-    /// would be lost in a soup.
+    /// Stamps a pasted file into the current world, unless the pattern needs a world of its own or would be lost in a
+    /// soup.
     pub(super) fn receive(&mut self, context: &mut Context, file: &Arc<PatternFile>) {
         let (status, load) = (context.status(), WorldCommand::Load(file.clone()));
         let suits = file.rule.is_none_or(|rule| rule == status.rule) && file.world.is_none();
@@ -140,18 +130,18 @@ impl Editor {
         let Some(frame) = frame.filter(|&it| require_room(context, turn.of(it))) else { return };
         self.select(context, turn.of(frame));
         let moves = self.moves.clone();
-        context.world_mut().change(Purpose::ChangeThePresent, async move |stack| {
-            let world = stack.timeline()?.world();
+        context.world_mut().change(Purpose::ChangeThePresent, async move |history| {
+            let world = history.timeline()?.world();
             let turned = world.cells().read_region(&world.gpu, frame).await?.turned(turn, frame);
-            let before = stack.timeline()?.chapter();
-            replace(stack.timeline()?, frame, turned.into()).await?;
-            moves.add((before, frame), (stack.timeline()?.chapter(), turn.of(frame)));
-            stack.forget_future();
+            let before = history.timeline()?.chapter();
+            replace(history.timeline()?, frame, turned.into()).await?;
+            moves.add((before, frame), (history.timeline()?.chapter(), turn.of(frame)));
+            history.forget_future();
             Ok(None)
         });
     }
 
-    /// The selection, or else the whole world.
+    /// Copies the selection, or else the whole world.
     pub(super) fn copy(&mut self, context: &mut Context) {
         let selection = self.selection(context.view());
         self.copying.push(context.world_mut().read(Purpose::Read, async move |timeline| {

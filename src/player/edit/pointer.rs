@@ -1,5 +1,7 @@
 //! What a click or a drag does with each tool.
 
+use std::sync::Arc;
+
 use glam::{DVec2, IVec3};
 
 use super::carrying::{CarryAction, Carrying};
@@ -8,29 +10,27 @@ use super::{Editor, Tool, strokes};
 use crate::pattern::{Edges, Pattern, Region};
 use crate::player::session::Purpose;
 use crate::player::{Context, Status};
-
 use crate::scene::View;
 use crate::view::{Picked, is_inverted};
 use crate::world::{Brush, Edit};
-use std::sync::Arc;
 
-/// Where a sheet shows live and dead swapped, so does the brush.
+/// Returns the tool's brush. Where the view shows live and dead cells swapped, drawing and erasing swap too.
 fn brush_for(context: &Context, tool: &Tool) -> Brush {
-    let is_swapped = context.world().timeline().is_some_and(is_inverted);
+    let is_swapped = context.timeline().is_some_and(is_inverted);
     if (*tool == Tool::Draw) != is_swapped { Brush::Draw } else { Brush::Erase }
 }
 
 /// What a drag does with the selection tool.
 #[derive(Clone, Copy)]
 pub enum Drag {
-    /// From this corner.
+    /// Dragging out a box from this corner.
     Selecting(IVec3),
-    /// It holds the selection by this cell.
+    /// Moving the selection, held by this cell.
     Moving(IVec3),
 }
 
 impl Editor {
-    /// What the brush leaves along a path of cells.
+    /// Returns the cells that the brush covers along a path.
     pub(super) fn brushed(
         &self,
         context: &Context,
@@ -40,7 +40,7 @@ impl Editor {
         strokes::brushed(path, tip, context.viewing.viewer.cameras.sheet.lattice())
     }
 
-    /// A click in a 3D world: on a cube's face, or in the space at the middle of the view.
+    /// Handles a click in a 3D world: on a cube's face, or in the space at the middle of the view.
     pub(super) fn click_cube(&self, context: &mut Context, tool: &Tool, picked: Picked) {
         let (cell, face) = match picked {
             Picked::Cube { cell, face } => (cell, face),
@@ -50,7 +50,7 @@ impl Editor {
         let (brush, cell) = match tool {
             Tool::Erase if face != IVec3::ZERO => (Brush::Erase, cell),
             Tool::Draw => (Brush::Draw, cell + face),
-            // Far enough out that the cube does not spoil it.
+            // The pattern goes far enough from the face that the clicked cube does not disturb it.
             Tool::Place(pattern) => {
                 return place(context, pattern, cell + 6 * face, self.stamp_mode);
             }

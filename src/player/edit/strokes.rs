@@ -6,10 +6,10 @@ use crate::pattern::{Pattern, Region, State, Topology};
 use crate::scene::View;
 use crate::view::{Lattice, Viewer};
 
-/// A stroke is followed in steps of this many pixels, as it may curve over the sheet or leave it.
+/// A stroke is sampled at this spacing in pixels, since it may curve over the surface or leave it.
 const STRIDE: f64 = 16.0;
 
-/// What a round brush of that width and state leaves along a path of cells.
+/// Returns the cells that a round brush of this width and state covers along a path.
 pub fn brushed(
     path: impl IntoIterator<Item = IVec3>,
     (width, state): (u32, State),
@@ -33,7 +33,7 @@ pub fn brushed(
     cells
 }
 
-/// The unbroken line of cells under a drag over a sheet.
+/// Returns the unbroken line of cells under a drag over the 2D surface.
 pub fn traced(viewer: &Viewer, path: &[DVec2]) -> Vec<IVec3> {
     let pixels = path.windows(2).flat_map(|pair| {
         let steps = (pair[0].distance(pair[1]) / STRIDE).ceil().max(1.0) as u32;
@@ -48,7 +48,7 @@ pub fn traced(viewer: &Viewer, path: &[DVec2]) -> Vec<IVec3> {
     joined.flat_map(|(from, to)| line(from, to, sheet, camera.lattice())).collect()
 }
 
-/// The straight line between the cells under two pixels. On a bent sheet it goes the short way round.
+/// Returns the straight line between the cells under two pixels. On a globe or a doughnut it goes the short way round.
 pub fn straight(viewer: &Viewer, ends: [DVec2; 2], view: View) -> Vec<IVec3> {
     let ([Some(from), Some(to)], camera) = (ends.map(|it| viewer.reach(it)), &viewer.cameras.sheet)
     else {
@@ -58,11 +58,11 @@ pub fn straight(viewer: &Viewer, ends: [DVec2; 2], view: View) -> Vec<IVec3> {
     line(from, to, sheet, camera.lattice()).collect()
 }
 
-/// The cells from one to another, the short way round the sheet.
+/// Returns the cells of the line between `from` and `to`, going the short way round `sheet`.
 fn line(from: IVec3, to: IVec3, sheet: Topology, lattice: Lattice) -> impl Iterator<Item = IVec3> {
     let by = sheet.way(from, to);
     let steps = lattice.steps(by.truncate()).max(1);
-    // It keeps a hair's breadth to one side, so as never to run along a border between cells.
+    // The tiny offset keeps the line from running exactly along a border between cells.
     let place = move |step| {
         by.truncate().as_dvec2() * f64::from(step) / f64::from(steps)
             + DVec2::new(0.5 + 1e-6, 0.5 + 3e-6)

@@ -1,4 +1,4 @@
-//! The file in which the window keeps its hunt of one kind of soup.
+//! The file in which the window saves its hunt of one kind of soup.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -8,8 +8,9 @@ use crate::platform::fs::{self, Lock};
 use crate::platform::sleep;
 use crate::words::{Message, Worded, message};
 
-/// A hunt that has just been stopped takes a moment to let go of its file. It is asked so often, so far apart.
-const PATIENCE: (u32, Duration) = (20, Duration::from_millis(100));
+/// A hunt that has just been stopped takes a moment to unlock its file, so locking is retried.
+const LOCK_ATTEMPTS: u32 = 20;
+const LOCK_RETRY_DELAY: Duration = Duration::from_millis(100);
 
 pub struct HuntFile {
     path: PathBuf,
@@ -17,14 +18,14 @@ pub struct HuntFile {
 }
 
 impl HuntFile {
-    /// Claims the file of those soups in that folder, and returns what it holds already.
+    /// Locks the file for `soups` in `folder`, and returns it with the findings that it already holds.
     pub async fn open(folder: &Path, soups: Soups) -> Result<(Self, Findings), Message> {
         let Soups { rule, density, patch, symmetry } = soups;
         let path = folder
             .join(format!("{rule}_{density}_{patch}_{symmetry}.json").replace(['/', ':'], ""));
         let unwritable = |cause: std::io::Error| message!("cannot-write", path, cause);
         fs::create_dir_all(folder).map_err(unwritable)?;
-        for _ in 0..PATIENCE.0 {
+        for _ in 0..LOCK_ATTEMPTS {
             if let Some(lock) = Lock::claim(&path).map_err(unwritable)? {
                 let mut findings = Findings::none(soups);
                 if fs::exists(&path) {
@@ -34,7 +35,7 @@ impl HuntFile {
                 }
                 return Ok((Self { path, _lock: lock }, findings));
             }
-            sleep(PATIENCE.1).await;
+            sleep(LOCK_RETRY_DELAY).await;
         }
         Err(message!("hunt-elsewhere"))
     }

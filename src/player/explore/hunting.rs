@@ -1,4 +1,4 @@
-//! A hunt that runs beside the world, and the gallery of its finds.
+//! A hunt, which is a search of many soups for rare objects, running beside the world; and the gallery of its finds.
 
 use std::cmp::Reverse;
 use std::path::PathBuf;
@@ -6,7 +6,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use async_channel::{Receiver, Sender};
-
 use rustc_hash::FxHashMap;
 use web_time::Instant;
 
@@ -32,14 +31,14 @@ pub struct Exhibit {
     pub code: String,
     pub name: Option<Message>,
     pub find: Find,
-    /// There are none if it is too large to spell.
+    /// Empty if the object is too large to have an apgcode that encodes its cells.
     pub phases: Arc<Phases>,
 }
 
 #[derive(Clone)]
 pub struct Gallery {
     pub findings: Findings,
-    /// The rarest first.
+    /// Sorted with the rarest first.
     pub exhibits: Vec<Exhibit>,
     /// Why the hunt is not being saved, if it is not.
     problem: Option<Message>,
@@ -48,9 +47,9 @@ pub struct Gallery {
 #[derive(Default)]
 pub struct Hunting {
     pub gallery: Option<Gallery>,
-    /// Where each hunt is kept in a file, if they are.
+    /// The folder in which hunts are saved. `None` if they are not saved.
     pub folder: Option<PathBuf>,
-    /// It ends by itself only if the rule explodes.
+    /// The running hunt, which ends by itself only if the rule explodes.
     task: Option<Task<Result<(), WorldError>>>,
     updates: Option<Receiver<Gallery>>,
 }
@@ -60,7 +59,7 @@ impl Hunting {
         self.task.is_some()
     }
 
-    /// The soups are like the world's own, but small. It goes on from any earlier hunt of the same soups.
+    /// Stops the hunt, or starts one with small soups like the world's. An earlier hunt of the same soups is resumed.
     pub(super) fn toggle(&mut self, context: &mut Context) {
         if self.task.take().is_some() {
             return;
@@ -91,10 +90,9 @@ impl Hunting {
             (self.gallery, context.needs_frame) = (Some(gallery), true);
         }
         match ending.zip(self.gallery.as_ref()) {
-            Some((Ok(()), gallery)) => context.tell(Notice::from(message!(
-                "hunt-explodes",
-                rule = gallery.findings.soups.rule.title()
-            ))),
+            Some((Ok(()), gallery)) => {
+                context.tell(message!("hunt-explodes", rule = gallery.findings.soups.rule.title()))
+            }
             Some((Err(error), _)) => context.tell(error),
             None => {}
         }
@@ -116,10 +114,8 @@ async fn hunt(
         saved.filter(|it| it.soup_count() >= findings.soup_count()).cloned().unwrap_or(findings);
     findings.add_adapter(gpu.name());
     let (seconds, started) = (findings.seconds, Instant::now());
-    let (rule, mut known) = (
-        findings.soups.rule,
-        FxHashMap::from_iter(exhibits.into_iter().map(|it| (it.code, it.phases))),
-    );
+    let rule = findings.soups.rule;
+    let mut known = FxHashMap::from_iter(exhibits.into_iter().map(|it| (it.code, it.phases)));
     let (mut hunt, mut updated) =
         (Hunt::new(gpu, findings, random_seed()..=u64::MAX, true), Instant::now());
     loop {
@@ -142,7 +138,7 @@ async fn hunt(
                     .clone(),
             };
             let mut exhibits = Vec::from_iter(findings.census().into_iter().map(exhibit));
-            // Of those that are as few, the nameless and the larger are the rarer finds.
+            // Among equal counts, unnamed and larger objects rank as rarer.
             exhibits.sort_by_key(|it| (it.find.count, it.name.is_some(), Reverse(it.code.len())));
             _ = updates.force_send(Gallery { findings, exhibits, problem });
             platform::notify();

@@ -1,9 +1,8 @@
-//! Tells what the selection, an object or the whole world is, on a copy that runs beside the world.
+//! Identifies the selection, an object or the whole world, on a copy that runs beside the world.
 
 use std::sync::{Arc, OnceLock};
 
-use super::Sighting;
-use super::{Search, take_found};
+use super::{Search, Sighting, object_file, take_found};
 use crate::analysis::identify::{self, Identity, USUAL_CAP};
 use crate::pattern::{PatternFile, Region, format};
 use crate::platform::Task;
@@ -15,7 +14,7 @@ use crate::words::{Count, Message, message};
 use crate::world::WorldError;
 
 pub struct Identified {
-    /// What was looked at, and when.
+    /// Describes what was identified, and at which generation.
     pub subject: Message,
     pub identity: Identity,
 }
@@ -23,9 +22,9 @@ pub struct Identified {
 #[derive(Default)]
 pub struct Identifying {
     pub found: Option<Identified>,
-    /// It finds nothing if there are no cells.
+    /// The running identification. Its result is `None` if there are no cells.
     search: Search<Option<Identified>>,
-    /// The generation whose cells were looked at, once they have been read.
+    /// The generation that is being identified, once its cells have been read.
     generation: Arc<OnceLock<u64>>,
 }
 
@@ -36,7 +35,7 @@ enum IdentifyTarget {
 }
 
 impl IdentifyTarget {
-    /// A world that holds only this, and what to call it.
+    /// Returns a world that holds only this target, and the target's description.
     async fn alone(self, timeline: &Timeline) -> Result<(Option<Setup>, Message), WorldError> {
         let (rule, generation) = (timeline.world().rule(), Count(timeline.now().generation));
         Ok(match self {
@@ -46,7 +45,7 @@ impl IdentifyTarget {
             ),
             Self::Object(sighting) if sighting.is_in(timeline.world()).await? => {
                 let Sighting { object, generation, .. } = sighting;
-                // Under B0, its code is of a phase whose background is known.
+                // Under B0, the cells come from the apgcode, whose phase has a known background.
                 let spelled =
                     format::cells_of_code(object.code(), &rule).ok().filter(|_| rule.has_b0());
                 let (cells, first) =
@@ -128,7 +127,7 @@ impl Identifying {
         }
     }
 
-    /// Its cells, with its figures as comments.
+    /// Returns the identified pattern as a file, with the findings as comments.
     pub(super) fn file(&self) -> Option<PatternFile> {
         let identity = &self.found.as_ref()?.identity;
         let name = identity.name().map(|name| format!("#N {name}\n"));
@@ -138,11 +137,6 @@ impl Identifying {
             name.into_iter().chain([format!("#C {}\n", identity.verdict())]).chain(facts),
         );
         let pattern = identity.phases.cells.first()?.centred();
-        Some(PatternFile {
-            pattern,
-            rule: Some(identity.rule),
-            comments: comments.into(),
-            ..PatternFile::default()
-        })
+        Some(object_file::commented(pattern, identity.rule, comments))
     }
 }

@@ -33,33 +33,33 @@ use crate::timeline::Timeline;
 use crate::words::{Message, Worded, message};
 use crate::world::WorldError;
 
-/// A number is that of a kind of object in the census. With none, it is the object that is pointed at or out.
+/// A `usize` is the index of a kind of object in the census. `None` means the hovered or highlighted object.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ExploreCommand {
     SetWhenSettled(WhenSettled),
     TakeCensus,
     CancelCensus,
-    /// Flies to the next example.
+    /// Flies to the next example of this kind.
     Visit(usize),
     WatchForm(Option<usize>),
     Isolate(Option<usize>),
-    /// Stops the search for either.
+    /// Stops the search that `WatchForm` or `Isolate` started.
     CancelTracing,
     CopyObject(Option<usize>),
-    /// The patch that was last isolated.
+    /// Copies the patch that `Isolate` last found.
     CopyPatch,
-    /// The selection, the object that is pointed at or out, or else the whole world.
+    /// Identifies the selection, the hovered or highlighted object, or else the whole world.
     Identify,
     CancelIdentify,
     CopyIdentified,
     /// Flies to a cell.
     GoTo(IVec3),
-    /// The pixel where the pointer has come to rest, if it has.
+    /// Names the object at the pixel where the pointer rests. `None` while the pointer is not at rest.
     Inspect(Option<DVec2>),
     NextActivePlace,
     FollowShip,
     ToggleHunt,
-    /// Opens the first soup that made the exhibit at that place in the gallery, and flies to it.
+    /// Opens the first soup that made the gallery's exhibit with this index, and flies to the object.
     OpenFind(usize),
 }
 
@@ -93,17 +93,17 @@ pub struct Explorer {
     pub when_settled: WhenSettled,
     /// The latest census of the world in view. It is dropped if history changes at or before its generation.
     pub census: Option<Arc<Census>>,
-    /// The kind of object that was last flown to, and which of them.
+    /// The indices of the kind and of the example that were last flown to.
     pub visited: Option<(usize, usize)>,
-    /// That of the world that is out of view.
+    /// The hidden world's census.
     other_census: Option<Arc<Census>>,
     pub tracker: Tracker,
     pub identifying: Identifying,
     pub origins: Origins,
     pub hunting: Hunting,
-    /// The code of an object to be visited when the next census arrives.
+    /// The apgcode of an object to visit when the next census arrives.
     sought: Option<String>,
-    /// Whether the example of a kind that was chosen last is still in the world.
+    /// The check that a kind's next example is still in the world. It returns the kind and the answer.
     confirming: Search<(usize, bool)>,
     counting: Search<Census>,
     /// The generation that is being counted, once its cells have been read.
@@ -113,7 +113,7 @@ pub struct Explorer {
     last_active: Option<Region>,
 }
 
-/// Returns whether the world suits a census. If not, it says why.
+/// Returns whether the rule allows a census. If not, tells the user why.
 fn require_objects(context: &mut Context) -> bool {
     census::suits(&context.status().rule).map_err(|error| context.tell(error.message())).is_ok()
 }
@@ -138,10 +138,8 @@ impl Explorer {
             ExploreCommand::CancelTracing => self.origins.cancel(context),
             ExploreCommand::CopyObject(kind) => {
                 if let Some(sighting) = self.require_object(context, kind) {
-                    copy(
-                        context,
-                        &object_file::of(&sighting, context.status().rule, context.status()),
-                    );
+                    let status = context.status();
+                    copy(context, &object_file::of(&sighting, status.rule, status));
                 }
             }
             ExploreCommand::CopyPatch => {
@@ -167,7 +165,7 @@ impl Explorer {
         }
     }
 
-    /// In a talk, nothing is said of settling.
+    /// If `is_talk` is set, settling is ignored.
     pub(super) fn on_effect(&mut self, effect: &Effect, context: &mut Context, is_talk: bool) {
         match *effect {
             Effect::PastRevised(generation) => {
@@ -181,7 +179,7 @@ impl Explorer {
             Effect::WorldsSwapped => {
                 std::mem::swap(&mut self.census, &mut self.other_census);
                 (self.visited, self.searching, self.confirming) = (None, None, None);
-                // A find's census is of the world that is coming into view.
+                // A census for a hunt's find is kept, since it is of the world that is coming into view.
                 self.counting.take_if(|_| self.sought.is_none());
             }
             _ => {}
@@ -191,7 +189,7 @@ impl Explorer {
         self.identifying.on_effect(effect);
     }
 
-    /// Takes the values of the tasks that have ended.
+    /// Collects the results of finished tasks.
     pub(super) fn collect(&mut self, context: &mut Context) {
         if let Some(census) = take_found(&mut self.counting, context) {
             let sought =
@@ -213,7 +211,7 @@ impl Explorer {
         }
         self.hunting.collect(context);
         self.identifying.collect(context);
-        // What is still queued may change the past that they searched.
+        // These results wait, since queued changes may alter the history that was searched.
         if !context.world().is_working() {
             self.origins.collect(context, &mut self.tracker);
             if let Some(places) = take_found(&mut self.searching, context) {
@@ -223,12 +221,12 @@ impl Explorer {
         self.tracker.collect(context);
     }
 
-    /// How far a census has got, if one is being taken.
+    /// The progress of the census from 0 to 1, if one is being taken.
     pub fn census_progress(&self) -> Option<f32> {
         self.counting.as_ref().map(|task| task.progress.share())
     }
 
-    /// Whether the camera is about to be sent somewhere.
+    /// Whether a search is running whose result will move the camera.
     pub(super) fn is_searching(&self) -> bool {
         self.origins.progress().is_some() || self.searching.is_some() || self.confirming.is_some()
     }
@@ -251,7 +249,7 @@ impl Explorer {
             (context.world_mut().reserve(Purpose::Explore), self.counted.clone());
         self.counting = Some(Task::spawn(async move |progress| {
             let mut loan = reservation.wait().await?;
-            let world = loan.timeline()?.world();
+            let world = loan.history.timeline()?.world();
             // The rule may have been changed while this waited.
             census::suits(&world.rule()).map_err(|_| WorldError::Closed)?;
             _ = counted.set(world.generation());
@@ -291,7 +289,7 @@ impl Explorer {
         self.confirming = Some(context.world_mut().read(Purpose::Explore, confirm));
     }
 
-    /// That is the example so many `steps` after the one that was visited last.
+    /// Flies to the example that comes `steps` after the one that was visited last.
     fn fly_to_example(&mut self, context: &mut Context, kind: usize, steps: usize) {
         if let Some((index, sighting)) = self.example(kind, steps) {
             self.origins.cancel(context);
@@ -300,7 +298,7 @@ impl Explorer {
         }
     }
 
-    /// The visited example of a kind, or else the object that is pointed at or out. If there is none, it says so.
+    /// Returns a kind's visited example, or else the hovered or highlighted object. Tells the user if there is none.
     fn require_object(&self, context: &mut Context, kind: Option<usize>) -> Option<Sighting> {
         let listed = kind.and_then(|kind| self.example(kind, 0)).map(|it| it.1);
         listed.filter(|it| it.object.form.is_some()).or(self.tracker.object().cloned()).or_else(
@@ -360,7 +358,7 @@ impl Explorer {
         }
     }
 
-    /// The example of a kind as a file of its own.
+    /// Returns a kind's current example as a pattern file.
     pub fn object_file(&self, kind: usize, status: &Status) -> Option<PatternFile> {
         Some(object_file::of(&self.example(kind, 0)?.1, self.census.as_ref()?.rule, status))
     }
@@ -371,7 +369,7 @@ fn copy(context: &mut Context, file: &PatternFile) {
     context.copy(format!("{}{snippet}", file.comments), file.pattern.clone());
 }
 
-/// What a search that has ended found. A failure is told, unless the world has been left anyway.
+/// Returns the result of a finished search. An error is reported to the user, unless the world has been closed.
 fn take_found<T: Send + 'static>(search: &mut Search<T>, context: &mut Context) -> Option<T> {
     let outcome = Task::take_ended(search)?;
     context.needs_frame = true;

@@ -1,28 +1,24 @@
 //! An object as a pattern file, whose comments say what it is and where it was found.
 
 use super::Sighting;
-use crate::pattern::{CellText, Edges, PatternFile, Region, SizeText};
+use crate::pattern::{CellText, Edges, Pattern, PatternFile, Region, SizeText};
 use crate::player::Status;
 use crate::rule::Rule;
 
-pub fn of(
-    Sighting { object, generation, .. }: &Sighting,
-    rule: Rule,
-    status: &Status,
-) -> PatternFile {
+pub fn of(sighting: &Sighting, rule: Rule, status: &Status) -> PatternFile {
+    let Sighting { object, generation, .. } = sighting;
     let name = object.name(&rule).map(|name| format!("#N {name}\n")).unwrap_or_default();
     let comments =
         format!("{name}#C {}\n{}", object.code(), provenance(object.bounds, *generation, status));
-    PatternFile {
-        pattern: object.pattern(),
-        rule: Some(rule),
-        comments: comments.into(),
-        ..PatternFile::default()
-    }
+    commented(object.pattern(), rule, comments)
 }
 
-/// Lines of comment on where some cells were. If flags can give their world, the last is a command that
-/// opens it there.
+pub fn commented(pattern: Pattern, rule: Rule, comments: String) -> PatternFile {
+    PatternFile { pattern, rule: Some(rule), comments: comments.into(), ..PatternFile::default() }
+}
+
+/// Returns comment lines that say where `cells` were found. If command-line flags can recreate the world, the last line
+/// is a command that opens it at that place.
 pub fn provenance(cells: Region, generation: u64, status: &Status) -> String {
     let middle = status.topology().wrap(cells.middle());
     let place = CellText(middle, status.rule.dimensions());

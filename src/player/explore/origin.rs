@@ -1,9 +1,8 @@
-//! Where an object came from: it plays how that formed, or shows the patch that makes it.
+//! Finds where an object came from, and replays its formation or shows the patch of cells that makes it.
 
 use std::sync::Arc;
 
-use super::{ExploreCommand, Search, object_file, take_found};
-use super::{Sighting, Tracker};
+use super::{ExploreCommand, Search, Sighting, Tracker, object_file, take_found};
 use crate::analysis::census::Object;
 use crate::analysis::{Predecessor, first_appearance, isolate};
 use crate::pattern::PatternFile;
@@ -15,7 +14,7 @@ use crate::scene::Speed;
 use crate::words::{Count, Message, message};
 use crate::world::WorldError;
 
-/// The generations that are played before an object is there, and after.
+/// The generations that are played before the object appears. `RUN_OUT` more are played after.
 const RUN_UP: u64 = 30;
 const RUN_OUT: u64 = 8;
 
@@ -26,7 +25,7 @@ pub enum OriginRequest {
 }
 
 enum OriginPlayback {
-    /// The world is on its way to the first generation, and the camera to the place.
+    /// The world is seeking to generation `first`, and the camera is flying to the object.
     Arriving {
         first: u64,
         last: u64,
@@ -39,12 +38,12 @@ enum OriginPlayback {
 
 #[derive(Default)]
 pub struct Origins {
-    /// For the object as it first was, and perhaps the patch that made it.
+    /// The search for the object's first appearance, and perhaps for the patch that made it.
     search: Search<(OriginRequest, Sighting, Option<Predecessor>)>,
-    /// The generation that it searches back from.
+    /// The generation that the search goes back from.
     seen: u64,
     showing: Option<OriginPlayback>,
-    /// The one that was last isolated.
+    /// The patch that was last isolated.
     pub(super) patch: Option<Arc<PatternFile>>,
 }
 
@@ -81,7 +80,7 @@ impl Origins {
         }));
     }
 
-    /// Calls off the search or the showing, and gives the world its speed back.
+    /// Cancels the search or the replay, and restores the speed.
     pub(super) fn cancel(&mut self, context: &mut Context) {
         self.search = None;
         if let Some(OriginPlayback::Playing { last, speed_before }) = self.showing.take() {
@@ -100,7 +99,7 @@ impl Origins {
         }
     }
 
-    /// For when the world has nothing queued.
+    /// Collects the search's result and drives the replay. Call it only when the world has nothing queued.
     pub(super) fn collect(&mut self, context: &mut Context, tracker: &mut Tracker) {
         if let Some((request, formed, patch)) = take_found(&mut self.search, context) {
             let name =
@@ -128,10 +127,8 @@ impl Origins {
             Some(OriginPlayback::Arriving { last, .. })
                 if !context.viewing.viewer.cameras.is_moving(context.view()) =>
             {
-                self.showing = Some(OriginPlayback::Playing {
-                    last,
-                    speed_before: context.viewing.look.speed,
-                });
+                let speed_before = context.viewing.look.speed;
+                self.showing = Some(OriginPlayback::Playing { last, speed_before });
                 context.playback.stop = Some(last);
                 PlaybackCommand::PlaySlowly.execute(context);
             }
@@ -177,21 +174,10 @@ impl Origins {
             object.code(),
             object_file::provenance(bounds, generation, status)
         );
-        let file = Arc::new(PatternFile {
-            pattern: cells.centred(),
-            rule: Some(status.rule),
-            comments: comments.into(),
-            ..PatternFile::default()
-        });
+        let file = Arc::new(object_file::commented(cells.centred(), status.rule, comments));
         let cells = message!("cells", count = Count(cells.population()));
-        let notice = Notice::from(message!(
-            "patch-found",
-            cells,
-            generation = Count(generation),
-            name,
-            lead
-        ));
-        let notice = notice.offering(message!("copy"), ExploreCommand::CopyPatch);
+        let text = message!("patch-found", cells, generation = Count(generation), name, lead);
+        let notice = Notice::from(text).offering(message!("copy"), ExploreCommand::CopyPatch);
         context.tell(notice.offering(message!("open-alone"), WorldCommand::Load(file.clone())));
         self.patch = Some(file);
         PlaybackCommand::Seek(generation).execute(context);

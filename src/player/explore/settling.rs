@@ -19,8 +19,8 @@ pub enum WhenSettled {
 
 impl WhenSettled {
     pub fn react(self, context: &mut Context, settled: Settled) {
-        let Some(chapter) = context.world().timeline().map(Timeline::chapter) else { return };
-        // What is drawn or cleared often repeats at once, which is no news.
+        let Some(chapter) = context.timeline().map(Timeline::chapter) else { return };
+        // A drawn or cleared world often repeats from the start, which is not worth a notice.
         let was_always_so = settled.generation == chapter.first_generation;
         if was_always_so && (chapter.is_edited || settled.kind == Fate::Extinct) {
             return;

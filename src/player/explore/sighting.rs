@@ -6,15 +6,15 @@ use crate::pattern::{Region, Topology};
 use crate::player::Context;
 use crate::world::{World, WorldError};
 
-/// The sides of the least and the largest window in which an object is looked for again.
+/// The side of the smallest and of the largest window in which an object is looked for again.
 const SIDES: [u32; 2] = [160, 1024];
 
-/// An object, and the generation at which it was so.
+/// An object, and the generation at which it was seen.
 #[derive(Clone, Debug)]
 pub struct Sighting {
     pub object: Object,
     pub generation: u64,
-    /// Whether it had only just formed. Before then, it is pointed out where it will be.
+    /// Whether the object had only just formed. In earlier generations, its future place is highlighted.
     pub is_new: bool,
 }
 
@@ -36,7 +36,7 @@ impl Sighting {
         self.object.reach_after(generation as f64 - self.generation as f64, topology)
     }
 
-    /// The side of a window that would hold it, as [`census_around`] takes that.
+    /// The side of a window that would hold the object, as an argument for [`census_around`].
     fn needed_side(&self) -> u32 {
         let size = self.place_on(Topology::PLANE, self.generation).size;
         if size.z > 1 { 4 * (size.max_element() + 8) } else { size.max_element() + 64 }
@@ -46,7 +46,7 @@ impl Sighting {
         self.needed_side().clamp(SIDES[0], SIDES[1])
     }
 
-    /// Whether a census of such a window has it where it should be by then.
+    /// Whether the census of a window has the object at its expected place.
     pub(super) fn is_among(&self, census: &Census, topology: Topology) -> bool {
         let place = self.place_on(topology, census.generation);
         // A window's census may not name a gun, what is larger than the window, or what is still forming.

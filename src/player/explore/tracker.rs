@@ -1,6 +1,6 @@
-//! Names the object under the pointer, points one out, and keeps the camera on a ship.
+//! Names the object under the pointer, highlights an object, and keeps the camera on a ship.
 //!
-//! To name or to follow, it takes a census of a small window round one cell, a few times a second.
+//! To name or follow an object, the tracker takes a census of a small window round one cell, a few times a second.
 
 use std::time::Duration;
 
@@ -19,25 +19,25 @@ use crate::view::{Pick, Picked};
 use crate::words::message;
 
 const INTERVAL: Duration = Duration::from_millis(250);
-/// A ship that is missed so many times running has met its end.
+/// A ship counts as destroyed after this many samples in a row have missed it.
 const MOST_MISSES: u32 = 3;
-/// Under the pointer, smaller cells than this many points could not be aimed at.
+/// The smallest cell, in points, at which the object under the pointer is named. Smaller ones cannot be aimed at.
 const SMALLEST_CELL: f64 = 0.9;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Question {
+pub enum SampleReason {
     Name,
     FindShip,
     CheckShip,
-    /// Whether what has been pointed out is still there.
+    /// Checks that the highlighted object is still there.
     CheckObject,
 }
 
 /// Why, where and when a window is sampled.
-type Query = (Question, IVec3, Moment);
+type SampleRequest = (SampleReason, IVec3, Moment);
 
 struct Following {
-    /// A scene may move the camera with no ship to check.
+    /// `None` if a scene moves the camera, with no ship to check.
     ship: Option<Sighting>,
     velocity: DVec3,
     /// The generation that the camera has kept up with.
@@ -47,21 +47,21 @@ struct Following {
 
 #[derive(Default)]
 pub struct Tracker {
-    /// The pixel where the pointer rests, and what is there.
+    /// The pixel where the pointer rests. `named` is the object there.
     resting: Option<DVec2>,
     named: Option<Sighting>,
-    /// In 3D: the search for the cube at that pixel, and then the cube.
+    /// In 3D, the GPU query for the cube at that pixel. `cube` is its result.
     picking: Option<Pick>,
     pub cube: Option<IVec3>,
-    /// What has been flown to.
+    /// The highlighted object or place, which the camera has flown to.
     pointed_out: Option<Sighting>,
     /// A cell near which a ship is to be found.
     seeking: Option<IVec3>,
     following: Option<Following>,
-    /// The last for a name, and the last for anything else.
-    last: [Option<(Query, Instant)>; 2],
-    /// Its value is `None` if the GPU has failed.
-    pub(in crate::player) sampling: Option<Task<Option<(Query, Census)>>>,
+    /// The last request for `SampleReason::Name` and the last for any other reason, each with its time.
+    last: [Option<(SampleRequest, Instant)>; 2],
+    /// The census of the current sample. Its result is `None` if the GPU has failed.
+    pub(in crate::player) sampling: Option<Task<Option<(SampleRequest, Census)>>>,
 }
 
 /// The cell at the origin of the 3D view's volume.
@@ -100,7 +100,7 @@ impl Tracker {
     pub(super) fn rest_at(&mut self, context: &mut Context, pixel: Option<DVec2>) {
         (self.resting, self.named, self.last[0]) = (pixel, None, None);
         (self.picking, self.cube) = (None, None);
-        // A world that plays would have moved on before the answer came.
+        // A playing world would have changed before the pick's result arrived.
         let is_still = context.view() == View::Life3d
             && context.viewing.is_ready()
             && !context.playback.is_playing();
@@ -109,30 +109,30 @@ impl Tracker {
         }
     }
 
-    /// What the pointer rests on.
+    /// The object that the pointer rests on.
     pub fn named(&self) -> Option<&Object> {
         self.named.as_ref().map(|seen| &seen.object)
     }
 
-    fn marked(&self) -> Option<&Sighting> {
+    fn spotlit(&self) -> Option<&Sighting> {
         self.named.as_ref().or(self.pointed_out.as_ref())
     }
 
-    /// The object that is pointed at or out.
+    /// The hovered object, or else the highlighted one.
     pub(super) fn object(&self) -> Option<&Sighting> {
-        self.marked().filter(|it| it.object.form.is_some())
+        self.spotlit().filter(|it| it.object.form.is_some())
     }
 
     pub(in crate::player) fn spotlight(&self, context: &Context) -> Option<Region> {
-        self.marked().map(|seen| seen.place_at(context.status().generation, context))
+        self.spotlit().map(|seen| seen.place_at(context.status().generation, context))
     }
 
-    /// Of the camera, in cells a generation.
+    /// The velocity of the following camera, in cells per generation.
     pub fn velocity(&self) -> Option<DVec3> {
         self.following.as_ref().map(|following| following.velocity)
     }
 
-    /// Returns whether it was following.
+    /// Returns whether the camera was following anything.
     pub(super) fn stop_following(&mut self) -> bool {
         self.pointed_out.take_if(|_| self.following.is_some());
         self.following.take().is_some()
@@ -151,29 +151,26 @@ impl Tracker {
 
     /// Moves the camera as far as the ship has gone.
     pub(in crate::player) fn move_camera(&mut self, context: &mut Context) {
-        let (timeline, topology) = (context.world().timeline(), context.status().topology());
-        if let Some((following, now)) =
-            self.following.as_mut().zip(timeline.map(|it| it.now().generation))
-        {
-            let gone = now as f64 - std::mem::replace(&mut following.reached, now) as f64;
-            let (view, cameras) = (context.view(), &mut context.viewing.viewer.cameras);
-            match view {
-                View::Life3d => cameras.solid.keep_pace(following.velocity * gone, topology),
-                _ => {
-                    // A ship that crosses a twisted side comes back on another course.
-                    let turn = cameras.sheet.keep_pace(following.velocity.truncate() * gone);
-                    following.velocity = (turn * following.velocity.truncate()).extend(0.0);
-                }
-            }
+        let Some((following, timeline)) = self.following.as_mut().zip(context.timeline()) else {
+            return;
+        };
+        let (now, topology) = (timeline.now().generation, context.status().topology());
+        let gone = now as f64 - std::mem::replace(&mut following.reached, now) as f64;
+        let (view, cameras) = (context.view(), &mut context.viewing.viewer.cameras);
+        if view == View::Life3d {
+            return cameras.solid.keep_pace(following.velocity * gone, topology);
         }
+        // A ship that crosses a twisted edge comes back in another direction.
+        let turn = cameras.sheet.keep_pace(following.velocity.truncate() * gone);
+        following.velocity = (turn * following.velocity.truncate()).extend(0.0);
     }
 
-    /// The window that is wanted next, and when.
+    /// The next window to sample, and the time at which it is due.
     pub(in crate::player) fn next_sample(
         &self,
         context: &Context,
         now: Instant,
-    ) -> Option<(Query, Instant)> {
+    ) -> Option<(SampleRequest, Instant)> {
         let (world, viewer) = (context.world(), &context.viewing.viewer);
         let is_free = self.sampling.is_none() && !world.is_catching_up();
         let moment = world
@@ -181,7 +178,7 @@ impl Tracker {
             .filter(|it| is_free && census::suits(&it.world().rule()).is_ok())?
             .now();
         if let Some(cell) = self.seeking {
-            return Some(((Question::FindShip, cell, moment), now));
+            return Some(((SampleReason::FindShip, cell, moment), now));
         }
         let is_close = viewer.cameras.sheet.cell_points(&viewer.viewport) >= SMALLEST_CELL;
         let pointer = self.resting.filter(|_| is_close && !context.view().is_voxels());
@@ -191,40 +188,40 @@ impl Tracker {
             pointer
                 .and_then(|pixel| viewer.cell_at(pixel))
                 .or(self.cube.filter(|_| !context.playback.is_playing()))
-                .map(|cell| (Question::Name, cell, moment)),
-            ship.map(|it| (Question::CheckShip, it))
-                .or(object.map(|it| (Question::CheckObject, it)))
-                .map(|(question, it)| {
-                    (question, it.place_at(moment.generation, context).middle(), moment)
+                .map(|cell| (SampleReason::Name, cell, moment)),
+            ship.map(|it| (SampleReason::CheckShip, it))
+                .or(object.map(|it| (SampleReason::CheckObject, it)))
+                .map(|(reason, it)| {
+                    (reason, it.place_at(moment.generation, context).middle(), moment)
                 }),
         ];
-        let when = |(wanted, last): (Option<Query>, Option<(Query, Instant)>)| match last {
+        let when = |(wanted, last): (Option<SampleRequest>, Option<(_, Instant)>)| match last {
             Some((done, _)) if Some(done) == wanted => None,
             _ => Some((wanted?, last.map_or(now, |(_, then)| then + INTERVAL))),
         };
         wanted.into_iter().zip(self.last).filter_map(when).min_by_key(|(_, due)| *due)
     }
 
-    /// Sends for a window of cells if one is due, and has a task count them.
+    /// Reads back a window of cells if one is due, and starts a task that takes its census.
     pub(in crate::player) fn sample(&mut self, context: &Context, work: &mut Work, now: Instant) {
         let due = self.next_sample(context, now).filter(|&(_, due)| due <= now);
-        let Some(((query, _), timeline)) = due.zip(context.world().timeline()) else { return };
-        let side = match (query.0, &self.pointed_out) {
-            (Question::FindShip, _) => 384,
-            (Question::CheckObject, Some(sighting)) => sighting.window_side(),
+        let Some(((request, _), timeline)) = due.zip(context.timeline()) else { return };
+        let side = match (request.0, &self.pointed_out) {
+            (SampleReason::FindShip, _) => 384,
+            (SampleReason::CheckObject, Some(sighting)) => sighting.window_side(),
             _ => 160,
         };
-        let (window, facts) = WorldFacts::of(timeline.world()).around(query.1, side);
+        let (window, facts) = WorldFacts::of(timeline.world()).around(request.1, side);
         let block =
             timeline.world().cells().extract(work, window, timeline.world().rule().planes());
         let words = work.read(&block.buffer);
         work.flush();
-        self.last[usize::from(query.0 != Question::Name)] = Some((query, now));
+        self.last[usize::from(request.0 != SampleReason::Name)] = Some((request, now));
         self.seeking = None;
         self.sampling = Some(Task::spawn(async move |progress| {
             let mut cells = Pattern::default();
             block.add_to(&mut cells, &words.wait().await.ok()?);
-            Some((query, Census::of_cells(&cells, facts, &progress).await))
+            Some((request, Census::of_cells(&cells, facts, &progress).await))
         }));
     }
 
@@ -233,7 +230,7 @@ impl Tracker {
             self.cube = if let Picked::Cube { cell, .. } = picked { Some(cell) } else { None };
             (self.picking, context.needs_frame) = (None, true);
         }
-        let Some(Some(((question, cell, moment), census))) = Task::take_ended(&mut self.sampling)
+        let Some(Some(((reason, cell, moment), census))) = Task::take_ended(&mut self.sampling)
         else {
             return;
         };
@@ -249,21 +246,21 @@ impl Tracker {
             let object = found.min_by_key(|it| distance(it))?.clone();
             Some(Sighting::of(object, moment.generation))
         };
-        match question {
-            Question::Name => {
+        match reason {
+            SampleReason::Name => {
                 let found = nearest(1, &|object| object.form.is_some());
                 self.named = found.filter(|_| self.resting.is_some());
             }
-            Question::FindShip => match nearest(u32::MAX, &Object::moves) {
+            SampleReason::FindShip => match nearest(u32::MAX, &Object::moves) {
                 Some(ship) => self.fly_to(context, ship),
                 None => context.tell(message!("no-ship-near")),
             },
-            Question::CheckObject => {
+            SampleReason::CheckObject => {
                 let was_asked =
                     |it: &Sighting| it.place_at(moment.generation, context).middle() == cell;
                 self.pointed_out.take_if(|it| was_asked(it) && !it.is_among(&census, topology));
             }
-            Question::CheckShip => {
+            SampleReason::CheckShip => {
                 let Some(following) = &mut self.following else { return };
                 let is_it = |it: &Object| match topology.edges().is_twisted() {
                     true => it.velocity().length_squared() == following.velocity.length_squared(),
@@ -280,12 +277,10 @@ impl Tracker {
         context.needs_frame = true;
     }
 
-    /// Points something out, and follows it if it moves.
+    /// Flies to an object and highlights it. The camera follows it if it moves.
     pub(super) fn fly_to(&mut self, context: &mut Context, sighting: Sighting) {
-        let reached = context
-            .world()
-            .timeline()
-            .map_or(context.status().generation, |it| it.now().generation);
+        let reached =
+            context.timeline().map_or(context.status().generation, |it| it.now().generation);
         self.fly_over(context, sighting.place_at(reached, context));
         let (ship, velocity) = (Some(sighting.clone()), sighting.object.velocity());
         self.following =
@@ -294,7 +289,7 @@ impl Tracker {
         self.pointed_out = Some(sighting);
     }
 
-    /// Flies to where it was seen, and stays there.
+    /// Flies to where an object was seen and highlights it, without following it.
     pub(super) fn point_out(&mut self, context: &mut Context, sighting: Sighting) {
         self.fly_over(context, sighting.place_at(sighting.generation, context));
         // The pointer will be over something else.

@@ -1,4 +1,4 @@
-//! How many steps are due, and how many have really been made.
+//! Counts the steps that are due, and measures the actual rate.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -6,25 +6,25 @@ use std::time::Duration;
 use crate::scene::Speed;
 use web_time::Instant;
 
-/// A world that falls further behind than this does not race to catch up.
+/// The longest lag, in seconds, that a world races to make up.
 const LONGEST_DEBT: f64 = 0.5;
 const RATE_WINDOW: Duration = Duration::from_millis(1500);
 
-/// Runs while the world plays.
+/// The playback clock, which exists only while the world plays.
 pub struct Clock {
-    /// When it was last asked what is due.
+    /// The time of the last call to `due`.
     ticked: Option<Instant>,
     /// The steps that are due but not yet made, including a fraction of the next one.
     debt: f64,
     made: u64,
     /// When `made` reached each of its recent values.
-    marks: VecDeque<(Instant, u64)>,
+    recent: VecDeque<(Instant, u64)>,
 }
 
 impl Clock {
     /// The first step is due at once.
     pub fn start() -> Self {
-        Self { ticked: None, debt: 1.0, made: 0, marks: VecDeque::new() }
+        Self { ticked: None, debt: 1.0, made: 0, recent: VecDeque::new() }
     }
 
     pub fn due(&mut self, now: Instant, speed: Speed) -> u64 {
@@ -40,9 +40,9 @@ impl Clock {
         }
         self.debt = (self.debt - steps as f64).max(0.0);
         self.made += steps;
-        self.marks.push_back((now, self.made));
-        while self.marks.len() > 2 && now - self.marks[0].0 > RATE_WINDOW {
-            self.marks.pop_front();
+        self.recent.push_back((now, self.made));
+        while self.recent.len() > 2 && now - self.recent[0].0 > RATE_WINDOW {
+            self.recent.pop_front();
         }
     }
 
@@ -51,9 +51,9 @@ impl Clock {
         ticked + Duration::from_secs_f64((1.0 - self.debt).max(0.0) / pace)
     }
 
-    /// Steps a second, lately.
+    /// The recent rate, in steps per second.
     pub fn rate(&self) -> Option<f64> {
-        let (first, last) = self.marks.front().zip(self.marks.back())?;
+        let (first, last) = self.recent.front().zip(self.recent.back())?;
         (last.0 > first.0).then(|| (last.1 - first.1) as f64 / (last.0 - first.0).as_secs_f64())
     }
 }

@@ -1,4 +1,4 @@
-//! The clock, the speed, and the stepping that they call for.
+//! Playing and pausing, the speed, and the stepping that they require.
 
 mod clock;
 pub mod schedule;
@@ -39,22 +39,22 @@ pub enum PlaybackCommand {
     SetStepSize(u64),
 }
 
-/// Whether the views and the counters are of the present generation.
+/// Whether the views and the counters show the current generation.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Observation {
     Done,
-    /// The world does not step until they are.
+    /// They are out of date, and the world does not step until they are updated.
     Due,
     /// They are out of date, but at maximum speed the world steps further before they are updated.
     Deferred,
 }
 
 pub struct Playback {
-    /// There is one while playing.
+    /// `None` while paused.
     clock: Option<Clock>,
     /// The generation at which a slide pauses by itself.
     pub stop: Option<u64>,
-    /// The generations in a step. The speed counts steps, and only the end of one is shown.
+    /// The number of generations in a step. The speed counts steps, and only the end of each is shown.
     pub step_size: u64,
     pub schedule: Schedule,
     /// The kernel and the view that the schedule's quotas were learnt on.
@@ -81,7 +81,7 @@ impl Playback {
         }
     }
 
-    /// A step size suits one pattern.
+    /// Resets the step size for a new world, since a step size is chosen for one pattern.
     pub(super) fn on_effect(&mut self, effect: &Effect) {
         if matches!(effect, Effect::WorldOpened | Effect::SceneShown { .. } | Effect::WorldsSwapped)
         {
@@ -97,12 +97,12 @@ impl Playback {
         self.observation == Observation::Done
     }
 
-    /// A world that has been stepping unobserved is observed before the frame.
+    /// Whether a deferred observation can wait no longer, because a frame is due.
     pub fn must_observe(&self, now: Instant) -> bool {
-        self.observation == Observation::Deferred && !self.schedule.is_steppings_turn(now)
+        self.observation == Observation::Deferred && !self.schedule.should_keep_stepping(now)
     }
 
-    /// Generations a second, lately.
+    /// The recent rate, in generations per second.
     pub fn rate(&self) -> Option<f64> {
         Some(self.clock.as_ref()?.rate()? * self.step_size as f64)
     }
@@ -115,7 +115,7 @@ impl Playback {
         self.clock = None;
     }
 
-    /// After a break: the world is observed again, and does not race to make up for lost time.
+    /// Resumes after an interruption: the world is observed again, and does not race to make up for lost time.
     pub fn start_afresh(&mut self) {
         self.clock = self.is_playing().then(Clock::start);
         self.observation = Observation::Due;

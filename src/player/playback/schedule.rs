@@ -1,8 +1,8 @@
 //! Shares the GPU's time among stepping, reading the world and drawing.
 //!
-//! Usually each waits until the GPU is free. Flat out, the GPU must not wait for the window instead,
-//! so short slices of stepping are kept queued: enough to last while the window is away drawing a
-//! frame, and no more, since the frame and so the answer to input queue behind them.
+//! Usually each activity waits until the GPU is idle. *Flat out*, which is at maximum speed, the GPU must never wait
+//! for the window, so short slices of stepping are kept queued. They last while the window draws a frame, and no
+//! longer, since the frame, and so the response to input, queues behind them.
 //!
 //! ```text
 //!   window   │s│  │s│  │s│o│ lay out, draw, present │s│s│s│  │s│  │s│o│ …
@@ -22,22 +22,22 @@ const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
 /// The GPU time for one slice of stepping, which leaves the rest of a frame to observe and draw.
 const STEP_TIME: Duration = Duration::from_millis(10);
 const FLAT_OUT_STEP_TIME: Duration = Duration::from_millis(2);
-/// Where drawing is slow anyway, stepping may take as long, up to this.
+/// If drawing is slow anyway, a slice of stepping may take as long as a draw, up to this limit.
 const LONGEST_STEP_TIME: Duration = Duration::from_millis(50);
 const DRAW_TIME: Duration = Duration::from_millis(12);
-/// In a frame's time a software adapter would trace only a thumbnail.
+/// The draw time on a software adapter, which would trace only a thumbnail in `DRAW_TIME`.
 const SOFTWARE_DRAW_TIME: Duration = Duration::from_millis(70);
-/// A frame that takes longer is paid for as an observation is. Longer slices make up for a quicker one.
+/// A slower draw adds to the stepping debt, like an observation. Longer slices make up for a quicker draw.
 const SLOW_DRAW_TIME: Duration = Duration::from_millis(100);
-/// Flat out, stepping gets this many times as long as drawing does, and as observing does. A browser
-/// also has to put each frame on its page, in time that cannot be measured.
+/// Flat out, stepping gets this many times as long as drawing and observing take. The share is larger in a browser,
+/// which also spends time that cannot be measured on putting each frame on its page.
 const FLAT_OUT_SHARE: u32 = if platform::HOST.has_remote_gpu { 16 } else { 10 };
 const FLAT_OUT_DRAW_TIME: Duration = Duration::from_millis(2);
-/// However slow observing is, the picture is never held back for longer.
+/// The longest that the picture is held back, however slow observing is.
 const LONGEST_DEBT: Duration = Duration::from_millis(400 * FLAT_OUT_SHARE as u64);
-/// At maximum speed, the GPU's queue holds `LEAST_BACKLOG` of work, plus the time that the window
-/// spends on a frame, which is capped at `LONGEST_FRAME_TIME`. A browser's GPU is in another process,
-/// so work takes longer to reach it, and word of its end to come back.
+/// At maximum speed, the GPU's queue holds `LEAST_BACKLOG` of work, plus the time that the window spends on a frame,
+/// which is capped at `LONGEST_FRAME_TIME`. A browser's GPU is in another process, so submissions and their completions
+/// take longer to arrive.
 const LEAST_BACKLOG: Duration =
     Duration::from_millis(if platform::HOST.has_remote_gpu { 16 } else { 2 });
 const LONGEST_FRAME_TIME: Duration = Duration::from_millis(20);
@@ -54,20 +54,20 @@ pub enum Activity {
 pub struct Schedule {
     gpu: Gpu,
     pacers: [Pacer; 3],
-    running: VecDeque<Running>,
+    running: VecDeque<InFlight>,
     /// A task that waits for each submission that it is sent, and then wakes the window.
     waker: (Sender<Submission>, Task<()>),
     /// The latest time at which the oldest submission in `running` can have started.
     since: Instant,
     last_draw_time: Duration,
-    /// There is one while the world runs flat out.
+    /// `Some` while the world runs at maximum speed.
     flat_out: Option<FlatOut>,
     next_frame: Instant,
-    /// How long the window has lately been away for a frame.
+    /// A moving average of the time that the window spends on a frame.
     frame_time: Duration,
 }
 
-struct Running {
+struct InFlight {
     activity: Activity,
     submission: Submission,
     expected: Duration,
@@ -80,8 +80,8 @@ struct FlatOut {
     /// How much longer to step before the world is next observed. Each observation adds a multiple of
     /// the time that it took.
     debt: Duration,
-    /// How long it has stepped so far. The debt is at most twice this, so that a soup is shown often at
-    /// first, when it changes most.
+    /// The time spent stepping so far. The debt is at most twice this, so that a soup is shown often at first, when it
+    /// changes most.
     stepped: Duration,
 }
 
@@ -107,8 +107,8 @@ impl Schedule {
         }
     }
 
-    /// Gives up the quotas that were learnt on another world, or in another view.
-    pub fn start_again(&mut self) {
+    /// Forgets the quotas that were learnt on another world, or in another view.
+    pub fn reset_quotas(&mut self) {
         self.pacers.iter_mut().for_each(Pacer::start_again);
         self.running.iter_mut().for_each(|running| running.is_of_present_world = false);
     }
@@ -123,7 +123,7 @@ impl Schedule {
     }
 
     /// Whether the world should step again before it is observed.
-    pub fn is_steppings_turn(&self, now: Instant) -> bool {
+    pub fn should_keep_stepping(&self, now: Instant) -> bool {
         let is_owed = |flat_out: FlatOut| flat_out.debt > self.backlog(now) + FRAME;
         self.flat_out
             .is_some_and(|it| is_owed(it) || self.has(Activity::Observe) || !self.may_draw(now))
@@ -149,12 +149,12 @@ impl Schedule {
 
     /// Whether a frame that the user has not asked for should wait for the rest of an observation, so
     /// that one slow frame shows both its picture and its counts.
-    pub fn spares_frame(&self, is_observing: bool) -> bool {
+    pub fn defers_frame(&self, is_observing: bool) -> bool {
         let is_slow = self.flat_out.is_some() && self.last_draw_time > SLOW_DRAW_TIME;
         is_slow && (is_observing || self.has(Activity::Observe))
     }
 
-    /// The least time between frames that only show how far other work on the GPU has got.
+    /// The shortest interval between frames that only show the progress of other GPU work.
     pub fn rest_after_frame(&self) -> Duration {
         (self.last_draw_time * FLAT_OUT_SHARE).min(LONGEST_DEBT)
     }
@@ -178,12 +178,12 @@ impl Schedule {
         times.next().unwrap_or_default().saturating_sub(now - self.since) + times.sum()
     }
 
-    /// The window has been away for a frame between those instants, which includes any wait for the
-    /// display. Beginning the next one later by that wait keeps it short.
+    /// Records a frame's start and end, which include any wait for the display. The next frame is scheduled later by
+    /// that wait, which keeps the wait short.
     pub fn note_frame(&mut self, [began, ended]: [Instant; 2]) {
         self.next_frame =
             (self.next_frame + FRAME).clamp(ended + FRAME - HEAD_START, ended + FRAME);
-        // A software adapter is what the window waits for, so more work would only keep it longer.
+        // On a software adapter the window is waiting for the adapter, so a longer backlog would only delay it.
         if self.gpu.capacity.class != Class::Software {
             self.frame_time = (self.frame_time + (ended - began).min(LONGEST_FRAME_TIME)) / 2;
         }
@@ -225,7 +225,7 @@ impl Schedule {
         if !self.gpu.is_simulated() {
             _ = self.waker.0.try_send(submission.clone());
         }
-        self.running.push_back(Running {
+        self.running.push_back(InFlight {
             activity,
             submission,
             expected,
@@ -233,15 +233,13 @@ impl Schedule {
         });
     }
 
-    /// Takes in what the GPU has finished. This never waits.
+    /// Records the timings of the submissions that have finished. Never waits.
     pub fn collect(&mut self) {
         self.gpu.poll();
-        while let Some(took) = self.running.front().and_then(|it| it.submission.took()) {
-            let Some(Running { activity, submission, is_of_present_world, .. }) =
+        while let Some(took) = self.running.front().and_then(|it| it.submission.took())
+            && let Some(InFlight { activity, submission, is_of_present_world, .. }) =
                 self.running.pop_front()
-            else {
-                break;
-            };
+        {
             self.since = (self.since + took).min(self.gpu.now());
             let allowed = self.allowed(activity);
             if activity == Activity::Draw {
@@ -259,11 +257,8 @@ impl Schedule {
                 (_, None) => {}
             }
             if submission.cost > 0 && is_of_present_world {
-                self.pacers[activity as usize].observe(
-                    submission.cost,
-                    submission.paced_time(),
-                    allowed,
-                );
+                let pacer = &mut self.pacers[activity as usize];
+                pacer.observe(submission.cost, submission.paced_time(), allowed);
             }
         }
     }

@@ -1,5 +1,5 @@
-//! The two halves of an update: stepping the world for a few milliseconds, and *observing* it, which is
-//! counting it and reading it into the views' caches. Either may take several updates.
+//! The two halves of an update: stepping the world for a few milliseconds, and *observing* it, which means measuring it
+//! and reading it into the views' caches. Either may take several updates.
 
 use std::sync::Arc;
 
@@ -12,7 +12,7 @@ use crate::player::Context;
 use crate::scene::{Speed, View};
 use crate::world::WorldError;
 
-/// Serves the worlds' queues, and steps as far as is due, unless the world `is_held` still.
+/// Serves the worlds' queues, and steps as far as is due. If `is_held`, playback does not advance.
 pub fn step(context: &mut Context, now: Instant, is_held: bool) {
     serve_other_world(context);
     adapt_schedule(context);
@@ -31,21 +31,29 @@ pub fn step(context: &mut Context, now: Instant, is_held: bool) {
     // Recording a slice can take milliseconds, and make a frame that is due miss the display's refresh.
     let frame_goes_first = context.playback.must_observe(now) && schedule.has_least_backlog(now);
     let has_room = schedule.has_room(now) && !frame_goes_first;
-    match context.world_mut().advance(&mut work, if has_room { due } else { 0 }) {
-        Ok(made) if may_play => count_played(context, now, made),
-        Ok(_) => {}
-        Err(error) => {
-            context.playback.pause();
-            context.tell_of_failure(error);
-        }
+    let made = advance(context, &mut work, if has_room { due } else { 0 });
+    if let Some(made) = made.filter(|_| may_play) {
+        count_played(context, now, made);
     }
     let playback = &mut context.playback;
     playback.schedule.submit(Activity::Step, work);
-    let steps_on = due > 0 && !was_working && playback.schedule.is_steppings_turn(now);
+    let steps_on = due > 0 && !was_working && playback.schedule.should_keep_stepping(now);
     playback.observation = if steps_on { Observation::Deferred } else { Observation::Due };
 }
 
-/// Pays the clock for generations that were made in playing. A step that they have begun has to be finished.
+/// Steps the world in view, and returns the number of generations. On an error, pauses and reports it.
+fn advance(context: &mut Context, work: &mut Work, due: u64) -> Option<u64> {
+    match context.world_mut().advance(work, due) {
+        Ok(made) => Some(made),
+        Err(error) => {
+            context.playback.pause();
+            context.report_failure(error);
+            None
+        }
+    }
+}
+
+/// Tells the clock how many generations were played. If they end in the middle of a step, the rest is queued.
 fn count_played(context: &mut Context, now: Instant, made: u64) {
     let Playback { clock: Some(clock), step_size, stop, .. } = &mut context.playback else {
         return;
@@ -55,11 +63,11 @@ fn count_played(context: &mut Context, now: Instant, made: u64) {
     let before_stop = stop.map_or(u64::MAX, |stop| stop.saturating_sub(world.destination()));
     let rest = (made.next_multiple_of(*step_size) - made).min(before_stop);
     if rest > 0 {
-        world.owe(rest);
+        world.extend_goal(rest);
     }
 }
 
-/// The world that is out of view gets only as far as the tasks that wait to read it.
+/// Advances the hidden world, but only while tasks are waiting to read it.
 fn serve_other_world(context: &mut Context) {
     let Some(other) = context.session.other_mut().filter(|it| it.has_readers()) else { return };
     let mut work = context.playback.schedule.work(Activity::Step);
@@ -70,20 +78,20 @@ fn serve_other_world(context: &mut Context) {
     }
 }
 
-/// Every new world, size or rule comes with a kernel of its own, for which quotas are learnt again.
+/// Resets the schedule's quotas when the view or the kernel changes. Each new world, size or rule has its own kernel.
 fn adapt_schedule(Context { playback, session, viewing, .. }: &mut Context) {
     playback.schedule.set_flat_out(playback.is_playing() && viewing.look.speed == Speed::Max);
     let Some(kernel) = session.shown().timeline().map(|it| it.world().kernel()) else { return };
     let (known, view) = &playback.paced;
     if known.as_ptr() != Arc::as_ptr(kernel) || *view != viewing.look.view {
         playback.paced = (Arc::downgrade(kernel), viewing.look.view);
-        playback.schedule.start_again();
+        playback.schedule.reset_quotas();
     }
 }
 
-/// A slide may pause by itself, once.
+/// Limits `due` to the generations before `Playback::stop`. On reaching the stop, pauses and clears it.
 fn due_before_stop(context: &mut Context, due: u64) -> u64 {
-    let now = context.world().timeline().map(|timeline| timeline.now().generation);
+    let now = context.timeline().map(|timeline| timeline.now().generation);
     let Some((stop, now)) = context.playback.stop.zip(now) else { return due };
     if now >= stop {
         context.playback.stop = None;
@@ -93,7 +101,7 @@ fn due_before_stop(context: &mut Context, due: u64) -> u64 {
     due.min(stop.saturating_sub(now))
 }
 
-/// Continues observing. A view that the adapter cannot draw gives way to the flat one.
+/// Continues observing. If the adapter cannot draw the view, switches to the flat one.
 pub fn observe(context: &mut Context, work: &mut Work) -> Result<(), GpuError> {
     match read_and_count(context, work) {
         Ok(true) => context.playback.observation = Observation::Done,
@@ -107,32 +115,24 @@ pub fn observe(context: &mut Context, work: &mut Work) -> Result<(), GpuError> {
     Ok(())
 }
 
-/// A world that has raced ahead unchecked makes the few generations that show what is burning. It
-/// returns whether that is done.
-fn lead_in(context: &mut Context, work: &mut Work) -> bool {
-    let Some(timeline) = context.world().timeline() else { return true };
+/// If a playing world has run ahead without tracking changes, steps the few generations that the colouring needs to
+/// show recent activity. Returns whether that is done.
+fn catch_up_changes(context: &mut Context, work: &mut Work) -> bool {
+    let Some(timeline) = context.timeline() else { return true };
     let now = timeline.now().generation;
     let left = context.playback.stop.map_or(u64::MAX, |stop| stop.saturating_sub(now));
     let lag = timeline.changes().map_or(0, |it| it.lag(now)).min(left);
     if lag == 0 || !context.playback.is_playing() || context.world().is_catching_up() {
         return true;
     }
-    match context.world_mut().advance(work, lag) {
-        Ok(made) => {
-            count_played(context, context.gpu.now(), made);
-            made == lag
-        }
-        Err(error) => {
-            context.playback.pause();
-            context.tell_of_failure(error);
-            false
-        }
-    }
+    let Some(made) = advance(context, work, lag) else { return false };
+    count_played(context, context.gpu.now(), made);
+    made == lag
 }
 
-/// The view comes before the count, so that an edit shows at once however large the world is.
+/// Returns whether it finished. The view is read before the count, so that an edit shows at once in any world.
 fn read_and_count(context: &mut Context, work: &mut Work) -> Result<bool, GpuError> {
-    if !lead_in(context, work) {
+    if !catch_up_changes(context, work) {
         return Ok(false);
     }
     let world = context.session.shown_mut();
@@ -145,18 +145,18 @@ fn read_and_count(context: &mut Context, work: &mut Work) -> Result<bool, GpuErr
         Ok(true) => {}
         Ok(false) => return Ok(false),
         Err(error) => {
-            context.tell_of_failure(error);
+            context.report_failure(error);
             return Ok(false);
         }
     }
     if !context.viewing.viewer.refresh(work, timeline, &context.viewing.look)? {
         return Ok(false);
     }
-    world.pictured = timeline.now().generation;
+    world.shown_generation = timeline.now().generation;
     Ok(world.measure(work))
 }
 
-/// When an update next has something to do. What waits for a task has no time, as the task will notify.
+/// The time at which an update next has work to do. Work that waits for a task is left out: the task will notify.
 pub fn next_update(context: &Context, now: Instant, is_held: bool) -> Option<Instant> {
     let (playback, world) = (&context.playback, context.world());
     let is_here = world.timeline().is_some();

@@ -1,26 +1,26 @@
 //! A timeline, the ones that it replaced, and what has been undone.
 //!
-//! Undo first takes back the changes in the present timeline, and then the timeline itself.
+//! Undo first reverts the changes in the current timeline, and then returns to the timeline that it replaced.
 
 use crate::timeline::{SuspendedTimeline, Timeline, Undone};
 
 use crate::world::{World, WorldError};
 
 /// How many replaced timelines are kept.
-const MOST_DORMANT: usize = 32;
+const MOST_SUSPENDED: usize = 32;
 /// The cells kept by replaced timelines may use at most the memory budget divided by this.
 const MEMORY_PARTS: u64 = 8;
 
-/// Whether the cameras should treat a timeline as a new world.
+/// Whether switching to a timeline resets the cameras.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Framed {
-    Afresh,
-    AsBefore,
+pub enum CameraPolicy {
+    Reset,
+    Keep,
 }
 
 enum Redoable {
     Changes(Undone),
-    Timeline(Box<(SuspendedTimeline, Framed)>),
+    Timeline(Box<(SuspendedTimeline, CameraPolicy)>),
 }
 
 #[derive(Default)]
@@ -28,24 +28,24 @@ pub struct WorldHistory {
     pub present: Option<Timeline>,
     /// A generation to reach before the world is shown again, playing or not.
     pub goal: u64,
-    /// Whether the cameras should treat the present timeline as a new world, and have yet to.
+    /// Whether the cameras still need resetting for the current timeline.
     pub is_new: bool,
-    past: Vec<(SuspendedTimeline, Framed)>,
+    past: Vec<(SuspendedTimeline, CameraPolicy)>,
     future: Vec<Redoable>,
 }
 
 impl WorldHistory {
-    /// There is none if the first could not be made.
+    /// Fails if the first timeline could not be created.
     pub fn timeline(&mut self) -> Result<&mut Timeline, WorldError> {
         self.present.as_mut().ok_or(WorldError::Closed)
     }
 
-    /// The generation that it is at, or on its way to.
+    /// The generation that the world is at, or is stepping towards.
     pub fn destination(&self) -> u64 {
         self.goal.max(self.present.as_ref().map_or(0, |timeline| timeline.now().generation))
     }
 
-    /// Goes to a generation or some way before it, and makes that the goal.
+    /// Moves to `generation` or an earlier one, and makes `generation` the goal to catch up with.
     pub async fn seek(&mut self, generation: u64) -> Result<(), WorldError> {
         let timeline = self.timeline()?;
         let goal = generation.max(timeline.first_generation());
@@ -66,22 +66,22 @@ impl WorldHistory {
         !self.future.is_empty()
     }
 
-    /// To be called after each new change.
+    /// Clears the redo stack. Call it after each new change.
     pub fn forget_future(&mut self) {
         self.future.clear();
     }
 
-    /// Takes up a timeline at its start.
-    pub async fn push(&mut self, fresh: Timeline, framed: Framed) -> Result<(), WorldError> {
+    /// Warms up a new timeline's kernel, and switches to the timeline.
+    pub async fn push(&mut self, fresh: Timeline, camera: CameraPolicy) -> Result<(), WorldError> {
         World::warm_up(&fresh.world().gpu, fresh.world().kernel()).await?;
-        self.push_ready(fresh, framed);
+        self.push_ready(fresh, camera);
         Ok(())
     }
 
-    /// The same for one that is ready to run.
-    pub fn push_ready(&mut self, fresh: Timeline, framed: Framed) {
+    /// Switches to a timeline that is ready to run, and keeps the old one for undo.
+    pub fn push_ready(&mut self, fresh: Timeline, camera: CameraPolicy) {
         self.forget_future();
-        self.is_new |= framed == Framed::Afresh;
+        self.is_new |= camera == CameraPolicy::Reset;
         let (goal, soup) = (fresh.now().generation, fresh.setup().soup());
         let Some(replaced) = self.replace(fresh, goal) else { return };
         // The density slider makes many soups from one seed, and they are undone together.
@@ -90,13 +90,13 @@ impl WorldHistory {
             replaced.unedited_soup(),
             soup,
         ];
-        let is_slid = matches!(soups, [Some(a), Some(b), Some(c)] if a.seed == b.seed && b.seed == c.seed && b != c);
-        if !is_slid {
-            self.past.push((replaced, framed));
+        let is_slider_drag = matches!(soups, [Some(a), Some(b), Some(c)] if a.seed == b.seed && b.seed == c.seed && b != c);
+        if !is_slider_drag {
+            self.past.push((replaced, camera));
         }
-        if self.past.len() > MOST_DORMANT {
+        if self.past.len() > MOST_SUSPENDED {
             let soup =
-                self.past[..MOST_DORMANT].iter().position(|(it, _)| it.unedited_soup().is_some());
+                self.past[..MOST_SUSPENDED].iter().position(|(it, _)| it.unedited_soup().is_some());
             self.past.remove(soup.unwrap_or(0));
         }
         self.limit_memory();
@@ -109,14 +109,14 @@ impl WorldHistory {
             self.goal = goal;
             return Ok(());
         }
-        let Some((dormant, framed)) = self.past.pop() else { return Ok(()) };
-        let (left, outcome) = self.wake(dormant).await;
+        let Some((suspended, camera)) = self.past.pop() else { return Ok(()) };
+        let (left, outcome) = self.wake(suspended).await;
         match outcome {
-            Ok(()) => self.future.push(Redoable::Timeline(Box::new((left, framed)))),
-            Err(_) => self.past.push((left, framed)),
+            Ok(()) => self.future.push(Redoable::Timeline(Box::new((left, camera)))),
+            Err(_) => self.past.push((left, camera)),
         }
         outcome?;
-        self.arrive(framed).await
+        self.finish_switch(camera).await
     }
 
     pub async fn redo(&mut self) -> Result<(), WorldError> {
@@ -126,24 +126,24 @@ impl WorldHistory {
                 Ok(())
             }
             (Some(Redoable::Timeline(next)), _) => {
-                let (framed, (left, outcome)) = (next.1, self.wake(next.0).await);
+                let (camera, (left, outcome)) = (next.1, self.wake(next.0).await);
                 match outcome {
-                    Ok(()) => self.past.push((left, framed)),
-                    Err(_) => self.future.push(Redoable::Timeline(Box::new((left, framed)))),
+                    Ok(()) => self.past.push((left, camera)),
+                    Err(_) => self.future.push(Redoable::Timeline(Box::new((left, camera)))),
                 }
                 outcome?;
-                self.arrive(framed).await
+                self.finish_switch(camera).await
             }
             _ => Ok(()),
         }
     }
 
-    /// Swaps a dormant timeline for the present one, and returns whichever is then dormant.
+    /// Swaps a suspended timeline with the current one. Returns whichever is suspended afterwards.
     async fn wake(
         &mut self,
-        dormant: SuspendedTimeline,
+        suspended: SuspendedTimeline,
     ) -> (SuspendedTimeline, Result<(), WorldError>) {
-        match dormant.wake().await {
+        match suspended.wake().await {
             Ok((woken, goal)) => {
                 (self.replace(woken, goal).expect("only a timeline can have a past"), Ok(()))
             }
@@ -157,13 +157,13 @@ impl WorldHistory {
     }
 
     /// Finishes the change to a timeline that has been woken.
-    async fn arrive(&mut self, framed: Framed) -> Result<(), WorldError> {
-        self.is_new |= framed == Framed::Afresh;
+    async fn finish_switch(&mut self, camera: CameraPolicy) -> Result<(), WorldError> {
+        self.is_new |= camera == CameraPolicy::Reset;
         self.limit_memory();
         self.timeline()?.catch_up_with_log().await
     }
 
-    /// Keeps the cells of only the nearest dormant timelines.
+    /// Frees the cells of suspended timelines, except for the nearest ones that fit in memory.
     fn limit_memory(&mut self) {
         let Some(world) = self.present.as_ref().map(Timeline::world) else { return };
         let budget = world.gpu.capacity.memory.0;
@@ -173,10 +173,10 @@ impl WorldHistory {
             Redoable::Timeline(next) => Some(&mut **next),
             Redoable::Changes(_) => None,
         });
-        for (dormant, _) in ahead.chain(self.past.iter_mut().rev()) {
-            match room.checked_sub(dormant.bytes()) {
+        for (suspended, _) in ahead.chain(self.past.iter_mut().rev()) {
+            match room.checked_sub(suspended.bytes()) {
                 Some(left) => room = left,
-                None => dormant.free_cells(),
+                None => suspended.free_cells(),
             }
         }
     }

@@ -1,9 +1,7 @@
 //! Lends a world to a task, for whatever has to wait for the GPU or a shader compiler.
 //!
-//! A task holds a [`Reservation`], which waits its turn among the world's edits and steps, and then
-//! becomes a [`Loan`]. The views draw from their caches until that is dropped, which sends the world back.
-
-use std::ops::{Deref, DerefMut};
+//! A task holds a [`Reservation`], which queues among the world's edits and steps, and then becomes a [`Loan`].
+//! Dropping the loan sends the world back. Until then, the views draw from their caches.
 
 use async_channel::{Receiver, Sender};
 
@@ -16,14 +14,14 @@ use crate::world::WorldError;
 pub enum Purpose {
     /// A change that need not wait for the world to catch up.
     Change,
-    /// Like `Change`, but a newer one replaces one queued just before it, as sliders send many.
+    /// Like `Change`, but replaces a `Restart` queued just before it, since sliders send many.
     Restart,
     SetRule,
     Seek(u64),
-    /// A change at the generation that was asked for, and not at one on the way there.
+    /// A change that waits until the world has caught up with the generation that was asked for.
     ChangeThePresent,
     Read,
-    /// A read for a census or a search. It is given up if it would hold up a change during a replay.
+    /// A read for a census or a search. It is cancelled if it would hold up a change during a replay.
     Explore,
     /// Like `Read`, but no slide may replace the world until the read has finished.
     Save,
@@ -36,7 +34,7 @@ impl Purpose {
         !matches!(self, Self::Change | Self::Restart | Self::SetRule)
     }
 
-    /// Whether it makes an `earlier` one needless, if that is still waiting.
+    /// Whether this request supersedes an `earlier` one that is still queued.
     pub(super) fn replaces(self, earlier: Self) -> bool {
         use Purpose::{Restart, Seek, SetRule};
         matches!((self, earlier), (Restart, Restart) | (SetRule, SetRule) | (Seek(_), Seek(_)))
@@ -52,22 +50,8 @@ impl Reservation {
 }
 
 pub struct Loan {
-    pub(super) history: WorldHistory,
+    pub history: WorldHistory,
     pub(super) home: Sender<WorldHistory>,
-}
-
-impl Deref for Loan {
-    type Target = WorldHistory;
-
-    fn deref(&self) -> &WorldHistory {
-        &self.history
-    }
-}
-
-impl DerefMut for Loan {
-    fn deref_mut(&mut self) -> &mut WorldHistory {
-        &mut self.history
-    }
 }
 
 impl Drop for Loan {

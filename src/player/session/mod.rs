@@ -6,7 +6,7 @@ mod statistics;
 mod status;
 mod world;
 
-pub use history::{Framed, WorldHistory};
+pub use history::{CameraPolicy, WorldHistory};
 pub use loan::Purpose;
 pub use statistics::Statistics;
 pub use status::{Replay, Status};
@@ -20,10 +20,10 @@ use crate::scene::Setup;
 use crate::timeline::Timeline;
 
 pub struct Session {
-    /// The 2D one first. Each is there once it has been asked for.
+    /// The 2D world, then the 3D one. Each is `None` until it is first asked for.
     worlds: [Option<OpenWorld>; 2],
     pub shown: Dimensions,
-    /// The kind of world for which a stand-in has last been compiled, and the task that does so.
+    /// The rule family, edges and width of the latest stand-in kernel, and the task that compiles it.
     pub stand_in: Option<((Family, Edges, u32), Task<()>)>,
 }
 
@@ -32,7 +32,7 @@ fn index(dimensions: Dimensions) -> usize {
 }
 
 impl Session {
-    pub fn awaiting(setup: &Setup) -> Self {
+    pub fn new(setup: &Setup) -> Self {
         let mut session =
             Self { worlds: [None, None], shown: setup.rule.dimensions(), stand_in: None };
         session.world_for(setup);
@@ -47,7 +47,7 @@ impl Session {
         self.world_mut(self.shown).expect("a view is chosen only with its world")
     }
 
-    /// The one that is out of view. It stands still.
+    /// The hidden world, which does not play.
     pub fn other(&self) -> Option<&OpenWorld> {
         self.worlds[1 - index(self.shown)].as_ref()
     }
@@ -64,16 +64,17 @@ impl Session {
         self.worlds[index(dimensions)].as_mut()
     }
 
-    /// The one whose place a world with that setup takes.
+    /// Returns the world with the same dimensions as `setup`, creating a placeholder if there is none.
     pub fn world_for(&mut self, setup: &Setup) -> &mut OpenWorld {
         self.worlds[index(setup.rule.dimensions())]
-            .get_or_insert_with(|| OpenWorld::awaiting(setup))
+            .get_or_insert_with(|| OpenWorld::placeholder(setup))
     }
 
     pub fn open(&mut self, setup: Setup, gpu: &Gpu) -> &mut OpenWorld {
         let (world, gpu) = (self.world_for(&setup), gpu.clone());
         world.change(Purpose::Change, async move |history| {
-            history.push(Timeline::new(&gpu, setup).await?, Framed::Afresh).await.map(|()| None)
+            let fresh = Timeline::new(&gpu, setup).await?;
+            history.push(fresh, CameraPolicy::Reset).await.map(|()| None)
         });
         world
     }
@@ -82,7 +83,7 @@ impl Session {
         self.worlds[index(dimensions)] = None;
     }
 
-    /// Drops the world out of view if it was only awaiting a scene, which will now never come.
+    /// Drops the hidden world if it is only a placeholder for a scene that will now never come.
     pub fn close_other_if_empty(&mut self) {
         self.worlds[1 - index(self.shown)]
             .take_if(|it| it.timeline().is_none() && !it.is_working());

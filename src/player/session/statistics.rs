@@ -1,26 +1,26 @@
-//! What has been learnt of a timeline by watching it: its populations, and how it ends.
+//! Statistics gathered while a timeline runs: its population graph, and how it settles.
 
 use crate::analysis::{Detector, Graph, Sample, Settled};
 use crate::platform::Task;
 use crate::timeline::{Chapter, Timeline};
 use crate::world::WorldError;
 
-/// How many graphs and verdicts are kept for an undo or a rewind to come back to.
+/// The number of graphs, and of settling verdicts, that are kept for an undo or a rewind to restore.
 const MOST_KEPT: usize = 32;
 
 #[derive(Default)]
 pub struct Statistics {
     pub detector: Detector,
     pub graph: Graph,
-    /// Of the present chapter.
+    /// How the current chapter settles, once that is known.
     pub settled: Option<Settled>,
     chapter: Option<Chapter>,
-    /// The last chapter of the timeline that the graph is of.
+    /// The last chapter of the timeline that `graph` describes.
     last_chapter: Option<Chapter>,
     graphs: Vec<(Chapter, Graph)>,
     verdicts: Vec<(Chapter, Settled)>,
     pub confirming: Option<Task<Result<Option<Settled>, WorldError>>>,
-    /// Whether confirming has failed in this chapter, and so would again.
+    /// Whether confirming a verdict has failed in this chapter. It is not retried, as it would fail again.
     has_given_up: bool,
 }
 
@@ -30,13 +30,10 @@ impl Statistics {
         self.graph.points().last().map_or(0, |point| point.0)
     }
 
-    /// The timeline is another from that generation on.
+    /// Updates the graph after the timeline has changed from `generation` on.
     pub(super) fn revise(&mut self, last_chapter: Chapter, generation: u64) {
-        let known = self
-            .graphs
-            .iter()
-            .position(|(it, _)| *it == last_chapter)
-            .map(|at| self.graphs.remove(at).1);
+        let index = self.graphs.iter().position(|(it, _)| *it == last_chapter);
+        let known = index.map(|at| self.graphs.remove(at).1);
         if let Some(before) =
             self.last_chapter.replace(last_chapter).filter(|_| self.furthest() > generation)
         {
@@ -48,7 +45,7 @@ impl Statistics {
         }
     }
 
-    /// Takes in the samples that have arrived, and returns them.
+    /// Adds the samples that have arrived to the graph, and returns them.
     pub(super) fn collect(&mut self) -> Vec<Sample> {
         let samples = self.detector.collect();
         samples.iter().for_each(|it| self.graph.add(it.generation, it.measurement.population));

@@ -1,4 +1,4 @@
-//! What a panel shows of a world. It is there even while the world is lent to a task.
+//! The facts about a world that the panels show. They stay available while the world is lent to a task.
 
 use glam::UVec3;
 
@@ -13,13 +13,13 @@ pub struct Status {
     pub rule: Rule,
     pub size: UVec3,
     pub edges: Edges,
-    /// The latest soup, or the one that would suit.
+    /// The latest soup's settings, or else the rule's preset soup.
     pub soup: Soup,
     /// The latest generation that has been measured, and is not ahead of the picture.
     pub generation: u64,
     pub measurement: Measurement,
     pub first_generation: u64,
-    /// What its timeline began with, and whether anything but the rule has had a hand in it since.
+    /// The timeline's starting setup. `is_changed` is whether its log has any change, such as an edit.
     pub start: Setup,
     pub is_changed: bool,
 
@@ -30,7 +30,7 @@ pub struct Status {
 }
 
 impl Status {
-    pub(super) fn awaiting(setup: &Setup) -> Self {
+    pub(super) fn placeholder(setup: &Setup) -> Self {
         Self {
             rule: setup.rule,
             size: setup.size,
@@ -49,7 +49,7 @@ impl Status {
     }
 
     /// Updates all but the generation and the measurement, which come from the GPU.
-    pub(super) fn describe(&mut self, history: &WorldHistory) {
+    pub(super) fn refresh(&mut self, history: &WorldHistory) {
         let Some(timeline) = &history.present else { return };
         let world = timeline.world();
         self.rule = world.rule();
@@ -70,7 +70,7 @@ impl Status {
         Topology::new(self.edges, Region::centred(self.size))
     }
 
-    /// The size at which this world has room for those cells: its own, if it has already.
+    /// Returns the size that this world needs to hold `cells`, which is its own size if they already fit.
     pub fn size_to_hold(&self, cells: Region) -> UVec3 {
         self.size.max(match self.edges {
             Edges::Grow => self.size,
@@ -80,7 +80,7 @@ impl Status {
     }
 }
 
-/// A world on its way to the generation that it is to be shown at: a slide's, or a rewind's.
+/// The progress of a world that is catching up with a slide's or a seek's generation.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Replay {
     pub first: u64,

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use async_channel::{Receiver, Sender};
 use glam::IVec3;
 
-use super::history::{Framed, WorldHistory};
+use super::history::{CameraPolicy, WorldHistory};
 use super::loan::{Loan, Reservation};
 use super::{Purpose, Replay, Statistics, Status};
 use crate::analysis::{Sample, Settled};
@@ -18,72 +18,72 @@ use crate::words::Message;
 use crate::world::{Edit, Measurement, WorldError};
 
 enum Queued {
-    /// If it `joins` the change before it, the two are undone together.
+    /// If `joins` is set, this edit and the change before it are undone together.
     Edit {
         edit: Edit,
         joins: bool,
     },
-    /// By so many generations.
+    /// Steps by this many generations.
     Step(u64),
     Loan(Purpose, Sender<Loan>),
 }
 
-/// What a change may have to tell the user.
-type Changed = Result<Option<Notice>, WorldError>;
+/// The result of a change, with an optional notice for the user.
+type ChangeResult = Result<Option<Notice>, WorldError>;
 
 pub struct OpenWorld {
     pub status: Status,
     pub statistics: Statistics,
     /// While the world is lent, this holds only the generation to show.
     history: WorldHistory,
-    /// Why it is lent, and the way by which it comes back.
+    /// While the world is lent: the loan's purpose, and the channel that returns the world.
     lent: Option<(Purpose, Receiver<WorldHistory>)>,
     queue: VecDeque<Queued>,
-    pub changes: Tasks<Changed>,
+    pub changes: Tasks<ChangeResult>,
     /// The generation that the views last read. A newer sample waits in `held`, so that the
     /// counters do not run ahead of the picture.
-    pub pictured: u64,
+    pub shown_generation: u64,
     held: Option<Sample>,
-    /// Where the preset that is being opened is to pause.
-    pub peak: Option<u64>,
-    /// When it was last rewound to find what had changed lately.
+    /// The generation at which the preset that is being opened should pause.
+    pub preset_stop: Option<u64>,
+    /// The chapter and generation at which the world was last rewound to recompute its recent changes.
     pub rewound_at: Option<(Chapter, u64)>,
-    /// The generation at which it began to catch up.
+    /// The generation at which the current catching up began.
     replay_start: Option<u64>,
     caveat: Option<Message>,
 }
 
 impl OpenWorld {
-    /// It has no timeline until it is given one.
-    pub fn awaiting(setup: &Setup) -> Self {
+    /// Creates a placeholder, with no timeline yet.
+    pub fn placeholder(setup: &Setup) -> Self {
         Self {
-            status: Status::awaiting(setup),
+            status: Status::placeholder(setup),
             statistics: Statistics::default(),
             history: WorldHistory::default(),
             lent: None,
             queue: VecDeque::new(),
             changes: Tasks::default(),
-            pictured: 0,
+            shown_generation: 0,
             held: None,
-            peak: None,
+            preset_stop: None,
             rewound_at: None,
             replay_start: None,
             caveat: None,
         }
     }
 
-    /// Takes up a timeline that is ready to run, and drops all that was queued. It must not be lent.
+    /// Switches to a timeline that is ready to run, and clears the queue. The world must not be lent.
     pub fn adopt(&mut self, timeline: Timeline, measurement: Measurement) {
         self.status.generation = timeline.now().generation;
         self.status.measurement = measurement;
         (self.held, self.replay_start) = (None, None);
         self.queue.clear();
-        self.history.push_ready(timeline, Framed::Afresh);
-        self.take_newness();
-        self.status.describe(&self.history);
+        self.history.push_ready(timeline, CameraPolicy::Reset);
+        self.take_is_new();
+        self.status.refresh(&self.history);
     }
 
-    /// There is none while it is lent.
+    /// `None` while the world is lent, or has not been created yet.
     pub fn timeline(&self) -> Option<&Timeline> {
         self.history.present.as_ref()
     }
@@ -104,12 +104,12 @@ impl OpenWorld {
         self.queue.push_back(Queued::Step(generations));
     }
 
-    /// Has it go so many generations further before it is shown again.
-    pub fn owe(&mut self, generations: u64) {
+    /// Makes the world run this many more generations before it is shown again.
+    pub fn extend_goal(&mut self, generations: u64) {
         self.history.goal = self.history.destination().saturating_add(generations);
     }
 
-    /// The tasks that are waiting for the world with such a purpose get [`WorldError::Closed`].
+    /// Cancels the queued loans whose purpose matches. Their tasks get [`WorldError::Closed`].
     pub fn refuse_loans(&mut self, is_refused: impl Fn(Purpose) -> bool) {
         self.queue.retain(|it| !matches!(it, Queued::Loan(purpose, _) if is_refused(*purpose)));
     }
@@ -128,21 +128,21 @@ impl OpenWorld {
     pub fn change(
         &mut self,
         purpose: Purpose,
-        change: impl AsyncFnOnce(&mut WorldHistory) -> Changed + Send + 'static,
+        change: impl AsyncFnOnce(&mut WorldHistory) -> ChangeResult + Send + 'static,
     ) {
         let reservation = self.reserve(purpose);
         self.changes
-            .push(Task::spawn(async move |_| change(&mut *reservation.wait().await?).await));
+            .push(Task::spawn(async move |_| change(&mut reservation.wait().await?.history).await));
     }
 
-    /// The same for a task whose value the caller takes.
+    /// Runs `read` in a task when its turn comes, and returns the task.
     pub fn read<T: Send + 'static>(
         &mut self,
         purpose: Purpose,
         read: impl AsyncFnOnce(&Timeline) -> Result<T, WorldError> + Send + 'static,
     ) -> Task<Result<T, WorldError>> {
         let reservation = self.reserve(purpose);
-        Task::spawn(async move |_| read(reservation.wait().await?.timeline()?).await)
+        Task::spawn(async move |_| read(reservation.wait().await?.history.timeline()?).await)
     }
 
     pub fn seek(&mut self, generation: u64) {
@@ -151,7 +151,7 @@ impl OpenWorld {
         });
     }
 
-    /// Flips a cell in a second world, or ends that.
+    /// Starts a butterfly, which is a copy of the world with `cell` flipped. `None` ends the butterfly.
     pub fn set_butterfly(&mut self, cell: Option<IVec3>) {
         self.change(Purpose::ChangeThePresent, async move |history| {
             history.timeline()?.end_butterfly();
@@ -170,7 +170,7 @@ impl OpenWorld {
         self.lent.iter().map(|(purpose, _)| *purpose).chain(queued)
     }
 
-    /// The generation that it is at, or on its way to.
+    /// The generation that the world is at, or is stepping towards.
     pub fn destination(&self) -> u64 {
         let sought = |purpose| if let Purpose::Seek(goal) = purpose { Some(goal) } else { None };
         self.purposes().rev().find_map(sought).unwrap_or(self.history.destination())
@@ -184,7 +184,7 @@ impl OpenWorld {
         self.purposes().any(|purpose| purpose == Purpose::Save)
     }
 
-    /// Whether a task is waiting for its cells, which it gets even if the world is out of view.
+    /// Whether a task wants to read the cells. Such a task is served even while the world is hidden.
     pub fn has_readers(&self) -> bool {
         self.purposes()
             .any(|purpose| matches!(purpose, Purpose::Read | Purpose::Explore | Purpose::Save))
@@ -194,7 +194,7 @@ impl OpenWorld {
         self.history.is_catching_up()
     }
 
-    /// Whether an update would get on with its queue, or with catching up.
+    /// Whether an update could serve the queue or continue catching up.
     pub fn has_work(&self) -> bool {
         !self.is_lent() && (self.is_catching_up() || !self.queue.is_empty())
     }
@@ -205,11 +205,8 @@ impl OpenWorld {
 
     pub fn replay(&self) -> Option<Replay> {
         let reached = self.timeline().filter(|_| self.is_catching_up())?.now().generation;
-        Some(Replay {
-            first: self.replay_start.unwrap_or(reached),
-            reached,
-            goal: self.history.goal,
-        })
+        let first = self.replay_start.unwrap_or(reached);
+        Some(Replay { first, reached, goal: self.history.goal })
     }
 
     pub fn stop_catching_up(&mut self) {
@@ -237,14 +234,14 @@ impl OpenWorld {
                     timeline.edit(work, edit, joins)?;
                     self.history.forget_future();
                 }
-                (Queued::Step(generations), Some(_)) => self.owe(generations),
+                (Queued::Step(generations), Some(_)) => self.extend_goal(generations),
                 (_, None) => {}
             }
         }
         Ok(())
     }
 
-    /// If the task has been dropped, so is the loan, and the world comes straight back.
+    /// If the task has been dropped, the loan is dropped too and the world comes straight back.
     fn lend(&mut self, purpose: Purpose, lender: &Sender<Loan>) {
         let ((home, back), history) =
             (async_channel::bounded(1), std::mem::take(&mut self.history));
@@ -253,25 +250,25 @@ impl OpenWorld {
         _ = lender.try_send(Loan { history, home });
     }
 
-    /// Returns whether it has just come back from a task.
+    /// Takes the world back from a finished task. Returns whether it came back, or the cameras need resetting.
     pub fn take_back(&mut self) -> bool {
         let Some(history) = self.lent.as_ref().and_then(|(_, back)| back.try_recv().ok()) else {
             return self.history.is_new;
         };
         (self.history, self.lent, self.replay_start) = (history, None, None);
-        // A sample is not taken twice, so one that is still of the present has to stay.
+        // No generation is sampled twice, so a held sample that is still current has to be kept.
         let present = self.timeline().map(|it| (it.chapter(), it.now().generation));
         self.held.take_if(|held| Some((held.chapter, held.generation)) != present);
-        self.status.describe(&self.history);
+        self.status.refresh(&self.history);
         true
     }
 
-    /// Whether the cameras have yet to be pointed at this timeline.
-    pub fn take_newness(&mut self) -> bool {
+    /// Returns whether the cameras still need resetting for this timeline, and clears the flag.
+    pub fn take_is_new(&mut self) -> bool {
         std::mem::take(&mut self.history.is_new)
     }
 
-    /// Continues catching up, or else towards `due` more generations. It returns how many it made.
+    /// Continues catching up, or else steps up to `due` more generations. Returns how many it stepped.
     pub fn advance(&mut self, work: &mut Work, due: u64) -> Result<u64, WorldError> {
         let WorldHistory { present: Some(timeline), goal, .. } = &mut self.history else {
             return Ok(0);
@@ -289,19 +286,19 @@ impl OpenWorld {
         Ok(timeline.now().generation - from)
     }
 
-    /// Continues measuring the present, and returns whether that is done.
+    /// Continues measuring the current generation, and returns whether that is done.
     pub fn measure(&mut self, work: &mut Work) -> bool {
         self.history.present.as_ref().is_some_and(|it| self.statistics.detector.sample(work, it))
     }
 
-    /// The timeline's caveat, when that is new.
+    /// Returns the timeline's warning about its history, if that has changed since the last call.
     pub fn take_caveat(&mut self) -> Option<Message> {
         let caveat = self.timeline()?.caveat();
         let before = std::mem::replace(&mut self.caveat, caveat.clone());
         caveat.filter(|_| self.caveat != before)
     }
 
-    /// The first generation that may have become different since the last call.
+    /// Returns the first generation that may have changed since the last call.
     pub fn take_revision(&mut self) -> Option<u64> {
         let timeline = self.history.present.as_mut()?;
         let generation = timeline.take_revision()?;
@@ -309,12 +306,12 @@ impl OpenWorld {
         Some(generation)
     }
 
-    /// Takes in the measurements that have arrived, and returns whether any had.
+    /// Collects the measurements that have arrived, and returns whether the counters changed.
     pub fn collect_samples(&mut self) -> bool {
         let mut latest = None;
         for sample in self.held.take().into_iter().chain(self.statistics.collect()) {
-            // While it catches up, the counters are what shows how far it has got.
-            let is_shown = sample.generation <= self.pictured || self.is_catching_up();
+            // While the world catches up, only the counters show its progress.
+            let is_shown = sample.generation <= self.shown_generation || self.is_catching_up();
             (latest, self.held) =
                 if is_shown { (Some(sample), None) } else { (latest, Some(sample)) };
         }
@@ -327,11 +324,11 @@ impl OpenWorld {
             self.status.measurement = Measurement { bounds, ..sample.measurement };
         }
         // A replay can change the rule without a task, so the status is refreshed here too.
-        self.status.describe(&self.history);
+        self.status.refresh(&self.history);
         latest.is_some()
     }
 
-    /// How the world has settled, when that has just been found.
+    /// Returns how the world has settled, if that has just been confirmed.
     pub fn check_settling(&mut self) -> Result<Option<Settled>, WorldError> {
         self.history.present.as_ref().map_or(Ok(None), |it| self.statistics.check_settling(it))
     }

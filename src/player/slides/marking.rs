@@ -6,17 +6,16 @@ use glam::{DVec2, DVec3, IVec3, UVec3};
 
 use super::Slides;
 use crate::analysis::{follow_ships, objects_at, ship_velocity};
-use crate::pattern::Region;
+use crate::pattern::{Region, Topology};
 use crate::platform::{Task, Tasks};
-use crate::player::playback::schedule::Activity;
 use crate::player::session::Purpose;
-use crate::player::{Context, Event};
+use crate::player::{Context, Event, Viewing};
 use crate::scene::{Mark, MarkKind, Part, Revision, Scene, View};
 use crate::view::{Pick, Picked};
 use crate::words::{Message, message};
 
-/// In a larger patch of cells, a label points at the very cell that was clicked.
-const LARGEST_NAMED: u32 = 64;
+/// The longest side of an object that a label covers whole. In a larger one it points at the clicked cell.
+const LARGEST_LABELLED: u32 = 64;
 
 /// A click or a drag, in pixels. A box is dragged over its cells, and a label or an arrow towards them.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,17 +31,17 @@ impl Placement {
     }
 }
 
-/// A mark that is being placed: where in the deck, and the generation that its keys will be for.
-type Draft = (Placement, Part, u64);
+/// A mark that is being placed: its placement, its slide and step, and the generation that its keys refer to.
+type PendingMark = (Placement, Part, u64);
 
-/// Marks that have looked for their ships, and what to tell of that.
-type Followers = (Vec<Mark>, Option<Message>);
+/// Marks updated with the velocities of their ships, and an optional notice about the search.
+type TrackedMarks = (Vec<Mark>, Option<Message>);
 
 #[derive(Default)]
 pub struct Marking {
-    /// It has no value if the world has gone.
-    seeking: Option<Task<Option<Followers>>>,
-    picking: Option<(Pick, Draft)>,
+    /// The search for the ships that marks follow. Its result is `None` if the world has gone.
+    seeking: Option<Task<Option<TrackedMarks>>>,
+    picking: Option<(Pick, PendingMark)>,
     placing: Tasks<Revision>,
 }
 
@@ -51,22 +50,21 @@ impl Slides {
         let Some(slide) = self.slide(self.place).filter(|_| self.is_on_slide()) else {
             return context.tell(message!("no-deck-open"));
         };
-        // A step's marks come before its run.
+        // A step's marks refer to the generation before the step runs.
         let since = self.step.checked_sub(1).map_or(slide.opening_generation(), |place| {
             let step = &slide.steps[place];
             step.scene.opening_generation() - step.keys.generations.unwrap_or(0)
         });
-        let (draft, Placement { from, to, .. }) = ((placement, self.part(), since), placement);
+        let (pending, Placement { from, to, .. }) = ((placement, self.part(), since), placement);
         let from = if placement.is_area() { from } else { to };
-        let (viewer, look) = (&mut context.viewing.viewer, &context.viewing.look);
-        if look.view == View::Life3d {
-            let mut work = context.playback.schedule.work(Activity::Observe);
-            self.marking.picking = viewer.pick(&mut work, look, from.midpoint(to)).zip(Some(draft));
-            return context.playback.schedule.submit(Activity::Observe, work);
+        if context.view() == View::Life3d {
+            self.marking.picking = context.pick(from.midpoint(to)).zip(Some(pending));
+            return;
         }
+        let Viewing { viewer, look, .. } = &context.viewing;
         match [from, to].map(|pixel| viewer.markable_cell(look, pixel)) {
             [Some(first), Some(last)] => {
-                self.marking.place(draft, Region::cell(first).union(Region::cell(last)), context)
+                self.marking.place(pending, Region::cell(first).union(Region::cell(last)), context)
             }
             _ => context.tell(message!("mark-off-world")),
         }
@@ -82,10 +80,8 @@ impl Marking {
     pub(super) fn seek_ships(&mut self, scene: Option<&Scene>, context: &mut Context) {
         self.seeking =
             scene.filter(|it| it.marks.iter().any(|mark| mark.seeks_ship)).map(|scene| {
-                let (past, mut marks) = (
-                    context.world_mut().read(Purpose::Read, async |it| Ok(it.past())),
-                    scene.marks.clone(),
-                );
+                let past = context.world_mut().read(Purpose::Read, async |it| Ok(it.past()));
+                let mut marks = scene.marks.clone();
                 Task::spawn(async move |_| {
                     let notice = follow_ships(&past.wait().await.ok()?, &mut marks).await.ok()?;
                     Some((marks, notice))
@@ -93,9 +89,10 @@ impl Marking {
             });
     }
 
-    /// A label or an arrow takes in the whole object that it is put on, and so keeps clear of it. Any mark that
-    /// is put on a ship follows it.
-    fn place(&mut self, (placement, part, since): Draft, cells: Region, context: &mut Context) {
+    /// Starts a task that makes the mark. A label or an arrow covers the whole object that it is put on, and so keeps
+    /// clear of it. Any mark that is put on a ship follows the ship.
+    fn place(&mut self, pending: PendingMark, cells: Region, context: &mut Context) {
+        let (placement, part, since) = pending;
         let (rule, now) = (context.status().rule, context.status().generation);
         let offset = ((placement.from - placement.to) / context.viewing.viewport.unit()).round();
         let offset = Some(offset.clamp_length_max(200.0))
@@ -106,16 +103,12 @@ impl Marking {
             let objects = objects.await.unwrap_or_default();
             let is_ship_sized = cells.size.max_element() <= 12;
             let drift = ship_velocity(&objects).filter(|_| is_ship_sized).unwrap_or_default();
-            let is_named =
-                |it: &Region| !placement.is_area() && it.size.max_element() <= LARGEST_NAMED;
+            let is_covered =
+                |it: &Region| !placement.is_area() && it.size.max_element() <= LARGEST_LABELLED;
             let whole = objects.first().map(|it| {
-                if it.moves() {
-                    it.bounds
-                } else {
-                    it.reach_after(0.0, crate::pattern::Topology::PLANE)
-                }
+                if it.moves() { it.bounds } else { it.reach_after(0.0, Topology::PLANE) }
             });
-            let cells = whole.filter(is_named).unwrap_or(cells);
+            let cells = whole.filter(is_covered).unwrap_or(cells);
             let mark = Mark {
                 kind: placement.kind,
                 text: Default::default(),
@@ -139,11 +132,11 @@ impl Marking {
         }
         let picked = self.picking.as_ref().and_then(|(pick, _)| pick.arrived());
         match picked.and_then(|it| Some((it, self.picking.take()?.1))) {
-            Some((Picked::Cube { cell, .. } | Picked::Space(Some(cell)), draft)) => {
-                let cells = shown
-                    .as_ref()
-                    .map_or(Region::cell(cell), |scene| cube_under(draft.0, cell, scene, context));
-                self.place(draft, cells, context)
+            Some((Picked::Cube { cell, .. } | Picked::Space(Some(cell)), pending)) => {
+                let cells = shown.as_ref().map_or(Region::cell(cell), |scene| {
+                    cube_under(pending.0, cell, scene, context)
+                });
+                self.place(pending, cells, context)
             }
             Some(_) => context.tell(message!("mark-off-world")),
             None => {}
@@ -155,14 +148,10 @@ impl Marking {
     }
 }
 
-/// The cube round a cell that is about as wide on screen as the drag was.
+/// Returns a cube round `cell` that is about as wide on screen as the drag was.
 fn cube_under(placement: Placement, cell: IVec3, scene: &Scene, context: &Context) -> Region {
-    let seen = context.viewing.viewer.project(
-        &context.viewing.look,
-        scene.setup.topology(),
-        Region::cell(cell),
-        DVec3::ZERO,
-    );
+    let Viewing { viewer, look, .. } = &context.viewing;
+    let seen = viewer.project(look, scene.setup.topology(), Region::cell(cell), DVec3::ZERO);
     let radius = seen
         .iter()
         .flat_map(|it| it.edges.iter().flatten().map(|corner| corner.distance(it.middle)))

@@ -15,49 +15,50 @@ pub use returning::{TalkPlace, TalkReturn};
 use steps::Steps;
 use transition::Transition;
 
-use super::upkeep;
-use super::{Command, Context, EditCommand, Effect, Event, PlaybackCommand, Replay, WorldCommand};
-use crate::player::Notice;
+use super::{
+    Command, Context, EditCommand, Effect, Event, Notice, PlaybackCommand, Replay, WorldCommand,
+    upkeep,
+};
 use crate::scene::{Caption, Deck, Look, PaletteName, Part, Qr, Scene, Timing};
 use crate::timeline::Cache;
 use crate::words::{Count, Language, Message, message};
 use crate::world::WorldError;
 
-/// Slides count from 0.
+/// Slides are numbered from 0.
 #[derive(Clone, Debug, PartialEq)]
 pub enum SlideCommand {
-    /// A scene that is no slide of the open deck.
+    /// Shows a scene that is not a slide of the open deck.
     Show(Arc<Scene>),
-    /// The present slide, as flags or a link's keys have changed it.
+    /// Shows the current slide, as modified by flags or by a link's keys.
     ShowAsSlide(Arc<Scene>),
-    /// The scenes of a bookmark. A second is the other view's world, which is made when that is chosen.
+    /// Shows a bookmark's scenes. A second scene is the hidden world, which is created when its view is chosen.
     ShowSaved(Vec<Arc<Scene>>),
-    /// Goes back to where a window was, with its deck.
+    /// Restores a window's deck and its place in the talk.
     Return(TalkReturn),
-    /// Shows the scene that is on its way as far as it has got.
+    /// Stops loading a scene, and shows the generation that it has reached.
     StopLoading,
     OpenDeck(Arc<Deck>, usize),
-    /// A later state of the open deck. If it `restages`, a slide that has changed is shown again.
+    /// Replaces the open deck with a revised one. If `restages` is set, a changed slide is shown again.
     UpdateDeck {
         deck: Arc<Deck>,
         place: usize,
         restages: bool,
     },
     GoToSlide(usize),
-    /// The present slide afresh, after so many of its steps.
+    /// Reopens the current slide, with this many of its steps taken.
     GoToStep(usize),
-    /// The present moment has been written down as that step, or with 0 as the slide.
+    /// Notes that the current state has been saved as this step. Step 0 is the slide itself.
     CountStep(usize),
     PlaceMark(Placement),
-    /// These go through the steps too.
+    /// `NextSlide` and `PreviousSlide` also go through each slide's steps.
     NextSlide,
     PreviousSlide,
     RestoreSlide,
-    /// It starts from the slide or step as that was saved. With no deck, it is the tour that is presented.
+    /// Starts presenting, from the current slide or step as it was saved. With no deck, presents the tour.
     Present,
     StopPresenting,
     ToggleBlank,
-    /// Of the captions, and of all else that is said.
+    /// Sets the language of the captions and of the interface.
     SetLanguage(Language),
 }
 
@@ -80,18 +81,18 @@ impl SlideCommand {
 #[derive(Default)]
 pub struct Slides {
     pub deck: Option<Arc<Deck>>,
-    /// The slide that is shown or wanted, from 0.
+    /// The index of the slide that is shown or loading.
     pub place: usize,
-    /// How many of its steps have been taken.
+    /// The number of that slide's steps that have been taken.
     pub step: usize,
     pub language: Language,
-    /// The one that the speaker has chosen for the room, in place of each slide's own.
+    /// The palette that the speaker has chosen, which overrides each slide's own.
     pub palette: Option<PaletteName>,
     pub is_presenting: bool,
     pub is_blank: bool,
-    /// The scene that the world came from, as its steps have left it, until another world is opened.
+    /// The scene that the world came from, with the steps taken so far. `None` once another world is opened.
     pub shown: Option<Arc<Scene>>,
-    /// Whether that scene is the present slide, so that its steps can be taken in this world.
+    /// Whether `shown` is the current slide, so that its steps can be taken in this world.
     shows_slide: bool,
     /// The scene that was shown last, as it opened, and the [lineage](crate::timeline::Past::lineage) of its world.
     pub(super) opened: Option<(Arc<Scene>, u64)>,
@@ -102,7 +103,7 @@ pub struct Slides {
     wanted: Option<Arc<Scene>>,
     wants_slide: bool,
     pub(super) preloader: Preloader,
-    /// Whether what should be preloaded has to be worked out again.
+    /// Whether the list of scenes to preload has to be worked out again.
     needs_plan: bool,
 }
 
@@ -111,8 +112,8 @@ impl Slides {
         Self { wanted: Some(scene.into()), needs_plan: true, ..Self::default() }
     }
 
-    /// What a key means here, where that is not what it usually does.
-    pub(super) fn in_place_of(&self, command: &Command) -> Option<SlideCommand> {
+    /// Returns the slide command that replaces `command` during a talk or while a scene loads, if any.
+    pub(super) fn substitute_for(&self, command: &Command) -> Option<SlideCommand> {
         match command {
             Command::World(WorldCommand::Reset) if self.is_presenting => {
                 Some(SlideCommand::RestoreSlide)
@@ -157,13 +158,13 @@ impl Slides {
             {
                 context.tell(message!("no-deck-open"))
             }
-            // A blank screen only comes back.
+            // On a blank screen, these commands only bring the picture back.
             SlideCommand::NextSlide | SlideCommand::PreviousSlide | SlideCommand::RestoreSlide
                 if self.is_blank =>
             {
                 self.execute(SlideCommand::ToggleBlank, context)
             }
-            SlideCommand::NextSlide => self.go_on(context),
+            SlideCommand::NextSlide => self.go_forward(context),
             SlideCommand::PreviousSlide => self.go_back(context),
             SlideCommand::RestoreSlide => self.go_to(self.place, self.step),
             SlideCommand::Present => {
@@ -190,7 +191,7 @@ impl Slides {
                 self.transition = Transition::default();
                 self.needs_plan |= self.wanted.take().is_some();
             }
-            // It lasts through the talk, unless it is the slide's own.
+            // The chosen palette lasts through the talk, unless it is the slide's own.
             Effect::PaletteChosen => {
                 let own = self.state(self.part()).or(self.shown.as_ref()).map(|it| it.look.palette);
                 self.palette = Some(context.viewing.look.palette).filter(|&it| Some(it) != own);
@@ -199,7 +200,7 @@ impl Slides {
         }
     }
 
-    /// Keeps the right scenes ready: what is wanted, the next slide, this one again, and the last.
+    /// Collects finished tasks, and preloads the wanted scene and the next, current and previous slides.
     pub(super) fn collect(&mut self, context: &mut Context) {
         self.marking.collect(&mut self.shown, context);
         if self.preloader.collect() | std::mem::take(&mut self.needs_plan) {
@@ -248,7 +249,7 @@ impl Slides {
         self.preloader.replay_of(self.wanted.as_ref()?)
     }
 
-    /// For a moment that is saved. A slide's own code would not lead there.
+    /// The caption for a saved state. A QR code for the slide itself is removed, as it would not lead to that state.
     pub(super) fn caption(&self) -> Caption {
         let caption = self.shown.as_ref().map(|scene| scene.caption.clone()).unwrap_or_default();
         if matches!(caption.qr, Qr::Own(_)) { Caption { qr: Qr::Off, ..caption } } else { caption }
@@ -258,12 +259,8 @@ impl Slides {
         let room = |scene: Option<&Arc<Scene>>| {
             scene.map_or(viewing.viewport, |it| viewing.viewport.beside(&it.caption, self.language))
         };
-        let from = self
-            .transition
-            .leaving
-            .as_ref()
-            .filter(|_| self.transition.is_step)
-            .or(self.shown.as_ref());
+        let leaving = self.transition.leaving.as_ref().filter(|_| self.transition.is_step);
+        let from = leaving.or(self.shown.as_ref());
         viewing.viewer.viewport =
             room(from).towards(room(self.shown.as_ref()), self.transition.presence());
     }
@@ -278,7 +275,7 @@ impl Slides {
         self.wants_slide = true;
     }
 
-    /// At either end of the deck nothing happens.
+    /// Opens a slide at a step. Does nothing if the deck has no such slide or step.
     fn go_to(&mut self, slide: usize, step: usize) {
         if let Some(scene) = self.state(Part { slide, step, mark: None }).cloned() {
             (self.place, self.step) = (slide, step);
@@ -286,7 +283,7 @@ impl Slides {
         }
     }
 
-    /// A deck that has been changed. The slide is shown again only if more than its words and marks have.
+    /// Switches to a revised deck. The slide is shown again only if its world, look or timing has changed.
     fn revise(&mut self, deck: Arc<Deck>, place: usize, restages: bool) {
         let (before, is_on_slide) = (self.state(self.part()).cloned(), self.is_on_slide());
         self.place = place.min(deck.pages.len().saturating_sub(1));
@@ -306,15 +303,13 @@ impl Slides {
         }
     }
 
-    /// The look of a scene, in the speaker's palette.
-    fn look_for_room(&self, look: &Look) -> Look {
-        Look {
-            palette: self.palette.filter(|_| self.count() > 0).unwrap_or(look.palette),
-            ..look.clone()
-        }
+    /// Returns `look` with the speaker's palette, if one has been chosen.
+    fn with_chosen_palette(&self, look: &Look) -> Look {
+        let palette = self.palette.filter(|_| self.count() > 0).unwrap_or(look.palette);
+        Look { palette, ..look.clone() }
     }
 
-    /// Whether the scene that is wanted is ready, and the world that it replaces can be let go.
+    /// Whether the wanted scene is ready, and the world that it replaces is free to be dropped.
     pub(super) fn can_show(&self, Context { session, .. }: &Context) -> bool {
         self.wanted.as_ref().is_some_and(|scene| {
             let is_lent =
@@ -323,7 +318,7 @@ impl Slides {
         })
     }
 
-    /// Shows that scene, if it can. It fails if there is then no world at all.
+    /// Shows the wanted scene if it is ready. Fails only if it could not be loaded and there is no earlier world.
     pub(super) fn show_wanted(&mut self, context: &mut Context) -> Result<(), WorldError> {
         let can_show = self.can_show(context);
         let Some(scene) = self.wanted.take_if(|_| can_show) else { return Ok(()) };
@@ -337,10 +332,8 @@ impl Slides {
             Err(error) => return Err(error),
         };
 
-        let before = context
-            .world()
-            .timeline()
-            .map(|_| (context.viewing.viewer.cameras.clone(), context.view()));
+        let before =
+            context.timeline().map(|_| (context.viewing.viewer.cameras.clone(), context.view()));
         let leaving = self.shown.replace(scene.clone());
         self.transition.begin_slide(&scene, leaving, self.count() > 0, context);
         (self.shows_slide, self.opened) =
@@ -358,7 +351,7 @@ impl Slides {
         context.show_world(scene.setup.rule.dimensions());
         upkeep::note_revision(context);
         context.effects.push_back(Effect::SceneShown { drift: scene.look.framing.drift });
-        context.viewing.look = self.look_for_room(&scene.look);
+        context.viewing.look = self.with_chosen_palette(&scene.look);
         self.make_room_for_caption(context);
         context.frame_world(measurement.bounds, self.is_on_slide());
         self.marking.seek_ships(Some(&scene), context);

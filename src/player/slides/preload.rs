@@ -12,19 +12,19 @@ use crate::scene::Scene;
 use crate::timeline::{Cache, Timeline};
 use crate::world::{Measurement, World, WorldError};
 
-/// Worlds that are made ahead may fill one part in so many of the memory budget.
+/// Preloaded worlds may use at most the memory budget divided by this.
 const MEMORY_PARTS: u64 = 4;
 
-/// A scene's world at the generation where that opens, or where it was stopped.
+/// A scene's world at its opening generation, or at the generation where loading was stopped.
 type Loaded = Result<(Timeline, Measurement), WorldError>;
 
 #[derive(Default)]
 pub struct Preloader {
     ready: Vec<(Arc<Scene>, Loaded)>,
     pub(in crate::player) loading: Option<Task<Loaded>>,
-    /// The scene that is loading, and a channel that is closed to stop it where it has got to.
+    /// The scene that is loading, and a channel whose closing stops the load at the generation reached.
     current: Option<(Arc<Scene>, Sender<()>)>,
-    /// The last scene that the user would not wait for. It is not made ahead.
+    /// The last scene whose loading the user stopped. It is not preloaded.
     stopped: Option<Arc<Scene>>,
 }
 
@@ -81,7 +81,7 @@ impl Preloader {
         true
     }
 
-    /// Keeps the scene that is `wanted`, and then as many of those `near` as there is room for.
+    /// Keeps or loads the `wanted` scene, and then as many of the `near` ones as fit in memory.
     pub fn plan<'a>(
         &mut self,
         gpu: &Gpu,

@@ -1,4 +1,4 @@
-//! Where a talk has got to, and the way back there after a reload or a failure of the GPU.
+//! The current place in a talk, and restoring it after a reload or a GPU failure.
 
 use std::sync::Arc;
 
@@ -10,12 +10,12 @@ use crate::scene::{Deck, Scene, Timing};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct TalkPlace {
-    /// From 0.
+    /// The slide's index, from 0.
     pub slide: usize,
-    /// How many of its steps have been taken.
+    /// The number of the slide's steps that have been taken.
     pub step: usize,
     pub is_presenting: bool,
-    /// Whether the world is the one that the deck gives there, changed by nothing but time.
+    /// Whether the world is the deck's own for this slide and step, changed only by time.
     pub is_on_slide: bool,
 }
 
@@ -32,14 +32,12 @@ impl Slides {
         let [first, rest @ ..] = scenes else { return };
         self.show(first.clone());
         for other in rest.iter().filter(|it| it.setup.rule.is_3d() != first.setup.rule.is_3d()) {
-            context
-                .session
-                .open(other.setup.clone(), &context.gpu)
-                .seek(other.opening_generation());
+            let world = context.session.open(other.setup.clone(), &context.gpu);
+            world.seek(other.opening_generation());
         }
     }
 
-    /// A slide's cells always come from the deck, so that its later steps give what they should.
+    /// Restores a talk. A slide's cells always come from the deck, so that its later steps give the right results.
     pub(super) fn return_to(
         &mut self,
         TalkReturn { deck, place, saved }: TalkReturn,
@@ -52,13 +50,14 @@ impl Slides {
         self.show_saved(&saved, context);
         let is_wanted = self.is_presenting || place.is_on_slide || saved.is_empty();
         let Some(slide) = self.state(self.part()).filter(|_| is_wanted).cloned() else { return };
-        let later = saved.first().filter(|_| !self.is_presenting).and_then(|it| run_on(&slide, it));
+        let moment = saved.first().filter(|_| !self.is_presenting);
+        let later = moment.and_then(|it| slide_at_moment(&slide, it));
         self.show_as_slide(later.map_or(slide, Arc::new));
     }
 }
 
-/// A slide at the generation of a `moment` that was saved while it ran, and with that moment's look.
-fn run_on(slide: &Scene, moment: &Scene) -> Option<Scene> {
+/// Returns `slide` at the generation of a `moment` that was saved while it ran, and with that moment's look.
+fn slide_at_moment(slide: &Scene, moment: &Scene) -> Option<Scene> {
     let gone = moment.opening_generation().checked_sub(slide.opening_generation())?;
     let left = slide.timing.stop_after.and_then(|it| it.checked_sub(gone)).filter(|&it| it > 0);
     let timing = Timing { stop_after: moment.timing.stop_after.or(left), ..moment.timing };
@@ -73,7 +72,7 @@ impl Player {
             true => slides.wants_slide,
             false => {
                 slides.live_scene(context).is_some()
-                    && slides.anchor().is_present_in(context.world())
+                    && slides.step_end().is_present_in(context.world())
             }
         };
         TalkPlace {

@@ -1,4 +1,4 @@
-//! *Next* and *previous*: through the steps of a slide in the world that is running, and then to another slide.
+//! *Next* and *previous*, which go through a slide's steps in the running world, and then to another slide.
 
 use std::sync::{Arc, Mutex, OnceLock};
 
@@ -11,7 +11,7 @@ use crate::scene::{ChangesSinceSlide, Look, Part, Ramp, Revision, Run, Scene, St
 use crate::timeline::{LogPlace, Timeline};
 use crate::world::WorldError;
 
-/// Where in the timeline the slide or its last step ends. Tasks keep it, in the order of the world's queue.
+/// The place in the timeline where the slide or its last step ends. Tasks update it, in the world's queue order.
 #[derive(Clone, Default)]
 pub(in crate::player) struct StepEnd(Arc<Mutex<Option<LogPlace>>>);
 
@@ -24,13 +24,13 @@ impl StepEnd {
         std::mem::replace(&mut self.0.lock().expect("nothing panics with it"), place)
     }
 
-    /// Whether the world has had no change since. While a task has the world, it is taken to have had none.
+    /// Whether the world is unchanged since this place. A world that is lent to a task counts as unchanged.
     pub fn is_present_in(&self, world: &OpenWorld) -> bool {
         self.get()
             .is_some_and(|place| world.timeline().is_none_or(|it| it.is_unchanged_since(place)))
     }
 
-    /// At the present, or so many generations later.
+    /// Moves this to `later` generations after the timeline's current place. Returns the old place.
     pub fn move_to(&self, timeline: &Timeline, later: u64) -> Option<LogPlace> {
         let mut place = timeline.log_place();
         place.generation = place.generation.saturating_add(later);
@@ -40,47 +40,44 @@ impl StepEnd {
 
 #[derive(Default)]
 pub struct Steps {
-    /// Those that were taken in this world, and can be undone in it.
+    /// The steps that were taken in this world, and so can be undone in it.
     taken: Vec<StateBeforeStep>,
-    anchor: StepEnd,
+    step_end: StepEnd,
     /// Whether *next* has started a slide that was waiting.
     has_started: bool,
-    intent: UserChoices,
+    choices: UserChoices,
 }
 
-/// What the user has chosen since the slide or its last step. Time passes and cameras move by themselves
-/// too, and that does not belong in a step.
+/// What the user has chosen since the slide or its last step. The generation and the camera also change by themselves,
+/// and such changes do not belong in a new step.
 #[derive(Clone, Copy, Default)]
 pub(in crate::player) struct UserChoices {
     chose_generation: bool,
     moved_camera: bool,
 }
 
-/// All that was so before a step.
+/// The state to restore when a step is undone.
 struct StateBeforeStep {
     scene: Arc<Scene>,
-    /// With the camera that it had at generation `seen`.
+    /// The look, with the camera as it was at generation `seen`.
     look: Look,
     seen: u64,
-    /// The generation at which the step was taken, and whether the world was to play on from there.
+    /// The generation at which the step was taken. `was_playing` is whether the world was to keep playing.
     at: u64,
     was_playing: bool,
-    /// The end of the log and the anchor, once the step's task has had the world.
+    /// The log's end and the `StepEnd` before the step. The step's task sets them.
     places: Arc<OnceLock<(LogPlace, Option<LogPlace>)>>,
 }
 
 impl Steps {
-    /// For the world of a `saved` slide or step, which may have been opened later or with another camera.
+    /// The state for a newly opened `saved` slide or step, perhaps at a later generation or with another camera.
     pub(super) fn at_opening(timeline: &Timeline, saved: &Scene, moved_camera: bool) -> Self {
-        let steps = Self {
-            intent: UserChoices { moved_camera, ..UserChoices::default() },
-            ..Self::default()
-        };
         let mut end = timeline.log_place();
         end.generation =
             saved.opening_generation().saturating_add(saved.timing.stop_after.unwrap_or(0));
-        steps.anchor.replace(Some(end));
-        steps
+        let step_end = StepEnd(Arc::new(Some(end).into()));
+        let choices = UserChoices { moved_camera, ..UserChoices::default() };
+        Self { step_end, choices, ..Self::default() }
     }
 
     pub(super) fn forget_taken(&mut self) {
@@ -89,28 +86,28 @@ impl Steps {
 }
 
 impl Slides {
-    /// Notes what a command says of the user's intent, before it is executed.
-    pub(in crate::player) fn note(&mut self, command: &Command, context: &Context) {
+    /// Records whether a command chooses a generation or moves the camera. Call it before executing the command.
+    pub(in crate::player) fn note_choices(&mut self, command: &Command, context: &Context) {
         use PlaybackCommand::{PlaySlowly, Seek, Step, StepBack, TogglePlay};
-        let intent = &mut self.steps.intent;
+        let choices = &mut self.steps.choices;
         match command {
             Command::Playback(TogglePlay) if context.playback.is_playing() => {}
             Command::Playback(TogglePlay | PlaySlowly | Step | StepBack | Seek(_)) => {
-                intent.chose_generation = true
+                choices.chose_generation = true
             }
             Command::Camera(_) | Command::Explore(_) => {
-                intent.moved_camera |= command.is_deliberate()
+                choices.moved_camera |= command.is_deliberate()
             }
             _ => {}
         }
     }
 
-    /// Starts afresh from a moment that is being written down, and returns what was noted until then.
-    pub(in crate::player) fn take_intent(&mut self) -> UserChoices {
-        std::mem::take(&mut self.steps.intent)
+    /// Returns the user's choices and clears them, for when the current state is saved as a slide or a step.
+    pub(in crate::player) fn take_choices(&mut self) -> UserChoices {
+        std::mem::take(&mut self.steps.choices)
     }
 
-    /// Where *next* leads. It is the present part, if that is only waiting to be started.
+    /// The slide and step that *next* leads to. That is the current one, if it is paused and waiting to be started.
     fn next_part(&self, context: &Context) -> Option<Part> {
         let (slide, here) = (self.slide(self.place)?, self.part());
         let is_untouched = !context.playback.is_playing()
@@ -127,7 +124,7 @@ impl Slides {
             .find(|&it| self.state(it).is_some())
     }
 
-    /// The slide or step that is shown, unless its world has gone or is going.
+    /// The slide or step that is shown. `None` if its world is hidden, or has been or is being replaced.
     pub(super) fn live_scene(&self, context: &Context) -> Option<Arc<Scene>> {
         self.shown.clone().filter(|it| {
             self.shows_slide
@@ -136,7 +133,7 @@ impl Slides {
         })
     }
 
-    pub(super) fn go_on(&mut self, context: &mut Context) {
+    pub(super) fn go_forward(&mut self, context: &mut Context) {
         let Some(next) = self.next_part(context) else { return };
         match (self.live_scene(context), self.slide(self.place).cloned()) {
             _ if next == self.part() => {
@@ -144,7 +141,7 @@ impl Slides {
                 context.playback.play();
             }
             (Some(shown), Some(slide)) if next.slide == self.place => {
-                self.take(&slide.steps[self.step], shown, context)
+                self.take_step(&slide.steps[self.step], shown, context)
             }
             _ => self.go_to(next.slide, next.step),
         }
@@ -164,14 +161,11 @@ impl Slides {
         }
     }
 
-    fn take(&mut self, step: &Step, shown: Arc<Scene>, context: &mut Context) {
+    fn take_step(&mut self, step: &Step, shown: Arc<Scene>, context: &mut Context) {
         let (now, seen) = (context.world().destination(), context.status().generation);
         let stop_before = context.playback.stop.or((!context.playback.is_playing()).then_some(now));
         let (at, stop) = step.timing(now, stop_before);
-        let mut look = context
-            .viewing
-            .viewer
-            .framed(&context.viewing.look, context.status().measurement.bounds);
+        let mut look = context.framed_look();
         look.framing.drift = shown.look.framing.drift;
         let taken = StateBeforeStep {
             scene: shown,
@@ -183,8 +177,8 @@ impl Slides {
         };
         if step.moves_world() {
             let later = if let Some(Run::For(generations)) = step.run { generations } else { 0 };
-            let (intervention, anchor, places) =
-                (step.intervention.clone(), self.steps.anchor.clone(), taken.places.clone());
+            let (intervention, step_end, places) =
+                (step.intervention.clone(), self.steps.step_end.clone(), taken.places.clone());
             context.world_mut().seek(at);
             context.world_mut().change(Purpose::ChangeThePresent, async move |history| {
                 let before = history.timeline()?.log_place();
@@ -192,7 +186,7 @@ impl Slides {
                     history.forget_future();
                     history.timeline()?.intervene(intervention).await?;
                 }
-                _ = places.set((before, anchor.move_to(history.timeline()?, later)));
+                _ = places.set((before, step_end.move_to(history.timeline()?, later)));
                 Ok(None)
             });
             match stop {
@@ -202,11 +196,9 @@ impl Slides {
                 _ => play_until(stop, context),
             }
         }
-        let (scene, ramp) = (
-            step.scene_after(&taken.scene, at),
-            Ramp::of(step, taken.look.speed, self.transition.rest_of_ramp()),
-        );
-        self.restage(scene.into(), &step.look_at(seen, &taken.look), (step, ramp), context);
+        let scene = step.scene_after(&taken.scene, at);
+        let ramp = Ramp::of(step, taken.look.speed, self.transition.rest_of_ramp());
+        self.apply_step_look(scene.into(), &step.look_at(seen, &taken.look), (step, ramp), context);
         self.steps.taken.push(taken);
         self.step += 1;
     }
@@ -218,10 +210,10 @@ impl Slides {
         context: &mut Context,
     ) {
         if step.moves_world() {
-            let anchor = self.steps.anchor.clone();
+            let step_end = self.steps.step_end.clone();
             context.world_mut().change(Purpose::ChangeThePresent, async move |history| {
-                if let Some(&(before, anchored)) = places.get() {
-                    anchor.replace(anchored);
+                if let Some(&(before, old_step_end)) = places.get() {
+                    step_end.replace(old_step_end);
                     history.timeline()?.forget_since(before).await?;
                 }
                 history.seek(at).await.map(|()| None)
@@ -234,12 +226,12 @@ impl Slides {
         let gone = context.status().generation as f64 - seen as f64;
         look.framing.centre =
             look.framing.centre.map(|it| it + look.framing.drift.unwrap_or_default() * gone);
-        self.restage(scene, &look, (step, None), context);
+        self.apply_step_look(scene, &look, (step, None), context);
         self.step -= 1;
     }
 
-    /// Takes up a scene's titles and that `look` in the world that is running, as a step is taken or undone.
-    fn restage(
+    /// Applies a scene's captions and `look` to the running world, when a step is taken or undone.
+    fn apply_step_look(
         &mut self,
         scene: Arc<Scene>,
         look: &Look,
@@ -247,8 +239,8 @@ impl Slides {
         context: &mut Context,
     ) {
         let (mut look, was, occupied) =
-            (self.look_for_room(look), context.view(), context.status().measurement.bounds);
-        self.take_intent();
+            (self.with_chosen_palette(look), context.view(), context.occupied());
+        self.take_choices();
         self.transition.begin_step(&look, self.shown.replace(scene.clone()), ramp, context);
         let viewing = &mut context.viewing;
         if step.moves_camera() || was != look.view {
@@ -269,8 +261,8 @@ impl Slides {
         }
     }
 
-    pub(in crate::player) fn anchor(&self) -> StepEnd {
-        self.steps.anchor.clone()
+    pub(in crate::player) fn step_end(&self) -> StepEnd {
+        self.steps.step_end.clone()
     }
 }
 
@@ -286,32 +278,32 @@ fn play_until(stop: Option<u64>, context: &mut Context) {
 }
 
 impl Player {
-    /// What *next* will show. It is the present part if that is waiting to be started, and none at the end.
+    /// The slide and step that *next* shows: the current one if it is waiting to be started, or `None` at the end.
     pub fn next_part(&self) -> Option<Part> {
         self.slides.next_part(&self.context)
     }
 
-    /// The steps that lead from the present one to the present moment. There are none if no steps could.
+    /// Returns a revision that adds the steps from the current step to the current state. `None` if no steps could.
     pub fn capture_steps(&mut self) -> Task<Result<Option<Revision>, WorldError>> {
         let (after, look, is_playing) =
             (self.slides.part(), self.captured_look(), self.is_playing());
         let before = self.slides.live_scene(&self.context).and(self.slides.state(after).cloned());
-        let (anchor, UserChoices { chose_generation, moved_camera }) =
-            (self.slides.anchor(), self.slides.take_intent());
+        let (step_end, UserChoices { chose_generation, moved_camera }) =
+            (self.slides.step_end(), self.slides.take_choices());
         self.context.world_mut().read(Purpose::Read, async move |timeline| {
-            let Some((place, before)) = anchor.get().zip(before) else { return Ok(None) };
+            let Some((place, before)) = step_end.get().zip(before) else { return Ok(None) };
             let Some(interventions) = timeline.interventions_since(place).await? else {
                 return Ok(None);
             };
             let generations =
                 timeline.now().generation.checked_sub(place.generation).or(is_playing.then_some(0));
             Ok(generations.map(|generations| {
-                // A step that plays on ends where it began to, as far as the next is concerned.
+                // If the step keeps playing, the next step counts from the generation at which it began to play.
                 let mut end = timeline.log_place();
                 if is_playing {
                     end.generation = place.generation + interventions.last().map_or(0, |it| it.0);
                 }
-                anchor.replace(Some(end));
+                step_end.replace(Some(end));
                 let since_slide = ChangesSinceSlide {
                     interventions,
                     generations,

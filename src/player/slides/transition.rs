@@ -1,4 +1,4 @@
-//! What takes time after a slide or a step has come: its fade, the hold on its first generation, and its ramp.
+//! The timed effects that open a slide or a step: its fade, the hold on its first generation, and its speed ramp.
 
 use std::sync::Arc;
 
@@ -8,22 +8,22 @@ use crate::scene::{Look, Ramp, Scene, Speed, Timing};
 
 #[derive(Default)]
 pub struct Transition {
-    /// The scene whose titles are fading out, and whether it is of the same slide.
+    /// The scene whose captions are fading out. `is_step` is whether it belongs to the same slide.
     pub leaving: Option<Arc<Scene>>,
     pub is_step: bool,
     fades: bool,
     /// Whether the world fades too, from a picture that the viewer holds.
     fades_world: bool,
-    /// Its time starts only once the new world can be drawn.
+    /// Whether the transition is waiting until the new world can be drawn.
     pub(in crate::player) awaits_world: bool,
-    /// In seconds.
+    /// The seconds since the transition began. The world is held still until this reaches `hold`.
     age: f64,
     hold: f64,
     ramp: Option<Ramp>,
 }
 
 impl Transition {
-    /// To be called before the world and the look change.
+    /// Begins the transition to a slide. Call it before the world and the look change.
     pub(super) fn begin_slide(
         &mut self,
         scene: &Scene,
@@ -32,7 +32,7 @@ impl Transition {
         context: &mut Context,
     ) {
         let moves = !context.viewing.reduced_motion;
-        let fades = moves && context.world().timeline().is_some() && self.hold_picture(context);
+        let fades = moves && context.timeline().is_some() && self.hold_picture(context);
         let runs = moves && is_in_deck && scene.timing.stop_after != Some(0);
         let hold = if runs {
             scene.timing.hold.max(Timing::FADE).max(1.0 / scene.look.speed.recorded())
@@ -49,7 +49,7 @@ impl Transition {
         };
     }
 
-    /// The same for a step, which leads to that `look`.
+    /// Begins the transition to a step with this `look`. Call it before the look changes.
     pub(super) fn begin_step(
         &mut self,
         look: &Look,
@@ -72,7 +72,7 @@ impl Transition {
         };
     }
 
-    /// Returns whether there is one to hold.
+    /// Keeps the current picture to fade from. Returns `false` if it cannot be drawn yet.
     fn hold_picture(&self, Context { viewing, playback, .. }: &mut Context) -> bool {
         if viewing.is_ready() {
             let mut work = playback.schedule.work(Activity::Draw);
@@ -82,7 +82,7 @@ impl Transition {
         viewing.is_ready()
     }
 
-    /// How far the new titles have faded in.
+    /// The opacity of the new captions, from 0 to 1.
     pub fn presence(&self) -> f64 {
         if self.fades { Timing::presence(self.age) } else { 1.0 }
     }
@@ -95,7 +95,7 @@ impl Transition {
         self.age < self.hold
     }
 
-    /// Whether it needs frames to get on.
+    /// Whether the transition needs more frames.
     pub(in crate::player) fn is_under_way(&self) -> bool {
         !self.awaits_world && (self.presence() < 1.0 || self.holds_world() || self.ramp.is_some())
     }
@@ -104,16 +104,16 @@ impl Transition {
         self.ramp.map(|it| it.rest_after(self.age))
     }
 
-    /// The user has taken over the clock.
-    pub(in crate::player) fn let_go(&mut self) {
+    /// Ends the hold and the speed ramp, because the user has taken over playback.
+    pub(in crate::player) fn end_hold_and_ramp(&mut self) {
         (self.hold, self.ramp) = (0.0, None);
     }
 
-    pub(in crate::player) fn pass(&mut self, seconds: f64, look: &mut Look) {
+    pub(in crate::player) fn advance(&mut self, seconds: f64, look: &mut Look) {
         self.age += if self.awaits_world { 0.0 } else { seconds };
         if let Some(ramp) = self.ramp {
             look.speed = match ramp.speed_after(self.age) {
-                // It is shown in the bar, and may be saved.
+                // The speed is rounded because the toolbar shows it, and it may be saved.
                 Speed::Paced(pace) if self.age < ramp.seconds => {
                     Speed::Paced((100.0 * pace).round() / 100.0)
                 }

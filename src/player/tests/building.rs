@@ -1,8 +1,5 @@
-use glam::IVec2;
-
 use super::editing::{at, board, drag, file};
 use super::*;
-use crate::testing::built_in;
 
 /// A glider round the cell -10, 0, which is selected, and a block round the origin.
 fn glider_and_block(edges: Edges) -> (TestPlayer, Pattern, Pattern) {
@@ -27,7 +24,7 @@ fn a_selection_is_nudged_and_dragged_over_other_cells_and_one_undo_puts_it_back(
     let (mut player, glider, block) = glider_and_block(Edges::Wall);
     player.run(vec![Nudge(IVec2::X); 10]);
     assert_eq!(player.cells(), both(&glider.moved(IVec3::X * 10), &block));
-    // These come faster than they are carried out.
+    // These nudges come faster than they are carried out.
     (0..5).for_each(|_| player.execute(Nudge(IVec2::X)));
     player.run([
         drag(at(5, 0), at(7, -4)),
@@ -36,7 +33,7 @@ fn a_selection_is_nudged_and_dragged_over_other_cells_and_one_undo_puts_it_back(
     assert_eq!(player.cells(), both(&glider.moved(IVec3::new(18, 6, 0)), &block));
     assert_eq!(player.editor.selection(View::Flat).unwrap().middle(), IVec3::new(8, 6, 0));
     player.run([Nudge(IVec2::X * 10)]);
-    assert!(player.notices().last().unwrap().text.to_string().contains("cut off"));
+    assert!(player.last_notice().contains("cut off"));
     player.run([Undo]);
     assert_eq!(player.cells(), both(&glider, &block));
     player.run([Redo]);
@@ -70,8 +67,8 @@ fn a_selection_advances_by_itself_and_grows_to_hold_its_cells() {
     );
     player.run([Delete]);
     assert_eq!(player.cells(), others);
-    player.run(commands![SetRule(Rule::parse("B0/S8", Dimensions::Two).unwrap()), Advance]);
-    assert!(player.notices().last().unwrap().text.to_string().contains("B0"));
+    player.run(commands![SetRule(parse_rule("B0/S8")), Advance]);
+    assert!(player.last_notice().contains("B0"));
 }
 
 #[test]
@@ -97,7 +94,7 @@ fn a_stamp_adds_replaces_or_toggles_and_is_stepped_in_the_hand() {
     player.run([Stamp(file("3o!")), Advance, Click(at(0, 0))]);
     assert_eq!(player.cells(), file("o$o$o!").pattern);
     player.run([Stamp(file("2o!")), Advance]);
-    assert!(player.notices()[0].text.to_string().contains("would die"));
+    assert!(player.first_notice().contains("would die"));
 }
 
 #[test]
@@ -105,10 +102,10 @@ fn the_pen_draws_a_straight_line_in_any_state() {
     let mut player = board(Edges::Torus);
     let ends = [at(-15, -3), at(15, -3)];
     player.run([Line { ends, is_done: false }]);
-    assert!(player.cells().is_empty() && player.viewing().viewer.marks.ghost.is_some());
+    assert!(player.cells().is_empty() && player.viewer().marks.ghost.is_some());
     player.run([Line { ends, is_done: true }]);
     assert_eq!(player.cells(), (-15..=15).map(|x| IVec3::new(x, -3, 0)).collect());
-    player.run(commands![Clear, SetRule(Rule::parse("345/2/4", Dimensions::Two).unwrap())]);
+    player.run(commands![Clear, SetRule(parse_rule("345/2/4"))]);
     player.run([
         SetPenState(3),
         Line { ends: [at(-1, -1), at(1, 1)], is_done: true },

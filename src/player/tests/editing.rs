@@ -3,10 +3,8 @@ use std::sync::Arc;
 use super::*;
 use crate::gpu::Bytes;
 use crate::pattern::{PatternFile, Turn, format, library};
-use crate::scene::Switch;
-use crate::testing::built_in;
 
-/// The middle of a cell, in a world of 40×30 that is fitted.
+/// The pixel at the middle of a cell, when a 40×30 world is fitted to the view.
 pub fn at(x: i32, y: i32) -> DVec2 {
     CENTRE + (DVec2::new(x.into(), y.into()) + 0.5) * 0.94 * 4.0
 }
@@ -20,7 +18,7 @@ pub fn file(text: &str) -> Arc<PatternFile> {
 }
 
 pub fn board(edges: Edges) -> TestPlayer {
-    TestPlayer::new(testing::setup(Rule::LIFE, flat(40, 30), edges, Pattern::default()))
+    TestPlayer::new(life(flat(40, 30), edges, Pattern::default()))
 }
 
 pub fn take_offer(player: &mut TestPlayer, label: &str) {
@@ -49,9 +47,7 @@ fn a_selection_is_cut_turned_and_pasted() {
     let [Event::Copied(text)] = &player.take_events()[..] else { panic!("nothing was copied") };
     assert_eq!(text, "x = 3, y = 2, rule = B3/S23\n3o$o!\n");
     player.run([Receive(file(text)), Turn(Turn::LeftToRight), Point(Some(at(0, 0)))]);
-    assert!(
-        player.viewing().viewer.marks.ghost.is_some() && player.cells() == cells([[-9, -9, 0]])
-    );
+    assert!(player.viewer().marks.ghost.is_some() && player.cells() == cells([[-9, -9, 0]]));
     player.run([Click(at(0, 0))]);
     assert_eq!(
         player.cells(),
@@ -110,21 +106,18 @@ fn undo_brings_back_the_future_that_an_edit_displaced() {
 fn at_the_memory_limit_it_pauses_and_says_so() {
     let mut gpu = testing::gpu();
     gpu.capacity.memory = Bytes(2 * 256 * 256 / 8);
-    let gnarl = Rule::parse("Gnarl", Dimensions::Two).unwrap();
+    let gnarl = parse_rule("Gnarl");
     let mut player =
         TestPlayer::on(&gpu, testing::setup(gnarl, flat(9, 9), Edges::Grow, cells([[0, 0, 0]])));
     player.run([SetSpeed(Speed::Max), TogglePlay]);
-    assert!(
-        player.notices().last().unwrap().text.to_string().contains("cannot grow")
-            && !player.is_playing()
-    );
+    assert!(player.last_notice().contains("cannot grow") && !player.is_playing());
     assert_eq!(player.cells().bounds().unwrap().size, flat(255, 255));
 }
 
 #[test]
 fn every_change_is_undone_and_redone() {
     let stroke = |begins, y| Stroke { path: vec![at(-9, y), at(9, y + 1)], begins };
-    let highlife = Rule::parse("HighLife", Dimensions::Two).unwrap();
+    let highlife = parse_rule("HighLife");
     let changes = || {
         [
             commands![stroke(true, 2), stroke(false, 4)].to_vec(),
@@ -137,7 +130,7 @@ fn every_change_is_undone_and_redone() {
             commands![SetSize(flat(50, 44))].to_vec(),
             commands![SetEdges(Edges::Grow)].to_vec(),
             commands![Stamp(file("5o!")), Click(at(0, 0))].to_vec(),
-            commands![SetRule(Rule::parse("345/2/4", Dimensions::Two).unwrap())].to_vec(),
+            commands![SetRule(parse_rule("345/2/4"))].to_vec(),
             commands![Clear].to_vec(),
             commands![NewSoup].to_vec(),
             commands![Load(library::find("acorn").unwrap().file().into())].to_vec(),
@@ -147,7 +140,7 @@ fn every_change_is_undone_and_redone() {
         let Status { rule, size, edges, generation, .. } = *player.status();
         (player.cells(), rule, size, edges, generation)
     };
-    // With time between the changes they are replayed, and with little memory so are whole worlds.
+    // With steps between the changes, undo has to replay them. With little memory, it replays whole worlds too.
     for (steps, memory) in [(0, 1 << 30), (2, 1 << 30), (1, 1 << 20)] {
         let mut gpu = testing::gpu();
         gpu.capacity.memory = Bytes(memory);
@@ -210,7 +203,7 @@ fn after_any_muddle_undo_leads_back_to_the_start() {
                 FillRandomly,
                 Turn(Turn::Clockwise),
                 Advance,
-                Nudge(glam::IVec2::ONE),
+                Nudge(IVec2::ONE),
                 NextStampMode,
                 Line { ends: [from, to], is_done: true },
                 Click(from),
@@ -223,7 +216,7 @@ fn after_any_muddle_undo_leads_back_to_the_start() {
                 Crop(flat(rng.u32(30..70), rng.u32(30..70)), edges),
             ];
             player.execute(rng.choice(commands).unwrap());
-            // Often the next one comes before this is done.
+            // Often the next command comes before this one is done.
             if rng.bool() {
                 player.settle();
             }

@@ -1,11 +1,9 @@
 use super::*;
 use crate::analysis::{Fate, Settled};
 use crate::pattern::format;
-use crate::scene::{Preset, Setup};
-use crate::testing::built_in;
 
 pub fn on_torus(side: u32, pattern: Pattern) -> TestPlayer {
-    TestPlayer::new(testing::setup(Rule::LIFE, flat(side, side), Edges::Torus, pattern))
+    TestPlayer::new(life(flat(side, side), Edges::Torus, pattern))
 }
 
 fn small_soup() -> Setup {
@@ -13,13 +11,12 @@ fn small_soup() -> Setup {
 }
 
 pub fn play_until(player: &mut TestPlayer, speed: Speed, is_done: impl Fn(&Player) -> bool) {
-    player.execute(SetSpeed(speed));
-    player.execute(TogglePlay);
+    player.play_at(speed);
     assert!((0..3000).any(|_| !player.turn() || is_done(player)) && is_done(player));
 }
 
 pub fn focus(player: &TestPlayer) -> DVec2 {
-    player.viewing().viewer.cameras.sheet.focus()
+    player.viewer().cameras.sheet.focus()
 }
 
 pub fn kind_called(player: &TestPlayer, name: &str) -> usize {
@@ -35,7 +32,7 @@ fn settling_is_found_at_any_speed_and_a_chosen_pattern_plays_on() {
         play_until(&mut player, speed, |player| player.statistics().settled.is_some());
         let expected = Settled { kind: Fate::Cycle, generation: 0, period: 256 };
         assert_eq!(player.statistics().settled, Some(expected));
-        assert!(player.is_playing() && player.notices()[0].text.to_string().contains("period 256"));
+        assert!(player.is_playing() && player.first_notice().contains("period 256"));
     }
 }
 
@@ -43,7 +40,7 @@ fn settling_is_found_at_any_speed_and_a_chosen_pattern_plays_on() {
 fn after_an_edit_the_world_settles_anew() {
     let mut player = on_torus(64, built_in("diehard"));
     play_until(&mut player, Speed::Max, |player| player.statistics().settled.is_some());
-    assert!(player.notices()[0].text.to_string().contains("died out at generation 130"));
+    assert!(player.first_notice().contains("died out at generation 130"));
     player.run(commands![Seek(140), Click(CENTRE)]);
     assert_eq!((player.statistics().settled, player.statistics().furthest()), (None, 140));
     play_until(&mut player, Speed::Max, |player| player.statistics().settled.is_some());
@@ -130,9 +127,7 @@ fn the_census_leads_to_each_example_and_back_to_its_forming() {
     let place = Region { min: (focus(&player) - 1.5).as_ivec2().extend(0), size: flat(3, 3) };
     let is_there = |player: &TestPlayer| player.cells().split(place).0.centred() == copied;
     player.run([WatchForm(Some(ship))]);
-    assert!(
-        !is_there(&player) && player.notices()[0].text.to_string().contains("the ship is there by")
-    );
+    assert!(!is_there(&player) && player.first_notice().contains("the ship is there by"));
     let later = player.status().generation + 30;
     player.run([Seek(later)]);
     assert!(is_there(&player) && player.explorer.census.is_some());
@@ -166,9 +161,7 @@ fn the_way_back_is_called_off_when_its_past_is_forgotten() {
         (0..updates).for_each(|_| player.update(web_time::Instant::now()).unwrap());
         player.run([instead]);
         assert!(player.explorer.origins.progress().is_none() && player.destination() <= 10);
-        assert!(
-            player.notices().iter().all(|notice| !notice.text.to_string().contains("is there by"))
-        );
+        assert!(!player.has_said("is there by"));
     }
 }
 
@@ -198,15 +191,11 @@ fn the_pointer_names_what_it_rests_on() {
 fn the_camera_follows_a_ship_over_the_seam_until_it_crashes() {
     let mut cells = built_in("glider").moved(IVec3::new(20, 0, 0));
     cells.add(&built_in("block").moved(IVec3::new(-20, 60, 0)));
-    let mut player =
-        TestPlayer::new(testing::setup(Rule::LIFE, flat(100, 140), Edges::Torus, cells));
+    let mut player = TestPlayer::new(life(flat(100, 140), Edges::Torus, cells));
     player.run(commands![FollowShip, Seek(160)]);
     assert!(focus(&player).distance(DVec2::new(-39.5, 40.5)) < 1.5, "{}", focus(&player));
     play_until(&mut player, Speed::Paced(60.0), |player| !player.explorer.is_following());
-    assert!(
-        player.status().generation > 220
-            && player.notices().last().unwrap().text.to_string().contains("gone")
-    );
+    assert!(player.status().generation > 220 && player.last_notice().contains("gone"));
 }
 
 #[test]
@@ -222,7 +211,7 @@ fn a_key_goes_round_the_active_places() {
         assert!(focus(&player).distance(*place) < 6.0, "{}", focus(&player));
     }
     player.run(commands![Clear, NextActivePlace]);
-    assert!(player.notices()[0].text.to_string().contains("nothing is active"));
+    assert!(player.first_notice().contains("nothing is active"));
 }
 
 #[test]

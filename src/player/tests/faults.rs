@@ -3,10 +3,8 @@
 use std::sync::Arc;
 
 use super::*;
-use crate::scene::{Colouring, Deck, Switch};
-use crate::world::WorldError;
 
-/// The player's bookmark, after a trip through its text.
+/// Returns the scenes of the player's bookmark, after writing them as text and reading them back.
 fn kept(player: &TestPlayer) -> Vec<Arc<Scene>> {
     let scenes = player.bookmark().unwrap().into_scenes().block().unwrap();
     let deck = Deck::read(Deck::text_of(scenes.iter().map(Arc::as_ref))).unwrap();
@@ -16,10 +14,7 @@ fn kept(player: &TestPlayer) -> Vec<Arc<Scene>> {
 #[test]
 fn a_bookmark_brings_back_both_worlds() {
     let (mut player, _) = soup();
-    let cube = crate::scene::Setup {
-        size: UVec3::splat(12),
-        ..crate::scene::Preset::setup(Rule::parse("4555", Dimensions::Three).unwrap(), 1)
-    };
+    let cube = bays_cube(12);
     player.run(commands![Step, Click(CENTRE), Step, Step, Open(cube), Step]);
     let solid = player.cells();
     player.run([SetView(View::Sphere)]);
@@ -34,9 +29,8 @@ fn a_bookmark_brings_back_both_worlds() {
 
 #[test]
 fn a_long_run_is_resumed_from_a_checkpoint() {
-    let glider = testing::built_in("glider");
-    let mut player =
-        TestPlayer::new(testing::setup(Rule::LIFE, flat(8192, 4096), Edges::Torus, glider));
+    let glider = built_in("glider");
+    let mut player = TestPlayer::new(life(flat(8192, 4096), Edges::Torus, glider));
     // Further than any adapter is asked to replay.
     let far = (10.0 * player.context.gpu.capacity.class.updates_a_second()) as u64 >> 25;
     player.run([Seek(far + 301)]);
@@ -51,7 +45,7 @@ fn a_long_run_is_resumed_from_a_checkpoint() {
 fn a_large_world_is_saved_by_its_cells_and_not_by_the_squares_that_they_touch() {
     let size = flat(16_384, 16_384);
     let scattered = Region::centred(size).pieces(flat(64, 64)).map(|tile| tile.min).collect();
-    let mut player = TestPlayer::new(testing::setup(Rule::LIFE, size, Edges::Torus, scattered));
+    let mut player = TestPlayer::new(life(size, Edges::Torus, scattered));
     assert!(player.bookmark().unwrap().lighten());
     let far = 1000.max((10.0 * player.context.gpu.capacity.class.updates_a_second()) as u64 >> 27);
     player.run([Seek(far)]);
@@ -60,7 +54,7 @@ fn a_large_world_is_saved_by_its_cells_and_not_by_the_squares_that_they_touch() 
 
 #[test]
 fn a_device_lost_in_the_middle_of_anything_is_an_error_and_no_panic() {
-    let highlife = Rule::parse("HighLife", Dimensions::Two).unwrap();
+    let highlife = parse_rule("HighLife");
     let deeds = commands![
         TogglePlay,
         SetRule(highlife),
@@ -73,11 +67,8 @@ fn a_device_lost_in_the_middle_of_anything_is_an_error_and_no_panic() {
         Copy,
     ];
     for (turns, deed) in deeds.into_iter().enumerate() {
-        let gpu = testing::gpu()
-            .with_kernel_config(crate::gpu::KernelConfig::INTEGRATED)
-            .reopen()
-            .block()
-            .unwrap();
+        let gpu =
+            testing::gpu().with_kernel_config(KernelConfig::INTEGRATED).reopen().block().unwrap();
         let mut player = TestPlayer::on(&gpu, soup().1.setup());
         let (scenes, cells) = (kept(&player), player.cells());
         player.execute(deed);
@@ -89,10 +80,8 @@ fn a_device_lost_in_the_middle_of_anything_is_an_error_and_no_panic() {
         assert!(matches!(failure, Some(WorldError::Gpu(_))));
         drop(player);
 
-        let mut player = TestPlayer::on(
-            &gpu.reopen().block().unwrap(),
-            testing::setup(Rule::LIFE, flat(8, 8), Edges::Torus, Pattern::default()),
-        );
+        let blank = life(flat(8, 8), Edges::Torus, Pattern::default());
+        let mut player = TestPlayer::on(&gpu.reopen().block().unwrap(), blank);
         player.run([ShowSaved(scenes)]);
         assert!(player.cells() == cells);
     }
@@ -100,13 +89,8 @@ fn a_device_lost_in_the_middle_of_anything_is_an_error_and_no_panic() {
 
 #[test]
 fn a_save_is_carried_out_whatever_comes_straight_after_it() {
-    let solid = Rule::parse("4555", Dimensions::Three).unwrap();
-    let cube =
-        crate::scene::Setup { size: UVec3::splat(9), ..crate::scene::Preset::setup(solid, 1) };
-    let slide = Scene::of(
-        testing::setup(Rule::LIFE, flat(8, 8), Edges::Torus, Pattern::default()),
-        Look::default(),
-    );
+    let cube = bays_cube(9);
+    let slide = Scene::of(life(flat(8, 8), Edges::Torus, Pattern::default()), Look::default());
     for next in commands![Open(cube), Show(slide.into())] {
         let (mut player, mut reference) = soup();
         reference.step(400);
@@ -122,11 +106,10 @@ fn the_thread_that_takes_the_turns_compiles_no_shader() {
     let gpu = testing::gpu().reopen().block().unwrap();
     let before = crate::gpu::validation::COMPILED.get();
     let mut player = TestPlayer::on(&gpu, soup().1.setup());
-    let rule = |text| SetRule(Rule::parse(text, Dimensions::Two).unwrap());
     let deck = "version = 1\n[[slide]]\nrule = 'B2/S'\nsize = 9\ntrails = true\n[[slide]]\nrule = '4555'\nsize = 9";
     player.run(commands![
         Step,
-        rule("B36/S23"),
+        SetRule(parse_rule("B36/S23")),
         Seek(100),
         Click(CENTRE),
         SelectAll,

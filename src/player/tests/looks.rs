@@ -1,15 +1,13 @@
 use super::*;
-use crate::scene::{Colouring, Preset, Setup};
 
 #[test]
 fn what_burns_is_of_the_present_after_racing_rewinding_undoing_and_resizing() {
     let (mut player, _) = soup();
     let assert_current = |player: &TestPlayer| {
-        let timeline = player.context.world().timeline().unwrap();
+        let timeline = player.context.timeline().unwrap();
         assert_eq!(timeline.changes().unwrap().lag(timeline.now().generation), 0);
     };
-    player.execute(SetSpeed(Speed::Max));
-    player.execute(TogglePlay);
+    player.play_at(Speed::Max);
     while player.status().generation < 600 {
         player.turn();
     }
@@ -27,7 +25,7 @@ fn each_world_keeps_its_colouring_and_the_key_goes_round_those_of_the_view() {
     player.run(commands![SetColouring(Colouring::Activity), Open(Preset::flock())]);
     let seen = [(); 5].map(|()| {
         player.run([NextColouring]);
-        player.viewing().viewer.coloured(player.look()).colouring
+        player.viewer().coloured(player.look()).colouring
     });
     use Colouring::*;
     assert_eq!(seen, [Age, Neighbours, Distance, Height, State]);
@@ -45,12 +43,12 @@ fn a_preset_brings_its_look_and_pauses_at_its_best() {
     }
     player.settle();
     assert_eq!(player.status().generation, 20);
-    assert_eq!(player.viewing().viewer.cameras.solid.pose.angle, DVec2::ZERO);
+    assert_eq!(player.viewer().cameras.solid.pose.angle, DVec2::ZERO);
 }
 
 #[test]
 fn the_pen_leaves_an_unbroken_line_of_hexagons() {
-    let rule = Rule::parse("B2/S34H", Dimensions::Two).unwrap();
+    let rule = parse_rule("B2/S34H");
     let mut player =
         TestPlayer::new(testing::setup(rule, flat(64, 64), Edges::Torus, Pattern::default()));
     for way in [DVec2::new(24.0, -14.0), DVec2::new(3.0, 25.0), DVec2::new(-20.0, -20.0)] {

@@ -14,7 +14,7 @@ mod storm;
 mod talk;
 
 use fastrand::Rng;
-use glam::{DVec2, IVec3, UVec3};
+use glam::{DVec2, DVec3, IVec2, IVec3, UVec3};
 
 use super::testing::{TestPlayer, commands};
 use super::*;
@@ -22,12 +22,18 @@ use super::{
     CameraCommand::*, EditCommand::*, ExploreCommand::*, LookCommand::*, PlaybackCommand::*,
     SlideCommand::*, UndoCommand::*, WorldCommand::*,
 };
+use crate::gpu::KernelConfig;
 use crate::pattern::{Edges, Pattern, Region};
+use crate::platform::Task;
 use crate::rule::{Dimensions, Rule};
-use crate::scene::{Speed, Switch, View};
-use crate::testing::{self, Blocking, Reference, cells, flat};
+use crate::scene::{Colouring, Deck, Preset, Setup, Speed, Switch, View};
+use crate::testing::{self, Blocking, Reference, built_in, cells, flat};
+use crate::view::Viewer;
+use crate::world::WorldError;
 
 const CENTRE: DVec2 = DVec2::new(80.0, 60.0);
+const ONE_INVOCATION: KernelConfig =
+    KernelConfig { invocations: 1, long_passes: false, ..KernelConfig::INTEGRATED };
 
 fn soup() -> (TestPlayer, Reference) {
     let reference =
@@ -35,8 +41,60 @@ fn soup() -> (TestPlayer, Reference) {
     (TestPlayer::new(reference.setup()), reference)
 }
 
+fn parse_rule(text: &str) -> Rule {
+    Rule::parse(text, Dimensions::Two).unwrap()
+}
+
+fn life(size: UVec3, edges: Edges, pattern: Pattern) -> Setup {
+    testing::setup(Rule::LIFE, size, edges, pattern)
+}
+
+fn bays_cube(side: u32) -> Setup {
+    let rule = Rule::parse("4555", Dimensions::Three).unwrap();
+    Setup { size: UVec3::splat(side), ..Preset::setup(rule, 1) }
+}
+
 fn empty(size: UVec3) -> TestPlayer {
-    TestPlayer::new(testing::setup(Rule::LIFE, size, Edges::Torus, Pattern::default()))
+    TestPlayer::new(life(size, Edges::Torus, Pattern::default()))
+}
+
+impl TestPlayer {
+    fn viewer(&self) -> &Viewer {
+        &self.viewing().viewer
+    }
+
+    /// The pixel at `offset` from the middle of a cell.
+    fn pixel_of(&self, cell: IVec3, offset: DVec3) -> DVec2 {
+        let topology = self.status().topology();
+        self.viewer().project(self.look(), topology, Region::cell(cell), offset).unwrap().middle
+    }
+
+    fn play_at(&mut self, speed: Speed) {
+        self.execute(SetSpeed(speed));
+        self.execute(TogglePlay);
+    }
+
+    /// Starts a task, settles, and returns the task's result.
+    fn finish<T: Send + 'static>(
+        &mut self,
+        start: impl FnOnce(&mut Player) -> Task<Result<T, WorldError>>,
+    ) -> T {
+        let task = start(self);
+        self.settle();
+        task.wait().block().unwrap()
+    }
+
+    fn first_notice(&mut self) -> String {
+        self.notices()[0].text.to_string()
+    }
+
+    fn last_notice(&mut self) -> String {
+        self.notices().last().unwrap().text.to_string()
+    }
+
+    fn has_said(&mut self, text: &str) -> bool {
+        self.notices().iter().any(|notice| notice.text.to_string().contains(text))
+    }
 }
 
 #[test]
@@ -61,8 +119,7 @@ fn it_steps_both_ways_and_resets() {
 fn playing_gives_the_same_cells_at_any_speed() {
     for speed in [Speed::Paced(70.0), Speed::Paced(900.0)] {
         let (mut player, mut reference) = soup();
-        player.execute(SetSpeed(speed));
-        player.execute(TogglePlay);
+        player.play_at(speed);
         (0..12).for_each(|_| _ = player.turn());
         player.run([TogglePlay]);
         assert!(player.status().generation > 0);
@@ -104,7 +161,7 @@ fn changing_the_view_keeps_both_worlds_and_the_focus() {
     for view in [View::Sphere, View::Stack, View::Torus, View::Flat] {
         player.run([SetView(view)]);
         assert!(player.cells() == reference.pattern());
-        assert_eq!(player.viewing().viewer.cameras.sheet.focus(), DVec2::new(7.0, -3.0));
+        assert_eq!(player.viewer().cameras.sheet.focus(), DVec2::new(7.0, -3.0));
     }
     player.run([SetView(View::Life3d)]);
     assert!(player.cells() == solid);
@@ -131,11 +188,11 @@ fn zooming_keeps_the_cell_under_the_pointer_and_panning_wraps() {
     let mut player = empty(flat(300, 300));
     player.run([Fit]);
     let about = DVec2::new(50.3, 90.2);
-    let under = player.viewing().viewer.cell_at(about);
+    let under = player.viewer().cell_at(about);
     player.run([Zoom { factor: 30.0, about }]);
-    assert_eq!(player.viewing().viewer.cell_at(about), under);
+    assert_eq!(player.viewer().cell_at(about), under);
     player.run([Drag(DVec2::X * 300.0 * 30.0 * 0.94 * 120.0 / 300.0)]);
-    assert_eq!(player.viewing().viewer.cell_at(about), under);
+    assert_eq!(player.viewer().cell_at(about), under);
 }
 
 #[test]
@@ -143,17 +200,11 @@ fn cubes_are_added_on_the_face_that_is_clicked_and_removed() {
     let bays = Rule::parse("4555", Dimensions::Three).unwrap();
     let mut player = empty(flat(9, 9));
     let one = testing::setup(bays, UVec3::splat(9), Edges::Torus, cells([[0, 0, 0]]));
-    player.run(commands![Open(one.clone()), SetTool(Tool::Draw)]);
-    let cube = Region::cell(IVec3::ZERO);
-    let face = player
-        .viewing()
-        .viewer
-        .project(player.look(), one.topology(), cube, glam::DVec3::Y / 2.0)
-        .unwrap()
-        .middle;
+    player.run(commands![Open(one), SetTool(Tool::Draw)]);
+    let face = player.pixel_of(IVec3::ZERO, DVec3::Y / 2.0);
     player.run([Click(face)]);
     assert_eq!(player.cells().bounds(), Some(Region::between(IVec3::ZERO, IVec3::new(1, 2, 1))));
-    // It has held still for the pen, so the same pixel is on the new cube.
+    // The camera has held still for the pen, so the same pixel is on the new cube.
     player.run([SetTool(Tool::Erase), Click(face)]);
     assert_eq!(player.cells(), cells([[0, 0, 0]]));
 }
@@ -164,7 +215,7 @@ fn a_refused_size_leaves_the_world_as_it_was() {
     for (size, cause) in [(flat(900_000, 900_000), "largest that fits"), (flat(9, 9), "cut cells")]
     {
         player.run([SetSize(size)]);
-        assert!(player.notices()[0].text.to_string().contains(cause));
+        assert!(player.first_notice().contains(cause));
         assert!(player.cells() == reference.pattern());
     }
 }

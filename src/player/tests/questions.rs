@@ -1,12 +1,11 @@
-//! Where, when, what it is and where it came from.
+//! Step sizes, going to a place, identifying objects and tracing their origins.
 
 use super::editing::take_offer;
 use super::exploring::{focus, kind_called, on_torus, play_until};
 use super::*;
 use crate::analysis::identify::Nature;
 use crate::pattern::{About, format, library};
-use crate::scene::{Preset, Setup, Soup, Start};
-use crate::testing::built_in;
+use crate::scene::{Soup, Start};
 
 fn copied(player: &mut TestPlayer) -> String {
     let text = |event| if let Event::Copied(text) = event { Some(text) } else { None };
@@ -20,9 +19,9 @@ fn with_a_step_size_only_its_multiples_are_shown_at_any_speed() {
         player.run([SetStepSize(30), Step, Step, Step, StepBack]);
         assert_eq!(player.status().generation, 60);
         play_until(&mut player, speed, |player| {
-            let pictured = player.context.world().pictured;
-            assert_eq!(pictured % 30, 0);
-            pictured > 400
+            let shown_generation = player.context.world().shown_generation;
+            assert_eq!(shown_generation % 30, 0);
+            shown_generation > 400
         });
         player.run([TogglePlay]);
         assert_eq!(player.status().generation % 30, 0);
@@ -52,14 +51,14 @@ fn it_goes_to_a_place_and_a_map_shows_where_that_is() {
             && lit.into_iter().all(|[x, y]: [i32; 2]| (x + 400).abs() < 12 && (y - 300).abs() < 12)
     );
     player.run([GoTo(IVec3::new(512, 0, 0))]);
-    assert!(player.notices()[0].text.to_string().contains("from -512, -512 to 511, 511"));
+    assert!(player.first_notice().contains("from -512, -512 to 511, 511"));
 }
 
 #[test]
 fn identify_takes_the_selection_or_the_object_pointed_at_or_the_world() {
     let mut cells = built_in("pulsar");
     cells.add(&built_in("glider").moved(IVec3::new(20, 20, 0)));
-    let mut player = TestPlayer::new(testing::setup(Rule::LIFE, flat(64, 64), Edges::Grow, cells));
+    let mut player = TestPlayer::new(life(flat(64, 64), Edges::Grow, cells));
     let nature = |player: &mut TestPlayer| {
         player.run([Identify]);
         player.explorer.identifying.found.as_ref().map(|it| it.identity.nature)
@@ -67,19 +66,7 @@ fn identify_takes_the_selection_or_the_object_pointed_at_or_the_world() {
     assert_eq!(nature(&mut player), Some(Nature::Settles));
     player.run(commands![GoTo(IVec3::new(20, 20, 0)), Inspect(Some(CENTRE))]);
     assert_eq!(nature(&mut player), Some(Nature::Spaceship));
-    let corner = |cell| {
-        player
-            .viewing()
-            .viewer
-            .project(
-                player.look(),
-                player.status().topology(),
-                Region::cell(cell),
-                glam::DVec3::ZERO,
-            )
-            .unwrap()
-            .middle
-    };
+    let corner = |cell| player.pixel_of(cell, DVec3::ZERO);
     let path = vec![corner(IVec3::new(-9, -9, 0)), corner(IVec3::new(9, 9, 0))];
     player.run([SetTool(Tool::Select), Stroke { path, begins: true }]);
     assert_eq!(nature(&mut player), Some(Nature::Oscillator));
@@ -91,9 +78,7 @@ fn identify_takes_the_selection_or_the_object_pointed_at_or_the_world() {
             && file.comments.contains("#C Heat: 42.7\n")
     );
     player.run([Delete]);
-    assert!(
-        nature(&mut player).is_none() && player.notices()[0].text.to_string().contains("no cells")
-    );
+    assert!(nature(&mut player).is_none() && player.first_notice().contains("no cells"));
 }
 
 #[test]
@@ -106,7 +91,7 @@ fn a_formation_plays_slowly_and_stops_and_the_speed_comes_back() {
     let mut played = Vec::new();
     while player.turn() {
         if player.is_playing() && played.last() != Some(&player.status().generation) {
-            assert!(!player.viewing().viewer.cameras.is_moving(View::Flat));
+            assert!(!player.viewer().cameras.is_moving(View::Flat));
             played.push(player.status().generation);
         }
     }
@@ -158,9 +143,8 @@ fn a_world_keeps_its_comments_through_edits_and_steps() {
         Click(CENTRE),
         SetEdges(Edges::Torus)
     ]);
-    let snapshot = player.snapshot();
-    player.settle();
-    let saved = format::read(snapshot.wait().block().unwrap().to_rle().as_bytes()).unwrap();
+    let snapshot = player.finish(Player::snapshot);
+    let saved = format::read(snapshot.to_rle().as_bytes()).unwrap();
     for about in [player.status().start.comments(), &saved.comments].map(About::read) {
         assert_eq!(
             (about.name, &about.authors[..], about.notes.len()),
@@ -182,13 +166,11 @@ fn a_glider_of_bays_is_found_in_a_soup_flown_to_followed_and_traced() {
     ]);
     let glider = kind_called(&player, "Bays' 4555 glider");
     player.run(commands![Visit(glider), Seek(106)]);
-    let centre = player.viewing().viewer.cameras.solid.pose.centre.as_ivec3() - 48;
+    let centre = player.viewer().cameras.solid.pose.centre.as_ivec3() - 48;
     let seen = player.cells().split(Region::centred(UVec3::splat(9)).moved(centre)).0;
     assert!(player.explorer.is_following() && seen.population() == 10, "{seen:?}");
     player.run([Isolate(Some(glider))]);
-    assert!(
-        player.notices().last().unwrap().text.to_string().contains("make the Bays' 4555 glider")
-    );
+    assert!(player.last_notice().contains("make the Bays' 4555 glider"));
     player.run([SetView(View::Flat)]);
     kind_called(&player, "block");
 }

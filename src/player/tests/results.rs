@@ -1,12 +1,9 @@
-//! What has been found or selected goes with the cells that it is about.
-
-use glam::IVec2;
+//! Census results, identifications and selections stay consistent with the cells that they describe.
 
 use super::exploring::{kind_called, on_torus};
 use super::*;
 use crate::pattern::{Turn, format};
-use crate::scene::{Patch, Preset, Setup, Soup, Start};
-use crate::testing::built_in;
+use crate::scene::{Patch, Soup, Start};
 
 /// The glider destroys the first block. The second is out of its way.
 fn doomed_block(survivors: bool) -> TestPlayer {
@@ -27,13 +24,7 @@ fn a_census_entry_leads_to_an_object_that_is_still_there_or_says_that_there_is_n
         let cells = player.cells();
         match player.spotlight() {
             Some(place) => assert!(survivors && cells.split(place).0.population() == 4),
-            None => assert!(
-                !survivors
-                    && player
-                        .notices()
-                        .iter()
-                        .any(|it| it.text.to_string().contains("no more of those"))
-            ),
+            None => assert!(!survivors && player.has_said("no more of those")),
         }
     }
 }
@@ -75,7 +66,7 @@ fn a_new_start_on_the_plane_is_in_view() {
         TestPlayer::new(Setup { edges: Edges::Grow, start, ..Preset::setup(Rule::LIFE, 1) });
     for command in [NewSoup, Reset] {
         player.run(commands![GoTo(IVec3::new(900, 900, 0)), command]);
-        let middle = player.viewing().viewer.cell_at(CENTRE).unwrap();
+        let middle = player.viewer().cell_at(CENTRE).unwrap();
         assert!(middle.abs().max_element() < 16, "{middle}");
     }
 }
@@ -95,10 +86,8 @@ fn a_hunt_goes_on_from_its_file_after_one_under_another_rule() {
         player.explorer.hunting.gallery.as_ref().map_or(0, |it| it.findings.soup_count())
     };
     let hunted = |rule: &str, least: u64| {
-        let mut player = TestPlayer::new(Setup {
-            size: flat(32, 32),
-            ..Preset::setup(Rule::parse(rule, Dimensions::Two).unwrap(), 1)
-        });
+        let mut player =
+            TestPlayer::new(Setup { size: flat(32, 32), ..Preset::setup(parse_rule(rule), 1) });
         player.explorer.hunting.folder = Some(folder.path().into());
         player.execute(ToggleHunt);
         while soups(&player) < least {

@@ -10,7 +10,7 @@ const TALK: &str = "pattern = 'glider'; stop-after = 0
     [[slide.step]]; generations = 3
     [[slide]]; pattern = 'pulsar'; stop-after = 0";
 
-/// Another player, as a reload would make it.
+/// Returns a new player, restored as after a reload.
 fn reloaded(player: &TestPlayer) -> TestPlayer {
     let saved = player.bookmark().unwrap().into_scenes().block().unwrap();
     let mut other = empty(flat(8, 8));
@@ -41,9 +41,7 @@ fn after_a_reload_a_new_step_counts_from_the_saved_one() {
     let mut player = presenting(TALK, false);
     player.run(commands![NextSlide, StopPresenting, Step, Step]);
     let mut player = reloaded(&player);
-    let steps = player.capture_steps();
-    player.settle();
-    let Some(Revision::AddSteps { after, steps }) = steps.wait().block().unwrap() else {
+    let Some(Revision::AddSteps { after, steps }) = player.finish(Player::capture_steps) else {
         panic!("no step")
     };
     assert_eq!((player.status().generation, after.step, steps[0].generations), (4, 1, Some(2)));

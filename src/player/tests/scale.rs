@@ -1,17 +1,12 @@
 //! The largest world, in miniature: the adapter's limits shrink, and the world with them.
 
 use super::*;
-use crate::gpu::{Bytes, KernelConfig};
-use crate::scene::{Colouring, Switch};
+use crate::gpu::Bytes;
 
 #[test]
 fn a_world_that_fills_the_budget_steps_counts_draws_and_says_what_it_goes_without() {
     let size = flat(1024, 1024);
-    let mut gpu = testing::cramped_gpu(300).with_kernel_config(KernelConfig {
-        invocations: 1,
-        long_passes: false,
-        ..KernelConfig::INTEGRATED
-    });
+    let mut gpu = testing::cramped_gpu(300).with_kernel_config(ONE_INVOCATION);
     gpu.capacity.memory = Bytes(u64::from(size.element_product()) * 5 / 2 / 8);
     let mut reference = Reference::empty(Rule::LIFE, size, Edges::Torus);
     // Across the world's corner, and across a seam between two bands.
@@ -21,7 +16,7 @@ fn a_world_that_fills_the_budget_steps_counts_draws_and_says_what_it_goes_withou
         patch.pattern().cells().for_each(|(cell, state)| reference.set(cell + corner + 12, state));
     }
     let mut player = TestPlayer::on(&gpu, reference.setup());
-    assert!(player.notices()[0].text.to_string().contains("keeps no history"));
+    assert!(player.first_notice().contains("keeps no history"));
 
     reference.step(21);
     player.run(commands![Toggle(Switch::Trails), Seek(40), Seek(21)]);
@@ -36,15 +31,14 @@ fn a_world_that_fills_the_budget_steps_counts_draws_and_says_what_it_goes_withou
     assert!(player.explorer.census.as_ref().is_some_and(|census| census.generation == 21));
 
     player.run([SetColouring(Colouring::Activity)]);
-    assert!(player.notices()[0].text.to_string().contains("the memory budget is 320 KiB"));
+    assert!(player.first_notice().contains("the memory budget is 320 KiB"));
     assert_eq!(player.look().colouring, Colouring::Cells);
 }
 
 #[test]
 fn flat_out_the_counters_are_never_ahead_of_the_picture() {
     let (mut player, _) = soup();
-    player.execute(SetSpeed(Speed::Max));
-    player.execute(TogglePlay);
+    player.play_at(Speed::Max);
     let mut was_ahead = false;
     // With no frames, the world steps on unobserved.
     while !was_ahead || player.status().generation == 0 {
@@ -52,9 +46,10 @@ fn flat_out_the_counters_are_never_ahead_of_the_picture() {
         let woken = crate::platform::listen();
         player.collect().unwrap();
         let is_free = player.playback().schedule.is_idle();
-        let session::OpenWorld { status, pictured, statistics, .. } = player.context.world();
-        assert!(status.generation <= *pictured);
-        if is_free && statistics.furthest() > *pictured {
+        let session::OpenWorld { status, shown_generation, statistics, .. } =
+            player.context.world();
+        assert!(status.generation <= *shown_generation);
+        if is_free && statistics.furthest() > *shown_generation {
             was_ahead = true;
             player.execute(SetSpeed(Speed::default()));
         }
@@ -69,8 +64,7 @@ fn flat_out_the_counters_are_never_ahead_of_the_picture() {
 #[test]
 fn flat_out_it_gives_the_same_cells_and_shows_the_last_generation_when_paused() {
     let (mut player, mut reference) = soup();
-    player.execute(SetSpeed(Speed::Max));
-    player.execute(TogglePlay);
+    player.play_at(Speed::Max);
     (0..3).for_each(|_| _ = player.turn());
     player.run([TogglePlay]);
     let generation = player.status().generation;

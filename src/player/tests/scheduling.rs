@@ -7,20 +7,17 @@ use futures_lite::future;
 use super::*;
 use crate::analysis::SettlingRun;
 use crate::gpu::simulation::{MACHINES, Machine};
-use crate::player::Player;
-use crate::player::playback::Playback;
-use crate::scene::{Look, Scene, Setup};
 use crate::timeline::Timeline;
 use crate::view::Viewport;
 
 const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
-/// What the window takes to lay out and record a frame, and how late its timer wakes it.
+/// The time that the window takes to lay out and record a frame. `LATENESS` is how late its timer wakes it.
 const LAYOUT: Duration = Duration::from_micros(1500);
 const LATENESS: Duration = Duration::from_micros(100);
 
-/// How busy the GPU is flat out, and the longest time from some input to the end of the frame that
-/// answers it. A display may hold up each frame until its next refresh, the first of which comes
-/// `refresh` after the world starts.
+/// Returns the GPU's busy share at maximum speed, and the longest time from an input to the end of the frame that
+/// answers it. If `refresh` is given, each frame waits for the display's next refresh, the first of which comes that
+/// long after the world starts.
 fn flat_out(machine: Machine, side: u32, refresh: Option<Duration>) -> (f64, Duration) {
     let (gpu, simulation) = machine.gpu();
     let format = wgpu::TextureFormat::Rgba8Unorm;

@@ -1,7 +1,6 @@
 use super::*;
 use crate::pattern::format::NO_BUDGET;
-use crate::scene::{Deck, MarkKind, Revision, Switch};
-use crate::testing::built_in;
+use crate::scene::{MarkKind, Revision};
 
 pub fn deck(text: &str) -> Deck {
     Deck::read(format!("version = 2\n[[slide]]\n{}", text.replace("; ", "\n"))).unwrap()
@@ -19,7 +18,7 @@ const SOUP: &str = "size = '40x30'; soup = 0.4; speed = 300; stop-after = 3; hol
     [[slide.step]]; view = 'sphere'; caption = 'Round'
     [[slide]]; size = 8; stop-after = 0";
 
-/// The cells at the end of that slide's opening, and of each step.
+/// The cells at the end of the opening of `SOUP`'s first slide, and of each of its steps.
 fn expected_cells() -> [Pattern; 4] {
     let mut reference = Reference::seeded_as(&deck(SOUP).pages[0].scene.setup);
     let [opening, first] = [3, 20].map(|generations| {
@@ -28,7 +27,7 @@ fn expected_cells() -> [Pattern; 4] {
     });
     (1..10).for_each(|x| reference.set(IVec3::new(x, 5, 0), 0));
     built_in("glider").cells().for_each(|(cell, _)| reference.set(cell + IVec3::new(5, 5, 0), 1));
-    reference.rule = Rule::parse("B36/S23", Dimensions::Two).unwrap();
+    reference.rule = parse_rule("B36/S23");
     reference.step(7);
     [opening, first, reference.pattern(), reference.pattern()]
 }
@@ -134,7 +133,10 @@ pub fn revise(player: &mut TestPlayer, revision: &Revision) {
 #[test]
 fn the_present_moment_becomes_steps_that_lead_there() {
     let mut player = presenting("size = '40x30'; soup = 0.4", false);
-    let (brain, mut moments) = (Rule::parse("/2/3", Dimensions::Two).unwrap(), Vec::new());
+    let (brain, mut moments) = (parse_rule("/2/3"), Vec::new());
+    let state = |player: &TestPlayer| {
+        (player.cells(), player.viewer().cell_at(DVec2::splat(9.0)), player.look().trails)
+    };
     for changes in [
         commands![Seek(9), ZoomIn].to_vec(),
         commands![
@@ -150,35 +152,19 @@ fn the_present_moment_becomes_steps_that_lead_there() {
         commands![SetRule(brain), Step, Step, Toggle(Switch::Trails)].to_vec(),
     ] {
         player.run(changes);
-        let steps = player.capture_steps();
-        player.settle();
-        let revision = steps.wait().block().unwrap().unwrap();
+        let revision = player.finish(Player::capture_steps).unwrap();
         revise(&mut player, &revision);
         let last = player.slides.slide(0).unwrap().steps.len();
         player.run([CountStep(last)]);
-        moments.push((
-            last,
-            player.cells(),
-            player.viewing().viewer.cell_at(DVec2::splat(9.0)),
-            player.look().trails,
-        ));
+        moments.push((last, state(&player)));
     }
     player.run([GoToSlide(0)]);
-    for moment in moments {
-        let clicks = moment.0 - player.slides.step;
+    for (step, expected) in moments {
+        let clicks = step - player.slides.step;
         player.run(vec![NextSlide; clicks]);
-        assert!(
-            (
-                moment.0,
-                player.cells(),
-                player.viewing().viewer.cell_at(DVec2::splat(9.0)),
-                player.look().trails
-            ) == moment,
-            "step {}",
-            moment.0
-        );
+        assert!(state(&player) == expected, "step {step}");
     }
-    // One that is taken while it plays, and another after it has paused.
+    // One step is captured while the world plays, and another after it has paused.
     for command in [TogglePlay, Seek(77)] {
         player.execute(command);
         (0..20).for_each(|_| _ = player.turn());
@@ -195,24 +181,23 @@ fn the_present_moment_becomes_steps_that_lead_there() {
     player.run([RestoreSlide]);
     assert!(player.status().generation == 77 && player.cells() == cells);
     player.run([NewSoup]);
-    let steps = player.capture_steps();
-    player.settle();
-    assert!(steps.wait().block().unwrap().is_none());
+    assert!(player.finish(Player::capture_steps).is_none());
+}
+
+fn add_mark(player: &mut TestPlayer, placement: Placement) {
+    player.run([PlaceMark(placement)]);
+    let revision = |event| if let Event::Revise(it) = event { Some(it) } else { None };
+    let revision = player.take_events().into_iter().find_map(revision).unwrap();
+    revise(player, &revision);
 }
 
 #[test]
 fn a_mark_that_is_put_on_a_ship_follows_it() {
     let mut player =
         presenting("pattern = 'glider'; centre = [10.5, 10.5]; show = [16, 12]", false);
-    player.run(commands![
-        Seek(40),
-        PlaceMark(Placement { kind: MarkKind::Box, from: CENTRE - 10.0, to: CENTRE + 10.0 })
-    ]);
-    let revision = player
-        .take_events()
-        .into_iter()
-        .find_map(|it| if let Event::Revise(it) = it { Some(it) } else { None });
-    revise(&mut player, &revision.unwrap());
+    player.run([Seek(40)]);
+    let placement = Placement { kind: MarkKind::Box, from: CENTRE - 10.0, to: CENTRE + 10.0 };
+    add_mark(&mut player, placement);
     let mark = &player.slides.shown.as_ref().unwrap().marks[0];
     assert_eq!(
         (mark.cells, mark.drift.truncate()),
@@ -253,11 +238,6 @@ fn a_step_holds_only_what_the_user_changed() {
 #[test]
 fn a_label_that_is_put_on_an_object_takes_in_all_of_it() {
     let mut player = presenting("pattern = 'pulsar'; centre = [2.5, 1.5]; show = [40, 30]", false);
-    player.run([PlaceMark(Placement { kind: MarkKind::Label, from: CENTRE, to: CENTRE })]);
-    let revision = player
-        .take_events()
-        .into_iter()
-        .find_map(|it| if let Event::Revise(it) = it { Some(it) } else { None });
-    revise(&mut player, &revision.unwrap());
+    add_mark(&mut player, Placement { kind: MarkKind::Label, from: CENTRE, to: CENTRE });
     assert_eq!(player.slides.shown.as_ref().unwrap().marks[0].cells, Region::centred(flat(15, 15)));
 }

@@ -6,9 +6,9 @@ use strum::VariantArray;
 use web_time::Instant;
 
 use super::*;
-use crate::gpu::{Bytes, KernelConfig};
+use crate::gpu::Bytes;
 use crate::pattern::{Turn, library};
-use crate::scene::{Axis, Colouring, Deck, Preset, Setup, Share, Slice, Soup, Stack, Switch};
+use crate::scene::{Axis, Share, Slice, Soup, Stack};
 
 const RULES: [&str; 8] =
     ["Life", "Life", "B2/S", "345/2/4", "B2-a/S12", "B0123478/S01234678", "B2/S34H", "B017/S1"];
@@ -25,7 +25,7 @@ fn any_command(rng: &mut Rng) -> Command {
     let (here, there) = (pixel(), pixel());
     let size = flat(one_of(rng, &[1, 7, 64, 129, 300]), one_of(rng, &[1, 20, 150]));
     let (edges, share) = (one_of(rng, &Edges::NAMED), rng.f64());
-    let rule = Rule::parse(one_of(rng, &RULES), Dimensions::Two).unwrap();
+    let rule = parse_rule(one_of(rng, &RULES));
     let solid = Rule::parse(one_of(rng, &["4555", "4/4/5/M"]), Dimensions::Three).unwrap();
     let cube = Setup { size: UVec3::splat(rng.u32(1..24)), ..Preset::setup(solid, rng.u64(..)) };
     let file = || {
@@ -61,12 +61,11 @@ fn any_command(rng: &mut Rng) -> Command {
     one_of(rng, &all)
 }
 
-/// The last generations of the world in view are what the reference makes of the first of them. It
-/// returns how many it could check.
+/// Checks the last few generations of the world in view against the reference. Returns how many it could check.
 fn check_last_generations(player: &mut TestPlayer) -> u64 {
     player.execute(SetReducedMotion(true));
     player.run([Step]);
-    let timeline = player.context.world().timeline().unwrap();
+    let timeline = player.context.timeline().unwrap();
     let file = timeline.snapshot().block().unwrap();
     assert_eq!(player.status().measurement.population, file.board_and_margin().0.population());
     let (last, Setup { rule, size, edges, .. }) = (file.generation, timeline.present_setup());
@@ -87,23 +86,14 @@ fn check_last_generations(player: &mut TestPlayer) -> u64 {
     last - first
 }
 
-/// It fails on wrong cells, on any error of the GPU's validation, and on any panic.
-/// It returns how many generations it checked.
+/// Runs random commands. Fails on wrong cells, a GPU validation error or a panic. Returns the generations checked.
 fn storm(seed: u64, commands: u32) -> u64 {
     // The tight budget keeps a world that grows without end from taking long.
-    let mut gpu = testing::gpu().with_kernel_config(KernelConfig {
-        invocations: 1,
-        long_passes: false,
-        ..KernelConfig::INTEGRATED
-    });
+    let mut gpu = testing::gpu().with_kernel_config(ONE_INVOCATION);
     gpu.capacity.memory = Bytes(2 << 20);
     let (mut player, mut rng) = (TestPlayer::on(&gpu, soup().1.setup()), Rng::with_seed(seed));
     // The 3D view would otherwise open a large world with a seed of its own.
-    let solid = Rule::parse("4555", Dimensions::Three).unwrap();
-    player.run(commands![
-        Open(Setup { size: UVec3::splat(9), ..Preset::setup(solid, 1) }),
-        SetView(View::Flat),
-    ]);
+    player.run(commands![Open(bays_cube(9)), SetView(View::Flat)]);
     let mut checked = 0;
     for count in 0..commands {
         let command = any_command(&mut rng);

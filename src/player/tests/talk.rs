@@ -1,8 +1,7 @@
 use std::sync::Arc;
 
 use super::*;
-use crate::scene::{Deck, PaletteName};
-use crate::testing::built_in;
+use crate::scene::PaletteName;
 
 const DECK: &str = "version = 1
 [[slide]]
@@ -25,9 +24,7 @@ fn presenting() -> TestPlayer {
 }
 
 fn saved(player: &mut TestPlayer) -> Arc<Scene> {
-    let capture = player.capture(CaptureFor::NewSlide);
-    player.settle();
-    let scene = capture.wait().block().unwrap();
+    let scene = player.finish(|it| it.capture(CaptureFor::NewSlide));
     Deck::read(Deck::text_of([&scene])).unwrap().pages.remove(0).scene
 }
 
@@ -35,12 +32,12 @@ fn saved(player: &mut TestPlayer) -> Arc<Scene> {
 fn a_slide_comes_back_exactly_whatever_was_done_to_it() {
     let mut player = presenting();
     let state = |player: &TestPlayer| {
-        let corner = player.viewing().viewer.cell_at(DVec2::splat(5.0));
+        let corner = player.viewer().cell_at(DVec2::splat(5.0));
         (player.cells(), player.status().generation, player.status().rule, corner)
     };
     let first = state(&player);
     assert!(first.0 == cells([[0, -1, 0], [0, 0, 0], [0, 1, 0]]));
-    let other = Rule::parse("B2/S", Dimensions::Two).unwrap();
+    let other = parse_rule("B2/S");
     for back in [vec![RestoreSlide], vec![NextSlide, NextSlide, PreviousSlide, PreviousSlide]] {
         player.run(commands![SetTool(Tool::Draw), Click(CENTRE), SetRule(other), Step, ZoomIn]);
         assert!(state(&player) != first);
@@ -77,8 +74,8 @@ fn a_slide_pauses_at_its_stop() {
 
 #[test]
 fn a_saved_moment_opens_with_the_same_cells_rule_and_camera() {
-    let highlife = Rule::parse("B36/S23", Dimensions::Two).unwrap();
-    let setup = |edges| testing::setup(Rule::LIFE, flat(24, 24), edges, built_in("r-pentomino"));
+    let highlife = parse_rule("B36/S23");
+    let setup = |edges| life(flat(24, 24), edges, built_in("r-pentomino"));
     for edges in [Edges::Torus, Edges::Wall, Edges::Open, Edges::Grow] {
         for changes in [
             vec![],
@@ -96,7 +93,7 @@ fn a_saved_moment_opens_with_the_same_cells_rule_and_camera() {
             let (scene, mut other) = (saved(&mut player), empty(flat(8, 8)));
             other.run([Show(scene)]);
             let [first, second] = [player, other].map(|mut player| {
-                let corner = player.viewing().viewer.cell_at(DVec2::splat(31.0));
+                let corner = player.viewer().cell_at(DVec2::splat(31.0));
                 player.run([Step, Step, Step]);
                 (player.cells(), player.status().generation, corner)
             });
@@ -126,7 +123,7 @@ fn await_replay(player: &mut TestPlayer) -> u64 {
 #[test]
 fn a_long_replay_shows_its_progress_and_stops_where_it_has_got_to() {
     const FAR: u64 = 1 << 40;
-    let blinker = testing::setup(Rule::LIFE, flat(16, 16), Edges::Torus, built_in("blinker"));
+    let blinker = life(flat(16, 16), Edges::Torus, built_in("blinker"));
     let scene = Scene { generations: FAR, ..Scene::of(blinker.clone(), Look::default()) };
     for command in commands![Show(scene.into()), Seek(FAR)] {
         let mut player = TestPlayer::new(blinker.clone());
@@ -145,6 +142,6 @@ fn a_world_that_is_opened_during_a_replay_stays() {
     let scene = Scene { generations: 1 << 40, ..Scene::of(reference.setup(), Look::default()) };
     player.execute(Show(scene.into()));
     await_replay(&mut player);
-    player.run([Open(testing::setup(Rule::LIFE, flat(9, 9), Edges::Torus, built_in("block")))]);
+    player.run([Open(life(flat(9, 9), Edges::Torus, built_in("block")))]);
     assert!(player.cells() == built_in("block") && !player.is_working());
 }

@@ -4,6 +4,7 @@ use glam::DVec2;
 use strum::VariantArray;
 
 use super::Viewing;
+use crate::player::command::next_in;
 use crate::player::{Context, Effect};
 use crate::scene::{CellShape, Colouring, PaletteName, Slice, Stack, Switch, View};
 use crate::view::ExplainUniforms;
@@ -29,7 +30,7 @@ pub enum LookCommand {
 /// Positions and distances on screen are in pixels.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum CameraCommand {
-    /// In cells.
+    /// Centres the view on this position, in cells.
     SetFocus(DVec2),
     Fit,
     ResetCamera,
@@ -41,10 +42,6 @@ pub enum CameraCommand {
     },
     Drag(DVec2),
     Pan(DVec2),
-}
-
-fn next<T: PartialEq + Copy>(all: &[T], now: T) -> T {
-    *all.iter().skip_while(|&&it| it != now).nth(1).unwrap_or(&all[0])
 }
 
 impl LookCommand {
@@ -76,7 +73,7 @@ impl LookCommand {
                 context.effects.push_back(Effect::PaletteChosen);
             }
             Self::NextPalette => {
-                Self::SetPalette(next(PaletteName::VARIANTS, look.palette)).execute(context)
+                Self::SetPalette(next_in(PaletteName::VARIANTS, look.palette)).execute(context)
             }
             Self::SetColouring(colouring) => {
                 match colouring.refusal(context.view(), context.status().size) {
@@ -90,7 +87,7 @@ impl LookCommand {
                 let offered = Colouring::offered(view).iter().copied();
                 let offered =
                     Vec::from_iter(offered.filter(|it| it.refusal(view, status.size).is_none()));
-                context.viewing.look.colouring = next(&offered, shown);
+                context.viewing.look.colouring = next_in(&offered, shown);
             }
             Self::Toggle(Switch::Explain) => toggle_explaining(context),
             Self::Toggle(Switch::Orbit) if *reduced_motion => context.tell(message!("no-orbit")),
@@ -133,7 +130,7 @@ impl CameraCommand {
         if matches!(self, Self::Fit | Self::ResetCamera | Self::SetFocus(_)) {
             context.effects.push_back(Effect::CameraSent);
         }
-        let (view, occupied) = (context.view(), context.status().measurement.bounds);
+        let (view, occupied) = (context.view(), context.occupied());
         let Viewing { viewer, look, .. } = &mut context.viewing;
         let viewport = &viewer.stage(look);
         let cameras = &mut viewer.cameras;

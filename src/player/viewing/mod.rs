@@ -13,7 +13,7 @@ use crate::platform::Task;
 use crate::scene::{CellShape, Look, View};
 use crate::view::{Finish, Motion, ORBIT_RATE, Palette, Pipelines, Viewer, Viewport};
 
-/// A frame that comes later than this after the one before does not make the cameras jump.
+/// The most seconds that one frame advances the cameras by, so that a late frame does not make them jump.
 const LONGEST_FRAME: f64 = 0.25;
 
 pub struct Viewing {
@@ -21,14 +21,14 @@ pub struct Viewing {
     pub(super) format: wgpu::TextureFormat,
     pub look: Look,
     pub viewer: Viewer,
-    /// With no room made for a caption.
+    /// The whole viewport, before any room is made for a caption.
     pub viewport: Viewport,
     pub reduced_motion: bool,
     /// When the last frame was drawn, if anything was still moving then.
     pub(super) animated: Option<Instant>,
     compiled: Vec<Pipelines>,
     pub(super) compiling: Option<Task<Pipelines>>,
-    /// Whether to compile for every look, and not only for the present one.
+    /// Whether to compile the shaders of every look, and not only of the current one.
     pub(super) compiles_ahead: bool,
 }
 
@@ -54,7 +54,7 @@ impl Viewing {
         }
     }
 
-    /// Whether the look can be read and drawn without compiling. Until then the world stands still.
+    /// Whether the look's shaders are all compiled. The world does not step until they are.
     pub fn is_ready(&self) -> bool {
         self.can_draw(&self.look)
     }
@@ -63,7 +63,7 @@ impl Viewing {
         self.viewer.needs(look).all(|needed| self.compiled.contains(&needed))
     }
 
-    /// Has a task compile the next pipelines that are missing.
+    /// Starts a task that compiles the next missing pipelines.
     pub(super) fn compile(&mut self) {
         self.compiled.extend(Task::take_ended(&mut self.compiling));
         let ahead = Pipelines::USUAL.into_iter().filter(|_| self.compiles_ahead);
@@ -87,8 +87,8 @@ impl Viewing {
         self.is_ready() && (self.is_orbiting() || self.viewer.is_stale(&self.look))
     }
 
-    /// Moves the cameras on to `now`, and returns by how many seconds. If they `may_follow`, they keep up
-    /// with cells that are in `occupied`. A glide waits while its world `is_hidden` behind the last one.
+    /// Advances the cameras to `now`, and returns the seconds elapsed. If `may_follow`, they track the cells in
+    /// `occupied`. If `is_hidden`, the previous world's picture still covers this one, and no time passes.
     pub(super) fn animate(
         &mut self,
         now: Instant,
@@ -112,7 +112,7 @@ impl Viewing {
     }
 
     pub(super) fn draw(&mut self, work: &mut Work, target: &wgpu::TextureView) {
-        // Until its shaders are ready, a plainer look will do.
+        // Until the look's shaders are ready, a plainer look is drawn.
         let plainer = Look {
             explain: false,
             translucent: false,

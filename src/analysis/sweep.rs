@@ -23,7 +23,7 @@ pub struct Outcome {
 }
 
 /// How many worlds like `setup` are best run in one batch.
-pub fn company_for(gpu: &Gpu, setup: &Setup) -> usize {
+pub fn batch_size_for(gpu: &Gpu, setup: &Setup) -> usize {
     if !matches!(setup.edges, Edges::Torus | Edges::Wall) {
         1
     } else {
@@ -45,7 +45,7 @@ pub async fn run(
     }
     let (mut outcomes, mut done) = (vec![Outcome::default(); setups.len()], 0);
     for ((family, ..), indices) in alike {
-        let batch_size = company_for(gpu, &setups[indices[0]]);
+        let batch_size = batch_size_for(gpu, &setups[indices[0]]);
         for indices in indices.chunks(batch_size) {
             let some = Vec::from_iter(indices.iter().map(|&index| &setups[index]));
             let [from, to] = [done, done + some.len()].map(|it| it as f64 / setups.len() as f64);
@@ -73,7 +73,7 @@ async fn together(
     let mut batch = Batch::new(gpu, rules, shape, setups.len() as u32, gpu.kernel_config())?;
     let mut work = gpu.work(0);
     batch.seed(&mut work, (0..).zip(setups.iter().map(|it| it.soup().expect("each is a soup"))));
-    batch.enlist((0..).zip(setups.iter().map(|it| it.rule)));
+    batch.set_members((0..).zip(setups.iter().map(|it| it.rule)));
     work.submit();
     gpu.finish(|work| {
         progress.set(batch.generation(), generations);

@@ -6,9 +6,9 @@ use std::time::Duration;
 use async_lock::{Mutex, RwLock};
 use web_time::Instant;
 
-use super::keeping::{WorldChange, WorldSaver};
 use super::saved_worlds::{self, Kind, SavedWorld, WorldWriter};
 use super::storage::StorageError;
+use super::world_saver::{WorldChange, WorldSaver};
 use crate::platform::{self, Task, Tasks};
 use crate::player::{Bookmark, BookmarkKey, Notice, Player, WindowCommand};
 use crate::scene::{Deck, Scene};
@@ -236,7 +236,7 @@ async fn write(
     file: Option<&Mutex<WorldWriter>>,
     kind: Kind,
 ) -> Result<(), AutosaveError> {
-    let is_whole = bookmark.lighten();
+    let is_whole = bookmark.drop_large_worlds();
     let fresh = bookmark.into_scenes().await.map_err(|error| match error {
         WorldError::NoRoom { .. } => AutosaveError::NoRoom,
         other => AutosaveError::World(other),

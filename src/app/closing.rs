@@ -28,7 +28,7 @@ impl App {
             let (woken, now) = (platform::listen(), Instant::now());
             let is_gpu_ok = self.update_without_drawing(now).is_ok();
             if !is_gpu_ok || now >= deadline {
-                self.player.give_up_reads(is_gpu_ok);
+                self.player.cancel_reads(is_gpu_ok);
             }
             self.collect_tasks();
             let is_changing = is_gpu_ok && self.player.is_working() && now < deadline;

@@ -10,7 +10,7 @@ use crate::words::{Message, message};
 impl App {
     pub(super) fn execute(&mut self, command: impl Into<Command>) {
         let command = command.into();
-        let deck_undo = self.talk.undo.take_if(|_| command.is_deliberate());
+        let deck_undo = self.talk.undo.take_if(|_| command.is_user_action());
         let command = deck_undo.filter(|_| command == UndoCommand::Undo).unwrap_or(command);
         if command.label() != Message::NOTHING {
             log::debug!("command: {}", command.label());

@@ -7,7 +7,7 @@ use super::App;
 use crate::analysis::census;
 use crate::export::{Document, ExportError, OpenError};
 use crate::pattern::format::{Apgcode, FormatError, Reader, Writer};
-use crate::pattern::{About, PatternFile, Tracing};
+use crate::pattern::{About, PatternFile, RasterOptions};
 use crate::platform::{self, Output, OutputError, Task, Tasks};
 use crate::player::{
     CaptureFor, EditCommand, Notice, PlaybackCommand, SlideCommand, WindowCommand, WorldCommand,
@@ -114,7 +114,7 @@ impl App {
                 Some(page) => self.execute(SlideCommand::Show(page.scene.clone())),
                 None => self.report(message!("carries-no-scene", name = name_of(&path))),
             },
-            Ok(Document::Image(bytes)) => self.open_image(bytes.into(), Tracing::default()),
+            Ok(Document::Image(bytes)) => self.open_image(bytes.into(), RasterOptions::default()),
             Ok(Document::Deck(deck)) => self.open_deck(path, deck.into()),
             Err(error) => self.report(message!("cannot-open", name = name_of(&path), error)),
         }
@@ -122,16 +122,22 @@ impl App {
 
     pub(super) fn open_text(&mut self, text: String) {
         self.spawn(
-            async move || Tracing::default().text(&text),
+            async move || RasterOptions::default().text(&text),
             |app, file| _ = app.open_traced(file),
         );
     }
 
-    pub(super) fn open_image(&mut self, bytes: Arc<[u8]>, tracing: Tracing) {
+    pub(super) fn open_image(&mut self, bytes: Arc<[u8]>, tracing: RasterOptions) {
         let offer = |tracing| WindowCommand::OpenImage(bytes.clone(), tracing);
         let notice = Notice::from(message!("image-opened"))
-            .offering(message!("dither"), offer(Tracing { dithers: !tracing.dithers, ..tracing }))
-            .offering(message!("invert"), offer(Tracing { inverts: !tracing.inverts, ..tracing }));
+            .offering(
+                message!("dither"),
+                offer(RasterOptions { dithers: !tracing.dithers, ..tracing }),
+            )
+            .offering(
+                message!("invert"),
+                offer(RasterOptions { inverts: !tracing.inverts, ..tracing }),
+            );
         self.spawn(
             async move || tracing.image(&bytes),
             |app, file| {
@@ -173,7 +179,7 @@ impl App {
                 Some(text) if let Some(code) = Apgcode::find(&text) => {
                     app.open_code(code, as_stamp)
                 }
-                Some(text) if Link::is_one(&text) => app.follow_link(text),
+                Some(text) if Link::looks_like_link(&text) => app.follow_link(text),
                 Some(text) => {
                     let read = async move || Reader::within(&|| budget).read(text.as_bytes());
                     app.spawn(read, move |app, file| match file {
@@ -267,7 +273,7 @@ impl App {
 
     pub(super) fn add_step(&mut self) {
         let steps = self.player.capture_steps();
-        self.interface.turn_to_talk();
+        self.interface.open_talk_page();
         self.files.saves.push(task(
             async || steps.wait().await,
             |app, steps| match steps {

@@ -28,7 +28,7 @@ impl App {
                     self.follow_address(address, Visit::from_json(&visit))
                 }
                 PageEvent::Back => {
-                    self.interface.close_sheet().into_iter().for_each(|it| self.execute(it))
+                    self.interface.back_command().into_iter().for_each(|it| self.execute(it))
                 }
             }
             self.repaint = Some(Instant::now());

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::App;
 use super::deck_file::check_fits;
 use super::files::{SaveError, saved_notice};
-use super::keeping::Origin;
 use super::visit::Visit;
+use super::world_saver::Origin;
 use crate::export::{self, ExportError};
 use crate::platform;
 use crate::player::SlideCommand;
@@ -82,7 +82,7 @@ impl App {
         };
         let (scene, has_deck) = (Arc::new(scene), source.deck.is_some());
         if let Some(deck) = source.deck {
-            self.interface.turn_to_talk();
+            self.interface.open_talk_page();
             self.execute(SlideCommand::OpenDeck(deck, source.place));
         } else if let Some(number) = link.slide {
             self.execute(SlideCommand::GoToSlide(number.saturating_sub(1) as usize));

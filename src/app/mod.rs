@@ -9,7 +9,6 @@ mod exporting;
 mod files;
 mod icon;
 mod interacting;
-mod keeping;
 mod launch;
 mod links;
 mod monitors;
@@ -32,6 +31,7 @@ pub mod tuning;
 mod turns;
 mod ui;
 mod visit;
+mod world_saver;
 
 use std::sync::Arc;
 
@@ -42,7 +42,6 @@ use autosave::Autosave;
 pub use event_loop::run;
 use exporting::Exporting;
 use files::Files;
-use keeping::Origin;
 pub use launch::{AppError, Launch};
 use presenting::Presenting;
 use recovery::Recovery;
@@ -53,6 +52,7 @@ use talks::DeckFiles;
 use turns::Visibility;
 use ui::Interface;
 pub use visit::Visit;
+use world_saver::Origin;
 
 use crate::platform::{self, Folder, ScreenReader, Task};
 use crate::player::{AtlasCommand, EditCommand, ExploreCommand, Notice, Player, SlideCommand};
@@ -120,7 +120,7 @@ impl App {
         gpu.caveat().inspect(|caveat| tell(caveat));
         screen.reader = Some(ScreenReader::new(event_loop, &screen.window));
         screen.window.set_visible(true);
-        platform::fit_in(&screen.window);
+        platform::finish_window_setup(&screen.window);
 
         notices.extend(settings.problem.as_ref().map(Notice::of_error));
         notices.into_iter().for_each(|notice| interface.notify(notice));
@@ -136,7 +136,7 @@ impl App {
             autosave.saver.expect(scene.clone(), Origin::Link);
         }
         if let Some((deck, place)) = launch.deck {
-            interface.turn_to_talk();
+            interface.open_talk_page();
             player.execute(SlideCommand::OpenDeck(deck, place));
             // Flags may have changed the slide's scene.
             player.execute(SlideCommand::ShowAsSlide(scene));

@@ -9,12 +9,12 @@ use futures_lite::future;
 use glam::UVec2;
 use image::{RgbImage, imageops};
 
-use crate::export::{Offscreen, Setting};
+use crate::export::{ExportContext, Offscreen};
 use crate::gpu::Gpu;
 use crate::platform::{self, Task};
 use crate::player::Slides;
 use crate::scene::{Part, Scene};
-use crate::view::Finish;
+use crate::view::RenderQuality;
 use crate::world::WorldError;
 
 const SIZE: UVec2 = UVec2::new(640, 360);
@@ -26,7 +26,7 @@ type Pictures = [Arc<ColorImage>; 2];
 
 /// Everything that a thumbnail depends on.
 #[derive(Clone, PartialEq)]
-struct PreviewKey(Scene, Setting);
+struct PreviewKey(Scene, ExportContext);
 
 struct Preview {
     /// The deck's scene that `key` was last checked against.
@@ -73,7 +73,7 @@ impl Previews {
     }
 
     /// Collects a finished thumbnail and starts the next. Returns whether any thumbnail has changed.
-    pub fn keep_up(&mut self, gpu: &Gpu, slides: &Slides, setting: &Setting) -> bool {
+    pub fn keep_up(&mut self, gpu: &Gpu, slides: &Slides, setting: &ExportContext) -> bool {
         let mut has_changed =
             Task::take_ended(&mut self.task).map(|(part, it)| self.made.insert(part, it)).is_some();
         let palette = |scene: &Scene| slides.palette.unwrap_or(scene.look.palette);
@@ -119,8 +119,11 @@ impl Previews {
 }
 
 async fn draw(gpu: &Gpu, PreviewKey(scene, setting): &PreviewKey) -> Result<Pictures, WorldError> {
-    let mut offscreen =
-        Offscreen::finishing(gpu, SIZE, Finish { samples: Some(4), ..Finish::default() })?;
+    let mut offscreen = Offscreen::with_quality(
+        gpu,
+        SIZE,
+        RenderQuality { samples: Some(4), ..RenderQuality::default() },
+    )?;
     // Lay the slide out as on a screen that is twice as large.
     offscreen.whole.pixels_per_point = 0.5;
     offscreen.draw_still(scene, setting, false).await?;

@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use super::keeping::Origin;
 use super::launch::default_scene;
 use super::screen::{Connection, Screen};
+use super::world_saver::Origin;
 use super::{App, AppError};
 use crate::gpu::GpuError;
 use crate::platform::Task;

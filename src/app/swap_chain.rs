@@ -52,10 +52,10 @@ impl SwapChain {
         (self.config.width, self.config.height) = size.into();
     }
 
-    /// If the device was lost mid-frame, wgpu still holds that frame and panics on the drop. `shield` catches that.
+    /// If the device was lost mid-frame, wgpu still holds that frame and panics on the drop. `catch_gpu_panic` catches that.
     pub fn drop_surface(&mut self) {
         let (surface, _queue) = (self.surface.take(), self.gpu.hold_queue());
-        self.gpu.shield(|| drop(surface));
+        self.gpu.catch_gpu_panic(|| drop(surface));
         self.is_configured = false;
     }
 
@@ -72,10 +72,10 @@ impl SwapChain {
             let Some(surface) = &self.surface else { break };
             if !std::mem::replace(&mut self.is_configured, true) {
                 let _queue = self.gpu.hold_queue();
-                self.gpu.shield(|| surface.configure(&self.gpu.device, &self.config));
+                self.gpu.catch_gpu_panic(|| surface.configure(&self.gpu.device, &self.config));
             }
             self.gpu.check()?;
-            match self.gpu.shield(|| surface.get_current_texture()) {
+            match self.gpu.catch_gpu_panic(|| surface.get_current_texture()) {
                 Some(Current::Success(texture) | Current::Suboptimal(texture)) => {
                     let view = wgpu::TextureViewDescriptor {
                         format: Some(self.format()),
@@ -93,7 +93,7 @@ impl SwapChain {
     }
 
     pub fn present(&self, frame: Frame) {
-        self.gpu.shield(|| self.gpu.queue.present(frame.texture));
+        self.gpu.catch_gpu_panic(|| self.gpu.queue.present(frame.texture));
     }
 }
 

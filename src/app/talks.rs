@@ -50,7 +50,7 @@ impl App {
             return self.report(message!("cannot-open", name = name_of(&path), error));
         }
         self.show_deck_notices(&deck);
-        self.interface.turn_to_talk();
+        self.interface.open_talk_page();
         self.execute(SlideCommand::OpenDeck(deck.clone(), 0));
         match if platform::HOST.has_folders { Ok(path) } else { keep_copy(&path, &deck) } {
             Ok(path) => _ = self.attach_deck_file(path),
@@ -93,7 +93,7 @@ impl App {
         let (slides, to_come) =
             (&self.player.slides, self.talk.file.as_ref().map_or(0, DeckFile::pending_slides));
         let after = (slides.place + 1).min(slides.count()) + to_come;
-        self.interface.turn_to_talk();
+        self.interface.open_talk_page();
         self.change_deck(DeckChange::Revise(Revision::Insert(after, scene)));
     }
 
@@ -188,6 +188,6 @@ impl App {
             Revision::AddSteps { after, steps } if after.slide == place => after.step + steps.len(),
             _ => return,
         };
-        self.player.execute(SlideCommand::CountStep(step));
+        self.player.execute(SlideCommand::SetSavedStep(step));
     }
 }

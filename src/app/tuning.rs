@@ -11,7 +11,7 @@ use crate::platform::Folder;
 use crate::text;
 use crate::words::message;
 use crate::world::WorldError;
-use crate::world::calibration::{self, Timing};
+use crate::world::calibration::{self, KernelTiming};
 
 #[derive(Serialize, Deserialize)]
 struct CachedConfig {
@@ -43,7 +43,7 @@ pub fn recall(gpu: &Gpu) {
 }
 
 /// Calibrates, applies the fastest config, and tries to cache it.
-pub async fn calibrate(gpu: &Gpu) -> Result<Vec<Timing>, WorldError> {
+pub async fn calibrate(gpu: &Gpu) -> Result<Vec<KernelTiming>, WorldError> {
     let timings = calibration::calibrate(gpu).await?;
     let wrong = || GpuError::Driver(message!("wrong-cells"));
     let kernel_config = calibration::winner(&timings).ok_or_else(wrong)?;

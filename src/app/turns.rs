@@ -11,7 +11,7 @@ use super::presenter::Presenter;
 use super::swap_chain::Frame;
 use super::title::title;
 use super::{App, AppError, monitors, self_check, tuning};
-use crate::gpu::Class;
+use crate::gpu::AdapterClass;
 use crate::overlay::Layer;
 use crate::platform::{self, Task};
 use crate::player::{Next, WindowCommand};
@@ -220,7 +220,7 @@ impl App {
         }
         self.player.compile_ahead();
         // On a software adapter, each candidate config would freeze the picture for a second.
-        let is_unnoticed = self.screen.gpu.capacity.class != Class::Software;
+        let is_unnoticed = self.screen.gpu.capacity.class != AdapterClass::Software;
         if is_unnoticed
             && !self.player.slides.is_presenting
             && std::mem::take(&mut self.needs_gpu_test)

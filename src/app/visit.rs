@@ -7,9 +7,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::keeping::Origin;
 use super::saved_worlds::{self, Kind, SavedWorld};
 use super::storage::{self, StorageError};
+use super::world_saver::Origin;
 use super::{App, Settings};
 use crate::platform::{self, Folder};
 use crate::player::{SlideCommand, TalkPlace, TalkReturn};
@@ -101,7 +101,7 @@ impl App {
     ) {
         self.close_deck_file();
         if deck.is_some() {
-            self.interface.turn_to_talk();
+            self.interface.open_talk_page();
         }
         let saved = world.map(|it| self.expect_saved(it)).unwrap_or_default();
         self.execute(SlideCommand::Return(TalkReturn { deck, place, saved }));
@@ -140,7 +140,7 @@ impl App {
         let visit =
             Visit { world, deck, place, has_presenter: self.presenting.presenter.is_some() };
         let json = |visit: &Visit| serde_json::to_string(visit).expect("plain fields");
-        platform::note_visit(&json(&visit), self.interface.close_sheet().is_some());
+        platform::note_visit(&json(&visit), self.interface.back_command().is_some());
 
         let is_own_deck = visit.deck.as_ref().is_some_and(|it| *it != DeckSource::Address);
         let is_own = keeping.kind() > Kind::Given || place.is_on_slide && is_own_deck;

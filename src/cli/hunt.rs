@@ -11,7 +11,7 @@ use super::headless::Headless;
 use super::list::table;
 use super::progress::{self, Bar};
 use super::{Failure, print, tell};
-use crate::analysis::hunt::{Find, Findings, Hunt, Soups};
+use crate::analysis::hunt::{Find, Findings, Hunt, SoupParams};
 use crate::gpu::Gpu;
 use crate::platform::Output;
 use crate::platform::fs::Lock;
@@ -25,10 +25,10 @@ const SAVE_INTERVAL: Duration = Duration::from_secs(5);
 /// The summary lists this many of the commonest objects, and as many of the rarest.
 const SHOWN: usize = 15;
 /// Soups like those of Catagolue's main census, which `vida check` and `vida bench` hunt through.
-pub const CATAGOLUE_SOUPS: Soups = Soups {
+pub const CATAGOLUE_SOUPS: SoupParams = SoupParams {
     rule: Rule::LIFE,
     density: Share(0.5),
-    patch: Soups::USUAL_PATCH,
+    patch: SoupParams::USUAL_PATCH,
     symmetry: Symmetry::NONE,
 };
 
@@ -95,8 +95,9 @@ fn merge(paths: &[PathBuf], output: Option<&Path>) -> Result<Findings, Failure> 
     Ok(all)
 }
 
-fn soups(arguments: &HuntArguments) -> Result<Soups, Failure> {
-    let (rule, patch) = (arguments.rule.clone(), arguments.patch.unwrap_or(Soups::USUAL_PATCH));
+fn soups(arguments: &HuntArguments) -> Result<SoupParams, Failure> {
+    let (rule, patch) =
+        (arguments.rule.clone(), arguments.patch.unwrap_or(SoupParams::USUAL_PATCH));
     if rule.as_ref().is_some_and(|rule| rule.topology().is_some()) {
         return Err(Failure::input(
             "a hunt is on the unbounded plane: leave the size off the rule",
@@ -107,7 +108,7 @@ fn soups(arguments: &HuntArguments) -> Result<Soups, Failure> {
     notices.iter().for_each(tell);
     let (density, symmetry) =
         (setup.soup().expect("no file was given").density, arguments.symmetry.unwrap_or_default());
-    let soups = Soups { rule: setup.rule, density, patch, symmetry };
+    let soups = SoupParams { rule: setup.rule, density, patch, symmetry };
     soups.check().map(|()| soups).map_err(Failure::input)
 }
 
@@ -163,7 +164,7 @@ fn add_to(
     let bar = Bar::counting(wanted, "soups");
     let (started, mut saved) = (Instant::now(), Instant::now());
     loop {
-        let goes_on = hunt.go_on().block_on()? && progress::interruption().is_none();
+        let goes_on = hunt.run_round().block_on()? && progress::interruption().is_none();
         bar.progress.set(hunt.soups_done() - before, wanted);
         if !goes_on || saved.elapsed() >= SAVE_INTERVAL {
             *findings = hunt.findings().clone();

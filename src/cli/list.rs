@@ -6,7 +6,7 @@ use pollster::FutureExt;
 
 use super::arguments::Listing;
 use super::{Failure, print};
-use crate::gpu::{self, Class, GpuError};
+use crate::gpu::{self, AdapterClass, GpuError};
 use crate::pattern::library;
 use crate::rule::{ALIASES, NAMED_RULES, NamedRule};
 use crate::scene::{PaletteName, PresetLook};
@@ -48,7 +48,7 @@ pub fn list(what: Listing) -> Result<(), Failure> {
                     number.to_string(),
                     info.name.clone(),
                     info.backend.to_string(),
-                    Class::of(&info).to_string(),
+                    AdapterClass::of(&info).to_string(),
                     info.driver_info,
                 ]
             })

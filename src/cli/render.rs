@@ -11,10 +11,10 @@ use super::progress::{self, Bar};
 use super::source::Input;
 use super::{Failure, tell};
 use crate::app::Settings;
-use crate::export::{self, Export, Footage, Format, Setting};
+use crate::export::{self, Export, ExportContext, Footage, Format};
 use crate::scene::{NoSlide, Notes, Scene, Slide, Source};
 use crate::timeline::Cache;
-use crate::view::{Background, Finish};
+use crate::view::{Background, RenderQuality};
 use crate::words::Language;
 
 pub fn render(arguments: &RenderArguments) -> Result<(), Failure> {
@@ -70,10 +70,10 @@ pub fn render(arguments: &RenderArguments) -> Result<(), Failure> {
 
     let RenderArguments { resolution, fps, frames, samples, background, supports, notes, .. } =
         *arguments;
-    let finish = Finish { samples, background, is_watched: false };
+    let finish = RenderQuality { samples, background, is_interactive: false };
     let language = look.lang.or(input.language).unwrap_or_else(Language::of_locale);
     let site = arguments.base.clone().or_else(|| Settings::load().site());
-    let setting = Setting { language, site, cache: Cache::used_if(source.deck.is_some()) };
+    let setting = ExportContext { language, site, cache: Cache::used_if(source.deck.is_some()) };
     let export = Export {
         footage,
         path: output.clone(),

@@ -30,7 +30,7 @@ pub struct Input {
 
 /// Returns the FILE argument's text if it is a link and not a file name.
 pub fn link_in(path: Option<&Path>) -> Option<&str> {
-    path.filter(|path| !path.exists())?.to_str().filter(|text| Link::is_one(text))
+    path.filter(|path| !path.exists())?.to_str().filter(|text| Link::looks_like_link(text))
 }
 
 impl Input {

@@ -61,7 +61,7 @@ pub fn sweep(arguments: &SweepArguments) -> Result<(), Failure> {
         (picture.as_ref().map(|_| Plot::new(*generations)), 0, Bar::percent());
     let mut has_reader = write(&mut table, "rule,soup,seed,generation,population,changed\n")?;
     while let Some((next, _)) = runs.peek().filter(|_| has_reader || plot.is_some()) {
-        let batch_size = sweep::company_for(&headless.gpu, &next.setup);
+        let batch_size = sweep::batch_size_for(&headless.gpu, &next.setup);
         let seeded = |(world, soup): (&RuleWorld, Soup)| Setup {
             start: Start::Soup(soup),
             ..world.setup.clone()

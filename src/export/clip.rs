@@ -45,7 +45,7 @@ impl Export {
         let is_still = format == Format::Png
             && matches!(&self.footage, Footage::Scene(scene) if self.frames.is_none_or(|it| it == 1 && scene.steps.is_empty()));
         let mut sink = Sink::open(&self.path, !is_still, size, self.fps).await?;
-        let mut offscreen = Offscreen::finishing(gpu, size, self.finish)?;
+        let mut offscreen = Offscreen::with_quality(gpu, size, self.finish)?;
         let shots = self.shots(gpu, &mut offscreen, is_still, &mut tell).await?;
         let slides = Vec::from_iter(shots.iter().filter(|it| it.step.is_none()));
         for (number, Shot { scene, .. }) in (1..).zip(&slides) {

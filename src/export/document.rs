@@ -69,7 +69,7 @@ impl Document {
         source.by_ref().take(HEAD).read_to_end(&mut bytes)?;
         let is_picture = is_image(&bytes);
         let is_deck = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml"))
-            || Deck::is_start_of_one(&io::read_to_string(text::decoder(&bytes[..]))?);
+            || Deck::looks_like_deck(&io::read_to_string(text::decoder(&bytes[..]))?);
         if !is_picture && !is_deck {
             let reader = flags.reader(budget);
             reader.check_length(length)?;

@@ -38,7 +38,7 @@ impl Export {
         let (mut pdf, mut output) =
             (Pdf::new().ok_or(InvalidExport::PdfInBrowser)?, Output::create(&self.path)?);
         let (mut offscreen, language) =
-            (Offscreen::finishing(gpu, self.resolution, self.finish)?, self.setting.language);
+            (Offscreen::with_quality(gpu, self.resolution, self.finish)?, self.setting.language);
         caveats(slides.iter().map(Arc::as_ref), language, self.setting.site.as_ref())
             .into_iter()
             .for_each(&mut tell);

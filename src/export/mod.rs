@@ -29,4 +29,4 @@ pub use picture::{Picture, SceneChunk};
 pub use plot::Plot;
 pub use request::{Export, Footage};
 pub use sink::{frame_number, numbered};
-pub use still::Setting;
+pub use still::ExportContext;

@@ -13,7 +13,7 @@ use crate::overlay::{Layer, Painter};
 use crate::platform::PrintedLine;
 use crate::scene::{Caption, Look};
 use crate::timeline::Timeline;
-use crate::view::{Background, Finish, Viewer, Viewport};
+use crate::view::{Background, RenderQuality, Viewer, Viewport};
 use crate::words::Language;
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
@@ -44,10 +44,10 @@ impl Offscreen {
     }
 
     pub fn new(gpu: &Gpu, size: UVec2) -> Result<Self, GpuError> {
-        Self::finishing(gpu, size, Finish::default())
+        Self::with_quality(gpu, size, RenderQuality::default())
     }
 
-    pub fn finishing(gpu: &Gpu, size: UVec2, finish: Finish) -> Result<Self, GpuError> {
+    pub fn with_quality(gpu: &Gpu, size: UVec2, finish: RenderQuality) -> Result<Self, GpuError> {
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
         let target =
             gpu.try_allocating(|| gpu.texture("picture", size.extend(1), FORMAT, usage, |_| {}))?;

@@ -146,11 +146,7 @@ impl Recorder<'_> {
         look: &Look,
     ) -> Result<(), WorldError> {
         let gone = (generation - timeline.now().generation) as f64;
-        self.offscreen
-            .viewer
-            .cameras
-            .sheet
-            .keep_pace(look.framing.drift.unwrap_or_default() * gone);
+        self.offscreen.viewer.cameras.sheet.track(look.framing.drift.unwrap_or_default() * gone);
         timeline.reach(generation).await
     }
 

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use glam::UVec2;
 
-use super::Setting;
+use super::ExportContext;
 use crate::scene::Scene;
-use crate::view::Finish;
+use crate::view::RenderQuality;
 
 /// What is to be recorded.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,8 +27,8 @@ pub struct Export {
     pub fps: f64,
     /// The number of frames for each scene. If `None`, a scene lasts its own seconds, or one frame for a single PNG.
     pub frames: Option<u64>,
-    pub setting: Setting,
-    pub finish: Finish,
+    pub setting: ExportContext,
+    pub finish: RenderQuality,
     /// Whether a model of a stack gets a plate and ramps, for 3D printing.
     pub supports: bool,
     /// Whether a PDF has the speaker's notes under each slide.

@@ -11,7 +11,7 @@ use crate::world::{Measurement, WorldError};
 
 /// What a picture depends on besides its scene.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Setting {
+pub struct ExportContext {
     pub language: Language,
     /// The site that a slide's own QR code links to, if the user has set one.
     pub site: Option<Site>,
@@ -32,7 +32,7 @@ impl Offscreen {
     pub async fn draw_still(
         &mut self,
         scene: &Scene,
-        setting: &Setting,
+        setting: &ExportContext,
         printed: bool,
     ) -> Result<Vec<PrintedLine>, WorldError> {
         let (mut timeline, mut scene) =
@@ -56,7 +56,7 @@ impl Offscreen {
     pub(super) fn draw_titles(
         &mut self,
         frame: FrameState,
-        setting: &Setting,
+        setting: &ExportContext,
         printed: bool,
     ) -> Vec<PrintedLine> {
         let (FrameState { scene, look, change, timeline, measurement }, background) =

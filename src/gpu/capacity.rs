@@ -9,13 +9,13 @@ use crate::words::{Expected, in_bytes, message, worded_as_displayed};
 /// Kinds of adapter, the best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
 #[strum(serialize_all = "lowercase")]
-pub enum Class {
+pub enum AdapterClass {
     Discrete,
     Integrated,
     Software,
 }
 
-impl Class {
+impl AdapterClass {
     /// A rough rate of cell updates for a modest adapter of this class that also has other work.
     pub fn updates_a_second(self) -> f64 {
         if self == Self::Software { 2e9 } else { 2e11 }
@@ -32,7 +32,7 @@ impl Class {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Capacity {
-    pub class: Class,
+    pub class: AdapterClass,
     /// The memory budget for a world, its checkpoints and the copies that replay its past.
     pub memory: Bytes,
     pub texture_side: u32,
@@ -41,7 +41,7 @@ pub struct Capacity {
 
 impl Capacity {
     pub(super) fn of(adapter: &wgpu::Adapter, memory: Option<Bytes>) -> Self {
-        let (class, limits) = (Class::of(&adapter.get_info()), adapter.limits());
+        let (class, limits) = (AdapterClass::of(&adapter.get_info()), adapter.limits());
         let default = || {
             budget(class, platform::adapter_memory(adapter), platform::system_memory())
                 .min(Bytes(platform::memory_limit()))
@@ -60,12 +60,12 @@ impl Capacity {
 ///
 /// The rest of a card's memory is left for the views and the desktop, and the rest of shared memory for everything
 /// else. A software adapter's budget is fixed, since it mostly runs in containers, whose limits are not the host's.
-fn budget(class: Class, own: Option<u64>, system: u64) -> Bytes {
+fn budget(class: AdapterClass, own: Option<u64>, system: u64) -> Bytes {
     const GIB: u64 = 1 << 30;
     Bytes(match class {
-        Class::Discrete => own.map_or(5 * GIB, |own| own / 8 * 7 - (own / 8).min(GIB / 4)),
-        Class::Integrated => (system / 2).max(2 * GIB),
-        Class::Software => 5 * GIB,
+        AdapterClass::Discrete => own.map_or(5 * GIB, |own| own / 8 * 7 - (own / 8).min(GIB / 4)),
+        AdapterClass::Integrated => (system / 2).max(2 * GIB),
+        AdapterClass::Software => 5 * GIB,
     })
 }
 
@@ -106,13 +106,13 @@ mod tests {
         let text = |class, own: Option<u64>, system: u64| {
             budget(class, own.map(|own| own << 30), system << 30).to_string()
         };
-        assert_eq!(text(Class::Discrete, Some(2), 64), "1.50 GiB");
-        assert_eq!(text(Class::Discrete, Some(6), 64), "5 GiB");
-        assert_eq!(text(Class::Discrete, Some(80), 64), "69.75 GiB");
-        assert_eq!(text(Class::Discrete, None, 64), "5 GiB");
-        assert_eq!(text(Class::Integrated, None, 2), "2 GiB");
-        assert_eq!(text(Class::Integrated, Some(1), 36), "18 GiB");
-        assert_eq!(text(Class::Software, Some(2), 64), "5 GiB");
+        assert_eq!(text(AdapterClass::Discrete, Some(2), 64), "1.50 GiB");
+        assert_eq!(text(AdapterClass::Discrete, Some(6), 64), "5 GiB");
+        assert_eq!(text(AdapterClass::Discrete, Some(80), 64), "69.75 GiB");
+        assert_eq!(text(AdapterClass::Discrete, None, 64), "5 GiB");
+        assert_eq!(text(AdapterClass::Integrated, None, 2), "2 GiB");
+        assert_eq!(text(AdapterClass::Integrated, Some(1), 36), "18 GiB");
+        assert_eq!(text(AdapterClass::Software, Some(2), 64), "5 GiB");
     }
 
     #[test]

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::Class;
+use super::AdapterClass;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct KernelConfig {
@@ -59,21 +59,21 @@ impl KernelConfig {
     }
 
     /// Returns the default for a class of adapter, which applies until calibration has run.
-    pub fn usual(class: Class) -> Self {
+    pub fn usual(class: AdapterClass) -> Self {
         static THREADS: LazyLock<u32> =
             LazyLock::new(|| std::thread::available_parallelism().map_or(1, |n| n.get() as u32));
         match class {
-            Class::Discrete => Self::DISCRETE,
-            Class::Integrated => Self::INTEGRATED,
-            Class::Software => Self::software(*THREADS),
+            AdapterClass::Discrete => Self::DISCRETE,
+            AdapterClass::Integrated => Self::INTEGRATED,
+            AdapterClass::Software => Self::software(*THREADS),
         }
     }
 
     /// Returns the configurations that calibration times on a class of adapter. The first is the default.
-    pub fn candidates(class: Class) -> Vec<Self> {
+    pub fn candidates(class: AdapterClass) -> Vec<Self> {
         let usual = Self::usual(class);
         match class {
-            Class::Discrete => vec![
+            AdapterClass::Discrete => vec![
                 usual,
                 // The first has the fewest instructions and uses nearly all the registers. The second uses far fewer.
                 Self { lean: false, ..usual },
@@ -84,14 +84,14 @@ impl KernelConfig {
                 Self { lean: false, invocations: 1 << 14, ..usual },
                 Self { invocations: 1 << 16, workgroup: 128, ..usual },
             ],
-            Class::Integrated => vec![
+            AdapterClass::Integrated => vec![
                 usual,
                 Self { depth: 2, ..usual },
                 Self { batch: 2, ..usual },
                 Self { invocations: 1 << 11, workgroup: 32, ..usual },
                 Self { invocations: 1 << 15, ..usual },
             ],
-            Class::Software => {
+            AdapterClass::Software => {
                 vec![usual, Self { batch: 4, lean: true, ..usual }, Self { workgroup: 16, ..usual }]
             }
         }

@@ -41,21 +41,21 @@ impl Gpu {
     pub fn lease(&self, bytes: u64, textures: Vec<wgpu::Texture>) -> Lease {
         self.memory_used.now.fetch_add(bytes, Ordering::Relaxed);
         #[cfg(test)]
-        self.memory_used.most.fetch_max(self.memory_filled(), Ordering::Relaxed);
+        self.memory_used.most.fetch_max(self.memory_used(), Ordering::Relaxed);
         let textures = platform::HOST.has_remote_gpu.then(|| (self.clone().into(), textures));
         Lease { memory_used: self.memory_used.clone(), bytes, textures }
     }
 
-    pub fn memory_filled(&self) -> u64 {
+    pub fn memory_used(&self) -> u64 {
         self.memory_used.now.load(Ordering::Relaxed)
     }
 
     #[cfg(test)]
-    pub fn most_memory_filled(&self) -> u64 {
+    pub fn most_memory_used(&self) -> u64 {
         self.memory_used.most.load(Ordering::Relaxed)
     }
 
     pub fn memory_left(&self) -> u64 {
-        self.capacity.memory.0.saturating_sub(self.memory_filled())
+        self.capacity.memory.0.saturating_sub(self.memory_used())
     }
 }

@@ -26,7 +26,7 @@ use futures_lite::future;
 use glam::UVec3;
 
 pub use binding::Binding;
-pub use capacity::{Bytes, Capacity, Class};
+pub use capacity::{AdapterClass, Bytes, Capacity};
 pub use kernel_config::KernelConfig;
 pub use memory::Lease;
 pub use opening::{Preference, adapters, headless_instance, instance};
@@ -161,7 +161,7 @@ impl Gpu {
     }
 
     /// Fails on wgpu's OpenGL back end, which writes only the first slice of a 3D texture.
-    pub fn check_volumes(&self) -> Result<(), GpuError> {
+    pub fn check_3d_textures(&self) -> Result<(), GpuError> {
         if self.adapter.get_info().backend == wgpu::Backend::Gl {
             Err(GpuError::NoVolumes)
         } else {
@@ -171,7 +171,7 @@ impl Gpu {
 
     /// Returns a warning for the user if this is a software adapter.
     pub fn caveat(&self) -> Option<String> {
-        let is_software = self.capacity.class == Class::Software;
+        let is_software = self.capacity.class == AdapterClass::Software;
         is_software.then(|| {
             format!("{} is a software adapter: exact, but far slower than a GPU", self.name())
         })
@@ -215,9 +215,9 @@ impl Gpu {
         note_failure(&self.failure, failure);
     }
 
-    /// Runs a call that may panic on a lost device, and returns `None` if it does. See [`platform::shield`].
-    pub fn shield<T>(&self, call: impl FnOnce() -> T) -> Option<T> {
-        platform::shield(call).or_else(|| {
+    /// Runs a call that may panic on a lost device, and returns `None` if it does. See [`platform::catch_gpu_panic`].
+    pub fn catch_gpu_panic<T>(&self, call: impl FnOnce() -> T) -> Option<T> {
+        platform::catch_gpu_panic(call).or_else(|| {
             self.fail(GpuError::lost());
             None
         })

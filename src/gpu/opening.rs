@@ -2,7 +2,9 @@
 
 use std::sync::{Arc, Mutex, OnceLock};
 
-use super::{Bytes, Capacity, Class, Gpu, GpuError, KernelConfig, SharedCache, note_failure};
+use super::{
+    AdapterClass, Bytes, Capacity, Gpu, GpuError, KernelConfig, SharedCache, note_failure,
+};
 use crate::platform;
 use crate::words::{Worded, message};
 
@@ -50,8 +52,8 @@ pub async fn adapters(instance: &wgpu::Instance) -> Vec<wgpu::Adapter> {
     });
     let saves_power = wgpu::PowerPreference::from_env() == Some(wgpu::PowerPreference::LowPower);
     adapters.sort_by_key(|adapter| {
-        let (class, backend) = (Class::of(&adapter.get_info()), adapter.get_info().backend);
-        (saves_power && class != Class::Integrated, class, rank(backend))
+        let (class, backend) = (AdapterClass::of(&adapter.get_info()), adapter.get_info().backend);
+        (saves_power && class != AdapterClass::Integrated, class, rank(backend))
     });
     adapters
 }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use super::{Class, Gpu, GpuError, Submission, Work};
+use super::{AdapterClass, Gpu, GpuError, Submission, Work};
 
 /// The GPU time to aim for in each slice of a background job, which has no frame to keep up with.
 const SLICE_TIME: Duration = Duration::from_millis(40);
@@ -22,11 +22,11 @@ impl Pacer {
     const LEAST: u64 = 1 << 18;
 
     /// Returns a pacer whose first quota takes some milliseconds on a modest adapter of that class.
-    pub fn suiting(class: Class) -> Self {
+    pub fn for_class(class: AdapterClass) -> Self {
         let times_least = match class {
-            Class::Discrete => 1024,
-            Class::Integrated => 64,
-            Class::Software => 16,
+            AdapterClass::Discrete => 1024,
+            AdapterClass::Integrated => 64,
+            AdapterClass::Software => 16,
         };
         let quota = times_least * Self::LEAST;
         Self { first_quota: quota, quota, last: None }
@@ -70,7 +70,7 @@ impl Gpu {
         &self,
         mut slice: impl FnMut(&mut Work) -> Result<bool, E>,
     ) -> Result<(), E> {
-        let mut pacer = Pacer::suiting(self.capacity.class);
+        let mut pacer = Pacer::for_class(self.capacity.class);
         let mut queued = VecDeque::<Submission>::new();
         loop {
             let mut work = self.work(pacer.quota());
@@ -107,7 +107,7 @@ mod tests {
     #[test]
     fn the_pacer_finds_the_quota_that_fits_and_gives_it_up_for_another_world() {
         let allowed = Duration::from_millis(10);
-        let mut pacer = Pacer::suiting(Class::Software);
+        let mut pacer = Pacer::for_class(AdapterClass::Software);
         for cost_a_second in [1e11, 1e8, 1e12] {
             for _ in 0..20 {
                 let took = Duration::from_secs_f64(pacer.quota() as f64 / cost_a_second);
@@ -119,6 +119,6 @@ mod tests {
         pacer.observe(100, Duration::from_millis(1), allowed);
         assert_eq!(pacer.quota(), settled);
         pacer.start_again();
-        assert_eq!(pacer.quota(), Pacer::suiting(Class::Software).quota());
+        assert_eq!(pacer.quota(), Pacer::for_class(AdapterClass::Software).quota());
     }
 }

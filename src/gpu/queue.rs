@@ -9,7 +9,7 @@ use web_time::Instant;
 
 use super::queries::SubmissionQueries;
 use super::staging::StagingBuffer;
-use super::{Class, Gpu, GpuError, lock};
+use super::{AdapterClass, Gpu, GpuError, lock};
 use crate::platform;
 use crate::words::Worded;
 
@@ -122,7 +122,8 @@ impl Gpu {
         let Some(first) = waiting.front() else { return false };
         let sent = lock(&self.outstanding.sent);
         // Mesa's software driver blocks a submission until it has run the one before.
-        let is_mesa = self.capacity.class == Class::Software && !platform::HOST.has_remote_gpu;
+        let is_mesa =
+            self.capacity.class == AdapterClass::Software && !platform::HOST.has_remote_gpu;
         let would_block = is_mesa && !sent.is_empty();
         let sizes = sent.iter().map(|it| it.size).chain([first.size]);
         sizes.map(SubmissionSize::command_buffers).sum::<u32>() <= MOST_COMMAND_BUFFERS
@@ -204,7 +205,7 @@ impl Gpu {
 
     fn poll_device(&self, how: wgpu::PollType) {
         if let Some(Err(error)) =
-            self.check().ok().and_then(|()| self.shield(|| self.device.poll(how)))
+            self.check().ok().and_then(|()| self.catch_gpu_panic(|| self.device.poll(how)))
         {
             self.fail(GpuError::Driver(error.to_string().message()));
         }
@@ -249,7 +250,7 @@ mod tests {
     #[test]
     fn a_software_driver_is_given_one_submission_at_a_time_until_a_frame_needs_them_all() {
         let mut gpu = gpu().reopen().block().unwrap();
-        gpu.capacity.class = Class::Software;
+        gpu.capacity.class = AdapterClass::Software;
         gpu.wait_until(|| lock(&gpu.outstanding.sent).is_empty()).block().unwrap();
         let submit = |is_frame| {
             let mut work = gpu.work(0);

@@ -10,14 +10,14 @@ use std::time::Duration;
 use web_time::Instant;
 
 use super::queue::{GpuTime, SubmissionSize};
-use super::{Class, Gpu, KernelConfig, lock};
+use super::{AdapterClass, Gpu, KernelConfig, lock};
 use crate::testing::Blocking;
 
 /// Round figures for a kind of computer, from its makers' peak rates. None is a measurement.
 #[derive(Clone, Copy, Debug)]
 pub struct Machine {
     pub name: &'static str,
-    class: Class,
+    class: AdapterClass,
     cost_a_second: f64,
     /// Times in microseconds: the GPU's overhead for a dispatch or a pass; the CPU's time for a dispatch and for a
     /// submission; and the latency both before work starts and before its end is seen.
@@ -30,7 +30,7 @@ pub struct Machine {
 pub const MACHINES: [Machine; 3] = [
     Machine {
         name: "a laptop",
-        class: Class::Integrated,
+        class: AdapterClass::Integrated,
         cost_a_second: 2e10,
         gpu_dispatch: 10.0,
         cpu_dispatch: 5.0,
@@ -39,7 +39,7 @@ pub const MACHINES: [Machine; 3] = [
     },
     Machine {
         name: "a gaming card",
-        class: Class::Discrete,
+        class: AdapterClass::Discrete,
         cost_a_second: 2e11,
         gpu_dispatch: 4.0,
         cpu_dispatch: 2.0,
@@ -48,7 +48,7 @@ pub const MACHINES: [Machine; 3] = [
     },
     Machine {
         name: "an H100",
-        class: Class::Discrete,
+        class: AdapterClass::Discrete,
         cost_a_second: 5e11,
         gpu_dispatch: 3.0,
         cpu_dispatch: 3.0,

@@ -54,7 +54,7 @@ impl Painter {
     pub fn paint(&mut self, work: &mut Work, target: &wgpu::TextureView, layer: Layer) {
         let gpu = work.gpu.clone();
         if gpu.check().is_ok() {
-            gpu.shield(|| self.render(work, target, layer));
+            gpu.catch_gpu_panic(|| self.render(work, target, layer));
             work.mark_urgent();
         }
     }

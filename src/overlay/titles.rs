@@ -10,7 +10,7 @@ use crate::fonts::missing_letters;
 use crate::rule::Rule;
 use crate::scene::{Layout, Look, Scene, Site};
 use crate::view::{
-    Background, Coloured, ExplainUniforms, LegendEntry, Palette, Rgb, Viewer, Viewport,
+    Background, ExplainUniforms, LegendEntry, Palette, Rgb, ShownColouring, Viewer, Viewport,
 };
 use crate::words::{Language, Message, message};
 
@@ -119,7 +119,7 @@ impl Titles<'_> {
     }
 
     /// Draws the legend as one line at the top left, shrinking it if needed to fit beside the counters.
-    fn legend(&self, pen: &Pen, frame: Rect, coloured: &Coloured) {
+    fn legend(&self, pen: &Pen, frame: Rect, coloured: &ShownColouring) {
         enum LegendItem {
             Words(String),
             Colours(Vec<Rgb>),

@@ -21,7 +21,7 @@ pub use about::About;
 pub use cells::{Pattern, State};
 pub use edges::Edges;
 pub use geometry::{CellText, FURTHEST, Region, SizeText, max_side};
-pub use raster::{Tracing, is_image};
+pub use raster::{RasterOptions, is_image};
 pub use topology::{Gluing, Topology};
 pub use transform::{Thumbnail, Turn};
 pub use velocity::Velocity;

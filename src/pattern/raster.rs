@@ -22,7 +22,7 @@ const BOLDNESS: i32 = 2;
 
 /// Options for converting a greyscale image to cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Tracing {
+pub struct RasterOptions {
     /// The width of the result in cells. `None` gives one cell per pixel.
     pub width: Option<u32>,
     /// Pixels darker than this fraction of white are alive. `None` means one half.
@@ -65,7 +65,7 @@ fn is_cut_short_jpeg(bytes: &[u8]) -> bool {
     }
 }
 
-impl Tracing {
+impl RasterOptions {
     /// Converts an image file to cells. Its Exif orientation is applied, and transparent pixels are dead.
     pub fn image(self, bytes: &[u8]) -> Result<PatternFile, Message> {
         if !is_image(bytes) {
@@ -200,8 +200,9 @@ mod tests {
             .unwrap();
         // A comment that holds an end marker stands in for a thumbnail.
         let whole = [b"\xff\xd8\xff\xfe\0\x04\xff\xd9", &bytes.get_ref()[2..]].concat();
-        let traced =
-            |bytes: &[u8]| Tracing::default().image(bytes).map(drop).map_err(|it| it.to_string());
+        let traced = |bytes: &[u8]| {
+            RasterOptions::default().image(bytes).map(drop).map_err(|it| it.to_string())
+        };
         assert_eq!(traced(&[&whole[..], b"a camera's \xff\xda trailer"].concat()), Ok(()));
         assert!(
             (whole.len() / 2..whole.len() - 1)

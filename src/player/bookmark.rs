@@ -103,7 +103,7 @@ impl Player {
     }
 
     /// Fails the captures that are still queued. Snapshots fail too, unless `keeps_saves` is set.
-    pub fn give_up_reads(&mut self, keeps_saves: bool) {
+    pub fn cancel_reads(&mut self, keeps_saves: bool) {
         let is_refused = |it| !keeps_saves || it == Purpose::Read;
         let session = &mut self.context.session;
         session.shown_mut().refuse_loans(is_refused);
@@ -145,7 +145,7 @@ impl Player {
             };
             let population = world.status.measurement.population;
             let capture = timeline.quick_capture(population);
-            let is_light = !capture.needs_cells || timeline.can_write_down(population);
+            let is_light = !capture.needs_cells || timeline.can_save_cells(population);
             chapters.push(timeline.chapter());
             generations.push(timeline.now().generation);
             captures.push((is_light.then_some(capture), view));
@@ -157,7 +157,7 @@ impl Player {
 
 impl Bookmark {
     /// Drops the worlds that are too large to save. Returns whether every world is still there.
-    pub fn lighten(&mut self) -> bool {
+    pub fn drop_large_worlds(&mut self) -> bool {
         for (capture, _) in &mut self.captures {
             capture.take_if(|capture| capture.start_population() > MOST_CELLS);
         }

@@ -7,7 +7,7 @@ use super::{
     AtlasCommand, CameraCommand, EditCommand, ExploreCommand, LookCommand, PlaybackCommand,
     SlideCommand, UndoCommand, WorldCommand,
 };
-use crate::pattern::Tracing;
+use crate::pattern::RasterOptions;
 use crate::scene::{Deck, Revision, Site};
 use crate::words::{Message, message};
 
@@ -67,12 +67,12 @@ impl Command {
     }
 
     /// Whether the command is a deliberate action, as opposed to pointer movement or layout.
-    pub fn is_deliberate(&self) -> bool {
+    pub fn is_user_action(&self) -> bool {
         !matches!(
             self,
             Self::Edit(EditCommand::Point(_))
                 | Self::Explore(ExploreCommand::Inspect(_))
-                | Self::Atlas(AtlasCommand::Lay(_))
+                | Self::Atlas(AtlasCommand::SetTiling(_))
         )
     }
 }
@@ -85,7 +85,7 @@ pub enum WindowCommand {
     ChooseFile,
     /// Opens text as cells. `OpenImage` does the same for the bytes of a picture.
     OpenText(String),
-    OpenImage(Arc<[u8]>, Tracing),
+    OpenImage(Arc<[u8]>, RasterOptions),
     /// Opens the object that an apgcode or a Catagolue URL encodes.
     OpenCode(String),
     ChooseDestination,

@@ -85,7 +85,7 @@ impl Player {
     pub fn execute(&mut self, command: impl Into<Command>) {
         let (command, Self { context, editor, explorer, slides, atlas, .. }) =
             (command.into(), &mut *self);
-        if command.is_deliberate() {
+        if command.is_user_action() {
             context.playback.schedule.observe_next();
         }
         slides.note_choices(&command, context);

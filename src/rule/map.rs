@@ -1,7 +1,8 @@
 //! MAP rules, which list a cell's next state for every arrangement of the cell and its neighbours.
 //!
 //! Golly numbers an arrangement by writing its cells in reading order, with the first as the highest bit. It
-//! spells the results in base 64, again with the first as the highest bit.
+//! spells the results in base 64, again with the first as the highest bit. For a hexagonal rule with no state
+//! count, it takes the rows from the bottom up.
 
 use base64::Engine;
 use base64::alphabet::STANDARD;
@@ -47,25 +48,29 @@ impl TruthTable {
             }
             let bytes = BASE_64.decode(letters).ok()?;
             let table = Self::of(|square| {
-                let number = number_of(square, neighbourhood);
+                let number = number_of(square, neighbourhood, states.is_some());
                 bytes[number / 8] & 0x80 >> (number % 8) != 0
             });
             Some((neighbourhood, table, states))
         })
     }
 
-    pub fn spell(&self, neighbourhood: Neighbourhood) -> String {
+    pub fn spell(&self, neighbourhood: Neighbourhood, states: u16) -> String {
         let mut bytes = vec![0; (2 << neighbourhood.neighbours()) / 8];
         for square in (0..512).filter(|&square| self.get(square)) {
-            let number = number_of(square, neighbourhood);
+            let number = number_of(square, neighbourhood, states > 2);
             bytes[number / 8] |= 0x80 >> (number % 8);
         }
-        BASE_64.encode(bytes)
+        let letters = BASE_64.encode(bytes);
+        if states > 2 { format!("MAP{letters}/{states}") } else { format!("MAP{letters}") }
     }
 }
 
 /// Golly's number for an arrangement.
-fn number_of(square: Square, neighbourhood: Neighbourhood) -> usize {
-    let cells = (0..9).filter(|bit| (neighbourhood.ring() | CENTRE) >> bit & 1 == 1);
+fn number_of(square: Square, neighbourhood: Neighbourhood, has_state_count: bool) -> usize {
+    let is_bottom_up = neighbourhood == Neighbourhood::Hexagonal && !has_state_count;
+    let order =
+        if is_bottom_up { [6, 7, 8, 3, 4, 5, 0, 1, 2] } else { [0, 1, 2, 3, 4, 5, 6, 7, 8] };
+    let cells = order.into_iter().filter(|bit| (neighbourhood.ring() | CENTRE) >> bit & 1 == 1);
     cells.fold(0, |number, bit| number << 1 | usize::from(square >> bit & 1))
 }

@@ -31,7 +31,7 @@ use map::TruthTable;
 pub use names::{NAMED_RULES, NamedRule, nearest_name, simplify_name};
 pub use neighbourhood::{CENTRE, Neighbourhood, Square, bit_at};
 pub use network::{Gate, Network, Wire};
-pub use reading::{Reading, RuleError};
+pub use reading::{ParsedRule, RuleError};
 
 /// Whether cells are squares or cubes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -22,7 +22,7 @@ impl Worded for RuleError {
 
 /// A parsed rule, with extra information from its text.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Reading {
+pub struct ParsedRule {
     pub rule: Rule,
     /// Whether the text named a rule such as LifeHistory, whose extra states only mark cells. Odd states are alive.
     pub has_marks: bool,
@@ -33,22 +33,22 @@ pub struct Reading {
 impl Rule {
     /// Parses any notation or name. `expected` decides spellings that are valid in both 2D and 3D. Any other spelling
     /// gives a rule with its own dimensions.
-    pub fn read(text: &str, expected: Dimensions) -> Result<Reading, RuleError> {
+    pub fn read(text: &str, expected: Dimensions) -> Result<ParsedRule, RuleError> {
         let text = text.trim();
         if let Some(rule) = base_of_marked(text) {
             let notice = message!("rule-has-marks", text, rule = rule.title());
-            return Ok(Reading { rule, has_marks: true, notice: Some(notice) });
+            return Ok(ParsedRule { rule, has_marks: true, notice: Some(notice) });
         }
         let rule = unmarked(text, expected)?;
-        Ok(Reading { rule, has_marks: false, notice: hint_of_3d(text, rule) })
+        Ok(ParsedRule { rule, has_marks: false, notice: hint_of_3d(text, rule) })
     }
 
     /// Like [`Self::read`], for the rule in a pattern file with these `dimensions`.
-    pub fn read_in_file(text: &str, dimensions: Dimensions) -> Result<Reading, RuleError> {
+    pub fn read_in_file(text: &str, dimensions: Dimensions) -> Result<ParsedRule, RuleError> {
         let reading = Self::read(text, dimensions)?;
         let is_3d_in_2d_file = reading.rule.is_3d() && dimensions == Dimensions::Two;
         let flat = is_3d_in_2d_file.then(|| names::in_2d_file(text)).flatten();
-        Ok(Reading { rule: flat.unwrap_or(reading.rule), ..reading })
+        Ok(ParsedRule { rule: flat.unwrap_or(reading.rule), ..reading })
     }
 
     /// Like [`Self::read`], but returns only the rule.

@@ -73,10 +73,7 @@ impl fmt::Display for Rule {
         let Self { neighbourhood, states, .. } = *self;
         let [birth, survival] = match self.transitions {
             Transitions::Conditions(conditions) => conditions,
-            Transitions::Table(table) => {
-                let states = if states > 2 { format!("/{states}") } else { String::new() };
-                return write!(f, "MAP{}{states}", table.spell(neighbourhood));
-            }
+            Transitions::Table(table) => return f.write_str(&table.spell(neighbourhood, states)),
         };
         let suffix = match (neighbourhood, states) {
             (Neighbourhood::Moore, _) | (Neighbourhood::Cube, 2) => "",

@@ -131,7 +131,7 @@ impl Deck {
     }
 
     /// Whether `text` looks like the start of a deck.
-    pub fn is_start_of_one(text: &str) -> bool {
+    pub fn looks_like_deck(text: &str) -> bool {
         let begins = |line: &str| {
             let line: String = line.chars().take(40).filter(|it| !it.is_whitespace()).collect();
             line.starts_with("[[slide") || line.starts_with("version=")

@@ -7,7 +7,7 @@ use super::request::bad_key;
 use super::slide::within;
 use super::{RequestError, RuleArgument, Slide};
 use crate::pattern::format::{Budget, Overrides, Reader};
-use crate::pattern::{PatternFile, Tracing};
+use crate::pattern::{PatternFile, RasterOptions};
 use crate::text;
 use crate::words::{Message, message};
 
@@ -19,10 +19,14 @@ pub(super) const TRACING_KEYS: [&str; 4] = ["width", "threshold", "dither", "inv
 /// A cache of the texts that a deck's slides have converted to cells. Slides often repeat a text, and converting is
 /// slow.
 #[derive(Default)]
-pub(super) struct TracedWords(Vec<(String, Tracing, Arc<PatternFile>)>);
+pub(super) struct TracedWords(Vec<(String, RasterOptions, Arc<PatternFile>)>);
 
 impl TracedWords {
-    fn cells_of(&mut self, text: &str, tracing: Tracing) -> Result<Arc<PatternFile>, Message> {
+    fn cells_of(
+        &mut self,
+        text: &str,
+        tracing: RasterOptions,
+    ) -> Result<Arc<PatternFile>, Message> {
         if let Some((.., file)) = self.0.iter().find(|it| it.0 == text && it.1 == tracing) {
             return Ok(file.clone());
         }
@@ -55,8 +59,8 @@ impl Slide {
         self.with_cells_read_in_deck(folder, budget, &mut TracedWords::default())
     }
 
-    pub(super) fn tracing(&self) -> Tracing {
-        Tracing {
+    pub(super) fn tracing(&self) -> RasterOptions {
+        RasterOptions {
             width: self.width,
             threshold: self.threshold.map(|it| it.0),
             dithers: self.dither == Some(true),
@@ -95,7 +99,11 @@ impl Slide {
     }
 }
 
-fn read_image(name: &str, folder: Option<&Path>, tracing: Tracing) -> Result<PatternFile, Message> {
+fn read_image(
+    name: &str,
+    folder: Option<&Path>,
+    tracing: RasterOptions,
+) -> Result<PatternFile, Message> {
     let path = folder.ok_or(message!("image-without-folder"))?.join(name);
     let bytes = text::read_bytes(&path, LONGEST_IMAGE);
     tracing.image(&bytes.map_err(|cause| message!("unreadable", cause))?)

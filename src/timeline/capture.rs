@@ -64,7 +64,7 @@ impl Timeline {
         };
         let latest = checkpoints(capture.now.saturating_sub(lead.into())).last();
         match latest.or(checkpoints(capture.now).next().filter(|_| !is_small)) {
-            Some(first) if is_slow && self.can_write_down(population) => {
+            Some(first) if is_slow && self.can_save_cells(population) => {
                 Capture { first, needs_cells: true, butterfly: None, ..capture }
             }
             _ => capture,
@@ -72,7 +72,7 @@ impl Timeline {
     }
 
     /// Whether `population` cells can be read from a copy of the world, and saved in a few seconds.
-    pub fn can_write_down(&self, population: u64) -> bool {
+    pub fn can_save_cells(&self, population: u64) -> bool {
         population <= MOST_CELLS && self.world.check_room(message!("feature-past"), 2).is_ok()
     }
 }

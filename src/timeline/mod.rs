@@ -39,7 +39,7 @@ pub use opening::Cache;
 use past::{Change, LogEntry, replay};
 pub use past::{Chapter, Past};
 pub use recent::RecentGenerations;
-pub use since_slide::LogPlace;
+pub use since_slide::LogPosition;
 pub use undo::{SuspendedTimeline, Undone};
 
 use crate::gpu::{Gpu, Work};

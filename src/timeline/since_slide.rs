@@ -11,7 +11,7 @@ use crate::world::WorldError;
 
 /// A point in one timeline's log.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct LogPlace {
+pub struct LogPosition {
     start_id: u64,
     entries: usize,
     pub generation: u64,
@@ -46,25 +46,25 @@ impl Past {
 }
 
 impl Timeline {
-    pub fn log_place(&self) -> LogPlace {
-        LogPlace {
+    pub fn log_place(&self) -> LogPosition {
+        LogPosition {
             start_id: self.past.start_id,
             entries: self.applied,
             generation: self.world.generation(),
         }
     }
 
-    pub fn has_passed(&self, place: LogPlace) -> bool {
+    pub fn has_passed(&self, place: LogPosition) -> bool {
         place.start_id == self.past.start_id && place.entries <= self.applied
     }
 
     /// Whether the world has only been stepped since `place`.
-    pub fn is_unchanged_since(&self, place: LogPlace) -> bool {
+    pub fn is_unchanged_since(&self, place: LogPosition) -> bool {
         self.has_passed(place) && place.entries == self.applied
     }
 
     /// Drops the changes logged since `place`, and if there were any, rewinds to `place` or an earlier generation.
-    pub async fn forget_since(&mut self, place: LogPlace) -> Result<(), WorldError> {
+    pub async fn forget_since(&mut self, place: LogPosition) -> Result<(), WorldError> {
         if self.has_passed(place) && place.entries < self.past.log.len() {
             self.restore(place.entries, place.generation).await?;
             self.truncate_log(place.entries);
@@ -76,7 +76,7 @@ impl Timeline {
     /// passed `place`, or if its size or edges have changed since.
     pub async fn interventions_since(
         &self,
-        place: LogPlace,
+        place: LogPosition,
     ) -> Result<Option<Vec<(u64, Intervention)>>, WorldError> {
         if !self.has_passed(place) {
             return Ok(None);

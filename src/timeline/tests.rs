@@ -208,7 +208,7 @@ fn rewinds_visits_and_settling_stay_within_the_budget() {
         verdicts.push(
             SettlingRun::of(timeline).run_to(9000, &Default::default()).block().unwrap().unwrap(),
         );
-        assert!(gpu.most_memory_filled() <= gpu.capacity.memory.0, "with {copies} copies");
+        assert!(gpu.most_memory_used() <= gpu.capacity.memory.0, "with {copies} copies");
     }
     assert!(verdicts.iter().all(|verdict| *verdict == verdicts[0]));
 }

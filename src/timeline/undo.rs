@@ -99,7 +99,7 @@ impl Timeline {
     }
 
     /// Suspends the timeline. `goal` is the generation that it was running to.
-    pub fn into_dormant(self, goal: u64) -> SuspendedTimeline {
+    pub fn suspend(self, goal: u64) -> SuspendedTimeline {
         let Self { mut past, world, applied, inherited, .. } = self;
         let generation = world.generation();
         past.checkpoints = Default::default();

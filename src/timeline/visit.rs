@@ -22,7 +22,7 @@ impl Past {
             entering = Alone::downgrade_to_upgradable(Entering::upgrade(entering).await);
         }
         if bytes > gpu.memory_left() {
-            let (needs, budget) = (Bytes(gpu.memory_filled() + bytes), gpu.capacity.memory);
+            let (needs, budget) = (Bytes(gpu.memory_used() + bytes), gpu.capacity.memory);
             return Err(WorldError::NoRoom { feature: message!("feature-past"), needs, budget });
         }
         let (mut world, applied) = self.restore(self.log.len(), goal).await?;

@@ -14,12 +14,12 @@ pub enum LegendEntry {
 }
 
 /// The colouring actually on screen, which can differ from the one that the look asks for.
-pub struct Coloured {
+pub struct ShownColouring {
     pub colouring: Colouring,
     pub has_butterfly: bool,
 }
 
-impl Coloured {
+impl ShownColouring {
     pub fn legend(&self, look: &Look, rule: &Rule) -> Vec<LegendEntry> {
         use LegendEntry::{Scale, Swatch};
         let palette = Palette::named(look.palette);

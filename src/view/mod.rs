@@ -23,8 +23,8 @@ use glam::{DVec2, IVec3, UVec3};
 
 pub use cameras::Cameras;
 pub use fade::HeldPicture;
-pub use finish::{Background, Finish};
-pub use legend::{Coloured, LegendEntry};
+pub use finish::{Background, RenderQuality};
+pub use legend::{LegendEntry, ShownColouring};
 pub use motion::Motion;
 pub use palette::{Palette, Rgb};
 pub use pipelines::Pipelines;
@@ -52,7 +52,7 @@ pub struct Viewer {
     pub viewport: Viewport,
     pub cameras: Cameras,
     pub marks: Marks,
-    finish: Finish,
+    finish: RenderQuality,
     surface: SurfaceRenderer,
     /// The voxel renderer, created on first use, and the view that its volume was filled for.
     voxels: Option<(VoxelRenderer, View)>,
@@ -74,7 +74,12 @@ struct FrameInputs {
 
 impl Viewer {
     /// `format` must not be an sRGB format: the shaders encode sRGB themselves, so that they can dither.
-    pub fn new(gpu: &Gpu, format: wgpu::TextureFormat, viewport: Viewport, finish: Finish) -> Self {
+    pub fn new(
+        gpu: &Gpu,
+        format: wgpu::TextureFormat,
+        viewport: Viewport,
+        finish: RenderQuality,
+    ) -> Self {
         Self {
             finish,
             gpu: gpu.clone(),
@@ -198,7 +203,7 @@ impl Viewer {
             let camera = &self.cameras.sheet;
             return Ok(self.surface.refresh(work, timeline, camera, &self.viewport, look));
         }
-        self.gpu.check_volumes()?;
+        self.gpu.check_3d_textures()?;
         let is_stack = look.view == View::Stack;
         let butterfly =
             timeline.butterfly().filter(|it| is_stack && it.generation <= world.generation());
@@ -280,10 +285,10 @@ impl Viewer {
     }
 
     /// The colouring that is on screen now.
-    pub fn coloured(&self, look: &Look) -> Coloured {
+    pub fn coloured(&self, look: &Look) -> ShownColouring {
         match self.contents(look.view).map(|it| it.key) {
             Some(key) => {
-                Coloured { colouring: key.colouring, has_butterfly: key.butterfly.is_some() }
+                ShownColouring { colouring: key.colouring, has_butterfly: key.butterfly.is_some() }
             }
             None => self.surface.coloured(&self.cameras.sheet, &self.viewport),
         }

@@ -42,7 +42,7 @@ impl Pipelines {
                     SheetKind { explains, ..kind }.pipelines(gpu, format);
                 }
             }
-            Self::Voxels(kind) if gpu.check_volumes().is_ok() => {
+            Self::Voxels(kind) if gpu.check_3d_textures().is_ok() => {
                 VoxelRenderer::compile(gpu, format, kind)
             }
             Self::Voxels(_) => {}

@@ -7,7 +7,7 @@ use glam::UVec3;
 use serde::Serialize;
 
 use super::{Kernel, World, WorldError};
-use crate::gpu::{Bytes, Class, Gpu, KernelConfig};
+use crate::gpu::{AdapterClass, Bytes, Gpu, KernelConfig};
 use crate::pattern::Edges;
 use crate::platform::Progress;
 use crate::rule::Rule;
@@ -26,7 +26,7 @@ const ROUNDS: usize = 7;
 const CLEAR_GAIN: f64 = 1.08;
 
 #[derive(Clone, Copy, Debug, Serialize)]
-pub struct Timing {
+pub struct KernelTiming {
     #[serde(rename = "shape")]
     pub config: KernelConfig,
     /// Cell updates per second, or `None` if the configuration failed or gave wrong cells.
@@ -48,7 +48,7 @@ async fn is_right(gpu: &Gpu, kernel: &Arc<Kernel>) -> Result<bool, WorldError> {
 
 /// Checks and times every candidate. A candidate that the driver cannot compile does not fail the device. The times
 /// come from the GPU's own clock, so other work on the device does not count.
-pub async fn calibrate(gpu: &Gpu) -> Result<Vec<Timing>, WorldError> {
+pub async fn calibrate(gpu: &Gpu) -> Result<Vec<KernelTiming>, WorldError> {
     // These worlds are small, and a tight memory budget is meant for the user's worlds.
     let gpu = gpu.clone().with_budget(Bytes(u64::MAX));
     let (mut timings, mut kernels) = (Vec::new(), Vec::new());
@@ -58,13 +58,13 @@ pub async fn calibrate(gpu: &Gpu) -> Result<Vec<Timing>, WorldError> {
         if compiled.await.is_ok() && is_right(&gpu, &kernel).await? {
             kernels.push((timings.len(), kernel));
         }
-        timings.push(Timing { config, rate: None });
+        timings.push(KernelTiming { config, rate: None });
     }
 
     let side = match gpu.capacity.class {
-        Class::Discrete => 16_384,
-        Class::Integrated => 8192,
-        Class::Software => 2048,
+        AdapterClass::Discrete => 16_384,
+        AdapterClass::Integrated => 8192,
+        AdapterClass::Software => 2048,
     };
     let setup = Setup::standard_soup(Rule::LIFE, UVec3::new(side, side, 1));
     let mut world = World::create(&gpu, &setup).await?;
@@ -88,8 +88,8 @@ pub async fn calibrate(gpu: &Gpu) -> Result<Vec<Timing>, WorldError> {
 }
 
 /// Returns the configuration to use, or `None` if none was right. The first timing must be the default's.
-pub fn winner(timings: &[Timing]) -> Option<KernelConfig> {
-    let merit = |(index, timing): (usize, &Timing)| {
+pub fn winner(timings: &[KernelTiming]) -> Option<KernelConfig> {
+    let merit = |(index, timing): (usize, &KernelTiming)| {
         Some((timing.rate? * if index == 0 { CLEAR_GAIN } else { 1.0 }, timing.config))
     };
     let merits = timings.iter().enumerate().filter_map(merit);
@@ -111,7 +111,7 @@ mod tests {
         assert_eq!([reference.pattern().population(), fingerprint], known);
 
         let kernel = |rule, config| Arc::new(Kernel::new(rule, Edges::Torus, size.x, config));
-        let classes = [Class::Discrete, Class::Integrated, Class::Software];
+        let classes = [AdapterClass::Discrete, AdapterClass::Integrated, AdapterClass::Software];
         for config in classes.into_iter().flat_map(KernelConfig::candidates) {
             assert!(is_right(&gpu(), &kernel(Rule::LIFE, config)).block().unwrap(), "{config}");
         }
@@ -121,9 +121,9 @@ mod tests {
 
     #[test]
     fn a_configuration_wins_only_if_it_is_right_and_clearly_faster() {
-        let kernel_configs = KernelConfig::candidates(Class::Discrete);
+        let kernel_configs = KernelConfig::candidates(AdapterClass::Discrete);
         let winner_of = |rates: [Option<f64>; 3]| {
-            let timing = |(&config, rate)| Timing { config, rate };
+            let timing = |(&config, rate)| KernelTiming { config, rate };
             let winner = winner(&Vec::from_iter(kernel_configs.iter().zip(rates).map(timing)))?;
             kernel_configs.iter().position(|&config| config == winner)
         };

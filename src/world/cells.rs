@@ -6,7 +6,7 @@ use glam::{IVec3, UVec2, UVec3, Vec2Swizzles};
 
 use super::WorldError;
 use super::layout::{Band, Layout, TEXEL_CELLS};
-use crate::gpu::{self, BindGroups, Binding, Class, Gpu, GpuError, Lease, Work};
+use crate::gpu::{self, AdapterClass, BindGroups, Binding, Gpu, GpuError, Lease, Work};
 use crate::pattern::{Edges, Region, Topology};
 
 /// Thinner slices of a 2D world would spend most of a step on their overlap.
@@ -114,7 +114,7 @@ impl RowCursor {
 /// Pads a texture's rows by a cache line on a software adapter. Each of its lanes reads a different row, and rows whose
 /// length is a power of two would all compete for one set of the CPU's cache.
 fn padded(gpu: &Gpu, size: UVec2) -> UVec2 {
-    let competes = gpu.capacity.class == Class::Software && size.x.is_multiple_of(256);
+    let competes = gpu.capacity.class == AdapterClass::Software && size.x.is_multiple_of(256);
     if competes { size.with_x((size.x + 4).min(gpu.capacity.texture_side)) } else { size }
 }
 

@@ -10,7 +10,7 @@ use crate::scene::{Setup, Soup, Start};
 
 /// A soup, and the population and fingerprint that the CPU reference gives it after `generations`.
 #[derive(Clone, Copy)]
-pub struct Known {
+pub struct KnownSoup {
     pub name: &'static str,
     pub rule: &'static str,
     pub size: [u32; 3],
@@ -20,7 +20,7 @@ pub struct Known {
 }
 
 /// A Life soup whose rows end in the middle of a texel, and which takes only passes of full depth.
-pub const LIFE: Known = Known {
+pub const LIFE: KnownSoup = KnownSoup {
     name: "Life",
     rule: "B3/S23",
     size: [300, 270, 1],
@@ -54,7 +54,7 @@ pub async fn compare(
     })
 }
 
-impl Known {
+impl KnownSoup {
     pub fn setup(self) -> Setup {
         let dimensions = if self.size[2] > 1 { Dimensions::Three } else { Dimensions::Two };
         let rule = Rule::parse(self.rule, dimensions).expect("a valid spelling");

@@ -184,11 +184,11 @@ pub(super) fn largest_size(rule: &Rule, fits: impl Fn(UVec3) -> bool) -> Option<
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::gpu::Class;
+    use crate::gpu::AdapterClass;
 
     /// The lowest limits of any adapter.
     const MODEST: Capacity = Capacity {
-        class: Class::Discrete,
+        class: AdapterClass::Discrete,
         memory: Bytes(5 << 30),
         texture_side: 8192,
         texture_bytes: 256 << 20,

@@ -76,7 +76,7 @@ impl SmallWorlds {
             };
             let (shape, config) = ((size, Edges::Torus), gpu.kernel_config().shallow());
             let mut batch = Batch::new(gpu, Rules::Any(family), shape, rules.len() as u32, config)?;
-            batch.enlist((0..).zip(rules.iter().map(|it| it.0)));
+            batch.set_members((0..).zip(rules.iter().map(|it| it.0)));
             let (mut group, mut work) = (Group { batch, rules }, gpu.work(0));
             group.seed(&mut work, seed);
             group.batch.step(&mut work, 1);

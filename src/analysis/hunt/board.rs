@@ -154,7 +154,7 @@ impl Board {
             let bytes = bytemuck::cast_slice(&words);
             batch.put(work, &boxes, &gpu.upload("soups", bytes, wgpu::BufferUsages::STORAGE));
         }
-        batch.enlist(self.running.iter().map(|it| (it.place, self.rule)));
+        batch.set_members(self.running.iter().map(|it| (it.place, self.rule)));
         batch.step(work, ROUND);
         Ok(Some(batch.report(work)))
     }

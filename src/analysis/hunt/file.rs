@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::findings::{FIRST_SEEDS, Find, Findings, Finds, Lifespan, Soups};
+use super::findings::{FIRST_SEEDS, Find, Findings, Finds, Lifespan, SoupParams};
 use crate::analysis::census;
 use crate::platform::{Output, OutputError};
 use crate::rule::Rule;
@@ -92,7 +92,7 @@ impl Findings {
     }
 
     fn json(&self, has_generations: bool) -> String {
-        let Soups { rule, density, patch, symmetry } = self.soups;
+        let SoupParams { rule, density, patch, symmetry } = self.soups;
         let entry = |(code, name, find): (&str, _, &Find)| Entry {
             apgcode: code.into(),
             name,
@@ -125,9 +125,9 @@ impl Findings {
         let file: HuntFile = serde_json::from_str(text)?;
         let check = |field, holds: bool| holds.then_some(()).ok_or(FileError::Inconsistent(field));
         let (density, patch, symmetry) = (file.soup.0, file.patch.0, file.symmetry.0);
-        let soups = Soups { rule: file.rule, density, patch, symmetry };
+        let soups = SoupParams { rule: file.rule, density, patch, symmetry };
         check("version", file.version > 0)?;
-        check("rule", Soups { patch: Soups::USUAL_PATCH, ..soups }.check().is_ok())?;
+        check("rule", SoupParams { patch: SoupParams::USUAL_PATCH, ..soups }.check().is_ok())?;
         check("patch", soups.check().is_ok())?;
         check("seconds", file.seconds >= 0.0)?;
         let mut findings =

@@ -17,14 +17,14 @@ const LONGEST: usize = 10;
 
 /// Everything that defines a hunt's soups, except their seeds.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Soups {
+pub struct SoupParams {
     pub rule: Rule,
     pub density: Share,
     pub patch: Patch,
     pub symmetry: Symmetry,
 }
 
-impl Soups {
+impl SoupParams {
     pub const USUAL_PATCH: Patch = Patch::Cube(16);
 
     /// Checks that a hunt can run these soups.
@@ -102,7 +102,7 @@ pub struct Lifespan {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Findings {
-    pub soups: Soups,
+    pub soups: SoupParams,
     /// The seeds of the soups that are counted here, settled or not.
     pub(super) seeds: Seeds,
     pub(super) finds: Finds,
@@ -134,7 +134,7 @@ impl Worded for Mismatch {
 }
 
 impl Findings {
-    pub fn none(soups: Soups) -> Self {
+    pub fn none(soups: SoupParams) -> Self {
         let (seeds, finds, longest, unsettled, adapters) = Default::default();
         Self { soups, seeds, finds, longest, unsettled, seconds: 0.0, adapters }
     }
@@ -188,7 +188,7 @@ impl Findings {
     }
 
     pub fn add(&mut self, other: Self) -> Result<(), Mismatch> {
-        let flags = |it: Soups| {
+        let flags = |it: SoupParams| {
             [
                 ("rule", it.rule.to_string()),
                 ("soup", it.density.to_string()),

@@ -28,7 +28,7 @@ use glam::{IVec3, UVec3};
 use rayon::prelude::*;
 
 use board::{Board, ExitReason, PendingReadback};
-pub use findings::{Find, Findings, Soups};
+pub use findings::{Find, Findings, SoupParams};
 use review::{ReviewReason, Reviewer, SoupToReview};
 use seeds::Seeds;
 use soup_run::{Ash, SoupRun};
@@ -56,7 +56,7 @@ pub struct Hunt {
     findings: Findings,
     /// The seeds that are still to be started.
     wanted: Seeds,
-    is_watched: bool,
+    is_interactive: bool,
     started: u64,
     settled: u64,
     boards: Vec<Board>,
@@ -69,23 +69,23 @@ pub struct Hunt {
 }
 
 impl Hunt {
-    /// Starts a hunt of those `seeds` that `findings` lacks. A hunt that `is_watched` in the window has quicker rounds,
+    /// Starts a hunt of those `seeds` that `findings` lacks. A hunt that `is_interactive` in the window has quicker rounds,
     /// and does not time the longest soups.
     pub fn new(
         gpu: &Gpu,
         findings: Findings,
         seeds: RangeInclusive<u64>,
-        is_watched: bool,
+        is_interactive: bool,
     ) -> Self {
         let soups = findings.soups;
         let board = |&[x, y]: &[u32; 2]| {
-            Board::new(gpu, soups.rule, UVec3::new(x, y, 1), if is_watched { 8 } else { 1 })
+            Board::new(gpu, soups.rule, UVec3::new(x, y, 1), if is_interactive { 8 } else { 1 })
         };
         Self {
             gpu: gpu.clone(),
             wanted: findings.seeds.missing_from(seeds),
             findings,
-            is_watched,
+            is_interactive,
             started: 0,
             settled: 0,
             boards: BOARDS.iter().map(board).collect(),
@@ -107,7 +107,7 @@ impl Hunt {
 
     /// Makes a round on every board, and returns whether there is more to do. If the future is dropped
     /// or fails, the hunt is over, but its findings hold.
-    pub async fn go_on(&mut self) -> Result<bool, WorldError> {
+    pub async fn run_round(&mut self) -> Result<bool, WorldError> {
         let mut work = self.gpu.work(0);
         let mut readbacks = Vec::from_iter(self.order_soups(&mut work));
         let mut reports = Vec::new();
@@ -177,7 +177,8 @@ impl Hunt {
             .zip(&words)
             .flat_map(|(all, words)| all.into_iter().map(move |it| (it, words)));
         let queue = Mutex::new(with_words);
-        let shortest = if self.is_watched { u64::MAX } else { self.findings.shortest_of_longest() };
+        let shortest =
+            if self.is_interactive { u64::MAX } else { self.findings.shortest_of_longest() };
         // Where there are no threads, rayon uses this one.
         self.reviewers.par_iter_mut().with_max_len(1).for_each(|reviewer| {
             let next =

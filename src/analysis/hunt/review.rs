@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::IVec3;
 
-use super::Soups;
+use super::SoupParams;
 use super::findings::Finds;
 use super::soup_run::{Ash, EscapedShips, SoupRun};
 use crate::analysis::census::{ClumpCache, Cycle, Figure, flat};
@@ -48,7 +48,7 @@ fn bounds_of<'a>(figures: impl Iterator<Item = &'a Figure>) -> Option<Region> {
 }
 
 impl Reviewer {
-    pub fn new(soups: Soups) -> Self {
+    pub fn new(soups: SoupParams) -> Self {
         let (unfinished, settled, finds, contenders) = Default::default();
         Self { cache: ClumpCache::new(soups.rule), unfinished, settled, finds, contenders }
     }

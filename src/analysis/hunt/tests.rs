@@ -9,15 +9,15 @@ use crate::scene::Share;
 use crate::testing::{Blocking, gpu};
 use crate::timeline::Timeline;
 
-fn soups(rule: &str, symmetry: &str) -> Soups {
+fn soups(rule: &str, symmetry: &str) -> SoupParams {
     let rule = Rule::parse(rule, Dimensions::Two).unwrap();
     let symmetry = symmetry.parse().unwrap();
-    Soups { rule, density: Share(0.5), patch: Soups::USUAL_PATCH, symmetry }
+    SoupParams { rule, density: Share(0.5), patch: SoupParams::USUAL_PATCH, symmetry }
 }
 
 fn hunted(findings: Findings, seeds: RangeInclusive<u64>) -> Findings {
     let mut hunt = Hunt::new(&gpu(), findings, seeds, false);
-    while hunt.go_on().block().unwrap() {}
+    while hunt.run_round().block().unwrap() {}
     hunt.findings().clone()
 }
 
@@ -26,7 +26,7 @@ fn counts(findings: &Findings) -> BTreeMap<String, u64> {
 }
 
 /// Checks a hunt against what `vida run --until settled --census` finds on the plane, with no ships taken out.
-fn assert_is_as_run(soups: Soups, seeds: RangeInclusive<u64>) {
+fn assert_is_as_run(soups: SoupParams, seeds: RangeInclusive<u64>) {
     let findings = hunted(Findings::none(soups), seeds.clone());
     let (mut expected, mut lifespans) = (BTreeMap::<String, Find>::new(), Vec::new());
     for seed in seeds.filter(|seed| !findings.unsettled.contains(seed)) {
@@ -113,7 +113,7 @@ fn parts_add_up_to_the_whole_through_a_file_and_a_hunt_that_was_cut_short() {
     let whole = through_file(&hunted(none.clone(), 1..=300));
     let mut hunt = Hunt::new(&gpu(), none.clone(), 1..=200, false);
     while hunt.soups_done() < 90 {
-        hunt.go_on().block().unwrap();
+        hunt.run_round().block().unwrap();
     }
     let short = through_file(hunt.findings());
     assert!(short.seeds.runs().count() > 1 && short.soup_count() < 200);
@@ -130,7 +130,7 @@ fn parts_add_up_to_the_whole_through_a_file_and_a_hunt_that_was_cut_short() {
 #[test]
 fn a_rule_that_explodes_is_given_up_after_its_first_soups() {
     let mut hunt = Hunt::new(&gpu(), Findings::none(soups("Seeds", "C1")), 1..=1_000_000, false);
-    while hunt.go_on().block().unwrap() {}
+    while hunt.run_round().block().unwrap() {}
     assert!(hunt.explodes());
     assert_eq!(hunt.findings().unsettled, Vec::from_iter(1..=PROBE));
 }

@@ -46,7 +46,9 @@ pub fn show(context: &egui::Context, controls: &mut Controls, end: Pos2) {
             let room = inside.with_min_y(head.response.rect.bottom() + MARGIN);
             let rules = atlas.rules().unwrap_or_default();
             let tiling = tiling(rules.len(), room, end, ui.pixels_per_point());
-            controls.commands.extend((tiling != atlas.tiling).then_some(AtlasCommand::Lay(tiling)));
+            controls
+                .commands
+                .extend((tiling != atlas.tiling).then_some(AtlasCommand::SetTiling(tiling)));
             for (number, &rule) in (0..).zip(rules) {
                 let place = UVec2::new(number % tiling.across, number / tiling.across);
                 let corner = tiling.corner + tiling.pitch * place.as_vec2();

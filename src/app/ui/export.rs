@@ -13,11 +13,11 @@ use super::widgets::{
     GAP, TextField, chip, chip_width, choice_line, heading, plain_buttons, progress, row,
     slider_row,
 };
-use crate::export::{Export, Footage, Format, InvalidExport, Setting};
+use crate::export::{Export, ExportContext, Footage, Format, InvalidExport};
 use crate::platform;
 use crate::player::{LookCommand, Slides, WindowCommand};
 use crate::scene::{Scene, Site, Switch, View};
-use crate::view::{Background, Finish};
+use crate::view::{Background, RenderQuality};
 use crate::words::{Count, Message, Worded, message};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -225,16 +225,16 @@ impl ExportChoices {
         &self,
         scene: Arc<Scene>,
         slides: &Slides,
-        setting: Setting,
+        setting: ExportContext,
     ) -> Result<Export, InvalidExport> {
         const FPS: u32 = 30;
         const FINE_SAMPLES: u32 = 256;
         let supports = self.supports && self.may_have_supports(scene.look.view);
         let is_transparent = self.is_transparent && self.kind == ExportKind::Still;
-        let finish = Finish {
+        let finish = RenderQuality {
             samples: self.is_fine.then_some(FINE_SAMPLES),
             background: if is_transparent { Background::Transparent } else { Background::Backdrop },
-            is_watched: false,
+            is_interactive: false,
         };
         let frames = matches!(self.kind, ExportKind::Clip | ExportKind::Move)
             .then_some((self.seconds * FPS).into());

@@ -65,7 +65,7 @@ use theme::Theme;
 use waiting::ReplayWait;
 
 use super::previews::Previews;
-use crate::export::{Export, InvalidExport, Setting};
+use crate::export::{Export, ExportContext, InvalidExport};
 use crate::overlay::{Change, Titles};
 use crate::platform::Device;
 use crate::player::{
@@ -222,11 +222,11 @@ impl Interface {
 
     /// Drops the textures and other state of an egui context that no longer exists.
     pub fn forget_context(&mut self) {
-        (self.library, self.recent, self.gestures, self.window.previews, self.map) =
-            Default::default();
+        (self.library, self.recent, self.window.previews, self.map) = Default::default();
+        (self.gestures, self.presenter_gestures) = Default::default();
     }
 
-    pub fn turn_to_talk(&mut self) {
+    pub fn open_talk_page(&mut self) {
         self.panel.page = PanelPage::Talk;
     }
 
@@ -234,8 +234,8 @@ impl Interface {
         self.panel.export.export_of(scene, slides, self.setting(slides))
     }
 
-    pub fn setting(&self, slides: &Slides) -> Setting {
-        Setting {
+    pub fn setting(&self, slides: &Slides) -> ExportContext {
+        ExportContext {
             language: slides.language,
             site: self.window.site.clone(),
             cache: Cache::used_if(slides.count() > 0),
@@ -260,7 +260,7 @@ impl Interface {
     }
 
     /// Returns the command for the Back button of a phone or tablet, if a card or the sheet is open.
-    pub fn close_sheet(&self) -> Option<Command> {
+    pub fn back_command(&self) -> Option<Command> {
         let sheet = (self.window.device == Device::Phone && self.shows_panel())
             .then(|| WindowCommand::TogglePanel.into());
         let atlas = self.shows_atlas.then(|| AtlasCommand::Toggle.into());

@@ -42,7 +42,7 @@ impl Notices {
 
     /// Removes a notice with buttons ("offers") once one is pressed, or the user does something that supersedes it.
     pub fn on_command(&mut self, command: &Command) {
-        self.error.take_if(|_| command.is_deliberate() && !matches!(command, Command::Camera(_)));
+        self.error.take_if(|_| command.is_user_action() && !matches!(command, Command::Camera(_)));
         let goes_another_way = match command {
             Command::World(
                 WorldCommand::Clear | WorldCommand::SetRule(_) | WorldCommand::SetEdges(_),

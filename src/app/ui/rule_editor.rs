@@ -6,7 +6,7 @@ use super::theme::Theme;
 use super::widgets::{GAP, TextField, chip, named_chip, plain_buttons, row, set_accessible_name};
 use super::{Controls, letters, presets};
 use crate::player::{AtlasCommand, WorldCommand};
-use crate::rule::{Condition, NAMED_RULES, Neighbourhood, Reading, Rule};
+use crate::rule::{Condition, NAMED_RULES, Neighbourhood, ParsedRule, Rule};
 use crate::words::{Expected, Message, Worded, message};
 
 const TOGGLES_IN_A_ROW: usize = 9;
@@ -15,7 +15,7 @@ const TOGGLES_IN_A_ROW: usize = 9;
 pub struct RuleEditor {
     spelling: TextField,
     /// The last rule typed. Its notice is shown while it remains the current rule.
-    typed: Option<Reading>,
+    typed: Option<ParsedRule>,
     states: TextField,
     shows_letters: bool,
 }

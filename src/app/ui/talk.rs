@@ -78,11 +78,11 @@ impl TalkPage {
                 });
             });
             ui.allocate_ui_with_layout(vec2(ui.available_width(), height), column, |ui| {
-                let is_watched = slides.is_presenting && !window.has_presenter;
+                let is_interactive = slides.is_presenting && !window.has_presenter;
                 let fields = scroll_area(height - 2.0 * (theme.row() + 6.0)).id_salt("fields");
                 fields
                     .auto_shrink([false, true])
-                    .show(ui, |ui| self.fields.show(ui, controls, is_watched));
+                    .show(ui, |ui| self.fields.show(ui, controls, is_interactive));
                 slide_fields::actions(ui, controls);
             });
         });

@@ -19,7 +19,7 @@ use super::examples;
 use crate::analysis::identify::USUAL_CAP;
 
 use crate::scene::{PaletteName, Site, Size};
-use crate::view::{Background, Finish};
+use crate::view::{Background, RenderQuality};
 use crate::words::{Expected, Language, message};
 
 /// A Game of Life explorer that lives on the GPU.
@@ -163,7 +163,7 @@ pub struct RenderArguments {
     pub move_to: Option<PathBuf>,
     /// Samples per pixel in the stack or the 3D view. Those after the 16th trace light as it bounces [default: 16, or
     /// 64 with a depth of field]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(Finish::MOST_SAMPLES)))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(RenderQuality::MOST_SAMPLES)))]
     pub samples: Option<u32>,
     /// A transparent PNG sits on any slide
     #[arg(long, default_value = "backdrop", ignore_case = true, value_parser = one_of::<Background>())]

@@ -30,7 +30,7 @@ fn rule_each(bench: &mut Bench) -> BenchResult {
     let mut batch = Batch::new(&gpu, rules, (SIZE, Edges::Torus), places, gpu.kernel_config())?;
     let mut work = gpu.work(0);
     batch.seed(&mut work, (0..places).map(|place| (place, Soup::even(0.5, 1))));
-    batch.enlist((0..places).map(|place| (place, random_rule(&mut rng))));
+    batch.set_members((0..places).map(|place| (place, random_rule(&mut rng))));
     work.submit();
     let mut step = move |generations| {
         let goal = batch.generation() + generations;
@@ -50,7 +50,7 @@ fn hunting(bench: &mut Bench) -> BenchResult {
     let mut turn = |least: u64| {
         let (before, started) = (hunt.soups_done(), Instant::now());
         while hunt.soups_done() < before + least || started.elapsed() < 2 * bench.length.time() {
-            hunt.go_on().block_on()?;
+            hunt.run_round().block_on()?;
         }
         Ok::<_, Failure>([(hunt.soups_done() - before) as f64, started.elapsed().as_secs_f64()])
     };

@@ -15,7 +15,7 @@ use super::race::Runner;
 use super::{Bench, BenchResult, Benchmark, Length, bays_4555};
 use crate::cli::Failure;
 use crate::export::Offscreen;
-use crate::gpu::{Class, Gpu};
+use crate::gpu::{AdapterClass, Gpu};
 use crate::pattern::SizeText;
 use crate::pattern::format::NO_BUDGET;
 use crate::platform;
@@ -25,7 +25,7 @@ use crate::player::{
 use crate::rule::{Counts, Rule};
 use crate::scene::{Colouring, Deck, Look, Patch, Scene, Setup, Soup, Speed, Start, View};
 use crate::timeline::Timeline;
-use crate::view::{Finish, Viewer, Viewport};
+use crate::view::{RenderQuality, Viewer, Viewport};
 
 pub const BENCHMARKS: [Benchmark; 5] = [top_speed, auto_colouring, stalls, redrawing, cubes];
 
@@ -95,7 +95,7 @@ impl FakeWindow {
     /// new of the world are skipped there, as they would only make the benchmark longer.
     fn turn(&mut self, timed: &mut Duration) -> Result<bool, Failure> {
         let (started, woken) = (Instant::now(), platform::listen());
-        let is_software = self.gpu.capacity.class == Class::Software;
+        let is_software = self.gpu.capacity.class == AdapterClass::Software;
         let next = self.call(|player| player.take_turn(started, true))?;
         match next {
             Next::Wait(Some(until)) => {
@@ -164,7 +164,7 @@ fn top_speed(bench: &mut Bench) -> BenchResult {
     window.run(LookCommand::SetView(View::Flat))?;
     let (mut findings, mut longest) = (Vec::new(), Duration::ZERO);
     for view in [View::Flat, View::Stack, View::Sphere, View::Torus] {
-        if view.is_voxels() && bench.gpu.check_volumes().is_err() {
+        if view.is_voxels() && bench.gpu.check_3d_textures().is_err() {
             continue;
         }
         // The first generations are stepped in shallow passes, for the graph.
@@ -223,7 +223,7 @@ fn stalls(bench: &mut Bench) -> BenchResult {
         .run(WorldCommand::SetRule(Rule::life_like(Counts(0b1100_1000), Counts(0b1_1010_1100))))?;
     window.run(PlaybackCommand::Step)?;
     for view in
-        View::VARIANTS.iter().filter(|it| !it.is_voxels() || bench.gpu.check_volumes().is_ok())
+        View::VARIANTS.iter().filter(|it| !it.is_voxels() || bench.gpu.check_3d_textures().is_ok())
     {
         window.run(LookCommand::SetView(*view))?;
     }
@@ -242,7 +242,7 @@ fn redrawing(bench: &mut Bench) -> BenchResult {
     let mut stages = Vec::new();
     for side in [32_768, 1024] {
         let timeline = Timeline::new(gpu, bench.life(side)).block_on()?;
-        let mut viewer = Viewer::new(gpu, FORMAT, viewport, Finish::watched(gpu));
+        let mut viewer = Viewer::new(gpu, FORMAT, viewport, RenderQuality::watched(gpu));
         viewer.open(&timeline, None, &look, false);
         stages.push((timeline, viewer, f64::INFINITY));
     }

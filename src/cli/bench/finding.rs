@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::gpu::KernelConfig;
-use crate::world::calibration::Timing;
+use crate::world::calibration::KernelTiming;
 
 #[derive(Clone, Copy, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -89,7 +89,10 @@ impl fmt::Display for Finding {
     }
 }
 
-pub fn calibration_row(&Timing { config, rate }: &Timing, chosen: KernelConfig) -> String {
+pub fn calibration_row(
+    &KernelTiming { config, rate }: &KernelTiming,
+    chosen: KernelConfig,
+) -> String {
     let rate = rate.map_or("   wrong cells".into(), |rate| Unit::CellUpdatesASecond.text(rate));
     format!("  {:48}{rate}{}", config.to_string(), if config == chosen { "  chosen" } else { "" })
 }

@@ -26,7 +26,7 @@ use crate::gpu::{Gpu, KernelConfig};
 use crate::rule::{Counts, Dimensions, Rule};
 use crate::scene::Setup;
 use crate::world::World;
-use crate::world::calibration::Timing;
+use crate::world::calibration::KernelTiming;
 
 type BenchResult = Result<Vec<Finding>, Failure>;
 type Benchmark = fn(&mut Bench) -> BenchResult;
@@ -63,7 +63,7 @@ struct BenchReport {
     system: String,
     #[serde(rename = "shape")]
     kernel_config: KernelConfig,
-    calibration: Vec<Timing>,
+    calibration: Vec<KernelTiming>,
     /// Whether the kernels computed the same cells as the simple baseline shaders.
     same_cells: bool,
     findings: Vec<Finding>,

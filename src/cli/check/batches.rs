@@ -37,7 +37,7 @@ fn rule_each(gpu: &Gpu) -> Result<Option<String>, WorldError> {
 
 fn hunt(gpu: &Gpu) -> Result<Option<String>, WorldError> {
     let mut hunt = Hunt::new(gpu, Findings::none(CATAGOLUE_SOUPS), 1..=8, false);
-    while hunt.go_on().block_on()? {}
+    while hunt.run_round().block_on()? {}
     let findings = hunt.findings();
     let found = (findings.objects(), findings.longest.first().map_or(0, |it| it.generation));
     Ok((found != EXPECTED_HUNT)

@@ -60,7 +60,7 @@ pub fn tests(gpu: &Gpu) -> Vec<(String, Test)> {
         });
         (format!("the {view} view"), test)
     };
-    let is_offered = |(view, _): &(View, _)| !view.is_voxels() || gpu.check_volumes().is_ok();
+    let is_offered = |(view, _): &(View, _)| !view.is_voxels() || gpu.check_3d_textures().is_ok();
     THUMBNAILS.into_iter().filter(is_offered).map(test).collect()
 }
 

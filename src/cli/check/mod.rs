@@ -91,7 +91,7 @@ pub fn check(arguments: &CheckArguments) -> Result<(), Failure> {
         })?;
         checks.push(CheckResult { name, passed: problem.is_none(), problem });
     }
-    if let Err(refusal) = gpu.check_volumes() {
+    if let Err(refusal) = gpu.check_3d_textures() {
         say(&format!("  Not drawn: {refusal}"))?;
     }
 

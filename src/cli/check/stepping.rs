@@ -11,32 +11,32 @@ use crate::gpu::{Gpu, KernelConfig};
 use crate::pattern::{Edges, PatternFile, library};
 use crate::rule::Rule;
 use crate::scene::{Setup, Start};
-pub use crate::world::known::Known;
+pub use crate::world::known::KnownSoup;
 use crate::world::known::{LIFE, compare, fingerprint};
 use crate::world::{World, WorldError};
 
-const SMALL: Known = Known { size: [200, 70, 1], ..LIFE };
-const SOLID: Known = Known { size: [140, 13, 11], generations: 3, ..LIFE };
+const SMALL: KnownSoup = KnownSoup { size: [200, 70, 1], ..LIFE };
+const SOLID: KnownSoup = KnownSoup { size: [140, 13, 11], generations: 3, ..LIFE };
 
 #[rustfmt::skip]
-pub const SOUPS: [Known; 17] = [
-    Known { name: "Life, in passes of every depth", generations: 104, cells: (7708, 0x9378a4534eee8c64), ..LIFE },
-    Known { name: "another B/S rule", rule: "B3678/S34678", cells: (1016, 0x706cd9c40e7f2cbf), ..SMALL },
-    Known { name: "a B0 rule", rule: "B017/S1", cells: (8608, 0xacd09a30e1be69b8), ..SMALL },
-    Known { name: "a Generations rule", rule: "345/2/4", cells: (907, 0x4cc03611019b509b), ..SMALL },
-    Known { name: "a Hensel rule", rule: "B2-a/S12", cells: (568, 0x4e9cb4152c4d9fd8), ..SMALL },
-    Known { name: "a hexagonal rule", rule: "B2/S34H", cells: (369, 0xded43ffe9ae89429), ..SMALL },
-    Known { name: "a von Neumann rule", rule: "B2/S013V", cells: (4238, 0xf2d1c87e549cf836), ..SMALL },
-    Known { name: "3D Life", rule: "3D4..9/6..8", cells: (1782, 0x4361f72bc191c2f5), ..SOLID },
-    Known { name: "a 3D rule with decay", rule: "4-7/6-8/10/M", cells: (14177, 0x768021e370690973), ..SOLID },
-    Known { name: "a 3D rule with six neighbours", rule: "1,2/1,3/5/N", cells: (17544, 0x5563445a2e494293), ..SOLID },
-    Known { name: "a torus of whole texels", size: [256, 64, 1], cells: (1687, 0x5c0c9a14b45201f4), ..LIFE },
-    Known { name: "a torus that just overhangs a texel", size: [131, 64, 1], cells: (815, 0xf8446bc25b5789a0), ..LIFE },
-    Known { name: "walls", edges: Edges::Wall, cells: (1163, 0x41f1edc9770c36b8), ..SMALL },
-    Known { name: "walls in 3D", rule: "3D4..9/6..8", edges: Edges::Wall, cells: (5046, 0xd31bf2570115d217), ..SOLID },
-    Known { name: "a MAP rule", rule: "MAPRRYXfhZofugWaH7oaIDogA", cells: (1, 0x1), ..SMALL },
-    Known { name: "a Klein bottle", edges: Edges::KLEIN, generations: 104, cells: (2, 0x2), ..SMALL },
-    Known { name: "a sphere", edges: Edges::Sphere, size: [70, 70, 1], cells: (3, 0x3), ..LIFE },
+pub const SOUPS: [KnownSoup; 17] = [
+    KnownSoup { name: "Life, in passes of every depth", generations: 104, cells: (7708, 0x9378a4534eee8c64), ..LIFE },
+    KnownSoup { name: "another B/S rule", rule: "B3678/S34678", cells: (1016, 0x706cd9c40e7f2cbf), ..SMALL },
+    KnownSoup { name: "a B0 rule", rule: "B017/S1", cells: (8608, 0xacd09a30e1be69b8), ..SMALL },
+    KnownSoup { name: "a Generations rule", rule: "345/2/4", cells: (907, 0x4cc03611019b509b), ..SMALL },
+    KnownSoup { name: "a Hensel rule", rule: "B2-a/S12", cells: (568, 0x4e9cb4152c4d9fd8), ..SMALL },
+    KnownSoup { name: "a hexagonal rule", rule: "B2/S34H", cells: (369, 0xded43ffe9ae89429), ..SMALL },
+    KnownSoup { name: "a von Neumann rule", rule: "B2/S013V", cells: (4238, 0xf2d1c87e549cf836), ..SMALL },
+    KnownSoup { name: "3D Life", rule: "3D4..9/6..8", cells: (1782, 0x4361f72bc191c2f5), ..SOLID },
+    KnownSoup { name: "a 3D rule with decay", rule: "4-7/6-8/10/M", cells: (14177, 0x768021e370690973), ..SOLID },
+    KnownSoup { name: "a 3D rule with six neighbours", rule: "1,2/1,3/5/N", cells: (17544, 0x5563445a2e494293), ..SOLID },
+    KnownSoup { name: "a torus of whole texels", size: [256, 64, 1], cells: (1687, 0x5c0c9a14b45201f4), ..LIFE },
+    KnownSoup { name: "a torus that just overhangs a texel", size: [131, 64, 1], cells: (815, 0xf8446bc25b5789a0), ..LIFE },
+    KnownSoup { name: "walls", edges: Edges::Wall, cells: (1163, 0x41f1edc9770c36b8), ..SMALL },
+    KnownSoup { name: "walls in 3D", rule: "3D4..9/6..8", edges: Edges::Wall, cells: (5046, 0xd31bf2570115d217), ..SOLID },
+    KnownSoup { name: "a MAP rule", rule: "MAPRRYXfhZofugWaH7oaIDogA/2", cells: (4890, 0xa38b82763704bb0b), ..SMALL },
+    KnownSoup { name: "a Klein bottle", edges: Edges::KLEIN, generations: 104, cells: (1286, 0xe44b3d51056a1298), ..SMALL },
+    KnownSoup { name: "a sphere", edges: Edges::Sphere, size: [70, 70, 1], cells: (558, 0x7c3b5fd4e0ac629b), ..LIFE },
 ];
 
 pub fn tests(gpu: &Gpu) -> Vec<(String, Test)> {
@@ -90,7 +90,7 @@ mod tests {
 
     #[test]
     fn what_is_known_is_what_the_reference_gives() {
-        let cells = |known: &Known| {
+        let cells = |known: &KnownSoup| {
             let mut reference = Reference::seeded_as(&known.setup());
             reference.step(known.generations);
             let end = reference.pattern();

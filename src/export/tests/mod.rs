@@ -28,7 +28,7 @@ pub(super) fn slides(text: &str) -> Vec<Arc<Scene>> {
 }
 
 pub(super) fn export(footage: Footage, path: &Path, frames: Option<u64>) -> Export {
-    let setting = Setting { language: Language::English, site: None, cache: Cache::Unused };
+    let setting = ExportContext { language: Language::English, site: None, cache: Cache::Unused };
     Export {
         footage,
         path: path.into(),

@@ -16,7 +16,7 @@ fn still(keys: &str, size: UVec2) -> Picture {
     let site = Some("https://a.example/vida/".parse().unwrap());
     let (slide, setting) = (
         slides(keys).remove(0),
-        Setting { language: Language::English, site, cache: Cache::Unused },
+        ExportContext { language: Language::English, site, cache: Cache::Unused },
     );
     offscreen.draw_still(slide.states().last().unwrap(), &setting, false).block().unwrap();
     offscreen.read().block().unwrap()

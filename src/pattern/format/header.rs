@@ -6,7 +6,7 @@ use super::text::{strip_prefix, value, values};
 use super::unread::Unread;
 use super::{Overrides, Problem, topology};
 use crate::pattern::{Edges, FURTHEST, Pattern, PatternFile, Region, State, max_side};
-use crate::rule::{Dimensions, Reading, Rule};
+use crate::rule::{Dimensions, ParsedRule, Rule};
 use crate::words::{Message, message};
 
 /// The only extra state of LifeHistory and LifeSuper that affects evolution: it kills its neighbours.
@@ -23,7 +23,7 @@ pub struct Header<'a> {
     /// The position of the parser's origin in the world. In RLE3 it is relative to the world's corner.
     pub position: Option<I64Vec3>,
     generation: u64,
-    reading: Option<Reading>,
+    reading: Option<ParsedRule>,
     world_size: Option<UVec3>,
     edges: Edges,
     /// The position and the RLE of the cells in the margin of an open board.
@@ -173,7 +173,7 @@ impl<'a> Header<'a> {
     }
 
     /// The rule that overrides the file's, if there is one and it parses.
-    fn chosen(&self) -> Option<Reading> {
+    fn chosen(&self) -> Option<ParsedRule> {
         Rule::read(self.overrides.rule?, self.dimensions()).ok()
     }
 
@@ -200,7 +200,7 @@ impl<'a> Header<'a> {
         Ok(())
     }
 
-    fn take_rule(&mut self, mut reading: Reading) {
+    fn take_rule(&mut self, mut reading: ParsedRule) {
         let rule = reading.rule;
         if let Some(earlier) = self.rule().filter(|&earlier| earlier != rule) {
             reading.notice = Some(message!("two-rules", earlier, rule));

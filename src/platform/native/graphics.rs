@@ -31,14 +31,14 @@ pub async fn wait_for_gpu(presents: bool, poll: impl FnOnce(bool), _ended: impl 
 /// Runs `call`, and returns `None` if it panics. Recovery follows wgpu's device-lost callback, but native wgpu also
 /// panics if it first meets the loss in a poll, a frame or egui's upload.
 #[expect(clippy::disallowed_methods, reason = "a browser has no such panics")]
-pub fn shield<T>(call: impl FnOnce() -> T) -> Option<T> {
+pub fn catch_gpu_panic<T>(call: impl FnOnce() -> T) -> Option<T> {
     let was_shielded = IS_SHIELDED.replace(true);
     let outcome = panic::catch_unwind(AssertUnwindSafe(call));
     IS_SHIELDED.set(was_shielded);
     outcome.ok()
 }
 
-/// Sends the panics that [`shield`] catches to the log instead of the terminal.
+/// Sends the panics that [`catch_gpu_panic`] catches to the log instead of the terminal.
 pub fn log_shielded_panics() {
     let report = panic::take_hook();
     panic::set_hook(Box::new(move |panic| {

@@ -16,7 +16,7 @@ pub const DISPLAY_VARIABLES: &[&str] = &["WAYLAND_DISPLAY", "DISPLAY"];
 
 /// Queries the RandR extension. Until then, Xlib drops the events that tell winit of monitors being plugged in or out.
 #[expect(unsafe_code)]
-pub fn fit_in(window: &Window) {
+pub fn finish_window_setup(window: &Window) {
     static RANDR: LazyLock<Option<Xrandr>> = LazyLock::new(|| Xrandr::open().ok());
     if let Ok(RawDisplayHandle::Xlib(handle)) = window.display_handle().map(|it| it.as_raw())
         && let Some((display, randr)) = handle.display.zip(RANDR.as_ref())

@@ -18,7 +18,7 @@ pub const DISPLAY_VARIABLES: &[&str] = &[];
 /// Makes the Quit menu item, and so Cmd+Q, close the window, which warns first if an export would be lost. winit's own
 /// item ends the program without warning.
 #[expect(unsafe_code)]
-pub fn fit_in(window: &Window) {
+pub fn finish_window_setup(window: &Window) {
     let Ok(RawWindowHandle::AppKit(handle)) = window.window_handle().map(|it| it.as_raw()) else {
         return;
     };

@@ -22,7 +22,7 @@ pub const DISPLAY_VARIABLES: &[&str] = &[];
 
 /// Closes the console that a double click has opened. Vida stays a console program, since a shell
 /// would not wait for any other kind, nor get its exit status.
-pub fn fit_in(_: &Window) {
+pub fn finish_window_setup(_: &Window) {
     let mut processes = [0; 2];
     // SAFETY: the buffer holds the two ids that the call may write.
     let is_alone = unsafe { GetConsoleProcessList(processes.as_mut_ptr(), 2) } == 1;

@@ -94,7 +94,7 @@ pub async fn wait_for_gpu(_presents: bool, _poll: impl FnOnce(bool), ended: impl
 }
 
 /// WebGPU's calls do nothing on a lost device, so there is no panic to catch.
-pub fn shield<T>(call: impl FnOnce() -> T) -> Option<T> {
+pub fn catch_gpu_panic<T>(call: impl FnOnce() -> T) -> Option<T> {
     Some(call())
 }
 

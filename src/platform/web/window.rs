@@ -74,7 +74,7 @@ pub fn adapt_window(_: WindowAttributes) -> WindowAttributes {
     Window::default_attributes().with_canvas(Some(canvas())).with_prevent_default(false)
 }
 
-pub fn fit_in(_: &Window) {}
+pub fn finish_window_setup(_: &Window) {}
 
 pub fn device() -> Device {
     match (is_phone(), matches("(pointer: coarse)")) {

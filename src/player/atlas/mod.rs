@@ -28,7 +28,7 @@ pub enum AtlasCommand {
     ToggleFavourite(Rule),
     SetFavourites(Vec<Rule>),
     /// Sets the area that the interface has left for the tiles.
-    Lay(Tiling),
+    SetTiling(Tiling),
 }
 
 impl AtlasCommand {
@@ -102,7 +102,7 @@ impl Atlas {
                 return page.favourites.extend((!was_one).then_some(rule));
             }
             AtlasCommand::SetFavourites(rules) => page.favourites = rules,
-            AtlasCommand::Lay(tiling) => self.tiling = tiling,
+            AtlasCommand::SetTiling(tiling) => self.tiling = tiling,
         }
         if self.is_open && (self.page != before || self.wall.is_none() && self.making.is_none()) {
             let (gpu, page, format) =

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::analysis::hunt::{Findings, Soups};
+use crate::analysis::hunt::{Findings, SoupParams};
 use crate::platform::fs::{self, Lock};
 use crate::platform::sleep;
 use crate::words::{Message, Worded, message};
@@ -19,8 +19,8 @@ pub struct HuntFile {
 
 impl HuntFile {
     /// Locks the file for `soups` in `folder`, and returns it with the findings that it already holds.
-    pub async fn open(folder: &Path, soups: Soups) -> Result<(Self, Findings), Message> {
-        let Soups { rule, density, patch, symmetry } = soups;
+    pub async fn open(folder: &Path, soups: SoupParams) -> Result<(Self, Findings), Message> {
+        let SoupParams { rule, density, patch, symmetry } = soups;
         let path = folder
             .join(format!("{rule}_{density}_{patch}_{symmetry}.json").replace(['/', ':'], ""));
         let unwritable = |cause: std::io::Error| message!("cannot-write", path, cause);

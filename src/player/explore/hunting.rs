@@ -11,7 +11,7 @@ use web_time::Instant;
 
 use super::hunt_file::HuntFile;
 use crate::analysis::census::Phases;
-use crate::analysis::hunt::{Find, Findings, Hunt, Soups};
+use crate::analysis::hunt::{Find, Findings, Hunt, SoupParams};
 use crate::gpu::Gpu;
 use crate::pattern::{format, objects};
 use crate::platform::{self, Task};
@@ -65,9 +65,13 @@ impl Hunting {
             return;
         }
         let (rule, soup) = (context.status().rule, context.status().soup);
-        let own = Soups { rule, density: soup.density, patch: soup.patch, symmetry: soup.symmetry };
-        let soups =
-            if own.check().is_ok() { own } else { Soups { patch: Soups::USUAL_PATCH, ..own } };
+        let own =
+            SoupParams { rule, density: soup.density, patch: soup.patch, symmetry: soup.symmetry };
+        let soups = if own.check().is_ok() {
+            own
+        } else {
+            SoupParams { patch: SoupParams::USUAL_PATCH, ..own }
+        };
         if let Err(problem) = soups.check() {
             return context.tell(problem);
         }
@@ -119,7 +123,7 @@ async fn hunt(
     let (mut hunt, mut updated) =
         (Hunt::new(gpu, findings, random_seed()..=u64::MAX, true), Instant::now());
     loop {
-        let goes_on = hunt.go_on().await?;
+        let goes_on = hunt.run_round().await?;
         if updated.elapsed() >= UPDATE_INTERVAL || !goes_on {
             let mut findings = hunt.findings().clone();
             findings.seconds = seconds + started.elapsed().as_secs_f64();

@@ -158,10 +158,10 @@ impl Tracker {
         let gone = now as f64 - std::mem::replace(&mut following.reached, now) as f64;
         let (view, cameras) = (context.view(), &mut context.viewing.viewer.cameras);
         if view == View::Life3d {
-            return cameras.solid.keep_pace(following.velocity * gone, topology);
+            return cameras.solid.track(following.velocity * gone, topology);
         }
         // A ship that crosses a twisted edge comes back in another direction.
-        let turn = cameras.sheet.keep_pace(following.velocity.truncate() * gone);
+        let turn = cameras.sheet.track(following.velocity.truncate() * gone);
         following.velocity = (turn * following.velocity.truncate()).extend(0.0);
     }
 

@@ -12,7 +12,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use crate::gpu::{Class, Gpu, Pacer, Submission, Work};
+use crate::gpu::{AdapterClass, Gpu, Pacer, Submission, Work};
 use crate::platform::{self, Task};
 use async_channel::Sender;
 use web_time::Instant;
@@ -97,7 +97,7 @@ impl Schedule {
         Self {
             waker: (sender, waker),
             gpu: gpu.clone(),
-            pacers: [(); 3].map(|()| Pacer::suiting(gpu.capacity.class)),
+            pacers: [(); 3].map(|()| Pacer::for_class(gpu.capacity.class)),
             running: VecDeque::new(),
             since: gpu.now(),
             last_draw_time: Duration::ZERO,
@@ -184,13 +184,13 @@ impl Schedule {
         self.next_frame =
             (self.next_frame + FRAME).clamp(ended + FRAME - HEAD_START, ended + FRAME);
         // On a software adapter the window is waiting for the adapter, so a longer backlog would only delay it.
-        if self.gpu.capacity.class != Class::Software {
+        if self.gpu.capacity.class != AdapterClass::Software {
             self.frame_time = (self.frame_time + (ended - began).min(LONGEST_FRAME_TIME)) / 2;
         }
     }
 
     fn allowed(&self, activity: Activity) -> Duration {
-        let is_software = self.gpu.capacity.class == Class::Software;
+        let is_software = self.gpu.capacity.class == AdapterClass::Software;
         match (activity, self.flat_out.is_some()) {
             (Activity::Draw, _) if is_software => SOFTWARE_DRAW_TIME,
             (Activity::Draw, true) => FLAT_OUT_DRAW_TIME,

@@ -153,7 +153,7 @@ impl WorldHistory {
 
     fn replace(&mut self, timeline: Timeline, goal: u64) -> Option<SuspendedTimeline> {
         let before = std::mem::replace(&mut self.goal, goal);
-        self.present.replace(timeline).map(|replaced| replaced.into_dormant(before))
+        self.present.replace(timeline).map(|replaced| replaced.suspend(before))
     }
 
     /// Finishes the change to a timeline that has been woken.

@@ -48,7 +48,7 @@ pub enum SlideCommand {
     /// Reopens the current slide, with this many of its steps taken.
     GoToStep(usize),
     /// Notes that the current state has been saved as this step. Step 0 is the slide itself.
-    CountStep(usize),
+    SetSavedStep(usize),
     PlaceMark(Placement),
     /// `NextSlide` and `PreviousSlide` also go through each slide's steps.
     NextSlide,
@@ -145,7 +145,7 @@ impl Slides {
             }
             SlideCommand::GoToSlide(place) => self.go_to(place, 0),
             SlideCommand::GoToStep(step) => self.go_to(self.place, step),
-            SlideCommand::CountStep(step) => {
+            SlideCommand::SetSavedStep(step) => {
                 self.count_step(step);
                 self.marking.seek_ships(self.shown.as_deref(), context);
             }

@@ -8,19 +8,19 @@ use crate::player::playback::Observation;
 use crate::player::session::{OpenWorld, Purpose};
 use crate::player::{Command, Context, Effect, PlaybackCommand, Player};
 use crate::scene::{ChangesSinceSlide, Look, Part, Ramp, Revision, Run, Scene, Step};
-use crate::timeline::{LogPlace, Timeline};
+use crate::timeline::{LogPosition, Timeline};
 use crate::world::WorldError;
 
 /// The place in the timeline where the slide or its last step ends. Tasks update it, in the world's queue order.
 #[derive(Clone, Default)]
-pub(in crate::player) struct StepEnd(Arc<Mutex<Option<LogPlace>>>);
+pub(in crate::player) struct StepEnd(Arc<Mutex<Option<LogPosition>>>);
 
 impl StepEnd {
-    fn get(&self) -> Option<LogPlace> {
+    fn get(&self) -> Option<LogPosition> {
         *self.0.lock().expect("nothing panics with it")
     }
 
-    pub fn replace(&self, place: Option<LogPlace>) -> Option<LogPlace> {
+    pub fn replace(&self, place: Option<LogPosition>) -> Option<LogPosition> {
         std::mem::replace(&mut self.0.lock().expect("nothing panics with it"), place)
     }
 
@@ -31,7 +31,7 @@ impl StepEnd {
     }
 
     /// Moves this to `later` generations after the timeline's current place. Returns the old place.
-    pub fn move_to(&self, timeline: &Timeline, later: u64) -> Option<LogPlace> {
+    pub fn move_to(&self, timeline: &Timeline, later: u64) -> Option<LogPosition> {
         let mut place = timeline.log_place();
         place.generation = place.generation.saturating_add(later);
         self.replace(Some(place))
@@ -66,7 +66,7 @@ struct StateBeforeStep {
     at: u64,
     was_playing: bool,
     /// The log's end and the `StepEnd` before the step. The step's task sets them.
-    places: Arc<OnceLock<(LogPlace, Option<LogPlace>)>>,
+    places: Arc<OnceLock<(LogPosition, Option<LogPosition>)>>,
 }
 
 impl Steps {
@@ -96,7 +96,7 @@ impl Slides {
                 choices.chose_generation = true
             }
             Command::Camera(_) | Command::Explore(_) => {
-                choices.moved_camera |= command.is_deliberate()
+                choices.moved_camera |= command.is_user_action()
             }
             _ => {}
         }

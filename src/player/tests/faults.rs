@@ -46,7 +46,7 @@ fn a_large_world_is_saved_by_its_cells_and_not_by_the_squares_that_they_touch() 
     let size = flat(16_384, 16_384);
     let scattered = Region::centred(size).pieces(flat(64, 64)).map(|tile| tile.min).collect();
     let mut player = TestPlayer::new(life(size, Edges::Torus, scattered));
-    assert!(player.bookmark().unwrap().lighten());
+    assert!(player.bookmark().unwrap().drop_large_worlds());
     let far = 1000.max((10.0 * player.context.gpu.capacity.class.updates_a_second()) as u64 >> 27);
     player.run([Seek(far)]);
     assert!((130..130 + 288).contains(&kept(&player)[0].generations));

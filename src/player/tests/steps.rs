@@ -94,11 +94,6 @@ fn a_paused_slide_starts_on_next_and_waits_again_on_previous() {
     captioned.run([NextSlide]);
     captioned.execute(NextSlide);
     assert!(captioned.is_playing() && captioned.slides.step == 1);
-    let old =
-        Deck::read("version = 1\n[[slide]]\nsize = 9\nstop-after = 0\n[[slide]]\nsize = 8".into())
-            .unwrap();
-    player.run([OpenDeck(old.into(), 0), NextSlide]);
-    assert_eq!(player.slides.place, 1);
 }
 
 #[test]
@@ -155,7 +150,7 @@ fn the_present_moment_becomes_steps_that_lead_there() {
         let revision = player.finish(Player::capture_steps).unwrap();
         revise(&mut player, &revision);
         let last = player.slides.slide(0).unwrap().steps.len();
-        player.run([CountStep(last)]);
+        player.run([SetSavedStep(last)]);
         moments.push((last, state(&player)));
     }
     player.run([GoToSlide(0)]);
@@ -175,7 +170,7 @@ fn the_present_moment_becomes_steps_that_lead_there() {
         let revision = steps.wait().block().unwrap().unwrap();
         revise(&mut player, &revision);
         let step = player.slides.step + 1;
-        player.run([CountStep(step)]);
+        player.run([SetSavedStep(step)]);
     }
     let cells = player.cells();
     player.run([RestoreSlide]);

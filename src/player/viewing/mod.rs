@@ -11,7 +11,7 @@ use crate::gpu::{Gpu, Work};
 use crate::pattern::Region;
 use crate::platform::Task;
 use crate::scene::{CellShape, Look, View};
-use crate::view::{Finish, Motion, ORBIT_RATE, Palette, Pipelines, Viewer, Viewport};
+use crate::view::{Motion, ORBIT_RATE, Palette, Pipelines, RenderQuality, Viewer, Viewport};
 
 /// The most seconds that one frame advances the cameras by, so that a late frame does not make them jump.
 const LONGEST_FRAME: f64 = 0.25;
@@ -44,7 +44,7 @@ impl Viewing {
             gpu: gpu.clone(),
             format,
             look,
-            viewer: Viewer::new(gpu, format, viewport, Finish::watched(gpu)),
+            viewer: Viewer::new(gpu, format, viewport, RenderQuality::watched(gpu)),
             viewport,
             reduced_motion,
             animated: None,

@@ -11,7 +11,7 @@ use super::mending::{fragment_of, on_one_line};
 use super::packing::unpack;
 use super::{LONGEST, LONGEST_CAPTION, Link, LinkError, MOST_CELLS, MOST_SLIDES, is_address};
 use crate::pattern::format::Apgcode;
-use crate::pattern::{Pattern, Tracing};
+use crate::pattern::{Pattern, RasterOptions};
 use crate::scene::deck::{CAPTIONS, DeckLimits, SEED};
 use crate::scene::key_value::{KeyTable, key_table};
 use crate::scene::{Deck, Look, Scene, Slide, Source, Start, migration};
@@ -33,7 +33,7 @@ key_table!(LinkOptions: slide, present);
 
 impl Link {
     /// Whether `text` looks like a link: a URL, or a fragment alone.
-    pub fn is_one(text: &str) -> bool {
+    pub fn looks_like_link(text: &str) -> bool {
         // A pasted pattern may be very long.
         let start = text.trim_start_matches(|it: char| it.is_whitespace() || "<>\"".contains(it));
         if !is_address(start) && text.trim().contains('\n') {
@@ -207,7 +207,7 @@ struct LinkUsage {
     slides: usize,
     cell_bytes: u64,
     /// The distinct texts that are converted to cells, and the pixels rendered for them.
-    texts: Vec<(Option<Arc<str>>, Tracing)>,
+    texts: Vec<(Option<Arc<str>>, RasterOptions)>,
     pixels: u64,
 }
 

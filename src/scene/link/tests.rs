@@ -28,7 +28,7 @@ fn a_link_as_people_write_it_is_the_slide_with_those_keys() {
         ("#caption.en=1%2B1&caption.es=¿Qué?", "caption.en = '1+1'\ncaption.es = '¿Qué?'"),
         ("#caption=<b>5</b>&detail=", "caption = '<b>5</b>'"),
     ] {
-        assert!(Link::is_one(link), "{link}");
+        assert!(Link::looks_like_link(link), "{link}");
         assert_eq!(scene_of_link(link), slide(keys), "{link}");
     }
     let presented = Link::read("#cells=3o!&present").unwrap();
@@ -36,7 +36,7 @@ fn a_link_as_people_write_it_is_the_slide_with_those_keys() {
     assert!(presented.presents && presented.deck.is_some());
     assert!(!Link::read("#lang=es-MX").unwrap().has_scene);
     for other in ["#CXRLE Pos=0,0\n3o!", "#N x=1", "x = 3, y = 1\n3o!", "https://a.example\n3o!"] {
-        assert!(!Link::is_one(other), "{other}");
+        assert!(!Link::looks_like_link(other), "{other}");
     }
 }
 
@@ -79,7 +79,7 @@ fn a_link_survives_mail_and_chat_programs() {
         wrapped(&wrapped(&link)),
         format!("https://filter.example/v3/__{}__;Iw!!key$", link.replace('#', "*")),
     ] {
-        assert!(Link::is_one(&changed), "{changed}");
+        assert!(Link::looks_like_link(&changed), "{changed}");
         assert_eq!(scene_of_link(&changed), scene_of_link(&link), "{changed}");
     }
 }

@@ -4,7 +4,7 @@ use glam::IVec3;
 use image::{GrayImage, ImageFormat, Luma, Rgba, RgbaImage};
 
 use super::*;
-use crate::pattern::{Pattern, Tracing};
+use crate::pattern::{Pattern, RasterOptions};
 use crate::testing::{built_in, cells, mangle};
 
 const GLIDER: &[u8] = b"P1\n# A glider\n3 3\n0 1 0\n0 0 1\n1 1 1\n";
@@ -15,13 +15,13 @@ fn encoded(image: impl Into<image::DynamicImage>, format: ImageFormat) -> Vec<u8
     bytes.into_inner()
 }
 
-fn traced(tracing: Tracing, bytes: &[u8]) -> Pattern {
+fn traced(tracing: RasterOptions, bytes: &[u8]) -> Pattern {
     tracing.image(bytes).unwrap().pattern
 }
 
 #[test]
 fn a_pixel_is_a_cell_and_dark_ones_are_alive() {
-    let usual = Tracing::default();
+    let usual = RasterOptions::default();
     for pbm in [GLIDER, b"P4 3 3\n\x40\x20\xe0"] {
         assert_eq!(traced(usual, pbm), built_in("glider"));
     }
@@ -34,12 +34,13 @@ fn a_pixel_is_a_cell_and_dark_ones_are_alive() {
     ];
     let png = encoded(RgbaImage::from_fn(5, 1, |x, _| Rgba(pixels[x as usize])), ImageFormat::Png);
     assert_eq!(traced(usual, &png), cells([[-2, 0, 0], [0, 0, 0]]));
-    assert_eq!(traced(Tracing { threshold: Some(0.3), ..usual }, &png), cells([[-2, 0, 0]]));
-    assert_eq!(traced(Tracing { inverts: true, ..usual }, &png), cells([[1, 0, 0]]));
+    assert_eq!(traced(RasterOptions { threshold: Some(0.3), ..usual }, &png), cells([[-2, 0, 0]]));
+    assert_eq!(traced(RasterOptions { inverts: true, ..usual }, &png), cells([[1, 0, 0]]));
 
     let grey = encoded(GrayImage::from_pixel(200, 100, Luma([191])), ImageFormat::Jpeg);
     assert!(usual.image(&grey).unwrap().notices[0].to_string().contains("dark enough"));
-    let dithered = traced(Tracing { dithers: true, width: Some(100), ..usual }, &grey).population();
+    let dithered =
+        traced(RasterOptions { dithers: true, width: Some(100), ..usual }, &grey).population();
     assert!(dithered.abs_diff(100 * 50 / 4) < 60, "{dithered}");
 }
 
@@ -52,8 +53,9 @@ fn a_photograph_is_turned_as_its_camera_says() {
     // Exif with one entry: orientation 6, a quarter turn clockwise.
     let exif =
         b"\xff\xe1\0\x22Exif\0\0MM\0\x2a\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0";
-    let bounds =
-        traced(Tracing::default(), &[&jpeg[..2], exif, &jpeg[2..]].concat()).bounds().unwrap();
+    let bounds = traced(RasterOptions::default(), &[&jpeg[..2], exif, &jpeg[2..]].concat())
+        .bounds()
+        .unwrap();
     assert_eq!((bounds.min, bounds.end()), (IVec3::new(-8, -16, 0), IVec3::new(8, -8, 1)));
 }
 
@@ -65,7 +67,7 @@ fn a_bad_picture_is_refused_and_never_panics() {
         (&GLIDER[..20], "damaged"),
     ] {
         assert!(
-            Tracing::default().image(bytes).unwrap_err().to_string().contains(cause),
+            RasterOptions::default().image(bytes).unwrap_err().to_string().contains(cause),
             "{cause}"
         );
     }
@@ -76,10 +78,10 @@ fn a_bad_picture_is_refused_and_never_panics() {
         [GLIDER.into(), encoded(square(), ImageFormat::Png), encoded(square(), ImageFormat::Jpeg)]
     {
         for _ in 0..100 {
-            let tracing = Tracing {
+            let tracing = RasterOptions {
                 dithers: rng.bool(),
                 width: rng.bool().then(|| rng.u32(1..4)),
-                ..Tracing::default()
+                ..RasterOptions::default()
             };
             _ = tracing.image(&mangle(&bytes, &mut rng));
         }
@@ -88,7 +90,9 @@ fn a_bad_picture_is_refused_and_never_panics() {
 
 #[test]
 fn words_become_letters_of_the_right_shape() {
-    let text = |text, width| Tracing { width, ..Tracing::default() }.text(text).unwrap().pattern;
+    let text = |text, width| {
+        RasterOptions { width, ..RasterOptions::default() }.text(text).unwrap().pattern
+    };
     let has = |pattern: &Pattern, cell| pattern.cells().any(|it| it.0 == cell);
     let ell = text("L", None);
     let frame = ell.bounds().unwrap();

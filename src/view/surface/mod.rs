@@ -25,7 +25,7 @@ use sheet::{MESH, Vertex};
 use sheet_caches::SheetCaches;
 
 use super::palette::Style;
-use super::{Background, Coloured, Palette, Viewport};
+use super::{Background, Palette, ShownColouring, Viewport};
 use crate::gpu::pass::{self, RenderPass};
 use crate::gpu::{Binding, Gpu, Shader, Work, shared_struct, wgsl};
 use crate::pattern::{Edges, Region, Topology};
@@ -210,7 +210,7 @@ impl SurfaceRenderer {
         done
     }
 
-    pub fn coloured(&self, camera: &SheetCamera, viewport: &Viewport) -> Coloured {
+    pub fn coloured(&self, camera: &SheetCamera, viewport: &Viewport) -> ShownColouring {
         let tint = self.caches.as_ref().map(SheetCaches::tint).unwrap_or_default();
         let colouring = match tint {
             Tint::Auto if camera.farness(viewport) > 0.5 => Colouring::Auto,
@@ -219,7 +219,7 @@ impl SurfaceRenderer {
             Tint::Settling => Colouring::Settling,
             Tint::Age => Colouring::Age,
         };
-        Coloured { colouring, has_butterfly: tint == Tint::Difference }
+        ShownColouring { colouring, has_butterfly: tint == Tint::Difference }
     }
 
     /// What the caches currently hold, for detecting a change.

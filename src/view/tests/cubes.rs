@@ -7,7 +7,7 @@ use crate::scene::{Axis, Deck, Frame, Share, Slice};
 
 /// The colour of each cube shown, by its position relative to the volume's corner.
 fn cubes_of(timeline: &Timeline, look: &Look) -> HashMap<IVec3, Rgb> {
-    let offscreen = offscreen(timeline, look, Finish::default());
+    let offscreen = offscreen(timeline, look, RenderQuality::default());
     let (cubes, mut found) = (offscreen.viewer.cubes(look).unwrap(), HashMap::new());
     let colours = cubes.colours();
     cubes.read(|cell, index| _ = found.insert(cell, colours[usize::from(index)])).block().unwrap();
@@ -141,15 +141,15 @@ fn a_slice_leaves_one_side_and_its_section_shows_the_bare_layer() {
     }
 }
 
-fn finished(keys: &str, finish: Finish) -> Picture {
+fn finished(keys: &str, finish: RenderQuality) -> Picture {
     let deck = Deck::read(format!("version = 2\n[[slide]]\n{}", keys.replace("; ", "\n"))).unwrap();
     let scene = &deck.pages[0].scene;
     let timeline = timeline(scene.setup.clone(), scene.generations);
     take(&mut offscreen(&timeline, &scene.look, finish), &scene.look)
 }
 
-const TRANSPARENT: Finish =
-    Finish { samples: Some(4), background: Background::Transparent, is_watched: false };
+const TRANSPARENT: RenderQuality =
+    RenderQuality { samples: Some(4), background: Background::Transparent, is_interactive: false };
 
 #[test]
 fn what_is_alive_spans_most_of_the_picture_and_is_never_cut_off() {
@@ -190,7 +190,7 @@ fn a_transparent_picture_is_clear_around_its_cells_and_the_same_on_them() {
         "pattern = 'block'; grid = false",
     ] {
         let [clear, plain] =
-            [TRANSPARENT, Finish { background: Background::Backdrop, ..TRANSPARENT }]
+            [TRANSPARENT, RenderQuality { background: Background::Backdrop, ..TRANSPARENT }]
                 .map(|it| finished(keys, it));
         let alphas = clear.alphas.unwrap();
         assert!(
@@ -214,7 +214,7 @@ fn a_transparent_picture_is_clear_around_its_cells_and_the_same_on_them() {
 #[test]
 fn more_samples_converge() {
     let pictures = [1, 16, 96, 192].map(|samples| {
-        let finish = Finish { samples: Some(samples), ..Finish::default() };
+        let finish = RenderQuality { samples: Some(samples), ..RenderQuality::default() };
         finished("rule = 'Crystal'; generations = 7", finish)
     });
     let errors = pictures.each_ref().map(|it| total_difference(it, &pictures[3]));

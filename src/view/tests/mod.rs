@@ -44,8 +44,8 @@ fn zoomed(centre: DVec2, zoom: f64) -> Look {
     Look { framing, ..Look::default() }
 }
 
-fn offscreen(timeline: &Timeline, look: &Look, finish: Finish) -> Offscreen {
-    let mut offscreen = Offscreen::finishing(&gpu(), SIZE, finish).unwrap();
+fn offscreen(timeline: &Timeline, look: &Look, finish: RenderQuality) -> Offscreen {
+    let mut offscreen = Offscreen::with_quality(&gpu(), SIZE, finish).unwrap();
     offscreen.set_up(timeline, look).block().unwrap();
     offscreen
 }
@@ -56,7 +56,7 @@ fn take(offscreen: &mut Offscreen, look: &Look) -> Picture {
 }
 
 fn shoot(timeline: &Timeline, look: &Look) -> (Offscreen, Picture) {
-    let mut offscreen = offscreen(timeline, look, Finish::default());
+    let mut offscreen = offscreen(timeline, look, RenderQuality::default());
     let picture = take(&mut offscreen, look);
     (offscreen, picture)
 }
@@ -400,7 +400,7 @@ fn every_kind_of_pipeline_draws_something() {
     let setup =
         |rule| Reference::random(rule, flat(6, 6), Edges::Torus, &mut Rng::with_seed(1)).setup();
     let assert_drawn = |timeline: &Timeline, look: Look| {
-        let picture = take(&mut offscreen(timeline, &look, Finish::watched(&gpu())), &look);
+        let picture = take(&mut offscreen(timeline, &look, RenderQuality::watched(&gpu())), &look);
         let lit = picture.pixels.iter().filter(|it| it.iter().any(|&level| level > 120));
         assert!(lit.count() > 100, "{look:?}");
     };

@@ -232,7 +232,7 @@ fn a_focus_a_hair_short_of_a_cell_shows_the_same_as_one_on_its_corner() {
     offscreen.viewer.marks.selection = Some(Region::centred(flat(5, 5)));
     offscreen.viewer.cameras.sheet.set_focus(DVec2::ZERO);
     let on_corner = take(&mut offscreen, &look);
-    offscreen.viewer.cameras.sheet.keep_pace(DVec2::splat(-1e-15));
+    offscreen.viewer.cameras.sheet.track(DVec2::splat(-1e-15));
     let short = take(&mut offscreen, &look);
     assert!(pixels().all(|at| difference(colour_at(&on_corner, at), colour_at(&short, at)) < 40));
 }

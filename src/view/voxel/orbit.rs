@@ -287,7 +287,7 @@ impl Orbit {
     }
 
     /// Moves by `cells` to track an object, wrapping with it at joined edges. A flight to the object continues.
-    pub fn keep_pace(&mut self, cells: DVec3, topology: Topology) {
+    pub fn track(&mut self, cells: DVec3, topology: Topology) {
         let cells =
             topology.cut_open_at(IVec3::ZERO).reduce(self.goal.centre + cells) - self.goal.centre;
         self.pose.centre += cells;

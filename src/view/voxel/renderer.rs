@@ -15,7 +15,7 @@ use crate::scene::{CellShape, Look, PaletteName};
 use crate::timeline::Timeline;
 use crate::view::fade::{set_blend_weight, weighted_target};
 use crate::view::palette::Style;
-use crate::view::{Finish, Palette, Viewport};
+use crate::view::{Palette, RenderQuality, Viewport};
 
 const VOXELS: Shader = Shader::new(
     "voxels",
@@ -115,7 +115,7 @@ struct PictureInputs {
 pub struct VoxelRenderer {
     gpu: Gpu,
     format: wgpu::TextureFormat,
-    finish: Finish,
+    finish: RenderQuality,
     sampler: wgpu::Sampler,
     pub volume: Option<Volume>,
     accumulator: Option<(Accumulator, PictureInputs)>,
@@ -131,7 +131,7 @@ impl VoxelRenderer {
             .map(|it| it.pipeline(gpu, format));
     }
 
-    pub fn new(gpu: &Gpu, format: wgpu::TextureFormat, finish: Finish) -> Self {
+    pub fn new(gpu: &Gpu, format: wgpu::TextureFormat, finish: RenderQuality) -> Self {
         let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
             mag_filter: wgpu::FilterMode::Linear,
             min_filter: wgpu::FilterMode::Linear,
@@ -212,7 +212,7 @@ impl VoxelRenderer {
         if is_new {
             accumulator.start(self.plan(inputs));
         }
-        let batches = if is_new && self.finish.is_watched {
+        let batches = if is_new && self.finish.is_interactive {
             accumulator.sketch(work)
         } else {
             accumulator.refine(work)
@@ -256,7 +256,7 @@ impl VoxelRenderer {
         }
         work.end_paced_part();
 
-        if self.finish.is_watched || accumulator.is_finished() {
+        if self.finish.is_interactive || accumulator.is_finished() {
             let mut pass = self.show(work, target, &accumulator, &style);
             if let Some(slice) = held.key.slice.filter(|_| look.slice.is_some()) {
                 let section =

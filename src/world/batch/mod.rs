@@ -1,7 +1,7 @@
 //! Many small worlds of one size, in one pair of textures, which one dispatch steps or measures.
 //!
 //! Each world has a *place* (its index), and is stored like a single world, so the same kernels run on it. The
-//! [enlisted](Batch::enlist) places are the batch's *members*. A pass leaves every other place undefined.
+//! [enlisted](Batch::set_members) places are the batch's *members*. A pass leaves every other place undefined.
 
 mod boxes;
 #[cfg(test)]
@@ -119,7 +119,7 @@ impl Batch {
     }
 
     /// Makes those places the members, each with its rule, and resets their trails. There must be at least one.
-    pub fn enlist(&mut self, places: impl Iterator<Item = (u32, Rule)>) {
+    pub fn set_members(&mut self, places: impl Iterator<Item = (u32, Rule)>) {
         let member = |(place, rule)| match self.rules {
             Rules::One(_) => Member::new(place, [0; 4]),
             Rules::Any(family) => Member::new(place, family.data(&rule)),

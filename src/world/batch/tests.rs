@@ -31,15 +31,15 @@ fn assert_each_is_as_alone(
     config: KernelConfig,
 ) {
     let family = rules.iter().map(Family::of).reduce(|a, b| a.joined(b).unwrap()).unwrap();
-    let is_one = rules.iter().all(|rule| *rule == rules[0]);
-    let kind = if is_one { Rules::One(rules[0]) } else { Rules::Any(family) };
+    let looks_like_link = rules.iter().all(|rule| *rule == rules[0]);
+    let kind = if looks_like_link { Rules::One(rules[0]) } else { Rules::Any(family) };
     let mut batch = Batch::new(&gpu(), kind, world, 2 * rules.len() as u32, config).unwrap();
     let members =
         Vec::from_iter(rules.iter().enumerate().map(|(at, &rule)| (2 * at as u32 + 1, rule)).rev());
     let soup = |place: u32| Soup::even(0.1 + 0.05 * f64::from(place), place.into());
     let (mut work, generations) = (gpu().work(0), if size.z > 1 { 4 } else { 19 });
     batch.seed(&mut work, members.iter().map(|&(place, _)| (place, soup(place))));
-    batch.enlist(members.iter().copied());
+    batch.set_members(members.iter().copied());
     batch.step(&mut work, generations);
     batch.step(&mut work, 1);
     let reports = batch.report_changes(&mut work);
@@ -115,7 +115,7 @@ fn a_trail_holds_every_generation_and_no_more() {
         let words = start.words(patch, 1);
         let words = gpu().upload("", bytemuck::cast_slice(&words), wgpu::BufferUsages::STORAGE);
         batch.put(&mut work, &boxes, &words);
-        batch.enlist([(2, rule)].into_iter());
+        batch.set_members([(2, rule)].into_iter());
         batch.step(&mut work, 48);
         let reports = batch.report(&mut work);
         work.submit();

@@ -9,7 +9,7 @@ fn with_slides(presents: bool) -> Harness<'static, State> {
     let mut harness = harness();
     open_deck(&mut harness, &format!("version = 2\n{}", "[[slide]]\nsize = 8\n".repeat(14)));
     harness.state_mut().player.run(presents.then_some(SlideCommand::Present));
-    harness.state_mut().interface.turn_to_talk();
+    harness.state_mut().interface.open_talk_page();
     issued(&mut harness);
     harness
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::*;
-use crate::gpu::{Bytes, Capacity, Class};
+use crate::gpu::{AdapterClass, Bytes, Capacity};
 use crate::scene::{Request, Setup, Start};
 use crate::world::World;
 
@@ -32,7 +32,7 @@ pub fn written(name: &str, file: &PatternFile) -> (Vec<u8>, Option<String>) {
 
 fn capacity(bytes: u64) -> Capacity {
     Capacity {
-        class: Class::Discrete,
+        class: AdapterClass::Discrete,
         memory: Bytes(bytes),
         texture_side: 8192,
         texture_bytes: 256 << 20,

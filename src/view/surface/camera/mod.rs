@@ -344,7 +344,7 @@ impl SheetCamera {
     }
 
     /// Moves by `cells` to track an object, and continues any flight. Returns the flip from crossing a twisted edge.
-    pub fn keep_pace(&mut self, cells: DVec2) -> DMat2 {
+    pub fn track(&mut self, cells: DVec2) -> DMat2 {
         let goal = (self.focus() + cells).extend(0.5);
         let fold = if self.edges.is_twisted() {
             self.topology().fold_at(goal)

@@ -166,7 +166,7 @@ impl Reference {
         if !self.edges.is_joined() && !self.bounds.contains(Region::cell(cell)) {
             return None;
         }
-        // As in the diagrams of Golly's manual, one side is crossed at a time.
+        // One side is crossed at a time.
         while self.edges.is_twisted() && !((0..w).contains(&x) && (0..h).contains(&y)) {
             let [down, right] =
                 [(y, h), (x, w)].map(|(at, side)| i32::from(at >= side) - i32::from(at < 0));
@@ -175,10 +175,10 @@ impl Reference {
                 (Edges::ShiftedTorus { axis: 0, shift }, true) => (x + down * shift, back_y),
                 (Edges::ShiftedTorus { axis: 1, shift }, false) => (back_x, y + right * shift),
                 (Edges::Klein { axis: 0, is_shifted }, true) => {
-                    (w - 1 - x + i32::from(is_shifted && w % 2 == 0), back_y)
+                    (w - 1 - x - i32::from(is_shifted && w % 2 == 0), back_y)
                 }
                 (Edges::Klein { axis: 1, is_shifted }, false) => {
-                    (back_x, h - 1 - y + i32::from(is_shifted && h % 2 == 0))
+                    (back_x, h - 1 - y - i32::from(is_shifted && h % 2 == 0))
                 }
                 (Edges::Cross, true) => (w - 1 - x, back_y),
                 (Edges::Cross, false) => (back_x, h - 1 - y),

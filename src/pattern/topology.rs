@@ -82,9 +82,9 @@ impl Topology {
             Edges::Klein { axis, is_shifted } => {
                 let [x, y] = [axis == 0, axis == 1];
                 gluing.turns = [same, mirror(false, y), mirror(x, false), mirror(x, y)];
-                // As in Golly, a side of odd length is never shifted.
+                // Golly shifts this way, though its manual's diagram shows the other. It never shifts an odd side.
                 let axis = usize::from(axis);
-                gluing.odd_shift[axis] = (is_shifted && size[axis] % 2 == 0).into();
+                gluing.odd_shift[axis] = -i32::from(is_shifted && size[axis] % 2 == 0);
             }
             Edges::Cross => gluing.turns = [same, mirror(false, true), mirror(true, false), -same],
             Edges::Sphere => gluing.turns = [same, -quarter_turn, quarter_turn, -same],

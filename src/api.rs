@@ -12,7 +12,7 @@ use crate::export::{self, Offscreen, SceneChunk};
 use crate::gpu;
 use crate::pattern::format::Reader;
 use crate::platform::Output;
-use crate::scene::{self, Colouring, Look, Request, Share};
+use crate::scene::{self, Colouring, Fraction, Look, Request};
 use crate::timeline::Timeline;
 use crate::world::WorldError;
 
@@ -91,7 +91,7 @@ impl World {
             .join("x")
             .parse()
             .map_err(|_| error("a size is two or three sides, each from 1"))?;
-        let (rule, density) = (Some(rule.into()), Some(Share(density)));
+        let (rule, density) = (Some(rule.into()), Some(Fraction(density)));
         Self::of(
             gpu,
             Request { rule, size: Some(size), density, seed: Some(seed), ..Request::default() },

@@ -7,7 +7,7 @@ use wasm_bindgen::prelude::*;
 use crate::app::{self, Launch, Settings, Visit};
 use crate::platform;
 use crate::scene::{Deck, Link, Slide, Source};
-use crate::words::{Language, Message, Worded, catalogue};
+use crate::words::{Language, Message, ToMessage, catalogue};
 
 /// `talk` is the deck embedded in the page, if any, and `language` is the page's language tag, or empty. `visit` is the
 /// JSON of the [`Visit`] in the current entry of the tab's history.

@@ -6,7 +6,7 @@ use std::path::Path;
 use encoding_rs::UTF_8;
 
 use crate::platform::fs;
-use crate::words::{Message, Worded, in_bytes, message};
+use crate::words::{Message, ToMessage, in_bytes, message};
 
 /// The most bytes that are read whole from a file, and from a pipe or a device.
 const LONGEST_FILE: u64 = 1 << 30;
@@ -18,7 +18,7 @@ pub struct NotText {
     line: usize,
 }
 
-impl Worded for NotText {
+impl ToMessage for NotText {
     fn message(&self) -> Message {
         message!("not-text", line = self.line)
     }

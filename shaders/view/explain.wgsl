@@ -36,6 +36,6 @@ fn explained(ground: vec3f, square: u32, within: vec2f, outside: f32, pixel: f32
         ink = fate;
     }
     let size = select(0.32, 0.44, is_alive || lives);
-    let stroke = (to_digit(within / size, count) - 0.085) * size;
+    let stroke = (distance_to_digit(within / size, count) - 0.085) * size;
     return mix(colour, ink, saturate(0.5 - stroke / pixel) * f32(is_alive || count > 0));
 }

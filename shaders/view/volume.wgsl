@@ -1,6 +1,6 @@
 // Reads the cubes that bricks.wgsl has packed, and their colours.
 
-struct Lens {
+struct CameraUniforms {
     eye: vec3f,
     focal_length: f32,
     right: vec3f,
@@ -18,7 +18,7 @@ struct Paint {
     axes: vec3f,
 }
 
-@group(0) @binding(1) var<uniform> lens: Lens;
+@group(0) @binding(1) var<uniform> lens: CameraUniforms;
 @group(0) @binding(2) var bricks: texture_3d<u32>;
 @group(0) @binding(3) var<uniform> paint: Paint;
 @group(0) @binding(7) var shades_low: texture_3d<u32>;

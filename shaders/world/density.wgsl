@@ -14,7 +14,7 @@ struct DensityUniforms {
     level: u32,
 }
 
-@group(0) @binding(3) var<uniform> counting: DensityUniforms;
+@group(0) @binding(3) var<uniform> uniforms: DensityUniforms;
 @group(0) @binding(4) var<storage, read_write> shares: array<vec2f>;
 
 // A constant number of planes spares a software driver the loop over them.
@@ -29,16 +29,16 @@ fn with_decay(@builtin(global_invocation_id) invocation: vec3u) {
 }
 
 fn add_up(invocation: vec3u, planes: i32) {
-    let at = vec2i(invocation.xy) + vec2i(0, counting.top);
-    if at.x >= counting.size.x || at.y >= counting.bottom {
+    let at = vec2i(invocation.xy) + vec2i(0, uniforms.top);
+    if at.x >= uniforms.size.x || at.y >= uniforms.bottom {
         return;
     }
-    let side = 1 << counting.level;
-    let squares = (counting.domain + side - 1) >> vec2u(counting.level);
-    let square = (counting.first + at - select(vec2i(), squares, counting.first + at >= squares)) * side;
-    let size = min(vec2i(side), counting.domain - square);
-    let first = max(counting.corner + square, band.first.xy);
-    let end = min(counting.corner + square + size, band.first.xy + band.extent.xy);
+    let side = 1 << uniforms.level;
+    let squares = (uniforms.domain + side - 1) >> vec2u(uniforms.level);
+    let square = (uniforms.first + at - select(vec2i(), squares, uniforms.first + at >= squares)) * side;
+    let size = min(vec2i(side), uniforms.domain - square);
+    let first = max(uniforms.corner + square, band.first.xy);
+    let end = min(uniforms.corner + square + size, band.first.xy + band.extent.xy);
 
     if any(first >= end) {
         return;
@@ -61,5 +61,5 @@ fn add_up(invocation: vec3u, planes: i32) {
         texel = select(texel + vec2i(0, 1), vec2i(texel.x + TEXEL, first.y), texel.y + 1 == end.y);
         continuing { break if texel.x >= end.x; }
     }
-    shares[at.y * counting.size.x + at.x] += vec2f(f32(count), f32(decay)) / f32(size.x * size.y);
+    shares[at.y * uniforms.size.x + at.x] += vec2f(f32(count), f32(decay)) / f32(size.x * size.y);
 }

@@ -20,16 +20,17 @@ pub async fn active_places(past: Past, generation: u64) -> Result<Vec<Region>, W
     timeline.world().check_room(message!("feature-active-places"), 4)?;
     let (gpu, cells) = (timeline.world().gpu.clone(), timeline.world().cells());
     let (copy, mut cursor) = (cells.blank_like(&gpu)?, RowCursor::default());
-    gpu.finish(|work| copy.copy_from(work, cells, &mut cursor)).await?;
+    gpu.run_until_done(|work| copy.copy_from(work, cells, &mut cursor)).await?;
     let pair = [&copy, timeline.go_to(earlier + INTERVAL).await?.cells()];
     let mut difference = Difference::default();
-    gpu.try_finish(|work| difference.compare(work, pair).map(|found| found.is_some())).await?;
+    gpu.try_run_until_done(|work| difference.compare(work, pair).map(|found| found.is_some()))
+        .await?;
     let changed = difference.cells().expect("the comparison is finished");
 
     let (tiles, mut cursor) =
         (Tiles::new(&gpu, changed.bounds(), MOST_TILES), RowCursor::default());
-    gpu.finish(|work| tiles.mark(work, changed, 1, &mut cursor)).await?;
-    let mut work = gpu.work(0);
+    gpu.run_until_done(|work| tiles.mark(work, changed, 1, &mut cursor)).await?;
+    let mut work = gpu.one_off_work();
     let marks = work.read(&tiles.values);
     work.submit();
     let (visible, grid, mut marks) = (changed.visible(), tiles.grid, marks.wait::<u32>().await?);

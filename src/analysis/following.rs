@@ -23,7 +23,8 @@ pub async fn census_around(
     if census::suits(&world.rule()).is_err() {
         return Ok(None);
     }
-    let ((window, facts), mut work) = (WorldFacts::of(world).around(cell, side), world.gpu.work(0));
+    let ((window, facts), mut work) =
+        (WorldFacts::of(world).around(cell, side), world.gpu.one_off_work());
     let block = world.cells().extract(&mut work, window, world.rule().planes());
     let (words, mut found) = (work.read(&block.buffer), Pattern::default());
     work.submit();

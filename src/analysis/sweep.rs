@@ -10,7 +10,7 @@ use crate::platform::Progress;
 use crate::rule::Family;
 use crate::scene::Setup;
 use crate::world::batch::{Batch, Rules};
-use crate::world::{Kernel, World, WorldError};
+use crate::world::{Kernel, StandInDuration, World, WorldError};
 
 /// A single world that needs fewer cell updates than this runs in less time than compiling its rule would take.
 const WORTH_COMPILING: f64 = 2e9;
@@ -27,11 +27,11 @@ pub fn batch_size_for(gpu: &Gpu, setup: &Setup) -> usize {
     if !matches!(setup.edges, Edges::Torus | Edges::Wall) {
         1
     } else {
-        Batch::room(gpu, &setup.rule, setup.size).max(1) as usize
+        Batch::most_worlds(gpu, &setup.rule, setup.size).max(1) as usize
     }
 }
 
-/// Returns each soup's outcome, in order. With `is_only_rule`, the whole sweep has one rule, so it is compiled.
+/// Returns each soup's outcome, in order. With `is_only_rule`, the sweep has one rule, which gets its own kernel.
 pub async fn run(
     gpu: &Gpu,
     setups: &[Setup],
@@ -71,16 +71,16 @@ async fn together(
 ) -> Result<Vec<Outcome>, WorldError> {
     let shape = (setups[0].size, setups[0].edges);
     let mut batch = Batch::new(gpu, rules, shape, setups.len() as u32, gpu.kernel_config())?;
-    let mut work = gpu.work(0);
+    let mut work = gpu.one_off_work();
     batch.seed(&mut work, (0..).zip(setups.iter().map(|it| it.soup().expect("each is a soup"))));
-    batch.set_members((0..).zip(setups.iter().map(|it| it.rule)));
+    batch.set_rules((0..).zip(setups.iter().map(|it| it.rule)));
     work.submit();
-    gpu.finish(|work| {
+    gpu.run_until_done(|work| {
         progress.set(batch.generation(), generations);
         batch.advance(work, generations.saturating_sub(1))
     })
     .await?;
-    let mut work = gpu.work(0);
+    let mut work = gpu.one_off_work();
     let reports = if generations == 0 {
         batch.report(&mut work)
     } else {
@@ -94,7 +94,7 @@ async fn together(
         .collect())
 }
 
-/// Runs a world that cannot be batched, because it is large, has a margin or grows.
+/// Runs a world that cannot be batched, because it is large or has other edges than a torus or a wall.
 async fn alone(
     gpu: &Gpu,
     setup: &Setup,
@@ -106,7 +106,7 @@ async fn alone(
     let spread = if setup.edges == Edges::Grow { generations as f64 } else { 0.0 };
     let updates = (setup.bounds().volume() as f64 + spread * spread) * generations as f64;
     if updates < WORTH_COMPILING && !is_only_rule {
-        kernel.start_with_stand_in(gpu, false).await?;
+        kernel.start_with_stand_in(gpu, StandInDuration::ForEver).await?;
     }
     let mut world = World::start(gpu, setup, kernel, &Progress::default()).await?;
     world.step(generations.saturating_sub(1)).await?;

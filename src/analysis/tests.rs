@@ -149,7 +149,7 @@ fn ships_that_will_meet_something_have_not_settled() {
 
 fn run(setup: Setup, generations: u64) -> Timeline {
     let mut timeline = Timeline::new(&gpu(), setup).block().unwrap();
-    gpu().try_finish(|work| timeline.advance(work, generations)).block().unwrap();
+    gpu().try_run_until_done(|work| timeline.advance(work, generations)).block().unwrap();
     timeline
 }
 
@@ -162,7 +162,7 @@ fn a_world_whose_period_is_known_is_spared_the_run_of_samples() {
         let mut detector = Detector::default();
         detector.has_verdict = has_verdict;
         gpu()
-            .try_finish(|work| detector.advance_and_sample(work, &mut timeline, FULL + 100))
+            .try_run_until_done(|work| detector.advance_and_sample(work, &mut timeline, FULL + 100))
             .block()
             .unwrap();
         assert_eq!(detector.collect().len(), expected);

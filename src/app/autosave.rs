@@ -12,7 +12,7 @@ use super::world_saver::{WorldChange, WorldSaver};
 use crate::platform::{self, Task, Tasks};
 use crate::player::{Bookmark, BookmarkKey, Notice, Player, WindowCommand};
 use crate::scene::{Deck, Scene};
-use crate::words::{Message, Worded, message};
+use crate::words::{Message, ToMessage, message};
 use crate::world::WorldError;
 
 /// Delay before an edit is saved. It is short in a browser, which gets no final save before a reload.
@@ -32,7 +32,7 @@ pub enum AutosaveError {
     World(WorldError),
 }
 
-impl Worded for AutosaveError {
+impl ToMessage for AutosaveError {
     fn message(&self) -> Message {
         match self {
             Self::NoRoom => message!("autosave-no-room"),

@@ -14,7 +14,7 @@ use crate::gpu::Capacity;
 use crate::platform::{self, Folder, Output, OutputError, Task, fs};
 use crate::scene::{Deck, DeckError, Revision, Slide};
 use crate::text;
-use crate::words::{Message, Worded, message};
+use crate::words::{Message, ToMessage, message};
 use crate::world::{World, WorldError};
 
 /// Interval between checks for whether another program has written the file.
@@ -53,7 +53,7 @@ pub enum DeckFileError {
     Output(#[from] OutputError),
 }
 
-impl Worded for DeckFileError {
+impl ToMessage for DeckFileError {
     fn message(&self) -> Message {
         match self {
             Self::Unreadable { name, cause } => message!("in-file", name, cause),
@@ -223,12 +223,7 @@ mod tests {
 
     fn typed(text: &str) -> DeckChange {
         let (language, text) = (Language::English, text.into());
-        DeckChange::Revise(Revision::Words {
-            part: Part::default(),
-            key: "caption",
-            language,
-            text,
-        })
+        DeckChange::Revise(Revision::Text { part: Part::default(), key: "caption", language, text })
     }
 
     fn reports_of(path: &Path, changes: impl IntoIterator<Item = DeckChange>) -> Vec<DeckReport> {

@@ -11,7 +11,7 @@ use super::screen::{self, Connection, Screen};
 use super::{App, AppError, AppStage, Launch};
 use crate::gpu::GpuError;
 use crate::platform::{self, Task};
-use crate::words::{Language, Worded};
+use crate::words::{Language, ToMessage};
 use crate::world::WorldError;
 
 /// A message from another thread. Other threads must not call the window directly: on macOS that

@@ -14,7 +14,7 @@ use crate::player::{
 };
 use crate::rule::Rule;
 use crate::scene::{Link, Scene, Slide};
-use crate::words::{Message, Worded, format_despite_name, message};
+use crate::words::{Message, ToMessage, format_despite_name, message};
 use crate::world::WorldError;
 
 const PATTERN_TITLE: Message = message!("save-pattern-title");
@@ -45,7 +45,7 @@ pub enum SaveError {
     Output(#[from] OutputError),
 }
 
-impl Worded for SaveError {
+impl ToMessage for SaveError {
     fn message(&self) -> Message {
         match self {
             Self::WouldReplace(name) => message!("would-replace", name),
@@ -295,7 +295,7 @@ impl App {
             return;
         }
         let name = suggestion.as_deref().map(name_of);
-        let choice = platform::choose_file(&self.screen.window, &self.say(title), name);
+        let choice = platform::choose_file(&self.screen.window, &self.translate(title), name);
         let choose = async || match (choice.wait().await?, suggestion) {
             (Some(path), Some(suggestion)) => add_extension(path, &suggestion).map(Some),
             (path, _) => Ok(path),

@@ -17,7 +17,7 @@ use crate::scene::{
     random_seed,
 };
 
-use crate::words::{Language, Message, Worded, message};
+use crate::words::{Language, Message, ToMessage, message};
 use crate::world::{World, WorldError};
 
 /// The default world size on a phone, where it makes a cell two or three points wide.
@@ -151,7 +151,7 @@ impl Launch {
     pub(super) fn check_fits(&self, capacity: &Capacity) -> Result<(), AppError> {
         World::check_fits(capacity, &self.scene.setup)?;
         let Some((deck, _)) = &self.deck else { return Ok(()) };
-        let name = self.deck_path.as_ref().map_or(message!("the-deck"), Worded::message);
+        let name = self.deck_path.as_ref().map_or(message!("the-deck"), ToMessage::message);
         deck_file::check_fits(capacity, deck).map_err(|cause| AppError::Deck { name, cause })
     }
 
@@ -194,7 +194,7 @@ pub enum AppError {
     World(#[from] WorldError),
 }
 
-impl Worded for AppError {
+impl ToMessage for AppError {
     fn message(&self) -> Message {
         match self {
             Self::NoDisplay => message!("no-display"),

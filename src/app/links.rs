@@ -11,7 +11,7 @@ use crate::export::{self, ExportError};
 use crate::platform;
 use crate::player::SlideCommand;
 use crate::scene::{Deck, Link, LinkError, Notes, Scene, Site, Slide, Source, Timing};
-use crate::words::{Message, Worded, message};
+use crate::words::{Message, ToMessage, message};
 use crate::world::World;
 
 /// A link, and what it leads to.

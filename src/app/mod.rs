@@ -57,7 +57,7 @@ use world_saver::Origin;
 use crate::platform::{self, Folder, ScreenReader, Task};
 use crate::player::{AtlasCommand, EditCommand, ExploreCommand, Notice, Player, SlideCommand};
 use crate::scene::Deck;
-use crate::words::{Message, Worded};
+use crate::words::{Message, ToMessage};
 
 struct App {
     screen: Screen,
@@ -183,11 +183,11 @@ impl App {
         Ok(app)
     }
 
-    fn say(&self, message: Message) -> String {
-        message.say(self.player.slides.language)
+    fn translate(&self, message: Message) -> String {
+        message.translate(self.player.slides.language)
     }
 
-    fn report(&mut self, failure: impl Worded) {
+    fn report(&mut self, failure: impl ToMessage) {
         self.notify(Notice::of_error(failure));
     }
 

@@ -98,7 +98,7 @@ impl App {
     }
 
     fn arrange(&mut self, event_loop: &ActiveEventLoop) {
-        let title = self.say(message!("presenter-title"));
+        let title = self.translate(message!("presenter-title"));
         let Presenting { preferences, presenter, talk: Some(talk) } = &mut self.presenting else {
             return;
         };

@@ -15,7 +15,7 @@ use crate::platform::fs;
 use crate::player::{Notice, SlideCommand, WindowCommand};
 use crate::scene::{Deck, Scene, Slide, Start};
 use crate::text;
-use crate::words::{Count, Message, Worded, message};
+use crate::words::{Count, Message, ToMessage, message};
 
 /// A file of more bytes than this is listed without being read.
 const LONGEST_READ: u64 = 4 << 20;

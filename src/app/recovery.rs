@@ -11,8 +11,8 @@ use super::{App, AppError};
 use crate::gpu::GpuError;
 use crate::platform::Task;
 use crate::player::{
-    AtlasCommand, EditCommand, ExploreCommand, Notice, Player, SlideCommand, TalkPlace, TalkReturn,
-    WindowCommand,
+    AtlasCommand, EditCommand, ExploreCommand, Notice, Player, SlideCommand, TalkPosition,
+    TalkReturn, WindowCommand,
 };
 use crate::rule::Rule;
 use crate::scene::{Look, Preset, Scene, Setup, Start};
@@ -45,7 +45,7 @@ impl App {
     pub(super) fn begin_recovery(&mut self, failure: GpuError, now: Instant) {
         (self.tell)(&failure.to_string());
         self.presenting.lose_device();
-        self.screen.set_title(format!("{} - Vida", self.say(message!("title-waiting"))));
+        self.screen.set_title(format!("{} - Vida", self.translate(message!("title-waiting"))));
         let recovery = &mut self.recovery;
         recovery.failure_times.retain(|&then| now - then < FAILURE_PERIOD);
         recovery.due =
@@ -106,10 +106,10 @@ impl App {
         player.execute(AtlasCommand::SetFavourites(old.atlas.page.favourites.clone()));
         player.execute(ExploreCommand::SetWhenSettled(old.explorer.when_settled));
         player.explorer.hunting.folder = old.explorer.hunting.folder.clone();
-        let place = old.talk_place();
+        let place = old.talk_position();
         // The autosave may be from an earlier slide or step, and then does not describe this one.
         let is_of_slide = self.autosave.saved_place == Some((place.slide, place.step));
-        let place = TalkPlace {
+        let place = TalkPosition {
             is_presenting: place.is_presenting && resumes,
             is_on_slide: place.is_on_slide && is_of_slide && resumes,
             ..place

@@ -16,7 +16,7 @@ use crate::platform::Folder;
 use crate::platform::fs::{self, Lock};
 use crate::scene::{Deck, Scene};
 use crate::text;
-use crate::words::{Worded, message};
+use crate::words::{ToMessage, message};
 
 /// The number of `Given` worlds that are kept, and of `Seen` worlds.
 const MOST_KEPT: usize = 20;

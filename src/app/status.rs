@@ -35,7 +35,8 @@ impl App {
         let world = self.status.of_world(&self.player).filter(|_| !self.files.is_reading());
         let said = notices.error.iter().chain(&world).map(|it| it.sentence(slides.language));
         // A slide's caption is announced like a notice.
-        let caption = slides.shown.as_ref().map(|it| it.caption.title.say(slides.language).into());
+        let caption =
+            slides.shown.as_ref().map(|it| it.caption.title.translate(slides.language).into());
         let notice = notices.latest().map(|it| it.sentence(slides.language)).or(caption);
         let status = Vec::from_iter(said).join(". ");
         platform::show_status(&status, &notice.unwrap_or_default(), slides.language);

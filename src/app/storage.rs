@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use crate::platform::{Folder, Output, OutputError, fs};
-use crate::words::{Message, Worded, message};
+use crate::words::{Message, ToMessage, message};
 
 #[derive(Debug, thiserror::Error)]
 #[error("{}", self.message())]
@@ -18,7 +18,7 @@ pub enum StorageError {
     Output(#[from] OutputError),
 }
 
-impl Worded for StorageError {
+impl ToMessage for StorageError {
     fn message(&self) -> Message {
         match self {
             Self::NoFolder => message!("no-home-folder"),

@@ -165,7 +165,7 @@ impl App {
         let (place, restages) = match *revision {
             Revision::Insert(at, _) => (at, false),
             Revision::Move { to, .. } => (to, false),
-            Revision::Words { .. }
+            Revision::Text { .. }
             | Revision::Set { .. }
             | Revision::AddSteps { .. }
             | Revision::AddMark(..) => (place, false),

@@ -12,7 +12,7 @@ use super::storage::{self, StorageError};
 use super::world_saver::Origin;
 use super::{App, Settings};
 use crate::platform::{self, Folder};
-use crate::player::{SlideCommand, TalkPlace, TalkReturn};
+use crate::player::{SlideCommand, TalkPosition, TalkReturn};
 use crate::scene::{Deck, Scene};
 use crate::text;
 
@@ -21,7 +21,7 @@ pub struct Visit {
     /// The id of a saved world.
     world: Option<String>,
     deck: Option<DeckSource>,
-    place: TalkPlace,
+    place: TalkPosition,
     has_presenter: bool,
 }
 
@@ -37,7 +37,7 @@ enum DeckSource {
 pub struct LoadedVisit {
     pub deck: Option<Arc<Deck>>,
     pub world: Option<SavedWorld>,
-    pub place: TalkPlace,
+    pub place: TalkPosition,
     deck_path: Option<PathBuf>,
     has_presenter: bool,
 }
@@ -130,7 +130,7 @@ impl App {
         }
         self.autosave.follow(&self.player);
         let (slides, keeping, place) =
-            (&self.player.slides, &self.autosave.saver, self.player.talk_place());
+            (&self.player.slides, &self.autosave.saver, self.player.talk_position());
         let deck = slides.deck.as_ref().map(|deck| match self.talk.path() {
             Some(path) => DeckSource::Stored(path.into()),
             None if deck.is_tour() => DeckSource::Tour,
@@ -145,7 +145,7 @@ impl App {
         let is_own_deck = visit.deck.as_ref().is_some_and(|it| *it != DeckSource::Address);
         let is_own = keeping.kind() > Kind::Given || place.is_on_slide && is_own_deck;
         let (deck, place) = if is_own_deck {
-            (visit.deck, TalkPlace { is_presenting: false, ..place })
+            (visit.deck, TalkPosition { is_presenting: false, ..place })
         } else {
             Default::default()
         };

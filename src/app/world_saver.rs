@@ -57,7 +57,7 @@ impl WorldSaver {
     pub fn observe(&mut self, now: Provenance) -> Option<WorldChange> {
         let before = self.seen.replace(now.clone());
         let is_same_world =
-            before.as_ref().is_some_and(|it| it.lineages.contains(&now.lineages[0]));
+            before.as_ref().is_some_and(|it| it.world_ids.contains(&now.world_ids[0]));
         let is_changed = before
             .as_ref()
             .is_none_or(|it| now.chapters.iter().any(|chapter| !it.chapters.contains(chapter)));

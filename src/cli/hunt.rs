@@ -16,7 +16,7 @@ use crate::gpu::Gpu;
 use crate::platform::Output;
 use crate::platform::fs::Lock;
 use crate::rule::Rule;
-use crate::scene::{Request, Share, Symmetry};
+use crate::scene::{Fraction, Request, Symmetry};
 
 use crate::words::{Count, format_despite_name, message};
 
@@ -27,7 +27,7 @@ const SHOWN: usize = 15;
 /// Soups like those of Catagolue's main census, which `vida check` and `vida bench` hunt through.
 pub const CATAGOLUE_SOUPS: SoupParams = SoupParams {
     rule: Rule::LIFE,
-    density: Share(0.5),
+    density: Fraction(0.5),
     patch: SoupParams::USUAL_PATCH,
     symmetry: Symmetry::NONE,
 };

@@ -14,7 +14,7 @@ use crate::analysis::identify::{self, Identity, Nature};
 use crate::pattern::objects;
 use crate::rule::Rule;
 use crate::timeline::Cache;
-use crate::words::{Language, Message, Worded};
+use crate::words::{Language, Message, ToMessage};
 
 /// The fields of `--json`.
 #[derive(Serialize)]
@@ -82,7 +82,7 @@ fn in_words(identity: &Identity, seed: Option<u64>) -> String {
     let name = identity.name().map(|name| format!("{name}: ")).unwrap_or_default();
     let seed = seed.map(|seed| format!(", seed {seed}")).unwrap_or_default();
     let row = |(label, value): (Message, Message)| {
-        vec![label.say(Language::English).to_lowercase(), value.to_string()]
+        vec![label.translate(Language::English).to_lowercase(), value.to_string()]
     };
     let facts = table(&Vec::from_iter(identity.facts().into_iter().map(row)));
     format!("{name}{} ({}{seed})\n\n{facts}", identity.verdict(), identity.rule)

@@ -222,7 +222,7 @@ fn step(
     let stop = match populations {
         Some(table) => step_and_count(world, last, &bar.progress, table).block_on()?,
         None => Failure::if_outgrown(
-            gpu.try_finish(|work| {
+            gpu.try_run_until_done(|work| {
                 bar.progress.set(world.generation() - first, generations);
                 Ok(progress::interruption().is_some() || world.advance(work, last)?)
             })
@@ -267,7 +267,7 @@ async fn step_and_count(
         })
     };
     let mut stop = None;
-    gpu.try_finish(|work| {
+    gpu.try_run_until_done(|work| {
         write_rows(&mut measurements)?;
         progress.set(world.generation() - first, last - first);
         loop {

@@ -15,7 +15,7 @@ use crate::pattern::format::{Apgcode, NO_BUDGET};
 use crate::pattern::library;
 use crate::platform::Output;
 use crate::scene::{Deck, Link, Look, Scene, Slide, Source, check_generations};
-use crate::words::{Language, Worded, message};
+use crate::words::{Language, ToMessage, message};
 
 #[derive(Default)]
 pub struct Input {
@@ -76,7 +76,7 @@ impl Input {
             flags.with_cells_read(Some(Path::new("")), NO_BUDGET).map_err(Failure::input)?;
         let mut source = Source { flags, ..Source::default() };
         if let Some(text) = link_in(path) {
-            let refusal = |error: &dyn Worded| Failure::input(message!("bad-link", error));
+            let refusal = |error: &dyn ToMessage| Failure::input(message!("bad-link", error));
             let link = Link::read(text).map_err(|it| refusal(&it))?;
             if !link.has_scene {
                 return Err(Failure::input(message!("link-without-scene")));

@@ -14,7 +14,7 @@ use crate::export::Plot;
 use crate::pattern::format::RuleInWorld;
 use crate::platform::Output;
 use crate::rule::{Counts, Rule};
-use crate::scene::{Request, RequestError, RuleArgument, Setup, Share, Size, Soup, Start};
+use crate::scene::{Fraction, Request, RequestError, RuleArgument, Setup, Size, Soup, Start};
 use crate::text;
 use crate::words::{Count, format_despite_name};
 use crate::world::World;
@@ -152,7 +152,7 @@ fn check_outputs(
 fn worlds(arguments: &SweepArguments) -> Result<Vec<RuleWorld>, Failure> {
     let world = |rule: Option<RuleArgument>| {
         let has_own_size = rule.as_ref().is_some_and(|it| it.topology().is_some());
-        let (size, edges, density) = (arguments.size, arguments.edges, Some(Share(0.0)));
+        let (size, edges, density) = (arguments.size, arguments.edges, Some(Fraction(0.0)));
         let (mut setup, notices) =
             Request { rule, size, edges, density, seed: Some(0), ..Request::default() }
                 .resolve()?;

@@ -13,7 +13,7 @@ use crate::overlay::caveats;
 use crate::platform::{Progress, fs};
 use crate::scene::{Scene, Speed};
 use crate::view::Background;
-use crate::words::{Count, Message, Worded, message};
+use crate::words::{Count, Message, ToMessage, message};
 use crate::world::World;
 
 impl Export {

@@ -9,7 +9,7 @@ use crate::pattern::{PatternFile, is_image};
 use crate::platform::{self, fs};
 use crate::scene::{Deck, DeckError, Slide};
 use crate::text::{self, NotText};
-use crate::words::{Message, Worded, message};
+use crate::words::{Message, ToMessage, message};
 
 /// The number of bytes read to detect a file's kind.
 const HEAD: u64 = 1 << 16;
@@ -25,7 +25,7 @@ pub enum OpenError {
     Deck(#[from] DeckError),
 }
 
-impl Worded for OpenError {
+impl ToMessage for OpenError {
     fn message(&self) -> Message {
         match self {
             Self::Unreadable(cause) => message!("unreadable", cause),

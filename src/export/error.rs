@@ -8,7 +8,7 @@ use super::offscreen::MOST_PIXELS;
 use crate::gpu::GpuError;
 use crate::platform::{OutputError, VideoError};
 use crate::scene::View;
-use crate::words::{Count, Message, Worded, message};
+use crate::words::{Count, Message, ToMessage, message};
 use crate::world::WorldError;
 
 #[derive(Debug, thiserror::Error)]
@@ -20,7 +20,7 @@ pub enum ExportError {
     World(#[from] WorldError),
 }
 
-impl Worded for ExportError {
+impl ToMessage for ExportError {
     fn message(&self) -> Message {
         match self {
             Self::InvalidExport(error) => error.message(),
@@ -66,7 +66,7 @@ pub enum InvalidExport {
     LargeModel(Message),
 }
 
-impl Worded for InvalidExport {
+impl ToMessage for InvalidExport {
     fn message(&self) -> Message {
         match self {
             Self::Extension(path) => message!("export-extension", path),

@@ -15,7 +15,7 @@ use crate::fonts;
 use crate::gpu::Gpu;
 use crate::overlay::caveats;
 use crate::platform::{Output, Pdf, PrintedLine, Progress};
-use crate::scene::{Qr, Scene, Words};
+use crate::scene::{Qr, Scene, TranslatableText};
 use crate::words::{Count, Language, Message, message};
 
 /// The font size and the margin of the notes, as percentages of the picture's width.
@@ -84,11 +84,12 @@ fn state_to_print(slide: &Scene) -> Scene {
 
 /// Returns the slide's notes, followed by any caption, detail and notes that each step sets.
 fn notes_of(slide: &Scene, language: Language) -> String {
-    let mut paragraphs = vec![slide.notes.say(language).trim().to_owned()];
+    let mut paragraphs = vec![slide.notes.translate(language).trim().to_owned()];
     for (number, step) in (1u32..).zip(&slide.steps) {
         let own = [&step.keys.caption, &step.keys.detail, &step.keys.notes].into_iter().flatten();
         let said = Vec::from_iter(
-            own.map(|it: &Words| it.say(language).trim()).filter(|it| !it.is_empty()),
+            own.map(|it: &TranslatableText| it.translate(language).trim())
+                .filter(|it| !it.is_empty()),
         );
         let said = said.join("\n");
         let after_digits = said.trim_start_matches(|it: char| it.is_ascii_digit());
@@ -96,7 +97,8 @@ fn notes_of(slide: &Scene, language: Language) -> String {
             // The speaker has numbered it already.
             paragraphs.push(said);
         } else if !said.is_empty() {
-            paragraphs.push(format!("{}: {said}", message!("step-number", number).say(language)));
+            paragraphs
+                .push(format!("{}: {said}", message!("step-number", number).translate(language)));
         }
     }
     paragraphs.retain(|it| !it.is_empty());

@@ -87,14 +87,14 @@ impl Offscreen {
 
     /// Reads the world into the viewer's caches, without moving the cameras.
     pub async fn refresh(&mut self, timeline: &Timeline, look: &Look) -> Result<(), GpuError> {
-        self.gpu.try_finish(|work| self.viewer.refresh(work, timeline, look)).await?;
+        self.gpu.try_run_until_done(|work| self.viewer.refresh(work, timeline, look)).await?;
         self.viewer.await_outline().await
     }
 
     /// Draws until every sample has been accumulated.
     pub async fn draw(&mut self, look: &Look) -> Result<(), GpuError> {
         self.gpu
-            .finish(|work| {
+            .run_until_done(|work| {
                 self.viewer.draw(work, &self.target, look);
                 !self.viewer.is_unfinished(look)
             })
@@ -103,7 +103,7 @@ impl Offscreen {
 
     /// Saves the last frame's picture of the world, to cross-fade from.
     pub fn hold_picture(&mut self, look: &Look) {
-        let mut work = self.gpu.work(0);
+        let mut work = self.gpu.one_off_work();
         self.viewer.hold_picture(&mut work, look, 1.0);
         work.submit();
     }
@@ -128,7 +128,7 @@ impl Offscreen {
         let mut output =
             context.run_ui(input, |ui| paint(ui.painter(), &self.viewer, &Viewport::whole(size)));
         let lines = if printed { extract_text(context, &mut output.shapes) } else { Vec::new() };
-        let mut work = self.gpu.work(0);
+        let mut work = self.gpu.one_off_work();
         self.viewer.fade_in(&mut work, &self.target, presence);
         painter.paint(&mut work, &self.target, Layer::of(context, output));
         work.submit();
@@ -142,7 +142,7 @@ impl Offscreen {
         let mut alphas = (self.background == Background::Transparent).then(Vec::new);
         for top in (0..size.y).step_by(ROWS_AT_ONCE as usize) {
             let rows = ROWS_AT_ONCE.min(size.y - top);
-            let mut work = self.gpu.work(0);
+            let mut work = self.gpu.one_off_work();
             let readback = work.read_with(u64::from(stride * rows), |encoder, buffer| {
                 let origin = wgpu::Origin3d { x: 0, y: top, z: 0 };
                 let from = TexelCopyTextureInfo { origin, ..self.target.texture().as_image_copy() };

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::platform;
-use crate::words::{Expected, in_bytes, message, worded_as_displayed};
+use crate::words::{Expected, in_bytes, message, to_message_by_display};
 
 /// Kinds of adapter, the best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
@@ -79,7 +79,7 @@ impl fmt::Display for Bytes {
     }
 }
 
-worded_as_displayed!(Bytes);
+to_message_by_display!(Bytes);
 
 impl FromStr for Bytes {
     type Err = Expected;

@@ -41,7 +41,7 @@ pub(crate) use shader::{shared_struct, wgsl};
 pub use work::{Submission, Work};
 
 use crate::platform::{self, Worker};
-use crate::words::{Message, Worded, message};
+use crate::words::{Message, ToMessage, message};
 
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{}", self.message())]
@@ -54,7 +54,7 @@ pub enum GpuError {
     Driver(Message),
 }
 
-impl Worded for GpuError {
+impl ToMessage for GpuError {
     fn message(&self) -> Message {
         match self {
             Self::NoAdapter => message!("no-adapter"),

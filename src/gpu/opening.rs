@@ -6,7 +6,7 @@ use super::{
     AdapterClass, Bytes, Capacity, Gpu, GpuError, KernelConfig, SharedCache, note_failure,
 };
 use crate::platform;
-use crate::words::{Worded, message};
+use crate::words::{ToMessage, message};
 
 /// The size of each pipeline cache: enough for a few dozen rules. Tests need more, since they all share one device.
 const PIPELINES: usize = if cfg!(test) { 4096 } else { 128 };

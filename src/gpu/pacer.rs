@@ -61,12 +61,15 @@ impl Gpu {
     /// Calls `slice` until it returns true, and waits for the GPU to finish. Each call gets a quota worth some tens of
     /// milliseconds, and records while earlier slices run. If the future is dropped, every recorded slice has been
     /// submitted.
-    pub async fn finish(&self, mut slice: impl FnMut(&mut Work) -> bool) -> Result<(), GpuError> {
-        self.try_finish(|work| Ok(slice(work))).await
+    pub async fn run_until_done(
+        &self,
+        mut slice: impl FnMut(&mut Work) -> bool,
+    ) -> Result<(), GpuError> {
+        self.try_run_until_done(|work| Ok(slice(work))).await
     }
 
-    /// Like [`Self::finish`], but an error from `slice` also ends the job, once the recorded work has run.
-    pub async fn try_finish<E: From<GpuError>>(
+    /// Like [`Self::run_until_done`], but an error from `slice` also ends the job, once the recorded work has run.
+    pub async fn try_run_until_done<E: From<GpuError>>(
         &self,
         mut slice: impl FnMut(&mut Work) -> Result<bool, E>,
     ) -> Result<(), E> {

@@ -108,7 +108,7 @@ mod tests {
         let gpu = Gpu { hides_failures: true, ..gpu().reopen().block().unwrap() };
         // The queries that were created with the device have no pass counter.
         drop(gpu.take_queries());
-        let read = || gpu.work(0).submit_and_read::<u32>(&gpu.storage("zeros", 4)).block();
+        let read = || gpu.one_off_work().submit_and_read::<u32>(&gpu.storage("zeros", 4)).block();
         assert_eq!((read().unwrap(), read().unwrap()), (vec![0], vec![0]));
 
         let mut queries = gpu.take_queries();

@@ -11,7 +11,7 @@ use super::queries::SubmissionQueries;
 use super::staging::StagingBuffer;
 use super::{AdapterClass, Gpu, GpuError, lock};
 use crate::platform;
-use crate::words::Worded;
+use crate::words::ToMessage;
 
 /// Metal loses the device when more than 4,096 command buffers are outstanding.
 const MOST_COMMAND_BUFFERS: u32 = 2000;
@@ -253,7 +253,7 @@ mod tests {
         gpu.capacity.class = AdapterClass::Software;
         gpu.wait_until(|| lock(&gpu.outstanding.sent).is_empty()).block().unwrap();
         let submit = |is_frame| {
-            let mut work = gpu.work(0);
+            let mut work = gpu.one_off_work();
             work.encoder();
             if is_frame {
                 work.mark_urgent();

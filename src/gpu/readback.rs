@@ -65,7 +65,7 @@ impl Readback {
     }
 
     /// Returns the values if they have arrived. If they never will, [`Gpu::check`] says why.
-    pub fn arrived<T: bytemuck::Pod>(&self) -> Option<Vec<T>> {
+    pub fn try_values<T: bytemuck::Pod>(&self) -> Option<Vec<T>> {
         self.has_ended().then(|| self.values().ok())?
     }
 

@@ -75,6 +75,11 @@ impl Recording {
 }
 
 impl Gpu {
+    /// Returns work with no quota, for commands that are recorded all at once.
+    pub fn one_off_work(&self) -> Work {
+        self.work(u64::MAX)
+    }
+
     pub fn work(&self, quota: u64) -> Work {
         Work {
             gpu: self.clone(),

@@ -67,7 +67,7 @@ impl Titles<'_> {
         presence: f32,
     ) {
         let (unit, address) = (pen.unit, caption.qr.address(self.site));
-        let texts = [&caption.title, &caption.detail].map(|it| it.say(self.language));
+        let texts = [&caption.title, &caption.detail].map(|it| it.translate(self.language));
         let (backing, side) = (pen.faded(presence), (Viewport::CODE as f32 - 2.0 * MARGIN) * unit);
         let backing = Some(&backing).filter(|_| self.background == Background::Backdrop);
         let mut room = frame.shrink(MARGIN * unit);

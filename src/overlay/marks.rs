@@ -111,7 +111,7 @@ impl<'a> Titles<'a> {
         );
         let (mut plates, mut taken) = (Vec::new(), Vec::new());
         for placed in &placed {
-            let text = placed.mark.text.say(self.language);
+            let text = placed.mark.text.translate(self.language);
             let pen = pen.faded(placed.presence);
             if placed.mark.kind == MarkKind::Box
                 || placed.mark.kind == MarkKind::Label && text.is_empty()

@@ -101,7 +101,7 @@ impl Titles<'_> {
         let rows =
             [(message!("generation"), self.generation), (message!("population"), self.population)];
         let rows = rows.map(|(label, number)| {
-            (label.say(self.language).to_uppercase(), self.language.count(number))
+            (label.translate(self.language).to_uppercase(), self.language.count(number))
         });
         // The card widens by whole digits, so that it does not twitch.
         let digits = rows.iter().map(|row| row.1.len()).max().unwrap_or(0).max(5) as f32;
@@ -121,10 +121,10 @@ impl Titles<'_> {
     /// Draws the legend as one line at the top left, shrinking it if needed to fit beside the counters.
     fn legend(&self, pen: &Pen, frame: Rect, coloured: &ShownColouring) {
         enum LegendItem {
-            Words(String),
+            Text(String),
             Colours(Vec<Rgb>),
         }
-        let words = |text: Message| LegendItem::Words(text.say(self.language));
+        let words = |text: Message| LegendItem::Text(text.translate(self.language));
         let parts =
             coloured.legend(self.look, &self.rule).into_iter().flat_map(|entry| match entry {
                 LegendEntry::Swatch(colour, name) => {
@@ -141,7 +141,7 @@ impl Titles<'_> {
         let parts = Vec::from_iter(parts);
         let lay_out = |pen: &Pen, text: &str| pen.lay_out(text, LEGEND, Align::Min, f32::INFINITY);
         let width_of = |pen: &Pen, part: &LegendItem| match part {
-            LegendItem::Words(text) => lay_out(pen, text).size().x,
+            LegendItem::Text(text) => lay_out(pen, text).size().x,
             LegendItem::Colours(colours) => pen.unit * if colours.len() == 1 { 1.5 } else { 11.0 },
         };
         let whole = |pen: &Pen| {
@@ -156,7 +156,7 @@ impl Titles<'_> {
         for (part, gap) in &parts {
             let (width, half) = (width_of(pen, part), Vec2::Y * 0.75 * pen.unit);
             match part {
-                LegendItem::Words(text) => {
+                LegendItem::Text(text) => {
                     let galley = lay_out(pen, text);
                     pen.write(at - Vec2::Y * galley.size().y / 2.0, galley, 0.0, 0.9);
                 }
@@ -184,8 +184,9 @@ impl Titles<'_> {
             message!("fate-lonely"),
             message!("fate-crowded"),
         ];
-        let names =
-            names.map(|name| pen.lay_out(&name.say(self.language), 3.2, Align::Min, f32::INFINITY));
+        let names = names.map(|name| {
+            pen.lay_out(&name.translate(self.language), 3.2, Align::Min, f32::INFINITY)
+        });
         let widest = names.iter().map(|name| name.size().x).fold(0.0, f32::max);
         let card = pen.card(
             frame.min + Vec2::splat(MARGIN * pen.unit),

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::rule::Rule;
-use crate::words::{Expected, Message, Worded, message};
+use crate::words::{Expected, Message, ToMessage, message};
 
 /// What lies beyond a world's border. [`Topology`](super::Topology) says exactly which cell.
 ///
@@ -99,7 +99,7 @@ impl Edges {
     }
 }
 
-impl Worded for Edges {
+impl ToMessage for Edges {
     fn message(&self) -> Message {
         match Self::NAMED.contains(self) {
             true => Message::Name { id: format!("name-edges-{self}"), english: self.name() },

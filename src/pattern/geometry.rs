@@ -5,7 +5,7 @@ use std::fmt;
 use glam::{DAffine3, DVec3, IVec3, UVec3};
 
 use crate::rule::Dimensions;
-use crate::words::worded_as_displayed;
+use crate::words::to_message_by_display;
 
 /// The longest side of any 2D world or pattern: 128 cells per texel times the 8,192 texels that every adapter offers.
 pub const MAX_SIDE_2D: u32 = 1 << 20;
@@ -46,7 +46,7 @@ impl fmt::Display for CellText {
     }
 }
 
-worded_as_displayed!(SizeText, CellText);
+to_message_by_display!(SizeText, CellText);
 
 /// A box of cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]

@@ -11,7 +11,7 @@ use strum::{Display, VariantArray};
 use super::format::{NO_BUDGET, Reader};
 use super::{PatternFile, Velocity};
 use crate::rule::{Rule, nearest_name, simplify_name};
-use crate::words::{Count, Language, Message, Worded, excerpt, message};
+use crate::words::{Count, Language, Message, ToMessage, excerpt, message};
 
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Display, VariantArray,
@@ -198,7 +198,7 @@ impl Entry {
             return true;
         }
         let facts = [self.kind.plural(), self.credit(), self.claim(), self.rule.message()];
-        let in_each = |&language: &Language| facts.each_ref().map(|fact| fact.say(language));
+        let in_each = |&language: &Language| facts.each_ref().map(|fact| fact.translate(language));
         let facts = Vec::from_iter(Language::VARIANTS.iter().flat_map(in_each));
         let facts = self.names().chain(facts.iter().map(String::as_str));
         let facts: Vec<String> = facts.map(simplify_name).collect();
@@ -229,7 +229,7 @@ pub enum UnknownPattern {
     File(String),
 }
 
-impl Worded for UnknownPattern {
+impl ToMessage for UnknownPattern {
     fn message(&self) -> Message {
         match self {
             Self::Name { asked, nearest } => message!("pattern-unknown", asked, nearest),

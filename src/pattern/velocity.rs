@@ -3,7 +3,7 @@
 use glam::IVec3;
 use num_integer::Integer;
 
-use crate::words::{Message, Worded, message};
+use crate::words::{Message, ToMessage, message};
 
 /// A displacement of `shift` cells every `period` generations.
 pub struct Velocity {
@@ -12,7 +12,7 @@ pub struct Velocity {
 }
 
 /// Such as "c/4 diagonal", "2c/7 orthogonal" or "(2,1)c/6".
-impl Worded for Velocity {
+impl ToMessage for Velocity {
     fn message(&self) -> Message {
         let mut ways = Vec::from_iter(
             self.shift

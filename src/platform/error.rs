@@ -3,13 +3,13 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::words::{Message, Worded, message};
+use crate::words::{Message, ToMessage, message};
 
 #[derive(Debug, thiserror::Error)]
 #[error("{}", self.message())]
 pub struct NoDialog;
 
-impl Worded for NoDialog {
+impl ToMessage for NoDialog {
     fn message(&self) -> Message {
         message!("no-dialog")
     }
@@ -30,7 +30,7 @@ impl OutputError {
     }
 }
 
-impl Worded for OutputError {
+impl ToMessage for OutputError {
     fn message(&self) -> Message {
         let failure = message!("cannot-write", path = self.path, cause = self.cause);
         match &self.kept {
@@ -50,7 +50,7 @@ pub enum VideoError {
     Output(#[from] OutputError),
 }
 
-impl Worded for VideoError {
+impl ToMessage for VideoError {
     fn message(&self) -> Message {
         match self {
             Self::Encoder(problem) => problem.clone(),

@@ -1,4 +1,7 @@
-//! Captures the current state in forms that outlast the player and its GPU: a file, a scene, or a bookmark.
+//! Copies the current state into forms that outlast the player and its GPU.
+//!
+//! A *snapshot* is the cells as a pattern file, and a *capture* is the world in view as a scene. A *bookmark* records
+//! every open world cheaply, so that autosave, a reload or recovery from a lost GPU can turn it into scenes later.
 
 use std::sync::Arc;
 
@@ -21,7 +24,7 @@ pub enum CaptureFor {
 /// Identifies a bookmark: equal keys give the same scenes.
 #[derive(Clone, PartialEq)]
 pub struct BookmarkKey {
-    /// The current chapter of each open world.
+    /// For each open world, an id of its history up to the last edit.
     pub chapters: Vec<Chapter>,
     generations: Vec<u64>,
     look: Look,
@@ -29,7 +32,7 @@ pub struct BookmarkKey {
 }
 
 impl BookmarkKey {
-    /// Whether `later` is paused, or its look differs in more than the camera's framing.
+    /// Whether `later` is worth saving at once: the user has paused there, or has changed more than the camera.
     pub fn is_outdated_by(&self, later: &Self) -> bool {
         !later.is_playing || self.look != Look { framing: self.look.framing, ..later.look.clone() }
     }
@@ -38,8 +41,8 @@ impl BookmarkKey {
 /// Which worlds are open, and what the user has done with the one in view.
 #[derive(Clone, PartialEq)]
 pub struct Provenance {
-    /// The lineage of each open world, with the one in view first.
-    pub lineages: Vec<u64>,
+    /// The id of each open world, with the one in view first.
+    pub world_ids: Vec<u64>,
     pub chapters: Vec<Chapter>,
     /// The scene that the world in view was opened from, if any.
     pub scene: Option<Arc<Scene>>,
@@ -64,13 +67,13 @@ impl Player {
     /// Like [`Self::snapshot`], but returns a scene.
     pub fn capture(&mut self, purpose: CaptureFor) -> Task<Result<Scene, WorldError>> {
         let look = self.captured_look();
-        // A slide stores its own palette, so the override ends. A slide added to a deck that
-        // already has some starts with no caption.
+        // A slide stores its own palette, so the user's palette no longer overrides the deck's. A slide that is added
+        // after other slides starts with no caption.
         let is_slide = matches!(purpose, CaptureFor::NewSlide | CaptureFor::SameSlide);
         self.slides.palette.take_if(|_| is_slide);
         let step_end = is_slide.then(|| self.slides.step_end());
         if is_slide {
-            self.slides.take_choices();
+            self.slides.take_user_overrides();
         }
         let shown = self.slides.shown.as_ref();
         let linked = shown.filter(|_| purpose == CaptureFor::Link);
@@ -81,8 +84,8 @@ impl Player {
         let marks = shown.filter(|_| keeps_marks).map(|it| it.marks.clone()).unwrap_or_default();
         self.context.world_mut().read(Purpose::Read, async move |timeline| {
             step_end.inspect(|it| _ = it.move_to(timeline, 0));
-            // Only a plain export may start from a checkpoint. Its cells would bloat a slide's
-            // text, and a map of changes or a butterfly needs the whole history.
+            // Only a plain export may start from a checkpoint. A checkpoint's cells would bloat a slide's text, and
+            // a map of changes or the butterfly effect needs the whole history.
             let is_plain =
                 look.tracking() != Some(Tracking::Always) && timeline.butterfly().is_none();
             let capture = if purpose == CaptureFor::Export && is_plain {
@@ -106,8 +109,8 @@ impl Player {
     pub fn cancel_reads(&mut self, keeps_saves: bool) {
         let is_refused = |it| !keeps_saves || it == Purpose::Read;
         let session = &mut self.context.session;
-        session.shown_mut().refuse_loans(is_refused);
-        session.other_mut().into_iter().for_each(|it| it.refuse_loans(is_refused));
+        session.shown_mut().cancel_queued_loans(is_refused);
+        session.other_mut().into_iter().for_each(|it| it.cancel_queued_loans(is_refused));
     }
 
     pub(super) fn captured_look(&self) -> Look {
@@ -122,10 +125,10 @@ impl Player {
         let session = &self.context.session;
         let shown = session.shown().timeline().filter(|_| !self.slides.is_waiting())?;
         let all = || [shown].into_iter().chain(session.other().and_then(|it| it.timeline()));
-        let scene = self.slides.opened.as_ref().filter(|it| it.1 == shown.lineage());
-        let is_slide = self.talk_place().is_on_slide;
+        let scene = self.slides.opened.as_ref().filter(|it| it.1 == shown.world_id());
+        let is_slide = self.talk_position().is_on_slide;
         Some(Provenance {
-            lineages: all().map(Timeline::lineage).collect(),
+            world_ids: all().map(Timeline::world_id).collect(),
             chapters: all().map(Timeline::chapter).collect(),
             scene: scene.map(|it| it.0.clone()),
             is_slide,
@@ -145,10 +148,10 @@ impl Player {
             };
             let population = world.status.measurement.population;
             let capture = timeline.quick_capture(population);
-            let is_light = !capture.needs_cells || timeline.can_save_cells(population);
+            let is_small_enough = !capture.needs_cells || timeline.can_save_cells(population);
             chapters.push(timeline.chapter());
             generations.push(timeline.now().generation);
-            captures.push((is_light.then_some(capture), view));
+            captures.push((is_small_enough.then_some(capture), view));
         }
         let key = BookmarkKey { chapters, generations, look, is_playing: self.is_playing() };
         Some(Bookmark { key, captures, caption: self.slides.caption() })

@@ -12,7 +12,7 @@ use crate::pattern::{Edges, Region, Thumbnail};
 use crate::platform::Task;
 use crate::scene::View;
 use crate::timeline::Moment;
-use crate::world::{Density, Squares};
+use crate::world::{Density, SquareWindow};
 
 /// The map is shown if the world is at least `LEAST_SIDE` cells across, and less than `MOST_SEEN` of it is in view.
 const LEAST_SIDE: f64 = 256.0;
@@ -95,7 +95,7 @@ impl Minimap {
         let is_due = self.next_count(context, now).is_some_and(|due| due <= now);
         let Some(timeline) = context.timeline().filter(|_| is_due) else { return };
         let (world, bounds) = (timeline.world(), timeline.world().bounds());
-        let squares = Squares::fitting(bounds.size.truncate(), PIXELS);
+        let squares = SquareWindow::fitting(bounds.size.truncate(), PIXELS);
         self.counting.take_if(|(_, counted)| *counted != bounds);
         let (density, _) = self.counting.get_or_insert_with(|| {
             let seconds =

@@ -41,7 +41,7 @@ pub use minimap::{Extent, Minimap};
 pub use notice::{Event, Notice};
 pub use playback::{Playback, PlaybackCommand};
 pub use session::{Replay, Statistics, Status};
-pub use slides::{Placement, SlideCommand, Slides, TalkPlace, TalkReturn};
+pub use slides::{Placement, SlideCommand, Slides, TalkPosition, TalkReturn};
 pub use turns::Next;
 pub use undo::UndoCommand;
 pub use viewing::{CameraCommand, LookCommand, Viewing};

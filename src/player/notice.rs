@@ -2,7 +2,7 @@
 
 use super::{Command, WorldCommand};
 use crate::scene::{RequestError, Revision};
-use crate::words::{Message, Worded, message};
+use crate::words::{Message, ToMessage, message};
 use crate::world::WorldError;
 
 pub enum Event {
@@ -26,7 +26,7 @@ pub struct Notice {
 }
 
 impl Notice {
-    pub fn of_error(error: impl Worded) -> Self {
+    pub fn of_error(error: impl ToMessage) -> Self {
         Self { is_error: true, ..error.message().into() }
     }
 

@@ -8,7 +8,7 @@ use crate::platform::Task;
 use crate::rule::{Dimensions, Family};
 use crate::scene::{Tracking, View};
 use crate::words::message;
-use crate::world::{Kernel, WorldError};
+use crate::world::{Kernel, StandInDuration, WorldError};
 
 /// The slowest world whose recent changes are tracked, in generations per second by a cautious estimate.
 const LEAST_TRACKED_PACE: f64 = 25.0;
@@ -68,7 +68,7 @@ pub fn compile_stand_in(Context { session, viewing, gpu, .. }: &mut Context) {
         let compile = async move |_| {
             let kernel = Arc::new(Kernel::new(rule, edges, size.x, gpu.kernel_config()));
             // A failure is the device's, and is noticed elsewhere.
-            _ = kernel.start_with_stand_in(&gpu, false).await;
+            _ = kernel.start_with_stand_in(&gpu, StandInDuration::ForEver).await;
         };
         session.stand_in = Some((kind, Task::spawn(compile)));
     }

@@ -12,7 +12,7 @@ use crate::rule::Rule;
 use crate::scene::{Framing, Preset, PresetLook, Request, Setup, Soup, Start, random_seed};
 use crate::timeline::Timeline;
 use crate::words::{Message, message};
-use crate::world::{Kernel, Overhang, World, WorldError};
+use crate::world::{Kernel, Overhang, StandInDuration, World, WorldError};
 
 const B0_MEANING: Message = message!("b0-background");
 
@@ -201,7 +201,7 @@ async fn convert(
     let gpu = &timeline.world().gpu;
     let kernel = Arc::new(Kernel::new(rule, edges, size.x, gpu.kernel_config()));
     if rule != timeline.world().rule() && edges.need_unmet_by(&rule).is_none() {
-        kernel.start_with_stand_in(gpu, true).await?;
+        kernel.start_with_stand_in(gpu, StandInDuration::UntilCompiled).await?;
     }
     match timeline.change_kernel(kernel, size, overhang).await {
         Ok(()) => {

@@ -1,6 +1,6 @@
 //! A set of neighbour counts.
 
-use crate::words::{Message, Worded, message};
+use crate::words::{Message, ToMessage, message};
 
 /// The neighbour counts at which something happens: bit `n` stands for `n` neighbours.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -32,10 +32,10 @@ impl Counts {
 
     /// Formats the counts in words, such as `2, 3 or 6 to 9`.
     pub(super) fn in_words(self) -> Message {
-        let say = |(first, last): (u32, u32)| {
+        let translate = |(first, last): (u32, u32)| {
             if first == last { first.message() } else { message!("counts-range", first, last) }
         };
-        let mut rest = Vec::from_iter(self.ranges().map(say));
+        let mut rest = Vec::from_iter(self.ranges().map(translate));
         match rest.pop() {
             Some(last) if !rest.is_empty() => {
                 message!("counts-or", rest = Message::List(rest), last)

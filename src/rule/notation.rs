@@ -1,7 +1,7 @@
 //! Reads a rule from its spelling, in any notation.
 
 use super::{Condition, Counts, Dimensions, Neighbourhood, Rule, Transitions, TruthTable};
-use crate::words::{Count, Message, Worded, message};
+use crate::words::{Count, Message, ToMessage, message};
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("{}", self.message())]
@@ -17,7 +17,7 @@ pub(super) enum SpellingProblem {
     Unsupported(Message),
 }
 
-impl Worded for SpellingProblem {
+impl ToMessage for SpellingProblem {
     fn message(&self) -> Message {
         match self {
             Self::Unknown => message!("rule-unknown"),

@@ -2,7 +2,7 @@
 
 use super::notation::{self, SpellingProblem};
 use super::{Dimensions, Neighbourhood, Rule, names};
-use crate::words::{Message, Worded, message};
+use crate::words::{Message, ToMessage, message};
 
 /// The maximum length of a rule's name, and of the text that an error quotes.
 const LONGEST_NAME: usize = 80;
@@ -14,7 +14,7 @@ pub struct RuleError {
     problem: SpellingProblem,
 }
 
-impl Worded for RuleError {
+impl ToMessage for RuleError {
     fn message(&self) -> Message {
         message!("rule-refused", text = self.text, problem = self.problem)
     }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{Condition, Counts, NAMED_RULES, Neighbourhood, Rule, Transitions, names};
-use crate::words::{Count, Message, message, worded_as_displayed};
+use crate::words::{Count, Message, message, to_message_by_display};
 
 /// The number of letters of a MAP rule that its title shows.
 const MAP_TITLE_LENGTH: usize = 13;
@@ -65,7 +65,7 @@ fn counts_in_words(condition: Condition) -> (Option<Message>, Option<Message>) {
     ((!whole.is_empty()).then(|| whole.in_words()), partly)
 }
 
-worded_as_displayed!(Rule);
+to_message_by_display!(Rule);
 
 /// The canonical spelling, which is Golly's wherever Golly has the rule.
 impl fmt::Display for Rule {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use toml::{Table, Value};
 
-use super::{Deck, Scene, Start, Words};
+use super::{Deck, Scene, Start, TranslatableText};
 use crate::pattern::PatternFile;
 
 /// Whether the speaker's notes are shared too.
@@ -43,7 +43,7 @@ impl Scene {
             *file = PatternFile { comments, ..PatternFile::clone(file) }.into();
         }
         if notes == Notes::Private {
-            scene.notes = Words::default();
+            scene.notes = TranslatableText::default();
             for step in &mut scene.steps {
                 (step.keys.notes, Arc::make_mut(&mut step.scene).notes) = Default::default();
             }

@@ -13,16 +13,19 @@ use crate::words::{Count, Expected, Language, message};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Caption {
-    pub title: Words,
+    pub title: TranslatableText,
     /// Smaller text under the title.
-    pub detail: Words,
+    pub detail: TranslatableText,
     pub layout: Layout,
     pub qr: Qr,
 }
 
 impl Caption {
     pub fn lines(&self, language: Language) -> usize {
-        [&self.title, &self.detail].iter().filter(|words| !words.say(language).is_empty()).count()
+        [&self.title, &self.detail]
+            .iter()
+            .filter(|words| !words.translate(language).is_empty())
+            .count()
     }
 }
 
@@ -87,18 +90,18 @@ impl fmt::Display for Qr {
 
 /// A text, or its translations by language code.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Words {
+pub enum TranslatableText {
     Plain(Arc<str>),
     Translated(Arc<BTreeMap<String, String>>),
 }
 
-impl Default for Words {
+impl Default for TranslatableText {
     fn default() -> Self {
         Self::Plain("".into())
     }
 }
 
-impl Words {
+impl TranslatableText {
     /// The most characters in a text shown on a slide, and in a slide's notes.
     pub(super) const LONGEST_SHOWN: usize = 10_000;
     pub(super) const LONGEST_NOTES: usize = 100_000;
@@ -125,7 +128,7 @@ impl Words {
     }
 
     /// Returns the text in `language`, or else in English, or else in any language.
-    pub fn say(&self, language: Language) -> &str {
+    pub fn translate(&self, language: Language) -> &str {
         match self {
             Self::Plain(text) => text,
             Self::Translated(texts) => {

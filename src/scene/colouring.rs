@@ -6,7 +6,7 @@ use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 
 use super::{PresetLook, View};
 use crate::rule::Rule;
-use crate::words::{Message, Worded, message};
+use crate::words::{Message, ToMessage, message};
 
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantArray, IntoStaticStr,
@@ -98,7 +98,7 @@ impl Colouring {
     }
 }
 
-impl Worded for Colouring {
+impl ToMessage for Colouring {
     fn message(&self) -> Message {
         match self {
             Self::Auto => message!("colouring-auto"),

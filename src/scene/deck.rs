@@ -10,7 +10,7 @@ use super::slide_cells::TracedWords;
 use super::{KEYS, Look, Property, RequestError, Scene, Slide, Start, migration};
 use crate::pattern::format::{Budget, NO_BUDGET};
 
-use crate::words::{Message, Worded, excerpt, message};
+use crate::words::{Message, ToMessage, excerpt, message};
 
 pub(super) const VERSION: u64 = 3;
 const TOUR: &str = include_str!("../../assets/tour.toml");
@@ -26,7 +26,7 @@ pub struct DeckError {
     pub problem: Message,
 }
 
-impl Worded for DeckError {
+impl ToMessage for DeckError {
     fn message(&self) -> Message {
         message!("at-line", line = self.line, problem = self.problem)
     }

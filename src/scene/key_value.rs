@@ -1,4 +1,4 @@
-//! Reads and writes the value of a key. Decks, links and flags all use this code, so they accept the same values.
+//! Reads and writes the value of a scene's setting. Decks, links and flags all use this code, so they accept the same values.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -9,11 +9,11 @@ use toml::de::{DeTable, DeValue};
 use toml_edit::{InlineTable, Value};
 
 use super::{
-    CellShape, Colouring, Frame, Layout, MarkKind, PaletteName, Patch, Qr, RuleArgument, Share,
-    Size, Slice, Speed, Symmetry, View, Words,
+    CellShape, Colouring, Fraction, Frame, Layout, MarkKind, PaletteName, Qr, RuleArgument, Size,
+    Slice, SoupArea, Speed, Symmetry, TranslatableText, View,
 };
 use crate::pattern::Edges;
-use crate::words::{Expected, Message, Worded, excerpt, message};
+use crate::words::{Expected, Message, ToMessage, excerpt, message};
 
 #[derive(Debug)]
 pub struct KeyError {
@@ -24,7 +24,7 @@ pub struct KeyError {
     pub place: Option<(String, Range<usize>)>,
 }
 
-impl<T: Worded> From<T> for KeyError {
+impl<T: ToMessage> From<T> for KeyError {
     fn from(problem: T) -> Self {
         Self { problem: problem.message(), is_unknown_key: false, place: None }
     }
@@ -143,9 +143,9 @@ fn value_of(text: String) -> Value {
 }
 
 /// Implements [`KeyValue`] for some types, from a function that reads a value's text and one that writes a value.
-macro_rules! by_text {
+macro_rules! key_value_via_text {
     ($($type:ty),+ => $read:expr, $write:expr $(, choices: $choices:expr)?) => {
-        by_text!(@each [$($type),+] $read, $write, None::<fn() -> _>$(.or(Some($choices)))?);
+        key_value_via_text!(@each [$($type),+] $read, $write, None::<fn() -> _>$(.or(Some($choices)))?);
     };
     (@each [$($type:ty),+] $read:expr, $write:expr, $choices:expr) => {
         $(impl KeyValue for $type {
@@ -179,10 +179,10 @@ fn pair(text: &str) -> Result<DVec2, KeyError> {
     expected(pair, message!("value-pair"))
 }
 
-by_text!(Share, Patch, Symmetry, Size, Slice, Speed, Qr => |text| Ok(text.parse()?), |it| value_of(it.to_string()));
-by_text!(RuleArgument => |text| Ok(text.into()), |it| value_of(it.to_string()));
-by_text!(Edges => |text| Ok(text.parse()?), |it| it.to_string().into(), choices: || Edges::NAMED.map(Edges::name).into());
-by_text!(
+key_value_via_text!(Fraction, SoupArea, Symmetry, Size, Slice, Speed, Qr => |text| Ok(text.parse()?), |it| value_of(it.to_string()));
+key_value_via_text!(RuleArgument => |text| Ok(text.into()), |it| value_of(it.to_string()));
+key_value_via_text!(Edges => |text| Ok(text.parse()?), |it| it.to_string().into(), choices: || Edges::NAMED.map(Edges::name).into());
+key_value_via_text!(
     View, PaletteName, Colouring, CellShape, Frame, Layout, MarkKind =>
     |text| {
         let value = format!("{:?}", excerpt(text));
@@ -191,18 +191,18 @@ by_text!(
     |&it| <&str>::from(it).into(),
     choices: || Self::VARIANTS.iter().map(|&it| it.into()).collect()
 );
-by_text!(u32, u64 => |text| expected(text.parse().ok(), message!("value-whole-number")), |it| value_of(it.to_string()));
-by_text!(f64 => |text| expected(text.parse().ok(), message!("value-number")), |&it| it.into());
-by_text!(bool => |text| expected(text.to_lowercase().parse().ok(), message!("value-truth")), |&it| it.into());
-by_text!(DVec2 => pair, |it| Value::from_iter(it.to_array()));
+key_value_via_text!(u32, u64 => |text| expected(text.parse().ok(), message!("value-whole-number")), |it| value_of(it.to_string()));
+key_value_via_text!(f64 => |text| expected(text.parse().ok(), message!("value-number")), |&it| it.into());
+key_value_via_text!(bool => |text| expected(text.to_lowercase().parse().ok(), message!("value-truth")), |&it| it.into());
+key_value_via_text!(DVec2 => pair, |it| Value::from_iter(it.to_array()));
 // A fractional position is rounded down to its cell.
-by_text!(IVec2 => |text| Ok(pair(text)?.floor().as_ivec2()), |it| Value::from_iter(it.to_array().map(i64::from)));
-by_text!(
+key_value_via_text!(IVec2 => |text| Ok(pair(text)?.floor().as_ivec2()), |it| Value::from_iter(it.to_array().map(i64::from)));
+key_value_via_text!(
     DVec3 =>
     |text| expected(numbers(text).and_then(|it| it.try_into().ok()).map(DVec3::from_array), message!("value-triple")),
     |it| Value::from_iter(it.to_array())
 );
-by_text!(
+key_value_via_text!(
     Vec<f64> =>
     |text| expected(numbers(text), message!("value-numbers")),
     |all| all.iter().map(|it| value_of(it.to_string())).collect()
@@ -218,7 +218,7 @@ impl KeyValue for Arc<str> {
     }
 }
 
-impl KeyValue for Words {
+impl KeyValue for TranslatableText {
     fn read(value: &DeValue) -> Result<Self, KeyError> {
         let translations = |table: &DeTable| {
             let texts = table.iter().map(|(code, it)| {

@@ -10,8 +10,8 @@ use toml::de::DeValue;
 
 use super::key_value::{KeyError, KeyTable, KeyValue, key_table};
 use super::{
-    CellShape, Colouring, Frame, Framing, Layout, MarkKeys, PaletteName, Patch, Qr, RuleArgument,
-    Share, Size, Slice, Speed, Stack, Symmetry, View, Words,
+    CellShape, Colouring, Fraction, Frame, Framing, Layout, MarkKeys, PaletteName, Qr,
+    RuleArgument, Size, Slice, SoupArea, Speed, Stack, Symmetry, TranslatableText, View,
 };
 use crate::pattern::{Edges, PatternFile};
 use crate::words::{Message, message};
@@ -185,17 +185,17 @@ settings! {
         /// Cells across the text or the image
         width: u32 [OfWorld, Flag("N")],
         /// Pixels darker than this are alive [default: 50%]
-        threshold: Share [OfWorld, Flag("SHARE")],
+        threshold: Fraction [OfWorld, Flag("SHARE")],
         /// Turn shades of grey into more or less crowded cells
         dither: bool [OfWorld, Flag("")],
         /// Make the light pixels alive, and not the dark ones
         invert: bool [OfWorld, Flag("")],
         /// Random cells at this density, such as 0.35 or 35%
-        soup: Share [OfWorld, Flag("DENSITY")],
+        soup: Fraction [OfWorld, Flag("DENSITY")],
         /// Gives the same soup on any machine [default: random]
         seed: u64 [OfWorld, Flag("N")],
         /// The central part that a soup fills: whole, the side of a square or cube, disc:WIDTH or ball:WIDTH
-        patch: Patch [OfWorld, Flag("SHAPE")],
+        patch: SoupArea [OfWorld, Flag("SHAPE")],
         /// Make the soup symmetric: none, mirror, mirrors, half-turn, quarter-turn, diagonal, diagonals or full; or C1,
         /// D2, D4, C2, C4 or D8; or one of Catagolue's, such as D8_1, C2_4 or D2_+1
         symmetry: Symmetry [OfWorld, Flag("KIND")],
@@ -250,7 +250,7 @@ settings! {
         /// The size of the region that the stack follows
         region: Size [Flag("N|WxH")],
         /// The share to cut off the top of the stack, or out of a corner in 3D
-        cut: Share [Flag("SHARE")],
+        cut: Fraction [Flag("SHARE")],
         /// Cut the stack or the 3D world with a plane, such as y:50%, and show its section
         slice: Slice [Flag("x|y|z:DEPTH")],
         /// The cell in focus
@@ -268,9 +268,9 @@ settings! {
         /// Also run the world with this cell flipped at the start, and show where the two differ
         butterfly: IVec2 [SlideOnly, Flag("X,Y")],
         /// Words to show in large type with the world
-        caption: Words [Flag("TEXT")],
-        detail: Words [],
-        notes: Words [],
+        caption: TranslatableText [Flag("TEXT")],
+        detail: TranslatableText [],
+        notes: TranslatableText [],
         /// Where the caption stands: under the world, as a title over it, or at its side
         layout: Layout [Flag("LAYOUT")],
         qr: Qr [],

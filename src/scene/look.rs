@@ -7,7 +7,7 @@ use glam::{DVec2, DVec3, UVec2};
 use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 
 use super::{Look, Tracking};
-use crate::words::{Expected, Message, Worded, message};
+use crate::words::{Expected, Message, ToMessage, message};
 
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantArray, IntoStaticStr,
@@ -160,7 +160,7 @@ impl Look {
     }
 }
 
-impl Worded for View {
+impl ToMessage for View {
     fn message(&self) -> Message {
         Message::Name { id: format!("name-view-{self}"), english: self.into() }
     }

@@ -6,7 +6,7 @@ use strum::{EnumString, IntoStaticStr, VariantArray};
 
 use super::key_value::key_table;
 use super::request::bad_key;
-use super::{RequestError, Words};
+use super::{RequestError, TranslatableText};
 use crate::pattern::{FURTHEST, Region};
 use crate::rule::Rule;
 use crate::words::message;
@@ -25,7 +25,7 @@ pub enum MarkKind {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct MarkKeys {
     pub kind: Option<MarkKind>,
-    pub text: Option<Words>,
+    pub text: Option<TranslatableText>,
     pub at: Option<Vec<f64>>,
     pub size: Option<Vec<f64>>,
     pub offset: Option<DVec2>,
@@ -38,7 +38,7 @@ key_table!(MarkKeys: kind, text, at, size, offset, follow, drift);
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mark {
     pub kind: MarkKind,
-    pub text: Words,
+    pub text: TranslatableText,
     /// The cells that the mark points at in generation `since`.
     pub cells: Region,
     pub since: u64,
@@ -70,7 +70,11 @@ pub(super) fn vector(
 
 impl MarkKeys {
     pub(super) fn resolve(&self, rule: &Rule, since: u64) -> Result<Mark, RequestError> {
-        Words::check_length(self.text.as_ref(), "text", Words::LONGEST_SHOWN)?;
+        TranslatableText::check_length(
+            self.text.as_ref(),
+            "text",
+            TranslatableText::LONGEST_SHOWN,
+        )?;
         let furthest = f64::from(FURTHEST);
         let at =
             self.at.as_deref().ok_or(RequestError::Key("at", message!("mark-without-place")))?;

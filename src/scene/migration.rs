@@ -3,8 +3,8 @@
 //! Each function returns an *upgrade*: keys that override an old slide's, including overrides for each of its steps.
 
 use super::{
-    CellShape, Colouring, Frame, Framing, Look, Patch, Preset, PresetLook, RequestError, Scene,
-    Share, Size, Slide,
+    CellShape, Colouring, Fraction, Frame, Framing, Look, Preset, PresetLook, RequestError, Scene,
+    Size, Slide, SoupArea,
 };
 use crate::rule::{Dimensions, Neighbourhood, Rule, simplify_name};
 
@@ -21,7 +21,7 @@ impl Slide {
     }
 }
 
-/// Version 1 had fewer look settings. `keys` must already have the version 2 upgrade applied and their cells read.
+/// Version 1 had fewer look settings. `keys` must already have the version 2 upgrade applied and its pattern loaded.
 pub fn from_version_1(keys: &Slide) -> Result<Slide, RequestError> {
     let (Scene { setup, look, .. }, _) = keys.resolve(&Look::default())?;
     let preset_look = PresetLook::of(&setup);
@@ -31,14 +31,14 @@ pub fn from_version_1(keys: &Slide) -> Result<Slide, RequestError> {
         shape: (is_hexagonal || preset_look.shape != CellShape::Auto).then_some(CellShape::Square),
         frame: look.view.is_voxels().then_some(Frame::Box),
         angle: preset_look.angle.map(|_| Framing::USUAL_ANGLE),
-        cut: (preset_look.cut > 0.0).then_some(Share(0.0)),
+        cut: (preset_look.cut > 0.0).then_some(Fraction(0.0)),
         hold: Some(0.0),
         ..Slide::default()
     };
     Ok(implied.without(keys))
 }
 
-/// Up to version 2, `Majority` was a name of Vote, and a step's `zoom` counted from the last `show`.
+/// Up to version 2, `Majority` was a name of Vote, and a step's `zoom` was relative to the last `show` key.
 pub fn from_version_2(slide: &Slide) -> Slide {
     let (mut view, mut show, mut zoom) = (slide.view, slide.show, slide.zoom);
     let upgrade_step = |step: &Slide| {
@@ -46,7 +46,7 @@ pub fn from_version_2(slide: &Slide) -> Slide {
         if step.view.is_some_and(|it| it != view.unwrap_or_default()) {
             (view, show, zoom) = (step.view, None, None);
         }
-        // A zoom that changed nothing can only have been meant to count from the view that fits.
+        // A repeated zoom would have changed nothing, so it is taken as relative to the fitted view.
         if step.show.is_none() && step.zoom.is_some_and(|it| it != zoom.unwrap_or(1.0)) {
             upgrade.show = show;
         }
@@ -56,19 +56,19 @@ pub fn from_version_2(slide: &Slide) -> Slide {
         upgrade
     };
     let step = Some(slide.step.iter().flatten().map(upgrade_step).collect());
-    Slide { step, ..vote_for_majority(slide).over(&generic_soup(slide)) }
+    Slide { step, ..vote_for_majority(slide).over(&default_soup_upgrade(slide)) }
 }
 
-/// In decks up to version 2, and in links, four 3D rules start from the soup of an unnamed rule if they are given by
-/// their numbers.
-pub fn generic_soup(keys: &Slide) -> Slide {
+/// In decks up to version 2, and in links, four 3D rules start from the default soup, and not their preset's, if they
+/// are written in rule notation.
+pub fn default_soup_upgrade(keys: &Slide) -> Slide {
     let spelling = keys.rule.as_ref().map(|it| it.name()).filter(|it| it.contains('/'));
     let name = spelling.and_then(|it| Rule::parse(it, Dimensions::Three).ok()?.name());
     if !keys.is_soup() || !matches!(name, Some("Lantern" | "Citadel" | "Reliquary" | "Anemone")) {
         return Slide::default();
     }
     let Preset { size, density, patch } = Preset::named(None);
-    let patch = Some(if keys.soup.is_some() { Patch::Whole } else { patch });
+    let patch = Some(if keys.soup.is_some() { SoupArea::Whole } else { patch });
     Slide { size: Some(Size::Side(size.x)), soup: Some(density), patch, ..Slide::default() }
         .without(keys)
 }

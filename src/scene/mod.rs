@@ -35,7 +35,7 @@ use crate::rule::Rule;
 use crate::words::Language;
 
 pub use audience::Notes;
-pub use caption::{Caption, Layout, Qr, Words};
+pub use caption::{Caption, Layout, Qr, TranslatableText};
 pub use colouring::{Colouring, Tracking};
 pub use deck::{Deck, DeckError};
 pub use key_value::{KeyError, KeyValue};
@@ -46,7 +46,7 @@ pub use mark::{Mark, MarkKeys, MarkKind};
 pub use presets::{Preset, PresetLook};
 pub use request::{Request, RequestError, RuleArgument};
 pub use revision::{Part, Revision};
-pub use setup::{Patch, Setup, Share, Soup, Start, random_seed};
+pub use setup::{Fraction, Setup, Soup, SoupArea, Start, random_seed};
 pub use size::Size;
 pub use slice::{Axis, Slice};
 pub use slide::check_generations;
@@ -66,7 +66,7 @@ pub struct Scene {
     pub look: Look,
     pub caption: Caption,
     /// The speaker's notes, which the audience does not see.
-    pub notes: Words,
+    pub notes: TranslatableText,
     pub marks: Vec<Mark>,
     pub timing: Timing,
     pub steps: Vec<Step>,
@@ -119,7 +119,7 @@ impl Scene {
             butterfly: None,
             look,
             caption: Caption::default(),
-            notes: Words::default(),
+            notes: TranslatableText::default(),
             marks: Vec::new(),
             steps: Vec::new(),
             interventions: Vec::new(),
@@ -155,10 +155,10 @@ impl Scene {
 
     /// Returns the text of every caption and mark, in the scene and all its steps.
     pub fn texts(&self, language: Language) -> impl Iterator<Item = &str> {
-        self.states().flat_map(Self::shown_words).map(move |words| words.say(language))
+        self.states().flat_map(Self::shown_words).map(move |words| words.translate(language))
     }
 
-    fn shown_words(&self) -> impl Iterator<Item = &Words> {
+    fn shown_words(&self) -> impl Iterator<Item = &TranslatableText> {
         let marks = self.marks.iter().map(|mark| &mark.text);
         [&self.caption.title, &self.caption.detail].into_iter().chain(marks)
     }

@@ -3,15 +3,15 @@
 use glam::{DVec2, UVec3};
 
 use super::Colouring::{Age, Distance, Height, Neighbours, State};
-use super::{CellShape, Colouring, Patch, Setup, Share, Soup, Start};
+use super::{CellShape, Colouring, Fraction, Setup, Soup, SoupArea, Start};
 use crate::pattern::{Edges, PatternFile, library};
 use crate::rule::{Dimensions, Rule};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Preset {
     pub size: UVec3,
-    pub density: Share,
-    pub patch: Patch,
+    pub density: Fraction,
+    pub patch: SoupArea,
 }
 
 /// The default look of a 3D world.
@@ -61,23 +61,23 @@ impl PresetLook {
 }
 
 /// Each 3D rule's name, world side, soup density, soup patch and look. The first rule is the default.
-const PRESETS_3D: &[(&str, u32, f64, Patch, PresetLook)] = &[
-    ("Builder", 80, 0.35, Patch::Ball(14), by(State).until(58)),
-    ("Lantern", 129, 1.0, Patch::Cube(2), by(State).until(56)),
-    ("Citadel", 129, 1.0, Patch::Cube(3), by(Age).until(39)),
-    ("Reliquary", 129, 1.0, Patch::Cube(2), by(State).seen_from(-34.0, 20.0).until(40)),
-    ("Anemone", 129, 1.0, Patch::Cube(3), by(Distance).until(93)),
-    ("Snowflake", 129, 1.0, Patch::Cube(1), by(Neighbours).seen_from(-45.0, 35.0).until(50)),
-    ("Crystal", 129, 1.0, Patch::Cube(1), by(Age).until(54)),
-    ("Clouds", 128, 0.5, Patch::Whole, by(Height)),
-    ("Pyroclastic", 128, 0.3, Patch::Ball(13), by(Age).until(80)),
-    ("Amoeba 3D", 128, 0.4, Patch::Ball(14), by(Age).cut_open().until(120)),
-    ("445", 96, 0.12, Patch::Ball(40), by(State).round()),
-    ("Slow Decay", 96, 0.46, Patch::Ball(96), by(Age).until(45)),
-    ("Bays 4555", 64, 0.2, Patch::Whole, by(State).round()),
-    ("Bays 5766", 64, 0.25, Patch::Whole, by(Age).round()),
-    ("Coral 3D", 128, 0.35, Patch::Ball(12), by(Distance).cut_open().until(150)),
-    ("Architecture", 129, 1.0, Patch::Ball(7), by(Distance).seen_from(0.0, 0.0).until(20)),
+const PRESETS_3D: &[(&str, u32, f64, SoupArea, PresetLook)] = &[
+    ("Builder", 80, 0.35, SoupArea::Ball(14), by(State).until(58)),
+    ("Lantern", 129, 1.0, SoupArea::Cube(2), by(State).until(56)),
+    ("Citadel", 129, 1.0, SoupArea::Cube(3), by(Age).until(39)),
+    ("Reliquary", 129, 1.0, SoupArea::Cube(2), by(State).seen_from(-34.0, 20.0).until(40)),
+    ("Anemone", 129, 1.0, SoupArea::Cube(3), by(Distance).until(93)),
+    ("Snowflake", 129, 1.0, SoupArea::Cube(1), by(Neighbours).seen_from(-45.0, 35.0).until(50)),
+    ("Crystal", 129, 1.0, SoupArea::Cube(1), by(Age).until(54)),
+    ("Clouds", 128, 0.5, SoupArea::Whole, by(Height)),
+    ("Pyroclastic", 128, 0.3, SoupArea::Ball(13), by(Age).until(80)),
+    ("Amoeba 3D", 128, 0.4, SoupArea::Ball(14), by(Age).cut_open().until(120)),
+    ("445", 96, 0.12, SoupArea::Ball(40), by(State).round()),
+    ("Slow Decay", 96, 0.46, SoupArea::Ball(96), by(Age).until(45)),
+    ("Bays 4555", 64, 0.2, SoupArea::Whole, by(State).round()),
+    ("Bays 5766", 64, 0.25, SoupArea::Whole, by(Age).round()),
+    ("Coral 3D", 128, 0.35, SoupArea::Ball(12), by(Distance).cut_open().until(150)),
+    ("Architecture", 129, 1.0, SoupArea::Ball(7), by(Distance).seen_from(0.0, 0.0).until(20)),
 ];
 
 impl Preset {
@@ -94,7 +94,7 @@ impl Preset {
     pub fn of(rule: &Rule) -> Self {
         if !rule.is_3d() {
             let size = UVec3::new(1024, 1024, 1);
-            return Self { size, density: Share(0.35), patch: Patch::Whole };
+            return Self { size, density: Fraction(0.35), patch: SoupArea::Whole };
         }
         Self::named(rule.name())
     }
@@ -103,8 +103,8 @@ impl Preset {
     pub fn named(name: Option<&str>) -> Self {
         let known = PRESETS_3D.iter().find(|preset| Some(preset.0) == name);
         let (side, density, patch) =
-            known.map_or((128, 0.3, Patch::Ball(32)), |it| (it.1, it.2, it.3));
-        Self { size: UVec3::splat(side), density: Share(density), patch }
+            known.map_or((128, 0.3, SoupArea::Ball(32)), |it| (it.1, it.2, it.3));
+        Self { size: UVec3::splat(side), density: Fraction(density), patch }
     }
 
     /// Returns the default world of `rule`.

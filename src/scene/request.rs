@@ -6,18 +6,18 @@ use std::sync::Arc;
 
 use glam::{IVec3, UVec3};
 
-use super::{Patch, Preset, Setup, Share, Size, Soup, Start, Symmetry, View, random_seed};
+use super::{Fraction, Preset, Setup, Size, Soup, SoupArea, Start, Symmetry, View, random_seed};
 use crate::pattern::library::UnknownPattern;
 use crate::pattern::{Edges, PatternFile, Region, SizeText, Topology, format, max_side};
 use crate::rule::{Dimensions, Rule, RuleError};
-use crate::words::{Message, Worded, message};
+use crate::words::{Message, ToMessage, message};
 
 /// The world that the user asked for. A field that is set overrides the file; the rest take their defaults.
 #[derive(Clone, Debug, Default)]
 pub struct Request {
     pub file: Option<PatternFile>,
-    pub density: Option<Share>,
-    pub patch: Option<Patch>,
+    pub density: Option<Fraction>,
+    pub patch: Option<SoupArea>,
     pub symmetry: Option<Symmetry>,
     pub seed: Option<u64>,
     pub rule: Option<RuleArgument>,
@@ -59,7 +59,7 @@ pub enum RequestError {
     Within(&'static str, usize, Box<Self>),
 }
 
-impl Worded for RequestError {
+impl ToMessage for RequestError {
     fn message(&self) -> Message {
         match self {
             Self::Rule(error) => error.message(),
@@ -168,7 +168,7 @@ impl Request {
         }
         let preset = Preset::of(&rule);
         // An explicit density fills the whole world, unless a patch is given too.
-        let patch = self.patch.or(self.density.map(|_| Patch::Whole)).unwrap_or(preset.patch);
+        let patch = self.patch.or(self.density.map(|_| SoupArea::Whole)).unwrap_or(preset.patch);
         let density = self.density.unwrap_or(preset.density);
         let seed = self.seed.unwrap_or_else(random_seed);
         let soup = Soup { density, patch, seed, symmetry: self.symmetry.unwrap_or_default() };

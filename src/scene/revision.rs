@@ -37,7 +37,7 @@ pub enum Revision {
         from: usize,
         to: usize,
     },
-    Words {
+    Text {
         part: Part,
         key: &'static str,
         language: Language,
@@ -60,7 +60,7 @@ impl Revision {
     /// Whether this revision completely supersedes `earlier` when it directly follows it.
     pub fn overwrites(&self, earlier: &Self) -> bool {
         let target = |revision: &Self| match *revision {
-            Self::Words { part, key, language, .. } => Some((part, key, Some(language))),
+            Self::Text { part, key, language, .. } => Some((part, key, Some(language))),
             Self::Set { part, key, .. } => Some((part, key, None)),
             _ => None,
         };
@@ -191,7 +191,7 @@ impl Deck {
                 slides.insert(to, slide);
             }
             Revision::Remove(part) => edit_part(slides, part, |list, at| drop(list.remove(at)))?,
-            Revision::Words { part, key, language, ref text } => {
+            Revision::Text { part, key, language, ref text } => {
                 edit_part(slides, part, |list, at| {
                     let table = &mut list[at];
                     match table.get_mut(key).and_then(Item::as_table_like_mut) {

@@ -49,7 +49,7 @@ impl Setup {
         let size = Size::of(self.size, rule.dimensions());
         let start = match &self.start {
             Start::Soup(Soup { density, seed, patch, symmetry }) => {
-                let patch = (*patch != Patch::Whole).then(|| format!(" --patch {patch}"));
+                let patch = (*patch != SoupArea::Whole).then(|| format!(" --patch {patch}"));
                 let symmetry =
                     (*symmetry != Symmetry::NONE).then(|| format!(" --symmetry {symmetry}"));
                 format!(
@@ -82,7 +82,7 @@ impl Setup {
     pub fn seeded(&self) -> Option<Region> {
         match &self.start {
             Start::Cells(file) => file.pattern.bounds(),
-            Start::Soup(soup) if soup.patch == Patch::Whole => None,
+            Start::Soup(soup) if soup.patch == SoupArea::Whole => None,
             Start::Soup(soup) => Some(Region::centred(soup.size_in(self.size))),
         }
     }
@@ -103,9 +103,9 @@ impl Start {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Soup {
-    pub density: Share,
+    pub density: Fraction,
     pub seed: u64,
-    pub patch: Patch,
+    pub patch: SoupArea,
     pub symmetry: Symmetry,
 }
 
@@ -114,37 +114,37 @@ impl Soup {
 
     /// Returns a soup that fills the whole world, with no symmetry.
     pub const fn even(density: f64, seed: u64) -> Self {
-        Self { density: Share(density), seed, patch: Patch::Whole, symmetry: Symmetry::NONE }
+        Self { density: Fraction(density), seed, patch: SoupArea::Whole, symmetry: Symmetry::NONE }
     }
 
     /// Returns the size of the box that the soup fills in the middle of a world of size `world`.
     pub fn size_in(&self, world: UVec3) -> UVec3 {
         self.symmetry.size_within(match self.patch {
-            Patch::Whole => world,
-            Patch::Cube(side) | Patch::Ball(side) => world.min(UVec3::splat(side)),
+            SoupArea::Whole => world,
+            SoupArea::Cube(side) | SoupArea::Ball(side) => world.min(UVec3::splat(side)),
         })
     }
 }
 
 /// The part of a world that a soup fills, around its centre.
 #[derive(Clone, Copy, Debug, PartialEq, strum::Display)]
-pub enum Patch {
+pub enum SoupArea {
     #[strum(to_string = "whole")]
     Whole,
     /// A cube with this side, or a square in 2D.
     #[strum(to_string = "{0}")]
     Cube(u32),
-    /// A ball or disc with this diameter, which is at most [`Patch::WIDEST_BALL`].
+    /// A ball or disc with this diameter, which is at most [`SoupArea::WIDEST_BALL`].
     #[strum(to_string = "ball:{0}")]
     Ball(u32),
 }
 
-impl Patch {
+impl SoupArea {
     /// The largest diameter, which keeps squared distances within 32 bits.
     pub const WIDEST_BALL: u32 = 16_384;
 }
 
-impl FromStr for Patch {
+impl FromStr for SoupArea {
     type Err = Expected;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
@@ -161,9 +161,9 @@ impl FromStr for Patch {
 
 /// A fraction from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Share(pub f64);
+pub struct Fraction(pub f64);
 
-impl FromStr for Share {
+impl FromStr for Fraction {
     type Err = Expected;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
@@ -174,7 +174,7 @@ impl FromStr for Share {
     }
 }
 
-impl fmt::Display for Share {
+impl fmt::Display for Fraction {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
     }

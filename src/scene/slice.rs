@@ -6,7 +6,7 @@ use std::str::FromStr;
 use glam::{IVec3, UVec3};
 use strum::{Display, EnumString, VariantArray};
 
-use super::Share;
+use super::Fraction;
 use crate::pattern::Region;
 use crate::words::{Expected, message};
 
@@ -23,7 +23,7 @@ pub enum Axis {
 pub struct Slice {
     pub axis: Axis,
     /// How far into the volume the plane is.
-    pub depth: Share,
+    pub depth: Fraction,
 }
 
 impl Slice {

@@ -5,7 +5,7 @@ use glam::DVec2;
 use super::request::bad_key;
 use super::{
     Caption, Framing, Look, PresetLook, Request, RequestError, Scene, Setup, Site, Size, Slide,
-    Stack, Timing, View, Words,
+    Stack, Timing, TranslatableText, View,
 };
 use crate::pattern::format::Apgcode;
 use crate::pattern::{Edges, PatternFile, Region, library};
@@ -95,9 +95,13 @@ impl Slide {
     /// Refuses a number or a text that is out of bounds.
     pub(super) fn check_limits(&self) -> Result<(), RequestError> {
         for (key, words) in [("caption", &self.caption), ("detail", &self.detail)] {
-            Words::check_length(words.as_ref(), key, Words::LONGEST_SHOWN)?;
+            TranslatableText::check_length(words.as_ref(), key, TranslatableText::LONGEST_SHOWN)?;
         }
-        Words::check_length(self.notes.as_ref(), "notes", Words::LONGEST_NOTES)?;
+        TranslatableText::check_length(
+            self.notes.as_ref(),
+            "notes",
+            TranslatableText::LONGEST_NOTES,
+        )?;
         for (key, count) in [("generations", self.generations), ("stop-after", self.stop_after)] {
             check_generations(key, count.unwrap_or(0))?;
         }

@@ -3,8 +3,8 @@
 use glam::{DVec3, UVec2};
 
 use super::{
-    Framing, Intervention, Layout, Look, Patch, Property, Qr, Scene, Setup, Share, Size, Slide,
-    Symmetry, Timing, View, Words,
+    Fraction, Framing, Intervention, Layout, Look, Property, Qr, Scene, Setup, Size, Slide,
+    SoupArea, Symmetry, Timing, TranslatableText, View,
 };
 use crate::pattern::{Pattern, PatternFile};
 
@@ -31,14 +31,14 @@ impl Slide {
         let (usual, soup) = (defaults.look(&Look::default(), setup), setup.soup());
         let marks = scene.marks.iter().map(|it| it.keys(&setup.rule, scene.opening_generation()));
         Self {
-            caption: unless(caption.title.clone(), Words::default()),
-            detail: unless(caption.detail.clone(), Words::default()),
-            notes: unless(scene.notes.clone(), Words::default()),
+            caption: unless(caption.title.clone(), TranslatableText::default()),
+            detail: unless(caption.detail.clone(), TranslatableText::default()),
+            notes: unless(scene.notes.clone(), TranslatableText::default()),
             layout: unless(caption.layout, Layout::Caption),
             qr: unless(caption.qr.clone(), Qr::Off),
             soup: soup.map(|soup| soup.density),
             seed: soup.map(|soup| soup.seed),
-            patch: soup.and_then(|soup| unless(soup.patch, Patch::Whole)),
+            patch: soup.and_then(|soup| unless(soup.patch, SoupArea::Whole)),
             symmetry: soup.and_then(|soup| unless(soup.symmetry, Symmetry::NONE)),
             rule: Some(setup.rule.into()),
             size: Some(Size::of(setup.size, setup.rule.dimensions())),
@@ -79,7 +79,7 @@ impl Slide {
             layers: unless(look.stack.layers, usual.stack.layers).filter(|_| is_stack),
             region: region.map(|UVec2 { x, y }| Size::Flat(x, y)),
             slice: unless(look.slice, usual.slice).flatten().filter(|_| is_voxels),
-            cut: has_cut.then(|| Share((f64::from(look.cut) * 1e4).round() / 1e4)),
+            cut: has_cut.then(|| Fraction((f64::from(look.cut) * 1e4).round() / 1e4)),
             centre,
             show,
             zoom,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Deck, Link, Look, RequestError, Scene, Slide};
-use crate::words::{Message, Worded, message};
+use crate::words::{Message, ToMessage, message};
 
 #[derive(Debug, thiserror::Error)]
 #[error("{}", self.message())]
@@ -12,7 +12,7 @@ pub struct NoSlide {
     pub count: usize,
 }
 
-impl Worded for NoSlide {
+impl ToMessage for NoSlide {
     fn message(&self) -> Message {
         message!("no-such-slide", number = self.number, count = self.count)
     }

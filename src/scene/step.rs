@@ -13,7 +13,7 @@ use super::{Look, Mark, Property, RequestError, Scene, Slide, Speed, Timing, Vie
 use crate::pattern::format::{NO_BUDGET, Overrides, Reader};
 use crate::pattern::{Edges, FURTHEST, Pattern, Region, SizeText, library};
 use crate::rule::Rule;
-use crate::words::{Worded, in_bytes, message};
+use crate::words::{ToMessage, in_bytes, message};
 
 /// Limits for one slide, including its steps.
 const MOST_STEPS: usize = 100;

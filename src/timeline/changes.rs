@@ -99,7 +99,7 @@ impl Changes {
         if self.tracking == Tracking::Lately {
             return Ok(changes);
         }
-        let mut work = gpu.work(0);
+        let mut work = gpu.one_off_work();
         changes.tiles.carry_over(&mut work, &self.tiles, self.since_start(world.generation()));
         work.submit();
         let checkpoints = checkpoints.filter(|it| it.generation.is_multiple_of(INTERVAL));
@@ -107,7 +107,7 @@ impl Changes {
             changes.checked = self.since_start(pair[1].generation);
             let earliest = self.since_start(pair[0].generation + INTERVAL);
             let cells = [pair[0].cells, pair[1].cells];
-            gpu.try_finish(|work| changes.mark(work, cells, earliest)).await?;
+            gpu.try_run_until_done(|work| changes.mark(work, cells, earliest)).await?;
             changes.stage = CheckStage::Comparing;
         }
         Ok(changes)

@@ -125,7 +125,7 @@ impl Timeline {
             progress.set(self.world.generation() - span.start, span.end.saturating_sub(span.start));
             Ok(self.advance(work, goal)? && self.prepare(work)?)
         };
-        gpu.try_finish(slice).await
+        gpu.try_run_until_done(slice).await
     }
 
     fn resuming(past: Past, world: World, applied: usize) -> Self {
@@ -165,8 +165,8 @@ impl Timeline {
             }
             Ok::<_, WorldError>(true)
         };
-        world.gpu.try_finish(redraw).await?;
-        (fresh.inherited, fresh.past.lineage) = (fresh.applied, self.past.lineage);
+        world.gpu.try_run_until_done(redraw).await?;
+        (fresh.inherited, fresh.past.world_id) = (fresh.applied, self.past.world_id);
         Ok(fresh)
     }
 
@@ -197,9 +197,9 @@ impl Timeline {
         self.past.log.iter().any(|entry| matches!(entry.change, Change::Edit(_)))
     }
 
-    /// See [`Past::lineage`].
-    pub fn lineage(&self) -> u64 {
-        self.past.lineage
+    /// See [`Past::world_id`].
+    pub fn world_id(&self) -> u64 {
+        self.past.world_id
     }
 
     pub fn now(&self) -> Moment {
@@ -355,7 +355,7 @@ impl Timeline {
     /// Applies the logged changes that belong to the present generation.
     pub async fn catch_up_with_log(&mut self) -> Result<(), WorldError> {
         let (gpu, generation) = (self.world.gpu.clone(), self.world.generation());
-        gpu.try_finish(|work| self.advance(work, generation)).await
+        gpu.try_run_until_done(|work| self.advance(work, generation)).await
     }
 
     /// Jumps to `goal` or an earlier generation, from which [`Self::advance`] reaches it.

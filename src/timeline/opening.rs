@@ -127,7 +127,7 @@ impl Timeline {
         let Some(file) = file.filter(|it| it.generation == generation) else { return Ok(false) };
         self.world.drop_spare();
         self.world = World::resume(&self.world, &file).await?;
-        gpu.finish(|work| self.past.checkpoints.take(work, &self.world, 0)).await?;
+        gpu.run_until_done(|work| self.past.checkpoints.take(work, &self.world, 0)).await?;
         Ok(true)
     }
 
@@ -152,7 +152,7 @@ impl Timeline {
                 .await?;
         }
         let (gpu, mut joins) = (self.world.gpu.clone(), rule.is_some());
-        gpu.try_finish(|work| {
+        gpu.try_run_until_done(|work| {
             for (brush, cells) in [(Brush::Erase, erased), (Brush::Draw, stamped)] {
                 if !cells.is_empty() {
                     self.edit(work, Edit::Cells(brush, cells.clone()), joins)?;

@@ -24,7 +24,7 @@ pub struct Past {
     pub(super) visitors: Arc<RwLock<()>>,
     pub(super) start_id: u64,
     /// An id that tells one world from another, and stays the same when the world is restarted.
-    pub lineage: u64,
+    pub world_id: u64,
 }
 
 #[derive(Clone)]
@@ -99,7 +99,7 @@ impl Past {
             checkpoints: Checkpoints::default(),
             visitors: Arc::default(),
             start_id: unique_id(),
-            lineage: unique_id(),
+            world_id: unique_id(),
         }
     }
 

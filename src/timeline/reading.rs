@@ -37,7 +37,7 @@ impl Timeline {
             }
             Ok::<_, WorldError>((next == generations.end).then(|| pending.send(work)).is_some())
         };
-        gpu.try_finish(slice).await?;
+        gpu.try_run_until_done(slice).await?;
         pending.wait().await?;
         Ok(measurements.into_iter().chain(pending.arrivals()).map(|((), it)| it).collect())
     }

@@ -19,7 +19,7 @@ fn rule(text: &str) -> Rule {
 
 fn advance(timeline: &mut Timeline, goal: u64) {
     let gpu = timeline.world.gpu.clone();
-    gpu.try_finish(|work| timeline.advance(work, goal)).block().unwrap();
+    gpu.try_run_until_done(|work| timeline.advance(work, goal)).block().unwrap();
 }
 
 /// A timeline, with the reference's cells for each of its generations.
@@ -57,7 +57,7 @@ impl CheckedTimeline {
         let cells: Vec<IVec3> = (0..200).map(anywhere).collect();
         cells.iter().for_each(|&cell| self.present().set(cell, 1));
         let edit = Edit::Cells(Brush::Draw, Arc::new(cells.into_iter().collect()));
-        let mut work = self.timeline.world.gpu.work(0);
+        let mut work = self.timeline.world.gpu.one_off_work();
         self.timeline.edit(&mut work, edit, false).unwrap();
         work.submit();
     }
@@ -97,7 +97,7 @@ impl CheckedTimeline {
 
 /// The layers that `history` holds with their generations, the oldest first.
 fn layers(history: &RecentGenerations, now: u64) -> Vec<(u64, Pattern)> {
-    let mut work = gpu().work(0);
+    let mut work = gpu().one_off_work();
     let words = work.read(&history.layers);
     work.submit();
     let words: Vec<u64> = words.wait().block().unwrap();
@@ -153,7 +153,7 @@ fn a_history_is_right_under_every_edge_and_with_decay() {
         let mut world = World::create(&gpu(), &setup).block().unwrap();
         let mut history = RecentGenerations::new(&gpu(), region(250, -30, 50, 60), 70);
         advance(&mut timeline, 330);
-        gpu().finish(|work| history.update(work, &timeline)).block().unwrap();
+        gpu().run_until_done(|work| history.update(work, &timeline)).block().unwrap();
         for (generation, layer) in layers(&history, 330) {
             world.step(generation - world.generation()).block().unwrap();
             let cells = world.cells().read_region(&gpu(), history.region).block().unwrap();
@@ -255,7 +255,7 @@ fn read_changes(timeline: &mut Timeline, goal: u64) -> Vec<u32> {
             timeline.advance(&mut work, goal).unwrap() && timeline.prepare(&mut work).unwrap();
         work.submit();
     }
-    let mut work = gpu.work(0);
+    let mut work = gpu.one_off_work();
     let values = work.read(&timeline.changes().unwrap().tiles.values);
     work.submit();
     values.wait().block().unwrap()
@@ -311,7 +311,10 @@ fn a_butterfly_differs_as_a_world_with_that_cell_flipped_does() {
                 world.set_kernel(timeline.world().kernel().clone());
                 world.step(goal.min(3)).block().unwrap();
                 let flip = Edit::Cells(Brush::Toggle, cells([[1, 1, 0]]).into());
-                gpu().finish(|work| !flips || world.edit(work, &flip).is_ok()).block().unwrap();
+                gpu()
+                    .run_until_done(|work| !flips || world.edit(work, &flip).is_ok())
+                    .block()
+                    .unwrap();
                 world.step(goal - world.generation()).block().unwrap();
                 HashSet::<IVec3>::from_iter(
                     world.cells().read(&gpu()).block().unwrap().cells().map(|it| it.0),

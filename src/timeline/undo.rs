@@ -51,7 +51,7 @@ impl Timeline {
             (from..self.applied).rev().map(|at| self.overwritten.remove(&at)).collect();
         if let Some(overwritten) = overwritten {
             let gpu = self.world.gpu.clone();
-            gpu.try_finish(|work| {
+            gpu.try_run_until_done(|work| {
                 let mut edits = overwritten.iter().flatten().cloned().map(Edit::Restore);
                 edits.try_for_each(|edit| self.world.edit(work, &edit)).map(|()| true)
             })
@@ -81,7 +81,7 @@ impl Timeline {
         let is_now =
             |entry: &LogEntry| entry.generation == now && matches!(entry.change, Change::Edit(_));
         let gpu = self.world.gpu.clone();
-        gpu.try_finish(|work| {
+        gpu.try_run_until_done(|work| {
             // These edits are made afresh, so that they can be undone by the short cut again.
             while let Some(LogEntry { id, change: Change::Edit(edit), joins, .. }) =
                 entries.next_if(|entry| now == self.world.generation() && is_now(entry))

@@ -25,7 +25,12 @@ impl Pipelines {
     ];
 
     const fn squares(is_bent: bool, explains: bool) -> Self {
-        Self::Sheet(SheetKind { is_bent, is_glass: false, explains, lattice: Lattice::Squares })
+        Self::Sheet(SheetKind {
+            is_bent,
+            is_glass: false,
+            explains,
+            lattice: Lattice::SquareWindow,
+        })
     }
 
     /// Compiles the group into the `Gpu`'s pipeline cache.

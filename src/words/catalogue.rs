@@ -40,13 +40,17 @@ fn bundle(language: Language) -> FluentBundle<FluentResource> {
 }
 
 /// Formats the entry `id`. `None` if the catalogue of `language` has no such entry.
-pub(super) fn say(language: Language, id: &str, variables: &[(&str, Message)]) -> Option<String> {
+pub(super) fn translate(
+    language: Language,
+    id: &str,
+    variables: &[(&str, Message)],
+) -> Option<String> {
     static BUNDLES: LazyLock<Vec<FluentBundle<FluentResource>>> =
         LazyLock::new(|| Language::VARIANTS.iter().copied().map(bundle).collect());
     let value = |message: &Message| match *message {
         // Fluent chooses a plural by a number, but cannot group its digits.
         Message::Count(count @ ..1000) => FluentValue::from(count),
-        _ => message.say(language).into(),
+        _ => message.translate(language).into(),
     };
     let variables = FluentArgs::from_iter(variables.iter().map(|(name, it)| (*name, value(it))));
     let bundle = &BUNDLES[language as usize];

@@ -40,7 +40,7 @@ macro_rules! message {
             id: $id,
             variables: vec![$((
                 stringify!($name),
-                $crate::words::Worded::message(&$crate::words::message!(@ $name $($value)?)),
+                $crate::words::ToMessage::message(&$crate::words::message!(@ $name $($value)?)),
             )),+],
         }
     };
@@ -56,24 +56,26 @@ impl Message {
         Self::Entry { id, variables: Vec::new() }
     }
 
-    pub fn say(&self, language: Language) -> String {
+    pub fn translate(&self, language: Language) -> String {
         match self {
             Self::Entry { id, variables } => {
-                catalogue::say(language, id, variables).unwrap_or_else(|| id.to_string())
+                catalogue::translate(language, id, variables).unwrap_or_else(|| id.to_string())
             }
             Self::Name { id, english } => {
-                catalogue::say(language, id, &[]).unwrap_or_else(|| english.to_string())
+                catalogue::translate(language, id, &[]).unwrap_or_else(|| english.to_string())
             }
             Self::Verbatim(text) => text.clone(),
             Self::Count(count) => language.count(*count),
             Self::Decimal(number) => language.decimal(number),
-            Self::List(items) => Vec::from_iter(items.iter().map(|it| it.say(language))).join(", "),
+            Self::List(items) => {
+                Vec::from_iter(items.iter().map(|it| it.translate(language))).join(", ")
+            }
         }
     }
 
-    /// Like [`Self::say`], but capitalised and limited in length for display in the window.
+    /// Like [`Self::translate`], but capitalised and limited in length for display in the window.
     pub fn sentence(&self, language: Language) -> String {
-        let text = self.say(language);
+        let text = self.translate(language);
         let mut letters = text.chars();
         letters
             .next()
@@ -87,58 +89,58 @@ impl Message {
 
 impl fmt::Display for Message {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&self.say(Language::English))
+        f.pad(&self.translate(Language::English))
     }
 }
 
 /// A value that can be converted to a message, or used as a variable in one.
-pub trait Worded {
+pub trait ToMessage {
     fn message(&self) -> Message;
 }
 
-impl Worded for Message {
+impl ToMessage for Message {
     fn message(&self) -> Message {
         self.clone()
     }
 }
 
-impl<T: Worded + ?Sized> Worded for &T {
+impl<T: ToMessage + ?Sized> ToMessage for &T {
     fn message(&self) -> Message {
         T::message(self)
     }
 }
 
-impl<T: Worded> Worded for Option<T> {
+impl<T: ToMessage> ToMessage for Option<T> {
     fn message(&self) -> Message {
         self.as_ref().map_or(Message::NOTHING, T::message)
     }
 }
 
-impl Worded for Path {
+impl ToMessage for Path {
     fn message(&self) -> Message {
         Message::Verbatim(self.display().to_string())
     }
 }
 
-impl Worded for PathBuf {
+impl ToMessage for PathBuf {
     fn message(&self) -> Message {
         self.as_path().message()
     }
 }
 
-/// Implements [`Worded`] through `Display`, for types that read the same in every language.
-macro_rules! worded_as_displayed {
+/// Implements [`ToMessage`] through `Display`, for types that read the same in every language.
+macro_rules! to_message_by_display {
     ($($type:ty),+) => {
-        $(impl $crate::words::Worded for $type {
+        $(impl $crate::words::ToMessage for $type {
             fn message(&self) -> $crate::words::Message {
                 $crate::words::Message::Verbatim(self.to_string())
             }
         })+
     };
 }
-pub(crate) use worded_as_displayed;
+pub(crate) use to_message_by_display;
 
-worded_as_displayed!(
+to_message_by_display!(
     str,
     String,
     Arc<str>,

@@ -10,8 +10,8 @@ use std::fmt;
 use std::path::Path;
 
 pub use language::Language;
-pub use message::{Message, Worded};
-pub(crate) use message::{message, worded_as_displayed};
+pub use message::{Message, ToMessage};
+pub(crate) use message::{message, to_message_by_display};
 
 /// A number that is shown with the language's thousands separators.
 #[derive(Clone, Copy)]
@@ -23,7 +23,7 @@ impl fmt::Display for Count {
     }
 }
 
-impl Worded for Count {
+impl ToMessage for Count {
     fn message(&self) -> Message {
         Message::Count(self.0)
     }
@@ -34,7 +34,7 @@ impl Worded for Count {
 #[error("{}", self.message())]
 pub struct Expected(pub Message);
 
-impl Worded for Expected {
+impl ToMessage for Expected {
     fn message(&self) -> Message {
         message!("expected", value = self.0)
     }

@@ -66,7 +66,7 @@ fn every_message_is_in_every_catalogue_with_its_variables_and_no_entry_is_unused
     for &language in Language::VARIANTS {
         let entries = in_catalogue(language);
         for (id, given) in &uses {
-            let is_read = catalogue::say(language, id, &[]).is_some();
+            let is_read = catalogue::translate(language, id, &[]).is_some();
             if entries.get(id) != Some(given) || !is_read {
                 faults.push(format!("{language:?} needs {id} with {given:?}"));
             }
@@ -86,14 +86,14 @@ fn every_pattern_rule_and_object_has_its_words_in_spanish() {
     let objects = crate::pattern::objects::all().map(|(_, name)| name);
     for name in patterns.chain(rules).chain(objects) {
         let Message::Name { id, .. } = &name else { panic!("{name}") };
-        assert!(catalogue::say(Language::Spanish, id, &[]).is_some(), "{id}");
+        assert!(catalogue::translate(Language::Spanish, id, &[]).is_some(), "{id}");
     }
 }
 
 #[test]
 fn numbers_are_written_and_counted_as_each_language_has_it() {
     let said = |language| {
-        [0, 1, 5206, 12_345].map(|n| message!("objects", count = Count(n)).say(language))
+        [0, 1, 5206, 12_345].map(|n| message!("objects", count = Count(n)).translate(language))
     };
     assert_eq!(
         said(Language::English),
@@ -103,7 +103,7 @@ fn numbers_are_written_and_counted_as_each_language_has_it() {
         said(Language::Spanish),
         ["0 objetos", "1 objeto", "5206 objetos", "12.345 objetos"]
     );
-    assert_eq!(Message::Decimal("0.25".into()).say(Language::Spanish), "0,25");
+    assert_eq!(Message::Decimal("0.25".into()).translate(Language::Spanish), "0,25");
 }
 
 #[test]
@@ -111,7 +111,7 @@ fn an_error_within_a_notice_is_translated_with_it_and_a_name_is_not() {
     let error = "{ $x } B9/S".parse::<crate::scene::Size>().unwrap_err();
     let notice = message!("cannot-open", name = "{ $error }.rle", error);
     assert_eq!(
-        notice.say(Language::Spanish),
+        notice.translate(Language::Spanish),
         "no se puede abrir { $error }.rle: se esperaba N, AxB o AxBxC, en números enteros desde 1"
     );
 }

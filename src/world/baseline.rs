@@ -58,7 +58,7 @@ impl Baseline {
         let goal = self.generation + generations;
         let groups = (self.size + UVec3::new(7, 7, 0)) / UVec3::new(8, 8, 1);
         self.gpu
-            .finish(|work| {
+            .run_until_done(|work| {
                 while self.generation < goal && !work.is_spent() {
                     let [from, to] =
                         [0, 1].map(|by| &self.textures[(self.generation + by) as usize % 2]);
@@ -78,7 +78,7 @@ impl Baseline {
     pub async fn agrees_with(&self, world: &World) -> Result<bool, GpuError> {
         let stride = (4 * self.size.x).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let texture = self.textures[self.generation as usize % 2].texture();
-        let mut work = self.gpu.work(u64::MAX);
+        let mut work = self.gpu.one_off_work();
         let texels =
             work.read_with(u64::from(stride * self.size.y * self.size.z), |encoder, buffer| {
                 let target = wgpu::TexelCopyBufferInfo { buffer, layout: rows(self.size, stride) };
@@ -101,7 +101,7 @@ fn rows(size: UVec3, stride: u32) -> wgpu::TexelCopyBufferLayout {
 
 /// Reads a world's cells back in the baseline's texel format.
 async fn texels_of(world: &World) -> Result<Vec<u32>, GpuError> {
-    let mut work = world.gpu.work(u64::MAX);
+    let mut work = world.gpu.one_off_work();
     let block = world.cells.extract(&mut work, world.bounds(), 1);
     let words = work.submit_and_read::<u32>(&block.buffer).await?;
     if !world.rule().is_3d() {

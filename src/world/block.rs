@@ -126,7 +126,7 @@ impl Cells {
     pub async fn read_region(&self, gpu: &Gpu, region: Region) -> Result<Pattern, GpuError> {
         let mut pattern = Pattern::default();
         for piece in region.pieces(Block::PIECE) {
-            let mut work = gpu.work(u64::MAX);
+            let mut work = gpu.one_off_work();
             let block = self.extract(&mut work, piece, self.layout.planes());
             block.add_to(&mut pattern, &work.submit_and_read(&block.buffer).await?);
         }

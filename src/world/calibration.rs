@@ -72,7 +72,7 @@ pub async fn calibrate(gpu: &Gpu) -> Result<Vec<KernelTiming>, WorldError> {
     let mut generations = KNOWN.1;
     for (index, kernel) in kernels.iter().cycle().take(ROUNDS * kernels.len()) {
         world.set_kernel(kernel.clone());
-        let (first, mut work) = (world.generation(), gpu.work(u64::MAX));
+        let (first, mut work) = (world.generation(), gpu.one_off_work());
         let is_whole = world.advance(&mut work, first + generations)?;
         let submission = work.submit();
         submission.wait().await?;

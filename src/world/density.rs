@@ -26,15 +26,16 @@ shared_struct! {
     }
 }
 
-/// A window on a grid of squares, 2^`level` cells a side, that starts at a domain's corner. The window may wrap.
+/// A window on a grid of squares, 2^`level` cells a side. The grid starts at the corner of the *domain*, which is the
+/// region of the world that can be drawn. The window may wrap round the domain.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Squares {
+pub struct SquareWindow {
     pub level: u32,
     pub first: UVec2,
     pub size: UVec2,
 }
 
-impl Squares {
+impl SquareWindow {
     /// Returns all the squares of a world.
     pub fn covering(world: UVec2, level: u32) -> Self {
         Self { level, first: UVec2::ZERO, size: ((world - 1) >> level) + 1 }
@@ -68,44 +69,44 @@ impl Squares {
 
 pub struct Density {
     domain: Region,
-    squares: Squares,
-    /// Two `f32` for each square, row by row: the fraction of cells that are not dead, and the mean decay step.
+    squares: SquareWindow,
+    /// Two `f32` for each square, row by row: the fraction of cells that are not dead, and the mean age of the dying.
     pub shares: wgpu::Buffer,
     rows_done: u32,
 }
 
 impl Density {
-    pub fn new(gpu: &Gpu, domain: Region, squares: Squares) -> Self {
+    pub fn new(gpu: &Gpu, domain: Region, squares: SquareWindow) -> Self {
         let shares = gpu.storage("shares", 8 * u64::from(squares.size.element_product()));
         Self { domain, squares, shares, rows_done: 0 }
     }
 
     /// Continues counting, and returns whether it is finished. Until then, `cells` must not change.
     pub fn count(&mut self, work: &mut Work, cells: &Cells) -> bool {
-        let Squares { level, first, size } = self.squares;
+        let SquareWindow { level, first, size } = self.squares;
         let reads = u64::from((1u32 << level).div_ceil(TEXEL_CELLS)) << level;
         let row_cost = u64::from(size.x) * (reads * u64::from(cells.layout.planes()) + 2);
         let corner = (self.domain.min - cells.corner).truncate();
         let domain = self.domain.size.truncate();
         let entry = if cells.layout.planes() == 1 { "two_states" } else { "with_decay" };
-        let world_rows = Squares::covering(domain, level).size.y;
+        let world_rows = SquareWindow::covering(domain, level).size.y;
         while self.rows_done < size.y && !work.is_spent() {
             // Takes rows that do not wrap, so that it is easy to tell which bands they touch.
             let (top, world_row) = (self.rows_done, (first.y + self.rows_done) % world_rows);
             let most = (size.y - top).min(world_rows - world_row);
             let rows = (work.left() / row_cost).max(8).min(most.into()) as u32;
             let bottom = top + rows;
-            let counting =
+            let uniforms =
                 DensityUniforms { first, size, corner, domain, top, bottom, level, _padding: 0 };
-            let counting = work.gpu.uniform(&counting);
-            let layer = |row: u32| corner.y + (row << level) as i32;
-            let layers = cells.layout.layers(layer(world_row)..layer(world_row + rows));
+            let uniforms = work.gpu.uniform(&uniforms);
+            let cell_row = |row: u32| corner.y + (row << level) as i32;
+            let layers = cells.layout.layers(cell_row(world_row)..cell_row(world_row + rows));
             for texture in &cells.bands {
                 if texture.band.region().intersection(layers).is_some() {
                     let bindings = [
                         texture.uniform(),
                         texture.source(),
-                        Binding::Buffer(3, &counting),
+                        Binding::Buffer(3, &uniforms),
                         Binding::Buffer(4, &self.shares),
                     ];
                     work.run((&DENSITY, entry), &bindings, UVec3::new(size.x, rows, 1));

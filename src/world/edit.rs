@@ -139,7 +139,7 @@ impl World {
         let count = patches.len() as u64;
         self.gpu
             .clone()
-            .finish(|work| {
+            .run_until_done(|work| {
                 let mut staged = 0;
                 while let Some(patch) = patches.next() {
                     let block = Block::upload(&work.gpu, pattern, patch, self.rule().planes());

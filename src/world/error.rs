@@ -4,7 +4,7 @@ use glam::UVec3;
 
 use crate::gpu::{Bytes, GpuError};
 use crate::pattern::{Edges, FURTHEST, SizeText};
-use crate::words::{Message, Worded, message};
+use crate::words::{Message, ToMessage, message};
 
 #[derive(Debug, thiserror::Error)]
 #[error("{}", self.message())]
@@ -20,7 +20,7 @@ pub enum WorldError {
     Gpu(#[from] GpuError),
 }
 
-impl Worded for WorldError {
+impl ToMessage for WorldError {
     fn message(&self) -> Message {
         match self {
             Self::OverBudget { size, needs, budget, largest } => {

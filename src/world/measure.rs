@@ -177,7 +177,7 @@ impl<Label> Measurements<Label> {
     /// Takes the next measurement, if it has arrived.
     pub fn arrival(&mut self) -> Option<(Label, Measurement)> {
         while self.arrived.is_empty() {
-            let slots = self.sent.front()?.0.arrived::<Slot>()?;
+            let slots = self.sent.front()?.0.try_values::<Slot>()?;
             let taken = self.sent.pop_front()?.1;
             self.arrived.extend(taken.into_iter().zip(&slots).map(|(it, slot)| it.interpret(slot)));
         }
@@ -223,7 +223,7 @@ impl<Label> PendingMeasurement<Label> {
 impl Cells {
     pub async fn measure(&self, gpu: &Gpu) -> Result<Measurement, GpuError> {
         let mut measurements = Measurements::new(gpu);
-        gpu.finish(|work| {
+        gpu.run_until_done(|work| {
             measurements.measure(work, self, ()).then(|| measurements.send(work)).is_some()
         })
         .await?;

@@ -36,7 +36,7 @@ use std::sync::Arc;
 pub use block::Block;
 pub use cells::{Cells, RowCursor};
 pub use conversion::{Conversion, Overhang};
-pub use density::{Density, Squares};
+pub use density::{Density, SquareWindow};
 pub use difference::Difference;
 pub use edit::{Brush, Edit};
 pub use error::WorldError;
@@ -47,6 +47,7 @@ use margin::WIPE_PERIOD;
 pub use measure::{Measurement, Measurements};
 use planning::{first_bounds, plan};
 use sleep::Sleep;
+pub use stand_in::StandInDuration;
 use stepping::Pass;
 pub use tiles::{Grid, Tiles};
 pub use topology::TopologyUniform;
@@ -341,7 +342,7 @@ impl World {
     ) -> Result<Self, WorldError> {
         let world = Self { generation, ..Self::empty(gpu, kernel, saved.bounds(), saved.board)? };
         let mut cursor = RowCursor::default();
-        gpu.finish(|work| world.cells.copy_from(work, saved, &mut cursor)).await?;
+        gpu.run_until_done(|work| world.cells.copy_from(work, saved, &mut cursor)).await?;
         Ok(world)
     }
 }

@@ -235,7 +235,7 @@ impl Sleep {
 
     fn receive_report(&mut self) {
         let Some(PendingForecast { counts, key, added_since }) = &self.report else { return };
-        let Some(counts) = counts.arrived::<u32>() else { return };
+        let Some(counts) = counts.try_values::<u32>() else { return };
         let [occupied, awake] = [counts[0], counts[1..].iter().sum()]
             .map(|count| (count + added_since).min(self.tiles));
         self.forecast = Forecast { awake: Some((*key, awake)), occupied };

@@ -8,7 +8,7 @@ use super::{Block, Cells, RowCursor};
 use crate::gpu::{Binding, Gpu, GpuError, Shader, Work, shared_struct, wgsl};
 use crate::pattern::Region;
 use crate::platform::Progress;
-use crate::scene::{Patch, Soup, Symmetry};
+use crate::scene::{Soup, SoupArea, Symmetry};
 
 pub(super) static SOUP: Shader = Shader::new(
     "soup",
@@ -38,7 +38,7 @@ shared_struct! {
 impl SoupUniforms {
     /// Describes a soup that fills `region`, which is relative to the corner of the destination.
     fn of(soup: &Soup, region: Region) -> Self {
-        let ball = if let Patch::Ball(diameter) = soup.patch { diameter } else { 0 };
+        let ball = if let SoupArea::Ball(diameter) = soup.patch { diameter } else { 0 };
         let seeded = Region::centred(soup.size_in(region.size));
         let seeded = seeded.moved(-Region::centred(region.size).min);
         Self {
@@ -91,7 +91,7 @@ impl Cells {
     ) -> Result<(), GpuError> {
         let uniforms = upload_soups(gpu, &[*soup], self.board.moved(-self.corner));
         let mut cursor = RowCursor::default();
-        gpu.finish(|work| {
+        gpu.run_until_done(|work| {
             while let Some(slice) = cursor.take(&self.layout, work, cost(soup)) {
                 let (texture, span) = (&self.bands[slice.band], Span::holding(slice.region));
                 let uniform = gpu.uniform(&span);

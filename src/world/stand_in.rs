@@ -16,18 +16,22 @@ use crate::rule::Family;
 /// A rule is compiled only after it has been in use this long, so clicking through many rules compiles none.
 const COMPILE_DELAY: Duration = Duration::from_millis(400);
 
+pub enum StandInDuration {
+    UntilCompiled,
+    ForEver,
+}
+
 impl Kernel {
     /// Returns the stand-in that steps this kernel's worlds, or `None` if the kernel steps them itself.
     pub(super) fn stand_in(&self) -> Option<&StandIn> {
         self.stand_in.get().filter(|it| !it.is_replaced.load(Relaxed)).map(|it| &**it)
     }
 
-    /// Gives a new kernel a stand-in, which is permanent unless `is_temporary`. This is instant if another kernel of
-    /// the same family had a stand-in recently.
+    /// Gives a new kernel a stand-in, which is instant if another kernel of the same family had one recently.
     pub async fn start_with_stand_in(
         self: &Arc<Self>,
         gpu: &Gpu,
-        is_temporary: bool,
+        duration: StandInDuration,
     ) -> Result<(), WorldError> {
         let member = Member::new(0, Family::of(&self.rule).data(&self.rule));
         self.stand_in.get_or_init(|| {
@@ -40,7 +44,8 @@ impl Kernel {
             })
         });
         World::tiny(gpu, self)?.step(1).await?;
-        self.stand_in.get().inspect(|it| it.is_compiling.store(!is_temporary, Relaxed));
+        let never_compiles = matches!(duration, StandInDuration::ForEver);
+        self.stand_in.get().inspect(|it| it.is_compiling.store(never_compiles, Relaxed));
         Ok(())
     }
 

@@ -65,7 +65,7 @@ impl World {
 
     pub async fn step(&mut self, generations: u64) -> Result<(), WorldError> {
         let goal = self.generation.saturating_add(generations);
-        self.gpu.clone().try_finish(|work| self.advance(work, goal)).await
+        self.gpu.clone().try_run_until_done(|work| self.advance(work, goal)).await
     }
 
     /// Steps towards the generation `goal` as far as `work` allows, and returns whether it was reached. The present

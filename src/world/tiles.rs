@@ -4,7 +4,7 @@ use glam::{IVec2, IVec3, UVec2, UVec3};
 
 use super::cells::Slice;
 use super::layout::Band;
-use super::{Cells, RowCursor, Squares};
+use super::{Cells, RowCursor, SquareWindow};
 use crate::gpu::{Binding, Gpu, Shader, Work, shared_struct, wgsl};
 use crate::pattern::Region;
 
@@ -61,8 +61,8 @@ pub struct Tiles {
 impl Tiles {
     /// Creates zeroed tiles that cover `domain`, with at most `most` tiles a side.
     pub fn new(gpu: &Gpu, domain: Region, most: u32) -> Self {
-        let level = Squares::fitting(domain.size.truncate(), most).level.max(FINEST_LEVEL);
-        let size = Squares::covering(domain.size.truncate(), level).size;
+        let level = SquareWindow::fitting(domain.size.truncate(), most).level.max(FINEST_LEVEL);
+        let size = SquareWindow::covering(domain.size.truncate(), level).size;
         Self {
             domain,
             grid: Grid { corner: domain.min.truncate(), size, level, ..Grid::default() },

@@ -5,7 +5,7 @@ use glam::UVec3;
 use crate::gpu::{Gpu, Work};
 use crate::pattern::Edges;
 use crate::rule::{Family, Rule};
-use crate::scene::{Patch, Preset, Soup};
+use crate::scene::{Preset, Soup, SoupArea};
 use crate::world::WorldError;
 use crate::world::batch::{Batch, Report, Rules};
 
@@ -44,7 +44,7 @@ impl Group {
             let soup = Preset::of(rule).soup(seed);
             // The usual ball of a 3D rule would leave it no room to grow.
             let is_usual = soup == Preset::named(None).soup(seed);
-            if is_usual { Soup { patch: Patch::Ball(SOLID_SIDE / 3), ..soup } } else { soup }
+            if is_usual { Soup { patch: SoupArea::Ball(SOLID_SIDE / 3), ..soup } } else { soup }
         };
         self.batch.seed(work, (0..).zip(self.rules.iter().map(|(rule, _)| soup(rule))));
     }
@@ -76,8 +76,8 @@ impl SmallWorlds {
             };
             let (shape, config) = ((size, Edges::Torus), gpu.kernel_config().shallow());
             let mut batch = Batch::new(gpu, Rules::Any(family), shape, rules.len() as u32, config)?;
-            batch.set_members((0..).zip(rules.iter().map(|it| it.0)));
-            let (mut group, mut work) = (Group { batch, rules }, gpu.work(0));
+            batch.set_rules((0..).zip(rules.iter().map(|it| it.0)));
+            let (mut group, mut work) = (Group { batch, rules }, gpu.one_off_work());
             group.seed(&mut work, seed);
             group.batch.step(&mut work, 1);
             work.submit().wait().await?;
@@ -93,8 +93,8 @@ impl SmallWorlds {
             let first = if group.is_3d() { SOLID_JUDGED_AT } else { JUDGED_AT };
             let mut reports = Vec::new();
             for goal in [first, first + ASH_PERIOD] {
-                self.gpu.finish(|work| group.batch.advance(work, goal)).await?;
-                let mut work = self.gpu.work(0);
+                self.gpu.run_until_done(|work| group.batch.advance(work, goal)).await?;
+                let mut work = self.gpu.one_off_work();
                 let sent = group.batch.report_changes(&mut work);
                 work.submit();
                 reports.push(sent.wait().await?);

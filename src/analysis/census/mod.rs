@@ -31,7 +31,7 @@ use crate::pattern::format::Apgcode;
 use crate::pattern::{Edges, Pattern, PatternFile, Region, Topology, objects};
 use crate::platform::{Progress, Yielder};
 use crate::rule::Rule;
-use crate::words::{Count, Message, Worded, message};
+use crate::words::{Count, Message, ToMessage, message};
 use crate::world::{World, WorldError};
 
 /// The code for cells that have not settled into an object.
@@ -45,7 +45,7 @@ const WINDOW_BUDGET: usize = 1 << 19;
 #[error("{}", self.message())]
 pub struct Unsuitable(Rule);
 
-impl Worded for Unsuitable {
+impl ToMessage for Unsuitable {
     fn message(&self) -> Message {
         message!("census-unsuited", rule = self.0.title())
     }

@@ -63,7 +63,7 @@ pub struct Board {
 impl Board {
     /// The board gets 1/`part` of the number of places that would keep the adapter busy.
     pub fn new(gpu: &Gpu, rule: Rule, size: UVec3, part: u32) -> Self {
-        let places = (Batch::room(gpu, &rule, size) / part).max(1);
+        let places = (Batch::most_worlds(gpu, &rule, size) / part).max(1);
         Self {
             rule,
             bounds: Region { min: IVec3::ZERO, size },
@@ -154,7 +154,7 @@ impl Board {
             let bytes = bytemuck::cast_slice(&words);
             batch.put(work, &boxes, &gpu.upload("soups", bytes, wgpu::BufferUsages::STORAGE));
         }
-        batch.set_members(self.running.iter().map(|it| (it.place, self.rule)));
+        batch.set_rules(self.running.iter().map(|it| (it.place, self.rule)));
         batch.step(work, ROUND);
         Ok(Some(batch.report(work)))
     }

@@ -9,9 +9,9 @@ use super::findings::{FIRST_SEEDS, Find, Findings, Finds, Lifespan, SoupParams};
 use crate::analysis::census;
 use crate::platform::{Output, OutputError};
 use crate::rule::Rule;
-use crate::scene::{KeyValue, Patch, Share, Symmetry};
+use crate::scene::{Fraction, KeyValue, SoupArea, Symmetry};
 use crate::text;
-use crate::words::{Message, Worded, message};
+use crate::words::{Message, ToMessage, message};
 
 const VERSION: u64 = 1;
 /// Separates the adapter names of hunts that have been added up.
@@ -27,7 +27,7 @@ pub enum FileError {
     Inconsistent(&'static str),
 }
 
-impl Worded for FileError {
+impl ToMessage for FileError {
     fn message(&self) -> Message {
         match self {
             Self::Unreadable(cause) => message!("unreadable", cause),
@@ -47,8 +47,8 @@ struct Versioned {
 struct HuntFile {
     version: u64,
     rule: Rule,
-    soup: Spelled<Share>,
-    patch: Spelled<Patch>,
+    soup: Spelled<Fraction>,
+    patch: Spelled<SoupArea>,
     symmetry: Spelled<Symmetry>,
     /// The first and last seed of each consecutive range.
     seeds: Vec<[u64; 2]>,

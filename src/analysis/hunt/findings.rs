@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::{Seeds, WIDEST_PATCH};
 use crate::pattern::{Edges, objects};
 use crate::rule::Rule;
-use crate::scene::{Patch, Preset, Setup, Share, Soup, Start, Symmetry};
-use crate::words::{Message, Worded, message};
+use crate::scene::{Fraction, Preset, Setup, Soup, SoupArea, Start, Symmetry};
+use crate::words::{Message, ToMessage, message};
 
 /// How many seeds are kept for each object, and how many of the longest soups.
 pub(super) const FIRST_SEEDS: usize = 5;
@@ -19,13 +19,13 @@ const LONGEST: usize = 10;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct SoupParams {
     pub rule: Rule,
-    pub density: Share,
-    pub patch: Patch,
+    pub density: Fraction,
+    pub patch: SoupArea,
     pub symmetry: Symmetry,
 }
 
 impl SoupParams {
-    pub const USUAL_PATCH: Patch = Patch::Cube(16);
+    pub const USUAL_PATCH: SoupArea = SoupArea::Cube(16);
 
     /// Checks that a hunt can run these soups.
     pub fn check(&self) -> Result<(), Message> {
@@ -33,7 +33,7 @@ impl SoupParams {
             return Err(message!("hunt-unsuited", rule = self.rule.title()));
         }
         match self.patch {
-            Patch::Cube(..=WIDEST_PATCH) | Patch::Ball(..=WIDEST_PATCH) => Ok(()),
+            SoupArea::Cube(..=WIDEST_PATCH) | SoupArea::Ball(..=WIDEST_PATCH) => Ok(()),
             _ => Err(message!("hunt-patch", most = WIDEST_PATCH)),
         }
     }
@@ -122,7 +122,7 @@ pub enum Mismatch {
     Overlap { seed: u64 },
 }
 
-impl Worded for Mismatch {
+impl ToMessage for Mismatch {
     fn message(&self) -> Message {
         match self {
             Self::Differ { flag, values: [one, other] } => {

@@ -108,7 +108,7 @@ impl Hunt {
     /// Makes a round on every board, and returns whether there is more to do. If the future is dropped
     /// or fails, the hunt is over, but its findings hold.
     pub async fn run_round(&mut self) -> Result<bool, WorldError> {
-        let mut work = self.gpu.work(0);
+        let mut work = self.gpu.one_off_work();
         let mut readbacks = Vec::from_iter(self.order_soups(&mut work));
         let mut reports = Vec::new();
         for board in &mut self.boards {

@@ -5,14 +5,14 @@ use crate::analysis::census::{Census, Figure};
 use crate::analysis::{Fate, SettlingRun};
 use crate::platform::Progress;
 use crate::rule::{Dimensions, Rule};
-use crate::scene::Share;
+use crate::scene::Fraction;
 use crate::testing::{Blocking, gpu};
 use crate::timeline::Timeline;
 
 fn soups(rule: &str, symmetry: &str) -> SoupParams {
     let rule = Rule::parse(rule, Dimensions::Two).unwrap();
     let symmetry = symmetry.parse().unwrap();
-    SoupParams { rule, density: Share(0.5), patch: SoupParams::USUAL_PATCH, symmetry }
+    SoupParams { rule, density: Fraction(0.5), patch: SoupParams::USUAL_PATCH, symmetry }
 }
 
 fn hunted(findings: Findings, seeds: RangeInclusive<u64>) -> Findings {

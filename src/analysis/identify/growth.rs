@@ -58,7 +58,7 @@ impl GrowthRun {
         };
         let (gpu, mut next) = (world.gpu.clone(), self.first + populations.len() as u64);
         let mut measurements = Measurements::new(&gpu);
-        let counted = gpu.try_finish(|work| {
+        let counted = gpu.try_run_until_done(|work| {
             populations.extend(measurements.arrivals().map(|((), it)| it.population));
             while next <= last {
                 if !world.advance(work, next)? || !measurements.measure(work, world.cells(), ()) {

@@ -9,7 +9,7 @@ use crate::analysis::census::{Cycle, Figure, Form, Phases, Stepper, code_of};
 use crate::analysis::{Fate, Settled};
 use crate::pattern::{Topology, Velocity, objects};
 use crate::rule::Rule;
-use crate::words::{Count, Message, Worded, message};
+use crate::words::{Count, Message, ToMessage, message};
 
 /// The rule range is not worked out for a pattern with more cells than this in all its phases.
 const MOST_MEASURED: u64 = 2_000_000;

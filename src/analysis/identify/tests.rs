@@ -5,7 +5,7 @@ use crate::pattern::{format, objects};
 use crate::rule::Dimensions;
 use crate::scene::Preset;
 use crate::testing::{self, Blocking, Reference, built_in, flat, gpu};
-use crate::words::Worded;
+use crate::words::ToMessage;
 
 fn identified(setup: Setup, cap: u64) -> Identity {
     let timeline = Timeline::new(&gpu(), setup).block().unwrap();

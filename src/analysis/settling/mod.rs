@@ -12,7 +12,7 @@ pub use detector::Detector;
 pub use run::SettlingRun;
 
 use crate::timeline::{Chapter, Past, Timeline};
-use crate::words::{Count, Message, Worded, message};
+use crate::words::{Count, Message, ToMessage, message};
 use crate::world::WorldError;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -34,7 +34,7 @@ pub struct Settled {
     pub period: u64,
 }
 
-impl Worded for Settled {
+impl ToMessage for Settled {
     fn message(&self) -> Message {
         let (generation, period) = (Count(self.generation), Count(self.period));
         match self.kind {

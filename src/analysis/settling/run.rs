@@ -40,7 +40,7 @@ impl SettlingRun {
                 Ok(detector.has_candidate()
                     || detector.advance_and_sample(work, &mut self.timeline, goal)?)
             };
-            let outgrown = match gpu.try_finish(slice).await {
+            let outgrown = match gpu.try_run_until_done(slice).await {
                 Err(outgrown @ WorldError::Outgrown { .. }) => Some(outgrown),
                 other => other.map(|()| None)?,
             };

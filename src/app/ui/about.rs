@@ -7,7 +7,7 @@ use super::icons::close_button;
 use super::widgets::scroll_area;
 use crate::pattern::About;
 use crate::player::WindowCommand;
-use crate::words::{Worded, message};
+use crate::words::{ToMessage, message};
 
 /// Wide enough for comments written for an 80-column terminal.
 const WIDTH: f32 = 600.0;
@@ -24,7 +24,7 @@ pub fn show(context: &egui::Context, controls: &mut Controls) {
         let head = ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
             let close = close_button(ui, theme);
             ui.vertical(|ui| {
-                let name = about.name.map_or(message!("about-pattern"), Worded::message);
+                let name = about.name.map_or(message!("about-pattern"), ToMessage::message);
                 ui.add(Label::new(theme.title(name)).truncate());
                 let authors = RichText::new(about.authors.join(" · ")).color(theme.accent);
                 ui.add(Label::new(authors).truncate());
@@ -33,7 +33,7 @@ pub fn show(context: &egui::Context, controls: &mut Controls) {
         });
         let mut notes = about.notes.join("\n");
         if comments.is_empty() {
-            notes = theme.say(message!("no-comments"));
+            notes = theme.translate(message!("no-comments"));
         } else if comments.len() > MAX_BYTES {
             notes.push('…');
         }

@@ -62,7 +62,10 @@ pub fn show(context: &egui::Context, controls: &mut Controls, end: Pos2) {
                 } else {
                     message!("atlas-no-favourites")
                 };
-                ui.put(room, egui::Label::new(RichText::new(theme.say(why)).color(theme.faint)));
+                ui.put(
+                    room,
+                    egui::Label::new(RichText::new(theme.translate(why)).color(theme.faint)),
+                );
             }
         });
     if !controls.player.viewing().reduced_motion {
@@ -146,7 +149,7 @@ fn tile(ui: &mut Ui, controls: &mut Controls, rule: Rule, frame: Rect) {
     {
         controls.commands.push(AtlasCommand::ToggleFavourite(rule));
     }
-    let about = format!("{rule}\n{}", theme.say(rule.in_words()));
+    let about = format!("{rule}\n{}", theme.translate(rule.in_words()));
     if response.on_hover_text(about).clicked() {
         controls.commands.push(AtlasCommand::Choose(rule));
     }
@@ -156,7 +159,7 @@ fn star(ui: &Ui, controls: &Controls, rule: Rule, frame: Rect, is_lit: bool) -> 
     let (theme, centre) = (controls.theme, frame.right_top() + vec2(-13.0, 13.0));
     let rect = Rect::from_center_size(centre, Vec2::splat(26.0));
     let response = ui.interact(rect, Id::unique("star").with(rule), Sense::click());
-    let name = || theme.say(message!("atlas-favourite", rule = rule.title()));
+    let name = || theme.translate(message!("atlas-favourite", rule = rule.title()));
     response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_lit, name()));
     let point = |tip: i32| {
         let radius = if tip % 2 == 0 { 7.5 } else { 3.3 };

@@ -10,7 +10,7 @@ use super::Controls;
 use super::overview::OverviewState;
 use crate::player::{Command, SlideCommand, WindowCommand};
 use crate::view::Viewport;
-use crate::words::{Message, Worded, message};
+use crate::words::{Message, ToMessage, message};
 
 /// A typed slide number is discarded unless Enter follows within this time.
 const TIMEOUT: Duration = Duration::from_secs(5);

@@ -7,7 +7,7 @@ use super::Controls;
 use super::keys::with_modifiers;
 use crate::player::{CameraCommand, EditCommand, ExploreCommand, Tool};
 use crate::view::Viewport;
-use crate::words::{Message, Worded, message};
+use crate::words::{Message, ToMessage, message};
 
 /// How far a key moves the view, and the minimum distance it moves the cursor, in points.
 const VIEW_STEP: f32 = 48.0;

@@ -18,7 +18,7 @@ use crate::platform;
 use crate::player::{LookCommand, Slides, WindowCommand};
 use crate::scene::{Scene, Site, Switch, View};
 use crate::view::{Background, RenderQuality};
-use crate::words::{Count, Message, Worded, message};
+use crate::words::{Count, Message, ToMessage, message};
 
 #[derive(Clone, Copy, PartialEq)]
 enum ExportKind {
@@ -72,7 +72,7 @@ impl Default for ExportChoices {
 fn switch(ui: &mut Ui, theme: Theme, count: usize, is_on: &mut bool, name: Message) {
     ui.spacing_mut().item_spacing.x = GAP;
     let size = vec2(chip_width(ui.max_rect().width(), count), theme.row());
-    *is_on ^= chip(ui, theme, size, &theme.say(name), *is_on).clicked();
+    *is_on ^= chip(ui, theme, size, &theme.translate(name), *is_on).clicked();
 }
 
 impl ExportChoices {
@@ -84,7 +84,7 @@ impl ExportChoices {
         let commands = [Some(WindowCommand::CopyLink), deck, Some(WindowCommand::SavePage)];
         plain_buttons(ui, controls, commands.into_iter().flatten());
         if controls.player.slides.count() > 0 {
-            ui.checkbox(&mut self.hands_out_notes, theme.say(message!("with-notes")));
+            ui.checkbox(&mut self.hands_out_notes, theme.translate(message!("with-notes")));
         }
         if platform::own_site().is_none() {
             let site = window.site.clone().unwrap_or_default().to_string();
@@ -101,7 +101,7 @@ impl ExportChoices {
         let theme = controls.theme;
         heading(ui, theme, message!("export-heading"));
         if let Some(share) = share_done {
-            ui.colored_label(theme.faint, theme.say(self.progress_message(share)));
+            ui.colored_label(theme.faint, theme.translate(self.progress_message(share)));
             return progress(ui, controls, share, WindowCommand::CancelExport);
         }
         let kinds = [

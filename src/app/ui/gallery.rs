@@ -49,7 +49,7 @@ fn exhibit(ui: &mut Ui, controls: &mut Controls, exhibit: &Exhibit, place: usize
     let action = || {
         let title =
             exhibit.name.as_ref().map_or_else(|| exhibit.code.clone(), |name| theme.sentence(name));
-        theme.say(message!("open-find", title))
+        theme.translate(message!("open-find", title))
     };
     response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_open, action()));
     if !ui.is_rect_visible(rect) {
@@ -60,12 +60,12 @@ fn exhibit(ui: &mut Ui, controls: &mut Controls, exhibit: &Exhibit, place: usize
         let ink = if is_open { theme.accent } else { theme.faint };
         ui.painter().rect_stroke(frame, RADIUS, (1.5, ink), egui::StrokeKind::Inside);
     }
-    let count = theme.say(Count(exhibit.find.count));
+    let count = theme.translate(Count(exhibit.find.count));
     paint_text(ui, rect.center_bottom(), Align2::CENTER_BOTTOM, &count, 11.0, theme.faint);
     let lines = [
         action(),
         exhibit.code.chars().take(48).collect(),
-        theme.say(message!("find-seed", seed = exhibit.find.seeds[0])),
+        theme.translate(message!("find-seed", seed = exhibit.find.seeds[0])),
     ];
     if response.on_hover_text(lines.join("\n")).clicked() {
         controls.commands.push(ExploreCommand::OpenFind(place));

@@ -46,7 +46,7 @@ pub fn show(context: &egui::Context, controls: &mut Controls) {
                 );
             });
             ui.add_space(12.0);
-            ui.colored_label(theme.faint, theme.say(message!("help-note")));
+            ui.colored_label(theme.faint, theme.translate(message!("help-note")));
         });
     });
     if modal.should_close() {
@@ -63,13 +63,16 @@ fn section(ui: &mut Ui, theme: Theme, title: Message, lines: &[(Message, Message
 fn line(ui: &mut Ui, theme: Theme, key: &Message, effect: &Message) {
     ui.horizontal(|ui| {
         let (rect, _) = ui.allocate_exact_size(vec2(124.0, 20.0), Sense::hover());
-        let cap =
-            ui.painter().layout_no_wrap(theme.say(key), FontId::proportional(12.5), theme.text);
+        let cap = ui.painter().layout_no_wrap(
+            theme.translate(key),
+            FontId::proportional(12.5),
+            theme.text,
+        );
         let outline = Align2::RIGHT_CENTER
             .anchor_size(rect.right_center(), vec2((cap.size().x + 12.0).max(22.0), 18.0));
         ui.painter().rect_filled(outline, 5, theme.hover);
         ui.painter().galley(outline.center() - cap.size() / 2.0, cap, theme.text);
         ui.add_space(4.0);
-        ui.label(theme.say(effect));
+        ui.label(theme.translate(effect));
     });
 }

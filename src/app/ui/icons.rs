@@ -72,7 +72,7 @@ pub fn round_button(
 ) -> Response {
     let side = theme.target(if matches!(icon, Icon::Play | Icon::Pause) { 36.0 } else { 30.0 });
     let (rect, response) = pressable(ui, Vec2::splat(side));
-    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, theme.say(&name)));
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, theme.translate(&name)));
     let is_pointed_at = response.hovered() || response.has_focus();
     let rest = if is_pointed_at { theme.hover } else { Color32::TRANSPARENT };
     let (fill, ink) = match state {

@@ -7,7 +7,7 @@ use super::{Controls, phases};
 use crate::player::{Command, ExploreCommand, Identified, PlaybackCommand};
 use crate::words::message;
 
-const PICTURE: f32 = 72.0;
+const THUMBNAIL_SIDE: f32 = 72.0;
 const LABEL_WIDTH: f32 = 96.0;
 /// Longer values are truncated. An apgcode can have a thousand characters, and Copy still copies them all.
 const MAX_VALUE_BYTES: usize = 70;
@@ -28,7 +28,7 @@ fn facts(ui: &mut Ui, controls: &mut Controls, Identified { subject, identity }:
     let (theme, has_cells) = (controls.theme, !identity.phases.cells.is_empty());
     ui.horizontal_top(|ui| {
         if has_cells {
-            let (frame, _) = ui.allocate_exact_size(Vec2::splat(PICTURE), Sense::hover());
+            let (frame, _) = ui.allocate_exact_size(Vec2::splat(THUMBNAIL_SIDE), Sense::hover());
             phases::show(ui, controls, &identity.phases, frame);
             ui.add_space(4.0);
         }
@@ -53,11 +53,11 @@ fn facts(ui: &mut Ui, controls: &mut Controls, Identified { subject, identity }:
                     ui,
                     rect.left_center(),
                     LABEL_WIDTH,
-                    theme.say(label),
+                    theme.translate(label),
                     12.5,
                     theme.faint,
                 );
-                let mut value = theme.say(value);
+                let mut value = theme.translate(value);
                 if value.len() > MAX_VALUE_BYTES {
                     value.replace_range(value.floor_char_boundary(MAX_VALUE_BYTES).., "…");
                 }

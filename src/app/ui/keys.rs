@@ -11,7 +11,7 @@ use crate::player::{
     PlaybackCommand, Question, SlideCommand, Tool, UndoCommand, WindowCommand, WorldCommand,
 };
 use crate::scene::{Switch, View};
-use crate::words::{Message, Worded, message};
+use crate::words::{Message, ToMessage, message};
 
 /// Keys that work even while a text field has focus.
 const WORK_WHILE_TYPING: [Key; 7] =

@@ -28,7 +28,7 @@ pub fn show(
                 for (place, (letter, ring)) in rule::letters(count).enumerate() {
                     let is_lit = condition.holds(ring.into());
                     let text = format!("{count}{letter}");
-                    let name = theme.say(message!("toggle-count", label, count = text));
+                    let name = theme.translate(message!("toggle-count", label, count = text));
                     let (rect, response) = pressable(ui, vec2(side, side + 11.0));
                     response
                         .widget_info(|| WidgetInfo::selected(Role::Button, true, is_lit, &name));

@@ -107,8 +107,8 @@ impl Library {
                 ui.label(theme.title(message!("library")));
             });
         }
-        let field =
-            TextEdit::singleline(&mut self.query).hint_text(theme.say(message!("search-hint")));
+        let field = TextEdit::singleline(&mut self.query)
+            .hint_text(theme.translate(message!("search-hint")));
         let width = ui.available_width() - theme.target(30.0) - 24.0;
         let field = ui.add(field.margin(theme.field_margin()).desired_width(width));
         set_accessible_name(&field, theme, message!("search"));
@@ -131,7 +131,7 @@ impl Library {
     fn categories(&mut self, ui: &mut Ui, theme: Theme) {
         ui.spacing_mut().item_spacing = Vec2::splat(3.0);
         for category in [None].into_iter().chain(Category::VARIANTS.iter().copied().map(Some)) {
-            let name = theme.say(category.map_or(message!("kind-all"), Category::plural));
+            let name = theme.translate(category.map_or(message!("kind-all"), Category::plural));
             let size = vec2(CATEGORIES_WIDTH, theme.row());
             if chip(ui, theme, size, &name, category == self.category).clicked() {
                 self.category = category;
@@ -143,7 +143,7 @@ impl Library {
         let theme = controls.theme;
         if found.is_empty() {
             let name = library::nearest(&self.query).name();
-            ui.colored_label(theme.faint, theme.say(message!("no-match", name)));
+            ui.colored_label(theme.faint, theme.translate(message!("no-match", name)));
         }
         let room = ui.available_width() - 12.0;
         // Touch-sized buttons make an entry taller, so it can be narrower.
@@ -180,16 +180,16 @@ impl Library {
         };
         let words = &mut part(ui, "words", Layout::top_down(Align::Min));
         words.spacing_mut().item_spacing.y = 2.0;
-        words.add(Label::new(RichText::new(theme.say(entry.name())).size(15.0)).truncate());
+        words.add(Label::new(RichText::new(theme.translate(entry.name())).size(15.0)).truncate());
         words.add(Label::new(theme.hint(entry.claim()).color(theme.accent)).truncate());
         if text.width() > LEAST_TEXT_WIDTH {
-            words.add(Label::new(RichText::new(theme.say(entry.about())).small()).wrap());
+            words.add(Label::new(RichText::new(theme.translate(entry.about())).small()).wrap());
         }
         let foot = &mut part(ui, "foot", Layout::right_to_left(Align::Max));
         foot.spacing_mut().item_spacing.x = 3.0;
         let mut button = |label: Message, is_main| {
-            let label = theme.say(label);
-            let name = format!("{label} {}", theme.say(entry.name()));
+            let label = theme.translate(label);
+            let name = format!("{label} {}", theme.translate(entry.name()));
             let width = if theme.is_touch { 76.0 } else { 22.0 + 5.5 * label.len() as f32 };
             named_chip(foot, theme, vec2(width, theme.target(22.0)), (&label, &name), is_main)
                 .clicked()

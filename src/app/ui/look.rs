@@ -81,9 +81,9 @@ fn colourings(ui: &mut Ui, controls: &mut Controls) {
     let shown = look.colouring.shown(look.view, &status.rule, status.size);
     row(ui, theme, message!("colouring"), |ui| {
         let menu = ComboBox::from_id_salt("colouring").width(ui.available_width()).truncate();
-        let menu = menu.selected_text(theme.say(shown)).show_ui(ui, |ui| {
+        let menu = menu.selected_text(theme.translate(shown)).show_ui(ui, |ui| {
             for &option in Colouring::offered(look.view) {
-                if ui.selectable_label(option == shown, theme.say(option)).clicked() {
+                if ui.selectable_label(option == shown, theme.translate(option)).clicked() {
                     controls.commands.push(LookCommand::SetColouring(option));
                 }
             }
@@ -97,7 +97,9 @@ fn swatch(ui: &mut Ui, controls: &mut Controls, name: PaletteName, width: f32) {
     let is_chosen = name == controls.player.look().palette;
     let (rect, response) = pressable(ui, vec2(width, theme.row()));
     let title = palette_title(name);
-    response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_chosen, theme.say(&title)));
+    response.widget_info(|| {
+        WidgetInfo::selected(Role::Button, true, is_chosen, theme.translate(&title))
+    });
     let outline =
         if is_chosen { Stroke::new(1.5, theme.accent) } else { Stroke::new(1.0, theme.hover) };
     ui.painter().rect(rect, 6, colour(palette.dead), outline, egui::StrokeKind::Inside);
@@ -105,7 +107,7 @@ fn swatch(ui: &mut Ui, controls: &mut Controls, name: PaletteName, width: f32) {
         let square = Rect::from_center_size(rect.center() + vec2(x, 0.0), Vec2::splat(8.0));
         ui.painter().rect_filled(square, 2, colour(cell));
     }
-    let tooltip = format!("{}: {}", theme.sentence(title), theme.say(palette.character));
+    let tooltip = format!("{}: {}", theme.sentence(title), theme.translate(palette.character));
     if response.on_hover_text(tooltip).clicked() {
         controls.commands.push(LookCommand::SetPalette(name));
     }

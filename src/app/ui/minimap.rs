@@ -53,7 +53,7 @@ impl MapCard {
                 let size = points(world.size).max(Vec2::splat(theme.target(12.0)));
                 let (rect, response) = ui.allocate_exact_size(size, Sense::CLICK | Sense::DRAG);
                 response.widget_info(|| {
-                    WidgetInfo::labeled(Role::Image, true, theme.say(message!("map")))
+                    WidgetInfo::labeled(Role::Image, true, theme.translate(message!("map")))
                 });
                 let placed = |it: Extent| {
                     Rect::from_center_size(

@@ -81,7 +81,7 @@ impl Notices {
                     let fill = theme.card.lerp_to_gamma(theme.accent, 0.3);
                     ui.horizontal_wrapped(|ui| {
                         for (label, command) in offers {
-                            if ui.add(Button::new(theme.say(label)).fill(fill)).clicked() {
+                            if ui.add(Button::new(theme.translate(label)).fill(fill)).clicked() {
                                 controls.commands.push(command.clone());
                             }
                         }

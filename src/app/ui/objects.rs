@@ -14,7 +14,7 @@ use crate::analysis::census::{Census, Object, Phases};
 use crate::player::{Command, ExploreCommand, WindowCommand};
 use crate::rule::Rule;
 use crate::scene::View;
-use crate::words::{Count, Message, Worded, message};
+use crate::words::{Count, Message, ToMessage, message};
 
 const ENTRY_HEIGHT: f32 = 42.0;
 const PICTURE: f32 = 36.0;
@@ -22,7 +22,7 @@ const PICTURE: f32 = 36.0;
 /// Returns the object's name (or else its behaviour), and a line of detail.
 fn describe(object: &Object, rule: &Rule, theme: Theme) -> [String; 2] {
     let Some(form) = &object.form else {
-        return [message!("unsettled"), message!("unsettled-about")].map(|it| theme.say(it));
+        return [message!("unsettled"), message!("unsettled-about")].map(|it| theme.translate(it));
     };
     [theme.sentence(object.common_name(rule).unwrap_or_else(|| form.in_words())), form.code.clone()]
 }
@@ -55,7 +55,7 @@ pub fn entry(ui: &mut Ui, controls: &mut Controls, census: &Census, index: usize
             None => Count(count).message(),
         };
         let figures =
-            [count, Message::Decimal(format!("{share:.digits$}%"))].map(|it| theme.say(it));
+            [count, Message::Decimal(format!("{share:.digits$}%"))].map(|it| theme.translate(it));
         for ((words, figure), (y, size, ink)) in [title, code]
             .into_iter()
             .zip(figures)

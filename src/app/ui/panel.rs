@@ -23,7 +23,7 @@ use crate::pattern::{Edges, Pattern, SizeText, library};
 
 use crate::player::{CameraCommand, EditCommand, LookCommand, Tool, WindowCommand, WorldCommand};
 use crate::rule::Rule;
-use crate::scene::{Patch, Share, Size, Soup, Stack, Switch, Symmetry, SymmetryGroup, View};
+use crate::scene::{Fraction, Size, Soup, SoupArea, Stack, Switch, Symmetry, SymmetryGroup, View};
 use crate::view::Palette;
 use crate::words::{Expected, Message, message};
 
@@ -231,15 +231,18 @@ impl Panel {
         let mut symmetry = soup.symmetry;
         let patch = row(ui, theme, message!("patch"), |ui| {
             let field = |ui: &mut Ui| {
-                let whole = theme.say(message!("patch-whole"));
-                let shown =
-                    if soup.patch == Patch::Whole { whole.clone() } else { soup.patch.to_string() };
+                let whole = theme.translate(message!("patch-whole"));
+                let shown = if soup.patch == SoupArea::Whole {
+                    whole.clone()
+                } else {
+                    soup.patch.to_string()
+                };
                 let parse =
-                    |text: &str| if text == whole { Ok(Patch::Whole) } else { text.parse() };
+                    |text: &str| if text == whole { Ok(SoupArea::Whole) } else { text.parse() };
                 self.patch.show(ui, theme, message!("patch"), shown, parse)
             };
             let patch = ui.allocate_ui(vec2(72.0, theme.row()), field);
-            patch.response.on_hover_text(theme.say(message!("patch-hint")));
+            patch.response.on_hover_text(theme.translate(message!("patch-hint")));
             let name = |it| symmetry_name(it, theme);
             let menu = ComboBox::from_id_salt("symmetry").width(ui.available_width()).truncate();
             let menu = menu.selected_text(name(symmetry)).show_ui(ui, |ui| {
@@ -252,7 +255,7 @@ impl Panel {
         });
         self.patch.show_problem(ui, theme);
 
-        let density = density.map_or(soup.density, |percent| Share(f64::from(percent) / 100.0));
+        let density = density.map_or(soup.density, |percent| Fraction(f64::from(percent) / 100.0));
         let (seed, patch) = (seed.unwrap_or(soup.seed), patch.unwrap_or(soup.patch));
         Some(Soup { density, seed, patch, symmetry }).filter(|&asked| asked != soup)
     }
@@ -300,8 +303,8 @@ impl Panel {
 }
 
 fn symmetry_name(symmetry: Symmetry, theme: Theme) -> String {
-    let name = theme.say(match symmetry.group {
-        SymmetryGroup::None => return theme.say(message!("symmetry-none")),
+    let name = theme.translate(match symmetry.group {
+        SymmetryGroup::None => return theme.translate(message!("symmetry-none")),
         SymmetryGroup::Mirror => message!("symmetry-mirror"),
         SymmetryGroup::Mirrors => message!("symmetry-mirrors"),
         SymmetryGroup::HalfTurn => message!("symmetry-half-turn"),

@@ -93,10 +93,11 @@ pub fn show(
             Some(part) => message!("presenter-next-slide", number = part.slide + 1),
         };
         let at = layout.next.left_bottom() + vec2(0.0, 1.4 * unit);
-        paint_text(ui, at, Align2::LEFT_TOP, &theme.say(label), 2.8 * unit, theme.faint);
+        paint_text(ui, at, Align2::LEFT_TOP, &theme.translate(label), 2.8 * unit, theme.faint);
     }
 
-    let notes = slides.state(slides.part()).map_or("", |it| it.notes.say(slides.language).trim());
+    let notes =
+        slides.state(slides.part()).map_or("", |it| it.notes.translate(slides.language).trim());
     let lay_out = |size: f32| {
         let font = FontId::proportional(size);
         let job = LayoutJob::simple(notes.into(), font, theme.text, layout.notes.width() - 12.0);
@@ -137,7 +138,8 @@ fn head(
         None => message!("presenter-slide", number = slides.place + 1, count = slides.count()),
     };
     let end =
-        write(head.left_center(), Align2::LEFT_CENTER, theme.say(place), 4.6, theme.text).right();
+        write(head.left_center(), Align2::LEFT_CENTER, theme.translate(place), 4.6, theme.text)
+            .right();
     let steps = slides.slide(slides.place).map_or(0, |it| it.steps.len());
     for step in 0..steps.min(16) {
         let ink = if step < slides.step { theme.accent } else { theme.hover };
@@ -153,7 +155,7 @@ fn head(
     let at = clock.left_center() - vec2(6.0 * unit, 0.0);
     let timer = write(at, Align2::RIGHT_CENTER, time, 7.0, theme.accent);
     let response = ui.interact(timer, ui.scope_id().with("timer"), Sense::click());
-    let name = theme.say(message!("presenter-timer"));
+    let name = theme.translate(message!("presenter-timer"));
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, &name));
     if response.on_hover_text(name).clicked() {
         clicker.began = Some(Instant::now());
@@ -188,7 +190,7 @@ fn foot(
     );
     ui.new_child(UiBuilder::new().max_rect(layout.foot)).horizontal(|ui| {
         for (name, command, is_lit) in all {
-            issue(chip(ui, theme, size, &theme.say(name), is_lit), controls, command);
+            issue(chip(ui, theme, size, &theme.translate(name), is_lit), controls, command);
         }
     });
 }

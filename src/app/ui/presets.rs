@@ -13,7 +13,7 @@ use crate::pattern::library;
 use crate::player::WorldCommand;
 use crate::rule::{NAMED_RULES, Rule};
 use crate::scene::{Preset, Setup, random_seed};
-use crate::words::{Message, Worded};
+use crate::words::{Message, ToMessage};
 
 /// A row of square pictures, in the menu's order. `scripts/gallery` draws them.
 const PICTURES: &[u8] = include_bytes!("../../../assets/presets.png");
@@ -56,7 +56,7 @@ pub fn menu(ui: &mut Ui, controls: &mut Controls, current: Rule) {
             for (index, (setup, name, about)) in (first..).zip(line) {
                 let (rect, response) = pressable(ui, vec2(SIDE + 8.0, SIDE + 22.0));
                 let (name, is_chosen) =
-                    (theme.say(name), setup.rule == current && setup.soup().is_some());
+                    (theme.translate(name), setup.rule == current && setup.soup().is_some());
                 response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_chosen, &name));
                 if is_chosen || response.hovered() {
                     ui.painter().rect_filled(rect, 8, theme.hover);
@@ -66,7 +66,9 @@ pub fn menu(ui: &mut Ui, controls: &mut Controls, current: Rule) {
                 ui.painter().image(pictures.id(), place, part, Color32::WHITE);
                 let foot = rect.center_bottom() - vec2(0.0, 4.0);
                 paint_text(ui, foot, Align2::CENTER_BOTTOM, &name, 11.5, theme.text);
-                if response.on_hover_text(format!("{}\n{}", theme.say(about), setup.rule)).clicked()
+                if response
+                    .on_hover_text(format!("{}\n{}", theme.translate(about), setup.rule))
+                    .clicked()
                 {
                     controls.commands.push(WorldCommand::OpenPreset(setup.clone()));
                 }

@@ -59,7 +59,7 @@ impl Recent {
                     close.clicked()
                 });
             if entries.is_empty() {
-                ui.colored_label(theme.faint, theme.say(message!("recent-none")));
+                ui.colored_label(theme.faint, theme.translate(message!("recent-none")));
             }
             let height = (screen.y - 150.0).clamp(ROW, 620.0);
             scroll_area(height).show(ui, |ui| {
@@ -84,7 +84,7 @@ impl Recent {
 fn row(ui: &mut Ui, controls: &mut Controls, entry: &Entry, texture: &mut Option<TextureHandle>) {
     let theme = controls.theme;
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::hover());
-    let [title, detail] = [&entry.title, &entry.detail].map(|it| theme.say(it));
+    let [title, detail] = [&entry.title, &entry.detail].map(|it| theme.translate(it));
     let main = rect.with_max_x(rect.right() - theme.target(30.0) - 14.0);
     let response = ui.interact(main, ui.scope_id().with(&entry.path), Sense::click());
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("{title}, {detail}")));

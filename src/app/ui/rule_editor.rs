@@ -7,7 +7,7 @@ use super::widgets::{GAP, TextField, chip, named_chip, plain_buttons, row, set_a
 use super::{Controls, letters, presets};
 use crate::player::{AtlasCommand, WorldCommand};
 use crate::rule::{Condition, NAMED_RULES, Neighbourhood, ParsedRule, Rule};
-use crate::words::{Expected, Message, Worded, message};
+use crate::words::{Expected, Message, ToMessage, message};
 
 const TOGGLES_IN_A_ROW: usize = 9;
 
@@ -27,9 +27,10 @@ impl RuleEditor {
         ui.horizontal(|ui| {
             let menu = ComboBox::from_id_salt("rules").width(116.0).height(520.0).truncate();
             let menu = ui.allocate_ui(vec2(116.0, theme.row()), |ui| {
-                let name = rule.name().map_or(message!("custom-rule"), Worded::message);
+                let name = rule.name().map_or(message!("custom-rule"), ToMessage::message);
                 let contents = if rule.is_3d() { presets::menu } else { named_rules };
-                menu.selected_text(theme.say(name)).show_ui(ui, |ui| contents(ui, controls, rule))
+                menu.selected_text(theme.translate(name))
+                    .show_ui(ui, |ui| contents(ui, controls, rule))
             });
             set_accessible_name(&menu.inner.response, theme, message!("named-rules"));
             let read = |text: &str| Rule::read(text, rule.dimensions());
@@ -49,7 +50,7 @@ impl RuleEditor {
             rule.neighbourhood() == Neighbourhood::Moore && rule.conditions().is_some();
         let states = row(ui, theme, message!("count-of-states"), |ui| {
             let states = self.states(ui, theme, rule.states());
-            let name = theme.say(message!("letters"));
+            let name = theme.translate(message!("letters"));
             let size = vec2(ui.available_width(), theme.row());
             if has_letters && chip(ui, theme, size, &name, self.shows_letters).clicked() {
                 self.shows_letters ^= true;
@@ -74,7 +75,7 @@ impl RuleEditor {
         ui.spacing_mut().item_spacing.x = GAP;
         let is_possible = |states: &u16| (2..=Rule::MAX_STATES).contains(states);
         let step = |ui: &mut Ui, sign, name: Message, to: u16| {
-            named_chip(ui, theme, Vec2::splat(theme.row()), (sign, &theme.say(name)), false)
+            named_chip(ui, theme, Vec2::splat(theme.row()), (sign, &theme.translate(name)), false)
                 .clicked()
                 .then_some(to)
         };
@@ -98,7 +99,7 @@ fn named_rules(ui: &mut Ui, controls: &mut Controls, current: Rule) {
         let rule = named.rule();
         let entry = egui::Button::selectable(rule == current, named.name)
             .right_text(RichText::new(rule).small().weak());
-        if ui.add(entry).on_hover_text(controls.theme.say(named.character())).clicked() {
+        if ui.add(entry).on_hover_text(controls.theme.translate(named.character())).clicked() {
             controls.commands.push(WorldCommand::SetRule(rule));
         }
     }
@@ -130,7 +131,7 @@ fn toggles(
                         // A dot marks a count for which only some Hensel letters are in the rule.
                         let dot = if condition.has_letters(count) { "·" } else { "" };
                         let text = format!("{count}{dot}");
-                        let name = theme.say(message!("toggle-count", label, count));
+                        let name = theme.translate(message!("toggle-count", label, count));
                         let is_lit = condition.counts().contains(count);
                         if named_chip(ui, theme, size, (&text, &name), is_lit).clicked() {
                             toggled = Some(condition.toggled(count));

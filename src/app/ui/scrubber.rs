@@ -10,7 +10,7 @@ use super::keys::is_slider_focused;
 use super::theme::Theme;
 use super::widgets::{choice, paint_text, slider, small_caps};
 use crate::player::{PlaybackCommand, Player};
-use crate::words::{Count, Message, Worded, message};
+use crate::words::{Count, Message, ToMessage, message};
 
 const SLIDER_HEIGHT: f32 = 14.0;
 const GRAPH_HEIGHT: f32 = 126.0;
@@ -181,7 +181,7 @@ fn graph_of(ui: &mut Ui, controls: &Controls, axis: TimeAxis) -> Option<u64> {
     let label = |place: [f64; 2], align, number: u64| {
         let at = shown.transform.position_from_point(&place.into());
         let nudge = vec2(if place[1] == 0.0 { 4.0 } else { -5.0 }, -2.0);
-        paint_text(ui, at + nudge, align, &theme.say(Count(number)), 10.5, theme.faint);
+        paint_text(ui, at + nudge, align, &theme.translate(Count(number)), 10.5, theme.faint);
     };
     levels.iter().for_each(|&it| label([axis.end(), it], Align2::RIGHT_BOTTOM, it as u64));
     let inner = axis.marks().into_iter().filter(|&place| place < 0.9 * axis.end());
@@ -194,7 +194,7 @@ fn graph_of(ui: &mut Ui, controls: &Controls, axis: TimeAxis) -> Option<u64> {
     {
         let total = message!("cells", count = Count(count));
         let text =
-            theme.say(message!("count-at-generation", total, generation = Count(generation)));
+            theme.translate(message!("count-at-generation", total, generation = Count(generation)));
         shown.response.on_hover_text_at_pointer(text);
     }
     clicked

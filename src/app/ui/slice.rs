@@ -7,14 +7,14 @@ use strum::VariantArray;
 use super::Controls;
 use super::widgets::{buttons, row, slider_row};
 use crate::player::LookCommand;
-use crate::scene::{Axis, Share, Slice};
+use crate::scene::{Axis, Fraction, Slice};
 use crate::words::message;
 
 const KNOB: f32 = 8.0;
 
 pub fn choices(ui: &mut Ui, controls: &mut Controls) {
     let (theme, chosen) = (controls.theme, controls.player.look().slice);
-    let depth = chosen.map_or(Share(0.5), |slice| slice.depth);
+    let depth = chosen.map_or(Fraction(0.5), |slice| slice.depth);
     let slices =
         [None].into_iter().chain(Axis::VARIANTS.iter().map(|&axis| Some(Slice { axis, depth })));
     row(ui, theme, message!("slice"), |ui| {
@@ -23,7 +23,8 @@ pub fn choices(ui: &mut Ui, controls: &mut Controls) {
     let Some(slice) = chosen else { return };
     let percent =
         slider_row(ui, theme, (message!("depth"), "%"), (depth.0 * 100.0).round() as u32, 0..=100);
-    let moved = percent.map(|percent| Slice { depth: Share(f64::from(percent) / 100.0), ..slice });
+    let moved =
+        percent.map(|percent| Slice { depth: Fraction(f64::from(percent) / 100.0), ..slice });
     controls.commands.extend(moved.map(|slice| LookCommand::SetSlice(Some(slice))));
 }
 
@@ -54,7 +55,7 @@ pub fn plane(ui: &Ui, controls: &mut Controls) {
         if moved != 0.0 {
             let within = |depth: f64| depth.clamp(plane.depths[0], plane.depths[1]);
             let depth =
-                Share((within(within(slice.depth.0) + f64::from(moved)) * 1e4).round() / 1e4);
+                Fraction((within(within(slice.depth.0) + f64::from(moved)) * 1e4).round() / 1e4);
             controls.commands.push(LookCommand::SetSlice(Some(Slice { depth, ..slice })));
         }
     });

@@ -69,9 +69,9 @@ impl SlideFields {
                 self.words.iter_mut().zip(all).take(3 - usize::from(is_watching))
             {
                 heading(ui, theme, label.clone());
-                let typed = field.show_live(ui, theme, label, words.say(language));
+                let typed = field.show_live(ui, theme, label, words.translate(language));
                 controls.commands.extend(typed.map(|text| {
-                    WindowCommand::Revise(Revision::Words { part, key, language, text })
+                    WindowCommand::Revise(Revision::Text { part, key, language, text })
                 }));
             }
             layout(ui, controls, part, scene);
@@ -95,7 +95,7 @@ impl SlideFields {
             Qr::Address(address) => address.to_string(),
         };
         heading(ui, theme, name.clone());
-        self.address.hint = theme.say(message!("qr-own"));
+        self.address.hint = theme.translate(message!("qr-own"));
         let parse = |text: &str| {
             if text.is_empty() {
                 Ok(true.into())
@@ -116,7 +116,8 @@ impl SlideFields {
             let size =
                 vec2(chip_width(ui.available_width(), MarkKind::VARIANTS.len()), theme.row());
             for &kind in MarkKind::VARIANTS {
-                let (name, is_chosen) = (theme.say(name_of(kind)), self.placing == Some(kind));
+                let (name, is_chosen) =
+                    (theme.translate(name_of(kind)), self.placing == Some(kind));
                 if chip(ui, theme, size, &name, is_chosen).clicked() {
                     self.placing = (!is_chosen).then_some(kind);
                 }
@@ -141,18 +142,18 @@ impl SlideFields {
                     let (square, text) =
                         (egui::Vec2::splat(theme.row()), mark.text.clone().unwrap_or_default());
                     let room = vec2(ui.available_width() - 2.0 * (square.x + GAP) - 0.1, square.y);
-                    field.hint = theme.say(&name);
+                    field.hint = theme.translate(&name);
                     let typed = ui
                         .allocate_ui(room, |ui| {
-                            field.show_live(ui, theme, name, text.say(language))
+                            field.show_live(ui, theme, name, text.translate(language))
                         })
                         .inner;
                     controls.commands.extend(typed.map(|text| {
-                        WindowCommand::Revise(Revision::Words { part, key: "text", language, text })
+                        WindowCommand::Revise(Revision::Text { part, key: "text", language, text })
                     }));
                     let follows = mark.follow == Some(true) || mark.drift.is_some();
                     let mut button = |symbol, name: Message, is_lit| {
-                        let name = theme.say(name);
+                        let name = theme.translate(name);
                         let response = named_chip(ui, theme, square, (symbol, &name), is_lit);
                         response.on_hover_text(name).clicked()
                     };
@@ -192,8 +193,8 @@ fn steps(ui: &mut Ui, controls: &mut Controls, count: usize) {
         ui.spacing_mut().item_spacing = egui::Vec2::splat(GAP);
         for number in 0..=count {
             let (text, name) = match number {
-                0 => ("•".into(), theme.say(message!("step-opening"))),
-                _ => (number.to_string(), theme.say(message!("step-number", number))),
+                0 => ("•".into(), theme.translate(message!("step-opening"))),
+                _ => (number.to_string(), theme.translate(message!("step-number", number))),
             };
             let response =
                 named_chip(ui, theme, size, (&text, &name), number == controls.player.slides.step);
@@ -201,7 +202,8 @@ fn steps(ui: &mut Ui, controls: &mut Controls, count: usize) {
                 response.on_hover_text(&name).clicked().then_some(SlideCommand::GoToStep(number)),
             );
         }
-        let response = named_chip(ui, theme, size, ("+", &theme.say(message!("add-step"))), false);
+        let response =
+            named_chip(ui, theme, size, ("+", &theme.translate(message!("add-step"))), false);
         issue(response, controls, WindowCommand::AddStep.into());
     });
 }

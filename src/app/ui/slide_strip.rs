@@ -25,7 +25,7 @@ pub fn picture(ui: &Ui, controls: &Controls, previews: &mut Previews, part: Part
         );
     } else if let Some(scene) = slides.state(part) {
         ui.painter().rect_filled(rect, RADIUS, theme.well);
-        let words = scene.caption.title.say(slides.language).replace('\n', " ");
+        let words = scene.caption.title.translate(slides.language).replace('\n', " ");
         let at = rect.left_center() + vec2(8.0, 0.0);
         clipped_text(ui, at, rect.width() - 16.0, words, 12.0, theme.faint);
     }
@@ -40,7 +40,7 @@ pub fn thumbnail(
     control: &Response,
 ) {
     let (theme, rect) = (controls.theme, control.rect);
-    let name = || theme.say(message!("slide-number", number = slide + 1));
+    let name = || theme.translate(message!("slide-number", number = slide + 1));
     control.widget_info(|| WidgetInfo::selected(Role::Button, true, is_chosen, name()));
     if !ui.is_rect_visible(rect) {
         return;
@@ -102,7 +102,7 @@ pub fn show(
         }
         .show(|ui| {
             for command in moves.map(WindowCommand::Revise) {
-                if ui.button(theme.say(Command::from(command.clone()).label())).clicked() {
+                if ui.button(theme.translate(Command::from(command.clone()).label())).clicked() {
                     controls.commands.push(command);
                 }
             }

@@ -10,7 +10,7 @@ use super::widgets::issue;
 use crate::pattern::{About, CellText, SizeText};
 use crate::player::{Command, PlaybackCommand, Question, WindowCommand};
 use crate::scene::View;
-use crate::words::{Message, Worded, excerpt, message};
+use crate::words::{Message, ToMessage, excerpt, message};
 
 pub const HEIGHT: f32 = 17.0;
 /// The minimum width of the name. A narrow bar drops other items to keep it.

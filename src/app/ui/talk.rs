@@ -9,7 +9,7 @@ use super::{Controls, WindowState, slide_strip};
 use crate::platform::Device;
 use crate::player::{Command, EditCommand, SlideCommand, WindowCommand};
 use crate::scene::{Deck, MarkKind};
-use crate::words::{Worded, message};
+use crate::words::{ToMessage, message};
 
 /// The strip's share of the page's width.
 const STRIP: f32 = 0.35;
@@ -56,9 +56,9 @@ impl TalkPage {
         }
         file_row(ui, controls, window);
         if slides.count() == 0 {
-            ui.label(RichText::new(theme.say(message!("no-slides-hint"))).color(theme.faint));
+            ui.label(RichText::new(theme.translate(message!("no-slides-hint"))).color(theme.faint));
             plain_buttons(ui, controls, [WindowCommand::AddSlide]);
-            if ui.button(theme.say(message!("open-tour"))).clicked() {
+            if ui.button(theme.translate(message!("open-tour"))).clicked() {
                 controls.commands.push(SlideCommand::OpenDeck(Deck::tour().into(), 0));
             }
             return;
@@ -93,14 +93,14 @@ impl TalkPage {
 fn file_row(ui: &mut Ui, controls: &mut Controls, window: &WindowState) {
     let (deck, theme) = (controls.player.slides.deck.as_ref(), controls.theme);
     let tour = deck.filter(|deck| deck.is_tour()).map(|_| message!("the-tour"));
-    let name = window.deck_name.as_ref().map(Worded::message).or(tour);
-    let name = theme.say(name.map_or(message!("slides"), |name| message!("slides-of", name)));
+    let name = window.deck_name.as_ref().map(ToMessage::message).or(tour);
+    let name = theme.translate(name.map_or(message!("slides"), |name| message!("slides-of", name)));
     let save = deck.map(|_| WindowCommand::ChooseDeckDestination);
     let commands = save.into_iter().chain([WindowCommand::ToggleRecent, WindowCommand::ChooseFile]);
     let size = vec2(ui.available_width(), theme.row());
     ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
         for command in commands.map(Command::from) {
-            let label = theme.say(command.label());
+            let label = theme.translate(command.label());
             let size = vec2(22.0 + 6.4 * label.chars().count() as f32, theme.row());
             issue(chip(ui, theme, size, &label, false), controls, command);
         }
@@ -111,7 +111,7 @@ fn file_row(ui: &mut Ui, controls: &mut Controls, window: &WindowState) {
 }
 
 fn monitors(ui: &mut Ui, theme: Theme, window: &mut WindowState) {
-    let own = theme.say(message!("own-monitor"));
+    let own = theme.translate(message!("own-monitor"));
     let chosen = window.monitor.and_then(|place| window.monitors.get(place)).unwrap_or(&own);
     let menu = ComboBox::from_id_salt("monitors").width(ui.available_width()).truncate();
     menu.selected_text(chosen).show_ui(ui, |ui| {

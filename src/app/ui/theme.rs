@@ -6,7 +6,7 @@ use crate::overlay::colour;
 use crate::platform::Device;
 use crate::scene::PaletteName;
 use crate::view::{Palette, Rgb};
-use crate::words::{Language, Worded};
+use crate::words::{Language, ToMessage};
 
 pub const PADDING: f32 = 14.0;
 /// The minimum side of a touch target.
@@ -48,22 +48,22 @@ impl Theme {
         }
     }
 
-    pub fn say(&self, message: impl Worded) -> String {
-        message.message().say(self.language)
+    pub fn translate(&self, message: impl ToMessage) -> String {
+        message.message().translate(self.language)
     }
 
-    pub fn sentence(&self, message: impl Worded) -> String {
+    pub fn sentence(&self, message: impl ToMessage) -> String {
         message.message().sentence(self.language)
     }
 
     /// Small, faint text.
-    pub fn hint(&self, message: impl Worded) -> RichText {
-        RichText::new(self.say(message)).small().color(self.faint)
+    pub fn hint(&self, message: impl ToMessage) -> RichText {
+        RichText::new(self.translate(message)).small().color(self.faint)
     }
 
     /// The title of a card.
-    pub fn title(&self, message: impl Worded) -> RichText {
-        RichText::new(self.say(message)).size(19.0)
+    pub fn title(&self, message: impl ToMessage) -> RichText {
+        RichText::new(self.translate(message)).size(19.0)
     }
 
     /// Returns `side`, enlarged to [`TARGET`] on a touch screen.

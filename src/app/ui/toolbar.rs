@@ -116,7 +116,7 @@ fn brushes(ui: &mut Ui, controls: &mut Controls) {
     let size = vec2(chip_width(ui.available_width(), BRUSHES.len()), theme.row());
     ui.horizontal(|ui| {
         for width in BRUSHES {
-            let (text, name) = (width.to_string(), theme.say(message!("brush-width", width)));
+            let (text, name) = (width.to_string(), theme.translate(message!("brush-width", width)));
             if named_chip(ui, theme, size, (&text, &name), width == player.editor.brush).clicked() {
                 controls.commands.push(EditCommand::SetBrush(width));
             }

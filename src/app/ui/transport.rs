@@ -69,18 +69,22 @@ fn row(ui: &mut Ui, controls: &mut Controls, room: f32) {
 
     let rate = match player.playback().rate() {
         _ if player.is_working() && !(player.is_playing() && player.playback().step_size > 1) => {
-            theme.say(message!("working"))
+            theme.translate(message!("working"))
         }
-        Some(rate) if rate < 9.95 => theme.say(Message::Decimal(format!("{rate:.1}/s"))),
-        Some(rate) => format!("{}/s", theme.say(Count(rate.round() as u64))),
+        Some(rate) if rate < 9.95 => theme.translate(Message::Decimal(format!("{rate:.1}/s"))),
+        Some(rate) => format!("{}/s", theme.translate(Count(rate.round() as u64))),
         None if player.is_playing() => "…".into(),
-        None => theme.say(message!("paused")),
+        None => theme.translate(message!("paused")),
     };
     let generation = counters(ui, controls);
     let go_to = Command::from(WindowCommand::Ask(Question::Destination));
     let response = ui.interact(generation, ui.scope_id().with("go to"), Sense::click());
     response.widget_info(|| {
-        WidgetInfo::labeled(Role::Button, true, theme.say(message!("go-to-generation-or-place")))
+        WidgetInfo::labeled(
+            Role::Button,
+            true,
+            theme.translate(message!("go-to-generation-or-place")),
+        )
     });
     issue(response.on_hover_cursor(CursorIcon::PointingHand), controls, go_to);
     if room > 490.0 {
@@ -107,7 +111,9 @@ pub fn counters(ui: &mut Ui, Controls { player, theme, .. }: &Controls) -> Rect 
         (message!("generation"), status.generation),
         (message!("population"), status.measurement.population),
     ];
-    counts.map(|(caption, count)| read_out(ui, *theme, caption, &theme.say(Count(count)), 92.0))[0]
+    counts
+        .map(|(caption, count)| read_out(ui, *theme, caption, &theme.translate(Count(count)), 92.0))
+        [0]
 }
 
 /// Shows a captioned value. One that is too long for `width` gets a smaller font, so that nothing else moves.

@@ -55,13 +55,15 @@ pub fn card(context: &egui::Context, controls: &mut Controls, replay: Replay, in
             ui.set_width(WIDTH.min(context.content_rect().width() - 48.0));
             let [reached, goal] = [replay.reached, replay.goal].map(Count);
             ui.label(
-                RichText::new(theme.say(message!("running-to", goal))).size(15.0).color(theme.text),
+                RichText::new(theme.translate(message!("running-to", goal)))
+                    .size(15.0)
+                    .color(theme.text),
             );
             let now = match theme.is_touch {
                 true => message!("running-now-at-touch", reached),
                 false => message!("running-now-at", reached),
             };
-            ui.colored_label(theme.faint, theme.say(now));
+            ui.colored_label(theme.faint, theme.translate(now));
             progress(ui, controls, replay.share_done(), PlaybackCommand::StopReplay);
         });
     });

@@ -11,7 +11,7 @@ use egui::{
 use super::theme::{RADIUS, Theme};
 use super::{Controls, keys};
 use crate::player::Command;
-use crate::words::{Message, Worded};
+use crate::words::{Message, ToMessage};
 
 const LABEL_WIDTH: f32 = 60.0;
 /// The space between adjacent chips.
@@ -20,7 +20,7 @@ pub const GAP: f32 = 3.0;
 const KEY_STEP: f64 = 0.05;
 
 pub fn small_caps(text: Message, theme: Theme) -> RichText {
-    RichText::new(theme.say(text).to_uppercase())
+    RichText::new(theme.translate(text).to_uppercase())
         .size(10.0)
         .extra_letter_spacing(1.1)
         .color(theme.faint)
@@ -35,7 +35,7 @@ pub fn heading(ui: &mut Ui, theme: Theme, text: Message) {
 pub fn row<T>(ui: &mut Ui, theme: Theme, label: Message, contents: impl FnOnce(&mut Ui) -> T) -> T {
     let line = ui.horizontal(|ui| {
         let (rect, _) = ui.allocate_exact_size(vec2(LABEL_WIDTH, theme.row()), Sense::hover());
-        let label = theme.say(label);
+        let label = theme.translate(label);
         paint_text(ui, rect.left_center(), Align2::LEFT_CENTER, &label, 13.0, theme.faint);
         contents(ui)
     });
@@ -65,7 +65,7 @@ pub fn scroll_to_focus(response: &Response) {
 
 /// Sets what a screen reader calls a control.
 pub fn set_accessible_name(response: &Response, theme: Theme, name: Message) {
-    response.ctx.accesskit_node_builder(response.id, |node| node.set_label(theme.say(name)));
+    response.ctx.accesskit_node_builder(response.id, |node| node.set_label(theme.translate(name)));
 }
 
 /// A vertical scroll area that is `height` tall whenever its contents need scrolling.
@@ -111,7 +111,7 @@ pub fn choice<T: Copy + PartialEq>(
 ) {
     ui.spacing_mut().item_spacing.x = GAP;
     for (option, name) in options {
-        if chip(ui, theme, size, &theme.say(name), option == value).clicked() {
+        if chip(ui, theme, size, &theme.translate(name), option == value).clicked() {
             *value = *option;
         }
     }
@@ -158,8 +158,11 @@ pub fn progress(ui: &mut Ui, controls: &mut Controls, share: f32, stop: impl Int
 pub fn issue(mut response: Response, controls: &mut Controls, command: Command) {
     let theme = controls.theme;
     if let Some(key) = keys::shortcut_of(&command).filter(|_| !theme.is_touch) {
-        response =
-            response.on_hover_text(format!("{} ({})", theme.say(command.label()), theme.say(key)));
+        response = response.on_hover_text(format!(
+            "{} ({})",
+            theme.translate(command.label()),
+            theme.translate(key)
+        ));
     }
     if response.clicked() {
         controls.commands.push(command);
@@ -190,7 +193,7 @@ pub fn buttons(
     }
     let theme = controls.theme;
     let measured = |(command, is_lit): (Command, bool)| {
-        let label = theme.say(command.label());
+        let label = theme.translate(command.label());
         let text =
             ui.painter().layout_no_wrap(label.clone(), FontId::proportional(13.0), Color32::WHITE);
         Button { command, label, is_lit, width: theme.target(text.size().x + 8.0) + GAP }
@@ -251,7 +254,7 @@ pub fn slider(
     const KNOB: f32 = 6.0;
     let sense = if theme.is_touch { Sense::click() } else { Sense::click_and_drag() };
     let (rect, response) = ui.allocate_exact_size(size, sense);
-    response.widget_info(|| WidgetInfo::slider(true, value, theme.say(&name)));
+    response.widget_info(|| WidgetInfo::slider(true, value, theme.translate(&name)));
     let track = f64::from(rect.left() + KNOB)..=f64::from(rect.right() - KNOB);
     let pointer =
         if theme.is_touch { finger_on(ui, &response) } else { response.interact_pointer_pos() };
@@ -306,7 +309,7 @@ impl TextField {
         Self { lines: Some(count), ..Self::default() }
     }
 
-    pub fn show<T, E: Worded>(
+    pub fn show<T, E: ToMessage>(
         &mut self,
         ui: &mut Ui,
         theme: Theme,

@@ -8,7 +8,7 @@ use clap::Args;
 
 use super::{GpuArguments, seeds};
 use crate::pattern::Edges;
-use crate::scene::{Patch, RuleArgument, Share, Size, Symmetry};
+use crate::scene::{Fraction, RuleArgument, Size, SoupArea, Symmetry};
 use crate::words::{Expected, message};
 
 const MOST_DENSITIES: f64 = 10_000.0;
@@ -56,10 +56,10 @@ pub struct HuntArguments {
     pub rule: Option<RuleArgument>,
     /// The side of a soup's square, or disc:WIDTH; at most 256 [default: 16]
     #[arg(long, value_name = "SHAPE")]
-    pub patch: Option<Patch>,
+    pub patch: Option<SoupArea>,
     /// The density of a soup [default: 35%]
     #[arg(long, value_name = "DENSITY", allow_hyphen_values = true)]
-    pub soup: Option<Share>,
+    pub soup: Option<Fraction>,
     /// One of Catagolue's, such as D8_1, C2_4 or D2_+1, or any other that `vida run` takes
     #[arg(long, value_name = "KIND")]
     pub symmetry: Option<Symmetry>,
@@ -78,7 +78,7 @@ pub struct HuntArguments {
 
 /// A single density, or a range written `FIRST..LAST:STEP`.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Densities(pub Vec<Share>);
+pub struct Densities(pub Vec<Fraction>);
 
 impl FromStr for Densities {
     type Err = Expected;
@@ -89,11 +89,11 @@ impl FromStr for Densities {
             let (first, last) =
                 range.split_once("..").filter(|_| range != text).unwrap_or((text, text));
             let [first, last, step] =
-                [first, last, step].map(|it| it.trim().parse().ok().map(|Share(it)| it));
+                [first, last, step].map(|it| it.trim().parse().ok().map(|Fraction(it)| it));
             let (first, step, steps) = (first?, step?, ((last? - first?) / step? + 1e-6).floor());
             // Rounding removes floating-point error, so that 15% is written as 0.15.
             let nth =
-                |n: u32| Share(((first + f64::from(n) * step).min(1.0) * 1e12).round() / 1e12);
+                |n: u32| Fraction(((first + f64::from(n) * step).min(1.0) * 1e12).round() / 1e12);
             (0.0..MOST_DENSITIES)
                 .contains(&steps)
                 .then(|| Self((0..=steps as u32).map(nth).collect()))
@@ -110,7 +110,7 @@ mod tests {
     fn a_range_of_densities_has_both_its_ends_and_no_stray_digits() {
         let read = |text: &str| {
             Some(
-                Vec::from_iter(text.parse::<Densities>().ok()?.0.iter().map(Share::to_string))
+                Vec::from_iter(text.parse::<Densities>().ok()?.0.iter().map(Fraction::to_string))
                     .join(" "),
             )
         };

@@ -25,16 +25,16 @@ const SIZE: UVec3 = UVec3::new(128, 128, 1);
 fn rule_each(bench: &mut Bench) -> BenchResult {
     let (gpu, mut rng) = (bench.gpu.clone(), fastrand::Rng::with_seed(1));
     let divisor = if bench.length == Length::Quick { 64 } else { 1 };
-    let places = (Batch::room(&gpu, &Rule::LIFE, SIZE) / divisor).max(1);
+    let places = (Batch::most_worlds(&gpu, &Rule::LIFE, SIZE) / divisor).max(1);
     let rules = Rules::Any(Family::of(&Rule::LIFE));
     let mut batch = Batch::new(&gpu, rules, (SIZE, Edges::Torus), places, gpu.kernel_config())?;
-    let mut work = gpu.work(0);
+    let mut work = gpu.one_off_work();
     batch.seed(&mut work, (0..places).map(|place| (place, Soup::even(0.5, 1))));
-    batch.set_members((0..places).map(|place| (place, random_rule(&mut rng))));
+    batch.set_rules((0..places).map(|place| (place, random_rule(&mut rng))));
     work.submit();
     let mut step = move |generations| {
         let goal = batch.generation() + generations;
-        Ok(gpu.finish(|work| batch.advance(work, goal)).block_on()?)
+        Ok(gpu.run_until_done(|work| batch.advance(work, goal)).block_on()?)
     };
     step(48)?;
     let mut runner = Runner::new(u64::from(places * SIZE.element_product()), 48, step);
@@ -55,7 +55,11 @@ fn hunting(bench: &mut Bench) -> BenchResult {
         Ok::<_, Failure>([(hunt.soups_done() - before) as f64, started.elapsed().as_secs_f64()])
     };
     // Warm up: at first only short-lived soups finish, and most objects are not yet in the census's cache.
-    turn(if is_quick { 1 } else { 8 * u64::from(Batch::room(&bench.gpu, &Rule::LIFE, SIZE)) })?;
+    turn(if is_quick {
+        1
+    } else {
+        8 * u64::from(Batch::most_worlds(&bench.gpu, &Rule::LIFE, SIZE))
+    })?;
     let mut sums = [0.0; 4];
     for _ in 0..3 {
         let both = [turn(1)?, bench.standard.turn(bench.length.time() / 2)?];

@@ -23,7 +23,7 @@ use crate::player::{
     Command, LookCommand, Next, PlaybackCommand, Player, SlideCommand, WorldCommand,
 };
 use crate::rule::{Counts, Rule};
-use crate::scene::{Colouring, Deck, Look, Patch, Scene, Setup, Soup, Speed, Start, View};
+use crate::scene::{Colouring, Deck, Look, Scene, Setup, Soup, SoupArea, Speed, Start, View};
 use crate::timeline::Timeline;
 use crate::view::{RenderQuality, Viewer, Viewport};
 
@@ -249,7 +249,7 @@ fn redrawing(bench: &mut Bench) -> BenchResult {
     for _ in 0..8 {
         for (timeline, viewer, best) in &mut stages {
             let started = Instant::now();
-            gpu.try_finish(|work| {
+            gpu.try_run_until_done(|work| {
                 let is_fresh = viewer.refresh(work, timeline, &look)?;
                 is_fresh.then(|| viewer.draw(work, &target, &look));
                 Ok::<_, Failure>(is_fresh)
@@ -273,7 +273,7 @@ fn cubes(bench: &mut Bench) -> BenchResult {
     let mut offscreen = Offscreen::new(&bench.gpu, UVec2::new(640, 360))?;
     let mut best = [f64::INFINITY; 2];
     for (side, best) in [512, 128].into_iter().zip(&mut best) {
-        let start = Start::Soup(Soup { patch: Patch::Ball(side * 3 / 4), ..Soup::even(0.1, 1) });
+        let start = Start::Soup(Soup { patch: SoupArea::Ball(side * 3 / 4), ..Soup::even(0.1, 1) });
         let setup = Setup { start, ..Setup::standard_soup(bays_4555(), bench.length.cube(side)) };
         let timeline = Timeline::new(&bench.gpu, setup).block_on()?;
         for _ in 0..3 {

@@ -32,7 +32,7 @@ fn watching(bench: &mut Bench) -> BenchResult {
     let mut step = move |generations: u64| {
         let goal = timeline.now().generation + generations;
         Ok(gpu
-            .try_finish(|work| {
+            .try_run_until_done(|work| {
                 for sample in detector.collect() {
                     graph.add(sample.generation, sample.measurement.population);
                 }

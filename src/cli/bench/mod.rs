@@ -76,17 +76,17 @@ pub fn bench(
     &BenchArguments { json, full, quick, ref gpu }: &BenchArguments,
 ) -> Result<(), Failure> {
     let started = Instant::now();
-    let say = |text: &str| if json { Ok(()) } else { print(text) };
+    let translate = |text: &str| if json { Ok(()) } else { print(text) };
     let gpu = Headless::open(gpu)?.gpu;
     let threads = std::thread::available_parallelism().map_or(1, usize::from);
     let system = format!("{} {}, {threads} threads", std::env::consts::OS, std::env::consts::ARCH);
     let version = env!("CARGO_PKG_VERSION");
     let adapter = gpu.name();
     let driver = gpu.driver();
-    say(&format!("Vida {version} on {adapter}\n{driver}; {system}\n\nCalibration"))?;
+    translate(&format!("Vida {version} on {adapter}\n{driver}; {system}\n\nCalibration"))?;
     let calibration = tuning::calibrate(&gpu).block_on()?;
     for timing in &calibration {
-        say(&finding::calibration_row(timing, gpu.kernel_config()))?;
+        translate(&finding::calibration_row(timing, gpu.kernel_config()))?;
     }
 
     let length = match (quick, full) {
@@ -98,16 +98,16 @@ pub fn bench(
     let same_cells = stepping::agrees_with_baselines(&bench)?;
     let (mut findings, mut omissions) = (Vec::new(), Vec::new());
     for (title, benchmarks) in SECTIONS {
-        say(&format!("\n{title}"))?;
+        translate(&format!("\n{title}"))?;
         for benchmark in benchmarks {
             match benchmark(&mut bench) {
                 Ok(found) => {
-                    found.iter().try_for_each(|finding| say(&finding.to_string()))?;
+                    found.iter().try_for_each(|finding| translate(&finding.to_string()))?;
                     findings.extend(found);
                 }
                 // If a world is too large for this adapter, the other benchmarks still run.
                 Err(Failure::Input(cause) | Failure::Other(cause)) if bench.gpu.check().is_ok() => {
-                    say(&format!("  left out: {cause}"))?;
+                    translate(&format!("  left out: {cause}"))?;
                     omissions.push(cause);
                 }
                 Err(failure) => return Err(failure),
@@ -137,7 +137,7 @@ pub fn bench(
             "a kernel and its baseline disagree: suspect this driver".into(),
         ));
     }
-    say(&format!("\nThe kernels gave their baselines' cells. All this took {seconds:.0} s."))
+    translate(&format!("\nThe kernels gave their baselines' cells. All this took {seconds:.0} s."))
 }
 
 /// The 3D rule that is timed.

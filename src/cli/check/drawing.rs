@@ -12,7 +12,7 @@ use crate::export::{Offscreen, Picture};
 use crate::gpu::Gpu;
 use crate::pattern::Edges;
 use crate::rule::{Dimensions, Rule};
-use crate::scene::{Look, Patch, Setup, Soup, Start, View};
+use crate::scene::{Look, Setup, Soup, SoupArea, Start, View};
 use crate::timeline::Timeline;
 use crate::world::WorldError;
 
@@ -68,9 +68,9 @@ fn draw(gpu: &Gpu, view: View) -> Result<Picture, WorldError> {
     let (rule, size, patch, generations) = match view {
         View::Life3d => {
             let rule = Rule::parse("4555", Dimensions::Three).expect("a valid spelling");
-            (rule, UVec3::splat(16), Patch::Ball(9), 0)
+            (rule, UVec3::splat(16), SoupArea::Ball(9), 0)
         }
-        _ => (Rule::LIFE, UVec3::new(32, 24, 1), Patch::Whole, 48),
+        _ => (Rule::LIFE, UVec3::new(32, 24, 1), SoupArea::Whole, 48),
     };
     let start = Start::Soup(Soup { patch, ..Soup::even(0.3, 1) });
     let mut timeline =

@@ -59,11 +59,11 @@ impl AdapterLimits {
 }
 
 pub fn check(arguments: &CheckArguments) -> Result<(), Failure> {
-    let say = |text: &str| if arguments.json { Ok(()) } else { print(text) };
+    let translate = |text: &str| if arguments.json { Ok(()) } else { print(text) };
     let mut gpu = Headless::open(&arguments.gpu)?.gpu;
     let (version, adapter, driver) = (env!("CARGO_PKG_VERSION"), gpu.name(), gpu.driver());
     let limits = AdapterLimits::of(&gpu);
-    say(&format!(
+    translate(&format!(
         "Vida {version} on {adapter}\n{driver}; {}\nA memory budget of {}, textures of {} a side, \
          workgroups of {} with {} bytes, and {}timestamps\n",
         gpu.capacity.class,
@@ -85,14 +85,14 @@ pub fn check(arguments: &CheckArguments) -> Result<(), Failure> {
             gpu = gpu.reopen().block_on().unwrap_or(gpu);
         }
         let problem = test(&gpu).unwrap_or_else(|error| Some(error.to_string()));
-        say(&match &problem {
+        translate(&match &problem {
             None => format!("  ok      {name}"),
             Some(problem) => format!("  FAILED  {name}: {problem}"),
         })?;
         checks.push(CheckResult { name, passed: problem.is_none(), problem });
     }
     if let Err(refusal) = gpu.check_3d_textures() {
-        say(&format!("  Not drawn: {refusal}"))?;
+        translate(&format!("  Not drawn: {refusal}"))?;
     }
 
     let (failed, all) = (checks.iter().filter(|check| !check.passed).count(), checks.len());
@@ -106,5 +106,5 @@ pub fn check(arguments: &CheckArguments) -> Result<(), Failure> {
              newer driver, or another from `vida list adapters`"
         )));
     }
-    say(&format!("\nAll {all} checks passed."))
+    translate(&format!("\nAll {all} checks passed."))
 }

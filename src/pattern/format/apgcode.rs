@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use crate::pattern::{Pattern, PatternFile, State, max_side, objects};
 use crate::rule::{Dimensions, Rule};
-use crate::words::{Message, Worded, excerpt, message};
+use crate::words::{Message, ToMessage, excerpt, message};
 
 /// The maximum length of a code or URL. Catagolue's own codes have at most 1,280 characters.
 const LONGEST: usize = 20_000;

@@ -4,7 +4,7 @@ use glam::UVec3;
 
 use crate::pattern::SizeText;
 use crate::rule::{Rule, RuleError};
-use crate::words::{Message, Worded, in_bytes, message};
+use crate::words::{Message, ToMessage, in_bytes, message};
 
 #[derive(Debug, thiserror::Error)]
 #[error("{}", self.message())]
@@ -43,7 +43,7 @@ pub(super) enum Problem {
     RuleIs3d(String),
 }
 
-impl Worded for Problem {
+impl ToMessage for Problem {
     fn message(&self) -> Message {
         match self {
             Self::Unreadable(cause) => message!("unreadable", cause),
@@ -92,7 +92,7 @@ impl Problem {
     }
 }
 
-impl Worded for ReadError {
+impl ToMessage for ReadError {
     fn message(&self) -> Message {
         let Self { line, problem } = self;
         line.map_or_else(|| problem.message(), |line| message!("at-line", line, problem))

@@ -56,7 +56,7 @@ impl States {
 }
 
 /// Whether a line is the first of a Life 1.05 or 1.06 file.
-pub fn is_life(line: &str) -> bool {
+pub fn is_life_1_header(line: &str) -> bool {
     strip_prefix(line, "#Life").is_some_and(|rest| rest.trim_start().starts_with("1."))
 }
 
@@ -99,7 +99,7 @@ impl<'a> Header<'a> {
             self.add_comment(&["#C", text]);
         } else if !line.starts_with('#') {
             return Ok(false);
-        } else if is_life(line) {
+        } else if is_life_1_header(line) {
             self.has_signature = true;
         } else if !line.eq_ignore_ascii_case("#N") {
             // A bare `#N` is dropped, since it only says that the rule is Life.

@@ -17,9 +17,9 @@ pub fn cell(line: &str) -> Option<I64Vec2> {
 
 /// Draws cells relative to the first one, since they may all be far from the origin.
 #[derive(Default)]
-pub struct Anchor(Option<I64Vec2>);
+pub struct RelativeCells(Option<I64Vec2>);
 
-impl Anchor {
+impl RelativeCells {
     pub fn add(&mut self, canvas: &mut Canvas, cell: I64Vec2) -> Result<(), Problem> {
         let offset = cell.saturating_sub(*self.0.get_or_insert(cell));
         let most = max_side(Dimensions::Two);
@@ -40,7 +40,7 @@ pub fn read(
     mut header: Header,
     mut canvas: Canvas,
 ) -> Result<PatternFile, ReadError> {
-    let (mut anchor, mut count) = (Anchor::default(), 0);
+    let (mut anchor, mut count) = (RelativeCells::default(), 0);
     let read_line = |line: Line| {
         if let Some(cell) = cell(line.text.split('#').next().unwrap_or_default()) {
             anchor.add(&mut canvas, cell)?;

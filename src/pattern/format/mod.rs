@@ -114,7 +114,8 @@ impl<'a> Reader<'a> {
         if contents.iter().any(|line| line_kinds::is_row(line)) {
             picture::read(&text, rest, header, canvas)
         } else if contents.iter().any(|line| list::cell(line).is_some())
-            || contents.is_empty() && text::lines(&text).any(|line| header::is_life(line.text))
+            || contents.is_empty()
+                && text::lines(&text).any(|line| header::is_life_1_header(line.text))
         {
             list::read(&text, rest, header, canvas)
         } else if rest.is_over() && text.trim().is_empty() {

@@ -5,9 +5,9 @@ use std::io::{self, Write};
 
 use glam::{I64Vec2, I64Vec3, IVec3};
 
-use super::header::is_life;
+use super::header::is_life_1_header;
 use super::line_kinds::{ALIVE, is_cell, is_row};
-use super::list::{self, Anchor};
+use super::list::{self, RelativeCells};
 use super::text::{self, Line, strip_prefix};
 use super::{Canvas, Header, Problem, ReadError, RuleInWorld, Stream, rle, size_line};
 use crate::pattern::{Edges, PatternFile, Region, max_side};
@@ -45,8 +45,8 @@ pub fn with_hashes_as_cells(text: &str) -> Cow<'_, str> {
 fn row_error(line: &str) -> (Problem, bool) {
     let letter = line.chars().find(|&c| !is_cell(c) && !c.is_whitespace()).unwrap_or_default();
     let cells = line.chars().filter(|&c| is_cell(c)).count();
-    let is_close = 2 * cells >= line.chars().count() && !text::begins_with_word(line);
-    (Problem::Unexpected(letter), is_close)
+    let looks_like_row = 2 * cells >= line.chars().count() && !text::begins_with_word(line);
+    (Problem::Unexpected(letter), looks_like_row)
 }
 
 /// How the rows are laid out on the page.
@@ -96,7 +96,7 @@ pub fn read(
     let is_ornament = |line: &str| has_ornaments && line.chars().all(|c| c == '*' || c == ' ');
     let rows = text::lines(text).filter(|line| is_row(line.text) && !is_ornament(line.text));
     let style = RowLayout::of(rows.clone());
-    let mut anchor = Anchor::default();
+    let mut anchor = RelativeCells::default();
     let numbers = rows.map(|row| row.number);
     let first = numbers.clone().next().unwrap_or(0);
     let within = first..if rest.is_over() { numbers.last().unwrap_or(0) } else { usize::MAX };
@@ -104,13 +104,14 @@ pub fn read(
     let mut counts_blanks = !style.is_double_spaced;
     let mut cursor = I64Vec2::ZERO;
     let mut is_placed = false;
-    let mut before = 0;
+    let mut previous_line = 0;
+    // Returns whether the line was part of the pattern. The stream refuses a file with too many other lines.
     let read_line = |line: Line| {
         if counts_blanks && line.number > within.start {
-            cursor.y = cursor.y.saturating_add((line.number - before - 1) as i64);
+            cursor.y = cursor.y.saturating_add((line.number - previous_line - 1) as i64);
         }
-        before = line.number;
-        counts_blanks &= !is_life(line.text);
+        previous_line = line.number;
+        counts_blanks &= !is_life_1_header(line.text);
         let is_within = within.contains(&line.number);
         if is_ornament(line.text) && !is_within {
             header.unread.add_cells(line);
@@ -136,7 +137,7 @@ pub fn read(
     if style.is_double_spaced {
         header.notices.push(message!("blank-rows"));
     }
-    // A position in a comment is that of the picture's corner.
+    // A position in a comment gives the picture's top left corner.
     let corner = header.position.or(is_placed.then_some(I64Vec3::ZERO));
     header.position =
         anchor.position().zip(corner).map(|(first, corner)| first.saturating_add(corner));
@@ -170,8 +171,8 @@ fn read_comment(
             header.unread.add_cells(line);
         }
     } else {
-        let (problem, is_close) = row_error(line.text);
-        if is_close || is_within {
+        let (problem, looks_like_row) = row_error(line.text);
+        if looks_like_row || is_within {
             return Err(problem);
         }
         header.unread.add(line);

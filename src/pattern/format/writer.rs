@@ -9,7 +9,7 @@ use flate2::write::GzEncoder;
 use super::{picture, rle};
 use crate::pattern::PatternFile;
 use crate::rule::Rule;
-use crate::words::{Message, Worded, format_despite_name, message};
+use crate::words::{Message, ToMessage, format_despite_name, message};
 
 /// The largest bounding box, in cells, that is saved as plaintext, which takes a byte per cell.
 const MOST_PLAINTEXT: u64 = 2 << 30;
@@ -22,7 +22,7 @@ pub enum FormatError {
     States(Rule),
 }
 
-impl Worded for FormatError {
+impl ToMessage for FormatError {
     fn message(&self) -> Message {
         match self {
             Self::Extension(extension) => message!("pattern-extension", extension),

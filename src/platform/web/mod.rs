@@ -15,7 +15,7 @@ mod window;
 use wasm_bindgen::prelude::*;
 use wgpu::ErrorFilter;
 
-use crate::words::Worded;
+use crate::words::ToMessage;
 
 pub use controls::ScreenReader;
 pub use fs::choose_file;

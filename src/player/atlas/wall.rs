@@ -49,7 +49,7 @@ impl AtlasWall {
         let began = Instant::now();
         let (rules, has_more) = page.rules(gpu).await?;
         let (mut groups, mut tiles, mut work) =
-            (SmallWorlds::new(gpu, &rules, 0).await?.groups, Vec::new(), gpu.work(0));
+            (SmallWorlds::new(gpu, &rules, 0).await?.groups, Vec::new(), gpu.one_off_work());
         for group in &mut groups {
             let age = if is_still { pace_of(group).still } else { 1 };
             group.batch.step(&mut work, age - 1);

@@ -254,7 +254,7 @@ impl Editor {
                 Err(error) => context.tell(Notice::of_error(message!("nothing-copied", error))),
             }
         }
-        while let Some(picked) = self.picks.front().and_then(|(pick, _)| pick.arrived()) {
+        while let Some(picked) = self.picks.front().and_then(|(pick, _)| pick.try_result()) {
             if let Some((_, tool)) =
                 self.picks.pop_front().filter(|_| context.view() == View::Life3d)
             {

@@ -68,7 +68,7 @@ pub async fn replace(
     cells: Arc<Pattern>,
 ) -> Result<(), WorldError> {
     let gpu = timeline.world().gpu.clone();
-    gpu.try_finish(|work| {
+    gpu.try_run_until_done(|work| {
         let mut edits = (0..).zip(replacing(frame, cells.clone()));
         edits.try_for_each(|(index, edit)| timeline.edit(work, edit, index > 0)).map(|()| true)
     })

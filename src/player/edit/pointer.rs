@@ -44,8 +44,8 @@ impl Editor {
     pub(super) fn click_cube(&self, context: &mut Context, tool: &Tool, picked: Picked) {
         let (cell, face) = match picked {
             Picked::Cube { cell, face } => (cell, face),
-            Picked::Space(Some(cell)) => (cell, IVec3::ZERO),
-            Picked::Space(None) => return,
+            Picked::Miss(Some(cell)) => (cell, IVec3::ZERO),
+            Picked::Miss(None) => return,
         };
         let (brush, cell) = match tool {
             Tool::Erase if face != IVec3::ZERO => (Brush::Erase, cell),

@@ -6,7 +6,7 @@ use std::time::Duration;
 use crate::analysis::hunt::{Findings, SoupParams};
 use crate::platform::fs::{self, Lock};
 use crate::platform::sleep;
-use crate::words::{Message, Worded, message};
+use crate::words::{Message, ToMessage, message};
 
 /// A hunt that has just been stopped takes a moment to unlock its file, so locking is retried.
 const LOCK_ATTEMPTS: u32 = 20;

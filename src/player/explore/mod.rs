@@ -30,7 +30,7 @@ use crate::pattern::{CellText, Edges, FURTHEST, PatternFile, Region, format};
 use crate::platform::Task;
 use crate::rule::Rule;
 use crate::timeline::Timeline;
-use crate::words::{Message, Worded, message};
+use crate::words::{Message, ToMessage, message};
 use crate::world::WorldError;
 
 /// A `usize` is the index of a kind of object in the census. `None` means the hovered or highlighted object.

@@ -226,7 +226,7 @@ impl Tracker {
     }
 
     pub(super) fn collect(&mut self, context: &mut Context) {
-        if let Some(picked) = self.picking.as_ref().and_then(Pick::arrived) {
+        if let Some(picked) = self.picking.as_ref().and_then(Pick::try_result) {
             self.cube = if let Picked::Cube { cell, .. } = picked { Some(cell) } else { None };
             (self.picking, context.needs_frame) = (None, true);
         }

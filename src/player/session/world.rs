@@ -110,14 +110,14 @@ impl OpenWorld {
     }
 
     /// Cancels the queued loans whose purpose matches. Their tasks get [`WorldError::Closed`].
-    pub fn refuse_loans(&mut self, is_refused: impl Fn(Purpose) -> bool) {
+    pub fn cancel_queued_loans(&mut self, is_refused: impl Fn(Purpose) -> bool) {
         self.queue.retain(|it| !matches!(it, Queued::Loan(purpose, _) if is_refused(*purpose)));
     }
 
     pub fn reserve(&mut self, purpose: Purpose) -> Reservation {
         self.queue.pop_back_if(|last| matches!(last, Queued::Loan(it, _) if purpose.replaces(*it)));
         if !purpose.needs_the_present() && (self.is_catching_up() || self.is_lent()) {
-            self.refuse_loans(|it| it == Purpose::Explore);
+            self.cancel_queued_loans(|it| it == Purpose::Explore);
         }
         let (lender, reservation) = async_channel::bounded(1);
         self.queue.push_back(Queued::Loan(purpose, lender));
@@ -210,7 +210,7 @@ impl OpenWorld {
     }
 
     pub fn stop_catching_up(&mut self) {
-        self.refuse_loans(|it| matches!(it, Purpose::Seek(_)));
+        self.cancel_queued_loans(|it| matches!(it, Purpose::Seek(_)));
         self.history.goal = 0;
     }
 

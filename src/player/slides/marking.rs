@@ -130,9 +130,9 @@ impl Marking {
             notice.into_iter().for_each(|it| context.tell(it));
             context.needs_frame = true;
         }
-        let picked = self.picking.as_ref().and_then(|(pick, _)| pick.arrived());
+        let picked = self.picking.as_ref().and_then(|(pick, _)| pick.try_result());
         match picked.and_then(|it| Some((it, self.picking.take()?.1))) {
-            Some((Picked::Cube { cell, .. } | Picked::Space(Some(cell)), pending)) => {
+            Some((Picked::Cube { cell, .. } | Picked::Miss(Some(cell)), pending)) => {
                 let cells = shown.as_ref().map_or(Region::cell(cell), |scene| {
                     cube_under(pending.0, cell, scene, context)
                 });

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use marking::Marking;
 pub use marking::Placement;
 use preload::Preloader;
-pub use returning::{TalkPlace, TalkReturn};
+pub use returning::{TalkPosition, TalkReturn};
 use steps::Steps;
 use transition::Transition;
 
@@ -94,7 +94,7 @@ pub struct Slides {
     pub shown: Option<Arc<Scene>>,
     /// Whether `shown` is the current slide, so that its steps can be taken in this world.
     shows_slide: bool,
-    /// The scene that was shown last, as it opened, and the [lineage](crate::timeline::Past::lineage) of its world.
+    /// The scene that was shown last, as it opened, and the [lineage](crate::timeline::Past::world_id) of its world.
     pub(super) opened: Option<(Arc<Scene>, u64)>,
     pub transition: Transition,
     steps: Steps,
@@ -337,7 +337,7 @@ impl Slides {
         let leaving = self.shown.replace(scene.clone());
         self.transition.begin_slide(&scene, leaving, self.count() > 0, context);
         (self.shows_slide, self.opened) =
-            (self.wants_slide, Some((scene.clone(), timeline.lineage())));
+            (self.wants_slide, Some((scene.clone(), timeline.world_id())));
         let saved = self.state(self.part()).filter(|_| self.shows_slide).unwrap_or(&scene);
         self.steps = Steps::at_opening(&timeline, saved, scene.look.framing != saved.look.framing);
         context.events.extend(before.as_ref().map(|_| Event::WorldLeft));

@@ -9,7 +9,7 @@ use crate::player::{Context, Player};
 use crate::scene::{Deck, Scene, Timing};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct TalkPlace {
+pub struct TalkPosition {
     /// The slide's index, from 0.
     pub slide: usize,
     /// The number of the slide's steps that have been taken.
@@ -22,7 +22,7 @@ pub struct TalkPlace {
 #[derive(Clone, Debug, PartialEq)]
 pub struct TalkReturn {
     pub deck: Option<Arc<Deck>>,
-    pub place: TalkPlace,
+    pub place: TalkPosition,
     /// The scenes of a bookmark, if one was saved.
     pub saved: Vec<Arc<Scene>>,
 }
@@ -66,7 +66,7 @@ fn slide_at_moment(slide: &Scene, moment: &Scene) -> Option<Scene> {
 }
 
 impl Player {
-    pub fn talk_place(&self) -> TalkPlace {
+    pub fn talk_position(&self) -> TalkPosition {
         let (slides, context) = (&self.slides, &self.context);
         let is_on_slide = match slides.is_waiting() {
             true => slides.wants_slide,
@@ -75,7 +75,7 @@ impl Player {
                     && slides.step_end().is_present_in(context.world())
             }
         };
-        TalkPlace {
+        TalkPosition {
             slide: slides.place,
             step: slides.step,
             is_presenting: slides.is_presenting,

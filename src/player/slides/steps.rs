@@ -45,13 +45,13 @@ pub struct Steps {
     step_end: StepEnd,
     /// Whether *next* has started a slide that was waiting.
     has_started: bool,
-    choices: UserChoices,
+    choices: UserOverrides,
 }
 
 /// What the user has chosen since the slide or its last step. The generation and the camera also change by themselves,
 /// and such changes do not belong in a new step.
 #[derive(Clone, Copy, Default)]
-pub(in crate::player) struct UserChoices {
+pub(in crate::player) struct UserOverrides {
     chose_generation: bool,
     moved_camera: bool,
 }
@@ -76,7 +76,7 @@ impl Steps {
         end.generation =
             saved.opening_generation().saturating_add(saved.timing.stop_after.unwrap_or(0));
         let step_end = StepEnd(Arc::new(Some(end).into()));
-        let choices = UserChoices { moved_camera, ..UserChoices::default() };
+        let choices = UserOverrides { moved_camera, ..UserOverrides::default() };
         Self { step_end, choices, ..Self::default() }
     }
 
@@ -103,7 +103,7 @@ impl Slides {
     }
 
     /// Returns the user's choices and clears them, for when the current state is saved as a slide or a step.
-    pub(in crate::player) fn take_choices(&mut self) -> UserChoices {
+    pub(in crate::player) fn take_user_overrides(&mut self) -> UserOverrides {
         std::mem::take(&mut self.steps.choices)
     }
 
@@ -240,7 +240,7 @@ impl Slides {
     ) {
         let (mut look, was, occupied) =
             (self.with_chosen_palette(look), context.view(), context.occupied());
-        self.take_choices();
+        self.take_user_overrides();
         self.transition.begin_step(&look, self.shown.replace(scene.clone()), ramp, context);
         let viewing = &mut context.viewing;
         if step.moves_camera() || was != look.view {
@@ -288,8 +288,8 @@ impl Player {
         let (after, look, is_playing) =
             (self.slides.part(), self.captured_look(), self.is_playing());
         let before = self.slides.live_scene(&self.context).and(self.slides.state(after).cloned());
-        let (step_end, UserChoices { chose_generation, moved_camera }) =
-            (self.slides.step_end(), self.slides.take_choices());
+        let (step_end, UserOverrides { chose_generation, moved_camera }) =
+            (self.slides.step_end(), self.slides.take_user_overrides());
         self.context.world_mut().read(Purpose::Read, async move |timeline| {
             let Some((place, before)) = step_end.get().zip(before) else { return Ok(None) };
             let Some(interventions) = timeline.interventions_since(place).await? else {

@@ -3,7 +3,7 @@
 use super::exploring::{kind_called, on_torus};
 use super::*;
 use crate::pattern::{Turn, format};
-use crate::scene::{Patch, Soup, Start};
+use crate::scene::{Soup, SoupArea, Start};
 
 /// The glider destroys the first block. The second is out of its way.
 fn doomed_block(survivors: bool) -> TestPlayer {
@@ -61,7 +61,7 @@ fn the_selection_is_undone_and_redone_with_its_cells() {
 
 #[test]
 fn a_new_start_on_the_plane_is_in_view() {
-    let start = Start::Soup(Soup { patch: Patch::Cube(16), ..Soup::even(0.5, 1) });
+    let start = Start::Soup(Soup { patch: SoupArea::Cube(16), ..Soup::even(0.5, 1) });
     let mut player =
         TestPlayer::new(Setup { edges: Edges::Grow, start, ..Preset::setup(Rule::LIFE, 1) });
     for command in [NewSoup, Reset] {

@@ -16,7 +16,7 @@ fn reloaded(player: &TestPlayer) -> TestPlayer {
     let mut other = empty(flat(8, 8));
     other.run([Return(TalkReturn {
         deck: player.slides.deck.clone(),
-        place: player.talk_place(),
+        place: player.talk_position(),
         saved,
     })]);
     other
@@ -56,7 +56,7 @@ fn presenting_and_steps_start_from_the_saved_slide_whatever_world_is_open() {
         for (command, generation) in [(Present, 0), (NextSlide, 2)] {
             let mut player = presenting(TALK, false);
             player.run(commands![StopPresenting, leaving.clone()]);
-            assert!(!player.talk_place().is_on_slide);
+            assert!(!player.talk_position().is_on_slide);
             let mut player = reloaded(&player);
             assert_ne!(player.cells().population(), 5);
             player.run([command]);

@@ -8,7 +8,7 @@ use web_time::Instant;
 use super::*;
 use crate::gpu::Bytes;
 use crate::pattern::{Turn, library};
-use crate::scene::{Axis, Share, Slice, Soup, Stack};
+use crate::scene::{Axis, Fraction, Slice, Soup, Stack};
 
 const RULES: [&str; 8] =
     ["Life", "Life", "B2/S", "345/2/4", "B2-a/S12", "B0123478/S01234678", "B2/S34H", "B017/S1"];
@@ -43,7 +43,7 @@ fn any_command(rng: &mut Rng) -> Command {
         SetRule(rule), SetSize(size), SetEdges(edges), Crop(size, edges), Enlarge(size, edges),
         SetView(one_of(rng, View::VARIANTS)), SetView(View::Flat),
         SetColouring(one_of(rng, Colouring::VARIANTS)), Toggle(Switch::Trails), Toggle(Switch::Explain), Toggle(Switch::HideAsh),
-        SetSlice(rng.bool().then(|| Slice { axis: one_of(rng, Axis::VARIANTS), depth: Share(share) })),
+        SetSlice(rng.bool().then(|| Slice { axis: one_of(rng, Axis::VARIANTS), depth: Fraction(share) })),
         Toggle(Switch::Repeat), ToggleRound, Toggle(Switch::Translucent), Toggle(Switch::DepthOfField), OpenPreset(Preset::flock()),
         SetStack(stack), SetCut(share as f32), Fit, ResetCamera,
         Zoom { factor: (8.0 * share - 4.0).exp(), about: here }, Drag(here - there),

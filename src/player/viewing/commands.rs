@@ -8,7 +8,7 @@ use crate::player::command::next_in;
 use crate::player::{Context, Effect};
 use crate::scene::{CellShape, Colouring, PaletteName, Slice, Stack, Switch, View};
 use crate::view::ExplainUniforms;
-use crate::words::{Message, Worded, message};
+use crate::words::{Message, ToMessage, message};
 
 const KEY_ZOOM: f64 = 2.0;
 

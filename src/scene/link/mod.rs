@@ -12,7 +12,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use super::{Deck, DeckError, NoSlide, RequestError, Slide};
-use crate::words::{Count, Expected, Language, Message, Worded, in_bytes, message};
+use crate::words::{Count, Expected, Language, Message, ToMessage, in_bytes, message};
 
 /// The longest URL that browsers accept.
 const LONGEST: usize = 2_000_000;
@@ -57,7 +57,7 @@ pub enum LinkError {
     Slide(#[from] NoSlide),
 }
 
-impl Worded for LinkError {
+impl ToMessage for LinkError {
     fn message(&self) -> Message {
         match self {
             Self::TooLong => {

@@ -15,7 +15,7 @@ use crate::pattern::{Pattern, RasterOptions};
 use crate::scene::deck::{CAPTIONS, DeckLimits, SEED};
 use crate::scene::key_value::{KeyTable, key_table};
 use crate::scene::{Deck, Look, Scene, Slide, Source, Start, migration};
-use crate::words::{Count, Expected, Language, Message, Worded, in_bytes, message};
+use crate::words::{Count, Expected, Language, Message, ToMessage, in_bytes, message};
 
 /// The most characters of a key that an error quotes.
 const LONGEST_KEY: usize = 40;
@@ -90,7 +90,7 @@ impl Link {
         let keys = Slide { cells: cells.map(Into::into), ..parse(values)? };
         let mut keys = keys.with_cells_read(None, &budget)?;
         if has_scene && deck.is_none() && keys.is_soup() {
-            keys = migration::generic_soup(&keys).over(&keys);
+            keys = migration::default_soup_upgrade(&keys).over(&keys);
             keys.seed.get_or_insert(SEED);
         }
 

@@ -2,7 +2,7 @@ use super::packing::pack;
 use super::*;
 use crate::scene::tests::{link_to, scene_of_keys, scene_of_link};
 use crate::scene::{Notes, Scene};
-use crate::words::{Language, Worded};
+use crate::words::{Language, ToMessage};
 
 fn slide(keys: &str) -> Scene {
     scene_of_keys(2, keys)
@@ -186,7 +186,7 @@ fn what_serde_passes_on_as_english_is_said_in_spanish_too() {
     for (link, fault) in
         [("#view=cube", "no es uno de"), ("#size=big", "se esperaba"), ("#sise=1", "¿querías")]
     {
-        let said = Link::read(link).unwrap_err().message().say(Language::Spanish);
+        let said = Link::read(link).unwrap_err().message().translate(Language::Spanish);
         assert!(said.contains(fault), "{said}");
     }
 }

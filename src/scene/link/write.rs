@@ -29,7 +29,7 @@ impl Site {
         let mut keys = Slide::of(scene, &Slide::default());
         let is_same = |keys: &Slide| {
             // This mirrors how `Link::read` interprets the keys.
-            migration::generic_soup(keys)
+            migration::default_soup_upgrade(keys)
                 .over(keys)
                 .resolve(&Look::default())
                 .is_ok_and(|(again, _)| again.setup == scene.setup)

@@ -68,7 +68,7 @@ fn slide(slide: usize) -> Part {
 }
 
 fn titles(deck: &Deck) -> Vec<&str> {
-    deck.pages.iter().map(|page| page.scene.caption.title.say(Language::Spanish)).collect()
+    deck.pages.iter().map(|page| page.scene.caption.title.translate(Language::Spanish)).collect()
 }
 
 #[test]
@@ -155,7 +155,7 @@ fn revisions_keep_the_comments_and_the_other_slides() {
     assert_eq!(revised(&moved, Revision::Move { from: 2, to: 0 }).text, THREE);
 
     let (language, text) = (Language::Spanish, "¡\"Otro\"!".to_owned());
-    let caption = Revision::Words { part: slide(1), key: "caption", language, text };
+    let caption = Revision::Text { part: slide(1), key: "caption", language, text };
     let captioned = revised(&deck, caption);
     assert_eq!(titles(&captioned)[1], "¡\"Otro\"!");
     assert!(captioned.text.contains("\"Two\"") && captioned.text.contains("# small"));
@@ -191,7 +191,7 @@ fn each_slide_of_the_tour_speaks_both_languages_and_can_be_written_out() {
         let scene = &page.scene;
         assert!(page.notices.is_empty());
         for words in scene.states().flat_map(|it| [&it.caption.title, &it.notes]) {
-            assert_ne!(words.say(Language::English), words.say(Language::Spanish));
+            assert_ne!(words.translate(Language::English), words.translate(Language::Spanish));
         }
         let copy = Deck::read(Deck::text_of([&**scene])).unwrap().pages.remove(0).scene;
         let facts = |it: &Scene| {
@@ -280,7 +280,7 @@ fn a_colouring_that_a_view_lacks_is_refused_with_those_that_it_has() {
 fn a_rule_that_had_no_name_in_the_first_release_keeps_its_start_in_old_decks_and_in_links() {
     let start = |scene: &Scene| (scene.setup.size.x, scene.setup.soup().unwrap().patch);
     let scene = |version, rule| scene_of_keys(version, &format!("rule = '{rule}'"));
-    let (generic, own) = ((128, Patch::Ball(32)), (129, Patch::Cube(2)));
+    let (generic, own) = ((128, SoupArea::Ball(32)), (129, SoupArea::Cube(2)));
     for (version, rule, expected) in [
         (1, "2/1/8/M", generic),
         (2, "2/1/8/M", generic),

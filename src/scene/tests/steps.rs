@@ -42,7 +42,7 @@ fn each_step_lies_over_those_before() {
     let facts = |it: &Scene| {
         let Framing { centre, zoom, .. } = it.look.framing;
         (
-            it.caption.title.say(Language::English).to_owned(),
+            it.caption.title.translate(Language::English).to_owned(),
             it.generations,
             it.marks.len(),
             centre,
@@ -105,10 +105,10 @@ fn steps_and_marks_are_revised_in_place_and_move_with_their_slide() {
     let part = Part { mark: Some(0), ..second };
     let named = revised(
         &marked,
-        Revision::Words { part, key: "text", language: Language::English, text: "Here".into() },
+        Revision::Text { part, key: "text", language: Language::English, text: "Here".into() },
     );
     let state = named.pages[0].scene.at_step(2).unwrap();
-    assert_eq!((state.generations, state.marks[2].text.say(Language::English)), (15, "Here"));
+    assert_eq!((state.generations, state.marks[2].text.translate(Language::English)), (15, "Here"));
     assert_eq!(revised(&named, Revision::Remove(second)).text, DECK);
 
     let replaced = revised(&deck, Revision::Replace(0, three().pages[1].scene.clone()));

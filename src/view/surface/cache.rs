@@ -9,7 +9,7 @@ use crate::pattern::Region;
 use crate::scene::{Colouring, Look, Tracking};
 use crate::timeline::{Changes, INTERVAL, Moment, RecentGenerations, Timeline};
 use crate::view::ring::Ring;
-use crate::world::{Block, Cells, Density, Grid, Squares};
+use crate::world::{Block, Cells, Density, Grid, SquareWindow};
 
 static CACHE: Shader = Shader::new(
     "cache",
@@ -142,7 +142,7 @@ pub fn compile(gpu: &Gpu) {
 
 pub struct SheetCache {
     domain: Region,
-    pub squares: Squares,
+    pub squares: SquareWindow,
     pub texture: wgpu::TextureView,
     mips: Vec<wgpu::TextureView>,
     pub shows: Option<CacheKey>,
@@ -153,7 +153,7 @@ pub struct SheetCache {
 }
 
 impl SheetCache {
-    pub fn new(gpu: &Gpu, domain: Region, squares: Squares, most_mips: u32) -> Self {
+    pub fn new(gpu: &Gpu, domain: Region, squares: SquareWindow, most_mips: u32) -> Self {
         // Padded so that every mip is exactly half of the one before.
         let last_mip = (squares.size.max_element() / 4).max(1).ilog2().min(most_mips);
         let size = squares.size.map(|side| side.next_multiple_of(1 << last_mip)).extend(1);
@@ -166,7 +166,7 @@ impl SheetCache {
     }
 
     pub fn coverage(&self) -> Coverage {
-        let Squares { level, first, size } = self.squares;
+        let SquareWindow { level, first, size } = self.squares;
         Coverage { first, size, level, last_mip: self.mips.len() as u32 - 1, ..Coverage::default() }
     }
 

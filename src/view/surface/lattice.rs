@@ -11,7 +11,7 @@ use crate::scene::{CellShape, Look};
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Lattice {
     #[default]
-    Squares,
+    SquareWindow,
     Hexagons,
 }
 
@@ -20,7 +20,11 @@ impl Lattice {
     pub fn of(rule: &Rule, look: &Look) -> Self {
         let is_hexagonal =
             rule.neighbourhood() == Neighbourhood::Hexagonal && !look.view.is_voxels();
-        if is_hexagonal && look.shape != CellShape::Square { Self::Hexagons } else { Self::Squares }
+        if is_hexagonal && look.shape != CellShape::Square {
+            Self::Hexagons
+        } else {
+            Self::SquareWindow
+        }
     }
 
     /// How far each row is shifted left of the row above, in cells.

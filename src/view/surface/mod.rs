@@ -32,7 +32,7 @@ use crate::pattern::{Edges, Region, Topology};
 use crate::rule::Rule;
 use crate::scene::{CellShape, Colouring, Look};
 use crate::timeline::Timeline;
-use crate::world::{Squares, TopologyUniform};
+use crate::world::{SquareWindow, TopologyUniform};
 
 const SURFACE: Shader = Shader::new(
     "surface",
@@ -87,7 +87,7 @@ shared_struct! {
     }
 }
 
-pub type CacheContents = Option<(Region, [Option<(Squares, CacheKey)>; 3])>;
+pub type CacheContents = Option<(Region, [Option<(SquareWindow, CacheKey)>; 3])>;
 
 pub struct SurfaceRenderer {
     gpu: Gpu,

@@ -11,7 +11,7 @@ use crate::gpu::{Gpu, Work};
 use crate::pattern::Region;
 use crate::timeline::Timeline;
 use crate::view::Viewport;
-use crate::world::Squares;
+use crate::world::SquareWindow;
 
 const OVERVIEW_SIDE: u32 = 2048;
 const DETAIL_TEXELS: u64 = 1 << 24;
@@ -33,7 +33,7 @@ pub struct SheetCaches {
 
 impl SheetCaches {
     pub fn new(gpu: &Gpu, domain: Region, has_decay: bool) -> Self {
-        let all = Squares::fitting(domain.size.truncate(), OVERVIEW_SIDE);
+        let all = SquareWindow::fitting(domain.size.truncate(), OVERVIEW_SIDE);
         let overview = SheetCache::new(gpu, domain, all, u32::MAX);
         Self { domain, has_decay, overview, detail: None, heat: None, next_detail: None }
     }
@@ -59,7 +59,7 @@ impl SheetCaches {
         match timeline.changes().filter(|_| !matches!(key.tint, Tint::Cells | Tint::Difference)) {
             Some(changes) if done => {
                 let squares =
-                    Squares::covering(self.domain.size.truncate(), changes.tiles.grid.level);
+                    SquareWindow::covering(self.domain.size.truncate(), changes.tiles.grid.level);
                 self.heat.take_if(|heat| heat.squares != squares);
                 let make = || SheetCache::new(&work.gpu, self.domain, squares, u32::MAX);
                 self.heat.get_or_insert_with(make).show_changes(work, changes, key);
@@ -117,7 +117,13 @@ impl SheetCaches {
     }
 
     /// Returns the squares under the screen plus `margin` texels, at about one pixel per square.
-    fn detail_for(&self, gpu: &Gpu, sheet: &Sheet, viewport: &Viewport, margin: f64) -> Squares {
+    fn detail_for(
+        &self,
+        gpu: &Gpu,
+        sheet: &Sheet,
+        viewport: &Viewport,
+        margin: f64,
+    ) -> SquareWindow {
         // A bent sheet curves away, which brings more cells into view.
         let [first, last] =
             sheet.visible(viewport).map(|place| place * (1.0 + 0.6 * sheet.bend.total()));
@@ -127,7 +133,7 @@ impl SheetCaches {
             let margin = DVec2::splat((margin + 2.0) * f64::from(1 << level));
             let [first, last] = [first - margin, last + margin]
                 .map(|place| (sheet.focus + place).floor().as_ivec2());
-            Squares::around(first, last, self.domain.size.truncate(), level, sheet.wraps)
+            SquareWindow::around(first, last, self.domain.size.truncate(), level, sheet.wraps)
         };
         let fits = |&level: &u32| {
             let size = at_level(level, DETAIL_MARGIN).size;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::*;
-use crate::scene::{Axis, Deck, Frame, Share, Slice};
+use crate::scene::{Axis, Deck, Fraction, Frame, Slice};
 
 /// The colour of each cube shown, by its position relative to the volume's corner.
 fn cubes_of(timeline: &Timeline, look: &Look) -> HashMap<IVec3, Rgb> {
@@ -124,7 +124,7 @@ fn a_slice_leaves_one_side_and_its_section_shows_the_bare_layer() {
     for (&axis, is_kept) in Axis::VARIANTS.iter().zip(kept) {
         let look = Look {
             view: View::Life3d,
-            slice: Some(Slice { axis, depth: Share(0.4) }),
+            slice: Some(Slice { axis, depth: Fraction(0.4) }),
             ..Look::default()
         };
         let shown = HashSet::<_>::from_iter(cubes_of(&timeline, &look).into_keys());

@@ -20,7 +20,7 @@ const CENTRE: DVec2 = DVec2::new(80.0, 60.0);
 
 fn timeline(setup: Setup, generations: u64) -> Timeline {
     let mut timeline = Timeline::new(&gpu(), setup).block().unwrap();
-    gpu().try_finish(|work| timeline.advance(work, generations)).block().unwrap();
+    gpu().try_run_until_done(|work| timeline.advance(work, generations)).block().unwrap();
     timeline
 }
 
@@ -36,7 +36,7 @@ fn advance_and_prepare(timeline: &mut Timeline, generations: u64) {
     let step = |work: &mut Work| {
         Ok::<_, WorldError>(timeline.advance(work, generations)? && timeline.prepare(work)?)
     };
-    gpu().try_finish(step).block().unwrap();
+    gpu().try_run_until_done(step).block().unwrap();
 }
 
 fn zoomed(centre: DVec2, zoom: f64) -> Look {
@@ -62,7 +62,7 @@ fn shoot(timeline: &Timeline, look: &Look) -> (Offscreen, Picture) {
 }
 
 fn toggle(timeline: &mut Timeline, cell: IVec3) {
-    let mut work = gpu().work(0);
+    let mut work = gpu().one_off_work();
     timeline
         .edit(&mut work, Edit::Cells(Brush::Toggle, cells([cell.into()]).into()), false)
         .unwrap();
@@ -98,12 +98,12 @@ fn place_of(cell: IVec3, timeline: &mut Timeline, look: &Look) -> (Offscreen, DV
 }
 
 fn pick(offscreen: &mut Offscreen, view: View, pixel: DVec2) -> Picked {
-    let mut work = gpu().work(0);
+    let mut work = gpu().one_off_work();
     let pick = offscreen.viewer.pick(&mut work, &Look { view, ..Look::default() }, pixel).unwrap();
     work.submit().wait().block().unwrap();
     loop {
         gpu().poll();
-        if let Some(picked) = pick.arrived() {
+        if let Some(picked) = pick.try_result() {
             return picked;
         }
     }

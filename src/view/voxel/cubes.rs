@@ -63,7 +63,7 @@ impl Cubes {
         piece: Region,
     ) -> Result<Vec<T>, GpuError> {
         let (stride, UVec3 { x, y, z }) = (PIECE.x * size_of::<T>() as u32, piece.min.as_uvec3());
-        let mut work = self.gpu.work(0);
+        let mut work = self.gpu.one_off_work();
         let readback =
             work.read_with(u64::from(stride * piece.size.y * piece.size.z), |encoder, buffer| {
                 let from = TexelCopyTextureInfo {

@@ -27,7 +27,7 @@ use super::Viewport;
 use crate::gpu::shared_struct;
 
 shared_struct! {
-    struct Lens {
+    struct CameraUniforms {
         eye: Vec3,
         focal_length: f32,
         right: Vec3,
@@ -41,7 +41,7 @@ shared_struct! {
     }
 }
 
-impl Lens {
+impl CameraUniforms {
     fn new(eye: &Eye, viewport: &Viewport, size: UVec3) -> Self {
         Self {
             eye: eye.position.as_vec3(),

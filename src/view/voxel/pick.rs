@@ -2,7 +2,7 @@
 
 use glam::{DVec2, IVec3, UVec3, Vec3};
 
-use super::{Eye, Lens, Pose, Volume};
+use super::{CameraUniforms, Eye, Pose, Volume};
 use crate::gpu::{Binding, Readback, Shader, Work, shared_struct, wgsl};
 use crate::pattern::Region;
 use crate::view::Viewport;
@@ -27,17 +27,15 @@ pub struct Pick {
     /// The cell at the volume's origin.
     corner: IVec3,
     /// The cell where the ray reaches the depth of the view's centre. `None` if that is outside the volume.
-    passing: Option<IVec3>,
+    cell_at_centre_depth: Option<IVec3>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Picked {
-    /// In a stack, z counts layers from the oldest.
-    Cube {
-        cell: IVec3,
-        face: IVec3,
-    },
-    Space(Option<IVec3>),
+    /// In the stack view, z counts the generations from the oldest.
+    Cube { cell: IVec3, face: IVec3 },
+    /// The ray hit nothing. This has the empty cell at the depth of the view's centre, if that is in the volume.
+    Miss(Option<IVec3>),
 }
 
 impl Pick {
@@ -53,10 +51,12 @@ impl Pick {
         let eye = pose.eye(viewport);
         let ray = eye.ray(viewport, pixel);
         let along = (pose.centre - eye.position).dot(eye.forward) / ray.dot(eye.forward);
-        let passing = region.min + (eye.position + ray * along).floor().as_ivec3();
-        let passing = region.contains(Region::cell(passing)).then_some(passing);
+        let cell_at_centre_depth = region.min + (eye.position + ray * along).floor().as_ivec3();
+        let cell_at_centre_depth =
+            region.contains(Region::cell(cell_at_centre_depth)).then_some(cell_at_centre_depth);
 
-        let lens = work.gpu.uniform(&Lens::new(&Eye { forward: ray, ..eye }, viewport, size));
+        let lens =
+            work.gpu.uniform(&CameraUniforms::new(&Eye { forward: ray, ..eye }, viewport, size));
         let hit = work.gpu.storage("hit", size_of::<Hit>() as u64);
         let bindings = [
             Binding::Buffer(1, &lens),
@@ -64,13 +64,13 @@ impl Pick {
             Binding::Buffer(4, &hit),
         ];
         work.run((&shader(), "pick"), &bindings, UVec3::ONE);
-        Some(Pick { hit: work.read(&hit), corner: region.min, passing })
+        Some(Pick { hit: work.read(&hit), corner: region.min, cell_at_centre_depth })
     }
 
-    pub fn arrived(&self) -> Option<Picked> {
-        let hit = self.hit.arrived::<Hit>()?[0];
+    pub fn try_result(&self) -> Option<Picked> {
+        let hit = self.hit.try_values::<Hit>()?[0];
         Some(match hit.found {
-            0 => Picked::Space(self.passing),
+            0 => Picked::Miss(self.cell_at_centre_depth),
             _ => Picked::Cube { cell: self.corner + hit.cell, face: hit.normal.as_ivec3() },
         })
     }

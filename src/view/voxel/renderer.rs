@@ -8,7 +8,9 @@ use super::accumulator::{self, Accumulator, ESTIMATED, SamplePlan, SampleRows};
 use super::paint::Paint;
 use super::section::{SECTION, SectionUniforms};
 use super::strips::Strip;
-use super::{Cubes, Lens, Pose, Volume, VolumeContents, VolumeKey, orbit, pick, source, volume};
+use super::{
+    CameraUniforms, Cubes, Pose, Volume, VolumeContents, VolumeKey, orbit, pick, source, volume,
+};
 use crate::gpu::pass::{self, RenderPass};
 use crate::gpu::{Binding, Gpu, GpuError, Shader, Work, shared_struct, wgsl};
 use crate::scene::{CellShape, Look, PaletteName};
@@ -20,7 +22,7 @@ use crate::view::{Palette, RenderQuality, Viewport};
 const VOXELS: Shader = Shader::new(
     "voxels",
     wgsl!("view/cover", "view/common", "view/volume", "view/march", "view/light", "view/voxels"),
-    &[Style::LAYOUT, Lens::LAYOUT, Paint::LAYOUT, RayUniforms::LAYOUT],
+    &[Style::LAYOUT, CameraUniforms::LAYOUT, Paint::LAYOUT, RayUniforms::LAYOUT],
 );
 static ENLARGE: Shader =
     Shader::new("enlarge", wgsl!("view/cover", "view/common", "view/enlarge"), &[]);
@@ -220,7 +222,8 @@ impl VoxelRenderer {
 
         let palette = Palette::named(palette);
         let style = self.gpu.uniform(&palette.style(&viewport, self.finish.background));
-        let lens = self.gpu.uniform(&Lens::new(&pose.eye(&viewport), &viewport, held.size));
+        let lens =
+            self.gpu.uniform(&CameraUniforms::new(&pose.eye(&viewport), &viewport, held.size));
         let paint = self.gpu.uniform(&Paint::of(&held, &pose, &palette));
         let cubes = || {
             vec![

@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3, UVec3, Vec2, Vec3};
 
 use super::Pose;
 use crate::gpu::{Shader, shared_struct, wgsl};
-use crate::scene::{Axis, Share, Slice};
+use crate::scene::{Axis, Fraction, Slice};
 use crate::view::Viewport;
 
 pub(super) static SECTION: Shader = Shader::new(
@@ -77,7 +77,7 @@ impl SlicePlane {
             .map(|side| (pose.centre + side * pose.half_size)[axis] / f64::from(size[axis]));
         let depths = if slice.axis == Axis::X { ends } else { [1.0 - ends[1], 1.0 - ends[0]] }
             .map(|it| it.clamp(0.0, 1.0));
-        let depth = Share(slice.depth.0.clamp(depths[0], depths[1]));
+        let depth = Fraction(slice.depth.0.clamp(depths[0], depths[1]));
         let centre = centre(Slice { depth, ..slice }, size, &pose);
         let [right, down] = axes(slice.axis).map(|axis| axis * (pose.half_size + 1.0));
         let points =

@@ -163,7 +163,7 @@ impl Volume {
 
     /// Applies the outline readbacks that have finished.
     pub fn collect(&mut self) {
-        while let Some(bands) = self.pending_outlines.front().and_then(Readback::arrived) {
+        while let Some(bands) = self.pending_outlines.front().and_then(Readback::try_values) {
             self.outline = Some(Outline::of(&bands));
             self.pending_outlines.pop_front();
         }

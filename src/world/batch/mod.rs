@@ -1,7 +1,7 @@
 //! Many small worlds of one size, in one pair of textures, which one dispatch steps or measures.
 //!
 //! Each world has a *place* (its index), and is stored like a single world, so the same kernels run on it. The
-//! [enlisted](Batch::set_members) places are the batch's *members*. A pass leaves every other place undefined.
+//! [enlisted](Batch::set_rules) places are the batch's *members*. A pass leaves every other place undefined.
 
 mod boxes;
 #[cfg(test)]
@@ -58,7 +58,7 @@ pub struct Batch {
 impl Batch {
     /// Returns how many such worlds keep the adapter busy, in passes of a few milliseconds. Returns 0 if one world is
     /// so large that batching gains nothing.
-    pub fn room(gpu: &Gpu, rule: &Rule, size: UVec3) -> u32 {
+    pub fn most_worlds(gpu: &Gpu, rule: &Rule, size: UVec3) -> u32 {
         let busy = (64 * u64::from(gpu.kernel_config().invocations)).max(1 << 17);
         let texels = busy.min(gpu.capacity.memory.0 / TEXEL_BYTES / 16);
         let layout = Layout::plan(size, rule, Edges::Torus, &gpu.capacity).ok();
@@ -119,7 +119,7 @@ impl Batch {
     }
 
     /// Makes those places the members, each with its rule, and resets their trails. There must be at least one.
-    pub fn set_members(&mut self, places: impl Iterator<Item = (u32, Rule)>) {
+    pub fn set_rules(&mut self, places: impl Iterator<Item = (u32, Rule)>) {
         let member = |(place, rule)| match self.rules {
             Rules::One(_) => Member::new(place, [0; 4]),
             Rules::Any(family) => Member::new(place, family.data(&rule)),

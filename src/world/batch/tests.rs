@@ -14,7 +14,7 @@ fn configs() -> [KernelConfig; 3] {
 /// Reads the cells of the world at `place`, centred on the origin as a single world's are.
 fn cells_at(batch: &Batch, place: u32) -> Pattern {
     let (mut boxes, mut work, planes) =
-        (CellBoxes::default(), batch.gpu.work(0), batch.band.planes);
+        (CellBoxes::default(), batch.gpu.one_off_work(), batch.band.planes);
     boxes.add(place, batch.board(), planes);
     let (buffer, mut cells) = (batch.buffer_for(&boxes), Pattern::default());
     batch.take(&mut work, &boxes, &buffer, false);
@@ -37,9 +37,9 @@ fn assert_each_is_as_alone(
     let members =
         Vec::from_iter(rules.iter().enumerate().map(|(at, &rule)| (2 * at as u32 + 1, rule)).rev());
     let soup = |place: u32| Soup::even(0.1 + 0.05 * f64::from(place), place.into());
-    let (mut work, generations) = (gpu().work(0), if size.z > 1 { 4 } else { 19 });
+    let (mut work, generations) = (gpu().one_off_work(), if size.z > 1 { 4 } else { 19 });
     batch.seed(&mut work, members.iter().map(|&(place, _)| (place, soup(place))));
-    batch.set_members(members.iter().copied());
+    batch.set_rules(members.iter().copied());
     batch.step(&mut work, generations);
     batch.step(&mut work, 1);
     let reports = batch.report_changes(&mut work);
@@ -109,13 +109,13 @@ fn a_trail_holds_every_generation_and_no_more() {
         let mut batch =
             Batch::new(&gpu(), Rules::One(rule), (size, Edges::Grow), 3, config).unwrap();
         let (mut boxes, mut work, middle) =
-            (CellBoxes::default(), gpu().work(0), batch.board().middle());
+            (CellBoxes::default(), gpu().one_off_work(), batch.board().middle());
         let patch = start.bounds().unwrap().aligned(64);
         boxes.add(2, patch.moved(middle), 1);
         let words = start.words(patch, 1);
         let words = gpu().upload("", bytemuck::cast_slice(&words), wgpu::BufferUsages::STORAGE);
         batch.put(&mut work, &boxes, &words);
-        batch.set_members([(2, rule)].into_iter());
+        batch.set_rules([(2, rule)].into_iter());
         batch.step(&mut work, 48);
         let reports = batch.report(&mut work);
         work.submit();

@@ -12,7 +12,7 @@ use super::*;
 use crate::gpu::KernelConfig;
 use crate::pattern::Pattern;
 use crate::rule::Dimensions;
-use crate::scene::{Patch, Soup, Symmetry};
+use crate::scene::{Soup, SoupArea, Symmetry};
 use crate::testing::{self, Blocking, Reference, built_in, cells, cramped_gpu, flat, gpu};
 
 const BOTH_EDGES: [Edges; 2] = [Edges::Torus, Edges::Wall];
@@ -33,7 +33,12 @@ fn create(gpu: &Gpu, setup: &Setup) -> World {
 }
 
 fn edit(world: &mut World, edit: &Edit) {
-    world.gpu.clone().try_finish(|work| world.edit(work, edit).map(|()| true)).block().unwrap();
+    world
+        .gpu
+        .clone()
+        .try_run_until_done(|work| world.edit(work, edit).map(|()| true))
+        .block()
+        .unwrap();
 }
 
 fn rule_2d(text: &str) -> Rule {
@@ -252,7 +257,7 @@ fn edits_and_extracts_wrap_on_a_torus_and_stop_at_a_wall() {
                     reference.set(cell, state * u8::from(brush == Brush::Draw || toggled));
                 }
             }
-            let mut work = gpu.work(u64::MAX);
+            let mut work = gpu.one_off_work();
             world.edit(&mut work, &Edit::Cells(brush, pattern.into())).unwrap();
             work.flush();
             world.step(1).block().unwrap();
@@ -278,7 +283,10 @@ fn converting_keeps_every_cell_or_refuses() {
         [(Edges::Grow, flat(2, 2)), (Edges::Open, flat(10, 5)), (Edges::Wall, flat(10, 5))]
     {
         let conversion = world.conversion(kernel(edges), size, Overhang::Refused).block().unwrap();
-        gpu().try_finish(|work| world.convert(work, &conversion).map(|()| true)).block().unwrap();
+        gpu()
+            .try_run_until_done(|work| world.convert(work, &conversion).map(|()| true))
+            .block()
+            .unwrap();
         assert_eq!((read(&world), world.board().size), (pattern.clone(), size));
     }
     let refusal = world.conversion(kernel(Edges::Wall), flat(9, 5), Overhang::Refused).block();
@@ -293,7 +301,7 @@ fn the_r_pentomino_has_its_published_populations() {
     let mut world = create(&gpu(), &setup);
     let mut measurements = Measurements::new(&gpu());
     for generation in 0..=1200 {
-        let mut work = gpu().work(u64::MAX);
+        let mut work = gpu().one_off_work();
         assert!(world.advance(&mut work, generation).unwrap());
         assert!(measurements.measure(&mut work, world.cells(), ()));
         (generation == 1200).then(|| measurements.send(&mut work));
@@ -404,7 +412,7 @@ fn in_a_symmetric_soup_each_cell_is_as_the_first_of_its_images() {
     ] {
         let cases = names.split(' ').map(|it| it.split_once(':').unwrap());
         for ((name, sides), patch) in
-            cases.flat_map(|it| [(it, Patch::Whole), (it, Patch::Cube(17))])
+            cases.flat_map(|it| [(it, SoupArea::Whole), (it, SoupArea::Cube(17))])
         {
             let symmetry: Symmetry = name.parse().unwrap();
             let size = symmetry.size_within(flat(16, 16));
@@ -433,7 +441,7 @@ fn in_a_symmetric_soup_each_cell_is_as_the_first_of_its_images() {
 fn a_patch_is_a_central_cube_or_ball() {
     let rule = Rule::parse("445", Dimensions::Three).unwrap();
     // 81 points of the cubic lattice lie within 2.5 of one of them.
-    for (patch, count) in [(Patch::Cube(5), 125), (Patch::Ball(5), 81)] {
+    for (patch, count) in [(SoupArea::Cube(5), 125), (SoupArea::Ball(5), 81)] {
         let start = Start::Soup(Soup { patch, ..Soup::even(1.0, 1) });
         let setup = Setup { rule, size: UVec3::splat(64), edges: Edges::Torus, start };
         let pattern = read(&create(&gpu(), &setup));
@@ -448,11 +456,12 @@ fn densities_are_the_true_shares() {
     let reference = Reference::random(Rule::LIFE, size, Edges::Torus, &mut Rng::with_seed(8));
     let world = create(&gpu, &reference.setup());
     for level in [1, 3, 8] {
-        let all = Squares::covering(size.truncate(), level);
+        let all = SquareWindow::covering(size.truncate(), level);
         let mut density =
-            Density::new(&gpu, world.bounds(), Squares { first: all.size - 1, ..all });
-        gpu.finish(|work| density.count(work, world.cells())).block().unwrap();
-        let shares = gpu.work(0).submit_and_read::<[f32; 2]>(&density.shares).block().unwrap();
+            Density::new(&gpu, world.bounds(), SquareWindow { first: all.size - 1, ..all });
+        gpu.run_until_done(|work| density.count(work, world.cells())).block().unwrap();
+        let shares =
+            gpu.one_off_work().submit_and_read::<[f32; 2]>(&density.shares).block().unwrap();
         for (index, [share, _]) in (0..).zip(shares) {
             let square =
                 (UVec2::new(index % all.size.x, index / all.size.x) + all.size - 1) % all.size;

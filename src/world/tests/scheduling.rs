@@ -36,9 +36,11 @@ fn a_run_keeps_the_gpu_busy() {
         let mut world = create(&gpu, &life_soup(flat(side, side), edges, 0.5));
         (!may_sleep).then(|| world.stay_awake());
         let (began, length) = (gpu.now(), Duration::from_millis(150));
-        gpu.try_finish(|work| world.advance(work, u64::MAX).map(|_| gpu.now() > began + length))
-            .block()
-            .unwrap();
+        gpu.try_run_until_done(|work| {
+            world.advance(work, u64::MAX).map(|_| gpu.now() > began + length)
+        })
+        .block()
+        .unwrap();
         let busy = simulation.busy_share([began, gpu.now()]);
         assert!(
             busy >= least,

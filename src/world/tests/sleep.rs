@@ -12,7 +12,7 @@ fn sleepy(gpu: Gpu, config: KernelConfig) -> Gpu {
 fn awake(world: &World) -> Option<u32> {
     let awake_list = world.sleep.as_ref()?.awake_list();
     world.cells.occupancy.as_ref()?;
-    let words = world.gpu.work(0).submit_and_read::<u32>(awake_list).block().unwrap();
+    let words = world.gpu.one_off_work().submit_and_read::<u32>(awake_list).block().unwrap();
     Some(words[..world.cells.bands.len()].iter().sum())
 }
 

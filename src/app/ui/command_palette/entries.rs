@@ -13,7 +13,7 @@ use crate::player::{
 };
 use crate::rule::{ALIASES, Dimensions, NAMED_RULES, Rule, simplify_name};
 use crate::scene::{Colouring, PaletteName, Preset, Switch, random_seed};
-use crate::words::{Count, Language, Message, Worded, excerpt, message};
+use crate::words::{Count, Language, Message, ToMessage, excerpt, message};
 
 const MAX_RESULTS: usize = 9;
 /// The match distance of a result found only by allowing for typos, or by something other than its name.
@@ -246,7 +246,7 @@ fn rule_entry(rule: Rule, title: Message) -> Suggestion {
 }
 
 fn in_each_language(name: &Message) -> Vec<String> {
-    Language::VARIANTS.iter().map(|&it| name.say(it)).collect()
+    Language::VARIANTS.iter().map(|&it| name.translate(it)).collect()
 }
 
 /// Returns how closely the best of `names` matches: 0 if it equals the text, 1 if it starts with it, 2 if each typed

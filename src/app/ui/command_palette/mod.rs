@@ -56,7 +56,9 @@ impl CommandPalette {
             let entries =
                 self.entries.get_or_insert_with(|| find(&self.text, question, controls.player));
             if entries.is_empty() {
-                ui.label(RichText::new(theme.say(message!("palette-no-match"))).color(theme.faint));
+                ui.label(
+                    RichText::new(theme.translate(message!("palette-no-match"))).color(theme.faint),
+                );
                 return None;
             }
             self.chosen = (self.chosen + down + up * (entries.len() - 1)) % entries.len();
@@ -79,7 +81,7 @@ impl CommandPalette {
     }
 
     fn field(&mut self, ui: &mut Ui, theme: Theme, question: Question) {
-        let hint = theme.say(match question {
+        let hint = theme.translate(match question {
             Question::Anything => message!("palette-hint"),
             Question::Destination => message!("go-to-hint"),
             Question::StepSize => message!("step-size-hint"),
@@ -102,7 +104,7 @@ impl CommandPalette {
 /// Shows one result, and returns whether it was clicked.
 fn row(ui: &mut Ui, theme: Theme, entry: &Suggestion, is_chosen: bool) -> bool {
     let (rect, response) = pressable(ui, vec2(ui.available_width(), theme.target(30.0)));
-    let title = theme.say(&entry.title);
+    let title = theme.translate(&entry.title);
     response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_chosen, &title));
     if is_chosen || response.hovered() {
         let fill =
@@ -110,12 +112,12 @@ fn row(ui: &mut Ui, theme: Theme, entry: &Suggestion, is_chosen: bool) -> bool {
         ui.painter().rect_filled(rect, RADIUS, fill);
     }
     let inside = rect.shrink2(vec2(10.0, 0.0));
-    let group = theme.say(&entry.group);
+    let group = theme.translate(&entry.group);
     clipped_text(ui, inside.left_center(), GROUP_WIDTH - 6.0, group, 11.5, theme.faint);
     let room = inside.with_min_x(inside.left() + GROUP_WIDTH);
     let taken = clipped_text(ui, room.left_center(), room.width(), title, 14.0, theme.text);
     let small = FontId::proportional(11.5);
-    let detail = ui.painter().layout_no_wrap(theme.say(&entry.detail), small, theme.faint);
+    let detail = ui.painter().layout_no_wrap(theme.translate(&entry.detail), small, theme.faint);
     if detail.size().x + taken + 12.0 < room.width() {
         let at = room.right_center() - vec2(detail.size().x, detail.size().y / 2.0);
         ui.painter().galley(at, detail, theme.faint);

@@ -14,7 +14,7 @@ use crate::player::{
 use crate::rule::{Dimensions, Rule};
 use crate::scene::{Deck, Preset, Revision, View};
 use crate::testing::{self, flat};
-use crate::words::{Language, Worded, message};
+use crate::words::{Language, ToMessage, message};
 
 const NONE: [Command; 0] = [];
 
@@ -248,7 +248,7 @@ fn a_caption_is_kept_as_it_is_typed_and_the_clicker_still_works() {
     harness.event(Event::Text("¿B".into()));
     harness.key_press(Key::B);
     let (language, text) = (Language::English, "¿B".into());
-    let caption = Revision::Words { part: Default::default(), key: "caption", language, text };
+    let caption = Revision::Text { part: Default::default(), key: "caption", language, text };
     assert_eq!(issued(&mut harness), [WindowCommand::Revise(caption)]);
     harness.key_press(Key::PageDown);
     harness.key_press(Key::F5);

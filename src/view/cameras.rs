@@ -56,7 +56,7 @@ impl Cameras {
         if let Some(angle) = for_sheet.angle {
             self.sheet.set_elevation(angle.y);
         }
-        // A Klein bottle is first shown whole, since a spaceship travels all round it.
+
         self.sheet.fit(viewport, subject.filter(|_| self.sheet.bottle().is_none()));
         self.sheet.animate(viewport, Motion::INSTANT);
         let middle =

@@ -246,6 +246,10 @@ impl SheetCamera {
             self.morph =
                 Morph { from: self.morph.bend(), to, glide: Glide::lasting(MORPH_SECONDS) };
             self.return_to_world();
+            // A Klein bottle is first shown whole, since a spaceship travels all round it.
+            if self.bottle().is_some() {
+                (self.goal_zoom, self.anchor) = (1.0, DVec2::ZERO);
+            }
         }
     }
 

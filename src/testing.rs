@@ -1,5 +1,6 @@
 //! Shared helpers for unit tests: one adapter, seeded random inputs, and a simple reference implementation.
 
+use std::collections::HashSet;
 use std::sync::{Arc, LazyLock};
 
 use fastrand::Rng;
@@ -123,6 +124,40 @@ pub fn built_in(name: &str) -> Pattern {
 pub fn setup(rule: Rule, size: UVec3, edges: Edges, pattern: Pattern) -> Setup {
     let file = PatternFile { pattern, ..PatternFile::default() };
     Setup { rule, size, edges, start: Start::Cells(Arc::new(file)) }
+}
+
+/// Steps a sparse world's cells with the reference, from `generation` on, a piece at a time. On the plane they are the
+/// cells that differ from the background.
+pub fn stepped_sparsely(
+    cells: &Pattern,
+    rule: Rule,
+    (edges, board): (Edges, Region),
+    (generation, count): (u64, u64),
+) -> Pattern {
+    let [before, after] =
+        [generation, generation + count].map(|it| State::from(rule.background(it) == Some(true)));
+    let (reach, mut next) = (flat(count as u32, count as u32).with_z(0), Pattern::default());
+    // A piece of a tube or a strip goes all the way across it.
+    let (closed, across) = match edges {
+        Edges::Tube { axis } => (Edges::Torus, Some(1 - usize::from(axis))),
+        Edges::Strip { axis } => (Edges::Wall, Some(1 - usize::from(axis))),
+        _ => (Edges::Torus, None),
+    };
+    let spanning = |region: Region| across.map_or(region, |axis| region.with_span_of(board, axis));
+    let near = cells.patches(64).flat_map(|it| it.grown(reach).aligned(64).pieces(flat(64, 64)));
+    let pieces = HashSet::<Region>::from_iter(near.map(spanning));
+    for piece in pieces {
+        let frame = spanning(piece.grown(reach));
+        let mut reference =
+            Reference { bounds: frame, ..Reference::empty(rule, frame.size, closed) };
+        reference.states.fill(before);
+        cells.split(frame).0.cells().for_each(|(cell, state)| reference.set(cell, state ^ before));
+        reference.step(count);
+        piece
+            .pieces(UVec3::ONE)
+            .for_each(|it| next.add_cells(it.min, 1, reference.get(it.min) ^ after));
+    }
+    next
 }
 
 /// A world stepped one cell at a time, by the definition. It shares no logic with the kernels.

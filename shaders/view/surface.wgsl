@@ -161,7 +161,7 @@ struct ShadedFragment {
 fn shaded_fragment(vertex: Vertex, is_anticlockwise: bool) -> ShadedFragment {
     let across = dpdx(vertex.place);
     let down = dpdy(vertex.place);
-    let world = select(vec2f(surface.world), vec2f(1e9), surface.endless == 1);
+    let world = select(vec2f(surface.world), vec2f(2e9), surface.endless == 1);
     // With multisampling, a pixel on the silhouette is shaded outside its triangle.
     let turns = select(round(vertex.place / world), vec2f(), (surface.wraps == 0) | (IS_BENT == 1));
     let place = clamp(vertex.place - turns * world, -world, world + 1);

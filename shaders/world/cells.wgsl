@@ -14,7 +14,11 @@
 // The last texel of a row may have spare bits. On a torus they *echo* (repeat) the row from its start, and step as
 // those cells do. With walls they are zero.
 //
-// Coordinates are relative to the world's corner, and a `row` is (y, z).
+// A *pool* stores only some tiles of the plane, each a texel wide and 128 rows tall, in numbered slots. A row of its
+// texture holds several slots, once for each plane. See `src/world/pool/mod.rs`.
+//
+// Coordinates are relative to the world's corner, and a `row` is (y, z). Another file of each shader defines
+// `fn locate(column: i32, row: vec2i, plane: i32) -> vec2i`, which returns the position of a texel in the texture.
 
 struct Band {
     // The size of the whole world, in cells.
@@ -32,6 +36,8 @@ struct Band {
     count: i32,
     // See `awake_list.wgsl`.
     tile_rows: i32,
+    // In a pool, a row of the texture holds 2^slots_log2 slots.
+    slots_log2: u32,
 }
 
 @group(0) @binding(0) var<uniform> band: Band;
@@ -44,6 +50,9 @@ var<private> first_z: i32;
 const TEXEL = 128;
 const LANES = vec4u(0, 1, 2, 3);
 const ALL = 0xffffffffu;
+const TILE_ROWS = 128;
+// The distance between slots. It is not a power of two, so that their rows do not compete for one set of a cache.
+const SLOT_PITCH = 132;
 
 fn wrap(value: i32, period: i32) -> i32 {
     // Some shading languages leave the remainder of a negative number undefined.
@@ -72,12 +81,17 @@ fn address(column: i32, stored_row: vec2i, plane: i32) -> vec2i {
     return vec2i(shelf * stored_size().x + stored_row.x, place * band.columns + column);
 }
 
+fn slot_address(slot: u32, y: i32, plane: i32) -> vec2i {
+    let place = i32(slot & ((1u << band.slots_log2) - 1)) + (plane << band.slots_log2);
+    return vec2i(place * SLOT_PITCH + y, i32(slot >> band.slots_log2));
+}
+
 fn load(column: i32, row: vec2i, plane: i32) -> vec4u {
-    return textureLoad(source, address(column, stored(row), plane), 0);
+    return textureLoad(source, locate(column, row, plane), 0);
 }
 
 fn store(column: i32, row: vec2i, plane: i32, cells: vec4u) {
-    textureStore(destination, address(column, stored(row), plane), cells);
+    textureStore(destination, locate(column, row, plane), cells);
 }
 
 // The cells of a texel that are not dead.

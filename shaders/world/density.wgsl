@@ -1,20 +1,5 @@
-// For each square of 2^level cells a side, adds up the fraction of cells that are not dead, and how far they have
-// decayed. The squares are aligned to the corner of a domain, so the last in each direction may be cut short.
+// For each square of a window, adds up the fraction of cells that are not dead, and how far they have decayed.
 
-struct DensityUniforms {
-    // The window of squares, which may wrap.
-    first: vec2i,
-    size: vec2i,
-    // The domain, relative to the world's corner. Any part of it outside the world counts as dead.
-    corner: vec2i,
-    domain: vec2i,
-    // The rows of the window that this dispatch covers.
-    top: i32,
-    bottom: i32,
-    level: u32,
-}
-
-@group(0) @binding(3) var<uniform> uniforms: DensityUniforms;
 @group(0) @binding(4) var<storage, read_write> shares: array<vec2f>;
 
 // A constant number of planes spares a software driver the loop over them.

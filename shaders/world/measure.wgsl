@@ -14,17 +14,7 @@ struct MeasureUniforms {
     @size(8) knows_occupancy: u32,
 }
 
-// An empty world's totals are all zero.
-struct Totals {
-    population_low: atomic<u32>,
-    population_high: atomic<u32>,
-    fingerprint: array<atomic<u32>, 2>,
-    from_end: array<atomic<i32>, 3>,
-    from_start: array<atomic<i32>, 3>,
-}
-
 @group(0) @binding(3) var<uniform> rows: MeasureUniforms;
-@group(0) @binding(4) var<storage, read_write> totals: array<Totals>;
 // A count, and then a word for each tile, which is zero if the tile is empty.
 @group(0) @binding(5) var<storage> occupancy: array<u32>;
 
@@ -47,19 +37,7 @@ fn measure(@builtin(global_invocation_id) invocation: vec3u) {
     let z = rows.first.y + i32(invocation.z);
     let counted = first_cells(rows.right - column * TEXEL) & ~first_cells(rows.left - column * TEXEL);
     let tally = tally_of(Strip(column, top, bottom), z, counted, rows.origin);
-    if tally.population == 0 {
-        return;
-    }
-
-    let total = &totals[rows.slot];
-    if atomicAdd(&total.population_low, tally.population) > ALL - tally.population {
-        atomicAdd(&total.population_high, 1);
-    }
-    atomicAdd(&total.fingerprint[0], tally.fingerprint.x);
-    atomicAdd(&total.fingerprint[1], tally.fingerprint.y);
-    let reach = noted_reach(column, z);
-    for (var axis = 0; axis < 3; axis++) {
-        atomicMax(&total.from_end[axis], reach.from_end[axis]);
-        atomicMax(&total.from_start[axis], reach.from_start[axis]);
+    if tally.population > 0 {
+        add_to_totals(rows.slot, tally, noted_reach(column, z));
     }
 }

@@ -57,7 +57,7 @@ fn blend(@builtin(global_invocation_id) invocation: vec3u) {
 @compute @workgroup_size(8, 8)
 fn commit(@builtin(global_invocation_id) invocation: vec3u) {
     let at = span.first + vec3i(invocation);
-    if all(at < span.end) {
+    if all(at < span.end) && is_stored(at.x, at.yz) {
         for (var plane = 0; plane < band.planes; plane++) {
             store(at.x, at.yz, plane, blended[index_in_span(at) + plane]);
         }

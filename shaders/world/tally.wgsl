@@ -1,7 +1,7 @@
 // Counts the cells of a strip that are not dead, takes their fingerprint, and notes where they are.
 //
-// The fingerprint is a sum over words, each hashed with its position. Empty words add nothing, so the sum stays the
-// same when a world moves to larger textures.
+// The fingerprint is a sum over words, each hashed with its position. Empty words add nothing, so the sum does not
+// depend on which empty tiles a pool stores.
 
 struct Tally {
     population: u32,

@@ -56,9 +56,9 @@ pub async fn isolate(
             let reach = if is_3d { UVec3::splat(reach / 2) } else { UVec3::new(reach, reach, 0) };
             let window = object.bounds.grown(reach);
             let cells = world.cells().read_region(&world.gpu, window).await?;
-            let (cells, stepper) = WorldFacts::of(world).within(window).figure(&cells);
+            let (cells, stepper) = WorldFacts::of(world).within(window).differing(&cells);
             let goal = Goal { stepper, form, bounds: object.bounds, lead: lead as usize };
-            if let Some(patch) = goal.smallest_patch(&cells).await {
+            if let Some(patch) = goal.smallest_patch(&Figure::from_pattern(&cells)).await {
                 return Ok(Some(Predecessor { cells: patch.pattern(), generation, lead }));
             }
         }

@@ -63,7 +63,7 @@ pub fn run(arguments: &RunArguments) -> Result<(), Failure> {
     let gpu = &headless.gpu;
     // With `--until settled`, the run may end long before `--generations`.
     let generations = arguments.generations.filter(|_| arguments.until.is_none()).unwrap_or(0);
-    let updates = setup.bounds().volume() as f64 * generations as f64;
+    let updates = setup.workload() as f64 * generations as f64;
     if updates > WORTH_CALIBRATING && setup.soup().is_some() && !gpu.is_calibrated() {
         World::check_fits(&gpu.capacity, setup)?;
         tell("finding the fastest kernel for this adapter, which is done only once");

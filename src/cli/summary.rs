@@ -90,6 +90,11 @@ impl Summary {
             Edges::Wall => format!("a {size} walled world"),
             Edges::Open => format!("a {size} open board"),
             Edges::Grow => "the unbounded plane".into(),
+            Edges::Tube { axis } | Edges::Strip { axis } => format!(
+                "an endless {}, {} cells across",
+                self.edges.name(),
+                size.0[1 - usize::from(axis)]
+            ),
             edges => format!("a {size} world with {edges} edges"),
         };
         let mut lines = vec![format!(

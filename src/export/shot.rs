@@ -68,7 +68,7 @@ impl Shot {
     /// Estimates the cost of recording the shot, in frames. Stepping to its first generation can be most of the cost.
     pub fn cost(&self, gpu: &Gpu) -> f64 {
         let run_up = if self.step.is_some() { 0 } else { self.scene.generations };
-        let updates = run_up as f64 * self.scene.setup.bounds().volume() as f64;
+        let updates = run_up as f64 * self.scene.setup.workload() as f64;
         self.frames as f64 + updates / gpu.capacity.class.updates_a_second()
     }
 

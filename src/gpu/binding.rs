@@ -1,6 +1,7 @@
 //! One entry of a bind group.
 
 /// A resource and its `@binding` number.
+#[derive(Clone, Copy)]
 pub enum Binding<'a> {
     Buffer(u32, &'a wgpu::Buffer),
     Texture(u32, &'a wgpu::TextureView),

@@ -33,6 +33,7 @@ pub struct Work {
     size: SubmissionSize,
     size_sent: SubmissionSize,
     quota: u64,
+    ignores_quota: bool,
     dispatch_cost: u64,
     bind_groups: Option<BindGroups>,
 }
@@ -89,6 +90,7 @@ impl Gpu {
             size: SubmissionSize::default(),
             size_sent: SubmissionSize::default(),
             quota,
+            ignores_quota: false,
             dispatch_cost: self.kernel_config().dispatch_cost(),
             bind_groups: None,
         }
@@ -111,7 +113,7 @@ impl Work {
     }
 
     pub fn is_spent(&self) -> bool {
-        self.left() == 0
+        self.left() == 0 && !self.ignores_quota
     }
 
     pub fn is_empty(&self) -> bool {
@@ -190,6 +192,13 @@ impl Work {
         let outcome = record(self);
         self.bind_groups = before;
         outcome
+    }
+
+    /// Runs `record`, which cannot resume later, as if this work were never spent.
+    pub fn without_quota(&mut self, record: impl FnOnce(&mut Self) -> bool) {
+        let before = std::mem::replace(&mut self.ignores_quota, true);
+        record(self);
+        self.ignores_quota = before;
     }
 
     pub fn dispatch(

@@ -81,6 +81,12 @@ impl Pattern {
         }
     }
 
+    /// The cells that are not dead, from `first` to the end of its word. Words begin at multiples of 64.
+    pub fn word(&self, first: IVec3) -> u64 {
+        let row = |tile| occupied(tile, first.y.rem_euclid(SIDE) as usize);
+        self.tiles.get(&key_of(first)).map_or(0, row) >> first.x.rem_euclid(SIDE)
+    }
+
     pub fn population(&self) -> u64 {
         let rows =
             self.tiles.values().flat_map(|tile| (0..SIDE as usize).map(|row| occupied(tile, row)));

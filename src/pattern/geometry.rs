@@ -7,7 +7,7 @@ use glam::{DAffine3, DVec3, IVec3, UVec3};
 use crate::rule::Dimensions;
 use crate::words::to_message_by_display;
 
-/// The longest side of any 2D world or pattern: 128 cells per texel times the 8,192 texels that every adapter offers.
+/// The longest side of any bounded 2D world: 128 cells per texel times the 8,192 texels that every adapter offers.
 pub const MAX_SIDE_2D: u32 = 1 << 20;
 /// The longest side of any 3D world or pattern.
 pub const MAX_SIDE_3D: u32 = 2048;
@@ -20,6 +20,11 @@ pub fn max_side(dimensions: Dimensions) -> u32 {
         Dimensions::Two => MAX_SIDE_2D,
         Dimensions::Three => MAX_SIDE_3D,
     }
+}
+
+/// The longest side of a pattern. In 2D it may span the whole plane.
+pub fn max_span(dimensions: Dimensions) -> u32 {
+    if dimensions == Dimensions::Two { Region::PLANE.size.x } else { MAX_SIDE_3D }
 }
 
 /// A size as people write it: `640×480`, or `64×64×64` where there is depth.
@@ -56,6 +61,12 @@ pub struct Region {
 }
 
 impl Region {
+    /// All the places where a cell of the unbounded plane may lie.
+    pub const PLANE: Self = Self {
+        min: IVec3::new(-(FURTHEST as i32), -(FURTHEST as i32), 0),
+        size: UVec3::new(2 * FURTHEST, 2 * FURTHEST, 1),
+    };
+
     /// The box of `size` centred on the origin, where Golly puts a bounded world.
     pub fn centred(size: UVec3) -> Self {
         Self { min: -(size / 2).as_ivec3(), size }
@@ -102,6 +113,12 @@ impl Region {
 
     pub fn moved(&self, by: IVec3) -> Self {
         Self { min: self.min + by, ..*self }
+    }
+
+    /// Returns this box with the position and the size of `other` along one axis.
+    pub fn with_span_of(mut self, other: Self, axis: usize) -> Self {
+        (self.min[axis], self.size[axis]) = (other.min[axis], other.size[axis]);
+        self
     }
 
     pub fn grown(&self, margin: UVec3) -> Self {

@@ -6,6 +6,7 @@ mod edges;
 pub mod format;
 mod geometry;
 pub mod library;
+mod linking;
 pub mod objects;
 mod raster;
 mod topology;
@@ -20,7 +21,8 @@ use glam::UVec3;
 pub use about::About;
 pub use cells::{Pattern, State};
 pub use edges::Edges;
-pub use geometry::{CellText, FURTHEST, Region, SizeText, max_side};
+pub use geometry::{CellText, FURTHEST, Region, SizeText, max_side, max_span};
+pub use linking::words_near;
 pub use raster::{RasterOptions, is_image};
 pub use topology::{Gluing, Topology};
 pub use transform::{Thumbnail, Turn};
@@ -44,7 +46,7 @@ pub struct PatternFile {
 }
 
 impl PatternFile {
-    /// Splits the cells into those on the board and those in the hidden margin of an open world.
+    /// Splits the cells into those on the board and those outside it, in the *margin* of an open world.
     pub fn board_and_margin(&self) -> (Cow<'_, Pattern>, Pattern) {
         match self.world {
             Some((size, Edges::Open)) => {

@@ -34,13 +34,19 @@ pub struct Gluing {
 }
 
 impl Topology {
-    pub const PLANE: Self = Self::new(Edges::Grow, Region { min: IVec3::ZERO, size: UVec3::ONE });
+    pub const PLANE: Self =
+        Self { edges: Edges::Grow, board: Region { min: IVec3::ZERO, size: UVec3::ONE } };
 
-    pub const fn new(edges: Edges, board: Region) -> Self {
-        Self { edges, board }
+    /// A tube becomes a torus, and a strip a walled world, whose board is as long as the plane.
+    pub fn new(edges: Edges, board: Region) -> Self {
+        match edges {
+            Edges::Tube { .. } => Self { edges, board: edges.extent(board) },
+            Edges::Strip { .. } => Self { edges: Edges::Wall, board: edges.extent(board) },
+            _ => Self { edges, board },
+        }
     }
 
-    pub const fn torus(board: Region) -> Self {
+    pub fn torus(board: Region) -> Self {
         Self::new(Edges::Torus, board)
     }
 
@@ -75,7 +81,12 @@ impl Topology {
         let size = self.board.size.truncate().as_ivec2();
         let mut gluing = Gluing { turns: [same; 4], shift: IVec2::ZERO, odd_shift: IVec2::ZERO };
         match self.edges {
-            Edges::Torus | Edges::Wall | Edges::Open | Edges::Grow => {}
+            Edges::Torus
+            | Edges::Wall
+            | Edges::Open
+            | Edges::Grow
+            | Edges::Tube { .. }
+            | Edges::Strip { .. } => {}
             Edges::ShiftedTorus { axis, shift } => {
                 gluing.shift = IVec2::AXES[usize::from(axis)] * shift % size
             }

@@ -8,7 +8,7 @@ use web_time::Instant;
 
 use super::Context;
 use crate::gpu::Work;
-use crate::pattern::{Edges, Region, Thumbnail};
+use crate::pattern::{Region, Thumbnail};
 use crate::platform::Task;
 use crate::scene::View;
 use crate::timeline::Moment;
@@ -66,7 +66,7 @@ pub fn extents(context: &Context) -> Option<[Extent; 2]> {
     let (view, status, camera) =
         (in_view(context)?, context.status(), &context.viewing.viewer.cameras.sheet);
     let mut world = Extent::of(camera.world());
-    if status.edges == Edges::Grow {
+    if status.edges.is_endless() {
         // The plane's map is a square round its cells and the camera.
         let cells = Extent::of(status.measurement.bounds?);
         let reach = (cells.size + view.size) / 2.0 + (cells.centre - view.centre).abs();
@@ -94,7 +94,7 @@ impl Minimap {
     pub(super) fn count(&mut self, context: &Context, work: &mut Work, now: Instant) {
         let is_due = self.next_count(context, now).is_some_and(|due| due <= now);
         let Some(timeline) = context.timeline().filter(|_| is_due) else { return };
-        let (world, bounds) = (timeline.world(), timeline.world().bounds());
+        let (world, bounds) = (timeline.world(), timeline.world().cells().visible());
         let squares = SquareWindow::fitting(bounds.size.truncate(), PIXELS);
         self.counting.take_if(|(_, counted)| *counted != bounds);
         let (density, _) = self.counting.get_or_insert_with(|| {

@@ -101,7 +101,7 @@ fn reshape(context: &mut Context, size: Option<UVec3>, edges: Option<Edges>, ove
 /// A restart keeps the camera, unless it has moved so far on the plane that none of the new cells would be in view.
 async fn camera_policy(fresh: &Timeline, view: Option<Extent>) -> Result<CameraPolicy, WorldError> {
     let world = fresh.world();
-    let Some(view) = view.filter(|_| world.edges() == Edges::Grow) else {
+    let Some(view) = view.filter(|_| world.edges().is_endless()) else {
         return Ok(CameraPolicy::Keep);
     };
     let cells = world.cells().measure(&world.gpu).await?.bounds;

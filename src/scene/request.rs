@@ -245,11 +245,12 @@ fn setup_from_file(
         file.pattern = board.into_owned();
         notices.push(message!("margin-left-out"));
     }
-    if let Some(bounds) = bounds.filter(|&bounds| !Region::centred(size).contains(bounds)) {
+    let extent = edges.extent(Region::centred(size));
+    if let Some(bounds) = bounds.filter(|&bounds| !extent.contains(bounds)) {
         file.pattern = file.pattern.centred();
-        if bounds.size.cmpgt(size).any() {
+        if bounds.size.cmpgt(extent.size).any() {
             let room = bounds.size + 32 * rule.range();
-            let room = room.min(UVec3::splat(max_side(rule.dimensions())));
+            let room = room.min(UVec3::splat(max_side(rule.dimensions()))).max(bounds.size);
             let enlarged = Box::new(setup(size.max(room), file));
             return Err(RequestError::DoesNotFit { pattern: bounds.size, world: size, enlarged });
         }

@@ -4,17 +4,17 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use glam::UVec3;
+use glam::{IVec3, UVec3};
 
 use super::{Size, Symmetry};
-use crate::pattern::{Edges, PatternFile, Region, Topology, library};
+use crate::pattern::{Edges, Pattern, PatternFile, Region, Topology, library};
 use crate::rule::Rule;
 use crate::words::{Expected, message};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Setup {
     pub rule: Rule,
-    /// The size in cells; a 2D world has depth 1. For a growing world, this is the area that the sphere view shows.
+    /// The size in cells; a 2D world has depth 1. In an endless world, this is the area that the sphere view shows.
     pub size: UVec3,
     pub edges: Edges,
     pub start: Start,
@@ -26,12 +26,26 @@ impl Setup {
         Self { rule, size, edges: Edges::Torus, start: Start::Soup(Soup::even(0.5, 1)) }
     }
 
-    /// Returns the board. For a growing world, the board is moved to the pattern if it would not contain it.
+    /// Returns the board. Along an endless axis, it is moved to the pattern if it would not contain it.
     pub fn bounds(&self) -> Region {
         let board = Region::centred(self.size);
-        let seeded = (self.edges == Edges::Grow).then(|| self.seeded()).flatten();
+        let seeded = self.edges.is_endless().then(|| self.seeded()).flatten();
+        let is_endless = self.edges.extent(board).size.cmpne(board.size);
         let astray = seeded.filter(|&seeded| !board.contains(seeded));
-        astray.map_or(board, |seeded| board.moved(seeded.centre().as_ivec3().with_z(0)))
+        astray.map_or(board, |it| {
+            board.moved(IVec3::select(is_endless, it.centre().as_ivec3(), IVec3::ZERO))
+        })
+    }
+
+    /// Roughly how many cells the world stores and steps at its start.
+    pub fn workload(&self) -> u64 {
+        match &self.start {
+            Start::Cells(file) if self.edges.is_sparse() => {
+                (file.pattern.tile_count() * 8 * Pattern::TILE_BYTES * 4)
+                    .min(self.bounds().volume())
+            }
+            _ => self.bounds().volume(),
+        }
     }
 
     pub fn topology(&self) -> Topology {

@@ -8,7 +8,7 @@ use super::{
     Stack, Timing, TranslatableText, View,
 };
 use crate::pattern::format::Apgcode;
-use crate::pattern::{Edges, PatternFile, Region, library};
+use crate::pattern::{PatternFile, Region, library};
 use crate::rule::{Dimensions, Rule};
 use crate::words::{Count, Message, message};
 
@@ -51,9 +51,9 @@ impl Slide {
                 solid: message!("the-world"),
             });
         }
-        if butterfly.is_some_and(|it| {
-            setup.edges != Edges::Grow && !setup.bounds().contains(Region::cell(it))
-        }) {
+        if butterfly
+            .is_some_and(|it| !setup.edges.extent(setup.bounds()).contains(Region::cell(it)))
+        {
             return Err(RequestError::ButterflyOutside);
         }
         let timing = Timing {

@@ -284,10 +284,9 @@ impl Slide {
             Some(at) => file.pattern.centred().into_moved(at.floor().as_ivec3()),
             None => file.pattern,
         };
-        let (board, state) = (setup.bounds(), pattern.top_state());
+        let (board, state) = (setup.edges.extent(setup.bounds()), pattern.top_state());
         let fits = |cells: Region| match setup.edges {
-            Edges::Grow => cells.size.z == 1,
-            Edges::Torus => cells.size.cmple(board.size).all(),
+            Edges::Torus | Edges::Tube { .. } => cells.size.cmple(board.size).all(),
             _ => board.contains(cells),
         };
         if u16::from(state) >= rule.states() {

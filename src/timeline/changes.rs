@@ -14,7 +14,6 @@ use crate::world::{Cells, Difference, RowCursor, Tiles, World, WorldError};
 
 pub const INTERVAL: u64 = 6;
 const MEMORY: u64 = 24 * INTERVAL;
-const MOST_TILES: u32 = 1024;
 
 pub struct Changes {
     pub tracking: Tracking,
@@ -36,14 +35,14 @@ pub struct Changes {
 enum CheckStage {
     Comparing,
     Marking(RowCursor),
-    Copying(Cells, RowCursor),
+    Copying(Box<Cells>, RowCursor),
 }
 
 impl Changes {
     pub(super) fn new(world: &World, start: u64, tracking: Tracking, is_soup: bool) -> Self {
         Self {
             tracking,
-            tiles: Tiles::new(&world.gpu, world.bounds(), MOST_TILES),
+            tiles: Tiles::new(&world.gpu, world.cells(), tracking == Tracking::Lately),
             checked: 0,
             start,
             first: start,
@@ -100,7 +99,7 @@ impl Changes {
             return Ok(changes);
         }
         let mut work = gpu.one_off_work();
-        changes.tiles.carry_over(&mut work, &self.tiles, self.since_start(world.generation()));
+        changes.tiles = self.tiles.up_to(&mut work, self.since_start(world.generation()));
         work.submit();
         let checkpoints = checkpoints.filter(|it| it.generation.is_multiple_of(INTERVAL));
         for pair in Vec::from_iter(checkpoints).windows(2) {
@@ -143,11 +142,6 @@ impl Changes {
         if !now.is_multiple_of(INTERVAL) || self.before.as_ref().is_some_and(|it| it.1 == now) {
             return Ok(true);
         }
-        if self.tiles.domain != world.bounds() {
-            let tiles = Tiles::new(&world.gpu, world.bounds(), MOST_TILES);
-            tiles.carry_over(work, &self.tiles, u32::MAX);
-            self.tiles = tiles;
-        }
         let before = self.before.take();
         if let Some((earlier, _)) = before.as_ref().filter(|it| it.1 + INTERVAL == now) {
             if !self.mark(work, [earlier, cells], self.since_start(now))? {
@@ -157,7 +151,7 @@ impl Changes {
             self.checked = self.since_start(now);
         }
         let (copy, mut cursor) = match std::mem::replace(&mut self.stage, CheckStage::Comparing) {
-            CheckStage::Copying(copy, cursor) => (copy, cursor),
+            CheckStage::Copying(copy, cursor) => (*copy, cursor),
             _ => {
                 let reusable = before.map(|it| it.0).filter(|it| it.has_layout_of(cells));
                 (reusable.map_or_else(|| cells.blank_like(&world.gpu), Ok)?, RowCursor::default())
@@ -166,7 +160,7 @@ impl Changes {
         if copy.copy_from(work, cells, &mut cursor) {
             self.before = Some((copy, now));
         } else {
-            self.stage = CheckStage::Copying(copy, cursor);
+            self.stage = CheckStage::Copying(copy.into(), cursor);
         }
         Ok(self.before.is_some())
     }

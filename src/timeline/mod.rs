@@ -43,7 +43,7 @@ pub use since_slide::LogPosition;
 pub use undo::{SuspendedTimeline, Undone};
 
 use crate::gpu::{Gpu, Work};
-use crate::pattern::{Edges, Region};
+use crate::pattern::Region;
 use crate::platform::Progress;
 use crate::scene::{Setup, Tracking};
 use crate::words::message;
@@ -150,7 +150,7 @@ impl Timeline {
         let (world, current) = (&self.world, self.present_setup());
         let Setup { rule, size, edges, .. } = current;
         let is_same_board = (size, edges) == (self.past.setup.size, self.past.setup.edges);
-        let fits = |seeded| is_same_board || edges == Edges::Grow || world.board().contains(seeded);
+        let fits = |seeded| is_same_board || edges.extent(world.board()).contains(seeded);
         let suits = current.soup().is_some()
             || rule.states() >= self.past.setup.rule.states() && current.seeded().is_none_or(fits);
         let mut fresh =

@@ -42,7 +42,7 @@ impl Timeline {
         Ok(measurements.into_iter().chain(pending.arrivals()).map(|((), it)| it).collect())
     }
 
-    /// Reads every cell of a generation, an open world's margin included.
+    /// Reads every cell of a generation, including those outside an open board.
     pub async fn read(&mut self, generation: u64) -> Result<Pattern, WorldError> {
         let world = self.go_to(generation).await?;
         Ok(world.cells().read(&world.gpu).await?)

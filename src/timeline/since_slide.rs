@@ -38,7 +38,8 @@ impl Past {
         self.log.truncate(entries);
         let then = self.timeline_at(generation).await?;
         let Some(region) = region else { return Ok((then.present_setup(), Pattern::default())) };
-        let (cells, bounds) = (then.snapshot().await?.pattern, then.world.bounds());
+        let (cells, bounds) =
+            (then.snapshot().await?.pattern, then.world.edges().extent(then.world.board()));
         // An edit that reaches over the edge may have wrapped round.
         let cells = if bounds.contains(region) { cells.split(region).0 } else { cells };
         Ok((then.present_setup(), cells))
@@ -89,7 +90,7 @@ impl Timeline {
                 if let Change::Edit(edit) = &it.change { Some(edit) } else { None }
             });
             let (generation, region) =
-                (group[0].generation, edits.flat_map(|it| it.patches()).reduce(|a, b| a.union(b)));
+                (group[0].generation, edits.filter_map(|it| it.bounds()).reduce(|a, b| a.union(b)));
             let (old, before) = self.past().state(entries, generation, region).await?;
             entries += group.len();
             let (new, after) = self.past().state(entries, generation, region).await?;

@@ -7,6 +7,7 @@ use glam::{IVec3, UVec3};
 use super::*;
 use crate::analysis::SettlingRun;
 use crate::gpu::Bytes;
+use crate::pattern::Edges;
 use crate::pattern::{Pattern, Region, Topology};
 use crate::rule::{Dimensions, Rule};
 use crate::scene::Preset;

@@ -5,6 +5,7 @@
 
 use super::{Change, LogEntry, Past, Timeline, unique_id};
 use crate::gpu::Work;
+use crate::pattern::Region;
 use crate::scene::Soup;
 use crate::world::{Block, Cells, Edit, World, WorldError};
 
@@ -30,11 +31,24 @@ pub struct SuspendedTimeline {
 impl Timeline {
     /// Copies the cells that an edit is about to overwrite, if they are worth keeping.
     pub(super) fn save_overwritten(&self, work: &mut Work, edit: &Edit) -> Option<Vec<Block>> {
-        let (patches, planes) = (edit.patches(), self.world.rule().planes());
-        let bits = patches.iter().map(|patch| patch.volume() * u64::from(planes)).sum::<u64>();
+        let planes = self.world.rule().planes();
+        let add = |bits: u64, patch: Region| {
+            Some(bits + patch.volume() * u64::from(planes)).filter(|&it| it <= MOST_SAVED_BITS)
+        };
+        let is_worthwhile =
+            edit.patches().try_fold(0, add).is_some() && self.overwritten.len() < MOST_SAVED_EDITS;
         let extract = |patch| self.world.cells().extract(work, patch, planes);
-        let is_worthwhile = bits <= MOST_SAVED_BITS && self.overwritten.len() < MOST_SAVED_EDITS;
-        is_worthwhile.then(|| patches.into_iter().map(extract).collect())
+        is_worthwhile.then(|| edit.patches().map(extract).collect())
+    }
+
+    /// Paints back the cells that some edits overwrote. A pool may lack the room, since the blocks are partly empty.
+    async fn paint_back(&mut self, overwritten: &[Vec<Block>]) -> Result<(), WorldError> {
+        let gpu = self.world.gpu.clone();
+        gpu.try_run_until_done(|work| {
+            let mut edits = overwritten.iter().flatten().cloned().map(Edit::Restore);
+            edits.try_for_each(|edit| self.world.edit(work, &edit)).map(|()| true)
+        })
+        .await
     }
 
     pub fn can_undo(&self) -> bool {
@@ -49,13 +63,9 @@ impl Timeline {
         let (generation, goal) = (self.world.generation(), self.past.log[from].generation);
         let overwritten: Option<Vec<_>> =
             (from..self.applied).rev().map(|at| self.overwritten.remove(&at)).collect();
-        if let Some(overwritten) = overwritten {
-            let gpu = self.world.gpu.clone();
-            gpu.try_run_until_done(|work| {
-                let mut edits = overwritten.iter().flatten().cloned().map(Edit::Restore);
-                edits.try_for_each(|edit| self.world.edit(work, &edit)).map(|()| true)
-            })
-            .await?;
+        if let Some(overwritten) = overwritten
+            && self.paint_back(&overwritten).await.is_ok()
+        {
             self.applied = from;
             self.era = unique_id();
         } else {

@@ -70,7 +70,7 @@ impl Cameras {
             None => self.sheet.zoom_about(viewport, zoom, viewport.centre),
         }
         self.sheet.animate(viewport, Motion::INSTANT);
-        if *edges == Edges::Grow && matches!(view, View::Flat | View::Stack) {
+        if edges.is_endless() && matches!(view, View::Flat | View::Stack) {
             self.sheet.keep_zoom_flat();
         }
     }
@@ -109,13 +109,12 @@ impl Cameras {
 
     /// The region that the stack shows. Its depth is the number of layers.
     pub fn stack_region(&self, stack: &Stack) -> Region {
-        let world = self.sheet.world();
+        let world = self.sheet.edges().extent(self.sheet.world());
         let size = stack.size.unwrap_or(self.auto_stack_size).min(UVec2::splat(Stack::WIDEST));
-        let grows = self.sheet.edges() == Edges::Grow;
-        let size = if grows { size } else { size.min(world.size.truncate()) }.extend(stack.layers);
+        let size = size.min(world.size.truncate()).extend(stack.layers);
         let min =
             (self.sheet.focus() - size.truncate().as_dvec2() / 2.0).round().as_ivec2().extend(0);
-        if grows || self.sheet.wraps() {
+        if self.sheet.wraps() {
             return Region { min, size };
         }
         Region { min: min.clamp(world.min, world.end() - size.with_z(1).as_ivec3()), size }

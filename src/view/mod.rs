@@ -37,7 +37,7 @@ use voxel::{Subject, Volume, VolumeContents, VolumeKey, VoxelKind, VoxelRenderer
 pub use wall::{Tiles, Tiling};
 
 use crate::gpu::{Gpu, GpuError, Work};
-use crate::pattern::{Edges, Region};
+use crate::pattern::Region;
 use crate::scene::{Colouring, Framing, Look, Scene, Setup, View};
 use crate::timeline::Timeline;
 
@@ -119,7 +119,7 @@ impl Viewer {
         look: &Look,
         running: bool,
     ) {
-        if running && setup.edges == Edges::Grow {
+        if running && setup.edges.is_endless() {
             subject = subject.map(|it| it.union(Region::centred(FIRST_VIEW).moved(it.middle())));
         }
         self.cameras.open(setup, board, subject, look, &self.viewport);

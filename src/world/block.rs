@@ -2,15 +2,16 @@
 
 use glam::{IVec3, UVec3};
 
+use super::cells::BandTexture;
 use super::layout::Band;
-use super::{Cells, TopologyUniform};
+use super::{Cells, TopologyUniform, dense_and_paged};
 use crate::gpu::{Binding, Gpu, GpuError, Shader, Work, shared_struct, wgsl};
-use crate::pattern::{Pattern, Region, Topology};
+use crate::pattern::{Edges, Pattern, Region, Topology};
 
-pub(super) static EXTRACT: Shader = Shader::new(
+pub(super) static EXTRACT: [Shader; 2] = dense_and_paged!(
     "extract",
-    wgsl!("world/cells", "world/block", "world/topology", "world/unfolding", "world/extract"),
-    &[Band::LAYOUT, Placement::LAYOUT, TopologyUniform::LAYOUT],
+    ["world/block", "world/topology", "world/unfolding", "world/extract"],
+    &[Band::LAYOUT, Placement::LAYOUT, TopologyUniform::LAYOUT]
 );
 
 shared_struct! {
@@ -68,6 +69,29 @@ impl Block {
         Placement { first, words: Self::words(size.x), size, planes, start, ..Placement::default() }
     }
 
+    /// Fills in the cells that one band owns. `corner` is where the band's coordinates begin.
+    pub(super) fn extract_from(
+        &self,
+        work: &mut Work,
+        texture: &BandTexture,
+        topology: Topology,
+        corner: IVec3,
+    ) {
+        let placement = self.placed(self.region.min - corner);
+        let uniform = work.gpu.uniform(&placement);
+        let topology = work.gpu.uniform(&TopologyUniform::of(topology, corner));
+        let (shader, page_table) = texture.variant_of(&EXTRACT);
+        let bindings = [
+            texture.uniform(),
+            texture.source(),
+            Binding::Buffer(4, &uniform),
+            Binding::Buffer(5, &self.buffer),
+            Binding::Buffer(6, &topology),
+        ];
+        let bindings = Vec::from_iter(bindings.into_iter().chain(page_table));
+        work.run((shader, "extract"), &bindings, placement.size.with_x(placement.words));
+    }
+
     /// Adds the block's cells to `pattern`, given the words that were read back from it.
     pub fn add_to(&self, pattern: &mut Pattern, words: &[u64]) {
         let rows = words.chunks(Self::words(self.region.size.x) as usize / 2);
@@ -90,40 +114,48 @@ impl Cells {
     }
 
     pub fn extract_into(&self, work: &mut Work, block: &Block) {
-        let placement = block.placed(block.region.min - self.corner);
-        let uniform = work.gpu.uniform(&placement);
-        work.charge(3 * Block::plane_words(placement.size) * u64::from(block.planes));
+        work.charge(3 * Block::plane_words(block.region.size) * u64::from(block.planes));
+        if self.pool.is_some() {
+            // A window that spans a tube is a torus for the block, which cannot reach the window's ends.
+            let (shown, edges) = match self.layout.edges {
+                Edges::Tube { axis } => {
+                    (self.board.with_span_of(block.region, axis.into()), Edges::Torus)
+                }
+                _ => (block.region, Edges::Wall),
+            };
+            let (tiles, window) = self.window_on(&work.gpu, shown);
+            return block.extract_from(work, &window, Topology::new(edges, shown), tiles.min);
+        }
         let topology = self.topology();
-        let topology_uniform = work.gpu.uniform(&TopologyUniform::of(topology, self.corner));
+
         // The zeros beyond a wall are written by the band that would own them on a torus.
         let owners =
             if topology.edges().is_joined() { topology } else { Topology::torus(self.state()) };
         let needed = (self.bands.len() > 1).then(|| owners.cover(block.region).moved(-self.corner));
         for texture in &self.bands {
             if needed.is_none_or(|it| it.intersection(texture.band.region()).is_some()) {
-                let bindings = [
-                    texture.uniform(),
-                    texture.source(),
-                    Binding::Buffer(4, &uniform),
-                    Binding::Buffer(5, &block.buffer),
-                    Binding::Buffer(6, &topology_uniform),
-                ];
-                work.run((&EXTRACT, "extract"), &bindings, placement.size.with_x(placement.words));
+                block.extract_from(work, texture, topology, self.corner);
             }
         }
     }
 
-    /// Reads every cell back to the CPU, including an open world's margin.
+    /// Reads every cell back to the CPU, including those outside an open board.
     pub async fn read(&self, gpu: &Gpu) -> Result<Pattern, GpuError> {
-        let has_margin = self.visible() != self.state();
-        let occupied =
-            if has_margin { Some(self.bounds()) } else { self.measure(gpu).await?.bounds };
-        let Some(occupied) = occupied else { return Ok(Pattern::default()) };
+        if self.pool.is_some() {
+            return self.read_tiles(gpu, self.state()).await;
+        }
+        let Some(occupied) = self.measure(gpu).await?.bounds else { return Ok(Pattern::default()) };
         self.read_region(gpu, occupied).await
     }
 
     /// Reads back the cells of a region, which may wrap or reach beyond a wall.
     pub async fn read_region(&self, gpu: &Gpu, region: Region) -> Result<Pattern, GpuError> {
+        if self.pool.is_some() && region.size.cmpgt(Block::PIECE).any() {
+            let Some(stored) = region.intersection(self.state()) else {
+                return Ok(Pattern::default());
+            };
+            return self.read_tiles(gpu, stored).await;
+        }
         let mut pattern = Pattern::default();
         for piece in region.pieces(Block::PIECE) {
             let mut work = gpu.one_off_work();

@@ -1,12 +1,13 @@
 //! One generation of a world on the GPU, and a cursor for processing it a slice at a time.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{IVec3, UVec2, UVec3, Vec2Swizzles};
 
-use super::WorldError;
-use super::layout::{Band, Layout, TEXEL_CELLS};
-use crate::gpu::{self, AdapterClass, BindGroups, Binding, Gpu, GpuError, Lease, Work};
+use super::layout::{Band, Layout};
+use super::pool::{Pool, TILE_SIDE};
+use crate::gpu::{self, AdapterClass, BindGroups, Binding, Gpu, GpuError, Lease, Shader, Work};
 use crate::pattern::{Edges, Region, Topology};
 
 /// Thinner slices of a 2D world would spend most of a step on their overlap.
@@ -14,25 +15,47 @@ const FEWEST_ROWS: u64 = 64;
 
 pub struct Cells {
     pub(super) layout: Arc<Layout>,
-    /// The top left cell, in Golly's coordinates.
+    /// The top left cell of a dense world, in Golly's coordinates.
     pub(super) corner: IVec3,
-    /// The bounds without any margin or ghost border. For a growing world, a fixed window on the plane.
+    /// The bounds without any ghost border. In an endless world, a fixed window on it.
     pub(super) board: Region,
     pub(super) bands: Vec<BandTexture>,
+    /// If the only band is cut into slots, this says which tiles they hold.
+    pub(super) pool: Option<Pool>,
     /// A word for each sleep tile, which is zero if the tile is empty. `None` unless the world is tracking that.
     pub(super) occupancy: Option<wgpu::Buffer>,
     /// The cached bind groups for measuring these cells.
     pub(super) bindings: BindGroups,
-    _lease: Lease,
+    pub(super) _lease: Lease,
 }
 
+#[derive(Clone)]
 pub(super) struct BandTexture {
     pub band: Band,
     uniform: wgpu::Buffer,
     view: wgpu::TextureView,
+    /// If `band` is a window on a pool, the slot of each of its tiles.
+    pub page_table: Option<wgpu::Buffer>,
 }
 
 impl BandTexture {
+    /// Returns a window of that size on this pool.
+    pub fn paged(&self, gpu: &Gpu, size: UVec3, page_table: wgpu::Buffer) -> Self {
+        let band = Band { slots_log2: self.band.slots_log2, ..Band::whole(size, self.band.planes) };
+        Self {
+            band,
+            uniform: gpu.uniform(&band),
+            view: self.view.clone(),
+            page_table: Some(page_table),
+        }
+    }
+
+    /// Chooses between a shader's variants for a dense world and for a window, and returns the bindings that it adds.
+    pub fn variant_of<'a>(&self, shaders: &'a [Shader; 2]) -> (&'a Shader, Option<Binding<'_>>) {
+        let page_table = self.page_table.as_ref().map(|it| Binding::Buffer(7, it));
+        (&shaders[usize::from(page_table.is_some())], page_table)
+    }
+
     pub fn uniform(&self) -> Binding<'_> {
         Binding::Buffer(0, &self.uniform)
     }
@@ -59,7 +82,7 @@ impl BandTexture {
     }
 }
 
-/// The progress of a job through a world's layers: rows in 2D, and z-slices in 3D.
+/// The progress of a job through a world's layers, which are rows in 2D and z-slices in 3D, or through a pool's slots.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct RowCursor {
     next: i32,
@@ -102,6 +125,28 @@ impl RowCursor {
         Some(Slice { band, region: layout.layers(first..self.next) })
     }
 
+    /// Like [`Self::take`], for the first `slots` slots of a pool, at `cost` per slot.
+    pub(super) fn take_slots(
+        &mut self,
+        slots: u32,
+        work: &mut Work,
+        cost: u64,
+    ) -> Option<Range<u32>> {
+        if self.is_past(slots) || work.is_spent() {
+            return None;
+        }
+        let first = self.next as u32;
+        let power = (work.quota() / cost).max(64).ilog2().min(first.trailing_zeros()).min(30);
+        let end = slots.min(first + (1 << power));
+        work.charge(u64::from(end - first) * cost);
+        self.next = end as i32;
+        Some(first..end)
+    }
+
+    pub(super) fn is_past(&self, slots: u32) -> bool {
+        self.next as u32 >= slots
+    }
+
     pub(super) fn share_done(&self, layout: &Layout) -> f64 {
         f64::from(self.next) / f64::from(layout.size[layout.axis])
     }
@@ -132,35 +177,54 @@ impl Cells {
         let texture = |&band: &Band| {
             let size = padded(gpu, band.texture_size().yx()).extend(1);
             let view = gpu.texture("cells", size, format, usage, |_| {});
-            BandTexture { band, uniform: gpu.uniform(&band), view }
+            BandTexture { band, uniform: gpu.uniform(&band), view, page_table: None }
         };
         let bands: Vec<_> = gpu.try_allocating(|| layout.bands.iter().map(texture).collect())?;
         let textures = bands.iter().map(|band| band.view.texture().clone()).collect();
         let (bindings, _lease) = (BindGroups::default(), gpu.lease(layout.bytes(), textures));
-        Ok(Self { layout, corner, board, bands, occupancy: None, bindings, _lease })
+        Ok(Self { layout, corner, board, bands, pool: None, occupancy: None, bindings, _lease })
     }
 
-    /// Allocates dead cells with the same layout and position.
+    /// Allocates dead cells with the same layout and position, to be filled by [`Self::copy_from`].
     pub fn blank_like(&self, gpu: &Gpu) -> Result<Self, GpuError> {
-        Self::new(gpu, self.layout.clone(), self.corner, self.board)
+        let cells = Self::new(gpu, self.layout.clone(), self.corner, self.board)?;
+        Ok(Self { pool: self.pool.as_ref().map(|pool| pool.blank_like(gpu)), ..cells })
     }
 
     pub fn has_layout_of(&self, other: &Self) -> bool {
-        (&self.layout, self.corner, self.board) == (&other.layout, other.corner, other.board)
+        let [table, other_table] =
+            [self, other].map(|it| it.pool.as_ref().map(|it| Arc::as_ptr(&it.table)));
+        (&self.layout, self.corner, self.board, table)
+            == (&other.layout, other.corner, other.board, other_table)
     }
 
+    /// A box round all that is stored, including any ghost border.
     pub fn bounds(&self) -> Region {
-        Region { min: self.corner, size: self.layout.size }
+        let dense = Region { min: self.corner, size: self.layout.size };
+        self.pool.as_ref().map_or(dense, |pool| pool.table.bounds())
     }
 
-    /// The cells that are drawn and counted, which excludes any margin or ghost border.
+    /// The cells that are drawn and counted. Of an open world that is only the board.
     pub fn visible(&self) -> Region {
         if self.layout.edges == Edges::Open { self.board } else { self.state() }
     }
 
     /// The cells that decide the world's future: all that is stored, except a ghost border.
     pub fn state(&self) -> Region {
-        if self.has_ghost_border() { self.board } else { self.bounds() }
+        match self.layout.edges {
+            Edges::Tube { axis } | Edges::Strip { axis } if self.pool.is_some() => {
+                self.board.with_span_of(self.bounds(), axis.into())
+            }
+            _ if self.has_ghost_border() => self.board,
+            _ => self.bounds(),
+        }
+    }
+
+    /// Roughly how many cells a pass that steps all of them would step.
+    pub fn workload(&self) -> u64 {
+        let tiles =
+            |pool: &Pool| u64::from(pool.table.occupied() + 64) * u64::from(TILE_SIDE.pow(2));
+        self.pool.as_ref().map_or(self.bounds().volume(), tiles)
     }
 
     /// Whether a ghost border is stored. An excerpt from the inside of a twisted world has none.
@@ -169,7 +233,7 @@ impl Cells {
             && self.bounds().contains(self.board.grown(UVec3::new(1, 1, 0)))
     }
 
-    /// The topology that decides what a read finds beyond [`Self::state`].
+    /// The topology that decides what a read of a dense world finds beyond [`Self::state`].
     pub(super) fn topology(&self) -> Topology {
         let is_joined = self.layout.edges == Edges::Torus || self.has_ghost_border();
         Topology::new(if is_joined { self.layout.edges } else { Edges::Wall }, self.state())
@@ -192,36 +256,13 @@ impl Cells {
             let (top, bottom) = (row(region.min[axis]), row(region.end()[axis]));
             from.copy_to(work, to, [UVec2::new(0, top); 2], size.with_y(bottom - top));
         }
-        cursor.is_done(&self.layout)
-    }
-
-    /// Returns a copy of a growing world's cells in other bounds, whose texels must line up with the present ones.
-    pub(super) fn reframed(&self, work: &mut Work, bounds: Region) -> Result<Self, WorldError> {
-        let layout = self.layout.resized(bounds.size, &work.gpu.capacity)?;
-        let cells = Self::new(&work.gpu, Arc::new(layout), bounds.min, self.board)?;
-        cells.copy_overlap(work, self);
-        Ok(cells)
-    }
-
-    fn copy_overlap(&self, work: &mut Work, other: &Self) {
-        for (to, from) in
-            self.bands.iter().flat_map(|to| other.bands.iter().map(move |from| (to, from)))
+        let is_done = cursor.is_done(&self.layout);
+        if let Some((pool, original)) =
+            self.pool.as_ref().zip(twin.pool.as_ref()).filter(|_| is_done)
         {
-            let source = from.band.region().moved(other.corner);
-            let Some(shared) = to.band.region().moved(self.corner).intersection(source) else {
-                continue;
-            };
-            let size = shared.size.with_x(shared.size.x / TEXEL_CELLS);
-            for plane in 0..self.layout.planes() {
-                let places = [(from, other.corner), (to, self.corner)].map(|(texture, corner)| {
-                    let first = shared.min - corner;
-                    texture.band.address(first, plane) + UVec2::X * first.x as u32 / TEXEL_CELLS
-                });
-                from.copy_to(work, to, places, size.truncate());
-                work.charge(size.element_product().into());
-            }
+            pool.copy_from(work, original);
         }
-        self.refresh_ghosts(work);
+        is_done
     }
 
     /// Brings each band's ghosts up to date with its neighbours.

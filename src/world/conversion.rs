@@ -21,6 +21,8 @@ pub struct Conversion {
     pub kernel: Arc<Kernel>,
     board: Region,
     occupied: Option<Region>,
+    /// Boxes that cover the cells more closely than `occupied`, for planning a pool.
+    boxes: Arc<[Region]>,
 }
 
 impl World {
@@ -31,33 +33,35 @@ impl World {
         size: UVec3,
         overhang: Overhang,
     ) -> Result<Conversion, WorldError> {
-        let is_endless = kernel.edges == Edges::Grow;
-        let board = if is_endless && size == self.board().size {
+        let board = if kernel.edges == Edges::Grow && size == self.board().size {
             self.board()
         } else {
             Region::centred(size)
         };
-        let mut occupied = self.cells.measure(&self.gpu).await?.bounds;
+        let (mut occupied, extent) =
+            (self.cells.measure(&self.gpu).await?.bounds, kernel.edges.extent(board));
         if overhang == Overhang::CutOff {
-            occupied = occupied.and_then(|occupied| occupied.intersection(board));
+            occupied = occupied.and_then(|occupied| occupied.intersection(extent));
         }
-        plan(&self.gpu.capacity, (&kernel.rule, kernel.edges), board, occupied)?;
-        if let Some(occupied) =
-            occupied.filter(|&occupied| !is_endless && !board.contains(occupied))
-        {
+        let boxes = match occupied.and_then(|it| it.intersection(extent)) {
+            Some(occupied) => self.cells.occupied_boxes(&self.gpu, occupied).await?.into(),
+            None => Arc::default(),
+        };
+        plan(&self.gpu.capacity, (&kernel.rule, kernel.edges), board, &boxes)?;
+        if let Some(occupied) = occupied.filter(|&occupied| !extent.contains(occupied)) {
             return Err(WorldError::WouldCrop { size, needs: size.max(occupied.size_to_centre()) });
         }
-        Ok(Conversion { kernel, board, occupied })
+        Ok(Conversion { kernel, board, occupied, boxes })
     }
 
     /// Moves the cells to new textures. Decaying cells are kept only if the number of states is unchanged.
     pub fn convert(&mut self, work: &mut Work, conversion: &Conversion) -> Result<(), WorldError> {
-        let Conversion { kernel, board, occupied } = conversion.clone();
+        let Conversion { kernel, board, occupied, boxes } = conversion.clone();
         let planes =
             if kernel.rule.states() == self.rule().states() { kernel.rule.planes() } else { 1 };
-        let bounds = plan(&self.gpu.capacity, (&kernel.rule, kernel.edges), board, occupied)?;
+        let storage = plan(&self.gpu.capacity, (&kernel.rule, kernel.edges), board, &boxes)?;
         self.drop_spare();
-        let mut world = Self::empty(&self.gpu, kernel, bounds, board)?;
+        let mut world = Self::empty(&self.gpu, kernel, storage, board)?;
         world.make_spare()?;
         if let Some(sleep) = &mut world.sleep {
             sleep.assume_empty();

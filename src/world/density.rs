@@ -2,14 +2,21 @@
 
 use glam::{IVec2, UVec2, UVec3};
 
-use super::Cells;
 use super::layout::{Band, TEXEL_CELLS};
+use super::pool::{Pool, TILE_SIDE};
+use super::{Cells, RowCursor};
 use crate::gpu::{Binding, Gpu, Shader, Work, shared_struct, wgsl};
 use crate::pattern::Region;
 
 pub(super) static DENSITY: Shader = Shader::new(
     "density",
-    wgsl!("world/cells", "world/density"),
+    wgsl!("world/cells", "world/unpaged", "world/squares", "world/density"),
+    &[Band::LAYOUT, DensityUniforms::LAYOUT],
+);
+
+pub(super) static POOL_DENSITY: Shader = Shader::new(
+    "pool density",
+    wgsl!("world/cells", "world/pool/slots", "world/squares", "world/pool/density"),
     &[Band::LAYOUT, DensityUniforms::LAYOUT],
 );
 
@@ -73,16 +80,21 @@ pub struct Density {
     /// Two `f32` for each square, row by row: the fraction of cells that are not dead, and the mean age of the dying.
     pub shares: wgpu::Buffer,
     rows_done: u32,
+    /// The progress through a pool's slots.
+    cursor: RowCursor,
 }
 
 impl Density {
     pub fn new(gpu: &Gpu, domain: Region, squares: SquareWindow) -> Self {
         let shares = gpu.storage("shares", 8 * u64::from(squares.size.element_product()));
-        Self { domain, squares, shares, rows_done: 0 }
+        Self { domain, squares, shares, rows_done: 0, cursor: RowCursor::default() }
     }
 
     /// Continues counting, and returns whether it is finished. Until then, `cells` must not change.
     pub fn count(&mut self, work: &mut Work, cells: &Cells) -> bool {
+        if let Some(pool) = &cells.pool {
+            return self.rows_done > 0 || self.count_pool(work, cells, pool);
+        }
         let SquareWindow { level, first, size } = self.squares;
         let reads = u64::from((1u32 << level).div_ceil(TEXEL_CELLS)) << level;
         let row_cost = u64::from(size.x) * (reads * u64::from(cells.layout.planes()) + 2);
@@ -116,5 +128,32 @@ impl Density {
             self.rows_done += rows;
         }
         self.rows_done == size.y
+    }
+
+    fn count_pool(&mut self, work: &mut Work, cells: &Cells, pool: &Pool) -> bool {
+        let (SquareWindow { level, first, size }, texture) = (self.squares, &cells.bands[0]);
+        let (corner, domain) = (self.domain.min.truncate(), self.domain.size.truncate());
+        let uniforms = work.gpu.uniform(&DensityUniforms {
+            first,
+            size,
+            corner,
+            domain,
+            level,
+            ..Default::default()
+        });
+        let sums = [Binding::Buffer(3, &uniforms), Binding::Buffer(4, &self.shares)];
+        let bindings = [&sums[..], &[texture.uniform(), texture.source(), pool.tiles()]].concat();
+        let cost = TILE_SIDE * (2 + (TILE_SIDE >> level.min(7))) * cells.layout.planes();
+        if pool.run_on_slots(
+            work,
+            ((&POOL_DENSITY, "count_tiles"), &bindings),
+            cost.into(),
+            &mut self.cursor,
+        ) {
+            work.run((&POOL_DENSITY, "divide"), &sums, size.extend(1));
+            work.charge(size.element_product().into());
+            self.rows_done = size.y;
+        }
+        self.rows_done > 0
     }
 }

@@ -9,7 +9,7 @@ use crate::gpu::{Binding, Shader, Work, shared_struct, wgsl};
 
 pub(super) static DIFFERENCE: Shader = Shader::new(
     "difference",
-    wgsl!("world/cells", "world/difference"),
+    wgsl!("world/cells", "world/unpaged", "world/difference"),
     &[Band::LAYOUT, DifferenceUniforms::LAYOUT],
 );
 
@@ -26,8 +26,8 @@ shared_struct! {
 #[derive(Default)]
 pub struct Difference {
     result: Option<Cells>,
-    /// The unfinished comparison. If the world grew between the states, this has copies of both in common bounds.
-    progress: Option<(RowCursor, Option<[Cells; 2]>)>,
+    /// The unfinished comparison. For pools, it has the slots of each of the result's tiles in the two states.
+    progress: Option<(RowCursor, Option<wgpu::Buffer>)>,
 }
 
 impl Difference {
@@ -38,40 +38,27 @@ impl Difference {
         work: &mut Work,
         [one, other]: [&Cells; 2],
     ) -> Result<Option<&Cells>, WorldError> {
-        let (mut cursor, reframed) = match self.progress.take() {
+        let (mut cursor, source_slots) = match self.progress.take() {
             Some(progress) => progress,
-            None if one.has_layout_of(other) => (RowCursor::default(), None),
+            None if one.pool.is_some() => {
+                let result = Cells::pool_covering(&work.gpu, [one, other], self.result.take())?;
+                (
+                    RowCursor::default(),
+                    Some(self.result.insert(result).slots_in(&work.gpu, [one, other])),
+                )
+            }
             None => {
-                let both = one.bounds().union(other.bounds());
-                let copies = [one.reframed(work, both)?, other.reframed(work, both)?];
-                (RowCursor::default(), Some(copies))
+                let result = self.result.take().filter(|result| result.has_layout_of(one));
+                self.result = Some(result.map_or_else(|| one.blank_like(&work.gpu), Ok)?);
+                (RowCursor::default(), None)
             }
         };
-        let [one, other] = reframed.as_ref().map_or([one, other], <[_; 2]>::each_ref);
-        let result = self.result.take().filter(|result| result.has_layout_of(one));
-        let result = self.result.insert(result.map_or_else(|| one.blank_like(&work.gpu), Ok)?);
-
-        while let Some(Slice { band, region }) = cursor.take(&one.layout, work, 3) {
-            let state = one.state().moved(-one.corner);
-            let layers = work.gpu.uniform(&DifferenceUniforms {
-                first: region.min.yz(),
-                end: region.end().yz(),
-                state_first: state.min.xy(),
-                state_end: state.end().xy(),
-            });
-            let bindings = [
-                one.bands[band].uniform(),
-                one.bands[band].source(),
-                result.bands[band].destination(),
-                Binding::Buffer(3, &layers),
-                other.bands[band].source_at(4),
-            ];
-            let invocations = region.size.with_x(one.layout.columns());
-            work.run((&DIFFERENCE, "subtract"), &bindings, invocations);
-        }
-        if !cursor.is_done(&one.layout) {
-            self.progress = Some((cursor, reframed));
-        }
+        let result = self.result.as_ref().expect("it was made when the comparison began");
+        let is_done = match &source_slots {
+            Some(slots) => result.subtract_pools(work, ([one, other], slots), &mut cursor),
+            None => result.subtract(work, [one, other], &mut cursor),
+        };
+        self.progress = (!is_done).then_some((cursor, source_slots));
         Ok(self.cells())
     }
 
@@ -83,5 +70,30 @@ impl Difference {
     /// Returns the result of the last comparison, or `None` while another is unfinished.
     pub fn cells(&self) -> Option<&Cells> {
         self.result.as_ref().filter(|_| self.progress.is_none())
+    }
+}
+
+impl Cells {
+    /// Continues filling these dense cells with live ones wherever the two differ, and returns whether that is done.
+    fn subtract(&self, work: &mut Work, [one, other]: [&Self; 2], cursor: &mut RowCursor) -> bool {
+        while let Some(Slice { band, region }) = cursor.take(&one.layout, work, 3) {
+            let state = one.state().moved(-one.corner);
+            let layers = work.gpu.uniform(&DifferenceUniforms {
+                first: region.min.yz(),
+                end: region.end().yz(),
+                state_first: state.min.xy(),
+                state_end: state.end().xy(),
+            });
+            let bindings = [
+                one.bands[band].uniform(),
+                one.bands[band].source(),
+                self.bands[band].destination(),
+                Binding::Buffer(3, &layers),
+                other.bands[band].source_at(4),
+            ];
+            let invocations = region.size.with_x(one.layout.columns());
+            work.run((&DIFFERENCE, "subtract"), &bindings, invocations);
+        }
+        cursor.is_done(&one.layout)
     }
 }

@@ -6,17 +6,18 @@ use glam::IVec3;
 
 use super::block::Placement;
 use super::layout::{Band, TEXEL_BYTES};
+use super::pool::{TILE_SIDE, Wipe};
 use super::span::Span;
-use super::{Block, Cells, World, WorldError};
+use super::{Block, Cells, World, WorldError, dense_and_paged};
 use crate::gpu::{Binding, GpuError, Shader, Work, wgsl};
-use crate::pattern::{Edges, Pattern, Region};
+use crate::pattern::{Edges, Pattern, Region, Topology};
 use crate::platform::Progress;
 use crate::scene::Soup;
 
-pub(super) static PAINT: Shader = Shader::new(
+pub(super) static PAINT: [Shader; 2] = dense_and_paged!(
     "paint",
-    wgsl!("world/cells", "world/block", "world/span", "world/fill", "world/paint"),
-    &[Band::LAYOUT, Span::LAYOUT, Placement::LAYOUT],
+    ["world/block", "world/span", "world/fill", "world/paint"],
+    &[Band::LAYOUT, Span::LAYOUT, Placement::LAYOUT]
 );
 
 /// How each cell of a pattern that is not dead changes the world's cell under it.
@@ -30,7 +31,7 @@ pub enum Brush {
     Replace = 3,
 }
 
-/// An edit wraps round a torus, enlarges a world that grows, and has no effect beyond other edges.
+/// An edit wraps round a torus or a tube, and has no effect beyond other edges.
 #[derive(Clone, Debug)]
 pub enum Edit {
     Cells(Brush, Arc<Pattern>),
@@ -46,42 +47,56 @@ const MOST_STAGED: u64 = 8 << 20;
 const EDIT_PATCH: u32 = 512;
 
 impl Edit {
-    /// Returns boxes that cover every cell that the edit may change.
-    pub fn patches(&self) -> Vec<Region> {
+    /// Returns boxes that cover every cell that the edit may change. A fill may have billions of them.
+    pub fn patches(&self) -> Box<dyn Iterator<Item = Region> + '_> {
         match self {
-            Self::Cells(_, pattern) => pattern.patches(EDIT_PATCH).collect(),
-            Self::Fill(region, _) => region.pieces(Block::PIECE).collect(),
-            Self::Restore(block) => vec![block.region],
+            Self::Cells(_, pattern) => Box::new(pattern.patches(EDIT_PATCH)),
+            Self::Fill(region, _) => Box::new(region.pieces(Block::PIECE)),
+            Self::Restore(block) => Box::new([block.region].into_iter()),
         }
     }
 
-    /// Returns the bounding box of the cells that the edit may bring to life.
-    fn additions(&self) -> Option<Region> {
+    /// Returns the box round every cell that the edit may change.
+    pub fn bounds(&self) -> Option<Region> {
         match self {
-            Self::Cells(Brush::Erase, _) => None,
             Self::Cells(_, pattern) => pattern.bounds(),
-            Self::Fill(region, soup) => (soup.density.0 > 0.0).then_some(*region),
+            Self::Fill(region, _) => Some(*region),
             Self::Restore(block) => Some(block.region),
+        }
+    }
+
+    /// Returns boxes that cover the cells that the edit may bring to life. No two overlap one tile of a pool.
+    fn additions(&self) -> Vec<Region> {
+        match self {
+            Self::Cells(Brush::Erase, _) => Vec::new(),
+            Self::Fill(_, soup) if soup.density.0 == 0.0 => Vec::new(),
+            Self::Cells(_, pattern) => pattern.patches(TILE_SIDE).collect(),
+            _ => self.bounds().into_iter().collect(),
         }
     }
 }
 
 impl World {
-    /// Applies an edit. It fails only if the world cannot grow enough, and then changes nothing.
+    /// Applies an edit. It fails only if a pool cannot store enough tiles, and then changes nothing.
     pub fn edit(&mut self, work: &mut Work, edit: &Edit) -> Result<(), WorldError> {
-        if let Some(additions) = edit.additions().filter(|_| self.grows()) {
-            self.admit_edit(work, additions)?;
+        let (edges, extent) = (self.edges(), self.edges().extent(self.board()));
+        let is_clipped = edges.is_twisted() || matches!(edges, Edges::Open | Edges::Strip { .. });
+        let board = is_clipped.then_some(extent);
+        if self.cells.pool.is_some() {
+            let copies =
+                |it: Region| self.copies_of(it).into_iter().map(move |min| Region { min, ..it });
+            // Only what undoes an edit may draw outside an open board.
+            let is_free =
+                edges == Edges::Grow || edges == Edges::Open && matches!(edit, Edit::Restore(_));
+            let clipped = |it: Region| if is_free { Some(it) } else { it.intersection(extent) };
+            let boxes =
+                Vec::from_iter(edit.additions().into_iter().flat_map(copies).filter_map(clipped));
+            self.admit_edit(work, &boxes)?;
         }
-        let board =
-            (self.edges() == Edges::Open || self.edges().is_twisted()).then(|| self.board());
         match edit {
             Edit::Cells(brush, pattern) => {
                 let on_board = board.map(|board| pattern.split(board).0);
-                let pattern = on_board.as_ref().unwrap_or(pattern);
-                for patch in pattern.patches(EDIT_PATCH) {
-                    let block = Block::upload(&self.gpu, pattern, patch, self.rule().planes());
-                    self.paint_copies(work, &block, *brush);
-                }
+                self.paint_pattern(work, on_board.as_ref().unwrap_or(pattern), *brush);
             }
             Edit::Fill(region, soup) => {
                 self.fill(work, *region, soup, board);
@@ -93,7 +108,15 @@ impl World {
         }
         self.cells.refresh_ghosts(work);
         self.abandon_pass();
+        self.wipe = Wipe::Idle;
         Ok(())
+    }
+
+    pub(super) fn paint_pattern(&mut self, work: &mut Work, pattern: &Pattern, brush: Brush) {
+        for patch in pattern.patches(EDIT_PATCH) {
+            let block = Block::upload(&self.gpu, pattern, patch, self.rule().planes());
+            self.paint_copies(work, &block, brush);
+        }
     }
 
     fn fill(&mut self, work: &mut Work, region: Region, soup: &Soup, board: Option<Region>) {
@@ -101,8 +124,17 @@ impl World {
             return;
         };
         let shared = Block::new(&self.gpu, Region::centred(region.size.min(Block::PIECE)), 1);
-        for piece in region.pieces(Block::PIECE) {
-            if self.edges() == Edges::Torus || piece.intersection(self.bounds()).is_some() {
+        // An empty fill may be far larger than all that a pool stores.
+        let is_vast = self.cells.pool.is_some()
+            && soup.density.0 == 0.0
+            && region.size.cmpgt(Block::PIECE).any();
+        let pieces = if is_vast {
+            self.cells.patches(region)
+        } else {
+            region.pieces(Block::PIECE).collect()
+        };
+        for piece in pieces {
+            if self.edges().is_joined() || piece.intersection(self.bounds()).is_some() {
                 let block = Block { region: piece, ..shared.clone() };
                 block.fill_with_soups(work, &[*soup], region);
                 self.paint_copies(work, &block, Brush::Replace);
@@ -116,17 +148,46 @@ impl World {
         }
     }
 
-    /// Returns the corner of each copy of `region` that overlaps the world. Only a torus can have several.
+    /// Returns the corner of each copy of `region` that overlaps the world. Only a torus or a tube can have several.
     fn copies_of(&self, region: Region) -> Vec<IVec3> {
-        if self.edges() != Edges::Torus {
-            return vec![region.min];
-        }
-        let earliest = self.bounds().min - region.size.as_ivec3() + 1;
         // An excerpt's bounds are not the board.
-        let period = self.board().size;
-        let first = self.topology().cut_open_at(earliest).wrap(region.min);
-        let copies = Region::between(first, self.bounds().end()).pieces(period);
-        copies.map(|copy| copy.min).collect()
+        let (board, stored) = match self.edges() {
+            Edges::Torus => (self.board(), self.bounds()),
+            Edges::Tube { axis } => {
+                let [board, stored] = [self.board(), self.cells.state()];
+                (board.with_span_of(region, axis.into()), stored.with_span_of(region, axis.into()))
+            }
+            _ => return vec![region.min],
+        };
+        let earliest = stored.min - region.size.as_ivec3() + 1;
+        let first = Topology::torus(Region { min: earliest, ..board }).wrap(region.min);
+        Region::between(first, stored.end()).pieces(board.size).map(|copy| copy.min).collect()
+    }
+
+    /// Fills the board of a new pool with a soup.
+    pub(super) async fn seed_pool(
+        &mut self,
+        soup: &Soup,
+        progress: &Progress,
+    ) -> Result<(), GpuError> {
+        let (board, gpu) = (self.board(), self.gpu.clone());
+        let seeded = Region::centred(soup.size_in(board.size));
+        let pieces = Vec::from_iter(
+            board.pieces(Block::PIECE).filter(|it| it.intersection(seeded).is_some()),
+        );
+        let shared = Block::new(&gpu, Region::centred(board.size.min(Block::PIECE)), 1);
+        let mut done = 0;
+        gpu.run_until_done(|work| {
+            while let Some(&piece) = pieces.get(done).filter(|_| !work.is_spent()) {
+                let block = Block { region: piece, ..shared.clone() };
+                block.fill_with_soups(work, &[*soup], board);
+                self.paint(work, &block, piece.min, Brush::Draw);
+                done += 1;
+            }
+            progress.set(done as u64, pieces.len() as u64);
+            done == pieces.len()
+        })
+        .await
     }
 
     /// Draws a pattern of any size that lies within the world.
@@ -135,7 +196,9 @@ impl World {
         pattern: &Pattern,
         progress: &Progress,
     ) -> Result<(), GpuError> {
-        let mut patches = Vec::from_iter(pattern.patches(Block::PIECE.x)).into_iter();
+        // A pool's cells may be sparse, and then large patches are mostly empty.
+        let side = if self.cells.pool.is_some() { 2 * EDIT_PATCH } else { Block::PIECE.x };
+        let mut patches = Vec::from_iter(pattern.patches(side)).into_iter();
         let count = patches.len() as u64;
         self.gpu
             .clone()
@@ -165,7 +228,7 @@ impl World {
         planes: u32,
     ) {
         let shared = Block::new(&self.gpu, Region::centred(region.size.min(Block::PIECE)), planes);
-        for piece in region.pieces(Block::PIECE) {
+        for piece in other.patches(region) {
             let block = Block { region: piece, ..shared.clone() };
             other.extract_into(work, &block);
             self.paint(work, &block, piece.min, Brush::Draw);
@@ -176,11 +239,18 @@ impl World {
     /// Paints `block` with its corner at `first`, clipped to the world.
     pub(super) fn paint(&mut self, work: &mut Work, block: &Block, first: IVec3, brush: Brush) {
         self.ghosts_last_until = 0;
-        let layout = &self.cells.layout;
-        let placed = Region { min: first - self.cells.corner, size: block.region.size };
+        let (layout, mut placed) =
+            (&self.cells.layout, Region { min: first, size: block.region.size });
+        let window = self.cells.pool.as_ref().map(|_| self.cells.window_on(&work.gpu, placed));
+        let (corner, textures) = match &window {
+            Some((tiles, window)) => (tiles.min, std::slice::from_ref(window)),
+            None => (self.cells.corner, &self.cells.bands[..]),
+        };
+        placed.min -= corner;
         let placement = Placement { brush: brush as u32, ..block.placed(placed.min) };
         let placement = work.gpu.uniform(&placement);
-        for texture in &self.cells.bands {
+        for texture in textures {
+            let (shader, page_table) = texture.variant_of(&PAINT);
             let Some(region) = texture.band.region().intersection(placed) else { continue };
             let span = Span::holding(region);
             // On a torus, the spare bits of the last column repeat the start of the row, so they are painted too.
@@ -197,14 +267,19 @@ impl World {
                 let shared = || {
                     let span = Binding::Buffer(3, &uniform);
                     let blended = Binding::Buffer(6, blended);
-                    [texture.uniform(), span, blended].into_iter()
+                    [texture.uniform(), span, blended].into_iter().chain(page_table)
                 };
                 let inputs = [Binding::Buffer(4, &placement), Binding::Buffer(5, &block.buffer)];
                 let blend: Vec<_> = shared().chain(inputs).chain([texture.source()]).collect();
                 let commit: Vec<_> = shared().chain([texture.destination()]).collect();
-                work.run((&PAINT, "blend"), &blend, span.size());
-                work.run((&PAINT, "commit"), &commit, span.size());
+                work.run((shader, "blend"), &blend, span.size());
+                work.run((shader, "commit"), &commit, span.size());
                 work.charge(12 * texels);
+                if let Some((stepper, pool)) =
+                    self.pool_stepper.as_ref().zip(self.cells.pool.as_ref())
+                {
+                    stepper.review_paint(work, pool, texture, self.spare.is_some());
+                }
                 if let Some(sleep) = &mut self.sleep {
                     sleep.disturb(work, texture, span);
                     if brush != Brush::Erase {
@@ -230,7 +305,7 @@ impl Cells {
                 Binding::Buffer(4, &placement),
                 Binding::Buffer(5, &block.buffer),
             ];
-            work.run((&PAINT, "fill"), &bindings, span.size());
+            work.run((&PAINT[0], "fill"), &bindings, span.size());
         }
         work.charge(8 * self.bytes() / TEXEL_BYTES);
         self.refresh_ghosts(work);

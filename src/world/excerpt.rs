@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::UVec3;
 
-use super::{Block, Kernel, SpareContents, World, WorldError, margin};
+use super::{Block, Kernel, SpareContents, Storage, World, WorldError};
 use crate::gpu::{Gpu, Work};
 use crate::pattern::{Edges, Region};
 
@@ -16,16 +16,14 @@ impl World {
     /// kernels can step. `None` near a twisted side of a very large world.
     pub fn light_cone(&self, region: Region, generations: u32) -> Option<Region> {
         let (whole, edges) = (self.bounds(), self.edges());
-        let wipes = if edges == Edges::Open { margin::reach_of_wipes(generations) } else { 0 };
-        let mut cone = region.grown(UVec3::new(1, 1, 0) * (generations + wipes));
+        let mut cone = region.grown(UVec3::new(1, 1, 0) * generations);
         // A replay paints each edit only once, and so would miss its copies beyond a twisted side.
         if edges.is_twisted() && !self.board().contains(cone) {
             return Some(whole).filter(|it| it.volume() <= MOST_COPIED_WHOLE);
         }
-        if matches!(edges, Edges::Wall | Edges::Open) {
-            cone = cone.intersection(whole).unwrap_or(whole);
-        }
-        if edges != Edges::Wall {
+        if self.topology().edges() == Edges::Wall {
+            cone = cone.intersection(self.topology().board()).unwrap_or(self.board());
+        } else {
             cone.size.x = cone.size.x.next_multiple_of(Kernel::ANY_WIDTH);
         }
         for axis in
@@ -37,9 +35,10 @@ impl World {
         Some(cone)
     }
 
-    /// Allocates a world for holding a copy of part of another.
+    /// Allocates a world for holding a copy of part of another. It is dense, whatever its edges.
     pub fn excerpt(gpu: &Gpu, kernel: Arc<Kernel>, bounds: Region) -> Result<Self, WorldError> {
-        let mut excerpt = Self { is_excerpt: true, ..Self::empty(gpu, kernel, bounds, bounds)? };
+        let storage = Storage::dense(&gpu.capacity, (&kernel.rule, kernel.edges), bounds)?;
+        let mut excerpt = Self::empty(gpu, kernel, storage, bounds)?;
         excerpt.stay_awake();
         excerpt.make_spare()?;
         Ok(excerpt)

@@ -13,11 +13,17 @@ use super::layout::{Band, TEXEL_BYTES, TEXEL_CELLS};
 use super::span::Span;
 use super::{SpareContents, TopologyUniform, World};
 use crate::gpu::{Binding, Shader, Work, shared_struct, wgsl};
-use crate::pattern::Region;
+use crate::pattern::{Edges, Region};
 
 pub(super) static GHOST_BORDER: Shader = Shader::new(
     "ghost border",
-    wgsl!("world/cells", "world/topology", "world/unfolding", "world/ghost_border"),
+    wgsl!(
+        "world/cells",
+        "world/unpaged",
+        "world/topology",
+        "world/unfolding",
+        "world/ghost_border"
+    ),
     &[Band::LAYOUT, TopologyUniform::LAYOUT, GhostTexels::LAYOUT],
 );
 
@@ -41,7 +47,10 @@ impl World {
             && !matches!(self.spare_holds, SpareContents::UnfinishedPass(_))
         {
             let depth = if self.topology().unfolds_under(&self.rule()) { WIDTH } else { 1 };
-            self.fill_ghost_border(work, depth);
+            match self.edges() {
+                Edges::Tube { axis } => self.fill_ghost_zone(work, axis),
+                _ => self.fill_ghost_border(work, depth),
+            }
             self.ghosts_last_until = self.generation.saturating_add(depth.into());
         }
         self.ghosts_last_until

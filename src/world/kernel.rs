@@ -9,6 +9,7 @@ use web_time::Instant;
 use super::circuit_code::circuit_code;
 use super::layout::{Band, Layout, MAX_DEPTH, TEXEL_CELLS, TILE_HEIGHT};
 use super::members::Members;
+use super::pool::PoolPassUniforms;
 use crate::gpu::{Gpu, KernelConfig, Shader, StructLayout, shared_struct, wgsl};
 use crate::pattern::{Edges, Region};
 use crate::rule::{Circuit, Family, Rule};
@@ -40,7 +41,7 @@ const STRUCTS: &[StructLayout] = &[Band::LAYOUT, Strips::LAYOUT];
 /// The WGSL files that every step kernel starts with, followed by the named ones.
 macro_rules! step_files {
     ($($name:literal),+) => {
-        wgsl!("world/cells", "world/awake_list", "world/strips", "world/walls", $($name),+)
+        wgsl!("world/cells", "world/unpaged", "world/awake_list", "world/strips", "world/walls", $($name),+)
     };
 }
 
@@ -67,6 +68,8 @@ pub(super) struct StandIn {
     pub kernel: Kernel,
     /// A member list with one entry, which gives the kernel the world's rule.
     pub members: Members,
+    /// The same rule, for a pass over a pool.
+    pub rule_data: [u32; 4],
     pub since: Instant,
     pub is_compiling: AtomicBool,
     pub is_replaced: AtomicBool,
@@ -82,6 +85,8 @@ pub struct Kernel {
     /// The pipeline for each depth, deepest first, compiled when first needed. Looking one up in the device's cache
     /// instead would mean generating the circuit's WGSL at every pass.
     passes: Vec<(u32, OnceLock<wgpu::ComputePipeline>)>,
+    /// The same for a pool. Only sparse edges have any.
+    pool_passes: Vec<(u32, OnceLock<wgpu::ComputePipeline>)>,
     /// The pipeline for long passes of any depth.
     long_pass: OnceLock<wgpu::ComputePipeline>,
     batched: Option<Batched>,
@@ -94,7 +99,10 @@ impl Kernel {
 
     /// Creates a kernel for worlds that are `width` cells wide.
     pub fn new(rule: Rule, edges: Edges, width: u32, config: KernelConfig) -> Self {
-        Self::with_circuit((rule, Circuit::compile(&rule)), edges, width, config)
+        let mut kernel = Self::with_circuit((rule, Circuit::compile(&rule)), edges, width, config);
+        // Only a sparse world's excerpts are dense, and their short replays are not worth compiling a deep pass for.
+        kernel.passes.retain(|(depth, _)| *depth <= 3 || !edges.is_sparse());
+        kernel
     }
 
     fn with_circuit(
@@ -106,6 +114,9 @@ impl Kernel {
         let deepest = if rule.is_3d() { 1 } else { affordable_depth(&circuit, config) };
         let mut depths = vec![deepest, deepest.min(3), 1];
         depths.dedup();
+        let passes = |has_any: bool| {
+            depths.iter().filter(|_| has_any).map(|&depth| (depth, OnceLock::new())).collect()
+        };
         let narrow_end = width > TEXEL_CELLS && (1..MAX_DEPTH).contains(&(width % TEXEL_CELLS));
         Self {
             rule,
@@ -113,7 +124,8 @@ impl Kernel {
             config,
             straddles: edges == Edges::Torus && narrow_end,
             circuit,
-            passes: depths.into_iter().map(|depth| (depth, OnceLock::new())).collect(),
+            passes: passes(true),
+            pool_passes: passes(edges.is_sparse()),
             long_pass: OnceLock::new(),
             batched: None,
             stand_in: OnceLock::new(),
@@ -176,6 +188,11 @@ impl Kernel {
         self.passes.iter().map(|(depth, _)| *depth)
     }
 
+    /// The depths of this kernel's passes over a pool, the deepest first.
+    pub(super) fn pool_depths(&self) -> impl Iterator<Item = u32> {
+        self.pool_passes.iter().map(|(depth, _)| *depth)
+    }
+
     pub(super) fn has_long_passes(&self) -> bool {
         self.config.long_passes && !self.rule.is_3d()
     }
@@ -195,7 +212,7 @@ impl Kernel {
     }
 
     /// The cost of one strip, including the extra rows above and below it that a pass of that depth needs.
-    fn strip_cost(&self, height: u32, depth: u32) -> u64 {
+    pub(super) fn strip_cost(&self, height: u32, depth: u32) -> u64 {
         let row = match self.rule.is_3d() {
             true => 8 * u64::from(self.config.slab),
             false => 4 + u64::from(depth) * self.generation_cost(),
@@ -238,6 +255,7 @@ impl Kernel {
     /// Compiles every pass now.
     pub(super) fn compile(&self, gpu: &Gpu) {
         self.depths().for_each(|depth| _ = self.pipeline(gpu, depth));
+        self.pool_depths().for_each(|depth| _ = self.pool_pipeline(gpu, depth));
         _ = self.has_long_passes().then(|| self.long_pipeline(gpu));
     }
 
@@ -247,10 +265,16 @@ impl Kernel {
         pass.1.get_or_init(|| gpu.compute_pipeline(&self.shader(depth), entry))
     }
 
+    pub(super) fn pool_pipeline(&self, gpu: &Gpu, depth: u32) -> &wgpu::ComputePipeline {
+        let pass = self.pool_passes.iter().find(|pass| pass.0 == depth).expect("one of its depths");
+        pass.1.get_or_init(|| gpu.compute_pipeline(&self.pool_shader(depth), "step_tiles"))
+    }
+
     pub(super) fn long_pipeline(&self, gpu: &Gpu) -> &wgpu::ComputePipeline {
         self.long_pass.get_or_init(|| {
             let files = step_files!("world/halo", "world/step_long");
-            let shader = self.shader_2d(Shader::new("long step", files, STRUCTS), 7);
+            let shader =
+                self.shader_2d(Shader::new("long step", files, STRUCTS), 7, self.has_dense_walls());
             gpu.compute_pipeline(&shader.with_constant("WORKGROUP", LONG_ROWS), "step_rows")
         })
     }
@@ -291,8 +315,12 @@ impl Kernel {
 
     /// Returns `strips` with the background filled in, for a pass from the first generation to the second.
     pub(super) fn with_background(&self, strips: Strips, generations: [u64; 2]) -> Strips {
-        let background = generations.map(|at| u32::from(self.is_background_alive(at)) * u32::MAX);
-        Strips { background, ..strips }
+        Strips { background: self.backgrounds(generations), ..strips }
+    }
+
+    /// Returns the background in each of two generations, as a word of cells.
+    pub(super) fn backgrounds(&self, generations: [u64; 2]) -> [u32; 2] {
+        generations.map(|at| u32::from(self.is_background_alive(at)) * u32::MAX)
     }
 
     /// Returns the workgroup counts for `columns` columns of strips, or for that many tiles of an awake list.
@@ -313,61 +341,90 @@ impl Kernel {
                     "world/batch/step"
                 ),
             ),
-            (false, None) => {
-                ("step 2D", step_files!("world/extent", "world/halo", "world/step_2d"))
-            }
+            (false, None) => (
+                "step 2D",
+                step_files!("world/extent", "world/halo", "world/step_2d", "world/step_dense"),
+            ),
             (false, _) => (
                 "step 2D batch",
                 step_files!(
                     "world/extent",
                     "world/halo",
                     "world/step_2d",
+                    "world/step_dense",
                     "world/batch/members",
                     "world/batch/step"
                 ),
             ),
         };
         let shader = Shader::new(name, files, STRUCTS);
-        let shader = if self.rule.is_3d() {
-            self.with_rule(shader, "vec4u")
-                .with_constant("SLAB", self.config.slab)
-                .with_constant("SLAB_AND_SIDES", self.config.slab + 2)
-        } else {
-            let has_trails = self.batched.is_some_and(|it| it.has_trails);
-            // Only a pass of the configured depth is tuned. Other passes are rare, or already slow to compile.
-            let is_deepest = depth == self.config.depth;
-            // A wall's masks, or a second texel to each side, take the registers of a third row.
-            let is_tight = depth <= KernelConfig::INTEGRATED.depth
-                && (self.edges == Edges::Wall || self.straddles);
-            let batch = self.config.batch.min(if is_tight { 2 } else { u32::MAX });
-            self.shader_2d(shader, if self.batched.is_none_or(|it| it.has_halo) { 5 } else { 4 })
-                .with_constant("TRAILS", has_trails)
-                .with_constant("STROBES", has_trails && self.rule.strobes())
-                .with_constant("DEPTH", depth)
-                .with_constant("TURN", if is_deepest { batch } else { 1 })
-                .with_constant("LEAN", is_deepest && self.config.lean)
-                .with_constant("STRADDLES", self.straddles)
-        };
-        shader.with_constant("WORKGROUP", self.config.workgroup)
+        if !self.rule.is_3d() {
+            return self.strip_shader(shader, depth, self.has_dense_walls());
+        }
+        self.with_rule(shader, "vec4u", self.has_dense_walls())
+            .with_constant("SLAB", self.config.slab)
+            .with_constant("SLAB_AND_SIDES", self.config.slab + 2)
+            .with_constant("WORKGROUP", self.config.workgroup)
+    }
+
+    fn pool_shader(&self, depth: u32) -> Shader {
+        let files = wgsl!(
+            "world/cells",
+            "world/pool/slots",
+            "world/awake_list",
+            "world/extent",
+            "world/halo",
+            "world/step_2d",
+            "world/pool/waking",
+            "world/pool/step"
+        );
+        let shader = Shader::new("step pool", files, &[Band::LAYOUT, PoolPassUniforms::LAYOUT]);
+        self.strip_shader(shader, depth, !self.edges.is_planar())
+    }
+
+    fn has_dense_walls(&self) -> bool {
+        matches!(self.edges, Edges::Wall | Edges::Strip { .. })
+    }
+
+    /// Adds the rule and the constants of `step_2d.wgsl`.
+    fn strip_shader(&self, shader: Shader, depth: u32, has_walls: bool) -> Shader {
+        let has_trails = self.batched.is_some_and(|it| it.has_trails);
+        // Only a pass of the configured depth is tuned. Other passes are rare, or already slow to compile.
+        let is_deepest = depth == self.config.depth;
+        // A wall's masks, or a second texel to each side, take the registers of a third row.
+        let is_tight = depth <= KernelConfig::INTEGRATED.depth && (has_walls || self.straddles);
+        let batch = self.config.batch.min(if is_tight { 2 } else { u32::MAX });
+        self.shader_2d(
+            shader,
+            if self.batched.is_none_or(|it| it.has_halo) { 5 } else { 4 },
+            has_walls,
+        )
+        .with_constant("TRAILS", has_trails)
+        .with_constant("STROBES", has_trails && self.rule.strobes())
+        .with_constant("DEPTH", depth)
+        .with_constant("TURN", if is_deepest { batch } else { 1 })
+        .with_constant("LEAN", is_deepest && self.config.lean)
+        .with_constant("STRADDLES", self.straddles)
+        .with_constant("WORKGROUP", self.config.workgroup)
     }
 
     /// Adds the rule and the constants of a 2D kernel whose rows have `words` words, including the halo.
-    fn shader_2d(&self, shader: Shader, words: u32) -> Shader {
+    fn shader_2d(&self, shader: Shader, words: u32, has_walls: bool) -> Shader {
         let mirror = DMat3::from_diagonal(DVec3::new(-1.0, 1.0, 1.0));
         let mirrors = self.rule.counts().is_some() && self.rule.is_symmetric_under(mirror);
         let is_relative = self.is_relative() || self.batched.is_some_and(|it| it.rule_is_data);
-        self.with_rule(shader, "u32")
+        self.with_rule(shader, "u32", has_walls)
             .with_constant("WORDS", words)
             .with_constant("MIRRORS", mirrors)
             .with_constant("BATCHED", self.batched.is_some())
             .with_constant("RELATIVE", is_relative)
     }
 
-    fn with_rule(&self, shader: Shader, word: &str) -> Shader {
+    fn with_rule(&self, shader: Shader, word: &str, has_walls: bool) -> Shader {
         shader
             .with_code(&circuit_code(&self.circuit, word))
             .with_constant("PLANES", self.rule.planes())
-            .with_constant("WALL", self.edges == Edges::Wall)
+            .with_constant("WALL", has_walls)
     }
 }
 

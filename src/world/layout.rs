@@ -15,6 +15,10 @@ pub const TEXEL_BYTES: u64 = 16;
 pub const MAX_DEPTH: u32 = 16;
 /// The most rows in a sleep tile.
 pub const TILE_HEIGHT: u32 = 64;
+/// The distance between two slots of a pool, in texels.
+const SLOT_PITCH: u32 = 132;
+/// A pool is one texture, and some drivers address a texture with signed 32-bit offsets.
+const MOST_POOL_BYTES: u64 = 2000 << 20;
 
 shared_struct! {
     /// The part of a world that one texture holds.
@@ -30,11 +34,17 @@ shared_struct! {
         pub index: u32,
         pub count: u32,
         pub tile_rows: u32,
-        pub _padding: u32,
+        pub slots_log2: u32,
     }
 }
 
 impl Band {
+    /// The only band of a 2D world with walls.
+    pub fn whole(size: UVec3, planes: u32) -> Self {
+        let columns = size.x.div_ceil(TEXEL_CELLS);
+        Self { size: size.as_ivec3(), columns, planes, extent: size, count: 1, ..Self::default() }
+    }
+
     /// The cells that this band owns, relative to the world's corner.
     pub fn region(&self) -> Region {
         Region { min: self.first, size: self.extent }
@@ -98,10 +108,46 @@ impl Layout {
         })
     }
 
-    /// Plans a 2D world of another size, with the same edges and number of planes.
-    pub fn resized(&self, size: UVec3, capacity: &Capacity) -> Result<Self, WorldError> {
-        let with_these_planes = Rule::LIFE.with_states((1 << self.planes()) / 2 + 1);
-        Self::plan(size, &with_these_planes, self.edges, capacity)
+    /// Plans a pool with at least that number of slots. It is one band, each of whose columns has several slots.
+    pub fn pool(
+        slots: u64,
+        planes: u32,
+        edges: Edges,
+        capacity: &Capacity,
+    ) -> Result<Self, WorldError> {
+        let most = Self::most_slots(planes, capacity);
+        let slots_log2 = slots_log2(planes, capacity);
+        if slots > most.into() {
+            let budget = Some(capacity.memory).filter(|_| {
+                most < Self::most_slots(planes, &Capacity { memory: Bytes(u64::MAX), ..*capacity })
+            });
+            return Err(WorldError::TooManyTiles {
+                tiles: slots - 1,
+                most: most.saturating_sub(1),
+                budget,
+            });
+        }
+        let columns = (slots as u32).div_ceil(1 << slots_log2);
+        let size = UVec3::new(columns * TEXEL_CELLS, SLOT_PITCH << slots_log2, 1);
+        let band = Band { slots_log2, ..Band::whole(size, planes) };
+        Ok(Self { size, edges, axis: 1, bands: vec![band] })
+    }
+
+    /// The most slots of a pool whose two textures fit in the adapter and in the memory budget.
+    pub fn most_slots(planes: u32, capacity: &Capacity) -> u32 {
+        let slots_log2 = slots_log2(planes, capacity);
+        let column_bytes = Self::slot_bytes(planes) << slots_log2;
+        let columns = (capacity.memory.0 / 2).min(MOST_POOL_BYTES) / column_bytes;
+        (columns.min(capacity.texture_side.into()) as u32) << slots_log2
+    }
+
+    pub fn slot_bytes(planes: u32) -> u64 {
+        u64::from(planes * SLOT_PITCH) * TEXEL_BYTES
+    }
+
+    /// The number of slots in a pool.
+    pub fn slots(&self) -> u32 {
+        self.columns() << self.bands[0].slots_log2
     }
 
     /// Cuts a world into the fewest equal bands that the adapter's textures can hold.
@@ -170,6 +216,11 @@ impl Layout {
         region.size[self.axis] = layers.len() as u32;
         region
     }
+}
+
+/// The base-2 logarithm of the number of slots in a column of a pool.
+fn slots_log2(planes: u32, capacity: &Capacity) -> u32 {
+    (capacity.texture_side / (SLOT_PITCH * planes)).max(1).ilog2()
 }
 
 /// Returns the largest square or cube that `fits`, if any does.

@@ -6,6 +6,7 @@ use glam::{IVec2, IVec3, UVec3, Vec3Swizzles};
 
 use super::cells::Slice;
 use super::layout::{Band, TEXEL_CELLS};
+use super::pool::{Pool, TILE_SIDE};
 use super::{Cells, RowCursor};
 use crate::gpu::{Binding, Gpu, GpuError, Readback, Shader, Work, shared_struct, wgsl};
 use crate::pattern::Region;
@@ -14,13 +15,30 @@ pub(super) static MEASURE: Shader = Shader::new(
     "measure",
     wgsl!(
         "world/cells",
+        "world/unpaged",
         "world/awake_list",
         "world/scramble",
         "world/extent",
         "world/tally",
+        "world/totals",
         "world/measure"
     ),
     &[Band::LAYOUT, MeasureUniforms::LAYOUT, Totals::LAYOUT],
+);
+
+pub(super) static POOL_MEASURE: Shader = Shader::new(
+    "measure pool",
+    wgsl!(
+        "world/cells",
+        "world/pool/slots",
+        "world/awake_list",
+        "world/scramble",
+        "world/extent",
+        "world/tally",
+        "world/totals",
+        "world/pool/measure"
+    ),
+    &[Band::LAYOUT, PoolMeasure::LAYOUT, Totals::LAYOUT],
 );
 
 /// The fewest and the most rows per invocation. The most makes the atomic operations negligible, and fewer are used
@@ -44,6 +62,17 @@ shared_struct! {
 }
 
 shared_struct! {
+    struct PoolMeasure {
+        first: IVec2,
+        end: IVec2,
+        bounds_first: IVec2,
+        bounds_end: IVec2,
+        totals_index: u32,
+        _padding: [u32; 3],
+    }
+}
+
+shared_struct! {
     struct Totals {
         population_low: u32,
         population_high: u32,
@@ -63,7 +92,7 @@ pub struct Measurement {
     pub bounds: Option<Region>,
     /// A hash of the cells. Two states of one world with equal hashes are almost surely the same.
     pub fingerprint: u64,
-    /// The population and the fingerprint including an open world's margin.
+    /// The population and the fingerprint including the cells outside an open board.
     pub stored_population: u64,
     pub stored_fingerprint: u64,
 }
@@ -99,16 +128,14 @@ impl<Label> Measurements<Label> {
     /// Continues with the next measurement, and returns whether it is finished. Until then, `cells`
     /// must not change.
     pub fn measure(&mut self, work: &mut Work, cells: &Cells, label: Label) -> bool {
-        let has_margin = cells.visible() != cells.state();
-        let parts = [cells.visible(), cells.state()].map(|part| part.moved(-cells.corner));
-        while let Some(slice) = self.cursor.take(&cells.layout, work, 2) {
-            for (slot, part) in (2 * self.taken.len()..).zip(&parts[..=has_margin.into()]) {
-                if let Some(region) = slice.region.intersection(*part) {
-                    self.add_up(work, cells, Slice { region, ..slice }, slot as u32);
-                }
-            }
-        }
-        if !self.cursor.is_done(&cells.layout) {
+        let has_margin = cells.pool.is_some() && cells.visible() != cells.state();
+        let parts = [cells.visible(), cells.state()];
+        let parts = &parts[..=has_margin.into()];
+        let is_done = work.reusing(&cells.bindings, |work| match &cells.pool {
+            Some(pool) => self.measure_pool(work, (cells, pool), parts),
+            None => self.measure_dense(work, cells),
+        });
+        if !is_done {
             return false;
         }
         self.cursor = RowCursor::default();
@@ -128,6 +155,52 @@ impl<Label> Measurements<Label> {
     /// Whether a measurement has been begun and not finished.
     pub fn is_under_way(&self) -> bool {
         self.cursor != RowCursor::default()
+    }
+
+    fn measure_pool(
+        &mut self,
+        work: &mut Work,
+        (cells, pool): (&Cells, &Pool),
+        parts: &[Region],
+    ) -> bool {
+        let (start, bounds, texture) = (self.cursor, cells.bounds(), &cells.bands[0]);
+        let mut is_done = true;
+        // There is one cursor, so the two parts of an open world are measured without stopping.
+        for (index, part) in (2 * self.taken.len()..).zip(parts) {
+            let uniform = work.gpu.uniform(&PoolMeasure {
+                first: part.min.truncate(),
+                end: part.end().truncate(),
+                bounds_first: bounds.min.truncate(),
+                bounds_end: bounds.end().truncate(),
+                totals_index: index as u32,
+                _padding: [0; 3],
+            });
+            let bindings = [
+                texture.uniform(),
+                texture.source(),
+                Binding::Buffer(3, &uniform),
+                Binding::Buffer(4, &self.totals),
+                pool.tiles(),
+            ];
+            let (entry, cost) = (
+                ((&POOL_MEASURE, "measure"), &bindings[..]),
+                2 * TILE_SIDE * cells.layout.planes(),
+            );
+            self.cursor = start;
+            let mut run =
+                |work: &mut Work| pool.run_on_slots(work, entry, cost.into(), &mut self.cursor);
+            if parts.len() == 1 { is_done = run(work) } else { work.without_quota(run) }
+        }
+        is_done
+    }
+
+    fn measure_dense(&mut self, work: &mut Work, cells: &Cells) -> bool {
+        while let Some(slice) = self.cursor.take(&cells.layout, work, 2) {
+            if let Some(region) = slice.region.intersection(cells.state().moved(-cells.corner)) {
+                self.add_up(work, cells, Slice { region, ..slice }, 2 * self.taken.len() as u32);
+            }
+        }
+        self.cursor.is_done(&cells.layout)
     }
 
     fn add_up(&self, work: &mut Work, cells: &Cells, Slice { band, region }: Slice, slot: u32) {
@@ -155,9 +228,7 @@ impl<Label> Measurements<Label> {
         ];
         let strips = region.size.y.div_ceil(height);
         let invocations = UVec3::new(cells.layout.columns(), strips, region.size.z);
-        work.reusing(&cells.bindings, |work| {
-            work.run((&MEASURE, "measure"), &bindings, invocations)
-        });
+        work.run((&MEASURE, "measure"), &bindings, invocations);
     }
 
     /// Starts reading back the finished measurements, and discards an unfinished one.

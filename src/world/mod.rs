@@ -13,14 +13,15 @@ mod edit;
 mod error;
 mod excerpt;
 mod ghost_border;
-mod growth;
+
 mod kernel;
 pub mod known;
 mod layout;
-mod margin;
+
 mod measure;
 mod members;
 mod planning;
+mod pool;
 mod sleep;
 mod soup;
 mod span;
@@ -40,12 +41,12 @@ pub use density::{Density, SquareWindow};
 pub use difference::Difference;
 pub use edit::{Brush, Edit};
 pub use error::WorldError;
-use growth::GrowthMonitor;
+
 pub use kernel::Kernel;
-use layout::Layout;
-use margin::WIPE_PERIOD;
+
 pub use measure::{Measurement, Measurements};
-use planning::{first_bounds, plan};
+use planning::{Storage, first_storage, plan};
+use pool::{Allocator, PoolStepper, WIPE_PERIOD, Wipe};
 use sleep::Sleep;
 pub use stand_in::StandInDuration;
 use stepping::Pass;
@@ -59,17 +60,33 @@ use crate::rule::Rule;
 use crate::scene::{Setup, Start};
 use crate::words::Message;
 
+/// Declares two variants of a shader: one for a dense world, and one for a window on a pool.
+macro_rules! dense_and_paged {
+    ($name:literal, [$($file:literal),+], $structs:expr) => {[
+        Shader::new($name, wgsl!("world/cells", "world/unpaged", $($file),+), $structs),
+        Shader::new(concat!("paged ", $name), wgsl!("world/cells", "world/pool/paged", $($file),+), $structs),
+    ]};
+}
+use dense_and_paged;
+
 /// The shaders of this module that do not depend on the rule.
-pub static FIXED_SHADERS: [&Shader; 10] = [
-    &block::EXTRACT,
+pub static FIXED_SHADERS: [&Shader; 17] = [
+    &block::EXTRACT[0],
+    &block::EXTRACT[1],
     &density::DENSITY,
+    &density::POOL_DENSITY,
     &difference::DIFFERENCE,
-    &edit::PAINT,
+    &edit::PAINT[0],
+    &edit::PAINT[1],
     &ghost_border::GHOST_BORDER,
-    &margin::MARGIN,
     &measure::MEASURE,
+    &measure::POOL_MEASURE,
+    &pool::COMBINE,
+    &pool::LINK,
+    &pool::PLAN,
     &sleep::SLEEP,
     &soup::SOUP,
+    &tiles::POOL_MARK,
     &tiles::TILES,
 ];
 
@@ -82,15 +99,14 @@ pub struct World {
     /// Allocated when first needed, so that a new world can replace an old one within the memory budget.
     spare: Option<Cells>,
     spare_holds: SpareContents,
-    /// Whether this is a copy of part of another world. An excerpt never grows.
-    is_excerpt: bool,
-    growth: GrowthMonitor,
+    /// These three serve only a world whose cells are in a pool.
+    pool_stepper: Option<PoolStepper>,
+    allocator: Allocator,
+    wipe: Wipe,
     /// A scratch buffer for the texels that an edit or a ghost border fill is about to store.
     staged_texels: Option<wgpu::Buffer>,
     /// The last generation that can be reached before the ghost border must be filled again.
     ghosts_last_until: u64,
-    /// Scratch blocks for wiping the margin: one for its cells, and two masks that the passes swap.
-    wipe_blocks: Option<[Block; 3]>,
     bindings: BindGroups,
     makes_long_passes: bool,
     /// Whether a stand-in kernel steps the world while its own compiles. A stand-in steps every cell, in strips.
@@ -131,9 +147,10 @@ impl World {
         kernel: Arc<Kernel>,
         progress: &Progress,
     ) -> Result<Self, WorldError> {
-        let bounds = first_bounds(&gpu.capacity, setup)?;
-        let mut world = Self::empty(gpu, kernel, bounds, setup.bounds())?;
+        let mut world =
+            Self::empty(gpu, kernel, first_storage(&gpu.capacity, setup)?, setup.bounds())?;
         match &setup.start {
+            Start::Soup(soup) if setup.edges.is_sparse() => world.seed_pool(soup, progress).await?,
             Start::Soup(soup) => {
                 world.cells.fill_with_soup(gpu, soup, progress).await?;
                 if let Some(sleep) = &mut world.sleep
@@ -150,9 +167,9 @@ impl World {
     /// Creates a world like `first`, with the cells and the generation of a file that was saved from it later.
     pub async fn resume(first: &Self, file: &PatternFile) -> Result<Self, WorldError> {
         let (gpu, board) = (&first.gpu, first.board());
-        let bounds =
-            plan(&gpu.capacity, (&first.rule(), first.edges()), board, file.pattern.bounds())?;
-        let mut world = Self::empty(gpu, first.kernel.clone(), bounds, board)?;
+        let boxes = Vec::from_iter(file.pattern.patches(pool::TILE_SIDE));
+        let storage = plan(&gpu.capacity, (&first.rule(), first.edges()), board, &boxes)?;
+        let mut world = Self::empty(gpu, first.kernel.clone(), storage, board)?;
         world.take_cells_of(file, &Progress::default()).await?;
         Ok(world)
     }
@@ -171,23 +188,29 @@ impl World {
 
     /// Fails if [`Self::create`] would refuse the setup, without allocating anything.
     pub fn check_fits(capacity: &Capacity, setup: &Setup) -> Result<(), WorldError> {
-        first_bounds(capacity, setup).map(drop)
+        first_storage(capacity, setup).map(drop)
     }
 
     /// Returns the size of one copy of the cells that [`Self::create`] would allocate.
     pub fn first_bytes(capacity: &Capacity, setup: &Setup) -> Result<u64, WorldError> {
-        let size = first_bounds(capacity, setup)?.size;
-        Ok(Layout::plan(size, &setup.rule, setup.edges, capacity)?.bytes())
+        Ok(first_storage(capacity, setup)?.layout.bytes())
     }
 
     fn empty(
         gpu: &Gpu,
         kernel: Arc<Kernel>,
-        bounds: Region,
+        storage: Storage,
         board: Region,
     ) -> Result<Self, WorldError> {
-        let layout = Layout::plan(bounds.size, &kernel.rule, kernel.edges, &gpu.capacity)?;
-        let cells = Cells::new(gpu, Arc::new(layout), bounds.min, board)?;
+        let Storage { layout, corner, table } = storage;
+        let cells = match table {
+            Some(table) => Cells::pooled(gpu, layout.into(), board, table.into())?,
+            None => Cells::new(gpu, layout.into(), corner, board)?,
+        };
+        Ok(Self::holding(gpu, kernel, cells))
+    }
+
+    fn holding(gpu: &Gpu, kernel: Arc<Kernel>, cells: Cells) -> Self {
         let mut world = Self {
             gpu: gpu.clone(),
             sleep: None,
@@ -196,26 +219,30 @@ impl World {
             cells,
             generation: 0,
             spare_holds: SpareContents::Nothing,
-            is_excerpt: false,
-            growth: GrowthMonitor::default(),
+            pool_stepper: None,
+            allocator: Allocator::default(),
+            wipe: Wipe::Idle,
             staged_texels: None,
             ghosts_last_until: 0,
-            wipe_blocks: None,
+
             bindings: BindGroups::default(),
             makes_long_passes: false,
             uses_stand_in: false,
             may_sleep: true,
         };
         world.choose_passes();
-        Ok(world)
+        world
     }
 
     /// Chooses between stand-in, long and sleeping passes, to suit the present cells and kernel.
     fn choose_passes(&mut self) {
         self.uses_stand_in = self.kernel.stand_in().is_some();
-        self.makes_long_passes =
-            !self.uses_stand_in && self.kernel.prefers_long_passes(&self.cells.layout);
-        let may_sleep = self.may_sleep && !self.makes_long_passes && !self.uses_stand_in;
+        let (layout, pool) = (&self.cells.layout, self.cells.pool.as_ref());
+        self.pool_stepper =
+            pool.map(|pool| PoolStepper::new(&self.gpu, layout, pool, self.kernel.config));
+        let has_choice = !self.uses_stand_in && pool.is_none();
+        self.makes_long_passes = has_choice && self.kernel.prefers_long_passes(layout);
+        let may_sleep = has_choice && self.may_sleep && !self.makes_long_passes;
         self.sleep =
             may_sleep.then(|| Sleep::new(&self.gpu, &self.cells.layout, &self.kernel)).flatten();
         self.cells.occupancy = None;
@@ -224,7 +251,11 @@ impl World {
 
     pub fn make_spare(&mut self) -> Result<(), GpuError> {
         if self.spare.is_none() {
-            self.spare = Some(self.cells.blank_like(&self.gpu)?);
+            let Cells { layout, corner, board, pool, .. } = &self.cells;
+            self.spare = Some(Cells {
+                pool: pool.clone(),
+                ..Cells::new(&self.gpu, layout.clone(), *corner, *board)?
+            });
         }
         Ok(())
     }
@@ -259,25 +290,21 @@ impl World {
 
     /// A cautious estimate of the stepping rate on this class of adapter.
     pub fn generations_a_second(&self) -> f64 {
-        self.gpu.capacity.class.updates_a_second() / self.bounds().volume() as f64
+        self.gpu.capacity.class.updates_a_second() / self.cells.workload() as f64
     }
 
     pub fn generation(&self) -> u64 {
         self.generation
     }
 
-    /// The region that is stored, including any margin or ghost border.
+    /// A box round all that is stored, including any ghost border.
     pub fn bounds(&self) -> Region {
         self.cells.bounds()
     }
 
-    /// The bounds without any margin or ghost border. For a growing world, a fixed window on the plane.
+    /// The bounds without any ghost border. In an endless world, a fixed window on it.
     pub fn board(&self) -> Region {
         self.cells.board
-    }
-
-    fn grows(&self) -> bool {
-        self.edges() == Edges::Grow && !self.is_excerpt
     }
 
     pub fn kernel(&self) -> &Arc<Kernel> {
@@ -296,11 +323,11 @@ impl World {
         Topology::new(self.edges(), self.board())
     }
 
-    /// Equal stored cells imply a cycle only in generations a multiple of this apart, since margin
+    /// Equal stored cells imply a cycle only in generations a multiple of this apart, since an open world's
     /// wipes and a strobing B0 background also depend on the generation number.
     pub fn cadence(&self) -> u64 {
         match self.edges() {
-            Edges::Open => WIPE_PERIOD.into(),
+            Edges::Open => WIPE_PERIOD,
             Edges::Grow if self.rule().strobes() => 2,
             _ => 1,
         }
@@ -340,7 +367,7 @@ impl World {
         kernel: Arc<Kernel>,
         generation: u64,
     ) -> Result<Self, WorldError> {
-        let world = Self { generation, ..Self::empty(gpu, kernel, saved.bounds(), saved.board)? };
+        let world = Self { generation, ..Self::holding(gpu, kernel, saved.blank_like(gpu)?) };
         let mut cursor = RowCursor::default();
         gpu.run_until_done(|work| world.cells.copy_from(work, saved, &mut cursor)).await?;
         Ok(world)

@@ -23,7 +23,7 @@ use crate::gpu::{Binding, Gpu, Readback, Shader, Work, wgsl};
 
 pub(super) static SLEEP: Shader = Shader::new(
     "sleep",
-    wgsl!("world/cells", "world/awake_list", "world/span", "world/sleep"),
+    wgsl!("world/cells", "world/unpaged", "world/awake_list", "world/span", "world/sleep"),
     &[Band::LAYOUT, Span::LAYOUT],
 );
 

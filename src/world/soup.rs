@@ -12,7 +12,14 @@ use crate::scene::{Soup, SoupArea, Symmetry};
 
 pub(super) static SOUP: Shader = Shader::new(
     "soup",
-    wgsl!("world/cells", "world/span", "world/fill", "world/scramble", "world/soup"),
+    wgsl!(
+        "world/cells",
+        "world/unpaged",
+        "world/span",
+        "world/fill",
+        "world/scramble",
+        "world/soup"
+    ),
     &[Band::LAYOUT, Span::LAYOUT, SoupUniforms::LAYOUT],
 );
 

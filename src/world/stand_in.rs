@@ -33,17 +33,20 @@ impl Kernel {
         gpu: &Gpu,
         duration: StandInDuration,
     ) -> Result<(), WorldError> {
-        let member = Member::new(0, Family::of(&self.rule).data(&self.rule));
+        let rule_data = Family::of(&self.rule).data(&self.rule);
         self.stand_in.get_or_init(|| {
             Box::new(StandIn {
                 kernel: self.with_rule_as_data(),
-                members: Members::of(gpu, &[member]),
+                members: Members::of(gpu, &[Member::new(0, rule_data)]),
+                rule_data,
                 since: Instant::now(),
                 is_compiling: true.into(),
                 is_replaced: false.into(),
             })
         });
-        World::tiny(gpu, self)?.step(1).await?;
+        for mut tiny in World::tiny_ones(gpu, self)? {
+            tiny.step(1).await?;
+        }
         let never_compiles = matches!(duration, StandInDuration::ForEver);
         self.stand_in.get().inspect(|it| it.is_compiling.store(never_compiles, Relaxed));
         Ok(())

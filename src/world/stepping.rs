@@ -6,10 +6,10 @@ use glam::UVec3;
 
 use super::cells::{BandTexture, Slice};
 use super::kernel::{LONG_DEPTH, StandIn, Strips};
-use super::margin::WIPE_PERIOD;
+use super::pool::{PoolPass, PoolStepper, Wipe};
 use super::sleep::{PassKey, Sleep, SparsePass};
 use super::span::Span;
-use super::{Kernel, RowCursor, SpareContents, World, WorldError};
+use super::{Kernel, RowCursor, SpareContents, World, WorldError, plan};
 use crate::gpu::{Binding, Gpu, Work};
 use crate::pattern::{Edges, Region};
 
@@ -19,6 +19,8 @@ pub(super) struct Pass {
     /// The plan for a pass over the awake tiles only, or `None` for a plain pass over every cell.
     sparse: Option<SparsePass>,
     cursor: RowCursor,
+    /// A pass over a pool has this in place of the last two.
+    pooled: Option<PoolPass>,
 }
 
 impl World {
@@ -27,18 +29,27 @@ impl World {
         if kernel.stand_in().is_some() { Ok(()) } else { Self::run_each_pass(gpu, kernel).await }
     }
 
-    pub(super) fn tiny(gpu: &Gpu, kernel: &Arc<Kernel>) -> Result<Self, WorldError> {
-        Self::excerpt(gpu, kernel.clone(), Region::centred(UVec3::ONE))
+    /// Returns a tiny dense world and, if the kernel's edges are sparse, a tiny pool.
+    pub(super) fn tiny_ones(gpu: &Gpu, kernel: &Arc<Kernel>) -> Result<Vec<Self>, WorldError> {
+        let board = Region::centred(UVec3::ONE);
+        let mut worlds = vec![Self::excerpt(gpu, kernel.clone(), board)?];
+        if kernel.edges.is_sparse() {
+            let storage = plan(&gpu.capacity, (&kernel.rule, kernel.edges), board, &[])?;
+            worlds.push(Self::empty(gpu, kernel.clone(), storage, board)?);
+        }
+        Ok(worlds)
     }
 
     /// Runs each kind of pass once on a tiny world, because some drivers compile a pipeline only on its first use.
     pub(super) async fn run_each_pass(gpu: &Gpu, kernel: &Arc<Kernel>) -> Result<(), WorldError> {
-        let mut tiny = Self { uses_stand_in: false, ..Self::tiny(gpu, kernel)? };
-        tiny.makes_long_passes = kernel.has_long_passes();
-        tiny.step(1).await?;
-        tiny.disable_long_passes();
-        for depth in kernel.depths() {
-            tiny.step(depth.into()).await?;
+        for tiny in Self::tiny_ones(gpu, kernel)? {
+            let mut tiny = Self { uses_stand_in: false, ..tiny };
+            tiny.makes_long_passes = kernel.has_long_passes() && tiny.cells.pool.is_none();
+            tiny.step(1).await?;
+            tiny.disable_long_passes();
+            for depth in tiny.depths() {
+                tiny.step(depth.into()).await?;
+            }
         }
         Ok(())
     }
@@ -60,7 +71,17 @@ impl World {
         if self.makes_long_passes {
             return generations.min(LONG_DEPTH.into()) as u32;
         }
-        self.stepping_kernel().depths().find(|&depth| u64::from(depth) <= generations).unwrap_or(1)
+        self.depths().into_iter().find(|&depth| u64::from(depth) <= generations).unwrap_or(1)
+    }
+
+    /// The depths of the passes that are not long, the deepest first.
+    fn depths(&self) -> Vec<u32> {
+        let kernel = self.stepping_kernel();
+        if self.cells.pool.is_some() {
+            kernel.pool_depths().collect()
+        } else {
+            kernel.depths().collect()
+        }
     }
 
     pub async fn step(&mut self, generations: u64) -> Result<(), WorldError> {
@@ -69,29 +90,36 @@ impl World {
     }
 
     /// Steps towards the generation `goal` as far as `work` allows, and returns whether it was reached. The present
-    /// cells are always one complete generation afterwards, even if the world failed to grow.
+    /// cells are always one complete generation afterwards, even if a pool could not store more tiles.
     pub fn advance(&mut self, work: &mut Work, goal: u64) -> Result<bool, WorldError> {
         work.reusing(&self.bindings.clone(), |work| {
-            let wipe_period = u64::from(WIPE_PERIOD);
             while self.generation < goal {
-                let limit = match self.edges() {
-                    Edges::Open => {
-                        Some((self.generation / wipe_period + 1).saturating_mul(wipe_period))
-                    }
-                    _ if self.grows() => self.ensure_room(work)?,
-                    _ if self.cells.has_ghost_border() => Some(self.renew_ghost_border(work, goal)),
-                    _ => Some(goal),
-                };
-                let Some(limit) = limit else { return Ok(false) };
+                let Some(limit) = self.prepare_edges(work, goal)? else { return Ok(false) };
                 if !self.pass(work, limit.min(goal) - self.generation)? {
                     return Ok(false);
-                }
-                if self.edges() == Edges::Open && self.generation.is_multiple_of(wipe_period) {
-                    self.wipe_margin(work);
                 }
             }
             Ok(true)
         })
+    }
+
+    /// Continues with whatever the edges need before the next pass. Returns the last generation that this allows, or
+    /// `None` while it waits for the GPU.
+    fn prepare_edges(&mut self, work: &mut Work, goal: u64) -> Result<Option<u64>, WorldError> {
+        let mut limit = goal;
+        if self.cells.pool.is_some() {
+            let Some(horizon) = self.ensure_room(work)? else { return Ok(None) };
+            // Reports, and so horizons, come at every generation that has a wipe.
+            if self.edges() == Edges::Open && !self.wipe_departed(work) {
+                return Ok(None);
+            }
+            limit = limit.min(horizon);
+        }
+        let is_pooled_tube = self.cells.pool.is_some() && self.edges().is_joined();
+        if self.cells.has_ghost_border() || is_pooled_tube {
+            limit = limit.min(self.renew_ghost_border(work, limit));
+        }
+        Ok(Some(limit))
     }
 
     /// Starts or continues the deepest pass of at most `most` generations, and returns whether it is done.
@@ -111,7 +139,7 @@ impl World {
         };
         if self.makes_long_passes {
             self.step_long(work, pass.key.depth);
-        } else if !self.step_slices(work, &mut pass) {
+        } else if !self.step_some(work, &mut pass) {
             self.spare_holds = SpareContents::UnfinishedPass(pass);
             return Ok(false);
         }
@@ -124,16 +152,33 @@ impl World {
         self.cells.refresh_ghosts(work);
         self.spare_holds = SpareContents::Past { generation: self.generation };
         self.generation += u64::from(pass.key.depth);
+        self.wipe = Wipe::Idle;
         Ok(true)
     }
 
     fn begin_pass(&mut self, work: &mut Work, depth: u32) -> Pass {
+        self.abandon_pass();
         let is_background_alive = self.kernel.is_background_alive(self.generation);
         let key = PassKey { depth, is_background_alive };
         let world = (&self.cells, &*self.kernel);
         let sparse = self.sleep.as_mut().and_then(|sleep| sleep.begin_pass(work, world, key));
         self.cells.occupancy = self.sleep.as_ref().and_then(Sleep::occupancy);
-        Pass { key, sparse, cursor: RowCursor::default() }
+        let mut stepper = self.pool_stepper.take();
+        let kernels = [&*self.kernel, self.stepping_kernel()];
+        let pooled = stepper
+            .as_mut()
+            .map(|it| it.begin_pass(work, &self.cells, kernels, (key, self.generation)));
+        self.pool_stepper = stepper;
+        Pass { key, sparse, cursor: RowCursor::default(), pooled }
+    }
+
+    /// Continues a pass that is not long, and returns whether it is done.
+    fn step_some(&self, work: &mut Work, pass: &mut Pass) -> bool {
+        let Some((stepper, pooled)) = self.pool_stepper.as_ref().zip(pass.pooled.as_mut()) else {
+            return self.step_slices(work, pass);
+        };
+        let textures = [&self.cells, self.spare.as_ref().expect("a pass has begun")];
+        stepper.step(work, textures, self.stepping_kernel(), pooled)
     }
 
     /// The textures that a pass reads and writes in one band.
@@ -158,7 +203,7 @@ impl World {
         work.charge(self.kernel.long_cost(layout, depth));
     }
 
-    /// Continues a pass in strips, and returns whether it is done.
+    /// Continues a pass over a dense world in strips, and returns whether it is done.
     fn step_slices(&self, work: &mut Work, pass: &mut Pass) -> bool {
         let layout = &self.cells.layout;
         let plain = || self.stepping_kernel().plain_cost(layout, pass.key.depth);
@@ -201,6 +246,7 @@ impl World {
     pub(super) fn abandon_pass(&mut self) {
         if matches!(self.spare_holds, SpareContents::UnfinishedPass(_)) {
             self.spare_holds = SpareContents::Nothing;
+            self.pool_stepper.iter_mut().for_each(PoolStepper::forget_last_pass);
         }
     }
 

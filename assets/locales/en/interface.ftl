@@ -18,6 +18,8 @@ edges-grow = Grow
 edges-klein = Klein
 edges-cross = Cross
 edges-sphere = Spherical
+edges-tube = Tube
+edges-strip = Strip
 undo = Undo
 redo = Redo
 tool-move = Move
@@ -204,7 +206,7 @@ try-again = Try it again
 
 ## Dialogs and titles
 
-save-pattern-title = Save as .rle, .rle.gz or .cells
+save-pattern-title = Save as .rle, .mc or .cells, with or without .gz
 open-title = Open a pattern, a deck or an exported picture
 save-census-title = Save the census
 save-deck-title = Save the deck

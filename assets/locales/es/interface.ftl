@@ -18,6 +18,8 @@ edges-grow = Creciente
 edges-klein = Klein
 edges-cross = Cruzado
 edges-sphere = Esférico
+edges-tube = Tubo
+edges-strip = Franja
 undo = Deshacer
 redo = Rehacer
 tool-move = Mover
@@ -204,7 +206,7 @@ try-again = Volver a intentarlo
 
 ## Dialogs and titles
 
-save-pattern-title = Guardar como .rle, .rle.gz o .cells
+save-pattern-title = Guardar como .rle, .mc o .cells, con o sin .gz
 open-title = Abrir un patrón, una presentación o una imagen exportada
 save-census-title = Guardar el censo
 save-deck-title = Guardar la presentación

@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::figure::Figure;
 use super::islands::{self, Cluster, clusters, extent};
+use super::scattered::ScatteredCells;
 use super::stepper::Stepper;
 use super::{Form, Object, apgcode, parts};
 use crate::pattern::{Edges, Region, Topology};
@@ -105,7 +106,7 @@ impl<'a> Classifier<'a> {
         Island { bounds: form.figure.frame.moved(corner).mapped(fold), contents: Ok(own) }
     }
 
-    pub async fn classify(&self, cells: Figure, budget: usize) -> Vec<Object> {
+    pub async fn classify(&self, cells: ScatteredCells, budget: usize) -> Vec<Object> {
         let mut found = self.sort(cells).await;
         self.find_emitters(&mut found, budget).await;
         let unsettled = found.extract_if(.., |it| it.contents.is_err());
@@ -119,7 +120,7 @@ impl<'a> Classifier<'a> {
     }
 
     /// Splits `cells` into objects that repeat, and islands that do not.
-    pub(super) async fn sort(&self, cells: Figure) -> Vec<Island> {
+    pub(super) async fn sort(&self, cells: ScatteredCells) -> Vec<Island> {
         let (mut batch, mut found) = (FigureBatch::default(), Vec::new());
         islands::islands(
             cells,

@@ -3,7 +3,7 @@
 use glam::IVec3;
 
 use super::figure::Figure;
-use crate::pattern::Region;
+use crate::pattern::{Region, words_near};
 
 /// Some cells of one word: the word's row, its index in that row, and the cells' bits.
 type Piece = (usize, usize, u64);
@@ -30,13 +30,7 @@ impl Figure {
     }
 
     fn take_near(&mut self, (y, column, bits): Piece, reach: u32, taken: &mut Vec<Piece>) {
-        // The word lies in the middle of 128 bits, with room to spread into those beside it.
-        let (mut near, mut spread) = (u128::from(bits) << 32, 0);
-        while spread < reach {
-            let by = (spread + 1).min(reach - spread);
-            (near, spread) = (near | near << by | near >> by, spread + by);
-        }
-        let masks = [(near as u64) << 32, (near >> 32) as u64, (near >> 96) as u64];
+        let masks = words_near(bits, reach);
         let (stride, reach) = (self.stride(), reach as usize);
         for (mask, column) in masks.into_iter().zip([column.wrapping_sub(1), column, column + 1]) {
             if mask == 0 || column >= stride {

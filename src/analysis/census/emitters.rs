@@ -6,8 +6,8 @@
 use glam::IVec3;
 
 use super::classifier::{Classifier, Island, members, together};
-use super::islands::{Cluster, clusters, extent};
-use super::{Figure, Form, apgcode};
+use super::islands::{Cluster, LARGEST_BOX, clusters, extent};
+use super::{Figure, Form, ScatteredCells, apgcode};
 use crate::pattern::{Region, Topology};
 use crate::platform::Progress;
 
@@ -113,26 +113,29 @@ impl Classifier<'_> {
     /// must keep out of its way. Otherwise only those near its engine count.
     pub async fn emitter_of(
         &self,
-        cells: Figure,
+        cells: ScatteredCells,
         is_whole: bool,
         generations: usize,
     ) -> Option<Emitter> {
-        // By then, even a slow ship has passed all that it might hit.
-        let least = if is_whole { 8 * cells.frame.size.max_element() as usize } else { 0 };
         let mut islands = self.sort(cells).await;
+        engine_box(&islands).filter(|it| it.volume() <= LARGEST_BOX)?;
         if !is_whole {
             islands = self.near_engine(islands);
         }
-        engine_box(&islands)?;
+        // By then, even a slow ship has passed all that it might hit.
+        let whole = islands.iter().map(|it| it.bounds).reduce(|a, b| a.union(b))?;
+        let least = if is_whole { 8 * whole.size.max_element() as usize } else { 0 };
         let found = self
             .try_all(vec![EmitterCandidate::of(islands)], least..=generations, PATTERN_BUDGET)
             .await;
         found.into_iter().next().map(|(_, emitter)| emitter)
     }
 
-    /// The cells of the islands that would not repeat by themselves.
-    pub async fn engine_of(&self, cells: Figure) -> Figure {
-        together(self.sort(cells).await.iter().filter(|it| it.contents.is_err()))
+    /// The cells of the islands that would not repeat by themselves. `None` if they lie too far apart for a figure.
+    pub async fn engine_of(&self, cells: ScatteredCells) -> Option<Figure> {
+        let islands = self.sort(cells).await;
+        let is_small = engine_box(&islands).is_none_or(|it| it.volume() <= LARGEST_BOX);
+        is_small.then(|| together(islands.iter().filter(|it| it.contents.is_err())))
     }
 
     fn near_engine(&self, mut islands: Vec<Island>) -> Vec<Island> {
@@ -259,7 +262,7 @@ impl Classifier<'_> {
         // Returns the engine, and the engine with what is near it. Ships further away would only slow the steps.
         let engine = async |cells: &Figure, age: usize| {
             let classifier = Classifier::on_plane(self.stepper.later(age), &progress, self.yielder);
-            let near = self.near_engine(classifier.sort(cells.clone()).await);
+            let near = self.near_engine(classifier.sort(cells.clone().into()).await);
             (together(near.iter().filter(|it| it.contents.is_err())), together(&near))
         };
         let (first, start) = Some(engine(start, 0).await).filter(|it| !it.0.words.is_empty())?;

@@ -54,14 +54,17 @@ impl Figure {
     /// Converts a pattern without trimming: the frame is aligned to the pattern's words.
     pub fn from_pattern(pattern: &Pattern) -> Self {
         let mut figure = Self::blank(pattern.bounds().map_or(NOWHERE, |bounds| bounds.aligned(64)));
-        for (first, plane, bits) in pattern.set_words() {
-            let (word, _) = figure.locate(first).expect("the frame is round them");
-            figure.words[word] |= bits;
-            if plane > 0 {
-                figure.decay_plane(plane - 1)[word] = bits;
-            }
-        }
+        pattern.set_words().for_each(|(first, plane, bits)| figure.add_word(first, plane, bits));
         figure
+    }
+
+    /// Adds a word of a pattern's plane, which must begin a word of this figure.
+    pub fn add_word(&mut self, first: IVec3, plane: u32, bits: u64) {
+        let (word, _) = self.locate(first).expect("the frame is round it");
+        self.words[word] |= bits;
+        if plane > 0 {
+            self.decay_plane(plane - 1)[word] = bits;
+        }
     }
 
     pub fn pattern(&self) -> Pattern {

@@ -9,11 +9,13 @@ use glam::{DAffine3, IVec3, UVec3};
 use rustc_hash::FxHashMap;
 
 use super::figure::{Cell, Figure};
+use super::scattered::ScatteredCells;
 use crate::pattern::{Region, State, Topology};
 use crate::platform::{Progress, Yielder};
 
-/// For an island with more cells than this, only the bounding box is kept.
+/// For an island with more cells than this, or with a larger box, only the box is kept.
 const MOST_CELLS: usize = 1 << 22;
+pub(super) const LARGEST_BOX: u64 = 1 << 28;
 /// Larger islands join no cluster, and larger clusters are not tried.
 const WIDEST: u32 = 256;
 const WIDEST_IN_3D: u32 = 48;
@@ -52,17 +54,18 @@ pub fn pieces(whole: &Figure, rim: UVec3) -> impl Iterator<Item = Figure> {
 
 /// Passes each island to `found`, in one piece even if it crosses a seam. A huge island is passed as its box alone.
 pub async fn islands(
-    mut cells: Figure,
+    mut cells: ScatteredCells,
     (topology, rim): (Topology, UVec3),
     (progress, mut yielder): (&Progress, Yielder),
     mut found: impl FnMut(Result<Figure, Region>),
 ) {
     let (mut members, mut visited) = (Vec::new(), 0u32);
     let (wrap, board) = (|cell| topology.wrap(cell), topology.board());
-    let words = cells.words.len();
-    for word in 0..words {
-        while cells.words[word] != 0 {
-            let seed = cells.cell_at(word, cells.words[word].trailing_zeros());
+    let (figures, words) = (cells.figures.len(), cells.figures[0].words.len());
+    for (figure, word) in (0..figures).flat_map(|figure| (0..words).map(move |word| (figure, word)))
+    {
+        while let bits @ 1.. = cells.figures[figure].words[word] {
+            let seed = cells.figures[figure].cell_at(word, bits.trailing_zeros());
             let mut bounds = Region::cell(seed);
             members.clear();
             for cell in flood(seed, 2 * rim, |cell| cells.take(wrap(cell))) {
@@ -70,15 +73,16 @@ pub async fn islands(
                 members.extend((members.len() <= MOST_CELLS).then_some(cell));
                 visited = visited.wrapping_add(1);
                 if visited.is_multiple_of(CELLS_PER_TICK) {
-                    progress.set(word as u64, words as u64);
+                    progress.set((figure * words + word) as u64, (figures * words) as u64);
                     yielder.tick().await;
                 }
             }
+            let is_huge = members.len() > MOST_CELLS || bounds.volume() > LARGEST_BOX;
             if topology.edges().is_joined() && bounds.grown(rim).size.cmpgt(board.size).any() {
                 members.iter_mut().for_each(|cell| cell.0 = wrap(cell.0));
-                bounds = board;
+                bounds = topology.cover(bounds.grown(rim));
             }
-            found(if members.len() > MOST_CELLS { Err(bounds) } else { Ok(Figure::of(&members)) });
+            found(if is_huge { Err(bounds) } else { Ok(Figure::of(&members)) });
         }
     }
 }

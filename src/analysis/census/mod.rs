@@ -7,11 +7,13 @@ mod emitters;
 mod figure;
 mod islands;
 mod parts;
+mod scattered;
 mod stepper;
 mod table;
 #[cfg(test)]
 mod tests;
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::io::{self, Write};
 use std::sync::Arc;
@@ -24,6 +26,7 @@ pub(super) use classifier::Classifier;
 pub(super) use emitters::grows_steadily;
 pub(super) use figure::{Figure, flat};
 pub(super) use islands::pieces;
+pub(super) use scattered::{ScatteredCells, is_compact};
 pub(super) use stepper::{Cycle, Stepper};
 pub(super) use table::{ClumpCache, PeriodicClump};
 
@@ -274,14 +277,17 @@ impl WorldFacts {
     }
 
     /// Returns the cells that differ from the background, and a stepper for them.
-    pub(super) fn figure(&self, cells: &Pattern) -> (Figure, Stepper) {
+    pub(super) fn differing<'a>(&self, cells: &'a Pattern) -> (Cow<'a, Pattern>, Stepper) {
         let Self { rule, topology, mut is_background_alive, .. } = *self;
-        let (mut figure, board) = (Figure::from_pattern(cells), topology.board());
+        let (mut cells, board) = (Cow::Borrowed(cells), topology.board());
         if rule.has_b0() && !topology.edges().is_planar() {
             is_background_alive = !rule.strobes() || 2 * cells.population() > board.volume();
-            figure = if is_background_alive { figure.reframed(board).inverted() } else { figure };
+            if is_background_alive {
+                cells =
+                    Cow::Owned(Figure::from_pattern(&cells).reframed(board).inverted().pattern());
+            }
         }
-        (figure, Stepper::new(rule, is_background_alive))
+        (cells, Stepper::new(rule, is_background_alive))
     }
 
     /// The same facts for the cells of one box.
@@ -326,10 +332,10 @@ impl Census {
 
     pub async fn of_cells(cells: &Pattern, facts: WorldFacts, progress: &Progress) -> Self {
         let WorldFacts { rule, topology, generation, .. } = facts;
-        let (figure, stepper) = facts.figure(cells);
+        let (cells, stepper) = facts.differing(cells);
         let (edges, board) = (topology.edges(), topology.board());
         let classifier = Classifier { stepper, topology, progress, yielder: Yielder::default };
-        let mut objects = classifier.classify(figure, facts.budget).await;
+        let mut objects = classifier.classify((&*cells).into(), facts.budget).await;
         let is_on_board = |Object { bounds, form }: &Object| match form {
             Some(form) => {
                 form.figure.cells().any(|(cell, _)| board.contains(Region::cell(bounds.min + cell)))

@@ -83,7 +83,7 @@ impl ClumpCache {
             let progress = Progress::default();
             let classifier =
                 Classifier::on_plane(self.stepper.later(age), &progress, Yielder::never);
-            let classifying = pin!(classifier.classify(phase.clone(), 0));
+            let classifying = pin!(classifier.classify(phase.clone().into(), 0));
             let Poll::Ready(objects) = classifying.poll(&mut Context::from_waker(Waker::noop()))
             else {
                 unreachable!("it never yields")

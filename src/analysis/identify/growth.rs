@@ -90,15 +90,16 @@ impl GrowthRun {
             run.reach(now).await?;
             let Some((cells, stepper)) = read(run.world()).await? else { break };
             let classifier = Classifier::on_plane(stepper, &progress, Yielder::default);
-            let (engine, stepper) = (classifier.engine_of(cells.clone()).await, classifier.stepper);
+            let Some(engine) = classifier.engine_of((&cells).into()).await else { break };
+            let stepper = classifier.stepper;
             if engine.words.is_empty() {
                 now += growth / PHASES_TRIED + 1;
                 continue;
             }
             let reach = stepper.margin(LEAST_REACH.max(start.size.max_element() / 2));
             let engines = candidates(engine, start);
-            let nears =
-                Vec::from_iter(engines.iter().map(|it| cells.reframed(it.frame.grown(reach))));
+            let within = |frame| Figure::from_pattern(&cells.split(frame).0).reframed(frame);
+            let nears = Vec::from_iter(engines.iter().map(|it| within(it.frame.grown(reach))));
             let motions = motions(&mut run, &engines, &nears, &stepper, growth).await?;
             for (index, (near, motion)) in nears.iter().zip(motions).enumerate() {
                 let (figure, Some((period, shift))) = (near.trimmed(), motion) else { continue };

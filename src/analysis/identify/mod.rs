@@ -14,7 +14,7 @@ use glam::{IVec3, UVec3};
 use growth::{GrowthRun, unless_too_large};
 pub use identity::{Identity, Nature};
 
-use super::census::{self, Classifier, Figure, Stepper, WorldFacts};
+use super::census::{self, Classifier, Figure, ScatteredCells, Stepper, WorldFacts};
 use super::{Fate, SettlingRun};
 use crate::pattern::{Edges, Pattern, PatternFile, Region, Topology};
 use crate::platform::{Progress, Yielder};
@@ -28,9 +28,11 @@ pub const USUAL_CAP: u64 = 30_000;
 const FIRST_STAGE: u64 = 512;
 /// The generations for which the CPU looks for an emitter on the plane. Slower ones are left to the GPU's stages.
 const FIRST_LOOK: usize = 768;
-/// The CPU does not look at more cells than this, or at a larger box.
+/// The CPU does not look at more cells than this.
 const MOST_CELLS: u64 = 500_000;
-const LARGEST_BOX: u64 = 1 << 29;
+/// The CPU steps a whole pattern if its box is within the first size, or within the second and not nearly empty.
+const LARGEST_BOXES: [u64; 2] = [1 << 26, 1 << 29];
+const MOST_WASTE: u64 = 64;
 /// A pattern that has gained more cells than this on the plane is exploding.
 const MOST_GROWTH: u64 = 500_000;
 
@@ -46,7 +48,7 @@ pub async fn identify(
     let start = world.cells().measure(&world.gpu).await?;
     let size = start.bounds.map_or(UVec3::ZERO, |it| it.size);
     let mut identity = Identity::unknown(rule, start.population, size);
-    let cells = read(world).await?;
+    let cells = read(world).await?.and_then(|(cells, stepper)| Some((as_figure(&cells)?, stepper)));
     let max_period = usize::try_from(cap).unwrap_or(usize::MAX);
     if let Some((figure, stepper)) = &cells
         && let Some(free) = on_the_plane(figure, &rule, topology)
@@ -61,7 +63,8 @@ pub async fn identify(
         let max_period =
             if edges == Edges::Grow && cap > 4 * FIRST_STAGE { FIRST_LOOK } else { max_period };
         if (edges != Edges::Wall || is_clear(free.frame.grown(rule.range())))
-            && let Some(emitting) = as_emitter(&identity, &free, stepper, true, max_period).await
+            && let Some(emitting) =
+                as_emitter(&identity, free.into(), stepper, true, max_period).await
         {
             return Ok(emitting);
         }
@@ -109,13 +112,13 @@ pub async fn identify(
         if edges == Edges::Grow
             && is_likely
             && is_clear_of_start
-            && let Some((figure, stepper)) = read(world).await?
+            && let Some((cells, stepper)) = read(world).await?
             && let Some(period) = unless_too_large(growth.period_by(first + goal).await)?
         {
             log::debug!("by generation {goal}, the population grows with period {period}");
             // The CPU leaves bystanders out of the code, but can follow only a small engine.
             if let Some(emitting) =
-                as_emitter(&identity, &figure, &stepper, false, max_period).await
+                as_emitter(&identity, (&cells).into(), &stepper, false, max_period).await
             {
                 return Ok(emitting);
             }
@@ -125,7 +128,7 @@ pub async fn identify(
                 return Ok(identity.emitting(&stepper, &form));
             }
         }
-        let has_exploded = edges == Edges::Grow && population > start.population + MOST_GROWTH;
+        let has_exploded = edges.is_endless() && population > start.population + MOST_GROWTH;
         if has_exploded || cap == 0 {
             break;
         }
@@ -147,20 +150,25 @@ pub async fn part_alone(world: &World, part: Region) -> Result<Option<Setup>, Wo
         return Ok(alone(cells, rule, world.generation()));
     }
     // On the plane, a background that flashes is alive in odd generations.
-    let (figure, stepper) = WorldFacts::of(world).within(part).figure(&cells);
-    Ok(alone(figure.pattern(), rule, stepper.is_background_alive(0).into()))
+    let (cells, stepper) = WorldFacts::of(world).within(part).differing(&cells);
+    Ok(alone(cells.into_owned(), rule, stepper.is_background_alive(0).into()))
 }
 
-/// Reads a world's cells as a trimmed figure, with its stepper. `None` if there are no cells, or too many.
-async fn read(world: &World) -> Result<Option<(Figure, Stepper)>, WorldError> {
-    let measured = world.cells().measure(&world.gpu).await?;
-    let is_modest = measured.bounds.is_some_and(|it| it.volume() <= LARGEST_BOX)
-        && measured.population <= MOST_CELLS;
-    if !is_modest || census::suits(&world.rule()).is_err() {
+/// Reads the cells that differ from a world's background, with their stepper. `None` if there are none, or too many.
+async fn read(world: &World) -> Result<Option<(Pattern, Stepper)>, WorldError> {
+    let population = world.cells().measure(&world.gpu).await?.population;
+    if !(1..=MOST_CELLS).contains(&population) || census::suits(&world.rule()).is_err() {
         return Ok(None);
     }
-    let (figure, stepper) = WorldFacts::of(world).figure(&world.cells().read(&world.gpu).await?);
-    Ok(Some((figure.trimmed(), stepper)).filter(|it| !it.0.words.is_empty()))
+    let stored = world.cells().read(&world.gpu).await?;
+    let (cells, stepper) = WorldFacts::of(world).differing(&stored);
+    Ok(Some((cells.into_owned(), stepper)).filter(|it| !it.0.is_empty()))
+}
+
+/// Returns the cells as a trimmed figure, unless that would be too large.
+fn as_figure(cells: &Pattern) -> Option<Figure> {
+    let largest = LARGEST_BOXES[usize::from(census::is_compact(cells, MOST_WASTE))];
+    (cells.bounds()?.volume() <= largest).then(|| Figure::from_pattern(cells).trimmed())
 }
 
 /// The cells as they would lie on the plane, unless they touch a copy of themselves across a joined side.
@@ -199,13 +207,13 @@ fn on_the_plane(figure: &Figure, rule: &Rule, topology: Topology) -> Option<Figu
 
 async fn as_emitter(
     identity: &Identity,
-    figure: &Figure,
+    cells: ScatteredCells,
     stepper: &Stepper,
     is_whole: bool,
     max_period: usize,
 ) -> Option<Identity> {
     let progress = Progress::default();
     let classifier = Classifier::on_plane(stepper.later(0), &progress, Yielder::default);
-    let emitter = classifier.emitter_of(figure.clone(), is_whole, max_period).await?;
+    let emitter = classifier.emitter_of(cells, is_whole, max_period).await?;
     Some(identity.clone().emitting(&classifier.stepper, &emitter.form))
 }

@@ -23,7 +23,7 @@ use crate::pattern::Edges;
 use crate::timeline::{Chapter, Timeline, next_multiple};
 use crate::world::WorldError;
 
-/// A multiple of every pass depth, and of the period at which an open world's margin is wiped.
+/// A multiple of every pass depth.
 const FIRST_STRIDE: u64 = 48;
 const TABLE_SIZE: u64 = 2048;
 /// The longest period of the population, in strides, that is tested as a sign of ash and ships.

@@ -274,7 +274,7 @@ impl Panel {
         let cameras = &controls.player.viewing().viewer.cameras;
         let side = cameras.stack_region(&stack).size.truncate().max_element();
         let status = controls.player.status();
-        let widest = if status.edges == Edges::Grow { u32::MAX } else { status.size.max_element() };
+        let widest = if status.edges.is_endless() { u32::MAX } else { status.size.max_element() };
         let widest = widest.clamp(16, Stack::WIDEST);
         let layers =
             slider_row(ui, theme, (message!("layers"), ""), stack.layers, 1..=Stack::MOST_LAYERS);

@@ -108,7 +108,7 @@ pub struct RunArguments {
     /// Run the soup of each seed from A to B, both included, and print a line of JSON for each
     #[arg(long, value_name = "A..B", value_parser = seeds, conflicts_with_all = ["pattern", "seed", "output", "populations"])]
     pub seeds: Option<RangeInclusive<u64>>,
-    /// Save the last generation as .rle, .rle.gz, .cells or .rle3; - is standard output
+    /// Save the last generation as .rle, .mc, .cells or .rle3, with or without .gz; - is standard output
     #[arg(long, value_name = "FILE")]
     pub output: Option<PathBuf>,
     /// Save the population of every generation

@@ -8,7 +8,7 @@ use pollster::FutureExt;
 
 use super::Test;
 use crate::gpu::{Gpu, KernelConfig};
-use crate::pattern::{Edges, PatternFile, library};
+use crate::pattern::{Edges, PatternFile, Region, library};
 use crate::rule::Rule;
 use crate::scene::{Setup, Start};
 pub use crate::world::known::KnownSoup;
@@ -55,6 +55,7 @@ pub fn tests(gpu: &Gpu) -> Vec<(String, Test)> {
     tests.push(("a world in several textures".into(), Box::new(banded)));
     tests.push(("open edges".into(), Box::new(|gpu| fly_glider(gpu, 40, Edges::Open))));
     tests.push(("a world that grows".into(), Box::new(|gpu| fly_glider(gpu, 40, Edges::Grow))));
+    tests.push(("two patterns far apart".into(), Box::new(run_far_apart)));
     tests.push(("sleeping tiles".into(), Box::new(|gpu| fly_glider(gpu, 8192, Edges::Torus))));
     for kernel_config in KernelConfig::candidates(gpu.capacity.class) {
         tests.push((
@@ -67,7 +68,7 @@ pub fn tests(gpu: &Gpu) -> Vec<(String, Test)> {
 
 /// Checks that a block stays put while a glider moves one diagonal cell per four generations, or leaves an open board.
 fn fly_glider(gpu: &Gpu, side: u32, edges: Edges) -> Result<Option<String>, WorldError> {
-    const CELLS: i32 = 480;
+    const CELLS: i32 = 720;
     let [glider, block] =
         ["glider", "block"].map(|name| library::find(name).expect("built in").file().pattern);
     let [mut pattern, mut arrived] = [(); 2].map(|()| block.moved(IVec3::new(-9, -9, 0)));
@@ -81,6 +82,21 @@ fn fly_glider(gpu: &Gpu, side: u32, edges: Edges) -> Result<Option<String>, Worl
         World::create(gpu, &Setup { rule: Rule::LIFE, size, edges, start }).block_on()?;
     world.step(4 * CELLS as u64).block_on()?;
     compare(&world, (arrived.population(), fingerprint(&arrived))).block_on()
+}
+
+/// Checks that two R-pentominoes 10⁸ cells apart end alike, each with its known 116 cells in generation 1,103.
+fn run_far_apart(gpu: &Gpu) -> Result<Option<String>, WorldError> {
+    const APART: IVec3 = IVec3::new(100_000_001, -77_777_777, 0);
+    let mut pattern = library::find("r-pentomino").expect("built in").file().pattern;
+    pattern.add(&pattern.moved(APART));
+    let start = Start::Cells(Arc::new(PatternFile { pattern, ..PatternFile::default() }));
+    let setup = Setup { rule: Rule::LIFE, size: UVec3::ONE, edges: Edges::Grow, start };
+    let mut world = World::create(gpu, &setup).block_on()?;
+    world.step(1103).block_on()?;
+    let near = Region::centred(UVec3::new(2000, 2000, 1));
+    let mut both = world.cells().read_region(gpu, near).block_on()?;
+    both.add(&both.moved(APART));
+    compare(&world, (2 * 116, fingerprint(&both))).block_on()
 }
 
 #[cfg(test)]

@@ -44,15 +44,18 @@ impl<'a> Canvas<'a> {
         if least.x > greatest.x { UVec3::ZERO } else { Region::between(least, greatest + 1).size }
     }
 
-    /// Refuses a pattern with this `size` and number of `tiles` if it is too large. A world stores its whole box,
-    /// twice.
+    /// Refuses a pattern with this `size` and at most this number of `tiles` if it is too large. A world stores its
+    /// tiles twice.
     pub fn check(&self, size: UVec3, tiles: u64) -> Result<(), Problem> {
-        let planes = u64::from(1 + Rule::decay_planes(u16::from(self.top_state) + 1));
-        if tiles.saturating_mul(Pattern::TILE_BYTES * planes) <= 2 * self.limits.allowance {
+        let tile_bytes =
+            Pattern::TILE_BYTES * u64::from(1 + Rule::decay_planes(u16::from(self.top_state) + 1));
+        if tiles.saturating_mul(tile_bytes) <= 2 * self.limits.allowance {
             return Ok(());
         }
-        let (needs, budget) = (Region::centred(size).volume() * planes / 4, (self.limits.budget)());
-        if needs <= budget { Ok(()) } else { Err(Problem::OverBudget { size, needs, budget }) }
+        let in_box =
+            Region { min: IVec3::ZERO, size }.aligned(WORD).volume() / u64::from(WORD * WORD);
+        let (needs, budget) = (2 * tiles.min(in_box) * tile_bytes, (self.limits.budget)());
+        if needs <= budget { Ok(()) } else { Err(Problem::OverBudget { needs, budget }) }
     }
 
     /// Gives a state to `length` cells, from `first` to the right.

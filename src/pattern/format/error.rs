@@ -1,8 +1,5 @@
 //! Why a file cannot be read.
 
-use glam::UVec3;
-
-use crate::pattern::SizeText;
 use crate::rule::{Rule, RuleError};
 use crate::words::{Message, ToMessage, in_bytes, message};
 
@@ -28,7 +25,7 @@ pub(super) enum Problem {
     Unexpected(char),
     TooLong(u32),
     TooWide(u32),
-    OverBudget { size: UVec3, needs: u64, budget: u64 },
+    OverBudget { needs: u64, budget: u64 },
     LongFile(u64),
     TooMuchJunk(u64),
     ManyNodes,
@@ -61,12 +58,9 @@ impl ToMessage for Problem {
             }
             Self::TooLong(most) => message!("run-too-long", most),
             Self::TooWide(most) => message!("pattern-too-wide", most),
-            Self::OverBudget { size, needs, budget } => message!(
-                "pattern-too-heavy",
-                size = SizeText(*size),
-                needs = in_bytes(*needs),
-                budget = in_bytes(*budget)
-            ),
+            Self::OverBudget { needs, budget } => {
+                message!("pattern-too-heavy", needs = in_bytes(*needs), budget = in_bytes(*budget))
+            }
             Self::LongFile(most) => message!("text-too-long", most = in_bytes(*most)),
             Self::TooMuchJunk(most) => message!("too-much-debris", most = in_bytes(*most)),
             Self::ManyNodes => message!("too-many-nodes"),

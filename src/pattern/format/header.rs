@@ -5,7 +5,7 @@ use glam::{I64Vec3, IVec3, UVec3};
 use super::text::{strip_prefix, value, values};
 use super::unread::Unread;
 use super::{Overrides, Problem, topology};
-use crate::pattern::{Edges, FURTHEST, Pattern, PatternFile, Region, State, max_side};
+use crate::pattern::{Edges, FURTHEST, Pattern, PatternFile, Region, State, max_span};
 use crate::rule::{Dimensions, ParsedRule, Rule};
 use crate::words::{Message, message};
 
@@ -288,12 +288,15 @@ impl<'a> Header<'a> {
 
     /// Returns the offset that places cells with these `bounds` in the world.
     fn origin(&mut self, bounds: Region) -> Result<IVec3, Problem> {
-        let most = max_side(self.dimensions());
+        let most = max_span(self.dimensions());
         if bounds.size.max_element() > most {
             return Err(Problem::TooWide(most));
         }
-        let is_near =
-            |at: &I64Vec3| at.to_array().iter().all(|at| at.unsigned_abs() < FURTHEST.into());
+        let is_near = |at: &I64Vec3| {
+            let corners = [bounds.min, bounds.end() - 1].map(|it| at.saturating_add(it.into()));
+            let plane = -i64::from(FURTHEST)..i64::from(FURTHEST);
+            corners.iter().flat_map(I64Vec3::to_array).all(|it| plane.contains(&it))
+        };
         if self.position.take_if(|at| !is_near(at)).is_some() {
             self.notices.push(message!("position-too-far"));
         }

@@ -4,7 +4,7 @@ use glam::{I64Vec2, I64Vec3};
 
 use super::text::{self, Line};
 use super::{Canvas, Header, Problem, ReadError, Stream};
-use crate::pattern::{PatternFile, Region, max_side};
+use crate::pattern::{PatternFile, Region, max_span};
 use crate::rule::Dimensions;
 
 /// Reads `3 -4`, `3,-4` or `(3, -4)`.
@@ -17,20 +17,26 @@ pub fn cell(line: &str) -> Option<I64Vec2> {
 
 /// Draws cells relative to the first one, since they may all be far from the origin.
 #[derive(Default)]
-pub struct RelativeCells(Option<I64Vec2>);
+pub struct RelativeCells {
+    first: Option<I64Vec2>,
+    /// The least and the greatest offset from the first cell.
+    offsets: [I64Vec2; 2],
+}
 
 impl RelativeCells {
     pub fn add(&mut self, canvas: &mut Canvas, cell: I64Vec2) -> Result<(), Problem> {
-        let offset = cell.saturating_sub(*self.0.get_or_insert(cell));
-        let most = max_side(Dimensions::Two);
-        if offset.to_array().iter().any(|offset| offset.unsigned_abs() >= most.into()) {
+        let offset = cell.saturating_sub(*self.first.get_or_insert(cell));
+        let [least, greatest] = [self.offsets[0].min(offset), self.offsets[1].max(offset)];
+        let most = max_span(Dimensions::Two);
+        if greatest.saturating_sub(least).max_element() >= most.into() {
             return Err(Problem::TooWide(most));
         }
+        self.offsets = [least, greatest];
         canvas.add_run(offset.as_ivec2().extend(0), 1, 1)
     }
 
     pub fn position(&self) -> Option<I64Vec3> {
-        self.0.map(|first| first.extend(0))
+        self.first.map(|first| first.extend(0))
     }
 }
 

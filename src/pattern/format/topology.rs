@@ -46,13 +46,29 @@ fn supported(suffix: &str) -> Result<(UVec3, Edges), Problem> {
     let axis = usize::from(if is_klein { !across.is_reversed } else { across.shift == 0 });
     let (own, other) = (sides[axis], sides[1 - axis]);
     let edges = match plain.shifted(axis as u8, own.shift) {
-        _ if across.length == 0 || down.length == 0 => Err(message!("topology-endless")),
+        _ if across.length == 0 || down.length == 0 => {
+            return endless(plain, sides).ok_or_else(|| refuse(message!("topology-endless")));
+        }
         _ if other.is_reversed || own.is_reversed && !is_klein => Err(message!("topology-star")),
         Some(edges) if other.shift == 0 => Ok(edges),
         None if own.shift == 0 => Ok(plain),
         _ => Err(message!("topology-shift")),
     };
     Ok((UVec3::new(across.length, down.length, 1), edges.map_err(refuse)?))
+}
+
+/// Returns the world that a suffix with a side of 0 names. Along an endless axis, its size is that of a window.
+fn endless(plain: Edges, sides: [Side; 2]) -> Option<(UVec3, Edges)> {
+    let (width, axis) = (sides[0].length.max(sides[1].length), u8::from(sides[0].length > 0));
+    let edges = match plain {
+        _ if sides.iter().any(|side| side.is_reversed || side.shift != 0) => return None,
+        Edges::Torus | Edges::Wall if width == 0 => Edges::Grow,
+        Edges::Torus => Edges::Tube { axis },
+        Edges::Wall => Edges::Strip { axis },
+        _ => return None,
+    };
+    let [x, y] = sides.map(|side| if side.length == 0 { width.max(256) } else { side.length });
+    Some((UVec3::new(x, y, 1), edges))
 }
 
 fn kind(suffix: &str) -> Option<Edges> {
@@ -62,8 +78,8 @@ fn kind(suffix: &str) -> Option<Edges> {
 
 fn letter_of(edges: Edges) -> Option<char> {
     match edges {
-        Edges::Torus | Edges::ShiftedTorus { .. } => Some('T'),
-        Edges::Wall => Some('P'),
+        Edges::Torus | Edges::ShiftedTorus { .. } | Edges::Tube { .. } => Some('T'),
+        Edges::Wall | Edges::Strip { .. } => Some('P'),
         Edges::Klein { .. } => Some('K'),
         Edges::Cross => Some('C'),
         Edges::Sphere => Some('S'),
@@ -111,6 +127,7 @@ impl RuleInWorld {
             Edges::Klein { axis, is_shifted } => {
                 sides[usize::from(axis)] += if is_shifted { "*+1" } else { "*" }
             }
+            Edges::Tube { axis } | Edges::Strip { axis } => sides[usize::from(axis)] = "0".into(),
             Edges::Sphere => return format!(":S{}", size.x),
             _ => {}
         }

@@ -6,9 +6,9 @@ use std::path::Path;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
-use super::{picture, rle};
-use crate::pattern::PatternFile;
-use crate::rule::Rule;
+use super::{macrocell, picture, rle};
+use crate::pattern::{PatternFile, max_side};
+use crate::rule::{Dimensions, Rule};
 use crate::words::{Message, ToMessage, format_despite_name, message};
 
 /// The largest bounding box, in cells, that is saved as plaintext, which takes a byte per cell.
@@ -19,6 +19,7 @@ const MOST_PLAINTEXT: u64 = 2 << 30;
 pub enum FormatError {
     Extension(String),
     Plaintext3d,
+    Macrocell3d,
     States(Rule),
 }
 
@@ -27,15 +28,24 @@ impl ToMessage for FormatError {
         match self {
             Self::Extension(extension) => message!("pattern-extension", extension),
             Self::Plaintext3d => message!("plaintext-3d"),
+            Self::Macrocell3d => message!("macrocell-3d"),
             Self::States(rule) => message!("plaintext-states", rule, states = rule.states()),
         }
     }
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Encoding {
+    #[default]
+    Rle,
+    Plaintext,
+    Macrocell,
+}
+
 /// Writes pattern files in one format. The default is uncompressed RLE.
 #[derive(Clone, Debug, Default)]
 pub struct Writer {
-    is_plaintext: bool,
+    encoding: Encoding,
     is_gzipped: bool,
     /// A warning if the file's extension suggests another format.
     name_warning: Option<Message>,
@@ -50,22 +60,28 @@ impl Writer {
         match name.rsplit_once('.').map_or("", |(_, extension)| extension) {
             "cells" if rule.is_3d() => Err(FormatError::Plaintext3d),
             "cells" if rule.has_decay() => Err(FormatError::States(*rule)),
-            other @ ("png" | "gif" | "mp4" | "webm" | "mc" | "mcl" | "lif" | "life" | "csv"
-            | "json" | "zip" | "toml") => Err(FormatError::Extension(other.into())),
+            "mc" if rule.is_3d() => Err(FormatError::Macrocell3d),
+            other @ ("png" | "gif" | "mp4" | "webm" | "mcl" | "lif" | "life" | "csv" | "json"
+            | "zip" | "toml") => Err(FormatError::Extension(other.into())),
             extension => {
                 let (format, usual) = match rule.is_3d() {
-                    true => ("RLE3", ["rle3", "rle"]),
-                    false => ("RLE", ["rle", "cells"]),
+                    true => ("RLE3", &["rle3", "rle"][..]),
+                    false => ("RLE", &["rle", "cells", "mc"][..]),
                 };
-                let name_warning = format_despite_name(Path::new(name), format, &usual);
-                Ok(Self { is_plaintext: extension == "cells", is_gzipped, name_warning })
+                let name_warning = format_despite_name(Path::new(name), format, usual);
+                let encoding = match extension {
+                    "cells" => Encoding::Plaintext,
+                    "mc" => Encoding::Macrocell,
+                    _ => Encoding::Rle,
+                };
+                Ok(Self { encoding, is_gzipped, name_warning })
             }
         }
     }
 
     /// Returns any warning to show on saving `file` with this writer.
     pub fn warning(&self, file: &PatternFile) -> Option<Message> {
-        if self.is_plaintext && !fits_plaintext(file) {
+        if self.encoding == Encoding::Plaintext && !fits_plaintext(file) {
             Some(message!("plaintext-too-wide"))
         } else {
             self.name_warning.clone()
@@ -82,14 +98,17 @@ impl Writer {
     }
 
     fn write_text(&self, file: &PatternFile, out: &mut impl Write) -> io::Result<()> {
-        if self.is_plaintext && fits_plaintext(file) {
-            picture::write(file, out)
-        } else {
-            rle::write(file, out)
+        match self.encoding {
+            Encoding::Plaintext if fits_plaintext(file) => picture::write(file, out),
+            Encoding::Macrocell => macrocell::write(file, out),
+            _ => rle::write(file, out),
         }
     }
 }
 
 fn fits_plaintext(file: &PatternFile) -> bool {
-    file.pattern.bounds().is_none_or(|bounds| bounds.volume() < MOST_PLAINTEXT)
+    let most = max_side(Dimensions::Two);
+    file.pattern
+        .bounds()
+        .is_none_or(|it| it.volume() < MOST_PLAINTEXT && it.size.max_element() <= most)
 }

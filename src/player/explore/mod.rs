@@ -11,7 +11,7 @@ mod tracker;
 
 use std::sync::{Arc, OnceLock};
 
-use glam::{DVec2, IVec3, UVec3};
+use glam::{DVec2, IVec3};
 
 pub use hunting::Exhibit;
 use hunting::Hunting;
@@ -26,7 +26,7 @@ use super::session::Purpose;
 use super::{Context, Effect, PlaybackCommand, Status, WorldCommand};
 use crate::analysis::active_places;
 use crate::analysis::census::{self, Census, WorldFacts};
-use crate::pattern::{CellText, Edges, FURTHEST, PatternFile, Region, format};
+use crate::pattern::{CellText, PatternFile, Region, format};
 use crate::platform::Task;
 use crate::rule::Rule;
 use crate::timeline::Timeline;
@@ -318,10 +318,7 @@ impl Explorer {
 
     fn go_to(&mut self, context: &mut Context, cell: IVec3) {
         let (status, place) = (context.status(), Region::cell(cell));
-        let whole = match status.edges {
-            Edges::Grow => Region::cell(IVec3::ZERO).grown(UVec3::new(FURTHEST, FURTHEST, 0)),
-            _ => Region::centred(status.size),
-        };
+        let whole = status.edges.extent(Region::centred(status.size));
         if cell.clamp(whole.min, whole.end() - 1) != cell {
             let [first, last] =
                 [whole.min, whole.end() - 1].map(|it| CellText(it, status.rule.dimensions()));

@@ -10,7 +10,7 @@ use web_time::Instant;
 use super::Sighting;
 use crate::analysis::census::{self, Census, Object, WorldFacts};
 use crate::gpu::Work;
-use crate::pattern::{Edges, Pattern, Region, Topology};
+use crate::pattern::{Pattern, Region, Topology};
 use crate::platform::Task;
 use crate::player::{Context, Effect};
 use crate::scene::View;
@@ -240,7 +240,7 @@ impl Tracker {
                 let reach = object.reach_after(0.0, Topology::PLANE);
                 let way = topology.way(reach.middle(), cell);
                 let outside = way.abs().as_uvec3().saturating_sub(reach.size / 2 + UVec3::Z);
-                (outside.max_element(), way.length_squared())
+                (outside.max_element(), way.as_i64vec3().length_squared())
             };
             let found = census.objects().filter(|it| is_wanted(it) && distance(it).0 <= within);
             let object = found.min_by_key(|it| distance(it))?.clone();
@@ -303,7 +303,7 @@ impl Tracker {
         (self.following, self.pointed_out) = (None, None);
         // A globe shows only a window on the plane.
         let is_shown = context.viewing.viewer.cameras.sheet.world().contains(place);
-        if context.status().edges == Edges::Grow && !is_shown && !context.view().is_voxels() {
+        if context.status().edges.is_endless() && !is_shown && !context.view().is_voxels() {
             context.set_view(View::Flat);
             context.viewing.viewer.cameras.sheet.show(View::Flat);
         }

@@ -75,6 +75,12 @@ impl Status {
         self.size.max(match self.edges {
             Edges::Grow => self.size,
             Edges::Torus => cells.size,
+            Edges::Tube { axis } => {
+                cells.with_span_of(Region::centred(self.size), axis.into()).size
+            }
+            Edges::Strip { axis } => {
+                cells.with_span_of(Region::centred(self.size), axis.into()).size_to_centre()
+            }
             _ => cells.size_to_centre(),
         })
     }

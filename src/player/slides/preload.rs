@@ -91,7 +91,7 @@ impl Preloader {
     ) {
         let mut room = gpu.capacity.memory.0 / MEMORY_PARTS;
         let fits = |scene: &&Arc<Scene>| {
-            let bytes = scene.setup.bounds().volume() * u64::from(scene.setup.rule.planes()) / 4;
+            let bytes = scene.setup.workload() * u64::from(scene.setup.rule.planes()) / 4;
             room.checked_sub(bytes).map(|left| room = left).is_some()
         };
         let is_stopped =

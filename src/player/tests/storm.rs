@@ -12,6 +12,8 @@ use crate::scene::{Axis, Fraction, Slice, Soup, Stack};
 
 const RULES: [&str; 8] =
     ["Life", "Life", "B2/S", "345/2/4", "B2-a/S12", "B0123478/S01234678", "B2/S34H", "B017/S1"];
+const ENDLESS: [Edges; 4] =
+    [Edges::Grow, Edges::Open, Edges::Tube { axis: 0 }, Edges::Strip { axis: 1 }];
 const DECK: &str = "version = 2\n[[slide]]\npattern = 'glider'\n\
 step = [{ generations = 5, view = 'stack' }, { stamp = 'block', rule = 'B36/S23', mark = [{ at = [1, 1], follow = true }] }]\n\
 [[slide]]\nsize = 30\nview = 'sphere'";
@@ -24,7 +26,7 @@ fn any_command(rng: &mut Rng) -> Command {
     let mut pixel = || DVec2::new(rng.f64() * 200.0 - 20.0, rng.f64() * 160.0 - 20.0);
     let (here, there) = (pixel(), pixel());
     let size = flat(one_of(rng, &[1, 7, 64, 129, 300]), one_of(rng, &[1, 20, 150]));
-    let (edges, share) = (one_of(rng, &Edges::NAMED), rng.f64());
+    let (edges, share) = (one_of(rng, &[&Edges::NAMED[..], &ENDLESS].concat()), rng.f64());
     let rule = parse_rule(one_of(rng, &RULES));
     let solid = Rule::parse(one_of(rng, &["4555", "4/4/5/M"]), Dimensions::Three).unwrap();
     let cube = Setup { size: UVec3::splat(rng.u32(1..24)), ..Preset::setup(solid, rng.u64(..)) };
@@ -54,7 +56,7 @@ fn any_command(rng: &mut Rng) -> Command {
         NextActivePlace, FollowShip, ToggleButterfly,
         OpenDeck(Deck::read(DECK.into()).unwrap().into(), 0), NextSlide, NextSlide, PreviousSlide,
         RestoreSlide, StopPresenting, SetReducedMotion(rng.bool()), Redo, CancelTracing,
-        Isolate(Some(rng.usize(..3))), Identify, CancelIdentify, CopyIdentified, CopyPatch, GoTo(IVec3::new(rng.i32(-40..40), 3, 0)),
+        Isolate(Some(rng.usize(..3))), Identify, CancelIdentify, CopyIdentified, CopyPatch, GoTo(IVec3::new(rng.i32(-40..40), one_of(rng, &[3, 100_000_000]), 0)),
         SetStepSize(rng.u64(..40)), Nudge(glam::IVec2::new(rng.i32(-9..9), 1)), Advance, NextStampMode, SetPenState(rng.u8(..5)),
         Line { ends: [here, there], is_done: rng.bool() }, AtlasCommand::Toggle, AtlasCommand::Choose(rule),
     ];
@@ -70,7 +72,7 @@ fn check_last_generations(player: &mut TestPlayer) -> u64 {
     assert_eq!(player.status().measurement.population, file.board_and_margin().0.population());
     let (last, Setup { rule, size, edges, .. }) = (file.generation, timeline.present_setup());
     let first = last.saturating_sub(12).max(timeline.chapter().first_generation);
-    if edges.is_planar() || timeline.chapter() != timeline.last_chapter() {
+    if timeline.chapter() != timeline.last_chapter() {
         return 0;
     }
     let cells_at = |generation| {
@@ -79,10 +81,20 @@ fn check_last_generations(player: &mut TestPlayer) -> u64 {
         Some(visitor.world().cells().read(&player.context.gpu).block().unwrap())
     };
     let Some(start) = cells_at(first) else { return 0 };
-    let mut reference = Reference::empty(rule, size, edges);
-    start.cells().for_each(|(cell, state)| reference.set(cell, state));
-    reference.step(last - first);
-    assert!(player.cells() == reference.pattern(), "generations {first} to {last} of {rule}");
+    let case = format!("generations {first} to {last} of {rule} with {edges} edges");
+    if edges.is_sparse() {
+        let (board, age) = (timeline.world().board(), (first, last - first));
+        let expected = testing::stepped_sparsely(&start, rule, (edges, board), age);
+        // Objects are wiped far outside an open board.
+        let [cells, expected] =
+            [player.cells(), expected].map(|it| it.split(edges.extent(board)).0);
+        assert!(cells == expected, "{case}");
+    } else {
+        let mut reference = Reference::empty(rule, size, edges);
+        start.cells().for_each(|(cell, state)| reference.set(cell, state));
+        reference.step(last - first);
+        assert!(player.cells() == reference.pattern(), "{case}");
+    }
     last - first
 }
 
@@ -90,7 +102,7 @@ fn check_last_generations(player: &mut TestPlayer) -> u64 {
 fn storm(seed: u64, commands: u32) -> u64 {
     // The tight budget keeps a world that grows without end from taking long.
     let mut gpu = testing::gpu().with_kernel_config(ONE_INVOCATION);
-    gpu.capacity.memory = Bytes(2 << 20);
+    gpu.capacity.memory = Bytes(6 << 20);
     let (mut player, mut rng) = (TestPlayer::on(&gpu, soup().1.setup()), Rng::with_seed(seed));
     // The 3D view would otherwise open a large world with a seed of its own.
     player.run(commands![Open(bays_cube(9)), SetView(View::Flat)]);

@@ -222,8 +222,9 @@ impl SheetCache {
         let present = changes
             .since_start(key.moment.generation)
             .min(changes.checked.saturating_add(INTERVAL as u32));
+        let tiles = changes.tiles.in_one_page(work, self.domain);
         let heat = work.gpu.uniform(&HeatUniforms {
-            grid: changes.tiles.grid.seen_from(self.domain.min),
+            grid: tiles.grid.seen_from(self.domain.min),
             level: self.squares.level,
             now: if changes.tracking == Tracking::Lately { present } else { changes.checked },
             tint: key.tint as u32,
@@ -231,8 +232,8 @@ impl SheetCache {
         });
         let bindings = [
             Binding::Buffer(0, &heat),
-            Binding::Buffer(1, &changes.tiles.values),
-            Binding::Buffer(2, &changes.tiles.largest),
+            Binding::Buffer(1, &tiles.values),
+            Binding::Buffer(2, &tiles.largest),
         ];
         self.fill(work, key, |pass| Fill::Changes.draw(pass, &bindings));
     }

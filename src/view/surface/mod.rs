@@ -194,8 +194,13 @@ impl SurfaceRenderer {
         look: &Look,
     ) -> bool {
         let (world, key) = (timeline.world(), CacheKey::of(timeline, look));
-        let domain = if camera.sheet(viewport).endless { world.bounds() } else { world.board() };
-        self.world = Some((world.rule(), Topology::new(world.edges(), domain)));
+        let domain = camera.domain(viewport, world.cells().visible());
+        let edges = if matches!(world.edges(), Edges::Tube { .. }) {
+            Edges::Torus
+        } else {
+            world.topology().edges()
+        };
+        self.world = Some((world.rule(), Topology::new(edges, domain)));
         let has_decay = world.rule().has_decay();
         let serves =
             |caches: &SheetCaches| (caches.domain, caches.has_decay) == (domain, has_decay);
@@ -266,9 +271,8 @@ impl SurfaceRenderer {
         let style = self.gpu.uniform(&Palette::named(look.palette).style(viewport, background));
         pass.draw_fullscreen(&backdrop, &[Binding::Buffer(0, &style)]);
 
-        let is_ready = |caches: &&SheetCaches| {
-            camera.edges() == Edges::Grow || caches.domain == camera.world()
-        };
+        let is_ready =
+            |caches: &&SheetCaches| camera.edges().is_endless() || caches.domain == camera.world();
         let caches = self.caches.as_ref().filter(is_ready);
         let Some(caches) = caches.filter(|_| !look.view.is_voxels()) else { return };
         let surface = self.gpu.uniform(&SurfaceUniforms::of(caches, camera, viewport, look));

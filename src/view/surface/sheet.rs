@@ -9,7 +9,7 @@
 
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
-use glam::{DVec2, DVec3, Vec2, Vec3};
+use glam::{BVec2, DVec2, DVec3, Vec2, Vec3};
 
 use super::Lattice;
 use super::bottle::Bottle;
@@ -54,6 +54,8 @@ pub struct Sheet {
     pub wraps: bool,
     /// Whether the sheet is flat and unbounded, so that `world` is only a window on it.
     pub endless: bool,
+    /// The axes along which the world has ends, even if the sheet is `endless`.
+    pub has_sides: BVec2,
     /// Whether the sheet is a flat torus that is tiled in every direction.
     pub repeats: bool,
     pub lattice: Lattice,
@@ -172,7 +174,10 @@ impl Sheet {
     /// focus, so that each cell is shown once.
     pub fn extent(&self) -> [DVec2; 2] {
         if self.endless || self.repeats {
-            return [DVec2::NEG_INFINITY, DVec2::INFINITY];
+            let has_sides = self.has_sides & BVec2::splat(self.endless);
+            let ends = [(DVec2::ZERO, DVec2::NEG_INFINITY), (self.world, DVec2::INFINITY)];
+            return ends
+                .map(|(side, infinity)| DVec2::select(has_sides, side - self.focus, infinity));
         }
         [0.0, 1.0].map(|end| {
             let (around, true_edge) = (self.world * (end - 0.5), self.world * end - self.focus);

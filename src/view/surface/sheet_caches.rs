@@ -1,6 +1,6 @@
 //! The caches that a sheet is drawn from. Their size does not depend on the world's.
 //!
-//! The *overview* cache covers the whole world. The *detail* cache covers the screen, when the overview is too
+//! The *overview* cache covers the whole domain. The *detail* cache covers the screen, when the overview is too
 //! coarse or needlessly large for that. The *heat* cache records when each place last changed.
 
 use glam::DVec2;
@@ -21,7 +21,7 @@ const DETAIL_MIPS: u32 = 5;
 const DETAIL_MARGIN: f64 = 64.0;
 
 pub struct SheetCaches {
-    /// The cached region: the board, or the stored part of an unbounded plane.
+    /// The cached region: the board, or the part of an endless world that is near the view.
     pub domain: Region,
     pub has_decay: bool,
     pub overview: SheetCache,
@@ -58,8 +58,10 @@ impl SheetCaches {
         let done = self.refresh_cells(work, timeline, (camera, viewport), key);
         match timeline.changes().filter(|_| !matches!(key.tint, Tint::Cells | Tint::Difference)) {
             Some(changes) if done => {
-                let squares =
-                    SquareWindow::covering(self.domain.size.truncate(), changes.tiles.grid.level);
+                let squares = SquareWindow::covering(
+                    self.domain.size.truncate(),
+                    changes.tiles.level_for(self.domain),
+                );
                 self.heat.take_if(|heat| heat.squares != squares);
                 let make = || SheetCache::new(&work.gpu, self.domain, squares, u32::MAX);
                 self.heat.get_or_insert_with(make).show_changes(work, changes, key);

@@ -9,6 +9,7 @@ use strum::VariantArray;
 
 use super::*;
 use crate::export::{Offscreen, Picture};
+use crate::pattern::Edges;
 use crate::pattern::{Pattern, Topology};
 use crate::rule::{Dimensions, Rule};
 use crate::scene::{CellShape, PaletteName, Stack, Tracking};

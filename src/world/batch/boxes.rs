@@ -13,7 +13,7 @@ use crate::world::layout::Band;
 
 static CELL_BOXES: Shader = Shader::new(
     "cell boxes",
-    wgsl!("world/cells", "world/span", "world/fill", "world/batch/boxes"),
+    wgsl!("world/cells", "world/unpaged", "world/span", "world/fill", "world/batch/boxes"),
     &[Band::LAYOUT, CellBox::LAYOUT],
 );
 

@@ -26,6 +26,7 @@ static MEASURE: Shader = Shader::new(
     "measure batch",
     wgsl!(
         "world/cells",
+        "world/unpaged",
         "world/awake_list",
         "world/strips",
         "world/scramble",

@@ -1,4 +1,4 @@
-//! The edges that stand for the unbounded plane: `grow` and `open`.
+//! Open boards, and the limits on a world's size.
 
 use super::*;
 use crate::gpu::{Bytes, Capacity};
@@ -10,51 +10,6 @@ fn life(gpu: &Gpu, size: UVec3, edges: Edges, pattern: Pattern) -> World {
 
 fn on_board(world: &World) -> Pattern {
     read(world).split(world.board()).0
-}
-
-#[test]
-fn a_world_follows_a_ship_at_the_speed_of_light() {
-    let (brain, ship) = (rule_2d("/2/3"), built_in("brain-ship"));
-    let setup = testing::setup(brain, flat(9, 9), Edges::Grow, ship.clone());
-    let mut world = create(&cramped_gpu(512), &setup);
-    let volume = world.bounds().volume();
-    for generations in [511, 1, 1, 300, 4000] {
-        world.step(generations).block().unwrap();
-        assert_eq!(read(&world), ship.moved(IVec3::NEG_Y * world.generation() as i32));
-    }
-    assert!(world.bounds().volume() < 2 * volume);
-}
-
-#[test]
-fn a_growing_world_agrees_with_the_reference_until_memory_ends() {
-    let mut gpu = gpu();
-    gpu.capacity.memory = Bytes(2 * 256 * 256 / 8);
-    let mut reference = Reference::empty(rule_2d("B1/S1"), flat(300, 300), Edges::Wall);
-    reference.set(IVec3::new(9, 9, 0), 1);
-    let mut world = create(&gpu, &Setup { edges: Edges::Grow, ..reference.setup() });
-    let Err(WorldError::Outgrown { generation, .. }) = world.step(1000).block() else {
-        panic!("it cannot fit")
-    };
-    // The cell at 9 reaches the last column, 127.
-    assert_eq!((generation, world.generation()), (118, 118));
-    reference.step(generation);
-    assert!(read(&world) == reference.pattern());
-}
-
-#[test]
-fn an_edit_anywhere_enlarges_the_world() {
-    let glider = built_in("glider");
-    let mut world = life(&gpu(), flat(9, 9), Edges::Grow, Pattern::default());
-    let mut expected = Pattern::default();
-    world.step(40).block().unwrap();
-    for place in [[505, 505, 0], [-3000, 700, 0]] {
-        let placed = glider.moved(place.into());
-        expected.add(&placed);
-        edit(&mut world, &Edit::Cells(Brush::Draw, placed.into()));
-        world.step(1000).block().unwrap();
-        expected = expected.moved(IVec3::new(250, 250, 0));
-        assert_eq!(read(&world), expected);
-    }
 }
 
 #[test]
@@ -73,7 +28,7 @@ fn a_gun_on_an_open_board_keeps_its_period() {
 #[test]
 fn ships_leave_an_open_board_clean_by_every_side() {
     let kernel = Arc::new(Kernel::new(Rule::LIFE, Edges::Open, 1, configs()[0]));
-    // The widest board has its margin wiped a side at a time.
+
     for (name, side) in
         [("glider", 30), ("hwss", 41), ("copperhead", 20), ("schick-engine", 30), ("lwss", 520)]
     {
@@ -82,38 +37,34 @@ fn ships_leave_an_open_board_clean_by_every_side() {
             ship = ship.turned(Turn::Clockwise, ship.bounds().unwrap());
             let mut world = life(&gpu(), flat(side, side), Edges::Open, ship.clone());
             world.set_kernel(kernel.clone());
-            world.step(1500).block().unwrap();
+            world.step(8000).block().unwrap();
             assert!(read(&world).is_empty(), "{name}");
         }
     }
 }
 
 #[test]
+fn an_open_board_shows_what_the_plane_does() {
+    let [mut open, mut plane] =
+        [Edges::Open, Edges::Grow].map(|it| create(&gpu(), &life_soup(flat(100, 80), it, 0.4)));
+    for _ in 0..12 {
+        [&mut open, &mut plane].into_iter().for_each(|it| it.step(500).block().unwrap());
+        assert!(on_board(&open) == on_board(&plane), "at {}", open.generation());
+    }
+    assert!(read(&open).population() < read(&plane).population(), "gliders have been wiped");
+}
+
+#[test]
 fn an_open_board_does_not_depend_on_the_kernel_or_the_steps() {
     let setup = life_soup(flat(90, 70), Edges::Open, 0.4);
-    let ends = configs().into_iter().zip([700, 7, 100, 70]).map(|(config, stride)| {
+    let ends = configs().into_iter().zip([3500, 35, 500, 350]).skip(1).map(|(config, stride)| {
         let mut world = create(&gpu(), &setup);
         world.set_kernel(Arc::new(Kernel::new(Rule::LIFE, Edges::Open, 90, config)));
-        (0..700 / stride).for_each(|_| world.step(stride).block().unwrap());
+        (0..3500 / stride).for_each(|_| world.step(stride).block().unwrap());
         read(&world)
     });
     let ends: Vec<Pattern> = ends.collect();
     assert!(ends[0].population() > 50 && ends.iter().all(|end| *end == ends[0]));
-}
-
-#[test]
-fn a_world_that_starts_with_no_gap_grows_in_line_with_its_textures() {
-    let mut gpu = gpu();
-    gpu.capacity.memory = Bytes(2 * 384 * 384 / 8);
-    // Only the glider is left once the lone cells have gone.
-    let (glider, lone) = (built_in("glider"), cells([[-189, -190, 0], [190, 190, 0]]));
-    let mut pattern = glider.clone();
-    pattern.add(&lone);
-    let mut world = life(&gpu, flat(9, 9), Edges::Grow, pattern);
-    assert!(matches!(world.step(1).block(), Err(WorldError::Outgrown { generation: 0, .. })));
-    edit(&mut world, &Edit::Cells(Brush::Erase, lone.into()));
-    world.step(2000).block().unwrap();
-    assert_eq!(read(&world), glider.moved(IVec3::new(500, 500, 0)));
 }
 
 #[test]

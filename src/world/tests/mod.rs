@@ -1,5 +1,6 @@
 mod edges;
 mod library;
+mod pool;
 mod scheduling;
 mod sleep;
 
@@ -8,6 +9,7 @@ use glam::{IVec3, UVec2, UVec3};
 
 pub(super) use scheduling::made_up;
 
+use super::layout::Layout;
 use super::*;
 use crate::gpu::KernelConfig;
 use crate::pattern::Pattern;

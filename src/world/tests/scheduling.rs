@@ -5,14 +5,12 @@ use std::time::Duration;
 use super::*;
 use crate::gpu::simulation::{MACHINES, Simulation};
 
-/// Makes up a measurement of a soup that never settles. On the plane its bounds grow by 36 cells each time, which is
-/// how far gliders travel between two measurements.
+/// Makes up a measurement of a soup that never settles.
 pub fn made_up(simulation: &Simulation, cells: &Cells) -> Measurement {
     let count = simulation.count();
-    let spread = if cells.layout.edges == Edges::Grow { 36 * count as u32 } else { 0 };
     Measurement {
         population: count,
-        bounds: Some(cells.board.grown(UVec3::new(spread, spread, 0))),
+        bounds: Some(cells.board),
         fingerprint: count,
         stored_population: count,
         stored_fingerprint: count,
@@ -73,7 +71,23 @@ fn small_worlds_make_long_passes_and_large_ones_sleep() {
 }
 
 #[test]
-fn the_bounds_of_a_growing_world_do_not_depend_on_the_kernel_or_the_steps() {
+fn a_pattern_on_the_plane_keeps_a_gaming_card_busy() {
+    let (gpu, simulation) = MACHINES[1].gpu();
+    for gliders in [1, 30, 3000] {
+        let mut pattern = Pattern::default();
+        (0..gliders).for_each(|at| {
+            pattern.add(&built_in("glider").moved(IVec3::new(100 * at, 100 * at, 0)))
+        });
+        let mut world = create(&gpu, &testing::setup(Rule::LIFE, flat(9, 9), Edges::Grow, pattern));
+        let began = gpu.now();
+        world.step(10_000).block().unwrap();
+        let busy = simulation.busy_share([began, gpu.now()]);
+        assert!(busy >= 0.8, "it is busy for {busy:.2} of the time with {gliders} gliders");
+    }
+}
+
+#[test]
+fn the_tiles_of_a_plane_do_not_depend_on_the_kernel_or_the_steps() {
     let setup = testing::setup(Rule::LIFE, flat(9, 9), Edges::Grow, built_in("r-pentomino"));
     let ends = [(KernelConfig::software(2), 3000), (KernelConfig::INTEGRATED, 100)].map(
         |(config, stride)| {

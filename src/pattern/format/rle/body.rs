@@ -4,7 +4,7 @@ use glam::UVec3;
 
 use crate::pattern::format::header::States;
 use crate::pattern::format::{Canvas, Header, Problem};
-use crate::pattern::{Pattern, max_side};
+use crate::pattern::{Pattern, max_span};
 
 /// The number of state letters, `A` to `X`. Each successive prefix from `p` adds this many to the state.
 pub const LETTERS: u32 = 24;
@@ -17,7 +17,7 @@ pub struct Body<'a> {
     pub cursor: UVec3,
     count: Option<u32>,
     prefix: u32,
-    max_side: u32,
+    max_span: u32,
     /// Whether capitals are states, and not `b` and `o` in another case.
     many_states: bool,
     /// Whether the whole text was lowercased, including the state letters.
@@ -49,7 +49,7 @@ impl<'a> Body<'a> {
             cursor: UVec3::ZERO,
             count: None,
             prefix: 0,
-            max_side: max_side(header.dimensions()),
+            max_span: max_span(header.dimensions()),
             many_states,
             is_lowered: many_states
                 && states <= 15
@@ -66,7 +66,11 @@ impl<'a> Body<'a> {
         for c in &mut letters {
             match if self.is_lowered { c.to_ascii_uppercase() } else { c } {
                 '0'..='9' => {
-                    let count = self.count.unwrap_or(0) * 10 + (c as u32 - '0' as u32);
+                    let count = self
+                        .count
+                        .unwrap_or(0)
+                        .saturating_mul(10)
+                        .saturating_add(c as u32 - '0' as u32);
                     self.count = Some(self.within_world(count)?);
                 }
                 'p'..='y' if self.many_states && self.prefix == 0 => {
@@ -110,7 +114,7 @@ impl<'a> Body<'a> {
     }
 
     fn within_world(&self, length: u32) -> Result<u32, Problem> {
-        if length <= self.max_side { Ok(length) } else { Err(Problem::TooLong(self.max_side)) }
+        if length <= self.max_span { Ok(length) } else { Err(Problem::TooLong(self.max_span)) }
     }
 
     fn run(&mut self, number: u32) -> Result<(), Problem> {

@@ -34,14 +34,18 @@ pub fn write_directives(
     out: &mut impl Write,
 ) -> io::Result<()> {
     writeln!(out, "#CXRLE Pos={},{} Gen={}", bounds.min.x, bounds.min.y, file.generation)?;
-    let Some((size, Edges::Open)) = file.world else { return Ok(()) };
-    // Other programs take the `#VIDA` lines for comments, and run the board on the plane.
-    writeln!(out, "#VIDA version=1 edges=open size={},{}", size.x, size.y)?;
+    write_open_board(file, out)?;
     let Some(bounds) = margin.bounds() else { return Ok(()) };
     writeln!(out, "#VIDA margin={},{}", bounds.min.x, bounds.min.y)?;
     let mut cells = Vec::new();
     write_cells(margin, bounds, file.rule.unwrap_or(Rule::LIFE), &mut cells)?;
     String::from_utf8_lossy(&cells).lines().try_for_each(|line| writeln!(out, "#VIDA cells={line}"))
+}
+
+/// Writes the size of the board, if the edges are open. Other programs take the line for a comment, and use the plane.
+pub fn write_open_board(file: &PatternFile, out: &mut impl Write) -> io::Result<()> {
+    let Some((size, Edges::Open)) = file.world else { return Ok(()) };
+    writeln!(out, "#VIDA version=1 edges=open size={},{}", size.x, size.y)
 }
 
 /// Returns RLE for the clipboard, without a position line, as forums and wikis expect it.

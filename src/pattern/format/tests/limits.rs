@@ -51,7 +51,7 @@ fn an_endless_text_is_refused_soon_after_the_allowance() {
         ("bo$2bo$3o!\n", "bo$2bo$3o!\n", "is not cells"),
         ("x = 1, y = 1\no\n", "#C more\n", "is not cells"),
         ("x = 1, y = 1\no", "0", "is not cells"),
-        ("x = 1, y = 1\n", "99o", "longer than any world"),
+        ("x = 1, y = 1\n", "999999o", "the memory budget is 1 GiB"),
         ("#Life 1.06\n", "0 0\n", "is not cells"),
         ("[M2]\n", "$\n", "more macrocell nodes"),
     ] {

@@ -3,12 +3,15 @@
 use glam::DVec2;
 
 use super::{MOST_TILT, Morph, SheetCamera};
+use crate::pattern::Region;
 use crate::scene::Framing;
 use crate::view::Viewport;
 use crate::view::motion::Glide;
 
 /// The factor by which the camera zooms in on arriving in a new world.
 const APPROACH: f64 = 1.1;
+/// An endless world is cached whole up to this many cells across.
+const WIDEST_WHOLE: u32 = 4096;
 
 /// The total change of the camera during the glide to a scene.
 #[derive(Clone, Copy, Debug, Default)]
@@ -24,6 +27,24 @@ impl SheetCamera {
     fn cells_in_view(&self, viewport: &Viewport) -> DVec2 {
         let sheet = self.sheet_at(self.morph.to, self.goal_zoom, viewport);
         viewport.stage / sheet.cell_pixels(viewport)
+    }
+
+    /// The region to cache for drawing: the board or, on an endless sheet, the part of `stored` that is near the view.
+    /// It changes only when the view has moved or grown by a good part of its size.
+    pub fn domain(&self, viewport: &Viewport, stored: Region) -> Region {
+        let sheet = self.sheet(viewport);
+        if !sheet.endless || stored.size.max_element() <= WIDEST_WHOLE {
+            return if sheet.endless { stored } else { self.world };
+        }
+        let [low, high] = [stored.min, stored.end() - 1].map(|it| it.truncate().as_dvec2());
+        let [first, last] = sheet.visible(viewport);
+        let margin = (last - first) / 8.0;
+        let [first, last] = [first - margin, last + margin]
+            .map(|it| (self.focus() + it).clamp(low, high).as_ivec2());
+        let seen = Region::between(first.extend(0), last.extend(0) + 1);
+        let step =
+            (seen.size.max_element() / 4).next_power_of_two().clamp(WIDEST_WHOLE / 4, 1 << 28);
+        seen.aligned(step).intersection(stored).unwrap_or(stored)
     }
 
     /// Zooms as close as possible with `cells` columns and rows in view.

@@ -20,8 +20,8 @@ const MORPH_SECONDS: f64 = 1.3;
 const FIRST_TILT: f64 = -0.82;
 const MOST_TILT: f64 = 1.35;
 const LEAST_ZOOM: f64 = 0.5;
-/// The most cells across a view of the unbounded plane: a few times the width of the largest world.
-const WIDEST_VIEW: f64 = 4e6;
+/// The most cells across a view of the unbounded plane: enough to fit cells at both its ends.
+const WIDEST_VIEW: f64 = 2e9;
 /// The largest cell size that fitting a pattern zooms in to, in points.
 const FITTED_CELL: f64 = 28.0;
 
@@ -112,7 +112,7 @@ impl SheetCamera {
 
     /// Whether the focus may leave the world's bounds, once any morph has ended.
     fn is_unbounded(&self) -> bool {
-        self.edges == Edges::Grow && self.morph.to.total() == 0.0
+        self.edges.is_endless() && self.morph.to.total() == 0.0
     }
 
     /// Brings the focus and the zoom back within the world, unless the camera may leave it.
@@ -173,7 +173,13 @@ impl SheetCamera {
         let sheet = Sheet {
             world,
             wraps: self.wraps(),
-            endless: self.edges == Edges::Grow && bend.total() == 0.0,
+            endless: self.edges.is_endless() && bend.total() == 0.0,
+            has_sides: self
+                .edges
+                .extent(self.world)
+                .size
+                .truncate()
+                .cmpeq(self.world.size.truncate()),
             repeats: self.repeats && self.wraps() && bend.total() == 0.0,
             lattice,
             focus,
@@ -215,8 +221,8 @@ impl SheetCamera {
         let sheet = self.sheet(viewport);
         let cell = self.world.min + self.lattice.cell_at(sheet.pick(viewport, pixel)?).extend(0);
         // Along a wall, there are gaps between the hexagons' corners that belong to no cell.
-        let is_sheet = sheet.endless || sheet.wraps || sheet.is_bent();
-        (is_sheet || self.world.contains(Region::cell(cell)))
+        let is_sheet = sheet.wraps || sheet.is_bent();
+        (is_sheet || self.edges.extent(self.world).contains(Region::cell(cell)))
             .then(|| if sheet.endless { cell } else { Topology::torus(self.world).wrap(cell) })
     }
 

@@ -1,22 +1,19 @@
-//! Golly's macrocell format: a quadtree in which equal squares are written once.
-//!
-//! Each line is a node, numbered from 1, and the last is the root. A leaf draws 8×8 cells. Any other node gives its
-//! level and the numbers of its four quarters, with 0 for an empty one; at level 1 the numbers are states. A few lines
-//! can describe more cells than any memory holds, so each node's extent and tile count are computed as it is read,
-//! before anything is drawn.
+//! Reads a macrocell file. A few lines can describe more cells than any memory holds, so each node's extent and tile
+//! count are computed as it is read, before anything is drawn.
 
 use glam::{I64Vec3, IVec3, UVec3};
 
-use super::header::States;
-use super::text::{self, Line, strip_prefix, value};
-use super::unread::SEVERAL_PATTERNS;
-use super::{Canvas, Header, Problem, ReadError, Stream};
-use crate::pattern::{PatternFile, State, max_side};
+use crate::pattern::format::header::States;
+use crate::pattern::format::text::{self, Line, strip_prefix, value};
+use crate::pattern::format::unread::SEVERAL_PATTERNS;
+use crate::pattern::format::{Canvas, Header, Problem, ReadError, Stream};
+use crate::pattern::{PatternFile, State, max_span};
 use crate::rule::Dimensions;
 use crate::words::message;
 
-/// The node level that matches one of a pattern's tiles, and the highest level whose coordinates fit a `Position`.
-const TILE_LEVEL: u32 = 6;
+/// The node level that matches one of a world's tiles, which is four of a pattern's, and the highest level whose
+/// coordinates fit a `Position`.
+const TILE_LEVEL: u32 = 7;
 const TOP_LEVEL: u32 = 120;
 /// The memory that nodes may take per byte of their text. Even Golly's shortest lines stay within this ratio.
 const BYTES_PER_BYTE: u64 = 16;
@@ -76,7 +73,7 @@ fn branch(line: &str, nodes: &[Node], states: States) -> Result<Node, Problem> {
         return Err(Problem::Node(message!("node-parts")));
     };
     if level > TOP_LEVEL {
-        return Err(Problem::TooWide(max_side(Dimensions::Two)));
+        return Err(Problem::TooWide(max_span(Dimensions::Two)));
     }
     if level == 1 {
         let [a, b, c, d] = [a, b, c, d].map(|number| states.of_number(number));
@@ -140,12 +137,12 @@ pub fn read(
 
     let root = &nodes[nodes.len() - 1];
     if let Some([first, last]) = root.extent {
-        let most = max_side(Dimensions::Two);
+        let most = max_span(Dimensions::Two);
         if (0..2).any(|axis| last[axis] - first[axis] >= most.into()) {
             return Err(Problem::TooWide(most).into());
         }
         let [width, height] = [0, 1].map(|axis| (last[axis] - first[axis] + 1) as u32);
-        canvas.check(UVec3::new(width, height, 1), root.tiles)?;
+        canvas.check(UVec3::new(width, height, 1), root.tiles.saturating_mul(4))?;
         let origin = first.map(|at| at >> TILE_LEVEL << TILE_LEVEL);
         draw(&nodes, root, origin.map(|at| -at), &mut canvas)?;
         // Golly puts the corner of the root's last quarter at (0, 1).

@@ -359,7 +359,7 @@ impl Kernel {
         };
         let shader = Shader::new(name, files, STRUCTS);
         if !self.rule.is_3d() {
-            return self.strip_shader(shader, depth, self.has_dense_walls());
+            return self.strip_shader(shader, (depth, u32::MAX), self.has_dense_walls());
         }
         self.with_rule(shader, "vec4u", self.has_dense_walls())
             .with_constant("SLAB", self.config.slab)
@@ -379,21 +379,28 @@ impl Kernel {
             "world/pool/step"
         );
         let shader = Shader::new("step pool", files, &[Band::LAYOUT, PoolPassUniforms::LAYOUT]);
-        self.strip_shader(shader, depth, !self.edges.is_planar())
+        // A pool's strips are short. In a deep pass, more rows per iteration gain nothing there and triple the compiling.
+        let most_rows = if depth > 8 { 1 } else { u32::MAX };
+        self.strip_shader(shader, (depth, most_rows), !self.edges.is_planar())
     }
 
     fn has_dense_walls(&self) -> bool {
         matches!(self.edges, Edges::Wall | Edges::Strip { .. })
     }
 
-    /// Adds the rule and the constants of `step_2d.wgsl`.
-    fn strip_shader(&self, shader: Shader, depth: u32, has_walls: bool) -> Shader {
+    /// Adds the rule and the constants of `step_2d.wgsl`, which takes at most `most_rows` in each iteration.
+    fn strip_shader(
+        &self,
+        shader: Shader,
+        (depth, most_rows): (u32, u32),
+        has_walls: bool,
+    ) -> Shader {
         let has_trails = self.batched.is_some_and(|it| it.has_trails);
         // Only a pass of the configured depth is tuned. Other passes are rare, or already slow to compile.
         let is_deepest = depth == self.config.depth;
         // A wall's masks, or a second texel to each side, take the registers of a third row.
         let is_tight = depth <= KernelConfig::INTEGRATED.depth && (has_walls || self.straddles);
-        let batch = self.config.batch.min(if is_tight { 2 } else { u32::MAX });
+        let batch = self.config.batch.min(if is_tight { 2 } else { u32::MAX }).min(most_rows);
         self.shader_2d(
             shader,
             if self.batched.is_none_or(|it| it.has_halo) { 5 } else { 4 },

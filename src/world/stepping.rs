@@ -109,11 +109,11 @@ impl World {
         let mut limit = goal;
         if self.cells.pool.is_some() {
             let Some(horizon) = self.ensure_room(work)? else { return Ok(None) };
-            // Reports, and so horizons, come at every generation that has a wipe.
-            if self.edges() == Edges::Open && !self.wipe_departed(work) {
-                return Ok(None);
-            }
             limit = limit.min(horizon);
+            if self.edges() == Edges::Open {
+                let Some(next_wipe) = self.wipe_departed(work) else { return Ok(None) };
+                limit = limit.min(next_wipe);
+            }
         }
         let is_pooled_tube = self.cells.pool.is_some() && self.edges().is_joined();
         if self.cells.has_ghost_border() || is_pooled_tube {

@@ -58,18 +58,31 @@ fn any_of(masks: vec4u) -> u32 {
     return masks.x | masks.y | masks.z | masks.w;
 }
 
-// Wakes the rows within `reach` groups of `changed`, in one of the three columns of tiles around a slot.
-fn wake_column(slot: u32, column: i32, changed: u32, reach: u32, parity: u32) {
+// Returns the rows within `reach` groups of `changed`: in the tile above, in its own, and in the tile below.
+fn spread(changed: u32, reach: u32) -> vec3u {
     let by = min(vec4u(1, 2, 3, 4), vec4u(reach));
     let rows = vec4u(changed);
-    wake_rows(tiles[slot].around[column], any_of(rows << (32 - by)), parity);
-    wake_rows(tiles[slot].around[column + 3], changed | any_of((rows << by) | (rows >> by)), parity);
-    wake_rows(tiles[slot].around[column + 6], any_of(rows >> (32 - by)), parity);
+    return vec3u(any_of(rows << (32 - by)), changed | any_of((rows << by) | (rows >> by)), any_of(rows >> (32 - by)));
+}
+
+fn one_of(three: vec3u, index: u32) -> u32 {
+    return select(select(three.x, three.y, index == 1), three.z, index == 2);
 }
 
 // `changed` has three row masks: for changes near the tile's west side, anywhere in it, and near its east side.
 fn wake_around(slot: u32, changed: vec3u, reach: u32, parity: u32) {
-    wake_column(slot, 0, changed.x, reach, parity);
-    wake_column(slot, 1, changed.y, reach, parity);
-    wake_column(slot, 2, changed.z, reach, parity);
+    let west = spread(changed.x, reach);
+    let own = spread(changed.y, reach);
+    let east = spread(changed.z, reach);
+    // A bit for each tile to wake, four bits to a row of tiles. Most changes reach only two or three of the nine.
+    const BITS = vec3u(0x1, 0x10, 0x100);
+    var left = dot(min(west, vec3u(1)) + 2 * min(own, vec3u(1)) + 4 * min(east, vec3u(1)), BITS);
+    loop {
+        let row = min(countTrailingZeros(left) >> 2, 2);
+        let column = countTrailingZeros(left) & 3;
+        let rows = one_of(vec3u(one_of(west, row), one_of(own, row), one_of(east, row)), column);
+        wake_rows(tiles[slot].around[3 * row + column], select(0, rows, left != 0), parity);
+        left &= left - 1;
+        continuing { break if left == 0; }
+    }
 }

@@ -14,13 +14,16 @@ use glam::IVec2;
 
 use super::table::{REACH, cells_of, tiles_in};
 use super::{TILE_SIDE, TileTable};
-use crate::gpu::{Capacity, Readback, Work};
+use crate::gpu::{AdapterClass, Capacity, Readback, Work};
 use crate::pattern::{Edges, Region};
+use crate::platform;
 use crate::world::kernel::LONG_DEPTH;
 use crate::world::layout::{Layout, MAX_DEPTH};
 use crate::world::{World, WorldError};
 
+/// The generations between reports on a GPU, which has to be kept busy while one is on its way.
 const REPORT_INTERVAL: u64 = 96;
+
 /// The generations for which a report keeps the cells, and the rows that they wake, within the stored tiles.
 const SAFE_GENERATIONS: u64 = (REACH - MAX_DEPTH) as u64;
 
@@ -98,13 +101,16 @@ impl World {
         work: &mut Work,
     ) -> Result<Option<u64>, WorldError> {
         let now = self.generation;
+        // A software adapter runs on the same cores as this thread, so it loses nothing by waiting for each report.
+        let is_software =
+            self.gpu.capacity.class == AdapterClass::Software && !platform::HOST.has_remote_gpu;
+        let interval = if is_software { SAFE_GENERATIONS } else { REPORT_INTERVAL };
         loop {
             let Allocator { horizon, next_report, reports } = &self.allocator;
             if now >= *next_report || now >= *horizon && reports.is_empty() {
                 let report = self.request_report(work);
                 self.allocator.reports.push_back((now, report));
-                self.allocator.next_report =
-                    (now / REPORT_INTERVAL + 1).saturating_mul(REPORT_INTERVAL);
+                self.allocator.next_report = (now / interval + 1).saturating_mul(interval);
             }
             let Allocator { horizon, next_report, reports } = &mut self.allocator;
             if now < *horizon {

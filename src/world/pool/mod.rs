@@ -4,7 +4,7 @@
 //!   tile table (CPU)                 pool (GPU): a pair of textures, cut into slots of 128×128 cells
 //!     tile ──▶ slot                    slot ──▶ its tile's position, and the slots of the eight tiles around it
 //!       ▲                              slot ──▶ its occupancy: which groups of rows have cells
-//!       ╰──── a report of the occupancy, every 96 generations ────╯
+//!       ╰──── a report of the occupancy, now and then ────────────╯
 //! ```
 //!
 //! Slot 0 is always empty, and stands for every tile that is not stored.

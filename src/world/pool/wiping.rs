@@ -71,25 +71,26 @@ fn departed(cells: &Pattern, board: Region) -> Pattern {
 }
 
 impl World {
-    /// Continues with the wipe that is due, if any, and returns whether that is done.
-    pub(in crate::world) fn wipe_departed(&mut self, work: &mut Work) -> bool {
+    /// Continues with the wipe that is due, if any, and returns the generation of the next once that is done.
+    pub(in crate::world) fn wipe_departed(&mut self, work: &mut Work) -> Option<u64> {
+        let next = (self.generation / WIPE_PERIOD + 1).saturating_mul(WIPE_PERIOD);
         if !self.generation.is_multiple_of(WIPE_PERIOD) {
-            return true;
+            return Some(next);
         }
         work.reusing(&BindGroups::default(), |work| {
             if matches!(self.wipe, Wipe::Idle) {
                 self.wipe = Wipe::Reading(self.request_outer_tiles(work), Pattern::default());
             }
-            let Wipe::Reading(pending, cells) = &mut self.wipe else { return true };
+            let Wipe::Reading(pending, cells) = &mut self.wipe else { return Some(next) };
             self.gpu.poll();
             pending.retain(|readback| !readback.add_to(cells));
             if !pending.is_empty() {
-                return false;
+                return None;
             }
             let wiped = departed(cells, self.cells.board);
             self.paint_pattern(work, &wiped, Brush::Erase);
             self.wipe = Wipe::Done;
-            true
+            Some(next)
         })
     }
 

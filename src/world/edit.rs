@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::IVec3;
 
 use super::block::Placement;
+use super::cells::BandTexture;
 use super::layout::{Band, TEXEL_BYTES};
 use super::pool::{TILE_SIDE, Wipe};
 use super::span::Span;
@@ -164,41 +165,13 @@ impl World {
         Region::between(first, stored.end()).pieces(board.size).map(|copy| copy.min).collect()
     }
 
-    /// Fills the board of a new pool with a soup.
-    pub(super) async fn seed_pool(
-        &mut self,
-        soup: &Soup,
-        progress: &Progress,
-    ) -> Result<(), GpuError> {
-        let (board, gpu) = (self.board(), self.gpu.clone());
-        let seeded = Region::centred(soup.size_in(board.size));
-        let pieces = Vec::from_iter(
-            board.pieces(Block::PIECE).filter(|it| it.intersection(seeded).is_some()),
-        );
-        let shared = Block::new(&gpu, Region::centred(board.size.min(Block::PIECE)), 1);
-        let mut done = 0;
-        gpu.run_until_done(|work| {
-            while let Some(&piece) = pieces.get(done).filter(|_| !work.is_spent()) {
-                let block = Block { region: piece, ..shared.clone() };
-                block.fill_with_soups(work, &[*soup], board);
-                self.paint(work, &block, piece.min, Brush::Draw);
-                done += 1;
-            }
-            progress.set(done as u64, pieces.len() as u64);
-            done == pieces.len()
-        })
-        .await
-    }
-
-    /// Draws a pattern of any size that lies within the world.
+    /// Draws a pattern of any size that lies within a dense world.
     pub(super) async fn load(
         &mut self,
         pattern: &Pattern,
         progress: &Progress,
     ) -> Result<(), GpuError> {
-        // A pool's cells may be sparse, and then large patches are mostly empty.
-        let side = if self.cells.pool.is_some() { 2 * EDIT_PATCH } else { Block::PIECE.x };
-        let mut patches = Vec::from_iter(pattern.patches(side)).into_iter();
+        let mut patches = Vec::from_iter(pattern.patches(Block::PIECE.x)).into_iter();
         let count = patches.len() as u64;
         self.gpu
             .clone()
@@ -238,15 +211,26 @@ impl World {
 
     /// Paints `block` with its corner at `first`, clipped to the world.
     pub(super) fn paint(&mut self, work: &mut Work, block: &Block, first: IVec3, brush: Brush) {
-        self.ghosts_last_until = 0;
-        let (layout, mut placed) =
-            (&self.cells.layout, Region { min: first, size: block.region.size });
-        let window = self.cells.pool.as_ref().map(|_| self.cells.window_on(&work.gpu, placed));
-        let (corner, textures) = match &window {
-            Some((tiles, window)) => (tiles.min, std::slice::from_ref(window)),
-            None => (self.cells.corner, &self.cells.bands[..]),
+        let (corner, textures) = if self.cells.pool.is_some() {
+            let (tiles, window) =
+                self.cells.window_on(&work.gpu, Region { min: first, ..block.region });
+            (tiles.min, vec![window])
+        } else {
+            (self.cells.corner, self.cells.bands.clone())
         };
-        placed.min -= corner;
+        self.paint_textures(work, &textures, (block, first - corner), brush);
+    }
+
+    /// Paints `block` into some bands or a window, with its corner at `first` in their coordinates.
+    pub(super) fn paint_textures(
+        &mut self,
+        work: &mut Work,
+        textures: &[BandTexture],
+        (block, first): (&Block, IVec3),
+        brush: Brush,
+    ) {
+        self.ghosts_last_until = 0;
+        let (layout, placed) = (&self.cells.layout, Region { min: first, ..block.region });
         let placement = Placement { brush: brush as u32, ..block.placed(placed.min) };
         let placement = work.gpu.uniform(&placement);
         for texture in textures {

@@ -183,7 +183,11 @@ impl World {
             sleep.assume_empty();
         }
         self.generation = file.generation;
-        Ok(self.load(&file.pattern, progress).await?)
+        match self.cells.pool {
+            Some(_) => self.load_pool(&file.pattern, progress).await?,
+            None => self.load(&file.pattern, progress).await?,
+        }
+        Ok(())
     }
 
     /// Fails if [`Self::create`] would refuse the setup, without allocating anything.

@@ -108,16 +108,16 @@ fn the_name_of_the_output_chooses_its_format() {
     folder.output("run mine.rle --generations 0 --output packed.rle.gz");
     folder.output("run packed.rle.gz --generations 4 --output plain.cells");
     assert_eq!(folder.read("plain.cells"), "!Name: Mine\n!#CXRLE Pos=0,0 Gen=4\n.O.\n..O\nOOO\n");
-    folder.assert_refuses("run mine.rle --generations 0 --output a.mc", "use .rle");
+    folder.assert_refuses("run mine.rle --generations 0 --output a.lif", "use .rle");
 }
 
 #[test]
 fn a_world_that_outgrows_its_memory_is_saved_as_far_as_it_got() {
     let folder = Folder::with_file("dot.rle", "x = 1, y = 1, rule = B1/S1\no!");
-    let run = "run dot.rle --memory 16K --generations 999 --output end.rle --populations end.csv";
-    folder.assert_refuses(run, "stopped at generation 127");
-    assert!(folder.read("end.rle").starts_with("#CXRLE Pos=-127,-127 Gen=127"));
-    assert_eq!(folder.read("end.csv").lines().count(), 1 + 128);
+    let run = "run dot.rle --memory 300K --generations 999 --output end.rle --populations end.csv";
+    folder.assert_refuses(run, "stopped at generation 336");
+    assert!(folder.read("end.rle").starts_with("#CXRLE Pos=-336,-336 Gen=336"));
+    assert_eq!(folder.read("end.csv").lines().count(), 1 + 337);
 }
 
 #[test]

@@ -48,6 +48,23 @@ fn random_rules_on_bounded_worlds_agree_with_golly() {
     }
 }
 
+#[test]
+fn golly_reads_the_macrocell_files_that_vida_writes() {
+    let folder = Folder::new();
+    for (rule, algorithm) in
+        [("B3/S23", "HashLife"), ("B3/S23:T90,50", "HashLife"), ("345/2/4", "Generations")]
+    {
+        folder.output(&format!(
+            "run --rule {rule} --patch 50 --seed 1 --generations 0 --output start.rle"
+        ));
+        folder.output("run start.rle --generations 9 --output later.mc");
+        folder.output("run later.mc --generations 30 --output vida.rle");
+        let arguments = format!("-q -q -a {algorithm} -m 39 -o golly.rle later.mc");
+        Command::new("bgolly").args(arguments.split(' ')).current_dir(&folder.0).assert().success();
+        assert!(cells(&folder, "vida.rle") == cells(&folder, "golly.rle"), "{rule}");
+    }
+}
+
 /// Returns a random MAP rule without B0, with the given number of base64 letters.
 fn map_rule(letters: usize, rng: &mut fastrand::Rng) -> String {
     let mut letter =
@@ -56,10 +73,9 @@ fn map_rule(letters: usize, rng: &mut fastrand::Rng) -> String {
 }
 
 #[test]
-fn every_twisted_grid_agrees_with_golly() {
+fn every_other_grid_agrees_with_golly() {
     let (folder, mut rng) = (Folder::new(), fastrand::Rng::with_seed(3));
-    let grids =
-        "K40*,20 K41,21* K140*+1,20 K9,30*+1 K9*+1,8 K10,8 C40,21 S30 S131 T30+5,20 T31,200-70";
+    let grids = "K40*,20 K41,21* K140*+1,20 K9,30*+1 K9*+1,8 K10,8 C40,21 S30 S131 T30+5,20 T31,200-70 T0,20 T131,0 P30,0 P0,140";
     for (case, grid) in grids.split(' ').enumerate() {
         let lopsided = [map_rule(86, &mut rng), "B2/S34H".into(), map_rule(22, &mut rng) + "/4"];
         for rule in ["B34/S34", &lopsided[case % 3]] {

@@ -8,7 +8,7 @@ use crate::Folder;
 fn a_flag_overrides_what_the_file_would_be_refused_for() {
     let folder = Folder::new();
     for (rule, flags, cause) in [
-        ("B3/S23:T0,20", "--edges torus --size 30x20", "endless tube"),
+        ("B3/S23:K0,20", "--edges torus --size 30x20", "a side of 0"),
         ("B3/S23:K30*,20*", "--edges torus", "Klein bottle"),
         ("WireWorld:S30", "--rule B3/S23History:T30,20", "WireWorld"),
     ] {
@@ -62,11 +62,11 @@ fn a_file_is_known_through_a_link_to_its_folder() {
 fn a_world_that_outgrew_its_budget_opens_within_that_budget() {
     let folder = Folder::with_file("dot.rle", "#CXRLE Pos=9,70\nx = 1, y = 1, rule = B1/S1\no!");
     for name in ["end.rle", "end.cells.gz"] {
-        let run = format!("run dot.rle --memory 36K --generations 999 --output {name} --json");
+        let run = format!("run dot.rle --memory 300K --generations 999 --output {name} --json");
         let outcome = folder.vida(&run).assert().code(2);
         let saved: serde_json::Value =
             serde_json::from_slice(&outcome.get_output().stdout).unwrap();
-        let opened = folder.json(&format!("run {name} --memory 36K --generations 0"));
+        let opened = folder.json(&format!("run {name} --memory 300K --generations 0"));
         assert_eq!(opened["population"], saved["population"]);
     }
 }

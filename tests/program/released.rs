@@ -28,7 +28,9 @@ fn its_files_links_and_soups_give_the_same_results() {
         let folder = with_files_of(release);
         for (arguments, fields) in table::<BTreeMap<String, Value>>(release, "runs.json") {
             let summary = folder.json(&format!("run {arguments}"));
-            for (field, value) in fields {
+            // The size of a world on the plane is that of its storage, which is not promised.
+            let is_promised = |field: &str| field != "size" || summary["edges"] != "grow";
+            for (field, value) in fields.into_iter().filter(|it| is_promised(&it.0)) {
                 assert_eq!(summary[&field], value, "{field} of {arguments}");
             }
         }

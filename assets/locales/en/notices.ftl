@@ -257,6 +257,7 @@ stamp-other-rule = the pattern is for { $own }, and this world runs { $rule }
 click-to-stamp = click to put the pattern down
 opens-alone = the pattern opens in a world of its own: Undo goes back
 select-first = select some cells first
+zoom-in-to-draw = zoom in to draw a line
 object-from-start = the { $name } was there from the start
 object-formed = the { $name } is there by generation { $generation }
 nothing-active = nothing is active: all is as it was six generations ago

@@ -257,6 +257,7 @@ stamp-other-rule = el patrón es para { $own }, y este mundo usa { $rule }
 click-to-stamp = pulsa para colocar el patrón
 opens-alone = el patrón se abre en un mundo propio: Deshacer vuelve atrás
 select-first = selecciona antes algunas células
+zoom-in-to-draw = acerca la vista para dibujar una línea
 object-from-start = «{ $name }» ya estaba desde el principio
 object-formed = «{ $name }» ya está en la generación { $generation }
 nothing-active = no hay nada activo: todo está como hace seis generaciones

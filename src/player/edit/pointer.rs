@@ -12,6 +12,7 @@ use crate::player::session::Purpose;
 use crate::player::{Context, Status};
 use crate::scene::View;
 use crate::view::{Picked, is_inverted};
+use crate::words::message;
 use crate::world::{Brush, Edit};
 
 /// Returns the tool's brush. Where the view shows live and dead cells swapped, drawing and erasing swap too.
@@ -19,6 +20,9 @@ fn brush_for(context: &Context, tool: &Tool) -> Brush {
     let is_swapped = context.timeline().is_some_and(is_inverted);
     if (*tool == Tool::Draw) != is_swapped { Brush::Draw } else { Brush::Erase }
 }
+
+/// The most cells to a point at which a line can be drawn. Further out, one drag could make millions of cells.
+const MOST_CELLS_TO_A_POINT: f64 = 4096.0;
 
 /// What a drag does with the selection tool.
 #[derive(Clone, Copy)]
@@ -30,6 +34,18 @@ pub enum Drag {
 }
 
 impl Editor {
+    /// Returns whether the tool draws lines and the view is too far out for that. If so, tells the user.
+    fn is_too_far_to_draw(&self, context: &mut Context) -> bool {
+        let (view, viewer) = (context.view(), &context.viewing.viewer);
+        let is_too_far = matches!(self.tool(view), Tool::Draw | Tool::Erase)
+            && !view.is_voxels()
+            && viewer.cameras.sheet.cell_points(&viewer.viewport) * MOST_CELLS_TO_A_POINT < 1.0;
+        if is_too_far {
+            context.tell(message!("zoom-in-to-draw"));
+        }
+        is_too_far
+    }
+
     /// Returns the cells that the brush covers along a path.
     pub(super) fn brushed(
         &self,
@@ -86,6 +102,9 @@ impl Editor {
 
     pub(super) fn stroke(&mut self, context: &mut Context, path: &[DVec2], begins: bool) {
         let (Some(&first), Some(&last)) = (path.first(), path.last()) else { return };
+        if self.is_too_far_to_draw(context) {
+            return;
+        }
         let (view, viewer) = (context.view(), &context.viewing.viewer);
         self.has_stroked &= !begins;
         match self.tool(view) {
@@ -136,8 +155,11 @@ impl Editor {
     }
 
     pub(super) fn draw_line(&mut self, context: &mut Context, ends: [DVec2; 2], is_done: bool) {
-        let (view, viewer) = (context.view(), &context.viewing.viewer);
         self.line = None;
+        if self.is_too_far_to_draw(context) {
+            return;
+        }
+        let (view, viewer) = (context.view(), &context.viewing.viewer);
         if let tool @ (Tool::Draw | Tool::Erase) = self.tool(view)
             && !view.is_voxels()
         {

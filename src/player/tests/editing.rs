@@ -105,13 +105,14 @@ fn undo_brings_back_the_future_that_an_edit_displaced() {
 #[test]
 fn at_the_memory_limit_it_pauses_and_says_so() {
     let mut gpu = testing::gpu();
-    gpu.capacity.memory = Bytes(2 * 256 * 256 / 8);
+    gpu.capacity.memory = Bytes(300 << 10);
     let gnarl = parse_rule("Gnarl");
     let mut player =
         TestPlayer::on(&gpu, testing::setup(gnarl, flat(9, 9), Edges::Grow, cells([[0, 0, 0]])));
     player.run([SetSpeed(Speed::Max), TogglePlay]);
     assert!(player.last_notice().contains("cannot grow") && !player.is_playing());
-    assert_eq!(player.cells().bounds().unwrap().size, flat(255, 255));
+    let side = 2 * player.status().generation as u32 + 1;
+    assert!(side > 255 && player.cells().bounds().unwrap().size == flat(side, side));
 }
 
 #[test]

@@ -72,3 +72,25 @@ fn flat_out_it_gives_the_same_cells_and_shows_the_last_generation_when_paused() 
     reference.step(generation);
     assert!(player.cells() == reference.pattern());
 }
+
+#[test]
+fn two_gliders_far_apart_are_edited_rewound_and_explored_like_any_others() {
+    let glider = testing::built_in("glider");
+    let mut start = glider.moved(IVec3::new(-100_000_000, 70_000_000, 0));
+    start.add(&glider);
+    let mut player =
+        TestPlayer::new(testing::setup(Rule::LIFE, flat(99, 99), Edges::Grow, start.clone()));
+    let after = |generation: i32| start.moved(IVec3::new(1, 1, 0) * generation / 4);
+    player.run(commands![SetColouring(Colouring::Settling), Seek(2000), Seek(1200), TakeCensus]);
+    assert_eq!(player.cells(), after(1200));
+    assert_eq!(player.explorer.census.as_ref().unwrap().total(), 2);
+
+    player.run(commands![SelectAll, Delete]);
+    assert!(player.cells().is_empty() && player.status().measurement.population == 0);
+    player.run(commands![Undo, SetView(View::Stack), SetView(View::Flat), Fit, ToggleButterfly]);
+    assert_eq!((player.cells(), player.notices()), (after(1200), vec![]));
+
+    let path = vec![DVec2::ZERO, DVec2::splat(100.0)];
+    player.run(commands![SetTool(Tool::Draw), Stroke { path, begins: true }]);
+    assert!(player.last_notice().contains("zoom in") && player.cells() == after(1200));
+}

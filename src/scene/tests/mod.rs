@@ -128,7 +128,7 @@ fn a_value_can_be_written_as_its_flag_would_be() {
 fn a_flag_mends_a_slide_that_would_be_refused_and_leaves_the_others() {
     let flags = Slide { rule: Some("HighLife".into()), ..Slide::default() };
     for wrong in
-        ["cells = \"x = 3, y = 1, rule = WireWorld\\n3o!\"", "cells = '3o!'\nrule = 'Life:T0,9'"]
+        ["cells = \"x = 3, y = 1, rule = WireWorld\\n3o!\"", "cells = '3o!'\nrule = 'Life:K0,9'"]
     {
         let text = THREE.replace("cells = \"3o!\"", wrong);
         assert!(Deck::read(text.clone()).is_err());

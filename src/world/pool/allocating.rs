@@ -1,8 +1,9 @@
 //! Keeps a pool's tiles ahead of its cells.
 //!
-//! Nothing travels faster than a cell per generation. So once every tile within [`REACH`] of the cells is stored, the
-//! world can step for nearly that many generations: up to its *horizon*. The GPU reports its occupancy more often than
-//! that, so the next report has usually arrived before it is needed.
+//! Nothing travels faster than a cell per generation. So once every tile within the table's reach of the cells is
+//! stored, the world can step for nearly that many generations: up to its *horizon*. The GPU reports its occupancy more
+//! often than that, so the next report has usually arrived before it is needed. A large pool steps slowly enough to do
+//! with a narrow reach, which saves memory.
 //!
 //! A report is used only at the horizon, however early it arrived. So the tiles at each generation do not depend on the
 //! adapter's speed.
@@ -12,7 +13,7 @@ use std::sync::Arc;
 
 use glam::IVec2;
 
-use super::table::{REACH, cells_of, tiles_in};
+use super::table::{WIDE_REACH, cells_of, tiles_in};
 use super::{TILE_SIDE, TileTable};
 use crate::gpu::{AdapterClass, Capacity, Readback, Work};
 use crate::pattern::{Edges, Region};
@@ -21,11 +22,8 @@ use crate::world::kernel::LONG_DEPTH;
 use crate::world::layout::{Layout, MAX_DEPTH};
 use crate::world::{World, WorldError};
 
-/// The generations between reports on a GPU, which has to be kept busy while one is on its way.
-const REPORT_INTERVAL: u64 = 96;
-
-/// The generations for which a report keeps the cells, and the rows that they wake, within the stored tiles.
-const SAFE_GENERATIONS: u64 = (REACH - MAX_DEPTH) as u64;
+/// A pool with more slots than this gets the narrow reach.
+const MOST_WIDE_SLOTS: u32 = 1 << 15;
 
 #[derive(Default)]
 pub struct Allocator {
@@ -42,6 +40,22 @@ impl Allocator {
         self.reports.clear();
         self.next_report = 0;
     }
+}
+
+/// The generations for which a report keeps the cells, and the rows that they wake, within the stored tiles.
+fn safe_generations(table: &TileTable) -> u64 {
+    (table.reach() - MAX_DEPTH).into()
+}
+
+/// Rounds down to a generation at which passes of every depth end.
+fn after_whole_passes(generation: u64) -> u64 {
+    generation - generation % u64::from(LONG_DEPTH)
+}
+
+fn report_interval(table: &TileTable, capacity: &Capacity) -> u64 {
+    // A software adapter shares its cores with this thread, so it loses nothing by waiting for each report.
+    let is_software = capacity.class == AdapterClass::Software && !platform::HOST.has_remote_gpu;
+    after_whole_passes(safe_generations(table) / if is_software { 1 } else { 2 })
 }
 
 /// Returns the tiles of `boxes`, unless there are too many for any pool. It does not list them to find that out.
@@ -88,8 +102,16 @@ pub fn first_table(
     board: Region,
     boxes: &[Region],
 ) -> Result<(TileTable, Layout), WorldError> {
-    let (empty, tiles) = (TileTable::new(edges, board), tiles_of(boxes, planes, capacity)?);
-    let table = with_occupied(&empty, &tiles, Layout::most_slots(planes, capacity)).0.compacted();
+    let (mut empty, tiles) = (TileTable::new(edges, board), tiles_of(boxes, planes, capacity)?);
+    let most_slots = Layout::most_slots(planes, capacity);
+    let table = match with_occupied(&empty, &tiles, most_slots.min(MOST_WIDE_SLOTS)) {
+        (table, true) => table,
+        _ => {
+            empty.narrow();
+            with_occupied(&empty, &tiles, most_slots).0
+        }
+    };
+    let table = table.compacted();
     let layout = roomy_layout(&table, (planes, edges), capacity)?;
     Ok((table, layout))
 }
@@ -101,13 +123,10 @@ impl World {
         work: &mut Work,
     ) -> Result<Option<u64>, WorldError> {
         let now = self.generation;
-        // A software adapter runs on the same cores as this thread, so it loses nothing by waiting for each report.
-        let is_software =
-            self.gpu.capacity.class == AdapterClass::Software && !platform::HOST.has_remote_gpu;
-        let interval = if is_software { SAFE_GENERATIONS } else { REPORT_INTERVAL };
         loop {
             let Allocator { horizon, next_report, reports } = &self.allocator;
             if now >= *next_report || now >= *horizon && reports.is_empty() {
+                let interval = report_interval(&self.cells.expect_pool().table, &self.gpu.capacity);
                 let report = self.request_report(work);
                 self.allocator.reports.push_back((now, report));
                 self.allocator.next_report = (now / interval + 1).saturating_mul(interval);
@@ -121,12 +140,15 @@ impl World {
                 return Ok(None);
             };
             reports.pop_front();
-            match self.follow_report(work, &words) {
+            // Only a report of the present cells can narrow the reach.
+            if then != now && self.is_too_wide(&self.cells.expect_pool().table) {
+                self.allocator.forget_reports();
+                continue;
+            }
+            match self.follow_report(work, &words, then == now) {
                 Ok(()) => {
-                    // Passes of every depth end at a multiple of the longest.
-                    let last = then.saturating_add(SAFE_GENERATIONS);
-                    let rounded = last - last % u64::from(LONG_DEPTH);
-                    self.allocator.horizon = if last == u64::MAX { last } else { rounded };
+                    let last = then.checked_add(safe_generations(&self.cells.expect_pool().table));
+                    self.allocator.horizon = last.map_or(u64::MAX, after_whole_passes);
                 }
                 Err(cause) if then == now => {
                     // Without its spare cells, erasing frees a world's tiles at once.
@@ -137,6 +159,11 @@ impl World {
                 Err(_) => self.allocator.forget_reports(),
             }
         }
+    }
+
+    fn is_too_wide(&self, table: &TileTable) -> bool {
+        let most_slots = Layout::most_slots(self.cells.layout.planes(), &self.gpu.capacity);
+        table.reach() == WIDE_REACH && table.len() > most_slots.min(MOST_WIDE_SLOTS)
     }
 
     fn request_report(&mut self, work: &mut Work) -> Readback {
@@ -151,7 +178,12 @@ impl World {
     }
 
     /// Stores the tiles near those that a report shows to be occupied, and frees the rest.
-    fn follow_report(&mut self, work: &mut Work, words: &[u32]) -> Result<(), WorldError> {
+    fn follow_report(
+        &mut self,
+        work: &mut Work,
+        words: &[u32],
+        is_of_present: bool,
+    ) -> Result<(), WorldError> {
         let old = self.cells.expect_pool().table.clone();
         // A simulated GPU runs no shaders, so its tiles are taken to stay as they are.
         if self.gpu.is_simulated() {
@@ -161,7 +193,7 @@ impl World {
         let occupancy = (0..old.end()).zip(&words[1..]).map(|(slot, &rows)| (slot, rows != 0));
         let changes = occupancy.filter(|&(slot, is_occupied)| is_occupied != old.is_occupied(slot));
         let changes = Vec::from_iter(changes.filter_map(|(slot, it)| Some((old.tile(slot)?, it))));
-        if changes.is_empty() {
+        if changes.is_empty() && !self.is_too_wide(&old) {
             return Ok(());
         }
         let mut table = TileTable::clone(&old);
@@ -172,6 +204,9 @@ impl World {
             table.set_occupied(tile, is_occupied);
         }
         table.sweep();
+        if is_of_present && self.is_too_wide(&table) {
+            table.narrow();
+        }
         self.adopt_table(work, table)
     }
 

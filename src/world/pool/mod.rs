@@ -12,6 +12,7 @@
 mod allocating;
 mod combining;
 mod ghost_zone;
+mod loading;
 mod reading;
 mod stepping;
 mod table;
@@ -21,7 +22,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use bytemuck::cast_slice;
-use glam::{IVec2, UVec3};
+use glam::{IVec2, IVec3, UVec3};
 
 pub(super) use allocating::{Allocator, first_table};
 pub(super) use combining::COMBINE;
@@ -36,6 +37,14 @@ use crate::pattern::Region;
 
 pub(super) const TILE_SIDE: u32 = TEXEL_CELLS;
 const TILE_SIZE: UVec3 = UVec3::new(TILE_SIDE, TILE_SIDE, 1);
+
+/// The most tiles in one upload or readback.
+const MOST_TILES_AT_ONCE: usize = 1024;
+
+/// The region of a window that shows unrelated tiles, one below another.
+fn column_of(tiles: usize) -> Region {
+    Region { min: IVec3::ZERO, size: TILE_SIZE.with_y(TILE_SIDE * tiles as u32) }
+}
 
 shared_struct! {
     pub(super) struct Tile {
@@ -127,7 +136,7 @@ impl Cells {
         let records = Vec::from_iter((0..slots).map(|slot| table.record(slot)));
         let tiles = gpu.upload("pool", cast_slice(&records), Usage::STORAGE | Usage::COPY_SRC);
         let pool = Pool { table, tiles, occupancy: gpu.storage("pool", 4 * u64::from(slots)) };
-        Ok(Self { pool: Some(pool), ..Self::new(gpu, layout, glam::IVec3::ZERO, board)? })
+        Ok(Self { pool: Some(pool), ..Self::new(gpu, layout, IVec3::ZERO, board)? })
     }
 
     fn expect_pool(&self) -> &Pool {

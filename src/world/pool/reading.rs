@@ -6,14 +6,13 @@ use bytemuck::cast_slice;
 use glam::{IVec2, IVec3, UVec3};
 
 use super::table::{cells_of, tiles_in};
-use super::{TILE_SIDE, TILE_SIZE};
+use super::{MOST_TILES_AT_ONCE, TILE_SIDE, TILE_SIZE, column_of};
 use crate::gpu::{Gpu, GpuError, Readback, Work};
 use crate::pattern::{Edges, Pattern, Region, Topology};
 use crate::world::cells::BandTexture;
 use crate::world::{Block, Cells};
 
-/// The most tiles in one readback, and the side of a [patch](Cells::patches) in tiles.
-const MOST_TILES_READ: usize = 1024;
+/// The side of a [patch](Cells::patches), in tiles.
 const PATCH_TILES: i32 = 8;
 
 /// Some tiles whose cells are being read back.
@@ -40,7 +39,12 @@ impl TileReadback {
 
 impl Cells {
     /// Returns a window of that size, which shows `tiles` row by row.
-    fn window_of(&self, gpu: &Gpu, size: UVec3, tiles: impl Iterator<Item = IVec2>) -> BandTexture {
+    pub(super) fn window_of(
+        &self,
+        gpu: &Gpu,
+        size: UVec3,
+        tiles: impl Iterator<Item = IVec2>,
+    ) -> BandTexture {
         let table = &self.expect_pool().table;
         let slots = Vec::from_iter(tiles.map(|tile| table.slot(tile)));
         let page_table = gpu.upload("page table", cast_slice(&slots), wgpu::BufferUsages::STORAGE);
@@ -69,14 +73,13 @@ impl Cells {
     /// Starts reading back some tiles, in as many readbacks as that takes.
     pub(super) fn request_tiles(&self, work: &mut Work, tiles: &[IVec2]) -> Vec<TileReadback> {
         let request = |tiles: &[IVec2]| {
-            let region =
-                Region { min: IVec3::ZERO, size: TILE_SIZE.with_y(TILE_SIDE * tiles.len() as u32) };
+            let region = column_of(tiles.len());
             let window = self.window_of(&work.gpu, region.size, tiles.iter().copied());
             let block = Block::new(&work.gpu, region, self.layout.planes());
             block.extract_from(work, &window, Topology::new(Edges::Wall, region), IVec3::ZERO);
             TileReadback { tiles: tiles.into(), words: work.read(&block.buffer) }
         };
-        tiles.chunks(MOST_TILES_READ).map(request).collect()
+        tiles.chunks(MOST_TILES_AT_ONCE).map(request).collect()
     }
 
     /// Returns the tiles that overlap `region` and may have cells.
@@ -108,7 +111,7 @@ impl Cells {
         region: Region,
     ) -> Result<Pattern, GpuError> {
         let (tiles, mut pattern) = (self.occupied_tiles(gpu, region).await?, Pattern::default());
-        for tiles in tiles.chunks(MOST_TILES_READ) {
+        for tiles in tiles.chunks(MOST_TILES_AT_ONCE) {
             let mut work = gpu.one_off_work();
             let readback = self.request_tiles(&mut work, tiles).remove(0);
             work.submit();

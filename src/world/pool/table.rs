@@ -1,6 +1,6 @@
 //! The CPU's record of which tile of the plane is in which slot of a pool.
 //!
-//! A tile that has cells *holds* every tile within [`REACH`] cells of it. A tile is stored while any tile holds it.
+//! A tile that has cells *holds* every tile within the table's *reach* of it. A tile is stored while any tile holds it.
 
 use glam::{IVec2, IVec3, UVec3};
 use rustc_hash::FxHashMap;
@@ -9,8 +9,8 @@ use super::ghost_zone::stored_region;
 use super::{TILE_SIDE, TILE_SIZE, Tile};
 use crate::pattern::{Edges, Region};
 
-/// The distance in cells that stored tiles reach beyond any occupied one.
-pub const REACH: u32 = 2 * TILE_SIDE;
+/// The first reach of a table, in cells. A lone object then takes 25 tiles, and with the narrow reach of one tile 9.
+pub const WIDE_REACH: u32 = 2 * TILE_SIDE;
 
 /// Returns the tile that has `cell`, in units of tiles.
 fn tile_of(cell: IVec3) -> IVec2 {
@@ -48,6 +48,8 @@ pub struct TileTable {
     entries: Vec<Entry>,
     free: Vec<u32>,
     occupied: u32,
+    reach: u32,
+
     /// The box round the stored tiles. It may be too large until the next [`Self::sweep`].
     bounds: Option<Region>,
     /// No tile is stored outside this region.
@@ -66,6 +68,7 @@ impl TileTable {
             entries: vec![Entry::default()],
             free: Vec::new(),
             occupied: 0,
+            reach: WIDE_REACH,
             bounds: None,
             limit: stored_region(edges, board),
             period: if let Edges::Tube { axis } = edges { Some(across(axis)) } else { None },
@@ -109,7 +112,7 @@ impl TileTable {
     /// A box round the stored tiles. It is rounded outwards, so that it seldom changes.
     pub fn bounds(&self) -> Region {
         let tiles = self.bounds.unwrap_or(cells_of(IVec2::ZERO));
-        tiles.aligned((tiles.size.max_element() / 16).next_power_of_two().max(REACH))
+        tiles.aligned((tiles.size.max_element() / 16).next_power_of_two().max(WIDE_REACH))
     }
 
     /// Returns what the GPU has to know about a slot.
@@ -142,13 +145,31 @@ impl TileTable {
         }
         let change = if is_occupied { 1 } else { -1 };
         self.occupied = self.occupied.strict_add_signed(change.into());
-        let (reach, limit) = (cells_of(tile).grown(UVec3::new(REACH, REACH, 0)), self.limit);
+        let (reach, limit) =
+            (cells_of(tile).grown(UVec3::new(self.reach, self.reach, 0)), self.limit);
         let copies = self.period.into_iter().flat_map(|by| [reach.moved(by), reach.moved(-by)]);
         let areas = copies.chain([reach]).filter_map(|it| it.intersection(limit));
         for held in areas.flat_map(tiles_in) {
             let slot = self.add(held) as usize;
             self.entries[slot].holders = self.entries[slot].holders.strict_add_signed(change);
         }
+    }
+
+    pub fn reach(&self) -> u32 {
+        self.reach
+    }
+
+    /// Makes each occupied tile hold only the eight next to it.
+    pub fn narrow(&mut self) {
+        let occupied = Vec::from_iter(
+            self.entries.iter().filter(|it| it.is_occupied).filter_map(|it| it.tile),
+        );
+        self.entries
+            .iter_mut()
+            .for_each(|entry| *entry = Entry { tile: entry.tile, ..Entry::default() });
+        (self.reach, self.occupied) = (TILE_SIDE, 0);
+        occupied.into_iter().for_each(|tile| self.set_occupied(tile, true));
+        self.sweep();
     }
 
     /// Frees the tiles that no tile holds.

@@ -44,6 +44,13 @@ fn ships_leave_an_open_board_clean_by_every_side() {
 }
 
 #[test]
+fn a_cordership_leaves_an_open_board_in_one_piece() {
+    let mut world = life(&gpu(), flat(128, 128), Edges::Open, built_in("cordership"));
+    world.step(9600).block().unwrap();
+    assert!(read(&world).is_empty());
+}
+
+#[test]
 fn an_open_board_shows_what_the_plane_does() {
     let [mut open, mut plane] =
         [Edges::Open, Edges::Grow].map(|it| create(&gpu(), &life_soup(flat(100, 80), it, 0.4)));

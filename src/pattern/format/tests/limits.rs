@@ -29,11 +29,17 @@ fn a_few_bytes_cannot_claim_more_cells_than_the_budget_holds() {
         let levels = (4..=top).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3));
         format!("[M2]\n{}\n{}", "********$".repeat(8), String::from_iter(levels))
     };
+    // One cell in each of four million tiles.
+    let levels = (4..=29).map(|level| {
+        format!("{level} {} 0 0 {}\n", level - 3, if level > 7 { level - 3 } else { 0 })
+    });
+    let diagonal = format!("[M2]\n*$\n{}", String::from_iter(levels));
     for (text, cause) in [
         ("x = 1, y = 1\n99999999999o!".into(), "longer than any world"),
         ("#Life 1.06\n0 0\n2000000000 0".into(), "spans more than any world"),
         (solid(90), "spans more than any world"),
-        (solid(20), "needs 256 GiB, and the memory budget is 5 GiB"),
+        (solid(20), "need at least 256 GiB, and the memory budget is 5 GiB"),
+        (diagonal, "the memory budget is 5 GiB"),
         ("1000000o64$".repeat(1000), "the memory budget is 5 GiB"),
     ] {
         let refusal = Reader::within(&|| 5 << 30).read(text.as_bytes()).unwrap_err().to_string();

@@ -172,7 +172,7 @@ fn what_cannot_be_read_is_refused_by_name() {
         ("x = 1, y = 1, rule = WireWorld\nC!", "WireWorld"),
         ("x = 1, y = 1, rule = B3/S23:K8*,8*\no!", "Klein bottle"),
         ("x = 1, y = 1, rule = B3/S23:T8+1,8+1\no!", "a shift belongs on one side"),
-        ("x = 1, y = 1, rule = B3/S23:T0,9\no!", "endless tube"),
+        ("x = 1, y = 1, rule = B3/S23:K0,9\no!", "a side of 0"),
         ("x = 3, y = 1\n\no?o!", "line 3: unexpected '?'"),
         (".O.\n.?O\nOOO", "line 2: unexpected '?'"),
         ("[M2]\n*$\n5 1 0 0 0", "line 3"),

@@ -80,13 +80,31 @@ fn random_file(rng: &mut Rng) -> PatternFile {
 
 /// The least budget in which a file's world could have run.
 fn least_budget(file: &PatternFile) -> u64 {
-    // A growing world may have filled its textures up to their edges.
-    let filled = || {
-        (file.pattern.bounds().unwrap_or(Region::cell(IVec3::ZERO)).aligned(128).size, Edges::Wall)
-    };
-    let (size, edges) = file.world.unwrap_or_else(filled);
-    let setup = Setup { rule: file.rule.unwrap(), size, edges, start: Start::nothing() };
-    2 * World::first_bytes(&capacity(u64::MAX), &setup).unwrap()
+    let (size, edges) = file.world.unwrap_or((UVec3::ONE, Edges::Grow));
+    let setup =
+        Setup { rule: file.rule.unwrap(), size, edges, start: Start::Cells(file.clone().into()) };
+    // A pool needs only the tiles that have cells, though it takes more where it can.
+    let mut budgets = (1..).map(|columns| columns << 16);
+    match edges.is_sparse() {
+        true => budgets.find(|&it| World::check_fits(&capacity(it), &setup).is_ok()).unwrap(),
+        false => 2 * World::first_bytes(&capacity(u64::MAX), &setup).unwrap(),
+    }
+}
+
+#[test]
+fn a_macrocell_file_holds_any_2d_world() {
+    let mut rng = Rng::with_seed(2);
+    let far = cells([[-(1 << 29), -(1 << 29), 0], [(1 << 29) - 1, (1 << 29) - 1, 0]]);
+    let far = PatternFile { pattern: far, rule: Some(Rule::LIFE), ..PatternFile::default() };
+    let files = (0..30)
+        .map(|_| PatternFile { comments: "#N Näme\n#C Two\n".into(), ..random_file(&mut rng) });
+    for file in files.chain([far]).filter(|it| !it.rule.unwrap().is_3d() && !it.pattern.is_empty())
+    {
+        for name in ["a.mc", "a.rle"] {
+            let again = Reader::within(&|| 1 << 30).read(&written(name, &file).0[..]).unwrap();
+            assert!(again == file, "{name}: {again:?}, and not {file:?}");
+        }
+    }
 }
 
 #[test]

@@ -90,8 +90,8 @@ fn a_file_is_not_refused_for_what_is_chosen_over_it() {
     for (suffix, chosen, world) in [
         ("T30+5,20+1", edges, Some((flat(30, 20), Edges::Torus))),
         ("K20*,10*", edges, Some((flat(20, 10), Edges::Torus))),
-        ("T0,20", edges, None),
-        ("P0,20", size, Some((UVec3::ONE, Edges::Wall))),
+        ("K0,20", edges, None),
+        ("C0,20", size, Some((UVec3::ONE, Edges::Cross))),
     ] {
         let text = with(&format!("B3/S23:{suffix}"));
         assert_eq!(under("", chosen, &text).unwrap().world, world);

@@ -15,6 +15,10 @@ pub const MAX_SIDE_3D: u32 = 2048;
 /// The greatest distance of a cell from the origin, so that adding any size to a position cannot overflow.
 pub const FURTHEST: u32 = 1 << 29;
 
+/// A world stops once its cells are known to have passed [`FURTHEST`], by when they may be this much further. Such
+/// a world can still be saved and opened.
+const OVERSHOOT: u32 = 512;
+
 pub fn max_side(dimensions: Dimensions) -> u32 {
     match dimensions {
         Dimensions::Two => MAX_SIDE_2D,
@@ -24,7 +28,7 @@ pub fn max_side(dimensions: Dimensions) -> u32 {
 
 /// The longest side of a pattern. In 2D it may span the whole plane.
 pub fn max_span(dimensions: Dimensions) -> u32 {
-    if dimensions == Dimensions::Two { Region::PLANE.size.x } else { MAX_SIDE_3D }
+    if dimensions == Dimensions::Two { Region::overshot_plane().size.x } else { MAX_SIDE_3D }
 }
 
 /// A size as people write it: `640×480`, or `64×64×64` where there is depth.
@@ -66,6 +70,11 @@ impl Region {
         min: IVec3::new(-(FURTHEST as i32), -(FURTHEST as i32), 0),
         size: UVec3::new(2 * FURTHEST, 2 * FURTHEST, 1),
     };
+
+    /// All the places where a saved cell of the plane may lie.
+    pub fn overshot_plane() -> Self {
+        Self::PLANE.grown(UVec3::new(OVERSHOOT, OVERSHOOT, 0))
+    }
 
     /// The box of `size` centred on the origin, where Golly puts a bounded world.
     pub fn centred(size: UVec3) -> Self {

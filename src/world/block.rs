@@ -118,7 +118,9 @@ impl Cells {
         if self.pool.is_some() {
             // A window that spans a tube is a torus for the block, which cannot reach the window's ends.
             let (shown, edges) = match self.layout.edges {
-                Edges::Tube { axis } => {
+                Edges::Tube { axis }
+                    if !self.layout.edges.extent(self.board).contains(block.region) =>
+                {
                     (self.board.with_span_of(block.region, axis.into()), Edges::Torus)
                 }
                 _ => (block.region, Edges::Wall),
@@ -150,13 +152,20 @@ impl Cells {
 
     /// Reads back the cells of a region, which may wrap or reach beyond a wall.
     pub async fn read_region(&self, gpu: &Gpu, region: Region) -> Result<Pattern, GpuError> {
-        if self.pool.is_some() && region.size.cmpgt(Block::PIECE).any() {
-            let Some(stored) = region.intersection(self.state()) else {
-                return Ok(Pattern::default());
-            };
-            return self.read_tiles(gpu, stored).await;
-        }
         let mut pattern = Pattern::default();
+        if self.pool.is_some() && region.size.cmpgt(Block::PIECE).any() {
+            for (piece, fold) in Topology::new(self.layout.edges, self.board).pieces(region) {
+                if let Some(stored) = piece.intersection(self.state()) {
+                    pattern.add(
+                        &self
+                            .read_tiles(gpu, stored)
+                            .await?
+                            .into_moved(-fold.translation.as_ivec3()),
+                    );
+                }
+            }
+            return Ok(pattern);
+        }
         for piece in region.pieces(Block::PIECE) {
             let mut work = gpu.one_off_work();
             let block = self.extract(&mut work, piece, self.layout.planes());

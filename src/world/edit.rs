@@ -129,10 +129,14 @@ impl World {
         let is_vast = self.cells.pool.is_some()
             && soup.density.0 == 0.0
             && region.size.cmpgt(Block::PIECE).any();
-        let pieces = if is_vast {
-            self.cells.patches(region)
-        } else {
-            region.pieces(Block::PIECE).collect()
+        let pieces = match is_vast {
+            true => self
+                .topology()
+                .pieces(region)
+                .iter()
+                .flat_map(|it| self.cells.patches(it.0))
+                .collect(),
+            false => Vec::from_iter(region.pieces(Block::PIECE)),
         };
         for piece in pieces {
             if self.edges().is_joined() || piece.intersection(self.bounds()).is_some() {

@@ -164,6 +164,7 @@ impl World {
         let sparse = self.sleep.as_mut().and_then(|sleep| sleep.begin_pass(work, world, key));
         self.cells.occupancy = self.sleep.as_ref().and_then(Sleep::occupancy);
         let mut stepper = self.pool_stepper.take();
+        stepper.iter_mut().filter(|_| !self.may_sleep).for_each(PoolStepper::forget_last_pass);
         let kernels = [&*self.kernel, self.stepping_kernel()];
         let pooled = stepper
             .as_mut()
@@ -255,7 +256,7 @@ impl World {
         self.makes_long_passes = false;
     }
 
-    /// Disables sleeping for good, so that every pass steps every cell and a timing measures the kernel alone.
+    /// Disables sleeping for good, so that a timing measures the kernel alone. A pool still skips its empty rows.
     pub fn stay_awake(&mut self) {
         self.abandon_pass();
         self.may_sleep = false;

@@ -51,7 +51,7 @@ fn submissions_are_bounded_and_steady_stepping_makes_nothing() {
         "--size 128 --generations 900000",
         "--size 128 --generations 9000 --populations counts.csv",
         "--size 128x40000 --generations 12000",
-        "--size 600 --edges open --generations 6000",
+        "--size 600 --edges open --generations 90000",
         "--rule 4555 --size 64 --generations 15000",
     ];
     for (kind, run) in KINDS.into_iter().flat_map(|kind| runs.map(|run| (kind, run))) {

@@ -102,6 +102,8 @@ test("a talk as one file plays offline and stays awake, and the page saves itsel
     const tab = await open(pathToFileURL(file).href, { ...LAPTOP, offline: true, script });
     await tab.status("population 48");
     await tab.reads("#notice", CAPTION);
+    // The first press starts the paused slide, and the second leaves it.
+    await tab.page.keyboard.press("PageDown");
     await tab.page.keyboard.press("PageDown");
     await tab.status("population 5");
     await tab.reads("title", "Presenting slide 2 of 2");

@@ -65,6 +65,8 @@ test("drawn cells go by link from the page to the program, and a deck the other 
   await tab.page.evaluate((it) => navigator.clipboard.writeText(it), vida("link", "talk.toml"));
   await tab.page.keyboard.press("Control+V");
   await tab.status("population 48");
+  // The first press starts the paused slide, and the second leaves it.
+  await tab.page.keyboard.press("PageDown");
   await tab.page.keyboard.press("PageDown");
   await tab.status("population 5");
 });

@@ -6,6 +6,8 @@
 @group(0) @binding(4) var other: texture_2d<u32>;
 @group(0) @binding(5) var<storage> source_occupancy: array<u32>;
 @group(0) @binding(6) var<storage> other_occupancy: array<u32>;
+// The first and the end cell of the box to compare, which leaves out a tube's ghost cells.
+@group(0) @binding(7) var<uniform> compared: vec4i;
 
 // Copies the tiles of the first source to a pool that is still empty.
 @compute @workgroup_size(8, 8)
@@ -43,12 +45,15 @@ fn subtract(
     let part = part_mask(group.y, groups.y);
     let stale = atomicAnd(&occupancy[slot], ~part);
     let span = rows_spanned((source_occupancy[pair.x] | other_occupancy[pair.y] | stale) & part);
+    let box = compared - tiles[slot].position.xyxy;
+    let counted = first_cells(box.z) & ~first_cells(box.x);
     var rows = 0u;
     for (var y = span.x; y < span.y; y++) {
         var differing = vec4u();
         for (var plane = 0; plane < band.planes; plane++) {
             differing |= load(i32(pair.x), vec2i(y, 0), plane) ^ textureLoad(other, slot_address(pair.y, y, plane), 0);
         }
+        differing &= select(vec4u(), counted, y >= box.y && y < box.w);
         store(i32(slot), vec2i(y, 0), 0, differing);
         rows |= u32(any(differing != vec4u())) << u32(y >> 2);
     }

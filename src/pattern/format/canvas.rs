@@ -5,8 +5,8 @@ use glam::{IVec3, UVec3};
 
 use super::{Limits, Problem};
 use crate::pattern::cells::CellRun;
-use crate::pattern::{Pattern, Region, State};
-use crate::rule::Rule;
+use crate::pattern::{Pattern, Region, State, max_side};
+use crate::rule::{Dimensions, Rule};
 
 const WORD: u32 = u64::BITS;
 const MOST_LONG_RUNS: usize = 1 << 20;
@@ -44,17 +44,18 @@ impl<'a> Canvas<'a> {
         if least.x > greatest.x { UVec3::ZERO } else { Region::between(least, greatest + 1).size }
     }
 
-    /// Refuses a pattern with this `size` and at most this number of `tiles` if it is too large. A world stores its
-    /// tiles twice.
+    /// Refuses a pattern with this `size` and at most this number of `tiles` if it is too large. A world stores
+    /// either its tiles or its box, twice.
     pub fn check(&self, size: UVec3, tiles: u64) -> Result<(), Problem> {
-        let tile_bytes =
-            Pattern::TILE_BYTES * u64::from(1 + Rule::decay_planes(u16::from(self.top_state) + 1));
-        if tiles.saturating_mul(tile_bytes) <= 2 * self.limits.allowance {
+        let planes = u64::from(1 + Rule::decay_planes(u16::from(self.top_state) + 1));
+        let tile_bytes = tiles.saturating_mul(Pattern::TILE_BYTES * planes);
+        if tile_bytes <= 2 * self.limits.allowance {
             return Ok(());
         }
-        let in_box =
-            Region { min: IVec3::ZERO, size }.aligned(WORD).volume() / u64::from(WORD * WORD);
-        let (needs, budget) = (2 * tiles.min(in_box) * tile_bytes, (self.limits.budget)());
+        let is_boxable = size.max_element() <= max_side(Dimensions::Two);
+        let box_bytes =
+            if is_boxable { Region::centred(size).volume() * planes / 8 } else { u64::MAX };
+        let (needs, budget) = (tile_bytes.min(box_bytes).saturating_mul(2), (self.limits.budget)());
         if needs <= budget { Ok(()) } else { Err(Problem::OverBudget { needs, budget }) }
     }
 

@@ -294,7 +294,8 @@ impl<'a> Header<'a> {
         }
         let is_near = |at: &I64Vec3| {
             let corners = [bounds.min, bounds.end() - 1].map(|it| at.saturating_add(it.into()));
-            let plane = -i64::from(FURTHEST)..i64::from(FURTHEST);
+            let furthest = i64::from(Region::overshot_plane().end().x);
+            let plane = -furthest..furthest;
             corners.iter().flat_map(I64Vec3::to_array).all(|it| plane.contains(&it))
         };
         if self.position.take_if(|at| !is_near(at)).is_some() {

@@ -88,9 +88,19 @@ fn two_gliders_far_apart_are_edited_rewound_and_explored_like_any_others() {
     player.run(commands![SelectAll, Delete]);
     assert!(player.cells().is_empty() && player.status().measurement.population == 0);
     player.run(commands![Undo, SetView(View::Stack), SetView(View::Flat), Fit, ToggleButterfly]);
-    assert_eq!((player.cells(), player.notices()), (after(1200), vec![]));
+    assert_eq!(player.cells(), after(1200));
+    assert!(player.last_notice().contains("ships fly off"));
 
     let path = vec![DVec2::ZERO, DVec2::splat(100.0)];
     player.run(commands![SetTool(Tool::Draw), Stroke { path, begins: true }]);
     assert!(player.last_notice().contains("zoom in") && player.cells() == after(1200));
+
+    let (about, path) = (DVec2::ZERO, vec![DVec2::splat(-9e3), DVec2::splat(9e3)]);
+    player.run(commands![
+        Zoom { factor: 1e-9, about },
+        SetTool(Tool::Select),
+        Point(Some(path[1]))
+    ]);
+    player.run(commands![Stroke { path, begins: true }, Delete]);
+    assert!(player.cells().is_empty());
 }

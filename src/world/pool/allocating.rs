@@ -62,7 +62,7 @@ fn report_interval(table: &TileTable, capacity: &Capacity) -> u64 {
 fn tiles_of(boxes: &[Region], planes: u32, capacity: &Capacity) -> Result<Vec<IVec2>, WorldError> {
     let count = boxes.iter().map(|it| it.aligned(TILE_SIDE).volume()).sum::<u64>();
     Layout::pool(1 + count / u64::from(TILE_SIDE.pow(2)), planes, Edges::Grow, capacity)?;
-    match boxes.iter().all(|&it| Region::PLANE.contains(it)) {
+    match boxes.iter().all(|&it| Region::overshot_plane().contains(it)) {
         true => Ok(boxes.iter().copied().flat_map(tiles_in).collect()),
         false => Err(WorldError::TooFar),
     }
@@ -191,6 +191,12 @@ impl World {
         }
         self.pool_stepper.as_mut().expect("a pool has a stepper").awake = words[0];
         let occupancy = (0..old.end()).zip(&words[1..]).map(|(slot, &rows)| (slot, rows != 0));
+        let is_astray = |(slot, is_occupied)| {
+            is_occupied && old.tile(slot).is_some_and(|it| !Region::PLANE.contains(cells_of(it)))
+        };
+        if !Region::PLANE.contains(old.bounds()) && occupancy.clone().any(is_astray) {
+            return Err(WorldError::TooFar);
+        }
         let changes = occupancy.filter(|&(slot, is_occupied)| is_occupied != old.is_occupied(slot));
         let changes = Vec::from_iter(changes.filter_map(|(slot, it)| Some((old.tile(slot)?, it))));
         if changes.is_empty() && !self.is_too_wide(&old) {
@@ -198,9 +204,6 @@ impl World {
         }
         let mut table = TileTable::clone(&old);
         for (tile, is_occupied) in changes {
-            if is_occupied && !Region::PLANE.contains(cells_of(tile)) {
-                return Err(WorldError::TooFar);
-            }
             table.set_occupied(tile, is_occupied);
         }
         table.sweep();

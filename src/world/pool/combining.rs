@@ -91,7 +91,11 @@ impl Cells {
         ([one, other], source_slots): ([&Self; 2], &wgpu::Buffer),
         cursor: &mut RowCursor,
     ) -> bool {
+        let state = self.state();
+        let compared = work.gpu.uniform(&[state.min.truncate(), state.end().truncate()]);
         let bindings = [
+            Binding::Buffer(7, &compared),
+            self.expect_pool().tiles(),
             one.bands[0].uniform(),
             one.bands[0].source(),
             self.bands[0].destination(),

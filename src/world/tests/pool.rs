@@ -111,6 +111,20 @@ fn a_glider_goes_round_a_wide_tube() {
 }
 
 #[test]
+fn a_long_region_wraps_round_a_tube() {
+    let pattern = cells([[-400, 7, 0], [0, 7, 0], [480, 4500, 0]]);
+    let mut world = create(
+        &gpu(),
+        &testing::setup(Rule::LIFE, flat(1000, 9), Edges::Tube { axis: 1 }, pattern),
+    );
+    let region = Region { min: at(450, 0), size: flat(200, 5000) };
+    let seen = world.cells().read_region(&world.gpu, region).block().unwrap();
+    assert_eq!(seen, cells([[600, 7, 0], [480, 4500, 0]]));
+    edit(&mut world, &Edit::Fill(region, Soup::EMPTY));
+    assert_eq!(read(&world), cells([[0, 7, 0]]));
+}
+
+#[test]
 fn the_tiles_follow_a_ship_at_the_speed_of_light() {
     let (brain, ship) = (rule_2d("/2/3"), built_in("brain-ship"));
     let mut world = plane(&gpu(), brain, ship.clone());
@@ -132,6 +146,14 @@ fn gliders_at_the_ends_of_the_plane_take_little_memory_and_stop_there() {
     assert!(world.cells().bytes() < 1 << 20);
     let refusal = world.step(4000).block().unwrap_err().to_string();
     assert!(refusal.contains("from the origin") && population(&world) == 15, "{refusal}");
+
+    let saved = PatternFile { pattern: read(&world), ..PatternFile::default() };
+    let mut reopened = plane(
+        &gpu(),
+        Rule::LIFE,
+        crate::pattern::format::read(saved.to_rle().as_bytes()).unwrap().pattern,
+    );
+    assert!(reopened.step(1).block().is_err() && read(&reopened) == saved.pattern);
 }
 
 #[test]

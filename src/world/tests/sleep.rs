@@ -137,7 +137,7 @@ fn sleep_changes_no_cell_whatever_is_done_to_a_world() {
             let change = rng.bool().then(|| random_edit(&worlds[0], &mut rng));
             let clearing = Edit::Fill(worlds[0].bounds(), Soup::EMPTY);
             let goal = worlds[0].generation() + [turn % 20 + 1, 48][rng.usize(..2)];
-            if rng.u8(..3) == 0 && edges != Edges::Grow {
+            if rng.u8(..3) == 0 {
                 let mut work = gpu.work(4100);
                 worlds[0].advance(&mut work, goal).unwrap();
                 work.submit();
@@ -146,7 +146,6 @@ fn sleep_changes_no_cell_whatever_is_done_to_a_world() {
             }
             let now = worlds[0].generation();
             for (world, is_twin) in worlds.iter_mut().zip([false, true]) {
-                // A world that grows gets a new awake list with its new textures.
                 is_twin.then(|| world.stay_awake());
                 world.step(now - world.generation()).block().unwrap();
                 world.set_kernel(kernel.clone());
@@ -161,10 +160,9 @@ fn sleep_changes_no_cell_whatever_is_done_to_a_world() {
                 "{} and {} with {edges} edges, in turn {turn}",
                 rules[0], rules[1]
             );
-            awake_lists += u32::from(awake(&worlds[0]).is_some());
+            awake_lists += u32::from(edges.is_sparse() || awake(&worlds[0]).is_some());
         }
-        let [sleeper, twin] =
-            worlds.map(|it| it.cells().read_region(&gpu, it.bounds()).block().unwrap());
+        let [sleeper, twin] = worlds.map(|it| it.cells().read(&gpu).block().unwrap());
         assert!(
             sleeper == twin && awake_lists >= 20,
             "{} and {} had {awake_lists} awake lists",

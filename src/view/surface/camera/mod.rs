@@ -217,9 +217,15 @@ impl SheetCamera {
         self.sheet(viewport).cell_pixels(viewport).max_element() / viewport.pixels_per_point
     }
 
+    /// The cell at a place on the sheet. A place far beyond the plane is first brought nearer, so that nothing overflows.
+    fn cell_under(&self, place: DVec2) -> IVec3 {
+        let furthest = DVec2::splat(2.25 * f64::from(FURTHEST));
+        self.world.min + self.lattice.cell_at(place.clamp(-furthest, furthest)).extend(0)
+    }
+
     pub fn cell_at(&self, viewport: &Viewport, pixel: DVec2) -> Option<IVec3> {
         let sheet = self.sheet(viewport);
-        let cell = self.world.min + self.lattice.cell_at(sheet.pick(viewport, pixel)?).extend(0);
+        let cell = self.cell_under(sheet.pick(viewport, pixel)?);
         // Along a wall, there are gaps between the hexagons' corners that belong to no cell.
         let is_sheet = sheet.wraps || sheet.is_bent();
         (is_sheet || self.edges.extent(self.world).contains(Region::cell(cell)))
@@ -237,9 +243,9 @@ impl SheetCamera {
         } else {
             sheet.pick(viewport, pixel)?
         };
-        let cell = self.world.min + self.lattice.cell_at(place).extend(0);
+        let cell = self.cell_under(place);
         Some(match (sheet.endless || sheet.wraps, sheet.is_bent()) {
-            (true, _) => cell,
+            (true, _) => cell.clamp(Region::PLANE.min, Region::PLANE.end() - 1),
             (false, true) => Topology::torus(self.world).wrap(cell),
             (false, false) => cell.clamp(self.world.min, self.world.end() - 1),
         })

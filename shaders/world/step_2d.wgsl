@@ -44,7 +44,8 @@ fn step_from(strip: Strip, first: i32) {
     let background = select(vec2u(), backgrounds(), RELATIVE == 1);
     var reader = reader_for(strip);
     var stages: array<Stage, DEPTH>;
-    for (var depth = 0; depth < DEPTH; depth++) { // unroll
+    // Only a pool's strips skip rows, and so need their stages to begin as if they had seen empty ones.
+    for (var depth = 0; depth < PRIMED_STAGES; depth++) { // unroll
         for (var word = 0; word < WORDS; word++) { // unroll
             stages[depth].above[word] = keep(0, 0, 0);
             stages[depth].middle[word] = keep(0, 0, 0);

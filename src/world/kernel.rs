@@ -359,7 +359,9 @@ impl Kernel {
         };
         let shader = Shader::new(name, files, STRUCTS);
         if !self.rule.is_3d() {
-            return self.strip_shader(shader, (depth, u32::MAX), self.has_dense_walls());
+            return self
+                .strip_shader(shader, (depth, u32::MAX), self.has_dense_walls())
+                .with_constant("PRIMED_STAGES", 0u32);
         }
         self.with_rule(shader, "vec4u", self.has_dense_walls())
             .with_constant("SLAB", self.config.slab)
@@ -382,6 +384,7 @@ impl Kernel {
         // A pool's strips are short. In a deep pass, more rows per iteration gain nothing there and triple the compiling.
         let most_rows = if depth > 8 { 1 } else { u32::MAX };
         self.strip_shader(shader, (depth, most_rows), !self.edges.is_planar())
+            .with_constant("PRIMED_STAGES", depth)
     }
 
     fn has_dense_walls(&self) -> bool {

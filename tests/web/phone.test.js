@@ -76,7 +76,7 @@ test("a finger that goes up a slider scrolls the sheet, and one that goes along 
   await tab.placeOf("Density");
   /** It rests at its end, so that the sheet does not coast. */
   const swipe = (from, to) => tab.touch([from, from.map((it, axis) => (it + to[axis]) / 2), to, to, to, to]);
-  await swipe([60, 680], [60, 380]);
+  await swipe([60, 680], [60, 325]);
   const [x, y] = await tab.placeOf("Density");
   await swipe([x, y], [x + 4, y - 100]);
   const place = await tab.placeOf("Density");

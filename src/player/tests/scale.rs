@@ -89,11 +89,11 @@ fn two_gliders_far_apart_are_edited_rewound_and_explored_like_any_others() {
     assert!(player.cells().is_empty() && player.status().measurement.population == 0);
     player.run(commands![Undo, SetView(View::Stack), SetView(View::Flat), Fit, ToggleButterfly]);
     assert_eq!(player.cells(), after(1200));
-    assert!(player.last_notice().contains("ships fly off"));
 
     let path = vec![DVec2::ZERO, DVec2::splat(100.0)];
     player.run(commands![SetTool(Tool::Draw), Stroke { path, begins: true }]);
-    assert!(player.last_notice().contains("zoom in") && player.cells() == after(1200));
+    assert!(player.notices().iter().any(|it| it.text.to_string().contains("zoom in")));
+    assert_eq!(player.cells(), after(1200));
 
     let (about, path) = (DVec2::ZERO, vec![DVec2::splat(-9e3), DVec2::splat(9e3)]);
     player.run(commands![

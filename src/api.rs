@@ -108,7 +108,9 @@ impl World {
 
     fn of(gpu: &Gpu, request: Request) -> Result<Self, Error> {
         let (setup, _) = request.resolve().map_err(error)?;
-        Timeline::new(&gpu.0, setup).block_on().map(Self).map_err(error)
+        let mut timeline = Timeline::new(&gpu.0, setup).block_on().map_err(error)?;
+        timeline.lead = Look { view: scene::View::Stack, ..Look::default() }.lead();
+        Ok(Self(timeline))
     }
 
     /// Advances the world by the given number of generations.

@@ -29,6 +29,7 @@ mod cli;
 mod export;
 mod fonts;
 mod gpu;
+mod hashlife;
 mod overlay;
 #[cfg(target_family = "wasm")]
 mod page;

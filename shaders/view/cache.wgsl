@@ -1,7 +1,7 @@
 // Fills the surface views' caches. A texel holds the fractions of its cells that are alive (r) and newborn (g),
 // and the strength of their trails (b), as square roots so that small values survive in 8 bits.
 // With decay states, r is the fraction that is not dead, and g is that fraction times its mean decay.
-// With a butterfly, b is the fraction that differs between the two worlds.
+// With a butterfly, b is the fraction that differs between the two worlds, and with signals from a period ago.
 // When colouring by age, g is how young the cells are.
 
 struct AgeUniforms {

@@ -42,6 +42,16 @@ fn difference_colour(ground: vec3f, plain: vec3f, life: PixelCells) -> vec3f {
     return mix(blend(ground, plain, 0.5), style.difference.rgb, cover);
 }
 
+// `nearby` is the number of cells around the pixel that differ from a period ago.
+fn signals_colour(ground: vec3f, life: PixelCells, nearby: f32, nearness: f32) -> vec3f {
+    let halo = blend(ground, style.newborn.rgb, mix(0.55, 0.2, nearness) * (1 - exp(-nearby / 6)));
+    let clockwork = mix(halo, blend(style.dead.rgb, style.survivor.rgb, 0.42), cover_of(life, DOT));
+    // Close up, a cell that has died since then is only a trace.
+    let strength = mix(1, mix(0.16, 1, saturate(life.shares.r / max(life.shares.b, 1e-6))), nearness);
+    let cover = max(2 * DOT * life.dots.y * life.distance, pow(max(life.shares.b, 1e-9), 0.6));
+    return mix(clockwork, style.newborn.rgb, cover * strength);
+}
+
 // The colour of activity. A light palette reverses the ramp, so that the hottest is dark and stands out.
 fn hot_ramp(coolness: f32) -> vec3f {
     return ramp(select(0.5 - 0.5 * coolness, coolness, is_dark()));

@@ -37,8 +37,8 @@ fn texel_position(coverage: Coverage, place: vec2f) -> vec2f {
     return vec2f(texel) + (vec2f(cell & vec2i(side - 1)) + fract(place)) / f32(side);
 }
 
-// The fraction of the few cells around a place that are alive. `size` is the pixel's size in cells.
-fn crowd_in(cache: texture_2d<f32>, coverage: Coverage, place: vec2f, size: f32) -> f32 {
+// The fractions of the cells around a place that are alive, and that differ, blurred over about `size` cells.
+fn crowd_in(cache: texture_2d<f32>, coverage: Coverage, place: vec2f, size: f32) -> vec2f {
     let mip = min(u32(max(log2(max(size, 4.1)) - f32(coverage.level), 0)), coverage.last_mip);
     let at = texel_position(coverage, place) / f32(1 << mip) - 0.5;
     let first = vec2i(floor(at));
@@ -46,11 +46,10 @@ fn crowd_in(cache: texture_2d<f32>, coverage: Coverage, place: vec2f, size: f32)
         mix(shares_at(cache, coverage, mip, first), shares_at(cache, coverage, mip, first + vec2i(1, 0)), fract(at.x)),
         mix(shares_at(cache, coverage, mip, first + vec2i(0, 1)), shares_at(cache, coverage, mip, first + 1), fract(at.x)),
         fract(at.y),
-    ).x;
+    );
 }
 
-fn crowd_under(place: vec2f, footprint: vec2f) -> f32 {
-    let size = min(footprint.x, footprint.y);
+fn crowd_under(place: vec2f, footprint: vec2f, size: f32) -> vec2f {
     if detail_weight(place - footprint / 2, place + footprint / 2) > 0 {
         return crowd_in(detail, surface.detail, place, size);
     }

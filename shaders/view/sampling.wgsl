@@ -87,7 +87,7 @@ fn shares_under(place: vec2f, footprint: vec2f) -> vec3f {
     let weight = detail_weight(box.low, box.high);
     var shares = vec3f();
     if weight > 0 {
-        let tint = vec3f(1, surface.detail_tint, select(surface.detail_tint, 1, surface.tint == DIFFERENCE));
+        let tint = vec3f(1, surface.detail_tint, select(surface.detail_tint, 1, (surface.tint == DIFFERENCE) | (surface.tint == SIGNALS)));
         shares = average(detail, surface.detail, 0, box.low, box.high) * tint * weight;
     }
     if weight < 1 {

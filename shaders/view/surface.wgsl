@@ -69,6 +69,8 @@ fn line_cover(distance: f32) -> f32 {
 // Blur widths in heat tiles: enough to hide the tiles' edges, and the spread of a glow.
 const SOFT = 1.9;
 const HAZY = 8.0;
+// The width of a signal's glow, in points.
+const GLOW_POINTS = 12.0;
 
 fn tinted(ground: vec3f, life: PixelCells, place: vec2f, footprint: vec2f, cell_points: f32) -> vec3f {
     let tint = surface.tint;
@@ -78,8 +80,12 @@ fn tinted(ground: vec3f, life: PixelCells, place: vec2f, footprint: vec2f, cell_
         heat = heat_under(place, footprint, SOFT);
     }
     let nearness = smoothstep(0.6, 5, cell_points);
+    let blur = select(min(footprint.x, footprint.y), max(8.1, GLOW_POINTS / cell_points), tint == SIGNALS);
+    let crowd = crowd_under(place, footprint, blur);
     if tint == DIFFERENCE {
         return difference_colour(ground, plain, life);
+    } else if tint == SIGNALS {
+        return signals_colour(ground, life, crowd.y * blur * blur, nearness);
     } else if tint == ACTIVITY {
         return activity_colour(ground, life, heat.r, nearness);
     } else if tint == SETTLING {
@@ -90,7 +96,7 @@ fn tinted(ground: vec3f, life: PixelCells, place: vec2f, footprint: vec2f, cell_
         let both = saturate(own + surface.farness * heat.gr * vec2f(0.85, 0.7));
         return age_colour(ground, life, both.x, both.y);
     } else if tint == AUTO {
-        let fire = Fire(heat.r, heat.g, heat_under(place, footprint, HAZY).r, crowd_under(place, footprint));
+        let fire = Fire(heat.r, heat.g, heat_under(place, footprint, HAZY).r, crowd.x);
         let under = fire_ground(ground, fire, surface.farness);
         let near = plain_colour(under, life, surface.has_decay == 1, true);
         let cover = mix(cover_of(life, DOT), life.shares.r * mix(1, 0.5, life.distance), glare_of(fire));

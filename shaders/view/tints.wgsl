@@ -6,3 +6,4 @@ const SETTLING = 2u;
 const DIFFERENCE = 3u;
 const AUTO = 4u;
 const AGE = 5u;
+const SIGNALS = 6u;

@@ -42,6 +42,12 @@ impl App {
                 Apgcode::find(&text).into_iter().for_each(|it| self.open_code(it, false))
             }
             WindowCommand::ChooseFile => self.choose_file(),
+            WindowCommand::OpenFile(path) => self.open_file(path),
+            WindowCommand::OpenTalk(talk) => self.spawn(
+                async move || talk.deck(),
+                |app, deck| app.execute(SlideCommand::OpenDeck(deck.into(), 0)),
+            ),
+            WindowCommand::ChoosePatternFolder => self.choose_pattern_folder(),
             WindowCommand::OpenText(text) => self.open_text(text),
             WindowCommand::OpenImage(bytes, tracing) => self.open_image(bytes, tracing),
             WindowCommand::ChooseDestination => self.save_world(),

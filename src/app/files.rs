@@ -7,7 +7,7 @@ use super::App;
 use crate::analysis::census;
 use crate::export::{Document, ExportError, OpenError};
 use crate::pattern::format::{Apgcode, FormatError, Reader, Writer};
-use crate::pattern::{About, PatternFile, RasterOptions};
+use crate::pattern::{About, PatternFile, RasterOptions, collection};
 use crate::platform::{self, Output, OutputError, Task, Tasks};
 use crate::player::{
     CaptureFor, EditCommand, Notice, PlaybackCommand, SlideCommand, WindowCommand, WorldCommand,
@@ -205,6 +205,22 @@ impl App {
 
     pub(super) fn choose_file(&mut self) {
         self.pick_file(message!("open-title"), None, Self::open_file);
+    }
+
+    pub(super) fn choose_pattern_folder(&mut self) {
+        if self.files.dialog.is_none() {
+            let choice = platform::choose_folder(
+                &self.screen.window,
+                &self.translate(message!("choose-folder")),
+            );
+            let choose =
+                async || Ok(choice.wait().await?.map(|it| collection::choose(&it)).transpose()?);
+            self.files.dialog =
+                Some(task(choose, |app, chosen: Result<_, SaveError>| match chosen {
+                    Ok(_) => app.interface.list_pattern_folder(),
+                    Err(error) => app.notify(Notice::of_error(error)),
+                }));
+        }
     }
 
     pub(super) fn save_world(&mut self) {

@@ -14,15 +14,17 @@ pub fn title(player: &Player) -> String {
     let translate = |message: Message| message.translate(slides.language);
     let size = translate(size_label(status.edges, status.size));
     let (generation, population) = (status.generation, status.measurement.population);
-    let state = translate(match (player.is_playing(), player.is_working()) {
-        // A single step is a replay too, but too short to mention.
-        (_, true) => match player.replay().filter(|replay| replay.goal - replay.first > 1) {
-            Some(replay) => message!("title-working-towards", goal = replay.goal),
-            None => message!("working"),
+    let state = translate(
+        match (player.is_playing(), player.is_working() && !player.is_playing_in_leaps()) {
+            // A single step is a replay too, but too short to mention.
+            (_, true) => match player.replay().filter(|replay| replay.goal - replay.first > 1) {
+                Some(replay) => message!("title-working-towards", goal = replay.goal),
+                None => message!("working"),
+            },
+            (true, _) => message!("running"),
+            _ => message!("title-paused", generation, population),
         },
-        (true, _) => message!("running"),
-        _ => message!("title-paused", generation, population),
-    });
+    );
     let fate = player.statistics().settled.map(|it| format!(" ({})", translate(it.message())));
     let (number, count) = (slides.place + 1, slides.count());
     let slide = translate(match (slides.is_blank, slides.is_presenting) {

@@ -13,7 +13,7 @@ use super::world_saver::Origin;
 use super::{App, Settings};
 use crate::platform::{self, Folder};
 use crate::player::{SlideCommand, TalkPosition, TalkReturn};
-use crate::scene::{Deck, Scene};
+use crate::scene::{Deck, Scene, Talk};
 use crate::text;
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -28,6 +28,7 @@ pub struct Visit {
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 enum DeckSource {
     Tour,
+    Computer,
     /// The deck is in the page's URL, or embedded in the page.
     Address,
     Stored(PathBuf),
@@ -78,7 +79,8 @@ impl Visit {
             Deck::read_within(text::read_file(path).ok()?, &platform::memory_limit).ok()
         };
         let (deck, deck_path) = match self.deck {
-            Some(DeckSource::Tour) => (Some(Deck::tour().into()), None),
+            Some(DeckSource::Tour) => (Some(Talk::Tour.deck().into()), None),
+            Some(DeckSource::Computer) => (Some(Talk::Computer.deck().into()), None),
             Some(DeckSource::Address) => (of_address(), None),
             Some(DeckSource::Stored(path)) => stored(&path).map(|it| (Arc::new(it), path)).unzip(),
             None => (None, None),
@@ -133,7 +135,8 @@ impl App {
             (&self.player.slides, &self.autosave.saver, self.player.talk_position());
         let deck = slides.deck.as_ref().map(|deck| match self.talk.path() {
             Some(path) => DeckSource::Stored(path.into()),
-            None if deck.is_tour() => DeckSource::Tour,
+            None if deck.talk == Some(Talk::Tour) => DeckSource::Tour,
+            None if deck.talk == Some(Talk::Computer) => DeckSource::Computer,
             None => DeckSource::Address,
         });
         let world = keeping.id(slides.is_waiting()).map(String::from);

@@ -10,6 +10,7 @@ mod failure;
 mod headless;
 mod hunt;
 mod identify;
+mod jump;
 mod link;
 mod list;
 mod progress;

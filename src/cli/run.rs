@@ -1,14 +1,17 @@
 //! `vida run`.
 
 use std::io::Write;
+use std::ops::ControlFlow::{self, Break, Continue};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use pollster::FutureExt;
 
 use super::arguments::RunArguments;
 use super::headless::Headless;
+use super::jump::{self, Reached};
 use super::progress::{self, Bar};
 use super::source::Input;
 use super::summary::Summary;
@@ -16,10 +19,11 @@ use super::{Failure, print, print_if_read, tell};
 use crate::analysis::{SettlingRun, census};
 use crate::app::tuning;
 use crate::gpu::Gpu;
+use crate::hashlife::{Allowance, HashLife};
 use crate::pattern::format::Writer;
 use crate::pattern::{PatternFile, SizeText};
 use crate::platform::{Output, Progress};
-use crate::scene::{Scene, Start};
+use crate::scene::{Scene, Setup, Start};
 use crate::timeline::{Cache, Timeline};
 use crate::words::format_despite_name;
 use crate::world::{Measurement, Measurements, World};
@@ -37,10 +41,20 @@ struct RunResult {
     stop: Option<Failure>,
 }
 
+/// What is left to run.
+struct Job {
+    scene: Scene,
+    /// The generations to run after the scene's opening, or the most to run while waiting for it to settle.
+    generations: Option<u64>,
+    /// The seconds that have gone into the job so far.
+    seconds: f64,
+}
+
 pub fn run(arguments: &RunArguments) -> Result<(), Failure> {
     let stdout_is_taken = check_outputs(arguments)?;
     let world = &arguments.world;
-    let input = Input::open(world.file.as_deref(), world.slide, world.keys(), &world.gpu)?;
+    let input =
+        Input::open_for(true, world.file.as_deref(), world.slide, world.keys(), &world.gpu)?;
     [&arguments.output, &arguments.populations]
         .into_iter()
         .flatten()
@@ -59,35 +73,31 @@ pub fn run(arguments: &RunArguments) -> Result<(), Failure> {
     progress::catch_interrupts();
     let create = |path: &Option<PathBuf>| path.as_deref().map(Output::create).transpose();
     let (mut output, mut table) = (create(&arguments.output)?, create(&arguments.populations)?);
-    let mut headless = Headless::open(&world.gpu)?;
-    let gpu = &headless.gpu;
-    // With `--until settled`, the run may end long before `--generations`.
-    let generations = arguments.generations.filter(|_| arguments.until.is_none()).unwrap_or(0);
-    let updates = setup.workload() as f64 * generations as f64;
-    if updates > WORTH_CALIBRATING && setup.soup().is_some() && !gpu.is_calibrated() {
-        World::check_fits(&gpu.capacity, setup)?;
-        tell("finding the fastest kernel for this adapter, which is done only once");
-        Bar::spinner("calibrating").during(|_| progress::wait(tuning::calibrate(gpu)))??;
-    }
     if let Some(seeds) = arguments.seeds.clone() {
-        return run_series(&mut headless, scene, seeds, arguments);
+        return run_series(&mut open_gpu(&scene, arguments)?, scene, seeds, arguments);
     }
-
     let (RunResult { file, summary, mut stop }, mut populations) =
-        headless.with_retries(arguments.populations.as_deref(), |gpu| {
-            // A retry needs a new, empty table.
-            let mut populations = match table.take() {
-                None => create(&arguments.populations)?,
-                unused => unused,
-            };
-            Ok((run_one(gpu, &scene, arguments, populations.as_mut())?, populations))
-        })?;
+        match begin_without_gpu(&scene, arguments)? {
+            Break(result) => (result, None),
+            Continue(job) => open_gpu(&job.scene, arguments)?.with_retries(
+                arguments.populations.as_deref(),
+                |gpu| {
+                    // A retry needs a new, empty table.
+                    let mut populations = match table.take() {
+                        None => create(&arguments.populations)?,
+                        unused => unused,
+                    };
+                    Ok((run_one(gpu, &job, arguments, populations.as_mut())?, populations))
+                },
+            )?,
+        };
     if matches!(stop, Some(Failure::Interrupted(_))) {
         stop = Some(interruption(file.generation, arguments));
         // With `--until settled`, populations are counted only at the end, so there is no table to save.
         populations.take_if(|_| arguments.until.is_some());
     }
     if let Some(output) = &mut output {
+        jump::check_writable(&file, &writer)?;
         if let Some(warning) = writer.warning(&file) {
             tell(&warning);
         }
@@ -107,6 +117,65 @@ pub fn run(arguments: &RunArguments) -> Result<(), Failure> {
         _ => print(&words)?,
     }
     stop.map_or(Ok(()), Err)
+}
+
+fn open_gpu(Scene { setup, .. }: &Scene, arguments: &RunArguments) -> Result<Headless, Failure> {
+    let headless = Headless::open(&arguments.world.gpu)?;
+    let gpu = &headless.gpu;
+    // With `--until settled`, the run may end long before `--generations`. On the plane it may jump.
+    let steps_all = arguments.until.is_none() && !HashLife::suits(&setup.rule, setup.edges);
+    let updates =
+        setup.workload() as f64 * arguments.generations.filter(|_| steps_all).unwrap_or(0) as f64;
+    if updates > WORTH_CALIBRATING && setup.soup().is_some() && !gpu.is_calibrated() {
+        World::check_fits(&gpu.capacity, setup)?;
+        tell("finding the fastest kernel for this adapter, which is done only once");
+        Bar::spinner("calibrating").during(|_| progress::wait(tuning::calibrate(gpu)))??;
+    }
+    Ok(headless)
+}
+
+/// Whether only the last generation is wanted, and the way there does not matter.
+fn may_jump(arguments: &RunArguments) -> bool {
+    arguments.until.is_none() && arguments.populations.is_none() && arguments.generations.is_some()
+}
+
+/// Runs a pattern through HashLife for as long as that beats opening a GPU. Returns the result, or what is left.
+fn begin_without_gpu(
+    scene: &Scene,
+    arguments: &RunArguments,
+) -> Result<ControlFlow<RunResult, Job>, Failure> {
+    let (setup, started) = (&scene.setup, Instant::now());
+    let Some((file, generations)) =
+        jump::suitable_cells(scene).filter(|_| may_jump(arguments)).zip(arguments.generations)
+    else {
+        return Ok(Continue(Job {
+            scene: scene.clone(),
+            generations: arguments.generations,
+            seconds: 0.0,
+        }));
+    };
+    let last = last_generation(last_generation(file.generation, scene.generations)?, generations)?;
+    let reached =
+        jump::run(setup, file, last, jump::allowance_before_gpu(file, last - file.generation));
+    let (left, seconds) = (last - reached.file.generation, started.elapsed().as_secs_f64());
+    if reached.stop.is_some() || left == 0 && !arguments.census {
+        return result_of_jump(reached, setup, seconds).map(Break);
+    }
+    let scene =
+        Scene::of(Setup { start: Start::Cells(reached.file), ..setup.clone() }, scene.look.clone());
+    Ok(Continue(Job { scene, generations: Some(left), seconds }))
+}
+
+fn result_of_jump(
+    Reached { file, stop }: Reached,
+    setup: &Setup,
+    seconds: f64,
+) -> Result<RunResult, Failure> {
+    Ok(RunResult {
+        summary: Summary::of_tree(&file, setup, seconds)?,
+        file: Arc::unwrap_or_clone(file),
+        stop,
+    })
 }
 
 fn interruption(generation: u64, arguments: &RunArguments) -> Failure {
@@ -130,8 +199,9 @@ fn run_series(
         if let Start::Soup(soup) = &mut scene.setup.start {
             soup.seed = seed;
         }
+        let job = Job { scene: scene.clone(), generations: arguments.generations, seconds: 0.0 };
         let RunResult { summary, stop, .. } =
-            headless.with_retries(None, |gpu| run_one(gpu, &scene, arguments, None))?;
+            headless.with_retries(None, |gpu| run_one(gpu, &job, arguments, None))?;
         if progress::interruption().is_some() {
             return Err(Failure::Interrupted(format!("interrupted at seed {seed}")));
         }
@@ -145,18 +215,37 @@ fn run_series(
 
 fn run_one(
     gpu: &Gpu,
-    scene: &Scene,
+    Job { scene, generations, seconds }: &Job,
     arguments: &RunArguments,
     mut populations: Option<&mut Output>,
 ) -> Result<RunResult, Failure> {
-    let cache = Cache::used_if(arguments.seeds.is_none());
-    let (setup, timeline) = (&scene.setup, start(gpu, scene, cache)?);
+    let (setup, cache) = (&scene.setup, Cache::used_if(arguments.seeds.is_none()));
+    // HashLife goes on alone with cells that the GPU cannot hold.
+    let is_tree_enough = may_jump(arguments)
+        && !arguments.census
+        && HashLife::suits(&scene.opening_rule(), setup.edges);
+    let go_on_alone = |file: &PatternFile, last, started: Instant| {
+        let setup = Setup { rule: scene.opening_rule(), ..setup.clone() };
+        let reached = jump::run(&setup, file, last, Allowance::UNLIMITED);
+        result_of_jump(reached, &setup, seconds + started.elapsed().as_secs_f64())
+    };
+    if let Some((file, left)) = jump::suitable_cells(scene).zip(*generations)
+        && is_tree_enough
+        && World::check_fits(&gpu.capacity, setup).is_err()
+    {
+        return go_on_alone(file, last_generation(file.generation, left)?, Instant::now());
+    }
+    let mut timeline = start(gpu, scene, cache)?;
     let (first, started) = (timeline.now().generation, Instant::now());
-    let (mut world, settled, stop) = match (arguments.until, arguments.generations) {
+    let (mut world, settled, stop) = match (arguments.until, *generations) {
         (None, Some(generations)) => {
-            let mut world = timeline.into_world();
-            let stop = step(&mut world, generations, populations.take())?;
-            (world, None, stop)
+            let stop = step(&mut timeline, generations, populations.take())?;
+            if is_tree_enough && stop.is_some() && progress::interruption().is_none() {
+                let file = timeline.snapshot().block_on()?;
+                drop(timeline);
+                return go_on_alone(&file, first + generations, started);
+            }
+            (timeline.into_world(), None, stop)
         }
         (_, cap) => {
             let last = last_generation(first, cap.unwrap_or((u64::MAX - first) / 2))?;
@@ -170,7 +259,8 @@ fn run_one(
             (run.into_world().block_on()?, settled, stop)
         }
     };
-    let mut summary = Summary::of(&world, setup, settled, started.elapsed().as_secs_f64())?;
+    let mut summary =
+        Summary::of(&world, setup, settled, seconds + started.elapsed().as_secs_f64())?;
     let mut file = world.blank_file(&setup.start);
     if arguments.output.is_some() {
         world.drop_spare();
@@ -184,8 +274,7 @@ fn run_one(
     // Counting every generation is slow, so `--until settled` first finds the last one, and then replays to count.
     if populations.is_some() {
         let generations = file.generation.saturating_sub(first);
-        stop =
-            step(&mut start(gpu, scene, cache)?.into_world(), generations, populations)?.or(stop);
+        stop = step(&mut start(gpu, scene, cache)?, generations, populations)?.or(stop);
     }
     Ok(RunResult { file, summary, stop })
 }
@@ -212,19 +301,25 @@ pub(super) fn start(
 
 /// Steps the world. Returns the reason if it stopped early: it was interrupted, or outgrew its memory.
 fn step(
-    world: &mut World,
+    timeline: &mut Timeline,
     generations: u64,
     populations: Option<&mut Output>,
 ) -> Result<Option<Failure>, Failure> {
-    let (gpu, first) = (world.gpu.clone(), world.generation());
+    let (gpu, first) = (timeline.world().gpu.clone(), timeline.now().generation);
     let bar = Bar::counting(generations, "generations");
     let last = last_generation(first, generations)?;
+    timeline.drop_checkpoints();
     let stop = match populations {
-        Some(table) => step_and_count(world, last, &bar.progress, table).block_on()?,
+        Some(table) => step_and_count(timeline, last, &bar.progress, table).block_on()?,
         None => Failure::if_outgrown(
             gpu.try_run_until_done(|work| {
-                bar.progress.set(world.generation() - first, generations);
-                Ok(progress::interruption().is_some() || world.advance(work, last)?)
+                bar.progress.set(timeline.progress() - first, generations);
+                let goal = if progress::interruption().is_some() {
+                    timeline.stopping_place().min(last)
+                } else {
+                    last
+                };
+                timeline.advance(work, goal)
             })
             .block_on(),
         )?,
@@ -253,12 +348,12 @@ fn check_outputs(arguments: &RunArguments) -> Result<bool, Failure> {
 }
 
 async fn step_and_count(
-    world: &mut World,
+    timeline: &mut Timeline,
     last: u64,
     progress: &Progress,
     table: &mut Output,
 ) -> Result<Option<Failure>, Failure> {
-    let (gpu, first) = (world.gpu.clone(), world.generation());
+    let (gpu, first) = (timeline.world().gpu.clone(), timeline.now().generation);
     table.write(|out| writeln!(out, "generation,population"))?;
     let (mut measurements, mut next) = (Measurements::new(&gpu), first);
     let mut write_rows = |measurements: &mut Measurements<u64>| {
@@ -269,10 +364,10 @@ async fn step_and_count(
     let mut stop = None;
     gpu.try_run_until_done(|work| {
         write_rows(&mut measurements)?;
-        progress.set(world.generation() - first, last - first);
+        progress.set(timeline.now().generation - first, last - first);
         loop {
-            match world.advance(work, next) {
-                Ok(true) if measurements.measure(work, world.cells(), next) => next += 1,
+            match timeline.advance(work, next) {
+                Ok(true) if measurements.measure(work, timeline.world().cells(), next) => next += 1,
                 Ok(_) => return Ok::<_, Failure>(false),
                 Err(error) => stop = Failure::if_outgrown(Err(error))?,
             }

@@ -14,7 +14,7 @@ use crate::export::{self, Document};
 use crate::pattern::format::{Apgcode, NO_BUDGET};
 use crate::pattern::library;
 use crate::platform::Output;
-use crate::scene::{Deck, Link, Look, Scene, Slide, Source, check_generations};
+use crate::scene::{Deck, Link, Look, Scene, Slide, Source, Talk, check_generations};
 use crate::words::{Language, ToMessage, message};
 
 #[derive(Default)]
@@ -24,13 +24,18 @@ pub struct Input {
     pub is_deck_file: bool,
     /// The language that a link asks for.
     pub language: Option<Language>,
-    /// The image and deck files that were read, which no output may overwrite.
+    /// The deck, and the pictures and patterns that it names, which no output may overwrite.
     files_read: Vec<PathBuf>,
 }
 
 /// Returns the FILE argument's text if it is a link and not a file name.
 pub fn link_in(path: Option<&Path>) -> Option<&str> {
     path.filter(|path| !path.exists())?.to_str().filter(|text| Link::looks_like_link(text))
+}
+
+/// Returns the built-in talk that the FILE argument names, if no file has that name.
+pub fn talk_in(path: &Path) -> Option<Talk> {
+    path.to_str().filter(|_| !path.is_file())?.parse().ok()
 }
 
 impl Input {
@@ -40,10 +45,21 @@ impl Input {
         flags: Slide,
         gpu: &GpuArguments,
     ) -> Result<Self, Failure> {
-        let mut input = Self::read(path, slide, flags, gpu)?;
+        Self::open_for(false, path, slide, flags, gpu)
+    }
+
+    /// Like [`Self::open`]. If `is_for_hashlife`, a macrocell file is accepted even if no world could hold it.
+    pub fn open_for(
+        is_for_hashlife: bool,
+        path: Option<&Path>,
+        slide: Option<u32>,
+        flags: Slide,
+        gpu: &GpuArguments,
+    ) -> Result<Self, Failure> {
+        let mut input = Self::read(is_for_hashlife, path, slide, flags, gpu)?;
         let Source { deck, flags, .. } = &input.source;
         input.files_read.extend(flags.image.as_deref().map(PathBuf::from));
-        input.files_read.extend(deck.iter().flat_map(|deck| deck.images()));
+        input.files_read.extend(deck.iter().flat_map(|deck| deck.sources()));
         input.files_read.extend(path.filter(|_| input.is_deck_file).map(PathBuf::from));
         Ok(input)
     }
@@ -67,6 +83,7 @@ impl Input {
     }
 
     fn read(
+        is_for_hashlife: bool,
         path: Option<&Path>,
         slide: Option<u32>,
         flags: Slide,
@@ -86,6 +103,10 @@ impl Input {
             return Ok(Self { source, language, ..Self::default() });
         }
         let Some(path) = path else { return Ok(Self { source, ..Self::default() }) };
+        if let Some(talk) = talk_in(path) {
+            source.turn_to(talk.deck().into(), slide).map_err(Failure::input)?;
+            return Ok(Self { source, ..Self::default() });
+        }
         if let Some(code) =
             path.to_str().filter(|text| !path.exists() && Apgcode::find(text).is_some())
         {
@@ -103,7 +124,9 @@ impl Input {
             )));
         }
         let budget = LazyCell::new(|| gpu.preference().budget().block_on());
-        let open = || Document::open(path, &source.flags, &|| *budget);
+        let budget = || *budget;
+        let reader = source.flags.reader(&budget).for_hashlife(is_for_hashlife);
+        let open = || Document::open_with(path, reader, &source.flags, &budget);
         let document = if Output::is_stream(path) {
             open()
         } else {
@@ -117,7 +140,7 @@ impl Input {
                 return Err(refusal(&"a pattern has no slides"));
             }
             Document::Image(_) => return Err(refusal(&message!("picture-without-scene"))),
-            Document::Pattern(file) => source.base.file = Some(file.into()),
+            Document::Pattern(file) => source.base.loaded = Some(file.into()),
             Document::Picture(deck) | Document::Deck(deck) => {
                 source.turn_to(deck.into(), slide).map_err(|it| refusal(&it))?
             }

@@ -1,6 +1,7 @@
 //! The summary that `vida run` prints at the end.
 
 use serde::Serialize;
+use thousands::Separable;
 
 use pollster::FutureExt;
 
@@ -9,7 +10,8 @@ use super::list::table;
 use super::progress::{self, Bar};
 use crate::analysis::census::{Census, Kind};
 use crate::analysis::{Fate, Settled};
-use crate::pattern::{Edges, SizeText};
+use crate::pattern::quadtree::Extent;
+use crate::pattern::{Edges, PatternFile, SizeText};
 use crate::rule::Rule;
 use crate::scene::Setup;
 use crate::words::{Count, message};
@@ -19,11 +21,11 @@ use crate::world::World;
 #[derive(Serialize)]
 pub struct Summary {
     rule: Rule,
-    size: Vec<u32>,
+    size: Vec<u128>,
     edges: Edges,
     seed: Option<u64>,
     generation: u64,
-    population: u64,
+    population: u128,
     settled: Option<Settled>,
     #[serde(skip_serializing_if = "Option::is_none")]
     census: Option<Vec<ObjectCount>>,
@@ -45,17 +47,37 @@ impl Summary {
         settled: Option<Settled>,
         seconds: f64,
     ) -> Result<Self, Failure> {
-        let size = world.cells().visible().size.to_array();
+        let size = world.cells().visible().size.to_array().map(u128::from);
         Ok(Self {
             rule: world.rule(),
             size: size[..if world.rule().is_3d() { 3 } else { 2 }].to_vec(),
             edges: setup.edges,
             seed: setup.soup().map(|soup| soup.seed),
             generation: world.generation(),
-            population: world.cells().measure(&world.gpu).block_on()?.population,
+            population: world.cells().measure(&world.gpu).block_on()?.population.into(),
             settled,
             census: None,
             adapter: world.gpu.name(),
+            seconds,
+        })
+    }
+
+    /// The summary of cells that HashLife has left in a quadtree.
+    pub fn of_tree(file: &PatternFile, setup: &Setup, seconds: f64) -> Result<Self, Failure> {
+        let cells = file.pattern.to_tree().summary;
+        if cells.population == u128::MAX {
+            return Err(Failure::input("the population would not fit in 128 bits"));
+        }
+        Ok(Self {
+            rule: setup.rule,
+            size: cells.extent.map_or([1; 2], Extent::size).into(),
+            edges: setup.edges,
+            seed: setup.soup().map(|soup| soup.seed),
+            generation: file.generation,
+            population: cells.population,
+            settled: None,
+            census: None,
+            adapter: "HashLife on the CPU".into(),
             seconds,
         })
     }
@@ -100,7 +122,7 @@ impl Summary {
         let mut lines = vec![format!(
             "generation {}, population {}: {} on {place}{}, in {:.2} s",
             Count(self.generation),
-            Count(self.population),
+            self.population.separate_with_commas(),
             self.rule,
             self.seed.map(|seed| format!(", seed {seed}")).unwrap_or_default(),
             self.seconds,

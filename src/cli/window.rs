@@ -7,7 +7,7 @@ use super::source::{Input, link_in};
 use super::{Failure, tell};
 use crate::app::{self, Launch, Settings};
 use crate::player::Notice;
-use crate::scene::{Deck, Link, Slide};
+use crate::scene::{Deck, Link, Slide, Talk};
 use crate::words::{Language, message};
 
 pub fn open(
@@ -41,7 +41,7 @@ pub fn present(arguments: &PresentArguments) -> Result<(), Failure> {
         }
         None => {
             let mut source = Input::open(None, None, flags, gpu)?.source;
-            source.turn_to(Deck::tour().into(), slide).map_err(Failure::input)?;
+            source.turn_to(Talk::Tour.deck().into(), slide).map_err(Failure::input)?;
             Launch::of(&source, Settings::load(), lang).map_err(Failure::input)?
         }
     };
@@ -74,7 +74,7 @@ fn launch(
     }
     let Input { source, is_deck_file, .. } = Input::open(path, slide, flags, gpu)?;
     let mut launch = Launch::of(&source, Settings::load(), language).map_err(Failure::input)?;
-    launch.deck.take_if(|_| !is_deck_file);
+    launch.deck.take_if(|(deck, _)| !is_deck_file && deck.talk.is_none());
     Ok(Launch { deck_path: path.filter(|_| is_deck_file).map(Into::into), ..launch })
 }
 

@@ -4,7 +4,7 @@ use std::io::{self, Cursor, Read};
 use std::path::Path;
 
 use super::picture::{self, PNG_SIGNATURE};
-use crate::pattern::format::{Budget, ReadError};
+use crate::pattern::format::{Budget, ReadError, Reader};
 use crate::pattern::{PatternFile, is_image};
 use crate::platform::{self, fs};
 use crate::scene::{Deck, DeckError, Slide};
@@ -51,10 +51,20 @@ pub enum Document {
 impl Document {
     /// Opens a file, or standard input for `-`. A problem in the file is ignored if `flags` override that part of it.
     pub fn open(path: &Path, flags: &Slide, budget: Budget) -> Result<Self, OpenError> {
+        Self::open_with(path, flags.reader(budget), flags, budget)
+    }
+
+    /// Like [`Self::open`], with a given reader for a pattern file.
+    pub fn open_with(
+        path: &Path,
+        reader: Reader,
+        flags: &Slide,
+        budget: Budget,
+    ) -> Result<Self, OpenError> {
         if path == Path::new("-") {
-            return Self::read(path, (io::stdin(), 0), flags, budget);
+            return Self::read(path, (io::stdin(), 0), reader, flags, budget);
         }
-        Self::read(path, fs::open(path)?, flags, budget)
+        Self::read(path, fs::open(path)?, reader, flags, budget)
     }
 
     /// Detects the kind from the contents, except that a `.toml` file is always read as a deck, so that its errors make
@@ -62,6 +72,7 @@ impl Document {
     fn read(
         path: &Path,
         (mut source, length): (impl Read, u64),
+        reader: Reader,
         flags: &Slide,
         budget: Budget,
     ) -> Result<Self, OpenError> {
@@ -71,7 +82,6 @@ impl Document {
         let is_deck = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml"))
             || Deck::looks_like_deck(&io::read_to_string(text::decoder(&bytes[..]))?);
         if !is_picture && !is_deck {
-            let reader = flags.reader(budget);
             reader.check_length(length)?;
             return Ok(Self::Pattern(reader.read(Cursor::new(bytes).chain(source))?));
         }

@@ -21,6 +21,15 @@ impl AdapterClass {
         if self == Self::Software { 2e9 } else { 2e11 }
     }
 
+    /// A rate that few adapters of this class exceed.
+    pub fn most_updates_a_second(self) -> f64 {
+        match self {
+            Self::Discrete => 4e12,
+            Self::Integrated => 1e12,
+            Self::Software => 1e11,
+        }
+    }
+
     pub fn of(info: &wgpu::AdapterInfo) -> Self {
         match info.device_type {
             wgpu::DeviceType::DiscreteGpu => Self::Discrete,

@@ -3,7 +3,10 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use futures_lite::future;
+
 use super::{AdapterClass, Gpu, GpuError, Submission, Work};
+use crate::platform;
 
 /// The GPU time to aim for in each slice of a background job, which has no frame to keep up with.
 const SLICE_TIME: Duration = Duration::from_millis(40);
@@ -76,9 +79,10 @@ impl Gpu {
         let mut pacer = Pacer::for_class(self.capacity.class);
         let mut queued = VecDeque::<Submission>::new();
         loop {
-            let mut work = self.work(pacer.quota());
+            let (mut work, woken) = (self.work(pacer.quota()), platform::listen());
             let done = slice(&mut work);
             let (is_waiting, is_whole) = (!work.has_commands(), work.is_spent());
+            let awaits_task = work.awaits_task;
             queued.push_back(work.submit());
             if !matches!(done, Ok(false)) {
                 for submission in &queued {
@@ -90,6 +94,9 @@ impl Gpu {
                 // The job is waiting for a readback, which may arrive before a whole slice has run.
                 queued.pop_back();
                 self.wait_for_oldest().await;
+                if awaits_task {
+                    future::or(woken, platform::sleep(SLICE_TIME)).await;
+                }
             }
             let most = if is_whole { 1 } else { MOST_QUEUED };
             for submission in queued.iter().rev().skip(most) {

@@ -34,6 +34,8 @@ pub struct Work {
     size_sent: SubmissionSize,
     quota: u64,
     ignores_quota: bool,
+    /// Whether the job that records this is waiting for a task, and not for the GPU.
+    pub awaits_task: bool,
     dispatch_cost: u64,
     bind_groups: Option<BindGroups>,
 }
@@ -91,6 +93,7 @@ impl Gpu {
             size_sent: SubmissionSize::default(),
             quota,
             ignores_quota: false,
+            awaits_task: false,
             dispatch_cost: self.kernel_config().dispatch_cost(),
             bind_groups: None,
         }

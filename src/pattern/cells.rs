@@ -3,12 +3,16 @@
 //! Empty tiles are not stored, so four cells in the corners of a huge world cost four tiles, and a dense soup costs
 //! little over a bit per cell. Plane 0 says "alive"; the later planes count decay steps in binary, as the rule's
 //! circuit does.
+//!
+//! A pattern from a macrocell file or from HashLife is a quadtree. Its tiles are made only when something needs them.
 
 use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
 
-use glam::{IVec3, UVec3};
+use glam::{IVec2, IVec3, UVec3};
 
 use super::Region;
+use super::quadtree::{Quadtree, ROWS_LEVEL};
 
 /// 0 is dead, 1 alive, and the rest are decaying.
 pub type State = u8;
@@ -22,9 +26,29 @@ type TileKey = [i32; 3];
 /// A tile's bit planes. The last plane is never empty.
 type Tile = Vec<[u64; SIDE as usize]>;
 
-#[derive(Clone, Default, PartialEq, Eq)]
+type Tiles = BTreeMap<TileKey, Tile>;
+
+#[derive(Clone, Default)]
 pub struct Pattern {
-    tiles: BTreeMap<TileKey, Tile>,
+    tiles: OnceLock<Tiles>,
+    tree: Option<Arc<Quadtree>>,
+}
+
+impl PartialEq for Pattern {
+    fn eq(&self, other: &Self) -> bool {
+        match (&self.tree, &other.tree) {
+            (Some(own), Some(other)) => Arc::ptr_eq(own, other) || own == other,
+            _ => self.tile_count() == other.tile_count() && self.tiles() == other.tiles(),
+        }
+    }
+}
+
+impl Eq for Pattern {}
+
+impl From<Quadtree> for Pattern {
+    fn from(tree: Quadtree) -> Self {
+        Self { tiles: OnceLock::new(), tree: Some(tree.into()) }
+    }
 }
 
 fn key_of(cell: IVec3) -> TileKey {
@@ -49,12 +73,42 @@ impl Pattern {
     /// The size of one bit plane of a tile.
     pub const TILE_BYTES: u64 = 8 * SIDE as u64;
 
+    fn tiles(&self) -> &Tiles {
+        self.tiles.get_or_init(|| {
+            let mut tiles = Tiles::new();
+            if let Some((nodes, root)) = self.tree.as_ref().map(|it| (it.nodes(), it.root())) {
+                nodes.for_each_square(root, ROWS_LEVEL, &mut |at, node| {
+                    tiles.insert([0, at.y, at.x], vec![nodes.rows(nodes.quarters(node))]);
+                });
+            }
+            tiles
+        })
+    }
+
+    fn tiles_mut(&mut self) -> &mut Tiles {
+        self.tiles();
+        self.tree = None;
+        self.tiles.get_mut().expect("they have just been made")
+    }
+
+    /// The quadtree that the pattern is stored as, if it is. Such a pattern may be too large for tiles, or lie
+    /// beyond the plane, if it was read for [HashLife alone](super::format::Reader::for_hashlife).
+    pub fn stored_tree(&self) -> Option<&Arc<Quadtree>> {
+        self.tree.as_ref()
+    }
+
+    /// Returns the live cells of a 2D pattern as a quadtree.
+    pub fn to_tree(&self) -> Arc<Quadtree> {
+        let squares = || self.tiles().iter().map(|(&[_, y, x], tile)| (IVec2::new(x, y), &tile[0]));
+        self.tree.clone().unwrap_or_else(|| Quadtree::of_squares(squares()).into())
+    }
+
     pub fn tile_count(&self) -> u64 {
-        self.tiles.len() as u64
+        self.tree.as_ref().map_or_else(|| self.tiles().len() as u64, |it| it.summary.squares)
     }
 
     pub fn is_empty(&self) -> bool {
-        self.tiles.is_empty()
+        self.tile_count() == 0
     }
 
     /// Sets bits of one plane in the 64 cells that begin at `first`.
@@ -62,7 +116,7 @@ impl Pattern {
         let shifted = u128::from(bits) << first.x.rem_euclid(SIDE);
         for (part, offset) in [(shifted as u64, 0), ((shifted >> SIDE) as u64, SIDE)] {
             if part != 0 {
-                let tile = self.tiles.entry(key_of(first + IVec3::X * offset)).or_default();
+                let tile = self.tiles_mut().entry(key_of(first + IVec3::X * offset)).or_default();
                 if tile.len() <= plane as usize {
                     tile.reserve_exact(plane as usize + 1 - tile.len());
                     tile.resize(plane as usize + 1, [0; SIDE as usize]);
@@ -84,12 +138,17 @@ impl Pattern {
     /// The cells that are not dead, from `first` to the end of its word. Words begin at multiples of 64.
     pub fn word(&self, first: IVec3) -> u64 {
         let row = |tile| occupied(tile, first.y.rem_euclid(SIDE) as usize);
-        self.tiles.get(&key_of(first)).map_or(0, row) >> first.x.rem_euclid(SIDE)
+        self.tiles().get(&key_of(first)).map_or(0, row) >> first.x.rem_euclid(SIDE)
     }
 
     pub fn population(&self) -> u64 {
-        let rows =
-            self.tiles.values().flat_map(|tile| (0..SIDE as usize).map(|row| occupied(tile, row)));
+        if let Some(tree) = &self.tree {
+            return tree.summary.population.try_into().unwrap_or(u64::MAX);
+        }
+        let rows = self
+            .tiles()
+            .values()
+            .flat_map(|tile| (0..SIDE as usize).map(|row| occupied(tile, row)));
         rows.map(|cells| u64::from(cells.count_ones())).sum()
     }
 
@@ -97,7 +156,7 @@ impl Pattern {
     pub fn differences(&self, other: &Self) -> u64 {
         let in_tile = |key: &TileKey| {
             let [own, other] =
-                [self, other].map(|it| it.tiles.get(key).map_or(&[][..], Vec::as_slice));
+                [self, other].map(|it| it.tiles().get(key).map_or(&[][..], Vec::as_slice));
             let row = |tile: &[[u64; SIDE as usize]], plane: usize, y: usize| {
                 tile.get(plane).map_or(0, |rows| rows[y])
             };
@@ -109,20 +168,23 @@ impl Pattern {
             };
             (0..SIDE as usize).map(|y| u64::from(differing(y).count_ones())).sum::<u64>()
         };
-        let only_in_other = other.tiles.keys().filter(|key| !self.tiles.contains_key(*key));
-        self.tiles.keys().chain(only_in_other).map(in_tile).sum()
+        let only_in_other = other.tiles().keys().filter(|key| !self.tiles().contains_key(*key));
+        self.tiles().keys().chain(only_in_other).map(in_tile).sum()
     }
 
     /// The highest state of any cell.
     pub fn top_state(&self) -> State {
-        if self.tiles.values().all(|tile| tile.len() == 1) {
-            return State::from(!self.tiles.is_empty());
+        if self.tree.is_some() || self.tiles().values().all(|tile| tile.len() == 1) {
+            return State::from(!self.is_empty());
         }
         self.runs().map(|run| run.state).max().unwrap_or(0)
     }
 
     /// The smallest box that holds every cell.
     pub fn bounds(&self) -> Option<Region> {
+        if let Some(tree) = &self.tree {
+            return tree.summary.extent.map(|it| it.clamped(Region::overshot_plane()));
+        }
         let of_tile = |(key, tile): (&TileKey, &Tile)| {
             let (mut columns, mut rows) = (0u64, 0u64);
             for row in 0..SIDE as usize {
@@ -133,12 +195,12 @@ impl Pattern {
             let end = UVec3::new(columns.ilog2(), rows.ilog2(), 0) + 1;
             Region::between(min.as_ivec3(), end.as_ivec3()).moved(corner_of(key))
         };
-        self.tiles.iter().map(of_tile).reduce(|a, b| a.union(b))
+        self.tiles().iter().map(of_tile).reduce(|a, b| a.union(b))
     }
 
     /// Returns each non-zero word as its first cell, its plane and its bits.
     pub fn set_words(&self) -> impl Iterator<Item = (IVec3, u32, u64)> {
-        let words = self.tiles.iter().flat_map(|(key, tile)| {
+        let words = self.tiles().iter().flat_map(|(key, tile)| {
             let rows = (0..).zip(tile.as_flattened());
             rows.map(|(at, &bits)| {
                 (corner_of(key) + IVec3::Y * (at % SIDE), (at / SIDE) as u32, bits)
@@ -185,11 +247,17 @@ impl Pattern {
     pub fn patches(&self, side: u32) -> impl Iterator<Item = Region> {
         let tiles = side as i32 / SIDE;
         let mut patches = BTreeMap::<TileKey, Region>::new();
-        for key @ [z, y, x] in self.tiles.keys() {
-            let tile = Region { min: corner_of(key), size: TILE_SIZE };
+        let mut add = |key @ [z, y, x]: TileKey| {
+            let tile = Region { min: corner_of(&key), size: TILE_SIZE };
             let patch =
-                patches.entry([*z, y.div_euclid(tiles), x.div_euclid(tiles)]).or_insert(tile);
+                patches.entry([z, y.div_euclid(tiles), x.div_euclid(tiles)]).or_insert(tile);
             *patch = patch.union(tile);
+        };
+        match &self.tree {
+            Some(tree) => tree
+                .nodes()
+                .for_each_square(tree.root(), ROWS_LEVEL, &mut |at, _| add([0, at.y, at.x])),
+            None => self.tiles().keys().copied().for_each(add),
         }
         patches.into_values()
     }
@@ -199,7 +267,7 @@ impl Pattern {
         let (across, height) = (patch.size.x as usize / SIDE as usize, patch.size.y as usize);
         let mut words = vec![0; across * height * planes as usize];
         for piece in patch.pieces(TILE_SIZE) {
-            let Some(tile) = self.tiles.get(&key_of(piece.min)) else { continue };
+            let Some(tile) = self.tiles().get(&key_of(piece.min)) else { continue };
             let at = (piece.min - patch.min).as_uvec3();
             for (plane, rows) in tile.iter().enumerate().take(planes as usize) {
                 for (row, &bits) in rows.iter().enumerate() {
@@ -221,7 +289,7 @@ impl Pattern {
 
     /// The cells in reading order, as runs of one state. Adjacent runs may have the same state.
     pub fn runs(&self) -> impl Iterator<Item = CellRun> {
-        let tiles = Vec::from_iter(&self.tiles);
+        let tiles = Vec::from_iter(self.tiles());
         // A shelf is the tiles that share their z and y.
         let shelves = Vec::from_iter(tiles.chunk_by(|a, b| a.0[..2] == b.0[..2]).map(Vec::from));
         shelves.into_iter().flat_map(|shelf| {

@@ -2,12 +2,14 @@
 
 mod about;
 mod cells;
+pub mod collection;
 mod edges;
 pub mod format;
 mod geometry;
 pub mod library;
 mod linking;
 pub mod objects;
+pub mod quadtree;
 mod raster;
 mod topology;
 mod transform;
@@ -57,10 +59,24 @@ impl PatternFile {
         }
     }
 
+    /// Returns the file in the format that suits a deck or a link: macrocell if that is far shorter, or else RLE.
+    pub fn to_text(&self) -> String {
+        let is_repetitive = self.pattern.stored_tree().is_some_and(|it| it.is_repetitive());
+        self.written_by(if is_repetitive {
+            format::Writer::MACROCELL
+        } else {
+            format::Writer::default()
+        })
+    }
+
     /// Returns the file as RLE, or as RLE3 for a 3D rule.
     pub fn to_rle(&self) -> String {
+        self.written_by(format::Writer::default())
+    }
+
+    fn written_by(&self, writer: format::Writer) -> String {
         let mut text = Vec::new();
-        format::Writer::default().write(self, &mut text).expect("writing to memory cannot fail");
+        writer.write(self, &mut text).expect("writing to memory cannot fail");
         String::from_utf8(text).expect("it is made of texts")
     }
 }

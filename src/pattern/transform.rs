@@ -2,6 +2,7 @@
 
 use glam::{IVec3, UVec2};
 
+use super::quadtree::{LEAF_LEVEL, NodeMap};
 use super::{Pattern, Region};
 
 /// A quarter turn or a flip in the xy plane.
@@ -61,9 +62,24 @@ impl Pattern {
         let level = bounds.size.truncate().max_element().div_ceil(side).next_power_of_two().ilog2();
         let size = ((bounds.size.truncate() - 1) >> level) + 1;
         let mut counts = vec![0.0f32; size.element_product() as usize];
-        for (cell, state) in self.cells() {
-            let at = (cell - bounds.min).truncate().as_uvec2() >> level;
-            counts[(at.y * size.x + at.x) as usize] += if state == 1 { 1.0 } else { 0.02 };
+        let mut add = |cell: IVec3, count: f32| {
+            let at = (cell - bounds.min).max(IVec3::ZERO).truncate().as_uvec2() >> level;
+            counts[(at.y * size.x + at.x) as usize] += count;
+        };
+        match self.stored_tree().filter(|_| level >= LEAF_LEVEL) {
+            // Each node of a pixel's size counts towards the pixel that its corner is in.
+            Some(tree) => {
+                let (level, mut known) = (level.min(tree.root().level - 1), NodeMap::default());
+                tree.nodes().for_each_square(tree.root(), level, &mut |at, node| {
+                    add(
+                        (at << level).extend(0),
+                        tree.nodes().summary_of((node, level), &mut known).population as f32,
+                    )
+                });
+            }
+            None => self
+                .cells()
+                .for_each(|(cell, state)| add(cell, if state == 1 { 1.0 } else { 0.02 })),
         }
         let shade = |count: f32| match (count / (2.0 * level as f32).exp2()).min(1.0) {
             0.0 => 0,

@@ -67,6 +67,11 @@ impl<T: Send + 'static> Task<T> {
         }
     }
 
+    #[cfg(test)]
+    pub fn is_running(&self) -> bool {
+        self.value.is_empty() && !self.value.is_closed()
+    }
+
     pub async fn wait(self) -> T {
         self.value.recv().await.expect(PANICKED)
     }

@@ -8,8 +8,8 @@ use super::{
     SlideCommand, UndoCommand, WorldCommand,
 };
 use crate::pattern::RasterOptions;
-use crate::scene::{Deck, Revision, Site};
-use crate::words::{Message, message};
+use crate::scene::{Deck, Revision, Site, Talk};
+use crate::words::{Message, ToMessage, message};
 
 macro_rules! sum_of_parts {
     ($($part:ident($command:ty),)+) => {
@@ -83,6 +83,10 @@ pub enum WindowCommand {
     Paste,
     PasteAsStamp,
     ChooseFile,
+    OpenFile(PathBuf),
+    OpenTalk(Talk),
+    /// Chooses the folder of pattern files that the library shows.
+    ChoosePatternFolder,
     /// Opens text as cells. `OpenImage` does the same for the bytes of a picture.
     OpenText(String),
     OpenImage(Arc<[u8]>, RasterOptions),
@@ -147,6 +151,9 @@ impl WindowCommand {
         match self {
             Self::Paste => message!("paste"),
             Self::PasteAsStamp => message!("paste-as-stamp"),
+            Self::OpenFile(_) => Message::NOTHING,
+            Self::OpenTalk(talk) => talk.message(),
+            Self::ChoosePatternFolder => message!("choose-folder"),
             Self::ChooseFile => message!("open-file"),
             Self::ChooseDestination | Self::SaveObject(_) => message!("save"),
             Self::ExportCensus => message!("save-csv"),

@@ -164,6 +164,11 @@ impl Player {
         self.playback().is_playing()
     }
 
+    /// Whether the world plays from one picture to the next without showing the generations between.
+    pub fn is_playing_in_leaps(&self) -> bool {
+        self.is_playing() && (self.playback().step_size > 1 || self.context.world().is_jumping())
+    }
+
     /// Whether the world is being made, changed, searched or caught up.
     pub fn is_working(&self) -> bool {
         self.context.session.is_working()

@@ -123,6 +123,7 @@ impl TestPlayer {
             || other.is_some_and(|it| it.is_lent())
             || world.statistics.confirming.is_some() && world.timeline().is_some()
             || explorer.tracker.sampling.is_some()
+            || world.timeline().is_some_and(|it| it.has_running_jump())
             || atlas.is_working()
             || minimap.reading.is_some()
             || slides.preloader.loading.is_some()

@@ -94,6 +94,8 @@ impl Player {
             return Ok(());
         }
         upkeep::track_changes(context);
+        upkeep::track_signals(context);
+        upkeep::keep_lead(context);
         if context.viewing.viewer.cameras.is_moving(context.view()) && !self.explorer.is_following()
         {
             context.playback.schedule.observe_next();

@@ -125,3 +125,45 @@ pub fn track_changes(context: &mut Context) {
         history.timeline()?.track_changes(tracking, recent).await.map(|()| None)
     });
 }
+
+/// Tells the world how many recent generations the view reads. A paused world that has jumped over those goes back for them.
+pub fn keep_lead(Context { session, viewing, playback, .. }: &mut Context) {
+    let may_rewind = !session.is_working() && !playback.is_playing();
+    let world = session.shown_mut();
+    let Some(timeline) = world.timeline_mut() else { return };
+    let lead = viewing.viewer.lead(&viewing.look);
+    timeline.lead = lead;
+    if may_rewind && timeline.lacks_lead() {
+        world.change(Purpose::Change, async move |history| {
+            history.goal = history.destination();
+            let start = history.goal.saturating_sub(lead);
+            let timeline = history.timeline()?;
+            timeline.seek(start.max(timeline.first_generation())).await.map(|()| None)
+        });
+    }
+}
+
+/// Makes the 2D world compare itself with one period before, for as long as the colouring needs that. The period is the
+/// step size, if that is more than one generation.
+pub fn track_signals(Context { session, viewing, playback, .. }: &mut Context) {
+    let is_wanted = session.shown == Dimensions::Two && viewing.look.shows_signals();
+    let (may_start, period) =
+        (!session.is_working(), Some(playback.step_size).filter(|&it| it > 1));
+    let Some(world) = session.world_mut(Dimensions::Two) else { return };
+    let Some(timeline) = world.timeline_mut() else { return };
+    let is_right = timeline
+        .signals()
+        .is_some_and(|it| period.map_or(it.is_found, |period| period == it.period));
+    let attempt = Some((timeline.now().era, period));
+    if !is_wanted {
+        timeline.stop_tracking_signals();
+    }
+    // A failure is not repeated until the world or the period changes.
+    if !is_wanted || is_right {
+        world.signals_attempt = None;
+    } else if may_start && std::mem::replace(&mut world.signals_attempt, attempt) != attempt {
+        world.change(Purpose::ChangeThePresent, async move |history| {
+            history.timeline()?.track_signals(period).await.map(|()| None)
+        });
+    }
+}

@@ -133,7 +133,10 @@ fn combine(rule: &Rule, kept: usize) -> Network {
 /// Builds the network that decides whether a cell lives under a B/S rule, from the three rows' sums and the cell.
 fn by_row_sums(rule: &Rule) -> Network {
     if rule.counts() == Rule::LIFE.counts() {
-        return life();
+        let mut network = Network::default();
+        let inputs = std::array::from_fn(|_| network.inputs(1)[0]);
+        let lives = life(inputs, |gate| network.add(gate));
+        return network.finish(&[lives]);
     }
     // Each binary digit is summed separately, which saves the last adder. Totals include the cell itself.
     let outcome = |case: u32| {
@@ -165,12 +168,12 @@ fn by_total(rule: &Rule, total: u32, is_alive: bool) -> Option<bool> {
 
 /// Life's network, chosen from the results of a far longer random walk for how it compiles: to 6 instructions on
 /// NVIDIA's GPUs and 11 on AMD's. It is not an adder, and only its truth table explains it.
-fn life() -> Network {
+///
+/// `gate` either adds a gate to a network or evaluates it.
+#[inline(always)]
+pub(super) fn life<W: Copy>(inputs: [W; 7], mut gate: impl FnMut(Gate<W>) -> W) -> W {
     use Gate::{And, Or, Xor};
-    let mut network = Network::default();
-    let [above_1, above_2, row_1, row_2, below_1, below_2, alive] =
-        std::array::from_fn(|_| network.inputs(1)[0]);
-    let mut gate = |gate| network.add(gate);
+    let [above_1, above_2, row_1, row_2, below_1, below_2, alive] = inputs;
     let upper_1 = gate(Xor(above_1, row_1));
     let is_odd = gate(Xor(upper_1, below_1));
     // `b` needs only `is_odd`, but NVIDIA's compiler would then simplify it into two instructions.
@@ -186,8 +189,7 @@ fn life() -> Network {
     let j = gate(Or(e, i));
     let is_in_range = gate(Xor(h, j));
     let is_odd_or_alive = gate(Or(alive, is_odd));
-    let lives = gate(And(is_in_range, is_odd_or_alive));
-    network.finish(&[lives])
+    gate(And(is_in_range, is_odd_or_alive))
 }
 
 /// Adds gates that count the live cells among a cell and its neighbours, in binary.

@@ -7,15 +7,59 @@ use std::ops::{BitAnd, BitOr, BitXor, Not};
 pub struct Wire(pub usize);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Gate {
+pub enum Gate<W = Wire> {
     Input(usize),
     Zero,
-    Not(Wire),
-    And(Wire, Wire),
+    Not(W),
+    And(W, W),
     /// The first and not the second.
-    AndNot(Wire, Wire),
-    Or(Wire, Wire),
-    Xor(Wire, Wire),
+    AndNot(W, W),
+    Or(W, W),
+    Xor(W, W),
+}
+
+/// A word whose bits are all computed in parallel.
+pub(super) trait Word:
+    Copy
+    + Default
+    + Not<Output = Self>
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + BitXor<Output = Self>
+{
+}
+
+impl<
+    W: Copy + Default + Not<Output = W> + BitAnd<Output = W> + BitOr<Output = W> + BitXor<Output = W>,
+> Word for W
+{
+}
+
+impl<W> Gate<W> {
+    /// Evaluates a gate whose operands are words.
+    #[inline(always)]
+    pub(super) fn apply(self, inputs: &[W]) -> W
+    where
+        W: Word,
+    {
+        match self {
+            Self::Input(index) => inputs[index],
+            Self::Zero => W::default(),
+            Self::Not(a) => !a,
+            Self::And(a, b) => a & b,
+            Self::AndNot(a, b) => a & !b,
+            Self::Or(a, b) => a | b,
+            Self::Xor(a, b) => a ^ b,
+        }
+    }
+}
+
+/// Returns the sum bit and the carry of three bits. `gate` either adds a gate to a network or evaluates it.
+#[inline(always)]
+pub(super) fn full_adder<W: Copy>([a, b, c]: [W; 3], mut gate: impl FnMut(Gate<W>) -> W) -> [W; 2] {
+    let (sum, carry) = (gate(Gate::Xor(a, b)), gate(Gate::And(a, b)));
+    let second_carry = gate(Gate::And(sum, c));
+    [gate(Gate::Xor(sum, c)), gate(Gate::Or(carry, second_carry))]
 }
 
 pub(super) const BINARY_GATES: [fn(Wire, Wire) -> Gate; 4] =
@@ -33,37 +77,22 @@ impl Gate {
         first.into_iter().chain(second)
     }
 
-    /// The same gate on other wires.
-    pub(super) fn rewired(self, mut to: impl FnMut(Wire) -> Wire) -> Self {
+    /// The same gate on other operands.
+    pub(super) fn rewired<W>(self, mut to: impl FnMut(Wire) -> W) -> Gate<W> {
         match self {
-            Self::Input(_) | Self::Zero => self,
-            Self::Not(a) => Self::Not(to(a)),
-            Self::And(a, b) => Self::And(to(a), to(b)),
-            Self::AndNot(a, b) => Self::AndNot(to(a), to(b)),
-            Self::Or(a, b) => Self::Or(to(a), to(b)),
-            Self::Xor(a, b) => Self::Xor(to(a), to(b)),
+            Self::Input(index) => Gate::Input(index),
+            Self::Zero => Gate::Zero,
+            Self::Not(a) => Gate::Not(to(a)),
+            Self::And(a, b) => Gate::And(to(a), to(b)),
+            Self::AndNot(a, b) => Gate::AndNot(to(a), to(b)),
+            Self::Or(a, b) => Gate::Or(to(a), to(b)),
+            Self::Xor(a, b) => Gate::Xor(to(a), to(b)),
         }
     }
 
-    /// Evaluates the gate for every bit of a word in parallel.
-    pub(super) fn evaluate<W>(self, inputs: &[W], wires: &[W]) -> W
-    where
-        W: Copy
-            + Default
-            + Not<Output = W>
-            + BitAnd<Output = W>
-            + BitOr<Output = W>
-            + BitXor<Output = W>,
-    {
-        match self {
-            Self::Input(index) => inputs[index],
-            Self::Zero => W::default(),
-            Self::Not(a) => !wires[a.0],
-            Self::And(a, b) => wires[a.0] & wires[b.0],
-            Self::AndNot(a, b) => wires[a.0] & !wires[b.0],
-            Self::Or(a, b) => wires[a.0] | wires[b.0],
-            Self::Xor(a, b) => wires[a.0] ^ wires[b.0],
-        }
+    /// Evaluates the gate, given the words on the network's earlier wires.
+    pub(super) fn evaluate<W: Word>(self, inputs: &[W], wires: &[W]) -> W {
+        self.rewired(|wire| wires[wire.0]).apply(inputs)
     }
 }
 
@@ -103,11 +132,14 @@ impl Network {
 
     /// Adds up to three bits: the sum bit, and the carry if there can be one.
     pub(super) fn add_bits(&mut self, bits: &[Wire]) -> (Wire, Option<Wire>) {
-        let &[a, b, ..] = bits else { return (bits[0], None) };
-        let (sum, carry) = (self.add(Gate::Xor(a, b)), self.add(Gate::And(a, b)));
-        let Some(&c) = bits.get(2) else { return (sum, Some(carry)) };
-        let second_carry = self.add(Gate::And(sum, c));
-        (self.add(Gate::Xor(sum, c)), Some(self.add(Gate::Or(carry, second_carry))))
+        match *bits {
+            [a, b, c, ..] => {
+                let [sum, carry] = full_adder([a, b, c], |gate| self.add(gate));
+                (sum, Some(carry))
+            }
+            [a, b] => (self.add(Gate::Xor(a, b)), Some(self.add(Gate::And(a, b)))),
+            _ => (bits[0], None),
+        }
     }
 
     /// Adds binary numbers, lowest bit first, whose total is known to be at most `most`.
@@ -174,30 +206,4 @@ impl Network {
     pub fn cost(&self) -> usize {
         self.gates.iter().filter(|gate| !matches!(gate, Gate::Input(_) | Gate::Zero)).count()
     }
-
-    /// Evaluates the network on a row of words for each input. Returns a row of words for each output.
-    pub fn evaluate(&self, inputs: &[&[u64]]) -> Vec<Vec<u64>> {
-        let length = inputs[0].len();
-        let mut wires = Vec::with_capacity(self.gates.len() * length);
-        let span = |Wire(at): Wire| at * length..(at + 1) * length;
-        for (index, gate) in self.gates.iter().enumerate() {
-            wires.resize((index + 1) * length, 0);
-            let (earlier, own) = wires.split_at_mut(index * length);
-            let pair = |a, b| [&earlier[span(a)], &earlier[span(b)]];
-            match *gate {
-                Gate::Input(input) => own.copy_from_slice(inputs[input]),
-                Gate::Zero => {}
-                Gate::Not(a) => apply(own, pair(a, a), |a, _| !a),
-                Gate::And(a, b) => apply(own, pair(a, b), |a, b| a & b),
-                Gate::AndNot(a, b) => apply(own, pair(a, b), |a, b| a & !b),
-                Gate::Or(a, b) => apply(own, pair(a, b), |a, b| a | b),
-                Gate::Xor(a, b) => apply(own, pair(a, b), |a, b| a ^ b),
-            }
-        }
-        self.outputs.iter().map(|&wire| wires[span(wire)].to_vec()).collect()
-    }
-}
-
-fn apply(output: &mut [u64], [a, b]: [&[u64]; 2], logic: impl Fn(u64, u64) -> u64) {
-    output.iter_mut().zip(a.iter().zip(b)).for_each(|(output, (&a, &b))| *output = logic(a, b));
 }

@@ -24,6 +24,8 @@ pub enum Colouring {
     Activity,
     /// When each place last changed.
     Settling,
+    /// Which cells differ from one period ago.
+    Signals,
     Generation,
     /// Whether a cell is part of something still, oscillating, moving or chaotic.
     Kind,
@@ -54,7 +56,9 @@ impl Colouring {
             View::Life3d => {
                 &[Self::State, Self::Age, Self::Neighbours, Self::Distance, Self::Height]
             }
-            _ => &[Self::Auto, Self::Cells, Self::Age, Self::Activity, Self::Settling],
+            _ => {
+                &[Self::Auto, Self::Cells, Self::Age, Self::Activity, Self::Settling, Self::Signals]
+            }
         }
     }
 
@@ -92,7 +96,7 @@ impl Colouring {
     pub fn tracking(self, view: View) -> Option<Tracking> {
         match self {
             Self::Activity | Self::Settling => Some(Tracking::Always),
-            _ if view.is_voxels() || self == Self::Cells => None,
+            _ if view.is_voxels() || matches!(self, Self::Cells | Self::Signals) => None,
             _ => Some(Tracking::Lately),
         }
     }
@@ -106,6 +110,7 @@ impl ToMessage for Colouring {
             Self::Age => message!("colouring-age"),
             Self::Activity => message!("colouring-activity"),
             Self::Settling => message!("colouring-settling"),
+            Self::Signals => message!("colouring-signals"),
             Self::Generation => message!("colouring-generation"),
             Self::Kind => message!("colouring-kind"),
             Self::State => message!("colouring-state"),

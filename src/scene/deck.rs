@@ -7,13 +7,14 @@ use toml::de::{DeTable, DeValue};
 
 use super::key_value::{KeyError, KeyTable, KeyValue, for_each_key, tables_in};
 use super::slide_cells::TracedWords;
-use super::{KEYS, Look, Property, RequestError, Scene, Slide, Start, migration};
-use crate::pattern::format::{Budget, NO_BUDGET};
+use super::{KEYS, Look, Property, RequestError, Scene, Slide, Start, Talk, migration};
+use crate::pattern::collection;
+use crate::pattern::format::Budget;
 
 use crate::words::{Message, ToMessage, excerpt, message};
 
 pub(super) const VERSION: u64 = 3;
-const TOUR: &str = include_str!("../../assets/tour.toml");
+
 /// The seed of a slide's soup if none is given, so that the slide is the same every time.
 pub(super) const SEED: u64 = 1;
 /// The keys whose value may be a table of translations.
@@ -51,8 +52,10 @@ pub struct Deck {
     pub text: String,
     pub pages: Vec<Page>,
     pub(super) defaults: Slide,
-    /// The folder in which images are looked for, if the deck came from a file.
+    /// The folder in which pictures and patterns are looked for, if the deck came from a file.
     pub folder: Option<PathBuf>,
+    /// Which built-in talk the deck is, if it is one.
+    pub talk: Option<Talk>,
 }
 
 #[derive(Debug)]
@@ -77,20 +80,13 @@ impl Deck {
     /// The maximum length of a deck's text in bytes.
     pub const LONGEST: usize = 1 << 30;
 
-    pub fn tour() -> Self {
-        Self::read_within(TOUR.into(), NO_BUDGET).expect("a test reads the tour")
-    }
-
-    pub fn is_tour(&self) -> bool {
-        self.text == TOUR
-    }
-
     pub fn empty() -> Self {
         Self {
             text: format!("version = {VERSION}\n"),
             pages: Vec::new(),
             defaults: Slide::default(),
             folder: None,
+            talk: None,
         }
     }
 
@@ -98,7 +94,7 @@ impl Deck {
     pub fn of(scene: Scene) -> Self {
         let (text, mut keys) = (Self::text_of([&scene]), Slide::of(&scene, &Slide::default()));
         if let Start::Cells(file) = &scene.setup.start {
-            keys.file = Some(file.clone());
+            keys.loaded = Some(file.clone());
         }
         let page = Page {
             line: 1,
@@ -114,11 +110,13 @@ impl Deck {
         self.pages.iter().map(|page| &*page.scene)
     }
 
-    /// The paths of the image files that the slides are made from.
-    pub fn images(&self) -> impl Iterator<Item = PathBuf> {
-        self.pages
-            .iter()
-            .filter_map(|page| Some(self.folder.as_ref()?.join(page.keys.image.as_deref()?)))
+    /// The paths of the pictures and the pattern files that the slides are made from.
+    pub fn sources(&self) -> impl Iterator<Item = PathBuf> {
+        let path = |keys: &Slide| match (&keys.image, &keys.file) {
+            (Some(image), _) => Some(self.folder.as_ref()?.join(&**image)),
+            (_, file) => collection::find(file.as_deref()?, self.folder.as_deref()),
+        };
+        self.pages.iter().filter_map(move |page| path(&page.keys))
     }
 
     /// Returns the notices of all slides, each with its slide's index.
@@ -141,7 +139,7 @@ impl Deck {
 
     #[cfg(test)]
     pub fn read(text: String) -> Result<Self, DeckError> {
-        Self::read_within(text, NO_BUDGET)
+        Self::read_within(text, crate::pattern::format::NO_BUDGET)
     }
 
     pub fn read_within(text: String, budget: Budget) -> Result<Self, DeckError> {
@@ -219,7 +217,7 @@ impl Deck {
             limits.check_scene(&page.scene).map_err(at(start))?;
             pages.push(page);
         }
-        Ok(Self { text, pages, defaults, folder: folder.map(Into::into) })
+        Ok(Self { text, pages, defaults, folder: folder.map(Into::into), talk: None })
     }
 
     /// Whether a text is a deck that only a newer Vida can read.

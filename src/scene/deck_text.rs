@@ -57,16 +57,16 @@ pub(super) fn rank(key: &str) -> usize {
 /// The line of a slide that holds its cells, unless it starts from a soup.
 fn cells_of(setup: &Setup) -> String {
     let line = |text| format!("cells = {}\n", toml::Value::String(text));
-    rle_of(setup).map(line).unwrap_or_default()
+    cells_text(setup).map(line).unwrap_or_default()
 }
 
-pub(super) fn rle_of(setup: &Setup) -> Option<String> {
+pub(super) fn cells_text(setup: &Setup) -> Option<String> {
     let Start::Cells(file) = &setup.start else { return None };
     let (rule, world) =
         (Some(setup.rule), (setup.edges != Edges::Grow).then_some((setup.size, setup.edges)));
     Some(if (file.rule, file.world) == (rule, world) {
-        file.to_rle()
+        file.to_text()
     } else {
-        PatternFile { rule, world, ..PatternFile::clone(file) }.to_rle()
+        PatternFile { rule, world, ..PatternFile::clone(file) }.to_text()
     })
 }

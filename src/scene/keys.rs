@@ -67,8 +67,8 @@ macro_rules! slide {
         #[derive(Clone, Debug, Default, PartialEq)]
         pub struct Slide {
             $(pub $key: Option<$type>,)+
-            /// The cells read from `cells`, `text` or `image`, or the pattern file that the flags apply to.
-            pub file: Option<Arc<PatternFile>>,
+            /// The cells read from `cells`, `file`, `text` or `image`, or the pattern file that the flags apply to.
+            pub loaded: Option<Arc<PatternFile>>,
         }
 
         key_table!(Slide: $($key),+);
@@ -93,8 +93,8 @@ macro_rules! slide {
 
             /// Fills in every unset key from `base`.
             pub fn over(self, base: &Self) -> Self {
-                let file = self.file.or_else(|| base.file.clone());
-                Self { $($key: self.$key.or_else(|| base.$key.clone()),)+ file }
+                let loaded = self.loaded.or_else(|| base.loaded.clone());
+                Self { $($key: self.$key.or_else(|| base.$key.clone()),)+ loaded }
             }
         }
     };
@@ -208,6 +208,7 @@ settings! {
         /// klein:x+1 [default: grow for a pattern with no size, and otherwise torus]
         edges: Edges [OfWorld, Flag("EDGES")],
         cells: Arc<str> [OfWorld],
+        file: Arc<str> [OfWorld],
         generations: u64 [],
     }
     choices {
@@ -217,8 +218,8 @@ settings! {
         palette: PaletteName = PaletteName::Dark, [DeckDefault, Remembered, Flag("NAME")],
         /// The speed in the window, or in a clip [default: 30]
         speed: Speed = Speed::default(), [DeckDefault, Remembered, Flag("GENERATIONS_A_SECOND|max")],
-        /// For a flat or bent world: auto, cells, age, activity or settling. For the stack: generation, age or
-        /// kind. In 3D: state, age, neighbours, distance or height [default: auto]
+        /// For a flat or bent world: auto, cells, age, activity, settling or signals. For the stack: generation,
+        /// age or kind. In 3D: state, age, neighbours, distance or height [default: auto]
         colouring: Colouring = Colouring::Auto, [Flag("COLOURING")],
         /// The shape of the cells. With auto, those of a hexagonal rule are hexagons
         shape: CellShape = CellShape::Auto, [Flag("SHAPE")],
@@ -291,7 +292,7 @@ settings! {
 
 impl Slide {
     pub fn is_empty(&self) -> bool {
-        self.file.is_none() && self.keys().next().is_none()
+        self.loaded.is_none() && self.keys().next().is_none()
     }
 
     /// Returns the name of the first set key that has any of `properties`.

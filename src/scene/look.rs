@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3, UVec2};
 
 use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 
-use super::{Look, Tracking};
+use super::{Colouring, Look, Tracking};
 use crate::words::{Expected, Message, ToMessage, message};
 
 #[derive(
@@ -146,6 +146,9 @@ impl Framing {
 }
 
 impl Look {
+    /// The number of generations for which a dead cell leaves a trail.
+    pub const TRAIL_LENGTH: u32 = 13;
+
     /// Whether changing to `other` needs a cross-fade, because moving the camera is not enough.
     pub fn jumps_to(&self, other: &Self) -> bool {
         let Self { framing, speed, orbit, counters, legend, .. } = *self;
@@ -153,6 +156,20 @@ impl Look {
             if self.view.is_voxels() || other.view.is_voxels() { other.view } else { self.view };
         let stack = Stack { size: self.stack.size, ..other.stack };
         *self != Self { view, framing, speed, orbit, counters, legend, stack, ..other.clone() }
+    }
+
+    /// The number of generations before the present that the look may show.
+    pub fn lead(&self) -> u64 {
+        let ages = if self.colouring == Colouring::Age { Colouring::OLDEST } else { 1 };
+        u64::from(match self.view {
+            View::Stack => self.stack.layers + Colouring::OLDEST,
+            _ if self.trails => ages.max(Self::TRAIL_LENGTH),
+            _ => ages,
+        })
+    }
+
+    pub fn shows_signals(&self) -> bool {
+        self.colouring == Colouring::Signals && !self.view.is_voxels()
     }
 
     pub fn tracking(&self) -> Option<Tracking> {

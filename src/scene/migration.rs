@@ -38,11 +38,14 @@ pub fn from_version_1(keys: &Slide) -> Result<Slide, RequestError> {
     Ok(implied.without(keys))
 }
 
-/// Up to version 2, `Majority` was a name of Vote, and a step's `zoom` was relative to the last `show` key.
+/// Up to version 2, `Majority` was a name of Vote, a step's `zoom` was relative to the last `show` key, and a glide
+/// did not change the speed gradually.
 pub fn from_version_2(slide: &Slide) -> Slide {
     let (mut view, mut show, mut zoom) = (slide.view, slide.show, slide.zoom);
     let upgrade_step = |step: &Slide| {
         let mut upgrade = vote_for_majority(step);
+        upgrade.ramp =
+            (step.ramp.is_none() && step.speed.is_some() && step.moves_camera()).then_some(0.0);
         if step.view.is_some_and(|it| it != view.unwrap_or_default()) {
             (view, show, zoom) = (step.view, None, None);
         }

@@ -12,6 +12,7 @@ mod look;
 mod mark;
 mod migration;
 mod presets;
+mod ramp;
 mod request;
 mod revision;
 mod setup;
@@ -24,6 +25,7 @@ mod source;
 
 mod step;
 mod symmetry;
+mod talk;
 #[cfg(test)]
 mod tests;
 
@@ -44,6 +46,7 @@ pub use link::{Link, LinkError, Site};
 pub use look::{CellShape, Frame, Framing, PaletteName, Speed, Stack, View};
 pub use mark::{Mark, MarkKeys, MarkKind};
 pub use presets::{Preset, PresetLook};
+pub use ramp::Ramp;
 pub use request::{Request, RequestError, RuleArgument};
 pub use revision::{Part, Revision};
 pub use setup::{Fraction, Setup, Soup, SoupArea, Start, random_seed};
@@ -52,8 +55,9 @@ pub use slice::{Axis, Slice};
 pub use slide::check_generations;
 pub use slide_of::ChangesSinceSlide;
 pub use source::{NoSlide, Source};
-pub use step::{Intervention, Ramp, Run, Step};
+pub use step::{Intervention, Run, Step};
 pub use symmetry::{Symmetry, SymmetryGroup};
+pub use talk::Talk;
 
 /// Everything needed to reproduce a picture, on any adapter.
 #[derive(Clone, Debug, PartialEq)]
@@ -93,10 +97,14 @@ impl Timing {
     /// Seconds in which a slide fades in.
     pub const FADE: f64 = 0.45;
 
+    /// Returns how far a move that eases in and out has come, after a `share` of its time.
+    pub fn eased(share: f64) -> f64 {
+        share * share * (3.0 - 2.0 * share)
+    }
+
     /// Returns the opacity, from 0 to 1, of a slide or step `seconds` after it begins to fade in.
     pub fn presence(seconds: f64) -> f64 {
-        let share = (seconds / Self::FADE).min(1.0);
-        share * share * (3.0 - 2.0 * share)
+        Self::eased((seconds / Self::FADE).min(1.0))
     }
 }
 

@@ -6,7 +6,7 @@ use glam::DVec3;
 use toml_edit::{ArrayOfTables, DocumentMut, Item, RawString, Table, value};
 
 use super::deck::VERSION;
-use super::deck_text::{lines_of, rank, rle_of, slide_text, tables_of};
+use super::deck_text::{cells_text, lines_of, rank, slide_text, tables_of};
 use super::key_value::KeyTable;
 use super::slide_cells::TRACING_KEYS;
 use super::{Deck, DeckError, MarkKeys, Scene, Slide};
@@ -133,19 +133,21 @@ impl Deck {
         Self::read_under(text?, &Slide::default(), self.folder.as_deref(), budget)
     }
 
-    /// Returns the deck's text with each `image` key replaced by its cells, so that the deck opens anywhere.
+    /// Returns the deck's text with each `image` or `file` key replaced by its cells, so that the deck opens anywhere.
     pub fn portable_text(&self) -> String {
         let carry = |_: &mut Table, slides: &mut Vec<Table>| {
             for (slide, page) in
-                slides.iter_mut().zip(&self.pages).filter(|it| it.1.keys.image.is_some())
+                slides.iter_mut().zip(&self.pages).filter(|it| it.1.keys.names_file())
             {
-                slide.retain(|key, _| key != "image" && !TRACING_KEYS.contains(&key));
-                slide["cells"] = value(rle_of(&page.scene.setup)?);
+                slide.retain(|key, _| {
+                    !["image", "file"].contains(&key) && !TRACING_KEYS.contains(&key)
+                });
+                slide["cells"] = value(cells_text(&page.scene.setup)?);
             }
             Some(())
         };
-        let has_images = self.pages.iter().any(|page| page.keys.image.is_some());
-        has_images.then(|| self.edited(carry).ok()).flatten().unwrap_or_else(|| self.text.clone())
+        let names_files = self.pages.iter().any(|page| page.keys.names_file());
+        names_files.then(|| self.edited(carry).ok()).flatten().unwrap_or_else(|| self.text.clone())
     }
 
     fn edited(

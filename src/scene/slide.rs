@@ -124,8 +124,10 @@ impl Slide {
 
     /// Whether the keys give no initial cells, so that the world starts as a soup.
     pub(super) fn is_soup(&self) -> bool {
-        self.file.is_none()
-            && [&self.pattern, &self.cells, &self.text, &self.image].iter().all(|it| it.is_none())
+        self.loaded.is_none()
+            && [&self.pattern, &self.cells, &self.file, &self.text, &self.image]
+                .iter()
+                .all(|it| it.is_none())
     }
 
     /// Returns the built-in pattern called `name`, or the object that `name` encodes as an apgcode.
@@ -143,7 +145,7 @@ impl Slide {
             || self.seed.is_some()
             || self.patch.is_some()
             || self.symmetry.is_some();
-        let file = match (&self.pattern, &self.file, is_soup) {
+        let file = match (&self.pattern, &self.loaded, is_soup) {
             (None, None, _) => None,
             (Some(name), None, false) => Some(self.named_pattern(name)?),
             (None, Some(file), false) => Some(PatternFile::clone(file)),

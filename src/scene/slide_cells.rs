@@ -1,4 +1,4 @@
-//! Reads the keys that give a slide's initial cells: `cells`, `text` or `image`.
+//! Reads the keys that give a slide's initial cells: `cells`, `file`, `text` or `image`.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -7,9 +7,10 @@ use super::request::bad_key;
 use super::slide::within;
 use super::{RequestError, RuleArgument, Slide};
 use crate::pattern::format::{Budget, Overrides, Reader};
-use crate::pattern::{PatternFile, RasterOptions};
+use crate::pattern::{PatternFile, RasterOptions, collection};
+use crate::platform::fs;
 use crate::text;
-use crate::words::{Message, message};
+use crate::words::{Message, ToMessage, message};
 
 /// The largest image file in bytes. No image within the pixel limit needs more.
 const LONGEST_IMAGE: u64 = 1 << 29;
@@ -49,7 +50,7 @@ impl Slide {
         Reader::within(budget).under(overrides)
     }
 
-    /// Reads the initial cells into `file`, ready for resolving. An `image` path is relative to `folder`. It is refused
+    /// Reads the initial cells into `loaded`, ready for resolving. An `image` or a `file` is looked for from `folder`. It is refused
     /// if there is no folder, so that a link or a saved picture cannot make Vida read a file.
     pub fn with_cells_read(
         self,
@@ -57,6 +58,10 @@ impl Slide {
         budget: Budget,
     ) -> Result<Self, RequestError> {
         self.with_cells_read_in_deck(folder, budget, &mut TracedWords::default())
+    }
+
+    pub(super) fn names_file(&self) -> bool {
+        self.image.is_some() || self.file.is_some()
     }
 
     pub(super) fn tracing(&self) -> RasterOptions {
@@ -77,6 +82,14 @@ impl Slide {
         within("width", self.width.map(f64::from), 1.0, 8192.0)?;
         let tracing = self.tracing();
         let stray = self.keys().map(|key| &*key.name).find(|key| TRACING_KEYS.contains(key));
+        if let Some(name) = &self.file {
+            let file = read_pattern(name, folder, self.reader(budget));
+            let file =
+                file.map_err(|cause| RequestError::Key("file", message!("in-file", name, cause)))?;
+            if self.loaded.replace(file.into()).is_some() {
+                return Err(RequestError::TwoStarts);
+            }
+        }
         let file = match (self.cells.take(), &self.text, &self.image, stray) {
             (_, None, None, Some(key)) => {
                 return bad_key(key, message!("key-of-picture", key));
@@ -95,8 +108,15 @@ impl Slide {
             }
             _ => return Err(RequestError::TwoStarts),
         };
-        if self.file.replace(file).is_some() { Err(RequestError::TwoStarts) } else { Ok(self) }
+        if self.loaded.replace(file).is_some() { Err(RequestError::TwoStarts) } else { Ok(self) }
     }
+}
+
+fn read_pattern(name: &str, folder: Option<&Path>, reader: Reader) -> Result<PatternFile, Message> {
+    let folder = folder.ok_or(message!("file-without-folder"))?;
+    let path = collection::find(name, Some(folder)).ok_or(message!("file-not-found"))?;
+    let (source, length) = fs::open(&path).map_err(|cause| message!("unreadable", cause))?;
+    reader.check_length(length).and_then(|()| reader.read(source)).map_err(|it| it.message())
 }
 
 fn read_image(

@@ -9,7 +9,7 @@ use glam::{DVec2, UVec3};
 
 use super::mark::vector;
 use super::request::bad_key;
-use super::{Look, Mark, Property, RequestError, Scene, Slide, Speed, Timing, View};
+use super::{Look, Mark, Property, RequestError, Scene, Slide, Timing, View};
 use crate::pattern::format::{NO_BUDGET, Overrides, Reader};
 use crate::pattern::{Edges, FURTHEST, Pattern, Region, SizeText, library};
 use crate::rule::Rule;
@@ -188,7 +188,7 @@ impl Slide {
         scene.look = in_effect.checked_look(usual, &scene.setup)?;
         (scene.caption, scene.notes) =
             (in_effect.caption(), in_effect.notes.clone().unwrap_or_default());
-        let ramp = self.ramp.unwrap_or(0.0);
+        let ramp = self.ramp_seconds(glide);
         let running = ramp + own as f64 / scene.look.speed.recorded() + 1.0;
         let rests = run.map_or(before.timing.stop_after.is_some(), |run| run != Run::On);
         let seconds = self.seconds.unwrap_or(running.max(glide).clamp(SECONDS, 600.0));
@@ -205,7 +205,12 @@ impl Slide {
         resolved.collect()
     }
 
-    fn moves_camera(&self) -> bool {
+    /// The seconds in which a step changes the speed. Without `ramp`, it does so during the camera's glide.
+    pub(super) fn ramp_seconds(&self, glide: f64) -> f64 {
+        self.ramp.unwrap_or(if self.speed.is_some() && self.moves_camera() { glide } else { 0.0 })
+    }
+
+    pub(super) fn moves_camera(&self) -> bool {
         self.key_with(&[Property::OfCamera]).is_some()
     }
 
@@ -296,46 +301,5 @@ impl Slide {
         } else {
             Err(refusal(message!("stamp-outside", world = SizeText(board.size))))
         }
-    }
-}
-
-/// A gradual change of speed, interpolated exponentially.
-#[derive(Clone, Copy, Debug)]
-pub struct Ramp {
-    pub from: Speed,
-    pub to: Speed,
-    pub seconds: f64,
-}
-
-impl Ramp {
-    /// Returns the ramp after `step`. A step that sets no speed keeps the ramp that is `under_way`.
-    pub fn of(step: &Step, from: Speed, under_way: Option<Self>) -> Option<Self> {
-        let from = under_way.map_or(from, |it| it.speed_after(0.0));
-        let own = step.keys.ramp.map(|seconds| Self { from, to: step.scene.look.speed, seconds });
-        if step.keys.speed.is_some() { own } else { under_way }
-    }
-
-    pub fn rest_after(self, seconds: f64) -> Self {
-        Self { from: self.speed_after(seconds), seconds: (self.seconds - seconds).max(0.0), ..self }
-    }
-
-    pub fn speed_after(&self, seconds: f64) -> Speed {
-        let (from, to) = (self.from.recorded(), self.to.recorded());
-        if seconds < self.seconds {
-            Speed::Paced(from * (to / from).powf(seconds / self.seconds))
-        } else {
-            self.to
-        }
-    }
-
-    /// Returns the number of generations run in the first `seconds`.
-    pub fn generations_after(&self, seconds: f64) -> f64 {
-        let (from, to) = (self.from.recorded(), self.to.recorded());
-        if from == to || self.seconds == 0.0 {
-            return to * seconds;
-        }
-        let ramped =
-            (self.speed_after(seconds).recorded() - from) * self.seconds / (to / from).ln();
-        ramped + to * (seconds - self.seconds).max(0.0)
     }
 }

@@ -7,13 +7,18 @@
 //! Checks make stepping several times slower. So when only what has changed *lately* is wanted, they are skipped until
 //! the world is within [`MEMORY`] generations of where it will next be drawn.
 
+use std::ops::Range;
+
 use super::{ReplayStart, next_multiple};
 use crate::gpu::Work;
 use crate::scene::Tracking;
 use crate::world::{Cells, Difference, RowCursor, Tiles, World, WorldError};
 
 pub const INTERVAL: u64 = 6;
-const MEMORY: u64 = 24 * INTERVAL;
+pub(super) const MEMORY: u64 = 24 * INTERVAL;
+/// A seek further than this is not tracked all the way, but only for its last generations.
+const LONGEST_TRACKED_SEEK: u64 = 1 << 20;
+const TRACKED_AFTER_SKIP: u64 = 4096;
 
 pub struct Changes {
     pub tracking: Tracking,
@@ -24,6 +29,8 @@ pub struct Changes {
     start: u64,
     /// The generation before which nothing can be known: the start, or that of a conversion.
     pub(super) first: u64,
+    /// With [`Tracking::Always`], the last generation that a jump may land on.
+    skippable: u64,
     /// The copy of the cells that the next check compares with, and its generation.
     before: Option<(Cells, u64)>,
     difference: Difference,
@@ -46,6 +53,7 @@ impl Changes {
             checked: 0,
             start,
             first: start,
+            skippable: 0,
             before: None,
             difference: Difference::default(),
             stage: CheckStage::Comparing,
@@ -68,6 +76,29 @@ impl Changes {
         }
     }
 
+    /// The last generation that a jump towards `horizon` may land on.
+    pub(super) fn skippable_before(&self, horizon: u64) -> u64 {
+        self.begin_before(horizon).max(self.skippable)
+    }
+
+    /// Lets most of a seek go unchecked, if checking all of it would take too long.
+    pub(super) fn allow_skip(&mut self, seek: Range<u64>) {
+        let is_far = self.tracking == Tracking::Always
+            && seek.end.saturating_sub(seek.start) > LONGEST_TRACKED_SEEK;
+        self.skippable = if is_far { seek.end - TRACKED_AFTER_SKIP } else { 0 };
+    }
+
+    /// Goes on with a world that has jumped. Tracking starts again if its times would no longer fit.
+    pub(super) fn skip_to(&mut self, world: &World) {
+        self.abandon_check();
+        if self.since_start(world.generation()) > u32::MAX / 2 {
+            *self = Self {
+                skippable: self.skippable,
+                ..Self::new(world, world.generation(), self.tracking, false)
+            };
+        }
+    }
+
     /// The number of generations that a world which has gone unchecked must still run until `tiles` is up to date.
     pub fn lag(&self, now: u64) -> u64 {
         let (last, next) = (now / INTERVAL * INTERVAL, next_multiple(now, INTERVAL));
@@ -83,7 +114,7 @@ impl Changes {
     }
 
     pub fn since_start(&self, generation: u64) -> u32 {
-        (generation - self.start).try_into().unwrap_or(u32::MAX)
+        generation.saturating_sub(self.start).try_into().unwrap_or(u32::MAX)
     }
 
     /// Returns the changes up to a restored `world`: what `self` knows of that time, and what comparing the earlier
@@ -93,8 +124,15 @@ impl Changes {
         world: &World,
         checkpoints: impl Iterator<Item = ReplayStart<'a>>,
     ) -> Result<Self, WorldError> {
-        let (gpu, mut changes) =
-            (&world.gpu, Self::new(world, self.start, self.tracking, self.first_marks.is_some()));
+        let (gpu, mut changes) = (
+            &world.gpu,
+            Self::new(
+                world,
+                self.start.min(world.generation()),
+                self.tracking,
+                self.first_marks.is_some(),
+            ),
+        );
         if self.tracking == Tracking::Lately {
             return Ok(changes);
         }

@@ -15,10 +15,13 @@ mod capture;
 mod changes;
 mod checkpoints;
 mod editing;
+mod jumping;
 mod opening;
 mod past;
+mod race;
 mod reading;
 mod recent;
+mod signals;
 mod since_slide;
 #[cfg(test)]
 mod tests;
@@ -35,10 +38,13 @@ pub use butterfly::Butterfly;
 pub use capture::{Capture, MOST_CELLS};
 pub use changes::{Changes, INTERVAL};
 use checkpoints::SPACING;
+use jumping::Jumps;
 pub use opening::Cache;
 use past::{Change, LogEntry, replay};
 pub use past::{Chapter, Past};
+pub use race::GENERATION_SECONDS;
 pub use recent::RecentGenerations;
+pub use signals::Signals;
 pub use since_slide::LogPosition;
 pub use undo::{SuspendedTimeline, Undone};
 
@@ -63,6 +69,10 @@ pub struct Timeline {
     revised: Option<u64>,
     changes: Option<Changes>,
     butterfly: Option<Box<Butterfly>>,
+    signals: Option<Box<Signals>>,
+    jumps: Jumps,
+    /// The number of generations before the present that the views read. A jump does not skip those.
+    pub lead: u64,
     /// The box of cells that the scene's camera is fitted to, if that is not the box of the present cells.
     pub framed_cells: Option<Region>,
     /// A timeline made by [`Past::revisit`] holds this lock, so others can wait for its memory.
@@ -122,7 +132,7 @@ impl Timeline {
     ) -> Result<(), WorldError> {
         let gpu = self.world.gpu.clone();
         let slice = |work: &mut Work| {
-            progress.set(self.world.generation() - span.start, span.end.saturating_sub(span.start));
+            progress.set(self.progress() - span.start, span.end.saturating_sub(span.start));
             Ok(self.advance(work, goal)? && self.prepare(work)?)
         };
         gpu.try_run_until_done(slice).await
@@ -130,6 +140,8 @@ impl Timeline {
 
     fn resuming(past: Past, world: World, applied: usize) -> Self {
         Self {
+            jumps: Jumps::new(&past.gpu, &past.setup),
+            lead: 0,
             past,
             world,
             applied,
@@ -139,6 +151,7 @@ impl Timeline {
             revised: Some(0),
             changes: None,
             butterfly: None,
+            signals: None,
             framed_cells: None,
             _visit: None,
         }
@@ -229,6 +242,12 @@ impl Timeline {
         past
     }
 
+    /// Stops taking checkpoints, for a run that will never be rewound.
+    pub fn drop_checkpoints(&mut self) {
+        self.past.checkpoints = checkpoints::Checkpoints::default();
+        self.past.checkpoints.is_closed = true;
+    }
+
     pub fn into_world(self) -> World {
         self.world
     }
@@ -238,12 +257,12 @@ impl Timeline {
         self.revised.take()
     }
 
-    /// Steps towards the generation `goal` as far as `work` allows, and returns whether it is reached.
+    /// Jumps or steps towards the generation `goal` as far as `work` allows, and returns whether it is reached.
     pub fn advance(&mut self, work: &mut Work, goal: u64) -> Result<bool, WorldError> {
-        self.advance_towards(work, goal, goal)
+        Ok(self.jump_towards(work, goal)? && self.advance_towards(work, goal, goal)?)
     }
 
-    /// Like [`Self::advance`], for a caller that will go on to `horizon` before the world is drawn.
+    /// Like [`Self::advance`], but only steps. The caller will go on to `horizon` before the world is drawn.
     pub fn advance_towards(
         &mut self,
         work: &mut Work,
@@ -290,17 +309,22 @@ impl Timeline {
     fn keep_checkpoint(&mut self, work: &mut Work) -> bool {
         let generation = self.world.generation();
         let last = self.past.checkpoints_before(generation, self.applied).last();
-        let is_due =
-            |last: ReplayStart| last.generation < generation && generation.is_multiple_of(SPACING);
+        // The views replay the generations before the last pass from a checkpoint.
+        let follows_jump = self.lead > 1 && self.jumps.landed == Some(generation);
+        let is_due = |last: ReplayStart| {
+            last.generation < generation && (generation.is_multiple_of(SPACING) || follows_jump)
+        };
         !last.is_none_or(is_due) || self.past.checkpoints.take(work, &self.world, self.applied)
     }
 
-    /// Continues bringing the change tracking and the butterfly up to the present, and returns whether both are. If
-    /// either fails, it is turned off.
+    /// Continues bringing the change tracking, the signals and the butterfly up to the present, and returns whether all are.
+    /// If one fails, it is turned off.
     pub fn prepare(&mut self, work: &mut Work) -> Result<bool, WorldError> {
         let present = (&self.world, self.now());
         let is_caught_up = self.butterfly.as_mut().map_or(Ok(true), |it| it.keep_up(work, present));
-        Ok(is_caught_up.inspect_err(|_| self.butterfly = None)? && self.check_changes(work)?)
+        Ok(is_caught_up.inspect_err(|_| self.butterfly = None)?
+            && self.find_signals(work).inspect_err(|_| self.signals = None)?
+            && self.check_changes(work)?)
     }
 
     fn check_changes(&mut self, work: &mut Work) -> Result<bool, WorldError> {
@@ -370,8 +394,13 @@ impl Timeline {
         if goal < now
             || self.past.checkpoint_for(entries, from).is_some_and(|it| it.generation > now)
         {
+            let signals = self.signals.take().map(|it| (it.period, it.is_found));
             self.restore(entries, from).await?;
+            if let Some((period, is_found)) = signals {
+                self.follow_signals(period, is_found, self.world.generation()).await?;
+            }
         }
+        self.changes.iter_mut().for_each(|it| it.allow_skip(self.world.generation()..goal));
         self.catch_up_with_log().await
     }
 
@@ -387,6 +416,8 @@ impl Timeline {
         }
         self.world = world;
         self.applied = applied;
+        self.jumps.cancel();
+        self.jumps.landed = None;
         self.era = unique_id();
         self.past.checkpoints.abandon_copy();
         self.overwritten.clear();

@@ -68,6 +68,7 @@ impl Timeline {
     /// The start of a scene, ready for [`Self::reach_opening`].
     pub async fn for_scene(gpu: &Gpu, scene: &Scene) -> Result<Self, WorldError> {
         let mut timeline = Self::new(gpu, scene.setup.clone()).await?;
+        timeline.lead = scene.states().map(|it| it.look.lead()).max().unwrap_or(0);
         match scene.tracking() {
             Some(Tracking::Always) => timeline.track_changes(Tracking::Always, 0).await?,
             Some(Tracking::Lately) => timeline.track_lately(),
@@ -117,7 +118,12 @@ impl Timeline {
                 }
             }
         }
-        self.reach_within(goal, first..goal, progress).await
+        self.reach_within(goal, first..goal, progress).await?;
+        if scene.states().any(|it| it.look.shows_signals()) {
+            self.track_signals(None).await?;
+            self.reach(goal).await?;
+        }
+        Ok(())
     }
 
     /// Loads a cache file, and returns whether it held `generation`. A damaged file counts as a cache miss.

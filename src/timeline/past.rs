@@ -5,6 +5,7 @@ use std::sync::Arc;
 use async_lock::RwLock;
 
 use super::checkpoints::Checkpoints;
+use super::jumping::SharedHashLife;
 use super::{ReplayStart, unique_id};
 use crate::gpu::{Gpu, Work};
 use crate::platform::Progress;
@@ -22,6 +23,7 @@ pub struct Past {
     pub(super) checkpoints: Checkpoints,
     /// Each timeline made by [`Self::revisit`] holds a read lock on this.
     pub(super) visitors: Arc<RwLock<()>>,
+    pub(super) hashlife: SharedHashLife,
     pub(super) start_id: u64,
     /// An id that tells one world from another, and stays the same when the world is restarted.
     pub world_id: u64,
@@ -49,7 +51,7 @@ pub(super) enum Change {
 /// The generations between two logged changes. Within one, the generation determines the cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Chapter {
-    id: u64,
+    pub(super) id: u64,
     pub first_generation: u64,
     /// Whether the chapter begins with a change, and not with the start.
     pub is_edited: bool,
@@ -98,6 +100,7 @@ impl Past {
             log: Vec::new(),
             checkpoints: Checkpoints::default(),
             visitors: Arc::default(),
+            hashlife: Arc::default(),
             start_id: unique_id(),
             world_id: unique_id(),
         }

@@ -112,7 +112,7 @@ impl Timeline {
     pub fn suspend(self, goal: u64) -> SuspendedTimeline {
         let Self { mut past, world, applied, inherited, .. } = self;
         let generation = world.generation();
-        past.checkpoints = Default::default();
+        (past.checkpoints, past.hashlife) = Default::default();
         let last = (generation >= goal).then(|| (world.into_cells(), applied));
         SuspendedTimeline { past, inherited, generation: generation.max(goal), last }
     }

@@ -5,7 +5,7 @@ use std::iter::zip;
 use super::{Palette, Rgb};
 use crate::rule::Rule;
 use crate::scene::{Colouring, Look, View};
-use crate::words::{Message, message};
+use crate::words::{Count, Message, message};
 
 pub enum LegendEntry {
     Swatch(Rgb, Message),
@@ -17,6 +17,8 @@ pub enum LegendEntry {
 pub struct ShownColouring {
     pub colouring: Colouring,
     pub has_butterfly: bool,
+    /// The period of the signals colouring.
+    pub period: u64,
 }
 
 impl ShownColouring {
@@ -50,6 +52,10 @@ impl ShownColouring {
             Colouring::Settling => {
                 vec![scale(&ramp, [message!("burnt-last"), message!("calm-early")])]
             }
+            Colouring::Signals => vec![
+                Swatch(palette.newborn, message!("legend-signal", period = Count(self.period))),
+                Swatch(palette.ash(), message!("legend-clockwork")),
+            ],
             Colouring::Generation => {
                 vec![scale(&ramp, [message!("legend-now"), message!("legend-earlier")])]
             }

@@ -40,6 +40,7 @@ use crate::gpu::{Gpu, GpuError, Work};
 use crate::pattern::Region;
 use crate::scene::{Colouring, Framing, Look, Scene, Setup, View};
 use crate::timeline::Timeline;
+use crate::world::SquareWindow;
 
 /// The speed of a camera that orbits automatically, in degrees per second.
 pub const ORBIT_RATE: f64 = 6.0;
@@ -228,6 +229,18 @@ impl Viewer {
         voxels.refresh(work, timeline, contents)
     }
 
+    /// The number of generations before the present that drawing `look` reads. From afar, a sheet reads none.
+    pub fn lead(&self, look: &Look) -> u64 {
+        let shows_cells = |(_, caches): (_, [Option<(SquareWindow, _)>; 3])| {
+            caches.iter().flatten().any(|it| it.0.level == 0)
+        };
+        if look.view.is_voxels() || self.surface.shows().is_none_or(shows_cells) {
+            look.lead()
+        } else {
+            0
+        }
+    }
+
     fn voxels(&self, view: View) -> Option<&VoxelRenderer> {
         self.voxels.as_ref().filter(|(_, made_for)| *made_for == view).map(|(voxels, _)| voxels)
     }
@@ -287,9 +300,11 @@ impl Viewer {
     /// The colouring that is on screen now.
     pub fn coloured(&self, look: &Look) -> ShownColouring {
         match self.contents(look.view).map(|it| it.key) {
-            Some(key) => {
-                ShownColouring { colouring: key.colouring, has_butterfly: key.butterfly.is_some() }
-            }
+            Some(key) => ShownColouring {
+                colouring: key.colouring,
+                has_butterfly: key.butterfly.is_some(),
+                period: 0,
+            },
             None => self.surface.coloured(&self.cameras.sheet, &self.viewport),
         }
     }

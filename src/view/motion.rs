@@ -1,5 +1,7 @@
 //! The two ways in which a camera moves: easing towards a goal, and gliding for a given time.
 
+use crate::scene::Timing;
+
 /// A time step for easing cameras towards their goals.
 #[derive(Clone, Copy, Debug)]
 pub struct Motion {
@@ -37,7 +39,7 @@ impl Glide {
 
     /// The eased progress, from 0 to 1.
     pub fn share(&self) -> f64 {
-        self.progress.powi(2) * (3.0 - 2.0 * self.progress)
+        Timing::eased(self.progress)
     }
 
     /// Advances by `seconds`, and returns the eased progress before and after.

@@ -44,6 +44,11 @@ pub enum WorldError {
         generation: u64,
         cause: Box<WorldError>,
     },
+    /// A jump found that a generation would not fit.
+    WouldNotFit {
+        generation: u64,
+        cause: Box<WorldError>,
+    },
     Closed,
     Gpu(#[from] GpuError),
 }
@@ -72,6 +77,9 @@ impl ToMessage for WorldError {
             Self::TooFar => message!("too-far", furthest = FURTHEST),
             Self::Outgrown { generation, cause } => {
                 message!("outgrown", generation, cause = **cause)
+            }
+            Self::WouldNotFit { generation, cause } => {
+                message!("would-not-fit", generation, cause = **cause)
             }
             Self::Closed => message!("world-closed"),
             Self::Gpu(error) => error.message(),

@@ -46,6 +46,7 @@ pub use kernel::Kernel;
 
 pub use measure::{Measurement, Measurements};
 use planning::{Storage, first_storage, plan};
+pub use pool::TileChanges;
 use pool::{Allocator, PoolStepper, WIPE_PERIOD, Wipe};
 use sleep::Sleep;
 pub use stand_in::StandInDuration;
@@ -54,6 +55,7 @@ pub use tiles::{Grid, Tiles};
 pub use topology::TopologyUniform;
 
 use crate::gpu::{BindGroups, Bytes, Capacity, Gpu, GpuError, Shader};
+use crate::pattern::quadtree::Summary;
 use crate::pattern::{Edges, PatternFile, Region, Topology};
 use crate::platform::Progress;
 use crate::rule::Rule;
@@ -70,7 +72,7 @@ macro_rules! dense_and_paged {
 use dense_and_paged;
 
 /// The shaders of this module that do not depend on the rule.
-pub static FIXED_SHADERS: [&Shader; 17] = [
+pub static FIXED_SHADERS: [&Shader; 18] = [
     &block::EXTRACT[0],
     &block::EXTRACT[1],
     &density::DENSITY,
@@ -83,6 +85,7 @@ pub static FIXED_SHADERS: [&Shader; 17] = [
     &measure::POOL_MEASURE,
     &pool::COMBINE,
     &pool::LINK,
+    &pool::PLACE,
     &pool::PLAN,
     &sleep::SLEEP,
     &soup::SOUP,
@@ -193,6 +196,17 @@ impl World {
     /// Fails if [`Self::create`] would refuse the setup, without allocating anything.
     pub fn check_fits(capacity: &Capacity, setup: &Setup) -> Result<(), WorldError> {
         first_storage(capacity, setup).map(drop)
+    }
+
+    /// Fails if no pool on the adapter could hold a quadtree's tiles, each with `halo` more tiles around it.
+    pub fn check_tree_fits(
+        capacity: &Capacity,
+        tree: &Summary,
+        halo: u64,
+    ) -> Result<(), WorldError> {
+        let slots = tree.world_tiles.saturating_mul(1 + halo).saturating_add(1);
+        layout::Layout::pool(slots, 1, Edges::Grow, capacity)?;
+        if tree.is_within(Region::overshot_plane()) { Ok(()) } else { Err(WorldError::TooFar) }
     }
 
     /// Returns the size of one copy of the cells that [`Self::create`] would allocate.

@@ -4,7 +4,7 @@ use glam::{IVec3, UVec3};
 
 use super::layout::{Layout, TEXEL_CELLS, largest_size};
 use super::pool::{self, TILE_SIDE, TileTable};
-use super::{WorldError, ghost_border};
+use super::{World, WorldError, ghost_border};
 use crate::gpu::{Bytes, Capacity};
 use crate::pattern::{Edges, Region, Topology, max_side};
 use crate::rule::Rule;
@@ -91,7 +91,12 @@ pub(super) fn first_storage(capacity: &Capacity, setup: &Setup) -> Result<Storag
     let boxes = match &setup.start {
         _ if !setup.edges.is_sparse() => Vec::new(),
         Start::Soup(_) => vec![setup.seeded().unwrap_or(setup.bounds())],
-        Start::Cells(file) => file.pattern.patches(TILE_SIDE).collect(),
+        Start::Cells(file) => {
+            file.pattern
+                .stored_tree()
+                .map_or(Ok(()), |it| World::check_tree_fits(capacity, &it.summary, 0))?;
+            file.pattern.patches(TILE_SIDE).collect()
+        }
     };
     plan(capacity, (&setup.rule, setup.edges), setup.bounds(), &boxes)
 }

@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::Folder;
 use crate::searches::cells_in;
 
-const TOUR: &str = include_str!("../../assets/tour.toml");
+const TOUR: &str = include_str!("../../assets/talks/tour.toml");
 
 /// Returns a folder that holds the tour, and the number of the slide that contains all the `statements`.
 fn slide_saying(statements: &[&str]) -> (Folder, usize) {

@@ -70,7 +70,7 @@ fn it_says_when_a_soup_has_settled_and_scrubs_back() {
 #[test]
 fn a_clicker_drives_the_tour_and_each_slide_comes_back_the_same() {
     let folder = Folder::new();
-    let tour = include_str!("../../assets/tour.toml");
+    let tour = include_str!("../../assets/talks/tour.toml");
     folder.write("tour.toml", tour);
     let steps = Vec::from_iter(
         tour.split("[[slide]]").skip(1).map(|it| it.matches("[[slide.step]]").count()),

@@ -26,6 +26,8 @@ use crate::world::WorldError;
 /// A multiple of every pass depth.
 const FIRST_STRIDE: u64 = 48;
 const TABLE_SIZE: u64 = 2048;
+/// Samples after a longer jump than this are ignored, since a verdict would have to search all that was skipped.
+const LONGEST_JUMP: u64 = 1 << 18;
 /// The longest period of the population, in strides, that is tested as a sign of ash and ships.
 const LONGEST_POPULATION_PERIOD: usize = 512;
 
@@ -165,6 +167,12 @@ impl Detector {
 
 impl DetectorState {
     fn add(&mut self, &Sample { chapter, generation, measurement }: &Sample) {
+        let stride = stride_at(chapter, generation).0;
+        if self.latest.is_some_and(|it| {
+            generation.saturating_sub(it) > LONGEST_JUMP + 2 * stride.min(stride_at(chapter, it).0)
+        }) {
+            return;
+        }
         let key = (measurement.stored_fingerprint, generation % self.cadence);
         if let Some(&known) = self.table.get(&key).filter(|&&known| known != generation) {
             let (generation, again) = (known.min(generation), Some(known.max(generation)));
@@ -172,7 +180,6 @@ impl DetectorState {
             self.candidate.get_or_insert(Candidate { chapter, generation, again });
             return;
         }
-        let stride = stride_at(chapter, generation).0;
         let is_kept = generation.is_multiple_of(stride) || generation == chapter.first_generation;
         if !is_kept || self.latest >= Some(generation) {
             return;

@@ -24,6 +24,7 @@ mod notices;
 mod objects;
 mod overview;
 mod panel;
+mod pattern_folder;
 mod phases;
 mod phone;
 mod presenter;
@@ -224,6 +225,10 @@ impl Interface {
     pub fn forget_context(&mut self) {
         (self.library, self.recent, self.window.previews, self.map) = Default::default();
         (self.gestures, self.presenter_gestures) = Default::default();
+    }
+
+    pub fn list_pattern_folder(&mut self) {
+        self.library.list_folder();
     }
 
     pub fn open_talk_page(&mut self) {

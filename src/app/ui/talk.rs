@@ -2,13 +2,15 @@
 
 use egui::{Align, ComboBox, Layout, RichText, Ui, vec2};
 
+use strum::VariantArray;
+
 use super::slide_fields::{self, SlideFields};
 use super::theme::Theme;
 use super::widgets::{buttons, chip, issue, plain_buttons, row, scroll_area};
 use super::{Controls, WindowState, slide_strip};
 use crate::platform::Device;
 use crate::player::{Command, EditCommand, SlideCommand, WindowCommand};
-use crate::scene::{Deck, MarkKind};
+use crate::scene::{MarkKind, Talk};
 use crate::words::{ToMessage, message};
 
 /// The strip's share of the page's width.
@@ -58,9 +60,12 @@ impl TalkPage {
         if slides.count() == 0 {
             ui.label(RichText::new(theme.translate(message!("no-slides-hint"))).color(theme.faint));
             plain_buttons(ui, controls, [WindowCommand::AddSlide]);
-            if ui.button(theme.translate(message!("open-tour"))).clicked() {
-                controls.commands.push(SlideCommand::OpenDeck(Deck::tour().into(), 0));
-            }
+            ui.label(RichText::new(theme.translate(message!("built-in-talks"))).color(theme.faint));
+            plain_buttons(
+                ui,
+                controls,
+                Talk::VARIANTS.iter().copied().map(WindowCommand::OpenTalk),
+            );
             return;
         }
 
@@ -92,8 +97,8 @@ impl TalkPage {
 /// Shows the deck's name, and the buttons that open another deck or save a copy.
 fn file_row(ui: &mut Ui, controls: &mut Controls, window: &WindowState) {
     let (deck, theme) = (controls.player.slides.deck.as_ref(), controls.theme);
-    let tour = deck.filter(|deck| deck.is_tour()).map(|_| message!("the-tour"));
-    let name = window.deck_name.as_ref().map(ToMessage::message).or(tour);
+    let talk = deck.and_then(|deck| deck.talk).map(|it| it.message());
+    let name = window.deck_name.as_ref().map(ToMessage::message).or(talk);
     let name = theme.translate(name.map_or(message!("slides"), |name| message!("slides-of", name)));
     let save = deck.map(|_| WindowCommand::ChooseDeckDestination);
     let commands = save.into_iter().chain([WindowCommand::ToggleRecent, WindowCommand::ChooseFile]);

@@ -68,7 +68,7 @@ fn row(ui: &mut Ui, controls: &mut Controls, room: f32) {
     ui.add_space(12.0);
 
     let rate = match player.playback().rate() {
-        _ if player.is_working() && !(player.is_playing() && player.playback().step_size > 1) => {
+        _ if player.is_working() && !player.is_playing_in_leaps() => {
             theme.translate(message!("working"))
         }
         Some(rate) if rate < 9.95 => theme.translate(Message::Decimal(format!("{rate:.1}/s"))),

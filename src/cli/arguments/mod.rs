@@ -59,7 +59,7 @@ pub enum Action {
     /// Draw a world, or a whole deck, to a picture, a clip, a model, a PDF or a web page
     #[command(after_help = examples::RENDER)]
     Render(Box<RenderArguments>),
-    /// Give a talk in full screen: a deck, or the built-in tour
+    /// Give a talk in full screen: a deck, or a built-in talk
     #[command(after_help = examples::PRESENT)]
     Present(PresentArguments),
     /// Print a link that opens a scene or a whole deck in a browser
@@ -211,7 +211,7 @@ pub struct LinkArguments {
 
 #[derive(Args)]
 pub struct PresentArguments {
-    /// [default: the tour]
+    /// A deck, or one of the built-in talks: tour or computer [default: tour]
     pub deck: Option<PathBuf>,
     /// The slide to begin at
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]

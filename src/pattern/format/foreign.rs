@@ -1,6 +1,6 @@
 //! Recognises files in other formats that people mistake for patterns.
 
-use super::{MOST_JUNK_LINES, Problem, size_line, text};
+use super::{Problem, size_line, text};
 use crate::words::message;
 
 /// The number of bytes sampled to tell text from binary data.
@@ -20,15 +20,13 @@ pub fn refuse(text: &str, is_whole: bool) -> Result<(), Problem> {
         }
         _ if is_netpbm(text) => other(message!("format-netpbm"), convert),
         _ if is_binary(text, is_whole) => Err(Problem::Binary),
-        _ => text::lines(text).take(MOST_JUNK_LINES).try_for_each(|line| {
-            match line.text.split_whitespace().next() {
-                Some("#MCell") => other(message!("format-mcell"), message!("format-mcell-advice")),
-                Some("@RULE") if line.number == 1 => {
-                    other(message!("format-rule-table"), message!("format-rule-table-advice"))
-                }
-                _ => Ok(()),
-            }
-        }),
+        _ if text::lines(text)
+            .next()
+            .is_some_and(|it| it.number == 1 && it.text.starts_with("@RULE")) =>
+        {
+            other(message!("format-rule-table"), message!("format-rule-table-advice"))
+        }
+        _ => Ok(()),
     }
 }
 

@@ -209,6 +209,15 @@ impl<'a> Header<'a> {
         self.reading = Some(reading);
     }
 
+    /// Whether the cells will have two states and live on the unbounded plane, whatever overrides the file.
+    pub fn is_two_state_plane(&self) -> bool {
+        let Overrides { has_size, has_edges, .. } = self.overrides;
+        self.world_size.is_none()
+            && !has_size
+            && !has_edges
+            && self.states().count.is_none_or(|it| it == 2)
+    }
+
     pub fn dimensions(&self) -> Dimensions {
         if self.is_3d { Dimensions::Three } else { Dimensions::Two }
     }

@@ -8,6 +8,7 @@ mod header;
 mod line_kinds;
 mod list;
 mod macrocell;
+mod mcell;
 mod picture;
 mod rle;
 mod size_line;
@@ -59,6 +60,8 @@ struct Limits<'a> {
     budget: Budget<'a>,
     /// The bytes of text that any file may have, whatever the budget. The file's cells may take twice as much.
     allowance: u64,
+    /// Whether a macrocell file on the plane may have more tiles than the budget holds, and lie anywhere.
+    is_for_hashlife: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -70,11 +73,20 @@ pub struct Reader<'a> {
 impl<'a> Reader<'a> {
     pub fn within(budget: Budget<'a>) -> Self {
         let allowance = platform::HOST.reader_allowance;
-        Self { limits: Limits { budget, allowance }, overrides: Overrides::default() }
+        Self {
+            limits: Limits { budget, allowance, is_for_hashlife: false },
+            overrides: Overrides::default(),
+        }
     }
 
     pub fn under(self, overrides: Overrides<'a>) -> Self {
         Self { overrides, ..self }
+    }
+
+    /// Lifts the limits on a pattern that HashLife can step as a quadtree. The caller must check its size before it
+    /// uses the pattern in any other way.
+    pub fn for_hashlife(self, is_for_hashlife: bool) -> Self {
+        Self { limits: Limits { is_for_hashlife, ..self.limits }, ..self }
     }
 
     /// Refuses a file of `length` bytes if that is too long, before anything is read.
@@ -95,6 +107,9 @@ impl<'a> Reader<'a> {
             return macrocell::read(&text, rest, header, canvas);
         }
 
+        if text::lines(&text).take(MOST_JUNK_LINES).any(mcell::is_signature) {
+            return mcell::read(&text, rest, header, canvas);
+        }
         let text = rle::restore_line_breaks(&text);
         let contents = first_contents(&text);
         let is_rle = match contents.iter().position(|line| size_line::find(line).is_some()) {

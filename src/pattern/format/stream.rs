@@ -25,7 +25,7 @@ pub struct Stream<'a> {
     limits: Limits<'a>,
 }
 
-pub fn check_length(length: u64, Limits { budget, allowance }: Limits) -> Result<(), Problem> {
+pub fn check_length(length: u64, Limits { budget, allowance, .. }: Limits) -> Result<(), Problem> {
     let most = || budget().saturating_mul(BYTES_PER_BUDGET_BYTE).saturating_add(allowance);
     if length > allowance && length > most() { Err(Problem::LongFile(most())) } else { Ok(()) }
 }

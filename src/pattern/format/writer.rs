@@ -52,6 +52,13 @@ pub struct Writer {
 }
 
 impl Writer {
+    pub const MACROCELL: Self =
+        Self { encoding: Encoding::Macrocell, is_gzipped: false, name_warning: None };
+
+    pub fn is_macrocell(&self) -> bool {
+        self.encoding == Encoding::Macrocell
+    }
+
     /// Chooses the format from the extension of `path`. An unknown extension gets RLE.
     pub fn for_path(path: &Path, rule: &Rule) -> Result<Self, FormatError> {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();

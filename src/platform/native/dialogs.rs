@@ -4,7 +4,8 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use futures_lite::FutureExt;
-use rfd::AsyncFileDialog;
+use futures_lite::future::Boxed;
+use rfd::{AsyncFileDialog, FileHandle};
 use winit::window::Window;
 
 use crate::platform::{NoDialog, Task};
@@ -25,6 +26,14 @@ pub fn choose_file(
         Some(name) => dialog.set_file_name(name).save_file().boxed(),
         None => dialog.pick_file().boxed(),
     };
+    wait_for(choice)
+}
+
+pub fn choose_folder(window: &Window, title: &str) -> Task<Result<Option<PathBuf>, NoDialog>> {
+    wait_for(AsyncFileDialog::new().set_parent(window).set_title(title).pick_folder().boxed())
+}
+
+fn wait_for(choice: Boxed<Option<FileHandle>>) -> Task<Result<Option<PathBuf>, NoDialog>> {
     let asked = Instant::now();
     Task::spawn(async move |_| match choice.await {
         None if asked.elapsed() < SHORTEST_DIALOG => Err(NoDialog),

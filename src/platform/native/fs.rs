@@ -56,6 +56,40 @@ pub fn list(folder: &Path) -> Vec<PathBuf> {
     fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
 }
 
+/// Finds the `Patterns` folder of an installed Golly: where a package puts it, or in a folder that was unpacked by hand.
+pub fn golly_patterns() -> Option<PathBuf> {
+    const PACKAGES: [&str; 4] = [
+        "/usr/share",
+        "/usr/local/share",
+        "/opt/homebrew/share",
+        "/var/lib/flatpak/app/io.sourceforge.Golly/current/active/files/share",
+    ];
+    let user = UserDirs::new();
+    let own = user.iter().flat_map(|it| {
+        [Some(it.home_dir()), it.desktop_dir(), it.download_dir(), it.document_dir()]
+    });
+    let programs = ["/Applications".into(), "/opt".into()]
+        .into_iter()
+        .chain(std::env::var_os("ProgramFiles").map(PathBuf::from));
+    let places = PACKAGES
+        .map(PathBuf::from)
+        .into_iter()
+        .chain(programs)
+        .chain(own.flatten().map(PathBuf::from));
+    let is_golly = |path: &PathBuf| {
+        path.file_name().is_some_and(|it| it.to_string_lossy().to_lowercase().starts_with("golly"))
+    };
+    let newest_in = |place: PathBuf| {
+        list(&place)
+            .into_iter()
+            .filter(is_golly)
+            .map(|it| it.join("Patterns"))
+            .filter(|it| it.is_dir())
+            .max()
+    };
+    places.into_iter().find_map(newest_in)
+}
+
 /// Finds the built web site. Tries `target/web` in the current folder, then where `scripts/web` installs the site
 /// beside the program, then `target/web` in the source tree that this program was built from.
 pub fn usual_site() -> PathBuf {

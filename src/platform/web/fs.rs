@@ -79,6 +79,10 @@ pub fn absolute(path: &Path) -> PathBuf {
     path.into()
 }
 
+pub fn golly_patterns() -> Option<PathBuf> {
+    None
+}
+
 pub fn own_documents() -> Vec<PathBuf> {
     folder(Folder::Documents).iter().flat_map(|it| list(it)).collect()
 }
@@ -142,4 +146,9 @@ pub fn choose_file(
         choose();
     }
     Task::spawn(async |_| Ok(name.map(PathBuf::from)))
+}
+
+/// A browser has no folders to choose from.
+pub fn choose_folder(_: &Window, _title: &str) -> Task<Result<Option<PathBuf>, NoDialog>> {
+    Task::spawn(async |_| Ok(None))
 }

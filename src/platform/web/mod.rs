@@ -18,7 +18,7 @@ use wgpu::ErrorFilter;
 use crate::words::ToMessage;
 
 pub use controls::ScreenReader;
-pub use fs::choose_file;
+pub use fs::{choose_file, choose_folder};
 pub use input::take_page_events;
 pub use letters::{add_system_fonts, shaped};
 pub use output::Output;

@@ -66,7 +66,7 @@ pub struct Playback {
 }
 
 impl Playback {
-    pub const LARGEST_STEP: u64 = 1_000_000_000;
+    pub const LARGEST_STEP: u64 = 1 << 62;
 
     pub fn new(gpu: &Gpu, plays: bool) -> Self {
         Self {

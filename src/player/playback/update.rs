@@ -43,7 +43,9 @@ pub fn step(context: &mut Context, now: Instant, is_held: bool) {
 
 /// Steps the world in view, and returns the number of generations. On an error, pauses and reports it.
 fn advance(context: &mut Context, work: &mut Work, due: u64) -> Option<u64> {
-    match context.world_mut().advance(work, due) {
+    let flat_out_step =
+        (context.viewing.look.speed == Speed::Max).then_some(context.playback.step_size);
+    match context.world_mut().advance(work, due, flat_out_step) {
         Ok(made) => Some(made),
         Err(error) => {
             context.playback.pause();
@@ -61,7 +63,7 @@ fn count_played(context: &mut Context, now: Instant, made: u64) {
     clock.pay(now, made.div_ceil(*step_size));
     let world = context.session.shown_mut();
     let before_stop = stop.map_or(u64::MAX, |stop| stop.saturating_sub(world.destination()));
-    let rest = (made.next_multiple_of(*step_size) - made).min(before_stop);
+    let rest = ((*step_size - made % *step_size) % *step_size).min(before_stop);
     if rest > 0 {
         world.extend_goal(rest);
     }
@@ -71,7 +73,7 @@ fn count_played(context: &mut Context, now: Instant, made: u64) {
 fn serve_other_world(context: &mut Context) {
     let Some(other) = context.session.other_mut().filter(|it| it.has_readers()) else { return };
     let mut work = context.playback.schedule.work(Activity::Step);
-    let outcome = other.serve_queue(&mut work).and_then(|()| other.advance(&mut work, 0));
+    let outcome = other.serve_queue(&mut work).and_then(|()| other.advance(&mut work, 0, None));
     context.playback.schedule.submit(Activity::Step, work);
     if let Err(error) = outcome {
         context.tell(error);
@@ -80,7 +82,8 @@ fn serve_other_world(context: &mut Context) {
 
 /// Resets the schedule's quotas when the view or the kernel changes. Each new world, size or rule has its own kernel.
 fn adapt_schedule(Context { playback, session, viewing, .. }: &mut Context) {
-    playback.schedule.set_flat_out(playback.is_playing() && viewing.look.speed == Speed::Max);
+    let is_flat_out = playback.is_playing() && viewing.look.speed == Speed::Max;
+    playback.schedule.set_flat_out(is_flat_out && !session.shown().is_jumping());
     let Some(kernel) = session.shown().timeline().map(|it| it.world().kernel()) else { return };
     let (known, view) = &playback.paced;
     if known.as_ptr() != Arc::as_ptr(kernel) || *view != viewing.look.view {

@@ -48,6 +48,8 @@ pub struct OpenWorld {
     pub preset_stop: Option<u64>,
     /// The chapter and generation at which the world was last rewound to recompute its recent changes.
     pub rewound_at: Option<(Chapter, u64)>,
+    /// The era and the period for which tracking signals has been asked for, until it has begun.
+    pub signals_attempt: Option<(u64, Option<u64>)>,
     /// The generation at which the current catching up began.
     replay_start: Option<u64>,
     caveat: Option<Message>,
@@ -67,6 +69,7 @@ impl OpenWorld {
             held: None,
             preset_stop: None,
             rewound_at: None,
+            signals_attempt: None,
             replay_start: None,
             caveat: None,
         }
@@ -190,6 +193,10 @@ impl OpenWorld {
             .any(|purpose| matches!(purpose, Purpose::Read | Purpose::Explore | Purpose::Save))
     }
 
+    pub fn is_jumping(&self) -> bool {
+        self.timeline().is_some_and(Timeline::is_jumping)
+    }
+
     pub fn is_catching_up(&self) -> bool {
         self.history.is_catching_up()
     }
@@ -204,14 +211,16 @@ impl OpenWorld {
     }
 
     pub fn replay(&self) -> Option<Replay> {
-        let reached = self.timeline().filter(|_| self.is_catching_up())?.now().generation;
+        let reached = self.timeline().filter(|_| self.is_catching_up())?.progress();
         let first = self.replay_start.unwrap_or(reached);
         Some(Replay { first, reached, goal: self.history.goal })
     }
 
     pub fn stop_catching_up(&mut self) {
         self.cancel_queued_loans(|it| matches!(it, Purpose::Seek(_)));
-        self.history.goal = 0;
+        // A jump that is under way lands on the generation that it has reached.
+        self.history.goal =
+            self.timeline().map_or(0, Timeline::stopping_place).min(self.history.goal);
     }
 
     /// Works through the queue until something has to wait, or an edit is refused.
@@ -268,22 +277,37 @@ impl OpenWorld {
         std::mem::take(&mut self.history.is_new)
     }
 
-    /// Continues catching up, or else steps up to `due` more generations. Returns how many it stepped.
-    pub fn advance(&mut self, work: &mut Work, due: u64) -> Result<u64, WorldError> {
+    /// Continues catching up, or else plays up to `due` more generations. Returns how many it played. At maximum speed,
+    /// `flat_out_step` is the step size.
+    pub fn advance(
+        &mut self,
+        work: &mut Work,
+        due: u64,
+        flat_out_step: Option<u64>,
+    ) -> Result<u64, WorldError> {
         let WorldHistory { present: Some(timeline), goal, .. } = &mut self.history else {
             return Ok(0);
         };
         let from = timeline.now().generation;
-        self.replay_start = (from < *goal).then(|| self.replay_start.unwrap_or(from));
-        let to = if from < *goal { *goal } else { from.saturating_add(due) };
-        if to > from {
-            // The detector steps the timeline, since it chooses the generations to stop and count at.
-            self.statistics
-                .detector
-                .advance_and_sample(work, timeline, to)
-                .inspect_err(|_| *goal = 0)?;
+        let played_to = from.saturating_add(due);
+        let horizon =
+            flat_out_step.map_or(played_to, |size| played_to.min(timeline.next_leap(size)));
+        // A jump has no generations to show on the way, so the world plays by catching up.
+        let leaps = from >= *goal && timeline.is_jumping();
+        if leaps {
+            *goal = horizon;
         }
-        Ok(timeline.now().generation - from)
+        self.replay_start = (from < *goal).then(|| self.replay_start.unwrap_or(from));
+        let [to, horizon] = if from < *goal { [*goal; 2] } else { [played_to, horizon] };
+        let mut step = || {
+            // The detector steps the timeline, since it chooses the generations to stop and count at.
+            Ok(timeline.jump_towards(work, horizon)?
+                && self.statistics.detector.advance_and_sample(work, timeline, to)?)
+        };
+        if to > from {
+            step().inspect_err(|_: &WorldError| *goal = 0)?;
+        }
+        Ok(if leaps { horizon } else { timeline.now().generation } - from)
     }
 
     /// Continues measuring the current generation, and returns whether that is done.

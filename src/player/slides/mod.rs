@@ -19,7 +19,7 @@ use super::{
     Command, Context, EditCommand, Effect, Event, Notice, PlaybackCommand, Replay, WorldCommand,
     upkeep,
 };
-use crate::scene::{Caption, Deck, Look, PaletteName, Part, Qr, Scene, Timing};
+use crate::scene::{Caption, Deck, Look, PaletteName, Part, Qr, Scene, Talk, Timing};
 use crate::timeline::Cache;
 use crate::words::{Count, Language, Message, message};
 use crate::world::WorldError;
@@ -169,7 +169,7 @@ impl Slides {
             SlideCommand::RestoreSlide => self.go_to(self.place, self.step),
             SlideCommand::Present => {
                 if self.count() == 0 {
-                    self.execute(SlideCommand::OpenDeck(Deck::tour().into(), 0), context);
+                    self.execute(SlideCommand::OpenDeck(Talk::Tour.deck().into(), 0), context);
                 } else if !(self.is_presenting || self.is_waiting() && self.wants_slide) {
                     self.go_to(self.place, self.step);
                 }

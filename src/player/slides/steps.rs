@@ -198,6 +198,8 @@ impl Slides {
         }
         let scene = step.scene_after(&taken.scene, at);
         let ramp = Ramp::of(step, taken.look.speed, self.transition.rest_of_ramp());
+        // With reduced motion the camera does not glide.
+        let ramp = ramp.filter(|it| !(it.eases && context.viewing.reduced_motion));
         self.apply_step_look(scene.into(), &step.look_at(seen, &taken.look), (step, ramp), context);
         self.steps.taken.push(taken);
         self.step += 1;

@@ -60,7 +60,7 @@ impl Transition {
         let fades = !context.viewing.reduced_motion;
         let fades_world =
             fades && context.viewing.look.jumps_to(look) && self.hold_picture(context);
-        let ramp = ramp.filter(|it| it.seconds > 0.0);
+        let ramp = ramp.filter(|it| !it.is_over_after(0.0));
         *self = Self {
             leaving,
             is_step: true,
@@ -114,12 +114,12 @@ impl Transition {
         if let Some(ramp) = self.ramp {
             look.speed = match ramp.speed_after(self.age) {
                 // The speed is rounded because the toolbar shows it, and it may be saved.
-                Speed::Paced(pace) if self.age < ramp.seconds => {
+                Speed::Paced(pace) if !ramp.is_over_after(self.age) => {
                     Speed::Paced((100.0 * pace).round() / 100.0)
                 }
                 speed => speed,
             };
-            self.ramp.take_if(|_| self.age >= ramp.seconds);
+            self.ramp.take_if(|_| ramp.is_over_after(self.age));
         }
     }
 }

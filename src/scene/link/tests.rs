@@ -104,7 +104,7 @@ fn every_scene_comes_back_from_its_link() {
         "soup = 0.1\npatch = 'disc:40'\nsymmetry = 'D8'\nbutterfly = [1, -1]\ngrid = false",
     ];
     let odd = odd.map(slide);
-    let tour = Deck::tour();
+    let tour = crate::scene::Talk::Tour.deck();
     for scene in tour.scenes().chain(&odd) {
         let link = site.link_to(scene, None, Notes::Included).unwrap();
         assert!(link.chars().all(|it| it.is_ascii_graphic() && !"\"'<>`".contains(it)), "{link}");
@@ -177,7 +177,7 @@ fn words_that_many_slides_repeat_are_made_into_cells_once() {
     let slides = "[[slide]]\ntext = 'W'\nwidth = 2000\nthreshold = '0%'\n".repeat(990);
     let link = format!("#deck={}", pack(&format!("version = 2\n{slides}")).unwrap());
     let deck = Link::read(&link).unwrap().deck.unwrap();
-    let cells = |place: usize| deck.pages[place].keys.file.as_ref().map(std::sync::Arc::as_ptr);
+    let cells = |place: usize| deck.pages[place].keys.loaded.as_ref().map(std::sync::Arc::as_ptr);
     assert!(cells(0).is_some() && cells(0) == cells(989));
 }
 

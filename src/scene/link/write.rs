@@ -8,7 +8,7 @@ use toml_edit::Value;
 use super::packing::pack;
 use super::{Link, LinkError, Site};
 use crate::pattern::library;
-use crate::scene::deck_text::rle_of;
+use crate::scene::deck_text::cells_text;
 use crate::scene::key_value::KeyTable;
 use crate::scene::{Deck, Look, Notes, Qr, Scene, Slide, Start, Timing, migration};
 use crate::words::{Language, Message, message};
@@ -54,7 +54,7 @@ impl Site {
                 keys = Some(fewer).filter(is_same).unwrap_or(keys);
             }
         } else {
-            keys.cells = rle_of(&scene.setup).map(|it| pack(&it)).transpose()?.map(Into::into);
+            keys.cells = cells_text(&scene.setup).map(|it| pack(&it)).transpose()?.map(Into::into);
         }
         self.link(keys.entries().into_iter().flat_map(parameters).collect(), language)
     }

@@ -187,7 +187,7 @@ fn revisions_keep_the_comments_and_the_other_slides() {
 
 #[test]
 fn each_slide_of_the_tour_speaks_both_languages_and_can_be_written_out() {
-    for page in Deck::tour().pages {
+    for page in Talk::Tour.deck().pages {
         let scene = &page.scene;
         assert!(page.notices.is_empty());
         for words in scene.states().flat_map(|it| [&it.caption.title, &it.notes]) {

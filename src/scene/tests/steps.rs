@@ -119,7 +119,13 @@ fn steps_and_marks_are_revised_in_place_and_move_with_their_slide() {
 #[test]
 fn a_ramp_makes_as_many_generations_as_its_speeds_add_up_to() {
     for [from, to] in [[2.0, 200.0], [50.0, 0.5], [7.0, 7.0]] {
-        let ramp = Ramp { from: Speed::Paced(from), to: Speed::Paced(to), seconds: 3.0 };
+        let ramp = Ramp {
+            from: Speed::Paced(from),
+            to: Speed::Paced(to),
+            seconds: 3.0,
+            eases: false,
+            elapsed: 0.0,
+        };
         let sum: f64 = (0..5000)
             .map(|tick| ramp.speed_after((f64::from(tick) + 0.5) / 1e3).recorded() / 1e3)
             .sum();

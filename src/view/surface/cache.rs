@@ -7,7 +7,7 @@ use crate::gpu::pass::{self, RenderPass};
 use crate::gpu::{self, Binding, Gpu, Shader, Work, shared_struct, wgsl};
 use crate::pattern::Region;
 use crate::scene::{Colouring, Look, Tracking};
-use crate::timeline::{Changes, INTERVAL, Moment, RecentGenerations, Timeline};
+use crate::timeline::{Changes, INTERVAL, Moment, RecentGenerations, Signals, Timeline};
 use crate::view::ring::Ring;
 use crate::world::{Block, Cells, Density, Grid, SquareWindow};
 
@@ -24,8 +24,6 @@ static HEAT: Shader = Shader::new(
 );
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
-/// The generations that trails need: the current one, and as many before it as a trail lasts.
-const TRAIL_DEPTH: u32 = 14;
 
 shared_struct! {
     pub struct Coverage {
@@ -66,6 +64,7 @@ pub enum Tint {
     Difference,
     Auto,
     Age,
+    Signals,
 }
 
 /// Everything that a cache's contents depend on.
@@ -77,17 +76,20 @@ pub struct CacheKey {
     pub tint: Tint,
     /// The state of the butterfly's world.
     pub butterfly: Option<Moment>,
+    /// The period of the signals, or 0.
+    pub period: u64,
 }
 
 impl CacheKey {
     pub fn of(timeline: &Timeline, look: &Look) -> Self {
         let butterfly = timeline.butterfly().map(|butterfly| butterfly.twin.now());
         let tracking = timeline.changes().filter(|it| it.checked > 0).map(|it| it.tracking);
-        let world = timeline.world();
+        let (world, period) = (timeline.world(), timeline.signals().map_or(0, |it| it.period));
         let tint = match look.colouring.shown(look.view, &world.rule(), world.board().size) {
             _ if butterfly.is_some() => Tint::Difference,
             // Explain mode reads cell states from the cache, which this colouring would overwrite.
             Colouring::Age if !look.explain => Tint::Age,
+            Colouring::Signals if period > 0 && !look.explain => Tint::Signals,
             _ if tracking != look.tracking() => Tint::Cells,
             Colouring::Activity => Tint::Activity,
             Colouring::Settling => Tint::Settling,
@@ -95,14 +97,14 @@ impl CacheKey {
             _ => Tint::Cells,
         };
         let trails = look.trails && matches!(tint, Tint::Cells | Tint::Auto);
-        Self { moment: timeline.now(), trails, tint, butterfly }
+        Self { moment: timeline.now(), trails, tint, butterfly, period }
     }
 
     /// The number of generations that a level 0 cache reads, including the current one.
     fn depth(&self) -> u32 {
         match self.tint {
             Tint::Age => Colouring::OLDEST + 1,
-            _ if self.trails => TRAIL_DEPTH,
+            _ if self.trails => Look::TRAIL_LENGTH + 1,
             _ => 2,
         }
     }
@@ -148,7 +150,7 @@ pub struct SheetCache {
     pub shows: Option<CacheKey>,
     /// Only at level 0, where ages are shown: the recent generations, and a buffer for each cell's age code.
     recent: Option<(RecentGenerations, wgpu::Buffer)>,
-    /// The density counts in progress: of the world's cells, and of a butterfly's difference.
+    /// The density counts in progress: of the world's cells, and of a butterfly's difference or the signals.
     counting: [Option<(Density, CacheKey)>; 2],
 }
 
@@ -184,7 +186,10 @@ impl SheetCache {
             self.count(work, 0, timeline.world().cells(), key)
         };
         let Some(input) = input else { return false };
-        let difference = timeline.butterfly().and_then(|butterfly| butterfly.difference());
+        let difference = match key.tint {
+            Tint::Signals => timeline.signals().and_then(Signals::difference),
+            _ => timeline.butterfly().and_then(|butterfly| butterfly.difference()),
+        };
         let difference = match difference.map(|cells| self.count(work, 1, cells, key)) {
             Some(None) => return false,
             counted => counted.flatten(),

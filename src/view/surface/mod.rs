@@ -223,8 +223,10 @@ impl SurfaceRenderer {
             Tint::Activity => Colouring::Activity,
             Tint::Settling => Colouring::Settling,
             Tint::Age => Colouring::Age,
+            Tint::Signals => Colouring::Signals,
         };
-        ShownColouring { colouring, has_butterfly: tint == Tint::Difference }
+        let period = self.caches.as_ref().and_then(SheetCaches::key).map_or(0, |it| it.period);
+        ShownColouring { colouring, has_butterfly: tint == Tint::Difference, period }
     }
 
     /// What the caches currently hold, for detecting a change.

@@ -38,12 +38,16 @@ impl SheetCaches {
         Self { domain, has_decay, overview, detail: None, heat: None, next_detail: None }
     }
 
+    /// What the cache that is in front shows.
+    pub fn key(&self) -> Option<CacheKey> {
+        self.detail.as_ref().unwrap_or(&self.overview).shows
+    }
+
     /// The colouring that the caches' current contents support.
     pub fn tint(&self) -> Tint {
-        let tint = |cache: &SheetCache| Some(cache.shows?.tint);
-        match tint(self.detail.as_ref().unwrap_or(&self.overview)) {
-            Some(own @ (Tint::Difference | Tint::Age)) => own,
-            _ => self.heat.as_ref().and_then(tint).unwrap_or_default(),
+        match self.key().map(|it| it.tint) {
+            Some(own @ (Tint::Difference | Tint::Signals | Tint::Age)) => own,
+            _ => self.heat.as_ref().and_then(|it| it.shows).map(|it| it.tint).unwrap_or_default(),
         }
     }
 
@@ -56,7 +60,10 @@ impl SheetCaches {
         key: CacheKey,
     ) -> bool {
         let done = self.refresh_cells(work, timeline, (camera, viewport), key);
-        match timeline.changes().filter(|_| !matches!(key.tint, Tint::Cells | Tint::Difference)) {
+        match timeline
+            .changes()
+            .filter(|_| !matches!(key.tint, Tint::Cells | Tint::Difference | Tint::Signals))
+        {
             Some(changes) if done => {
                 let squares = SquareWindow::covering(
                     self.domain.size.truncate(),

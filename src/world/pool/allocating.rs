@@ -209,6 +209,7 @@ impl World {
         table.sweep();
         if is_of_present && self.is_too_wide(&table) {
             table.narrow();
+            table.sweep();
         }
         self.adopt_table(work, table)
     }
@@ -230,6 +231,28 @@ impl World {
         }
         self.allocator.forget_reports();
         Ok(())
+    }
+
+    /// Records that some tiles have lost their last cells and others have gained their first, all at once.
+    pub(super) fn move_occupancy(
+        &mut self,
+        work: &mut Work,
+        vacated: &[IVec2],
+        entered: &[IVec2],
+    ) -> Result<(), WorldError> {
+        if vacated.is_empty() && entered.is_empty() {
+            return Ok(());
+        }
+        let mut table = TileTable::clone(&self.cells.expect_pool().table);
+        vacated.iter().for_each(|&tile| table.set_occupied(tile, false));
+        for &tile in entered {
+            table.set_occupied(tile, true);
+            if self.is_too_wide(&table) {
+                table.narrow();
+            }
+        }
+        table.sweep();
+        self.adopt_table(work, table)
     }
 
     /// Makes `table` the pool's. The cells move to another texture if theirs is too small, or far too large.

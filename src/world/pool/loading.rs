@@ -4,7 +4,7 @@ use bytemuck::cast_slice;
 use glam::IVec3;
 
 use super::table::{cells_of, tiles_in};
-use super::{MOST_TILES_AT_ONCE, TILE_SIDE, TILE_SIZE, column_of};
+use super::{MOST_TILES_AT_ONCE, TILE_SIDE, TILE_SIZE, TileChanges, column_of};
 use crate::gpu::GpuError;
 use crate::pattern::{Pattern, Region};
 use crate::platform::Progress;
@@ -45,6 +45,16 @@ impl World {
         progress: &Progress,
     ) -> Result<(), GpuError> {
         let (gpu, planes) = (self.gpu.clone(), self.rule().planes());
+        if let Some(tree) = pattern.stored_tree().filter(|_| planes == 1) {
+            let changes = TileChanges::between(&gpu, tree.nodes(), None, tree.root()).await?;
+            self.make_spare()?;
+            return gpu
+                .run_until_done(|work| {
+                    self.fill_tiles(work, &changes);
+                    true
+                })
+                .await;
+        }
         let tiles = Vec::from_iter(pattern.patches(TILE_SIDE).flat_map(tiles_in));
         let (mut chunks, plane_words) =
             (tiles.chunks(MOST_TILES_AT_ONCE), Block::plane_words(TILE_SIZE) as usize / 2);

@@ -13,6 +13,7 @@ mod allocating;
 mod combining;
 mod ghost_zone;
 mod loading;
+mod placing;
 mod reading;
 mod stepping;
 mod table;
@@ -26,6 +27,8 @@ use glam::{IVec2, IVec3, UVec3};
 
 pub(super) use allocating::{Allocator, first_table};
 pub(super) use combining::COMBINE;
+pub(super) use placing::PLACE;
+pub use placing::TileChanges;
 pub(super) use stepping::{LINK, PLAN, PoolPass, PoolPassUniforms, PoolStepper};
 pub(super) use table::TileTable;
 pub(super) use wiping::{WIPE_PERIOD, Wipe};

@@ -159,7 +159,7 @@ impl TileTable {
         self.reach
     }
 
-    /// Makes each occupied tile hold only the eight next to it.
+    /// Makes each occupied tile hold only the eight next to it. The rest stay stored until the next [`Self::sweep`].
     pub fn narrow(&mut self) {
         let occupied = Vec::from_iter(
             self.entries.iter().filter(|it| it.is_occupied).filter_map(|it| it.tile),
@@ -169,7 +169,6 @@ impl TileTable {
             .for_each(|entry| *entry = Entry { tile: entry.tile, ..Entry::default() });
         (self.reach, self.occupied) = (TILE_SIDE, 0);
         occupied.into_iter().for_each(|tile| self.set_occupied(tile, true));
-        self.sweep();
     }
 
     /// Frees the tiles that no tile holds.

@@ -7,13 +7,14 @@ use crate::pattern::format::header::States;
 use crate::pattern::format::text::{self, Line, strip_prefix, value};
 use crate::pattern::format::unread::SEVERAL_PATTERNS;
 use crate::pattern::format::{Canvas, Header, Problem, ReadError, Stream};
-use crate::pattern::{PatternFile, State, max_span};
+use crate::pattern::quadtree::{
+    Extent, LEAF_LEVEL, Leaf, NodeId, Nodes, Quadtree, Root, WORLD_TILE_LEVEL,
+};
+use crate::pattern::{PatternFile, Region, State, max_span};
 use crate::rule::Dimensions;
 use crate::words::message;
 
-/// The node level that matches one of a world's tiles, which is four of a pattern's, and the highest level whose
-/// coordinates fit a `Position`.
-const TILE_LEVEL: u32 = 7;
+/// The highest level whose coordinates fit a `Position`.
 const TOP_LEVEL: u32 = 120;
 /// The memory that nodes may take per byte of their text. Even Golly's shortest lines stay within this ratio.
 const BYTES_PER_BYTE: u64 = 16;
@@ -30,7 +31,7 @@ struct Node {
     level: u32,
     contents: NodeCells,
     /// The inclusive bounding box of the cells that are not dead, relative to the node's corner.
-    extent: Option<[Position; 2]>,
+    extent: Option<Extent>,
     /// The number of tiles that the node's cells take.
     tiles: u64,
 }
@@ -44,11 +45,8 @@ fn quarter(level: u32, [x, y]: Position, index: usize) -> Position {
     [x + ((index as i128 % 2) << (level - 1)), y + ((index as i128 / 2) << (level - 1))]
 }
 
-fn bounds(places: impl Iterator<Item = Position>) -> Option<[Position; 2]> {
-    let widen = |[low, high]: [Position; 2], [at, _]: [Position; 2]| {
-        [[0, 1].map(|i| low[i].min(at[i])), [0, 1].map(|i| high[i].max(at[i]))]
-    };
-    places.map(|place| [place; 2]).reduce(widen)
+fn bounds(places: impl Iterator<Item = Position>) -> Option<Extent> {
+    places.map(|place| Extent([place; 2])).reduce(Extent::union)
 }
 
 fn leaf(line: &str) -> Result<Node, Problem> {
@@ -89,9 +87,9 @@ fn branch(line: &str, nodes: &[Node], states: States) -> Result<Node, Problem> {
         return Err(Problem::Node(message!("node-quarters")));
     }
     let filled = || (0..4).filter_map(|i| Some((i, &nodes[numbers[i]], nodes[numbers[i]].extent?)));
-    let extent = bounds(filled().flat_map(|(i, _, ends)| ends.map(|end| quarter(level, end, i))));
+    let extent = bounds(filled().flat_map(|(i, _, ends)| ends.0.map(|end| quarter(level, end, i))));
     let tiles = filled().fold(0u64, |tiles, (_, node, _)| tiles.saturating_add(node.tiles));
-    let tiles = if level <= TILE_LEVEL { 1 } else { tiles };
+    let tiles = if level <= WORLD_TILE_LEVEL { 1 } else { tiles };
     Ok(Node { level, contents: NodeCells::Quarters(numbers), extent, tiles })
 }
 
@@ -136,22 +134,67 @@ pub fn read(
     }
 
     let root = &nodes[nodes.len() - 1];
-    if let Some([first, last]) = root.extent {
+    let Some(extent) = root.extent else { return Ok(header.finish_2d(canvas.finish())?) };
+    // Golly puts the corner of the root's last quarter at (0, 1).
+    let half = 1i128 << (root.level - 1);
+    let placed = extent.moved([-half, 1 - half]);
+    let has_states = nodes[1..].iter().any(|it| matches!(it.contents, NodeCells::States(_)));
+    let is_unlimited = canvas.limits.is_for_hashlife && header.is_two_state_plane() && !has_states;
+    if !is_unlimited {
         let most = max_span(Dimensions::Two);
-        if (0..2).any(|axis| last[axis] - first[axis] >= most.into()) {
+        if extent.size().iter().any(|&side| side > most.into()) {
             return Err(Problem::TooWide(most).into());
         }
-        let [width, height] = [0, 1].map(|axis| (last[axis] - first[axis] + 1) as u32);
+        let [width, height] = extent.size().map(|side| side as u32);
         canvas.check(UVec3::new(width, height, 1), root.tiles.saturating_mul(4))?;
-        let origin = first.map(|at| at >> TILE_LEVEL << TILE_LEVEL);
-        draw(&nodes, root, origin.map(|at| -at), &mut canvas)?;
-        // Golly puts the corner of the root's last quarter at (0, 1).
-        let half = 1i128 << (root.level - 1);
-        let [x, y] = [origin[0] - half, origin[1] - half + 1]
-            .map(|at| at.clamp(i64::MIN.into(), i64::MAX.into()) as i64);
-        header.position = Some(I64Vec3::new(x, y, 0));
     }
+    if !has_states
+        && root.level > LEAF_LEVEL + 1
+        && (is_unlimited || placed.is_within(Region::overshot_plane()))
+    {
+        header.position = Some(I64Vec3::ZERO);
+        return Ok(header.finish_2d(quadtree(&nodes).into())?);
+    }
+    let origin = extent.0[0].map(|at| at >> WORLD_TILE_LEVEL << WORLD_TILE_LEVEL);
+    draw(&nodes, root, origin.map(|at| -at), &mut canvas)?;
+    let [x, y] = [origin[0] - half, origin[1] - half + 1]
+        .map(|at| at.clamp(i64::MIN.into(), i64::MAX.into()) as i64);
+    header.position = Some(I64Vec3::new(x, y, 0));
     Ok(header.finish_2d(canvas.finish())?)
+}
+
+/// Converts the nodes of a two-state file. The last is the root.
+fn quadtree(nodes: &[Node]) -> Quadtree {
+    let (mut store, mut ids) = (Nodes::default(), Vec::<NodeId>::new());
+    for node in nodes {
+        ids.push(match node.contents {
+            NodeCells::Quarters(numbers) if node.level > LEAF_LEVEL => {
+                store.add_branch(numbers.map(|it| ids[it]))
+            }
+            _ if node.level == LEAF_LEVEL => {
+                let mut leaf = Leaf::default();
+                fill_leaf(nodes, node, [0; 2], &mut leaf);
+                store.add_leaf(&leaf)
+            }
+            _ => NodeId::EMPTY,
+        });
+    }
+    let root =
+        store.shifted(Root { node: ids[ids.len() - 1], level: nodes[ids.len() - 1].level }, true);
+    Quadtree::extract(&store, root)
+}
+
+fn fill_leaf(nodes: &[Node], node: &Node, corner @ [x, y]: Position, leaf: &mut Leaf) {
+    match node.contents {
+        NodeCells::Leaf(rows) => leaf[y as usize..]
+            .iter_mut()
+            .zip(rows)
+            .for_each(|(row, cells)| *row |= u32::from(cells) << x),
+        NodeCells::Quarters(numbers) => (0..4).for_each(|i| {
+            fill_leaf(nodes, &nodes[numbers[i]], quarter(node.level, corner, i), leaf)
+        }),
+        NodeCells::States(_) => {}
+    }
 }
 
 fn read_comment(line: Line, header: &mut Header, is_after_nodes: bool) -> Result<(), Problem> {

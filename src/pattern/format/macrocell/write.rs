@@ -1,72 +1,91 @@
-//! Writes a macrocell file, one level of the quadtree after another.
+//! Writes a macrocell file.
 
-use std::collections::BTreeMap;
-use std::hash::Hash;
 use std::io::{self, Write};
 
-use glam::IVec3;
 use rustc_hash::FxHashMap;
 
 use crate::pattern::format::{RuleInWorld, rle};
+use crate::pattern::quadtree::{Folded, LEAF_LEVEL, Leaf, NodeMap, Nodes, Quadtree, grouped};
 use crate::pattern::{Pattern, PatternFile};
 use crate::rule::Rule;
 
-/// Something for each square of one level that has cells. A key is the square's row and column.
-type Squares<T> = BTreeMap<[i32; 2], T>;
+/// The level of the format's own leaves.
+const DRAWN_LEVEL: u32 = 3;
 
-struct NodeWriter<'a, Out> {
-    out: &'a mut Out,
-    written: u32,
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum NodeLine {
+    Drawn([u8; 8]),
+    Branch(u32, [u32; 4]),
 }
 
-impl<Out: Write> NodeWriter<'_, Out> {
-    /// Writes a line for each different square, and returns each square's node number.
-    fn write_level<T: Copy + Eq + Hash>(
-        &mut self,
-        squares: Squares<T>,
-        line_of: impl Fn(T) -> String,
-    ) -> io::Result<Squares<u32>> {
-        let mut numbers = FxHashMap::default();
-        let numbered = |(place, contents)| {
-            let number = *numbers.entry(contents).or_insert(self.written + 1);
-            if number > self.written {
-                self.written = number;
-                writeln!(self.out, "{}", line_of(contents))?;
+/// The different lines of a file, each with its number.
+#[derive(Default)]
+struct NodeLines {
+    lines: Vec<NodeLine>,
+    numbers: FxHashMap<NodeLine, u32>,
+}
+
+impl NodeLines {
+    fn number(&mut self, line: NodeLine) -> u32 {
+        if matches!(
+            line,
+            NodeLine::Drawn([0, 0, 0, 0, 0, 0, 0, 0]) | NodeLine::Branch(_, [0, 0, 0, 0])
+        ) {
+            return 0;
+        }
+        *self.numbers.entry(line).or_insert_with(|| {
+            self.lines.push(line);
+            self.lines.len() as u32
+        })
+    }
+
+    fn add_part_of_leaf(&mut self, leaf: &Leaf, level: u32, [x, y]: [usize; 2]) -> u32 {
+        if level == DRAWN_LEVEL {
+            return self
+                .number(NodeLine::Drawn(std::array::from_fn(|row| (leaf[y + row] >> x) as u8)));
+        }
+        let half = 1 << (level - 1);
+        let quarters = [0, 1, 2, 3].map(|at| {
+            self.add_part_of_leaf(leaf, level - 1, [x + at % 2 * half, y + at / 2 * half])
+        });
+        self.number(NodeLine::Branch(level, quarters))
+    }
+
+    fn add_tree(&mut self, tree: &Quadtree) {
+        let mut nodes = Nodes::clone(tree.nodes());
+        let root = nodes.shifted(tree.root(), false);
+        nodes.fold((root.node, root.level), &mut NodeMap::default(), &mut |folded| match folded {
+            Folded::Leaf(leaf) => self.add_part_of_leaf(leaf, LEAF_LEVEL, [0; 2]),
+            Folded::Branch { level, quarters } => self.number(NodeLine::Branch(level, quarters)),
+        });
+    }
+
+    /// Adds the cells of a rule with more than two states, one level after another.
+    fn add_states(&mut self, pattern: &Pattern) {
+        let mut squares = Vec::from_iter(
+            pattern.cells().map(|(cell, state)| ([cell.y - 1, cell.x], state.into())),
+        );
+        for level in 1.. {
+            // The root's quarters are the four squares that meet at the origin.
+            let is_root =
+                level > 1 && squares.iter().flat_map(|it| it.0).all(|at| (-1..=0).contains(&at));
+            let parents = grouped(
+                squares
+                    .into_iter()
+                    .map(|(at, number)| (at.map(|it| it + i32::from(is_root)), number)),
+            );
+            squares = parents
+                .into_iter()
+                .map(|(at, it)| (at, self.number(NodeLine::Branch(level, it))))
+                .collect();
+            if is_root {
+                break;
             }
-            Ok((place, number))
-        };
-        squares.into_iter().map(numbered).collect()
-    }
-
-    fn write_branches(
-        &mut self,
-        level: u32,
-        squares: Squares<[u32; 4]>,
-    ) -> io::Result<Squares<u32>> {
-        self.write_level(squares, |[a, b, c, d]| format!("{level} {a} {b} {c} {d}"))
-    }
-}
-
-/// Groups squares into the quarters of squares twice their size.
-fn grouped(squares: impl IntoIterator<Item = ([i32; 2], u32)>) -> Squares<[u32; 4]> {
-    let mut parents = Squares::<[u32; 4]>::new();
-    for ([y, x], number) in squares {
-        parents.entry([y >> 1, x >> 1]).or_default()[(2 * (y & 1) + (x & 1)) as usize] = number;
-    }
-    parents
-}
-
-fn leaves(pattern: &Pattern) -> Squares<[u8; 8]> {
-    let mut leaves = Squares::<[u8; 8]>::new();
-    for (IVec3 { x, y, .. }, _, bits) in pattern.set_words() {
-        for (column, row) in (x >> 3..).zip(bits.to_le_bytes()).filter(|it| it.1 != 0) {
-            leaves.entry([(y - 1) >> 3, column]).or_default()[(y - 1) as usize & 7] = row;
         }
     }
-    leaves
 }
 
-fn leaf_line(rows: [u8; 8]) -> String {
+fn drawing(rows: [u8; 8]) -> String {
     let row = |row: &u8| {
         let cells = (0..8 - row.leading_zeros()).map(|x| if row >> x & 1 == 1 { '*' } else { '.' });
         String::from_iter(cells.chain(['$']))
@@ -75,7 +94,7 @@ fn leaf_line(rows: [u8; 8]) -> String {
 }
 
 pub fn write(file: &PatternFile, out: &mut impl Write) -> io::Result<()> {
-    let (rule, pattern) = (file.rule.unwrap_or(Rule::LIFE), &file.pattern);
+    let rule = file.rule.unwrap_or(Rule::LIFE);
     writeln!(
         out,
         "[M2] (Vida)\n#R {}\n#G {}",
@@ -88,19 +107,14 @@ pub fn write(file: &PatternFile, out: &mut impl Write) -> io::Result<()> {
         let is_reserved = ["#R", "#G", "#F"].iter().any(|it| comment.starts_with(it));
         writeln!(out, "{}{comment}", if is_reserved { "#C " } else { "" })?;
     }
-
-    let mut nodes = NodeWriter { out, written: 0 };
-    let (mut level, mut squares) = if rule.states() == 2 {
-        (3, nodes.write_level(leaves(pattern), leaf_line)?)
+    let mut nodes = NodeLines::default();
+    if rule.has_decay() {
+        nodes.add_states(&file.pattern)
     } else {
-        let cells = pattern.cells().map(|(cell, state)| ([cell.y - 1, cell.x], state.into()));
-        (1, nodes.write_branches(1, grouped(cells))?)
-    };
-    // The root's quarters are the four squares that meet at the origin.
-    while squares.keys().flatten().any(|at| !(-1..=0).contains(at)) {
-        level += 1;
-        squares = nodes.write_branches(level, grouped(squares))?;
+        nodes.add_tree(&file.pattern.to_tree())
     }
-    let quarters = squares.into_iter().map(|([y, x], number)| ([y + 1, x + 1], number));
-    nodes.write_branches(level + 1, grouped(quarters)).map(drop)
+    nodes.lines.into_iter().try_for_each(|line| match line {
+        NodeLine::Drawn(rows) => writeln!(out, "{}", drawing(rows)),
+        NodeLine::Branch(level, [a, b, c, d]) => writeln!(out, "{level} {a} {b} {c} {d}"),
+    })
 }

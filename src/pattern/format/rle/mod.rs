@@ -4,5 +4,6 @@ mod body;
 mod read;
 mod write;
 
+pub use body::Body;
 pub use read::{read, read_margin, restore_line_breaks, with_margin};
 pub use write::{snippet, write, write_directives, write_open_board};

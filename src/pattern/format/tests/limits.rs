@@ -6,7 +6,10 @@ use super::*;
 
 /// A reader with an allowance of only 16 KiB, so that small files reach the limits.
 pub fn cramped(budget: Budget<'_>) -> Reader<'_> {
-    Reader { limits: Limits { budget, allowance: 16 << 10 }, overrides: Overrides::default() }
+    Reader {
+        limits: Limits { budget, allowance: 16 << 10, is_for_hashlife: false },
+        overrides: Overrides::default(),
+    }
 }
 
 struct Endless<'a> {

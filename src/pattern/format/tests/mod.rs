@@ -168,7 +168,7 @@ fn what_cannot_be_read_is_refused_by_name() {
         ("x = 3, y = 1, rule = B36/S23Super\n2AF!", "--rule B36/S23 "),
         ("rule = WireWorld\nx = 1, y = 1\no!", "WireWorld"),
         ("#r B3/S23\nx = 1, y = 1, z = 2\no/o!", "the file is 3D"),
-        ("#MCell 4.20\n#L 3A", "MCell"),
+        ("#MCell 4.20\n#GAME Margolus\n#L 3A", "MCell file of the family Margolus"),
         ("x = 1, y = 1, rule = WireWorld\nC!", "WireWorld"),
         ("x = 1, y = 1, rule = B3/S23:K8*,8*\no!", "Klein bottle"),
         ("x = 1, y = 1, rule = B3/S23:T8+1,8+1\no!", "a shift belongs on one side"),

@@ -3,6 +3,8 @@
 
 // The least opacity of a dot (see `dots.wgsl`).
 const DOT = 0.3;
+// The least opacity of an area that is filled with cells.
+const FILLED = 0.9;
 
 // The cells under a pixel.
 struct PixelCells {
@@ -12,6 +14,9 @@ struct PixelCells {
     dots: vec2f,
     // From 0 where every cell can be seen, to 1 where a pixel holds many.
     distance: f32,
+    // From very far away, 1 within an area that is filled with cells, however thinly. It is drawn brighter than a line
+    // or a dot, so that a metapixel which is on looks on.
+    filled: f32,
 }
 
 // The opacity of the cells' colour in a pixel. Zoomed in, it is the fraction that is alive. Zoomed out, it starts
@@ -20,7 +25,7 @@ fn cover_of(life: PixelCells, least: f32) -> f32 {
     let share = saturate(life.shares.r);
     let near = pow(max(share, 1e-9), style.share_power);
     let sparseness = 1 - share;
-    let far = mix(least * life.dots.x, 1, 1 - sparseness * sparseness * sparseness);
+    let far = mix(mix(least * life.dots.x, FILLED, life.filled), 1, 1 - sparseness * sparseness * sparseness);
     return mix(near, max(far, near), life.distance);
 }
 
@@ -44,7 +49,8 @@ fn difference_colour(ground: vec3f, plain: vec3f, life: PixelCells) -> vec3f {
 
 // `nearby` is the number of cells around the pixel that differ from a period ago.
 fn signals_colour(ground: vec3f, life: PixelCells, nearby: f32, nearness: f32) -> vec3f {
-    let halo = blend(ground, style.newborn.rgb, mix(0.55, 0.2, nearness) * (1 - exp(-nearby / 6)));
+    let glow = 1 - exp(-nearby / 3);
+    let halo = blend(ground, style.newborn.rgb, mix(0.6, 0.2, nearness) * glow * glow * glow);
     let clockwork = mix(halo, blend(style.dead.rgb, style.survivor.rgb, 0.42), cover_of(life, DOT));
     // Close up, a cell that has died since then is only a trace.
     let strength = mix(1, mix(0.16, 1, saturate(life.shares.r / max(life.shares.b, 1e-6))), nearness);

@@ -56,9 +56,9 @@ fn crowd_under(place: vec2f, footprint: vec2f, size: f32) -> vec2f {
     return crowd_in(overview, surface.overview, place, size);
 }
 
-// Returns a pixel's coverage by dots: those of live cells, and those of a butterfly's difference.
-// `size` is the pixel's size in cells.
-fn dots_in(cache: texture_2d<f32>, coverage: Coverage, place: vec2f, size: f32) -> vec2f {
+// Returns a pixel's coverage by dots: those of live cells, and those of a butterfly's difference. The last value is the
+// least fraction that is alive on any side of the pixel. `size` is the pixel's size in cells.
+fn dots_in(cache: texture_2d<f32>, coverage: Coverage, place: vec2f, size: f32) -> vec3f {
     let smallness = smoothstep(3, 12, size * surface.pixels_per_point);
     let reach = mix(DOT_RADII.x, DOT_RADII.y, smallness) * max(surface.pixels_per_point, 1) + 0.5;
     let mip = min(u32(max(ceil(log2(reach * size)) - f32(coverage.level), 0)), coverage.last_mip);
@@ -75,14 +75,15 @@ fn dots_in(cache: texture_2d<f32>, coverage: Coverage, place: vec2f, size: f32) 
     let texel_pixels = f32(1 << (coverage.level + mip)) / size;
     let wide = min(mip + 2, coverage.last_mip);
     let crowd = crowd_around(cache, coverage, wide, vec2i(floor(texel)) >> vec2u(wide)) * size * size;
-    return saturate((nearness - 1) * texel_pixels + min(reach, texel_pixels)) / (1 + crowd / CROWDED);
+    let dots = saturate((nearness - 1) * texel_pixels + min(reach, texel_pixels)) / (1 + crowd / CROWDED);
+    return vec3f(dots, crowd_around(cache, coverage, mip, vec2i(floor(texel)) >> vec2u(mip)).x);
 }
 
-fn dots_under(place: vec2f, footprint: vec2f) -> vec2f {
+fn dots_under(place: vec2f, footprint: vec2f) -> vec3f {
     // Towards a pole a pixel is far longer than it is wide.
     let size = min(max(footprint.x, footprint.y), 2 * min(footprint.x, footprint.y));
     let weight = detail_weight(place - footprint / 2, place + footprint / 2);
-    var dots = vec2f();
+    var dots = vec3f();
     if weight > 0 {
         dots = dots_in(detail, surface.detail, place, size) * weight;
     }

@@ -2,22 +2,27 @@
 
 use std::sync::Arc;
 
+use pollster::FutureExt;
+
 use super::Failure;
 use super::progress::{self, Bar};
-use crate::gpu::AdapterClass;
+use crate::gpu::{AdapterClass, Preference};
 use crate::hashlife::{Allowance, Ending, HashLife, Run, State};
 use crate::pattern::format::Writer;
+use crate::pattern::quadtree::{Nodes, Summary, WORLD_TILE_LEVEL};
 use crate::pattern::{FURTHEST, Pattern, PatternFile, Region};
-use crate::platform;
+use crate::platform::{self, Progress};
 use crate::scene::{Scene, Setup, Start};
-use crate::timeline::GENERATION_SECONDS;
+
 use crate::words::{Count, in_bytes, message};
 
 /// About how long opening an adapter and compiling a kernel take.
 const GPU_START_SECONDS: f64 = 0.3;
-/// The share of a fast GPU's time that HashLife gets to prove itself, and the most seconds.
+/// The share of the GPU's time that HashLife gets to prove itself, and the most seconds.
 const TRIAL_SHARE: f64 = 0.04;
 const LONGEST_TRIAL: f64 = 2.0;
+/// Cells that are denser than this, within the squares that have any, are taken for a soup.
+const SOUP_DENSITY: f64 = 0.1;
 
 /// Where a run of HashLife ended.
 pub struct Reached {
@@ -32,37 +37,65 @@ pub fn suitable_cells(Scene { setup, interventions, .. }: &Scene) -> Option<&Arc
     (HashLife::suits(&setup.rule, setup.edges) && interventions.is_empty()).then_some(file)
 }
 
-/// The time for which HashLife is sure to be no slower than opening a fast GPU and running there.
-pub fn allowance_before_gpu(file: &PatternFile, generations: u64) -> Allowance {
-    let workload = file.pattern.tile_count() as f64 * 16.0 * Pattern::TILE_BYTES as f64;
-    let stepping =
-        (workload / AdapterClass::Discrete.most_updates_a_second()).max(GENERATION_SECONDS);
-    let seconds_per_generation = stepping + GPU_START_SECONDS / generations.max(1) as f64;
-    let is_repetitive = file.pattern.stored_tree().is_some_and(|it| it.is_repetitive());
-    let trial = if is_repetitive {
-        LONGEST_TRIAL
-    } else {
-        TRIAL_SHARE * seconds_per_generation * generations as f64
-    };
-    Allowance { seconds: trial.min(LONGEST_TRIAL), seconds_per_generation }
+fn is_soup(cells: &Summary) -> bool {
+    cells.population as f64 > SOUP_DENSITY * cells.squares as f64 * 8.0 * Pattern::TILE_BYTES as f64
 }
 
-/// Runs the cells of `file` under the setup's rule towards `goal`.
-pub fn run(setup: &Setup, file: &PatternFile, goal: u64, allowance: Allowance) -> Reached {
-    let (mut hashlife, first) = (HashLife::new(setup.rule), file.generation);
+/// The time for which HashLife is no slower than opening a fast adapter of that class and running there. Except on a soup,
+/// it also gets as long again as the opening takes, since it starts slowly even where it wins.
+fn allowance(class: AdapterClass, cells: &Summary, generations: u64) -> Allowance {
+    let stepping =
+        class.least_seconds_for(cells.world_tiles as f64 * f64::from(1 << (2 * WORLD_TILE_LEVEL)));
+    let seconds_per_generation = stepping + GPU_START_SECONDS / generations.max(1) as f64;
+    let trial = (TRIAL_SHARE * seconds_per_generation * generations as f64).min(LONGEST_TRIAL);
+    Allowance {
+        seconds: trial + if is_soup(cells) { 0.0 } else { GPU_START_SECONDS },
+        seconds_per_generation,
+    }
+}
+
+/// Runs the cells of `file` under the setup's rule towards `goal`. If there is a `rival`, it gives up once the adapter
+/// that this prefers would be faster.
+pub fn run(setup: &Setup, file: &PatternFile, goal: u64, rival: Option<&Preference>) -> Reached {
+    let (mut hashlife, first, tree) =
+        (HashLife::new(setup.rule), file.generation, file.pattern.to_tree());
     let mut run = Run::new(State { history: 0, generation: first }, goal);
-    hashlife.add(run.state, &file.pattern.to_tree());
+    hashlife.add(run.state, &tree);
     let bar = Bar::counting(goal - first, "generations");
-    let stop =
-        match progress::wait(hashlife.run(&mut run, allowance, &bar.progress, |_, _, _| true)) {
-            Ok(Ending::OutOfMemory) if allowance.seconds.is_infinite() => {
-                let cause = message!("hashlife-full", limit = in_bytes(hashlife.memory_limit));
-                Some(Failure::Other(
-                    message!("outgrown", generation = run.state.generation, cause).to_string(),
-                ))
-            }
-            ending => ending.err(),
+    // Finding the adapter takes time and memory too, so at first it is taken to be a fast one.
+    let (mut class, mut cells) = (None, tree.summary);
+    let stop = loop {
+        let now = run.state.generation;
+        let time = rival.map_or(Allowance::UNLIMITED, |_| {
+            allowance(class.unwrap_or(AdapterClass::Discrete), &cells, goal - now)
+        });
+        let report = |_: &Nodes, _, generation| {
+            bar.progress.set(generation - first, goal - first);
+            true
         };
+        let preference = match (
+            progress::wait(hashlife.run(&mut run, time, &Progress::default(), report)),
+            rival,
+        ) {
+            (Ok(Ending::OutOfTime), Some(preference)) => preference,
+            (Ok(Ending::OutOfMemory), None) => {
+                let cause = message!("hashlife-full", limit = in_bytes(hashlife.memory_limit));
+                break Some(Failure::Other(
+                    message!("outgrown", generation = run.state.generation, cause).to_string(),
+                ));
+            }
+            (ending, _) => break ending.err(),
+        };
+        let before = std::mem::replace(&mut cells, hashlife.summary(&run));
+        let has_grown = cells.world_tiles / 2 > before.world_tiles;
+        if !has_grown
+            && (class.is_some()
+                || is_soup(&cells)
+                || *class.insert(preference.class().block_on()) == AdapterClass::Discrete)
+        {
+            break None;
+        }
+    };
     let (pattern, generation) = (hashlife.tree(&run).into(), run.state.generation);
     let file = PatternFile {
         pattern,

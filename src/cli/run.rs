@@ -19,7 +19,7 @@ use super::{Failure, print, print_if_read, tell};
 use crate::analysis::{SettlingRun, census};
 use crate::app::tuning;
 use crate::gpu::Gpu;
-use crate::hashlife::{Allowance, HashLife};
+use crate::hashlife::HashLife;
 use crate::pattern::format::Writer;
 use crate::pattern::{PatternFile, SizeText};
 use crate::platform::{Output, Progress};
@@ -155,8 +155,7 @@ fn begin_without_gpu(
         }));
     };
     let last = last_generation(last_generation(file.generation, scene.generations)?, generations)?;
-    let reached =
-        jump::run(setup, file, last, jump::allowance_before_gpu(file, last - file.generation));
+    let reached = jump::run(setup, file, last, Some(&arguments.world.gpu.preference()));
     let (left, seconds) = (last - reached.file.generation, started.elapsed().as_secs_f64());
     if reached.stop.is_some() || left == 0 && !arguments.census {
         return result_of_jump(reached, setup, seconds).map(Break);
@@ -226,7 +225,7 @@ fn run_one(
         && HashLife::suits(&scene.opening_rule(), setup.edges);
     let go_on_alone = |file: &PatternFile, last, started: Instant| {
         let setup = Setup { rule: scene.opening_rule(), ..setup.clone() };
-        let reached = jump::run(&setup, file, last, Allowance::UNLIMITED);
+        let reached = jump::run(&setup, file, last, None);
         result_of_jump(reached, &setup, seconds + started.elapsed().as_secs_f64())
     };
     if let Some((file, left)) = jump::suitable_cells(scene).zip(*generations)

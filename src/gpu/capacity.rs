@@ -21,13 +21,14 @@ impl AdapterClass {
         if self == Self::Software { 2e9 } else { 2e11 }
     }
 
-    /// A rate that few adapters of this class exceed.
-    pub fn most_updates_a_second(self) -> f64 {
-        match self {
-            Self::Discrete => 4e12,
-            Self::Integrated => 1e12,
-            Self::Software => 1e11,
-        }
+    /// The seconds that a fast adapter of this class takes for a generation of that many cells.
+    pub fn least_seconds_for(self, cells: f64) -> f64 {
+        let (updates_a_second, latency) = match self {
+            Self::Discrete => (4e12, 1e-6),
+            Self::Integrated => (1e12, 1e-6),
+            Self::Software => (1e11, 1e-5),
+        };
+        (cells / updates_a_second).max(latency)
     }
 
     pub fn of(info: &wgpu::AdapterInfo) -> Self {

@@ -34,6 +34,12 @@ impl Preference {
         adapters.first().map_or(u64::MAX, |adapter| Capacity::of(adapter, None).memory.0)
     }
 
+    /// Returns the class of the adapter that would be opened. With none, it is the slowest class.
+    pub async fn class(&self) -> AdapterClass {
+        let adapters = self.adapters(&headless_instance()).await.unwrap_or_default();
+        adapters.first().map_or(AdapterClass::Software, |it| AdapterClass::of(&it.get_info()))
+    }
+
     /// Returns the adapters that match this preference, or else `WGPU_ADAPTER_NAME`, the best first.
     async fn adapters(&self, instance: &wgpu::Instance) -> Result<Vec<wgpu::Adapter>, GpuError> {
         match self.adapter.clone().or_else(|| std::env::var("WGPU_ADAPTER_NAME").ok()) {

@@ -10,7 +10,7 @@ use memo::Memo;
 use web_time::Instant;
 
 use crate::pattern::Edges;
-use crate::pattern::quadtree::{Nodes, Quadtree, Root};
+use crate::pattern::quadtree::{Nodes, Quadtree, Root, Summary};
 use crate::platform::{self, Progress, Yielder};
 use crate::rule::{Rule, SquareStepper};
 
@@ -112,6 +112,10 @@ impl HashLife {
         states
             .filter(|it| it.history == last.history && it.generation <= last.generation)
             .max_by_key(|it| it.generation)
+    }
+
+    pub fn summary(&self, run: &Run) -> Summary {
+        self.nodes().summary(self.root(run.state).expect("a run's state is kept"))
     }
 
     /// Returns the cells of the state that a run has reached.

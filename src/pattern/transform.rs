@@ -33,7 +33,7 @@ pub struct Thumbnail {
     pub bounds: Region,
     pub level: u32,
     pub size: UVec2,
-    /// The pixels row by row, from 0 for an empty square to 255 for a full one. A lone cell is visible, and a decaying
+    /// The pixels row by row, from 0 for an empty square to 255 for the fullest. A lone cell is visible, and a decaying
     /// cell is dim.
     pub shades: Vec<u8>,
 }
@@ -81,7 +81,8 @@ impl Pattern {
                 .cells()
                 .for_each(|(cell, state)| add(cell, if state == 1 { 1.0 } else { 0.02 })),
         }
-        let shade = |count: f32| match (count / (2.0 * level as f32).exp2()).min(1.0) {
+        let fullest = counts.iter().copied().fold(1.0, f32::max);
+        let shade = |count: f32| match count / fullest {
             0.0 => 0,
             share => (90.0 + 165.0 * share.sqrt()) as u8,
         };

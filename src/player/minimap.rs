@@ -45,7 +45,7 @@ pub struct Minimap {
     /// The density count in progress. The world keeps playing, so its rows may be from different generations.
     counting: Option<(Density, Region)>,
     pub(super) reading: Option<Task<Option<Thumbnail>>>,
-    /// The world's state when the last count began, and the earliest time for the next count.
+    /// The world's state and the time when the last count began.
     last: Option<(Moment, Instant)>,
 }
 
@@ -83,9 +83,13 @@ impl Minimap {
     /// The time at which the next count is due, if one is needed.
     pub(super) fn next_count(&self, context: &Context, now: Instant) -> Option<Instant> {
         let is_free = self.reading.is_none() && !context.world().is_catching_up();
-        let moment = extents(context).and(context.timeline()).filter(|_| is_free)?.now();
+        let timeline = extents(context).and(context.timeline()).filter(|_| is_free)?;
+        let seconds =
+            (INTERVAL_IN_GENERATIONS / timeline.world().generations_a_second()).max(LEAST_INTERVAL);
         match self.last.filter(|_| self.counting.is_none()) {
-            Some((counted, due)) => (counted != moment).then_some(due),
+            Some((counted, began)) => {
+                (counted != timeline.now()).then_some(began + Duration::from_secs_f64(seconds))
+            }
             None => Some(now),
         }
     }
@@ -98,9 +102,7 @@ impl Minimap {
         let squares = SquareWindow::fitting(bounds.size.truncate(), PIXELS);
         self.counting.take_if(|(_, counted)| *counted != bounds);
         let (density, _) = self.counting.get_or_insert_with(|| {
-            let seconds =
-                (INTERVAL_IN_GENERATIONS / world.generations_a_second()).max(LEAST_INTERVAL);
-            self.last = Some((timeline.now(), now + Duration::from_secs_f64(seconds)));
+            self.last = Some((timeline.now(), now));
             (Density::new(&work.gpu, bounds, squares), bounds)
         });
         if density.count(work, world.cells()) {

@@ -54,7 +54,8 @@ impl Timeline {
     pub fn quick_capture(&self, population: u64) -> Capture {
         let (capture, world) = (self.capture(), &self.world);
         let replay = (capture.now - capture.first) as f64 * world.cells().workload() as f64;
-        let is_slow = replay > 10.0 * world.gpu.capacity.class.updates_a_second();
+        let is_slow = replay > 10.0 * world.gpu.capacity.class.updates_a_second()
+            && self.jumps.landed.is_none();
         let is_small = world.cells().bytes() <= SMALL_WORLD;
         let lead = if is_small { Stack::MOST_LAYERS } else { Stack::default().layers } + 2;
         let checkpoints = |until| {

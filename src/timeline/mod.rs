@@ -42,7 +42,7 @@ use jumping::Jumps;
 pub use opening::Cache;
 use past::{Change, LogEntry, replay};
 pub use past::{Chapter, Past};
-pub use race::GENERATION_SECONDS;
+
 pub use recent::RecentGenerations;
 pub use signals::Signals;
 pub use since_slide::LogPosition;

@@ -94,7 +94,9 @@ impl Timeline {
         {
             let began = Instant::now();
             self.reach_within(generation, first..goal, progress).await?;
+            // A repetitive pattern jumps there sooner than its cells could be read.
             if began.elapsed() > SLOW
+                && !self.starts_repetitive()
                 && let Some(bytes) = self.packed(&name).await?
             {
                 cache::store(&name, &bytes).await;

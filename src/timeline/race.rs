@@ -14,8 +14,7 @@ use crate::world::World;
 const MOST_CREDIT: f64 = 2.0;
 /// The most seconds of the GPU's future work whose share can be spent in advance.
 const LONGEST_ADVANCE: f64 = 50.0;
-/// The least time that a generation takes on any adapter, and that a jump takes to arrive there.
-pub const GENERATION_SECONDS: f64 = 1e-6;
+/// The least time that a jump takes to reach the GPU.
 const LANDING_SECONDS: f64 = 2e-3;
 /// The rate at which a pool's cells are read back and made into a quadtree.
 const CELLS_READ_A_SECOND: f64 = 2e9;
@@ -32,9 +31,10 @@ pub struct Race {
     share: f64,
     /// The length of the last run, if it was lost. The next one waits until it can be twice as long.
     last_loss: f64,
-    /// The GPU's last two rates, in updates a second. The better one counts, since compiling may have slowed the other.
-    rates: [f64; 2],
-    /// The updates and the seconds that have been measured towards the next rate.
+    /// The GPU's last two times, as multiples of the least that its class takes. The better one counts, since compiling
+    /// may have slowed the other.
+    slowness: [f64; 2],
+    /// The seconds that the steps measured so far would take at least, and those that they took.
     sample: [f64; 2],
     /// When the GPU last set out, and from which generation to which.
     outset: Option<(Instant, [u64; 2])>,
@@ -50,7 +50,7 @@ impl Race {
             // Where it has a core to itself, a trial does not slow the GPU.
             share: if shares_cores { 0.02 } else { 0.1 },
             last_loss: 0.0,
-            rates: [capacity.class.most_updates_a_second(); 2],
+            slowness: [1.0; 2],
             sample: [0.0; 2],
             outset: None,
         }
@@ -59,7 +59,7 @@ impl Race {
     /// A race that HashLife wins, however short the run.
     #[cfg(test)]
     pub fn rigged(capacity: &Capacity) -> Self {
-        Self { is_hashlife_ahead: true, rates: [1.0; 2], ..Self::new(capacity, true) }
+        Self { is_hashlife_ahead: true, slowness: [1e6; 2], ..Self::new(capacity, true) }
     }
 
     /// Measures the GPU, if it has been busy since the last call. It now steps to `goal`, if there is one.
@@ -71,12 +71,12 @@ impl Race {
         let seconds = (now - then).as_secs_f64();
         if (from..to).contains(&generation) && seconds < LONGEST_GAP {
             self.credit = (self.credit + self.share * seconds).min(MOST_CREDIT);
-            self.sample[0] += (generation - from) as f64 * world.cells().workload() as f64;
+            self.sample[0] += (generation - from) as f64 * least_seconds(world);
             self.sample[1] += seconds;
         }
         if self.sample[1] > SAMPLE_SECONDS && self.sample[0] > 0.0 && !self.is_hashlife_ahead {
-            let [updates, seconds] = std::mem::take(&mut self.sample);
-            self.rates = [self.rates[1], updates / seconds];
+            let [least, seconds] = std::mem::take(&mut self.sample);
+            self.slowness = [self.slowness[1], seconds / least];
         }
     }
 
@@ -90,8 +90,7 @@ impl Race {
         [stride, head_start]: [u64; 2],
     ) -> Option<Allowance> {
         let workload = world.cells().workload() as f64;
-        let seconds_per_generation =
-            (workload / self.rates[0].max(self.rates[1])).max(GENERATION_SECONDS);
+        let seconds_per_generation = least_seconds(world) * self.slowness[0].min(self.slowness[1]);
         let gpu_seconds = |generations: u64| seconds_per_generation * generations as f64;
         let entry = LANDING_SECONDS + if must_read { workload / CELLS_READ_A_SECOND } else { 0.0 };
         let could_win = gpu_seconds(generations) > entry.max(self.last_loss);
@@ -111,4 +110,8 @@ impl Race {
         self.credit = (self.credit + saved - seconds).min(MOST_CREDIT);
         self.last_loss = if self.is_hashlife_ahead { 0.0 } else { seconds };
     }
+}
+
+fn least_seconds(world: &World) -> f64 {
+    world.gpu.capacity.class.least_seconds_for(world.cells().workload() as f64)
 }

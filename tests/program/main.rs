@@ -5,6 +5,7 @@
 #[cfg(target_os = "linux")]
 mod clips;
 mod command_line;
+mod computer_talk;
 #[cfg(target_os = "linux")]
 mod desktop;
 #[cfg(target_os = "linux")]
@@ -14,6 +15,7 @@ mod golly;
 #[cfg(target_os = "linux")]
 mod gpus;
 mod identify;
+mod jumps;
 mod keeping;
 mod library;
 mod links;

@@ -59,3 +59,12 @@ test("on a phone a notice keeps clear of the stamp's card, and a hunt scrolls to
   );
   assert.ok(rarest < (await tab.placeOf("Flat"))[1], "the finds are above the dock");
 });
+
+test("the plane jumps to a far generation, and back", async () => {
+  const tab = await open("#pattern=glider&stop-after=0", STILL);
+  await tab.status("population 5");
+  await ask(tab, "Control+G", "1e9");
+  await tab.status("Generation 1,000,000,000, population 5");
+  await ask(tab, "Control+G", "5e8");
+  await tab.status("Generation 500,000,000, population 5");
+});

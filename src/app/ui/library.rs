@@ -366,7 +366,13 @@ pub fn picture(context: &egui::Context, cells: &Pattern, points: f32) -> Texture
 
 pub fn picture_of(cells: &Pattern, points: f32) -> ColorImage {
     let side = 2 * points as u32;
-    let thumbnail = cells.thumbnail(side);
+    let mut thumbnail = cells.thumbnail(side);
+    // A few lone pixels would be lost, so a sparse pattern gets larger ones.
+    if thumbnail.level > 0
+        && thumbnail.shades.iter().filter(|&&it| it > 0).count() < side as usize / 4
+    {
+        thumbnail = cells.thumbnail(side / 4);
+    }
     let cell =
         ((side - 24) / thumbnail.size.max_element()).clamp(1, 2 * LARGEST_CELL as u32) as usize;
     let gap = if cell >= 6 { 1 + cell / 12 } else { 0 };

@@ -17,7 +17,7 @@ const MOST_READING: usize = 2;
 const MOST_PREVIEWS: usize = 1000;
 /// The memory budget for reading a file only to preview it.
 const BUDGET: u64 = 1 << 30;
-const LONGEST_ABOUT: usize = 150;
+const LONGEST_ABOUT: usize = 400;
 
 pub struct Preview<Picture = TextureHandle> {
     pub picture: Picture,

@@ -104,3 +104,40 @@ fn two_gliders_far_apart_are_edited_rewound_and_explored_like_any_others() {
     player.run(commands![Stroke { path, begins: true }, Delete]);
     assert!(player.cells().is_empty());
 }
+
+#[test]
+fn on_the_plane_going_far_stepping_playing_and_undoing_all_jump() {
+    // The gun has 36 cells, and every 30 generations adds a glider of five.
+    let mut player = TestPlayer::new(testing::setup(
+        Rule::LIFE,
+        flat(64, 64),
+        Edges::Grow,
+        built_in("gosper-gun"),
+    ));
+    let gliders = |player: &TestPlayer| {
+        let Status { generation, measurement, .. } = *player.status();
+        assert_eq!(measurement.population, 36 + generation / 6, "at {generation}");
+        generation / 30
+    };
+    player.run([Seek(300_000)]);
+    assert!(gliders(&player) == 10_000 && player.context.world().is_jumping());
+    player.run([SetStepSize(30_000), Step, StepBack, StepBack]);
+    assert_eq!(gliders(&player), 9000);
+    super::questions::play_until(&mut player, Speed::Max, |player| {
+        player.context.world().shown_generation > 400_000
+    });
+    player.run([TogglePlay]);
+    assert_eq!(gliders(&player) % 1000, 0);
+
+    player.run([Seek(60_000)]);
+    player.run(commands![SelectAll, Delete, Seek(1 << 62)]);
+    assert_eq!((player.status().generation, player.status().measurement.population), (1 << 62, 0));
+    player.run(commands![
+        Undo,
+        SetView(View::Stack),
+        SetView(View::Flat),
+        SetColouring(Colouring::Signals)
+    ]);
+    assert_eq!(gliders(&player), 2000);
+    assert_eq!(player.context.timeline().unwrap().signals().unwrap().period, 30_000);
+}

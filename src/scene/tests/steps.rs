@@ -118,12 +118,14 @@ fn steps_and_marks_are_revised_in_place_and_move_with_their_slide() {
 
 #[test]
 fn a_ramp_makes_as_many_generations_as_its_speeds_add_up_to() {
-    for [from, to] in [[2.0, 200.0], [50.0, 0.5], [7.0, 7.0]] {
+    for ([from, to], eases) in
+        [([2.0, 200.0], false), ([50.0, 0.5], false), ([7.0, 7.0], false), ([2.0, 200.0], true)]
+    {
         let ramp = Ramp {
             from: Speed::Paced(from),
             to: Speed::Paced(to),
             seconds: 3.0,
-            eases: false,
+            eases,
             elapsed: 0.0,
         };
         let sum: f64 = (0..5000)
@@ -154,4 +156,20 @@ fn a_steps_zoom_counts_from_the_view_that_fits_and_older_decks_keep_their_meanin
         });
         assert_eq!(rules, ["B5678/S45678", "B5678/S45678", "B45678/S5678"], "{keys}");
     }
+}
+
+#[test]
+fn a_glide_changes_the_speed_in_step_with_the_zoom_except_in_an_older_deck() {
+    let ramp = |version: u32| {
+        let step = "[[slide.step]]\nzoom = 0.1\nspeed = 100000\nglide = 8";
+        let deck =
+            Deck::read(format!("version = {version}\n[[slide]]\nspeed = 10\n{step}")).unwrap();
+        Ramp::of(&deck.pages[0].scene.steps[0], Speed::Paced(10.0), None)
+    };
+    // The camera has come 5/32 of its way after a quarter of its time, and half after half.
+    for (seconds, share) in [(0.0, 0.0), (2.0, 5.0 / 32.0), (4.0, 0.5), (8.0, 1.0)] {
+        let decades = ramp(3).unwrap().speed_after(seconds).recorded().log10();
+        assert!((decades - (1.0 + 4.0 * share)).abs() < 1e-9, "{decades} at {seconds}");
+    }
+    assert!(ramp(2).is_none());
 }

@@ -79,9 +79,8 @@ struct Outcome {
 
 impl Jumps {
     pub fn new(gpu: &Gpu, setup: &Setup) -> Self {
-        let is_repetitive = first_tree(setup).is_some_and(|it| it.is_repetitive());
         Self {
-            race: Race::new(&gpu.capacity, is_repetitive),
+            race: Race::new(&gpu.capacity, is_repetitive(setup)),
             flight: None,
             stride: None,
             landed: None,
@@ -97,6 +96,10 @@ impl Jumps {
     fn reached(&self) -> Option<u64> {
         self.flight.as_ref().map(|it| it.from.generation + it.task.progress.count())
     }
+}
+
+fn is_repetitive(setup: &Setup) -> bool {
+    first_tree(setup).is_some_and(|it| it.is_repetitive())
 }
 
 fn first_tree(setup: &Setup) -> Option<&Arc<Quadtree>> {
@@ -118,6 +121,10 @@ impl Timeline {
     #[cfg(test)]
     pub fn prefer_jumps(&mut self) {
         self.jumps.race = Race::rigged(&self.world.gpu.capacity);
+    }
+
+    pub(super) fn starts_repetitive(&self) -> bool {
+        is_repetitive(&self.past.setup)
     }
 
     /// The generation that the timeline could be at in a moment, which is ahead of its world during a jump.

@@ -236,3 +236,46 @@ fn a_focus_a_hair_short_of_a_cell_shows_the_same_as_one_on_its_corner() {
     let short = take(&mut offscreen, &look);
     assert!(pixels().all(|at| difference(colour_at(&on_corner, at), colour_at(&short, at)) < 40));
 }
+
+#[test]
+fn signals_are_bright_where_the_clockwork_is_dim() {
+    // Far from a pulsar, whose period is 3, a glider is the only thing that does not repeat.
+    let mut cells = testing::built_in("pulsar").moved(IVec3::new(-20, 0, 0));
+    cells.add(&testing::built_in("glider").moved(IVec3::new(15, -5, 0)));
+    let mut timeline = timeline(life(flat(64, 48), cells), 0);
+    timeline.track_signals(None).block().unwrap();
+    assert_eq!(timeline.signals().unwrap().period, 3);
+    let look = Look { colouring: Colouring::Signals, ..Look::default() };
+    for generation in [20, 9] {
+        timeline.go_to(generation).block().unwrap();
+        let (offscreen, picture) = shoot(&timeline, &look);
+        let bright = pixels().filter(|&at| colour_at(&picture, at)[0] > 200);
+        let found = Pattern::from_iter(bright.filter_map(|at| offscreen.viewer.cell_at(at)));
+        assert!(
+            found.bounds().is_some_and(|it| it.min.x > 10 && it.size.max_element() <= 5),
+            "{found:?}"
+        );
+    }
+}
+
+#[test]
+fn from_afar_a_thinly_filled_area_is_brighter_than_a_dense_line() {
+    // Like a metapixel: ships 23 and 46 cells apart, beside a wall of machinery.
+    let (ship, mut cells) = (testing::built_in("lwss"), Pattern::default());
+    for place in Region::centred(flat(1600, 1600)).pieces(flat(23, 46)) {
+        cells.add(&ship.moved(place.min));
+    }
+    for place in Region::centred(flat(80, 1600)).moved(IVec3::X * 1600).pieces(flat(8, 8)) {
+        cells.add(&testing::built_in("block").moved(place.min));
+    }
+    for colouring in [Colouring::Cells, Colouring::Auto] {
+        let framing = Framing { show: Some(DVec2::splat(6000.0)), ..Framing::default() };
+        let look = Look { colouring, framing, ..Look::default() };
+        let (offscreen, picture) =
+            shoot(&staged(life(flat(4096, 4096), cells.clone()), 18, &look), &look);
+        let brightness = |at| colour_at(&picture, at).map(u32::from).iter().sum::<u32>();
+        let on_line =
+            pixels().filter(|&at| offscreen.viewer.cell_at(at).is_some_and(|it| it.x > 1300));
+        assert!(brightness(CENTRE) > on_line.map(brightness).max().unwrap() + 30, "{colouring}");
+    }
+}

@@ -221,3 +221,25 @@ fn damaged_files_never_panic() {
         assert!((1..3000).contains(&refused));
     }
 }
+
+#[test]
+fn mcell_files_of_the_families_that_run_are_read() {
+    for (mcell, rle) in [
+        ("#MCell 4.20\n#L .A$..A$3A", "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!"),
+        (
+            "#MCell 4.00\r\n#GAME Life\r\n#RULE 23/36\r\n#L AC$\r\n#L .B\r\n",
+            "x = 2, y = 2, rule = B36/S23\n2o$bo!",
+        ),
+        (
+            "#MCell 3.00\n#GAME Generations\n#RULE 2/13/30\n#BOARD 9x8\n#WRAP 0\n#D Two\n#L 2BaA",
+            "#C Two\nx = 3, y = 1, rule = 2/13/30:P9,8\n2BpA!",
+        ),
+        (
+            "#MCell 4.00\n#GAME Vote for life\n#RULE 56789\n#BOARD 9x8\n#WRAP 1\n#L A",
+            "x = 1, y = 1, rule = B5678/S45678:T9,8\no!",
+        ),
+    ] {
+        let [own, expected] = [mcell, rle].map(|it| read(it.as_bytes()).unwrap());
+        assert_eq!(PatternFile { rule: own.rule.or(Some(Rule::LIFE)), ..own }, expected, "{mcell}");
+    }
+}

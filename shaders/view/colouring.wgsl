@@ -4,7 +4,7 @@
 // The least opacity of a dot (see `dots.wgsl`).
 const DOT = 0.3;
 // The least opacity of an area that is filled with cells.
-const FILLED = 0.9;
+const FILLED = 0.68;
 
 // The cells under a pixel.
 struct PixelCells {
@@ -25,7 +25,7 @@ fn cover_of(life: PixelCells, least: f32) -> f32 {
     let share = saturate(life.shares.r);
     let near = pow(max(share, 1e-9), style.share_power);
     let sparseness = 1 - share;
-    let far = mix(mix(least * life.dots.x, FILLED, life.filled), 1, 1 - sparseness * sparseness * sparseness);
+    let far = max(mix(least * life.dots.x, 1, 1 - sparseness * sparseness * sparseness), FILLED * life.filled);
     return mix(near, max(far, near), life.distance);
 }
 

@@ -102,7 +102,7 @@ fn tinted(ground: vec3f, life: PixelCells, place: vec2f, footprint: vec2f, cell_
         let cover = mix(cover_of(life, DOT), life.shares.r * mix(1, 0.5, life.distance), glare_of(fire));
         // A thin area that is all aflame is a machine, and not a soup.
         let lit = life.filled * smoothstep(0.5, 0.9, fire.flames) * (1 - smoothstep(0.02, 0.045, fire.crowd));
-        return blend(near, blend(mix(under, fire_cell(fire), cover), hot_ramp(0.05), FILLED * lit), surface.farness);
+        return blend(near, blend(mix(under, fire_cell(fire), cover), hot_ramp(0.05), 0.9 * lit), surface.farness);
     }
     return plain;
 }

@@ -6,15 +6,15 @@ use pollster::FutureExt;
 
 use super::Failure;
 use super::progress::{self, Bar};
-use crate::gpu::{AdapterClass, Preference};
+use crate::gpu::{AdapterClass, Bytes, Preference};
 use crate::hashlife::{Allowance, Ending, HashLife, Run, State};
-use crate::pattern::format::Writer;
+
 use crate::pattern::quadtree::{Nodes, Summary, WORLD_TILE_LEVEL};
-use crate::pattern::{FURTHEST, Pattern, PatternFile, Region};
-use crate::platform::{self, Progress};
+use crate::pattern::{Pattern, PatternFile, Region};
+use crate::platform::Progress;
 use crate::scene::{Scene, Setup, Start};
 
-use crate::words::{Count, in_bytes, message};
+use crate::words::{in_bytes, message};
 
 /// About how long opening an adapter and compiling a kernel take.
 const GPU_START_SECONDS: f64 = 0.3;
@@ -23,6 +23,9 @@ const TRIAL_SHARE: f64 = 0.04;
 const LONGEST_TRIAL: f64 = 2.0;
 /// Cells that are denser than this, within the squares that have any, are taken for a soup.
 const SOUP_DENSITY: f64 = 0.1;
+/// The memory that a tile with cells may take in a pool, with the tiles around it, and the smallest default budget.
+const MOST_BYTES_PER_TILE: u64 = 48 << 10;
+const LEAST_BUDGET: u64 = 1 << 30;
 
 /// Where a run of HashLife ended.
 pub struct Reached {
@@ -54,9 +57,21 @@ fn allowance(class: AdapterClass, cells: &Summary, generations: u64) -> Allowanc
     }
 }
 
+/// Whether cells are so few that they surely fit the memory budget, if that is `chosen`, or else any adapter's.
+pub fn surely_fits(cells: &Summary, chosen: Option<Bytes>) -> bool {
+    let bytes = cells.world_tiles.saturating_mul(MOST_BYTES_PER_TILE);
+    bytes <= chosen.map_or(LEAST_BUDGET, |it| it.0) && cells.is_within(Region::PLANE)
+}
+
 /// Runs the cells of `file` under the setup's rule towards `goal`. If there is a `rival`, it gives up once the adapter
-/// that this prefers would be faster.
-pub fn run(setup: &Setup, file: &PatternFile, goal: u64, rival: Option<&Preference>) -> Reached {
+/// that this prefers would be faster. If the cells `must_fit`, it also gives up before they might not fit that adapter.
+pub fn run(
+    setup: &Setup,
+    file: &PatternFile,
+    goal: u64,
+    rival: Option<&Preference>,
+    must_fit: bool,
+) -> Reached {
     let (mut hashlife, first, tree) =
         (HashLife::new(setup.rule), file.generation, file.pattern.to_tree());
     let mut run = Run::new(State { history: 0, generation: first }, goal);
@@ -69,9 +84,9 @@ pub fn run(setup: &Setup, file: &PatternFile, goal: u64, rival: Option<&Preferen
         let time = rival.map_or(Allowance::UNLIMITED, |_| {
             allowance(class.unwrap_or(AdapterClass::Discrete), &cells, goal - now)
         });
-        let report = |_: &Nodes, _, generation| {
+        let report = |nodes: &Nodes, root, generation| {
             bar.progress.set(generation - first, goal - first);
-            true
+            !must_fit || surely_fits(&nodes.summary(root), rival.and_then(|it| it.memory))
         };
         let preference = match (
             progress::wait(hashlife.run(&mut run, time, &Progress::default(), report)),
@@ -105,23 +120,4 @@ pub fn run(setup: &Setup, file: &PatternFile, goal: u64, rival: Option<&Preferen
         ..PatternFile::default()
     };
     Reached { file: file.into(), stop }
-}
-
-/// Refuses to write a quadtree cell by cell if it is too large for that.
-pub fn check_writable(file: &PatternFile, writer: &Writer) -> Result<(), Failure> {
-    let Some(tree) = file.pattern.stored_tree().filter(|_| !writer.is_macrocell()) else {
-        return Ok(());
-    };
-    let most = (platform::system_memory() / 4).max(1 << 30) / Pattern::TILE_BYTES;
-    let problem = match tree.summary {
-        summary if !summary.is_within(Region::overshot_plane()) => {
-            format!("cells more than {} from the origin", Count(FURTHEST.into()))
-        }
-        summary if summary.squares > most => "too many cells to write one by one".into(),
-        _ => return Ok(()),
-    };
-    Err(Failure::Input(format!(
-        "generation {} has {problem}: save it as a .mc file",
-        Count(file.generation)
-    )))
 }

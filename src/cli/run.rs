@@ -23,6 +23,7 @@ use crate::hashlife::HashLife;
 use crate::pattern::format::Writer;
 use crate::pattern::{PatternFile, SizeText};
 use crate::platform::{Output, Progress};
+use crate::rule::Rule;
 use crate::scene::{Scene, Setup, Start};
 use crate::timeline::{Cache, Timeline};
 use crate::words::format_despite_name;
@@ -97,7 +98,6 @@ pub fn run(arguments: &RunArguments) -> Result<(), Failure> {
         populations.take_if(|_| arguments.until.is_some());
     }
     if let Some(output) = &mut output {
-        jump::check_writable(&file, &writer)?;
         if let Some(warning) = writer.warning(&file) {
             tell(&warning);
         }
@@ -139,14 +139,24 @@ fn may_jump(arguments: &RunArguments) -> bool {
     arguments.until.is_none() && arguments.populations.is_none() && arguments.generations.is_some()
 }
 
+/// Whether the last generation has to fit a world. That is so for a census, and for a file that lists each cell, which
+/// could not be opened otherwise.
+fn must_fit(arguments: &RunArguments) -> bool {
+    let is_macrocell = |path| Writer::for_path(path, &Rule::LIFE).is_ok_and(|it| it.is_macrocell());
+    arguments.census || arguments.output.as_deref().is_some_and(|it| !is_macrocell(it))
+}
+
 /// Runs a pattern through HashLife for as long as that beats opening a GPU. Returns the result, or what is left.
 fn begin_without_gpu(
     scene: &Scene,
     arguments: &RunArguments,
 ) -> Result<ControlFlow<RunResult, Job>, Failure> {
-    let (setup, started) = (&scene.setup, Instant::now());
-    let Some((file, generations)) =
-        jump::suitable_cells(scene).filter(|_| may_jump(arguments)).zip(arguments.generations)
+    let (setup, started, rival) = (&scene.setup, Instant::now(), arguments.world.gpu.preference());
+    let fits =
+        |file: &PatternFile| jump::surely_fits(&file.pattern.to_tree().summary, rival.memory);
+    let Some((file, generations)) = jump::suitable_cells(scene)
+        .filter(|it| may_jump(arguments) && (!must_fit(arguments) || fits(it)))
+        .zip(arguments.generations)
     else {
         return Ok(Continue(Job {
             scene: scene.clone(),
@@ -155,7 +165,7 @@ fn begin_without_gpu(
         }));
     };
     let last = last_generation(last_generation(file.generation, scene.generations)?, generations)?;
-    let reached = jump::run(setup, file, last, Some(&arguments.world.gpu.preference()));
+    let reached = jump::run(setup, file, last, Some(&rival), must_fit(arguments));
     let (left, seconds) = (last - reached.file.generation, started.elapsed().as_secs_f64());
     if reached.stop.is_some() || left == 0 && !arguments.census {
         return result_of_jump(reached, setup, seconds).map(Break);
@@ -221,11 +231,11 @@ fn run_one(
     let (setup, cache) = (&scene.setup, Cache::used_if(arguments.seeds.is_none()));
     // HashLife goes on alone with cells that the GPU cannot hold.
     let is_tree_enough = may_jump(arguments)
-        && !arguments.census
+        && !must_fit(arguments)
         && HashLife::suits(&scene.opening_rule(), setup.edges);
     let go_on_alone = |file: &PatternFile, last, started: Instant| {
         let setup = Setup { rule: scene.opening_rule(), ..setup.clone() };
-        let reached = jump::run(&setup, file, last, None);
+        let reached = jump::run(&setup, file, last, None, false);
         result_of_jump(reached, &setup, seconds + started.elapsed().as_secs_f64())
     };
     if let Some((file, left)) = jump::suitable_cells(scene).zip(*generations)

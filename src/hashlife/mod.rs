@@ -46,8 +46,8 @@ pub enum Ending {
     OutOfTime,
     /// The nodes that are in use fill the memory limit.
     OutOfMemory,
-    /// The caller did not accept the last generation.
-    Refused,
+    /// The caller did not accept this generation, so the run stays at the one before.
+    Refused(u64),
 }
 
 pub struct HashLife {
@@ -144,11 +144,11 @@ impl HashLife {
             let pause = |bytes| bytes > limit || yielder.is_due() || is_late();
             match self.memo.advance(root, now, generations, &pause) {
                 Some(root) => {
+                    if !accepts(self.nodes(), root, now + generations) {
+                        return Ending::Refused(now + generations);
+                    }
                     run.state.generation += generations;
                     self.keep(run.state, root);
-                    if !accepts(self.nodes(), root, run.state.generation) {
-                        return Ending::Refused;
-                    }
                     let done = run.state.generation - first;
                     progress.set(done, run.goal - first);
                     let stride = if began.elapsed() < YOUTH {

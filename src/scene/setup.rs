@@ -40,10 +40,11 @@ impl Setup {
     /// Roughly how many cells the world stores and steps at its start.
     pub fn workload(&self) -> u64 {
         match &self.start {
-            Start::Cells(file) if self.edges.is_sparse() => {
-                (file.pattern.tile_count() * 8 * Pattern::TILE_BYTES * 4)
-                    .min(self.bounds().volume())
-            }
+            Start::Cells(file) if self.edges.is_sparse() => file
+                .pattern
+                .tile_count()
+                .saturating_mul(8 * Pattern::TILE_BYTES * 4)
+                .min(self.bounds().volume()),
             _ => self.bounds().volume(),
         }
     }

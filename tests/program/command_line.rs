@@ -176,25 +176,28 @@ fn a_file_that_cannot_be_written_is_refused_before_the_gpu_is_opened() {
 #[test]
 #[cfg(target_os = "linux")]
 fn an_interrupted_run_saves_a_generation_from_which_it_goes_on_unbroken() {
-    // A gun never settles.
-    let world = "--pattern gosper-gun";
-    for end in [
-        "--generations 999999999 --populations p.csv",
-        "--generations 999999999",
-        "--until settled",
+    // A gun never settles, a torus cannot jump, and HashLife needs minutes for the counter.
+    let (gun, counter) =
+        ("--pattern gosper-gun", "/usr/share/golly/Patterns/HashLife/hexadecimal.mc.gz");
+    for (world, end, file) in [
+        (gun, "--generations 999999999 --populations p.csv", "o.rle"),
+        ("--pattern gosper-gun --size 300", "--generations 999999999", "o.rle"),
+        (gun, "--until settled", "o.rle"),
+        (counter, "--generations 999999999", "o.mc"),
     ] {
         let folder = Folder::new();
-        let mut run = folder.process(&format!("run {world} {end} --output o.rle"));
+        let mut run = folder.process(&format!("run {world} {end} --output {file}"));
         let run = run.stderr(std::process::Stdio::piped()).spawn().unwrap();
         crate::eventually("the draft", || (folder.file_count() > 0).then_some(()));
         assert_cmd::Command::new("sh")
             .args(["-c", &format!("sleep 2; kill -INT {}", run.id())])
             .unwrap();
         let outcome = run.wait_with_output().unwrap();
-        let reached = folder.json("run o.rle --generations 0")["generation"].as_u64().unwrap();
+        let reached =
+            folder.json(&format!("run {file} --generations 0"))["generation"].as_u64().unwrap();
         let said = String::from_utf8_lossy(&outcome.stderr);
         assert!(
-            said.contains(&format!("at generation {reached}, which is saved in o.rle")),
+            said.contains(&format!("at generation {reached}, which is saved in {file}")),
             "{said}"
         );
         assert_eq!(outcome.status.code(), Some(130));
@@ -203,8 +206,12 @@ fn an_interrupted_run_saves_a_generation_from_which_it_goes_on_unbroken() {
                 folder.read("p.csv").lines().last().unwrap().starts_with(&format!("{reached},"))
             );
         }
-        let unbroken = format!("run {world} --generations {} --output -", reached + 7);
-        assert_eq!(folder.output("run o.rle --generations 7 --output -"), folder.output(&unbroken));
+        folder
+            .output(&format!("run {world} --generations {} --output unbroken.{file}", reached + 7));
+        folder.output(&format!("run {file} --generations 7 --output resumed.{file}"));
+        assert!(
+            folder.read(&format!("unbroken.{file}")) == folder.read(&format!("resumed.{file}"))
+        );
     }
 }
 

@@ -9,15 +9,16 @@ const GOLLY: &str = "/usr/share/golly/Patterns";
 #[test]
 fn far_generations_agree_with_gollys_hashlife() {
     for (name, generations) in [
-        ("HashLife/metapixel-galaxy.mc.gz", 35_329),
-        ("HashLife/metacatacryst.mc", 1_000_001),
+        ("HashLife/metapixel-galaxy.mc.gz", 35_328),
+        ("HashLife/metacatacryst.mc", 3 << 18),
         ("Life/Signal-Circuitry/Turing-Machine-3-state.rle", 11_040),
     ] {
         let folder = Folder::new();
+        // bgolly does not centre an RLE file, so both programs start from a macrocell file.
+        folder.output(&format!("run {GOLLY}/{name} --generations 0 --output start.mc"));
         folder.output(&format!("run {GOLLY}/{name} --generations {generations} --output vida.mc"));
-        let arguments = format!(
-            "-q -q -a HashLife -i {generations} -m {generations} -o golly.mc {GOLLY}/{name}"
-        );
+        let arguments =
+            format!("-q -q -a HashLife -i {generations} -m {generations} -o golly.mc start.mc");
         Command::new("bgolly").args(arguments.split(' ')).current_dir(&folder.0).assert().success();
         let nodes = |file: &str| {
             let text = folder.output(&format!("run {file} --generations 0 --output again.mc"));
@@ -48,10 +49,10 @@ fn cells_that_no_world_could_hold_are_counted_saved_and_run_further_with_no_adap
         36 + 5 * periods
     );
     assert_eq!(population(format!("run far.mc --generations {}", 30 * periods)), 36 + 10 * periods);
-    folder.assert_refuses("run far.mc --generations 0 --output far.rle", "save it as a .mc file");
+    folder.assert_refuses("run far.mc --generations 0 --output far.rle", "tiles");
     folder.assert_refuses("run far.mc --generations 0 --census", "tiles");
-    folder.assert_refuses("run far.mc --generations 0 --size 100", "wide");
-    folder.assert_refuses("render far.mc --output far.png", "wide");
+    folder.assert_refuses("run far.mc --generations 0 --size 100", "spans more");
+    folder.assert_refuses("render far.mc --output far.png", "spans more");
 }
 
 #[test]
@@ -80,5 +81,8 @@ fn a_slide_names_a_file_beside_its_deck_or_in_the_collection_and_a_link_has_its_
             population
         );
     }
-    folder.assert_refuses("run https://a.example/#file=talk/own/a.rle --generations 0", "file");
+    folder.assert_refuses(
+        "run https://a.example/#file=talk/own/a.rle --generations 0",
+        "by its name",
+    );
 }

@@ -123,7 +123,7 @@ fn on_the_plane_going_far_stepping_playing_and_undoing_all_jump() {
     assert!(gliders(&player) == 10_000 && player.context.world().is_jumping());
     player.run([SetStepSize(30_000), Step, StepBack, StepBack]);
     assert_eq!(gliders(&player), 9000);
-    super::questions::play_until(&mut player, Speed::Max, |player| {
+    super::exploring::play_until(&mut player, Speed::Max, |player| {
         player.context.world().shown_generation > 400_000
     });
     player.run([TogglePlay]);

@@ -11,7 +11,7 @@ use super::mending::{fragment_of, on_one_line};
 use super::packing::unpack;
 use super::{LONGEST, LONGEST_CAPTION, Link, LinkError, MOST_CELLS, MOST_SLIDES, is_address};
 use crate::pattern::format::Apgcode;
-use crate::pattern::{Pattern, RasterOptions};
+use crate::pattern::{Edges, Pattern, RasterOptions};
 use crate::scene::deck::{CAPTIONS, DeckLimits, SEED};
 use crate::scene::key_value::{KeyTable, key_table};
 use crate::scene::{Deck, Look, Scene, Slide, Source, Start, migration};
@@ -231,7 +231,13 @@ impl DeckLimits for LinkUsage {
         };
         if let Start::Cells(file) = &setup.start {
             let planes = u64::from(setup.rule.planes());
-            self.cell_bytes += file.pattern.tile_count() * Pattern::TILE_BYTES * planes;
+            // On the plane, a quadtree is never made into tiles on the CPU.
+            let tree =
+                file.pattern.stored_tree().filter(|_| setup.edges == Edges::Grow && planes == 1);
+            self.cell_bytes += tree
+                .map_or(file.pattern.tile_count() * Pattern::TILE_BYTES * planes, |it| {
+                    it.nodes().bytes()
+                });
         }
         if self.slides > MOST_SLIDES {
             Err(too_many_slides())

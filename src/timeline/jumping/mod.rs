@@ -339,10 +339,10 @@ impl Departure {
             }
             refusal.is_none()
         };
-        if hashlife.run(run, allowance, progress, accepts).await != Ending::Refused {
+        let Ending::Refused(mut too_late) = hashlife.run(run, allowance, progress, accepts).await
+        else {
             return None;
-        }
-        let mut too_late = run.state.generation;
+        };
         while too_late - roomy.generation > 1 + roomy.generation.abs_diff(self.generation) / 16
             && hashlife.root(roomy).is_some()
         {

@@ -10,10 +10,13 @@ use super::{Failure, tell};
 use crate::app::tuning;
 use crate::gpu::{self, Gpu, GpuError, Preference};
 use crate::platform::Output;
+use crate::scene::Setup;
 
 /// The number of retries after a driver failure, and the time that the driver gets to recover before each.
 const RETRIES: usize = 2;
 const PAUSE: Duration = Duration::from_secs(1);
+/// However small a world is, a pass takes about as long as stepping this many cells.
+const LEAST_WORKLOAD: u64 = 2_000_000;
 
 pub struct Headless {
     pub gpu: Gpu,
@@ -28,6 +31,13 @@ impl Headless {
             tell(&caveat);
         }
         Ok(Self { gpu, preference })
+    }
+
+    /// Chooses kernels that suit a job of about that many generations of worlds like `setup`.
+    pub fn expect(&self, setup: &Setup, generations: f64) {
+        let updates = setup.workload().max(LEAST_WORKLOAD) as f64 * generations;
+        let config = self.gpu.kernel_config().for_job(self.gpu.capacity.class, updates);
+        self.gpu.set_kernel_config(config);
     }
 
     /// Runs `work`, and runs it again on a new device if the driver fails, which is safe as results are deterministic.

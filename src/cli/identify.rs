@@ -44,11 +44,19 @@ pub fn identify(
     let input = Input::open(world.file.as_deref(), world.slide, world.keys(), &world.gpu)?;
     let scene = input.scene(input.source.place)?;
     progress::catch_interrupts();
-    let identity = Headless::open(&world.gpu)?.with_retries(None, |gpu| {
-        let timeline = start(gpu, &scene, Cache::used_if(true))?;
-        Ok(Bar::percent()
-            .during(|it| progress::wait(identify::identify(timeline, *generations, it)))??)
-    })?;
+    let is_at_start = scene.generations == 0 && scene.interventions.is_empty();
+    let without_gpu =
+        |it: &_| progress::wait(identify::identify_without_gpu(&scene.setup, *generations, it));
+    let identity =
+        match is_at_start.then(|| Bar::percent().during(without_gpu)).transpose()?.flatten() {
+            Some(identity) => identity?,
+            None => Headless::open(&world.gpu)?.with_retries(None, |gpu| {
+                let timeline = start(gpu, &scene, Cache::used_if(true))?;
+                Ok(Bar::percent().during(|it| {
+                    progress::wait(identify::identify(timeline, *generations, it))
+                })??)
+            })?,
+        };
     let seed = scene.setup.soup().map(|soup| soup.seed);
     print(&if *json { as_json(&identity, seed) } else { in_words(&identity, seed) })
 }

@@ -53,6 +53,11 @@ pub fn render(arguments: &RenderArguments) -> Result<(), Failure> {
         .soup()
         .filter(|_| source.deck.is_none())
         .map(|soup| format!(", seed {}", soup.seed));
+    // Only a still's generations are known here. A clip takes long enough to draw that compiling hardly counts.
+    let is_still = format == Format::Png && arguments.frames.is_none() && !arguments.loops
+        || format.is_model();
+    let (setup, generations) =
+        (first.setup.clone(), if is_still { first.generations as f64 } else { f64::INFINITY });
     let footage = match &arguments.move_to {
         Some(target) => Footage::Move(first, destination(source, target, arguments)?),
         None if arguments.loops => Footage::Loop(first),
@@ -86,7 +91,9 @@ pub fn render(arguments: &RenderArguments) -> Result<(), Failure> {
         notes,
     };
     progress::catch_interrupts();
-    let written = Headless::open(&world.gpu)?.with_retries(Some(output), |gpu| {
+    let mut headless = Headless::open(&world.gpu)?;
+    headless.expect(&setup, generations);
+    let written = headless.with_retries(Some(output), |gpu| {
         let bar = Bar::percent();
         let written =
             progress::wait(export.write(gpu, &bar.progress, |it| bar.tell(&it.to_string())))?;

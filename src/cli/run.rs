@@ -18,7 +18,7 @@ use super::summary::Summary;
 use super::{Failure, print, print_if_read, tell};
 use crate::analysis::{SettlingRun, census};
 use crate::app::tuning;
-use crate::gpu::Gpu;
+use crate::gpu::{Capacity, Gpu};
 use crate::hashlife::HashLife;
 use crate::pattern::format::Writer;
 use crate::pattern::{PatternFile, SizeText};
@@ -31,6 +31,8 @@ use crate::world::{Measurement, Measurements, World};
 
 /// A run of more cell updates than this takes longer than calibration on any adapter, so it calibrates first.
 const WORTH_CALIBRATING: f64 = 1e14;
+/// About how long a large soup takes to settle.
+const USUAL_LIFETIME: u64 = 30_000;
 /// If seeding finishes within this time after Ctrl+C, the world is still saved.
 const SEEDING_GRACE: Duration = Duration::from_millis(300);
 
@@ -119,7 +121,10 @@ pub fn run(arguments: &RunArguments) -> Result<(), Failure> {
     stop.map_or(Ok(()), Err)
 }
 
-fn open_gpu(Scene { setup, .. }: &Scene, arguments: &RunArguments) -> Result<Headless, Failure> {
+fn open_gpu(
+    scene @ Scene { setup, .. }: &Scene,
+    arguments: &RunArguments,
+) -> Result<Headless, Failure> {
     let headless = Headless::open(&arguments.world.gpu)?;
     let gpu = &headless.gpu;
     // With `--until settled`, the run may end long before `--generations`. On the plane it may jump.
@@ -131,6 +136,14 @@ fn open_gpu(Scene { setup, .. }: &Scene, arguments: &RunArguments) -> Result<Hea
         tell("finding the fastest kernel for this adapter, which is done only once");
         Bar::spinner("calibrating").during(|_| progress::wait(tuning::calibrate(gpu)))??;
     }
+    let soups = arguments.seeds.as_ref().map_or(1.0, |it| (it.end() - it.start()) as f64 + 1.0);
+    let last = arguments.generations.unwrap_or(u64::MAX);
+    let generations = if arguments.until.is_some() || arguments.generations.is_none() {
+        last.min(USUAL_LIFETIME)
+    } else {
+        last
+    };
+    headless.expect(setup, (scene.generations as f64 + generations as f64) * soups);
     Ok(headless)
 }
 
@@ -146,12 +159,30 @@ fn must_fit(arguments: &RunArguments) -> bool {
     arguments.census || arguments.output.as_deref().is_some_and(|it| !is_macrocell(it))
 }
 
-/// Runs a pattern through HashLife for as long as that beats opening a GPU. Returns the result, or what is left.
+/// Runs a pattern for as long as HashLife beats opening a GPU, which a run of no generations never needs.
+/// Returns the result, or what is left.
 fn begin_without_gpu(
     scene: &Scene,
     arguments: &RunArguments,
 ) -> Result<ControlFlow<RunResult, Job>, Failure> {
     let (setup, started, rival) = (&scene.setup, Instant::now(), arguments.world.gpu.preference());
+    if let Start::Cells(file) = &setup.start
+        && may_jump(arguments)
+        && arguments.generations == Some(0)
+        && scene.generations == 0
+        && scene.interventions.is_empty()
+    {
+        if must_fit(arguments) || !HashLife::suits(&setup.rule, setup.edges) {
+            World::check_fits(&Capacity::nominal(rival.memory), setup)?;
+        }
+        return finish_without_gpu(
+            Reached { file: file.clone(), stop: None },
+            setup,
+            0.0,
+            arguments,
+        )
+        .map(Break);
+    }
     let fits =
         |file: &PatternFile| jump::surely_fits(&file.pattern.to_tree().summary, rival.memory);
     let Some((file, generations)) = jump::suitable_cells(scene)
@@ -167,24 +198,25 @@ fn begin_without_gpu(
     let last = last_generation(last_generation(file.generation, scene.generations)?, generations)?;
     let reached = jump::run(setup, file, last, Some(&rival), must_fit(arguments));
     let (left, seconds) = (last - reached.file.generation, started.elapsed().as_secs_f64());
-    if reached.stop.is_some() || left == 0 && !arguments.census {
-        return result_of_jump(reached, setup, seconds).map(Break);
+    if reached.stop.is_some() || left == 0 {
+        return finish_without_gpu(reached, setup, seconds, arguments).map(Break);
     }
     let scene =
         Scene::of(Setup { start: Start::Cells(reached.file), ..setup.clone() }, scene.look.clone());
     Ok(Continue(Job { scene, generations: Some(left), seconds }))
 }
 
-fn result_of_jump(
-    Reached { file, stop }: Reached,
+fn finish_without_gpu(
+    Reached { file, mut stop }: Reached,
     setup: &Setup,
     seconds: f64,
+    arguments: &RunArguments,
 ) -> Result<RunResult, Failure> {
-    Ok(RunResult {
-        summary: Summary::of_tree(&file, setup, seconds)?,
-        file: Arc::unwrap_or_clone(file),
-        stop,
-    })
+    let mut summary = Summary::of_file(&file, setup, seconds)?;
+    if arguments.census && stop.is_none() {
+        stop = summary.add_census_of_file(&file, setup).err();
+    }
+    Ok(RunResult { file: Arc::unwrap_or_clone(file), summary, stop })
 }
 
 fn interruption(generation: u64, arguments: &RunArguments) -> Failure {
@@ -236,7 +268,7 @@ fn run_one(
     let go_on_alone = |file: &PatternFile, last, started: Instant| {
         let setup = Setup { rule: scene.opening_rule(), ..setup.clone() };
         let reached = jump::run(&setup, file, last, None, false);
-        result_of_jump(reached, &setup, seconds + started.elapsed().as_secs_f64())
+        finish_without_gpu(reached, &setup, seconds + started.elapsed().as_secs_f64(), arguments)
     };
     if let Some((file, left)) = jump::suitable_cells(scene).zip(*generations)
         && is_tree_enough

@@ -8,7 +8,7 @@ use pollster::FutureExt;
 use super::Failure;
 use super::list::table;
 use super::progress::{self, Bar};
-use crate::analysis::census::{Census, Kind};
+use crate::analysis::census::{Census, Kind, WorldFacts};
 use crate::analysis::{Fate, Settled};
 use crate::pattern::quadtree::Extent;
 use crate::pattern::{Edges, PatternFile, SizeText};
@@ -62,22 +62,34 @@ impl Summary {
         })
     }
 
-    /// The summary of cells that HashLife has left in a quadtree.
-    pub fn of_tree(file: &PatternFile, setup: &Setup, seconds: f64) -> Result<Self, Failure> {
-        let cells = file.pattern.to_tree().summary;
-        if cells.population == u128::MAX {
+    /// The summary of cells that are not on a GPU.
+    pub fn of_file(file: &PatternFile, setup: &Setup, seconds: f64) -> Result<Self, Failure> {
+        let cells = file.board_and_margin().0;
+        let (population, extent) = match cells.stored_tree().filter(|_| setup.edges == Edges::Grow)
+        {
+            Some(tree) => (tree.summary.population, tree.summary.extent.map(Extent::size)),
+            None => (
+                cells.population().into(),
+                cells.bounds().map(|it| [it.size.x, it.size.y].map(u128::from)),
+            ),
+        };
+        if population == u128::MAX {
             return Err(Failure::input("the population would not fit in 128 bits"));
         }
+        let is_endless = setup.edges.extent(setup.bounds()).size.cmpne(setup.size);
+        let side = |axis: usize| {
+            extent.filter(|_| is_endless.test(axis)).map_or(setup.size[axis].into(), |it| it[axis])
+        };
         Ok(Self {
             rule: setup.rule,
-            size: cells.extent.map_or([1; 2], Extent::size).into(),
+            size: (0..if setup.rule.is_3d() { 3 } else { 2 }).map(side).collect(),
             edges: setup.edges,
             seed: setup.soup().map(|soup| soup.seed),
             generation: file.generation,
-            population: cells.population,
+            population,
             settled: None,
             census: None,
-            adapter: "HashLife on the CPU".into(),
+            adapter: "CPU".into(),
             seconds,
         })
     }
@@ -92,13 +104,26 @@ impl Summary {
                 Census::of(&world, &bar.progress).await
             }
         };
+        self.set_census(&progress::wait(take)??);
+        Ok(())
+    }
+
+    pub fn add_census_of_file(&mut self, file: &PatternFile, setup: &Setup) -> Result<(), Failure> {
+        let facts = WorldFacts::new(setup.rule, setup.topology(), file.generation);
+        self.set_census(
+            &Bar::percent()
+                .during(|it| progress::wait(Census::of_cells(&file.pattern, facts, it)))?,
+        );
+        Ok(())
+    }
+
+    fn set_census(&mut self, census: &Census) {
         let tally = |kind: &Kind| ObjectCount {
             apgcode: kind.code().into(),
             name: kind.name,
             count: kind.objects.len() as u64,
         };
-        self.census = Some(progress::wait(take)??.kinds.iter().map(tally).collect());
-        Ok(())
+        self.census = Some(census.kinds.iter().map(tally).collect());
     }
 
     pub fn json(&self) -> String {

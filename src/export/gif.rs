@@ -1,4 +1,5 @@
-//! Animated GIFs. Each frame holds only the pixels that have changed, in a palette of its own.
+//! Animated GIFs. Each frame holds only the pixels that have changed, in a palette that is learnt again
+//! when the colours drift.
 
 use std::io::{self, Write};
 
@@ -17,16 +18,20 @@ const UNCHANGED: u8 = 255;
 const TRAILER: u8 = 0x3b;
 /// The number of pixels that the quantiser is trained on. It does badly with fewer.
 const SAMPLES: usize = 60_000;
+/// A palette is kept until its mean squared error has grown by this factor, and by this much besides.
+const MOST_DRIFT: f64 = 1.5;
+const UNSEEN_ERROR: f64 = 3.0;
 
 pub struct Animation {
     fps: f64,
     frames: u64,
     last: Option<Picture>,
+    palette: Option<Box<LearntPalette>>,
 }
 
 impl Animation {
     pub fn new(fps: f64) -> Self {
-        Self { fps, frames: 0, last: None }
+        Self { fps, frames: 0, last: None, palette: None }
     }
 
     /// Returns the bytes of the next frame, preceded by the file's header if it is the first.
@@ -54,7 +59,7 @@ impl Animation {
         out.write_all(&[TRAILER])
     }
 
-    async fn changes_in(&self, picture: &Picture) -> gif::Frame<'static> {
+    async fn changes_in(&mut self, picture: &Picture) -> gif::Frame<'static> {
         let new = |at: UVec2| {
             let index = (at.y * picture.size.x + at.x) as usize;
             Some(picture.pixels[index])
@@ -72,7 +77,7 @@ impl Animation {
 
         let pixels: Vec<Option<[u8; 3]>> = within(min, end).map(new).collect();
         let (mut palette, indices) =
-            quantise(&pixels.iter().flatten().copied().collect::<Vec<_>>()).await;
+            quantise(&Vec::from_iter(pixels.iter().flatten().copied()), &mut self.palette).await;
         palette.resize(3 * 256, 0);
         let buffer =
             pixels.iter().map(|pixel| pixel.map_or(UNCHANGED, |colour| indices[&colour])).collect();
@@ -91,23 +96,66 @@ impl Animation {
     }
 }
 
-/// Returns a palette, and the palette index of each colour in `pixels`.
-async fn quantise(pixels: &[[u8; 3]]) -> (Vec<u8>, FxHashMap<[u8; 3], u8>) {
-    let mut indices: FxHashMap<[u8; 3], u8> = pixels.iter().map(|&colour| (colour, 0)).collect();
+type Indices = FxHashMap<[u8; 3], u8>;
+
+struct LearntPalette {
+    quantiser: NeuQuant,
+    colours: Vec<u8>,
+    /// The mean squared error over the colours of the frame that it was learnt from.
+    first_error: f64,
+    /// The index of each colour that has been looked up.
+    known: Indices,
+}
+
+fn opaque([red, green, blue]: [u8; 3]) -> [u8; 4] {
+    [red, green, blue, 255]
+}
+
+impl LearntPalette {
+    fn of(pixels: &[[u8; 3]], different: &Indices) -> Self {
+        // Half the samples are weighted by area and half spread over the different colours, so small details keep theirs.
+        let colours = Vec::from_iter(different.keys().copied());
+        let samples = (0..SAMPLES / 2)
+            .flat_map(|at| [pixels, &colours].map(|from| from[at * from.len() / (SAMPLES / 2)]));
+        let quantiser = NeuQuant::new(1, COLOURS, &Vec::from_iter(samples.flat_map(opaque)));
+        Self {
+            colours: quantiser.color_map_rgb(),
+            quantiser,
+            first_error: 0.0,
+            known: Indices::default(),
+        }
+    }
+
+    /// Fills in the index of each colour, and returns the mean squared error.
+    async fn look_up(&mut self, indices: &mut Indices) -> f64 {
+        let (mut yielder, mut error) = (Yielder::default(), 0.0);
+        for (&colour, index) in indices.iter_mut() {
+            if !self.known.contains_key(&colour) {
+                self.known.insert(colour, self.quantiser.index_of(&opaque(colour)) as u8);
+                yielder.tick().await;
+            }
+            *index = self.known[&colour];
+            let levels = colour.iter().zip(&self.colours[3 * usize::from(*index)..]);
+            error +=
+                levels.map(|(&own, &shown)| f64::from(own.abs_diff(shown)).powi(2)).sum::<f64>();
+        }
+        error / indices.len() as f64
+    }
+}
+
+/// Returns a palette, and the palette index of each colour in `pixels`. The `last` palette is used if it is still good.
+async fn quantise(pixels: &[[u8; 3]], last: &mut Option<Box<LearntPalette>>) -> (Vec<u8>, Indices) {
+    let mut indices: Indices = pixels.iter().map(|&colour| (colour, 0)).collect();
     if indices.len() <= COLOURS {
         indices.values_mut().zip(0..=u8::MAX).for_each(|(index, place)| *index = place);
         return (indices.keys().flatten().copied().collect(), indices);
     }
-    let opaque = |[red, green, blue]: [u8; 3]| [red, green, blue, 255];
-    // Half the samples are weighted by area and half spread over the distinct colours, so small details keep theirs.
-    let colours: Vec<[u8; 3]> = indices.keys().copied().collect();
-    let samples = (0..SAMPLES / 2)
-        .flat_map(|at| [pixels, &colours].map(|from| from[at * from.len() / (SAMPLES / 2)]));
-    let quantiser = NeuQuant::new(1, COLOURS, &samples.flat_map(opaque).collect::<Vec<_>>());
-    let mut yielder = Yielder::default();
-    for (&colour, index) in &mut indices {
-        *index = quantiser.index_of(&opaque(colour)) as u8;
-        yielder.tick().await;
+    if let Some(palette) = last
+        && palette.look_up(&mut indices).await <= MOST_DRIFT * palette.first_error + UNSEEN_ERROR
+    {
+        return (palette.colours.clone(), indices);
     }
-    (quantiser.color_map_rgb(), indices)
+    let palette = last.insert(LearntPalette::of(pixels, &indices).into());
+    palette.first_error = palette.look_up(&mut indices).await;
+    (palette.colours.clone(), indices)
 }

@@ -6,6 +6,9 @@ use std::str::FromStr;
 use crate::platform;
 use crate::words::{Expected, in_bytes, message, to_message_by_display};
 
+/// Large single allocations fail long before memory is full.
+const TEXTURE_BYTES: u64 = 256 << 20;
+
 /// Kinds of adapter, the best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
 #[strum(serialize_all = "lowercase")]
@@ -50,6 +53,17 @@ pub struct Capacity {
 }
 
 impl Capacity {
+    /// The capacity of a usual card, for checking a world when no adapter is open.
+    pub fn nominal(memory: Option<Bytes>) -> Self {
+        let class = AdapterClass::Discrete;
+        Self {
+            class,
+            memory: memory.unwrap_or(budget(class, None, 0)),
+            texture_side: 1 << 14,
+            texture_bytes: TEXTURE_BYTES,
+        }
+    }
+
     pub(super) fn of(adapter: &wgpu::Adapter, memory: Option<Bytes>) -> Self {
         let (class, limits) = (AdapterClass::of(&adapter.get_info()), adapter.limits());
         let default = || {
@@ -60,8 +74,7 @@ impl Capacity {
             class,
             memory: memory.unwrap_or_else(default),
             texture_side: limits.max_texture_dimension_2d.min(1 << 14),
-            // Large single allocations fail long before memory is full.
-            texture_bytes: 256 << 20,
+            texture_bytes: TEXTURE_BYTES,
         }
     }
 }

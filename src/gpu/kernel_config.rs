@@ -97,6 +97,17 @@ impl KernelConfig {
         }
     }
 
+    /// Returns the configuration that finishes a job of that many cell updates soonest, counting the time to compile it.
+    /// A GPU's driver keeps what it has compiled, but Mesa's software driver compiles again at every start.
+    pub fn for_job(self, class: AdapterClass, updates: f64) -> Self {
+        /// The updates at which the next deeper kernel has repaid its compiling, with a depth and a batch for fewer.
+        const SHALLOWER: [(f64, u32, u32); 4] = [(1e9, 1, 1), (6e9, 4, 1), (4e10, 6, 1), (5e11, 8, 2)];
+        match SHALLOWER.into_iter().find(|it| updates < it.0 && class == AdapterClass::Software) {
+            Some((_, depth, batch)) => Self { depth, batch, ..self },
+            None => self,
+        }
+    }
+
     /// Returns a configuration with one generation per pass, which is the quickest to compile.
     pub fn shallow(self) -> Self {
         Self { depth: 1, batch: 1, lean: false, slab: 1, ..self }

@@ -54,6 +54,8 @@ pub struct HashLife {
     pub rule: Rule,
     /// The bytes at which garbage is collected.
     pub memory_limit: u64,
+    /// The number of garbage collections so far. Each gives the nodes new ids.
+    pub collections: u32,
     memo: Memo,
     /// The least recently made or used first.
     states: Vec<(State, Root)>,
@@ -81,7 +83,13 @@ impl HashLife {
 
     pub fn new(rule: Rule) -> Self {
         let memory_limit = (platform::system_memory() / 16).clamp(256 << 20, 2 << 30);
-        Self { rule, memory_limit, memo: Memo::new(SquareStepper::new(rule)), states: Vec::new() }
+        Self {
+            rule,
+            memory_limit,
+            collections: 0,
+            memo: Memo::new(SquareStepper::new(rule)),
+            states: Vec::new(),
+        }
     }
 
     pub fn nodes(&self) -> &Nodes {
@@ -171,9 +179,11 @@ impl HashLife {
 
     /// Frees what a run at `present` does not need, and returns whether enough is free to go on.
     fn collect_garbage(&mut self, present: State) -> bool {
+        self.collections += 1;
         self.memo.collect_garbage(self.states.iter_mut().map(|it| &mut it.1));
-        if self.memo.bytes() > self.memory_limit / 2 && self.states.len() > 1 {
-            self.states.retain(|it| it.0 == present);
+        if self.memo.bytes() > self.memory_limit / 2 && self.states.len() > 2 {
+            let first = self.states[0].0;
+            self.states.retain(|it| it.0 == present || it.0 == first);
             return self.collect_garbage(present);
         }
         self.memo.bytes() < self.memory_limit / 4 * 3

@@ -126,6 +126,27 @@ impl Pattern {
         }
     }
 
+    /// Like [`Self::add_word`], for consecutive words. It is quicker where their tiles exist already.
+    pub fn add_words(&mut self, first: IVec3, plane: u32, words: &[u64]) {
+        let (key @ [z, y, left], row) = (key_of(first), first.y.rem_euclid(SIDE) as usize);
+        let mut done = 0;
+        if first.x % SIDE == 0 {
+            for (&[.., x], tile) in
+                self.tiles_mut().range_mut(key..[z, y, left + words.len() as i32])
+            {
+                let Some(rows) = tile.get_mut(plane as usize).filter(|_| x == left + done as i32)
+                else {
+                    break;
+                };
+                rows[row] |= words[done];
+                done += 1;
+            }
+        }
+        for (at, &bits) in (0..).step_by(SIDE as usize).zip(words).skip(done) {
+            self.add_word(first + IVec3::X * at, plane, bits);
+        }
+    }
+
     /// Gives `state` to the dead cells among the 64 from `first` whose bit is set in `cells`.
     pub fn add_cells(&mut self, first: IVec3, cells: u64, state: State) {
         let mut planes = if state < 2 { u32::from(state) } else { u32::from(state - 1) << 1 };
@@ -289,15 +310,38 @@ impl Pattern {
 
     /// The cells in reading order, as runs of one state. Adjacent runs may have the same state.
     pub fn runs(&self) -> impl Iterator<Item = CellRun> {
+        self.shelves()
+            .into_iter()
+            .flat_map(|shelf| (0..Shelf::ROWS).flat_map(move |row| shelf.runs(row)))
+    }
+
+    /// The shelves in reading order.
+    pub fn shelves(&self) -> Vec<Shelf<'_>> {
         let tiles = Vec::from_iter(self.tiles());
-        // A shelf is the tiles that share their z and y.
-        let shelves = Vec::from_iter(tiles.chunk_by(|a, b| a.0[..2] == b.0[..2]).map(Vec::from));
-        shelves.into_iter().flat_map(|shelf| {
-            (0..SIDE as usize * shelf.len()).flat_map(move |index| {
-                let (key, tile) = shelf[index % shelf.len()];
-                row_runs(corner_of(key), tile, index / shelf.len())
-            })
-        })
+        tiles.chunk_by(|a, b| a.0[..2] == b.0[..2]).map(|it| Shelf(it.into())).collect()
+    }
+}
+
+/// The tiles that share their y and z.
+#[derive(Clone)]
+pub struct Shelf<'a>(Arc<[(&'a TileKey, &'a Tile)]>);
+
+impl<'a> Shelf<'a> {
+    pub const ROWS: usize = SIDE as usize;
+
+    /// The first cell of a row of the first tile.
+    pub fn start_of(&self, row: usize) -> IVec3 {
+        corner_of(self.0[0].0) + IVec3::Y * row as i32
+    }
+
+    /// The cells of a row that are not dead: the x of each word, and its bits.
+    pub fn words(&self, row: usize) -> impl Iterator<Item = (i32, u64)> {
+        self.0.iter().map(move |(key, tile)| (corner_of(key).x, occupied(tile, row)))
+    }
+
+    pub fn runs(&self, row: usize) -> impl Iterator<Item = CellRun> + use<'a> {
+        let tiles = self.0.clone();
+        (0..tiles.len()).flat_map(move |at| row_runs(corner_of(tiles[at].0), tiles[at].1, row))
     }
 }
 

@@ -21,7 +21,7 @@ use std::sync::Arc;
 use glam::UVec3;
 
 pub use about::About;
-pub use cells::{Pattern, State};
+pub use cells::{Pattern, Shelf, State};
 pub use edges::Edges;
 pub use geometry::{CellText, FURTHEST, Region, SizeText, max_side, max_span};
 pub use linking::words_near;

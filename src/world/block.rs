@@ -97,10 +97,8 @@ impl Block {
         let rows = words.chunks(Self::words(self.region.size.x) as usize / 2);
         for (index, row) in (0..).zip(rows) {
             let (y, slice) = (index % self.region.size.y, index / self.region.size.y);
-            for (x, &bits) in (0..).step_by(64).zip(row) {
-                let offset = UVec3::new(x, y, slice / self.planes).as_ivec3();
-                pattern.add_word(self.region.min + offset, slice % self.planes, bits);
-            }
+            let first = self.region.min + UVec3::new(0, y, slice / self.planes).as_ivec3();
+            pattern.add_words(first, slice % self.planes, row);
         }
     }
 }

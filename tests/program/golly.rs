@@ -133,6 +133,15 @@ fn a_gun_and_a_rake_of_odd_periods_are_identified() {
 }
 
 #[test]
+fn breeders_are_named_by_their_growth() {
+    for name in ["breeder.lif", "spacefiller.rle"] {
+        let found =
+            Folder::new().json(&format!("identify /usr/share/golly/Patterns/Life/Breeders/{name}"));
+        assert_eq!(found["kind"], "breeder", "{name}");
+    }
+}
+
+#[test]
 #[ignore = "takes ten minutes"]
 fn so_are_gollys_larger_ones() {
     assert_identified(&[

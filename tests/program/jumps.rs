@@ -86,3 +86,25 @@ fn a_slide_names_a_file_beside_its_deck_or_in_the_collection_and_a_link_has_its_
         "by its name",
     );
 }
+
+#[test]
+fn converting_a_census_and_identifying_need_no_adapter() {
+    let folder = Folder::with_file("a.rle", "x = 9, y = 2, rule = B3/S23:T20,10\n2o4b3o$2o!");
+    for (arguments, expected) in [
+        ("run a.rle --generations 0 --output b.cells --json", "\"size\":[20,10]"),
+        ("run b.cells --generations 0 --census", "blinker"),
+        ("run --pattern 4555-glider --generations 0 --output -", "3D version=1"),
+        ("identify --pattern acorn", "5,206"),
+    ] {
+        let outcome = folder
+            .vida(arguments)
+            .env("VK_ICD_FILENAMES", "none")
+            .env("WGPU_BACKEND", "vulkan")
+            .assert()
+            .success();
+        assert!(
+            String::from_utf8_lossy(&outcome.get_output().stdout).contains(expected),
+            "{arguments}"
+        );
+    }
+}

@@ -381,6 +381,7 @@ nature-oscillator = oscillator
 nature-spaceship = spaceship
 nature-gun = gun
 nature-puffer = puffer
+nature-breeder = breeder, whose population grows as the square of the time
 nature-unknown = still unknown after { $generations } generations
 period = Period
 displacement = Displacement

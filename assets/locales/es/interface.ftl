@@ -381,6 +381,7 @@ nature-oscillator = oscilador
 nature-spaceship = nave
 nature-gun = cañón
 nature-puffer = locomotora
+nature-breeder = criadero, cuya población crece como el cuadrado del tiempo
 nature-unknown = sin identificar tras { $generations } generaciones
 period = Periodo
 displacement = Desplazamiento

@@ -267,13 +267,13 @@ pub struct WorldFacts {
 
 impl WorldFacts {
     pub fn of(world: &World) -> Self {
-        Self {
-            rule: world.rule(),
-            topology: world.topology(),
-            generation: world.generation(),
-            is_background_alive: world.kernel().is_background_alive(world.generation()),
-            budget: CENSUS_BUDGET,
-        }
+        Self::new(world.rule(), world.topology(), world.generation())
+    }
+
+    pub fn new(rule: Rule, topology: Topology, generation: u64) -> Self {
+        let is_background_alive =
+            topology.edges().is_planar() && rule.background(generation) == Some(true);
+        Self { rule, topology, generation, is_background_alive, budget: CENSUS_BUDGET }
     }
 
     /// Returns the cells that differ from the background, and a stepper for them.

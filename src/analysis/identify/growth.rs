@@ -1,4 +1,4 @@
-//! Recognises a gun or a puffer of any size, on the GPU.
+//! Recognises a gun or a puffer of any size, and a breeder.
 //!
 //! Its population gains the same in each period, which gives that period, or a small multiple or divisor of it. Then
 //! the *engine*, the cells that would not repeat by themselves, is looked for after each likely period. It must
@@ -7,14 +7,15 @@
 
 use glam::{IVec3, UVec3};
 
-use super::read;
+use super::Subject;
+use super::evolution::Evolution;
 use crate::analysis::census::{
     Classifier, Figure, Form, Stepper, code_of_growth, grows_steadily, pieces,
 };
 use crate::pattern::{Region, Topology};
 use crate::platform::{Progress, Yielder};
-use crate::timeline::{Past, Timeline};
-use crate::world::{Measurements, World, WorldError};
+
+use crate::world::WorldError;
 
 /// The gain has to be steady for two periods and at least this many generations more.
 const LEAST_PROOF: usize = 128;
@@ -28,111 +29,61 @@ const LEAST_REACH: u32 = 40;
 /// Parts of an engine with an empty square of this side between them may move at speeds of their own.
 const PART_GAP: i32 = 64;
 
-/// A second run of a pattern, which measures the population of every generation.
-pub struct GrowthRun {
-    past: Past,
-    first: u64,
-    /// Created when it is first needed.
-    world: Option<World>,
-    populations: Vec<u64>,
-}
-
-impl GrowthRun {
-    /// A run that starts at the present of `timeline`.
-    pub fn after(timeline: &Timeline) -> Self {
-        Self {
-            past: timeline.past(),
-            first: timeline.now().generation,
-            world: None,
-            populations: Vec::new(),
+/// Finds the emitter at generation `now`, given the `populations` up to then, their period `growth`, and the box `start`
+/// in which the pattern began.
+pub async fn find_emitter(
+    run: &mut Subject<impl Evolution>,
+    mut now: u64,
+    growth: u64,
+    start: Region,
+) -> Result<Option<(Stepper, Form)>, WorldError> {
+    let populations = run.evolution.populations(now).await?;
+    let latest = &populations[populations.len() - 2 * growth as usize - 1..];
+    let (code, progress) = (code_of_growth(latest, growth as usize), Progress::default());
+    for _ in 0..PHASES_TRIED {
+        let (cells, stepper) = run.differing(now).await?;
+        let classifier = Classifier::on_plane(stepper, &progress, Yielder::default);
+        let Some(engine) = classifier.engine_of((&cells).into()).await else { break };
+        let stepper = classifier.stepper;
+        if engine.words.is_empty() {
+            now += growth / PHASES_TRIED + 1;
+            continue;
         }
-    }
-
-    /// Runs to generation `last`, and returns the period of the population's growth, if that has become steady.
-    pub async fn period_by(&mut self, last: u64) -> Result<Option<u64>, WorldError> {
-        if self.world.is_none() {
-            self.world = Some(self.past.clone().timeline_at(self.first).await?.into_world());
+        let reach = stepper.margin(LEAST_REACH.max(start.size.max_element() / 2));
+        let engines = candidates(engine, start);
+        let within = |frame| Figure::from_pattern(&cells.split(frame).0).reframed(frame);
+        let nears = Vec::from_iter(engines.iter().map(|it| within(it.frame.grown(reach))));
+        let motions =
+            motions((&mut run.evolution, now), &engines, &nears, &stepper, growth).await?;
+        for (index, (near, motion)) in nears.iter().zip(motions).enumerate() {
+            let (figure, Some((period, shift))) = (near.trimmed(), motion) else { continue };
+            // The whole population grows, but a part might be only a large ship or oscillator.
+            if index == 0 || !comes_back_alone(&figure, &stepper, period).await {
+                let form = Form::of_emitter(code, period as u32, shift, figure);
+                return Ok(Some((stepper, form)));
+            }
         }
-        let Self { world: Some(world), populations, .. } = self else {
-            unreachable!("it has been made")
-        };
-        let (gpu, mut next) = (world.gpu.clone(), self.first + populations.len() as u64);
-        let mut measurements = Measurements::new(&gpu);
-        let counted = gpu.try_run_until_done(|work| {
-            populations.extend(measurements.arrivals().map(|((), it)| it.population));
-            while next <= last {
-                if !world.advance(work, next)? || !measurements.measure(work, world.cells(), ()) {
-                    return Ok(false);
-                }
-                next += 1;
-            }
-            measurements.send(work);
-            Ok::<_, WorldError>(true)
-        });
-        counted.await?;
-        measurements.wait().await?;
-        populations.extend(measurements.arrivals().map(|((), it)| it.population));
-        Ok(steady_period(populations))
+        break;
     }
-
-    /// Finds the emitter, given the population's period `growth` and the box `start` in which the pattern began.
-    pub async fn find_emitter(
-        &self,
-        growth: u64,
-        start: Region,
-    ) -> Result<Option<(Stepper, Form)>, WorldError> {
-        let latest = &self.populations[self.populations.len() - 2 * growth as usize - 1..];
-        let (code, progress) = (code_of_growth(latest, growth as usize), Progress::default());
-        let mut now = self.first + self.populations.len() as u64 - 1;
-        // A third run is far quicker, as it counts nothing.
-        let mut run = self.past.clone().revisit(self.first).await?;
-        for _ in 0..PHASES_TRIED {
-            run.reach(now).await?;
-            let Some((cells, stepper)) = read(run.world()).await? else { break };
-            let classifier = Classifier::on_plane(stepper, &progress, Yielder::default);
-            let Some(engine) = classifier.engine_of((&cells).into()).await else { break };
-            let stepper = classifier.stepper;
-            if engine.words.is_empty() {
-                now += growth / PHASES_TRIED + 1;
-                continue;
-            }
-            let reach = stepper.margin(LEAST_REACH.max(start.size.max_element() / 2));
-            let engines = candidates(engine, start);
-            let within = |frame| Figure::from_pattern(&cells.split(frame).0).reframed(frame);
-            let nears = Vec::from_iter(engines.iter().map(|it| within(it.frame.grown(reach))));
-            let motions = motions(&mut run, &engines, &nears, &stepper, growth).await?;
-            for (index, (near, motion)) in nears.iter().zip(motions).enumerate() {
-                let (figure, Some((period, shift))) = (near.trimmed(), motion) else { continue };
-                // The whole population grows, but a part might be only a large ship or oscillator.
-                if index == 0 || !comes_back_alone(&figure, &stepper, period).await {
-                    let form = Form::of_emitter(code, period as u32, shift, figure);
-                    return Ok(Some((stepper, form)));
-                }
-            }
-            break;
-        }
-        Ok(None)
-    }
+    Ok(None)
 }
 
 /// For each engine, the least period after which it reappears with what is near it, and how far it has moved. The first
 /// engine is preferred, so the search goes on for at least `growth` generations unless that one is found.
 async fn motions(
-    run: &mut Timeline,
+    (run, now): (&mut impl Evolution, u64),
     engines: &[Figure],
     nears: &[Figure],
     stepper: &Stepper,
     growth: u64,
 ) -> Result<Vec<Option<(u64, IVec3)>>, WorldError> {
-    let (now, mut motions) = (run.now().generation, vec![None; engines.len()]);
+    let mut motions = vec![None; engines.len()];
     let is_related =
         |&period: &u64| (1..=MOST_MULTIPLE).any(|it| (it * growth).is_multiple_of(period));
     let periods = (1..=MOST_MULTIPLE * growth).filter(is_related);
     for period in periods.filter(|it| it.is_multiple_of(2) || !stepper.rule.strobes()) {
-        run.reach(now + period).await?;
-        let world = run.world();
         let window = nears[0].frame.grown(stepper.margin(period as u32));
-        let later = Figure::from_pattern(&world.cells().read_region(&world.gpu, window).await?);
+        let later = Figure::from_pattern(&run.read(now + period, Some(window)).await?);
         for ((engine, near), motion) in engines.iter().zip(nears).zip(&mut motions) {
             *motion = motion.or_else(|| Some((period, shift_to(engine, near, &later, period)?)));
         }
@@ -178,13 +129,27 @@ pub fn unless_too_large<T>(
 
 /// The least period over which the population has lately gained the same. The gain must also have been steady for a
 /// quarter of the whole run, which rules out a passing stream of gliders.
-fn steady_period(populations: &[u64]) -> Option<u64> {
+pub fn steady_period(populations: &[u64]) -> Option<u64> {
     let is_steady = |&period: &usize| {
         let length = (2 * period + LEAST_PROOF.max(period / 4)).max(populations.len() / 4);
         let latest = populations.len().checked_sub(length).map(|first| &populations[first..]);
         latest.is_some_and(|it| grows_steadily(it, period))
     };
     (1..populations.len() / 2).find(is_steady).map(|it| it as u64)
+}
+
+/// The least period over which the population's gain has lately grown by the same, as it does if the population is quadratic.
+pub fn quadratic_period(populations: &[u64]) -> Option<u64> {
+    let is_steady = |&period: &usize| {
+        let length = (3 * period + LEAST_PROOF.max(period / 4)).max(populations.len() / 4);
+        let latest = populations.len().checked_sub(length).map(|first| &populations[first..]);
+        let grows = |it: &[u64]| {
+            let [a, b, c, d] = [0, 1, 2, 3].map(|at| it[at * period]);
+            a + c > 2 * b && a + 3 * c == 3 * b + d
+        };
+        latest.is_some_and(|it| it.windows(3 * period + 1).all(grows))
+    };
+    (1..populations.len() / 3).find(is_steady).map(|it| it as u64)
 }
 
 /// How far an engine and all that is `near` it have moved in `generations`, or `None` if `later` lacks them.

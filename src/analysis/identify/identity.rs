@@ -24,6 +24,8 @@ pub enum Nature {
     Spaceship,
     Gun,
     Puffer,
+    /// The population grows as the square of the time.
+    Breeder,
     Settles,
     Dies,
     Unknown,
@@ -170,6 +172,7 @@ impl Identity {
             (Nature::Spaceship, _) => message!("nature-spaceship"),
             (Nature::Gun, _) => message!("nature-gun"),
             (Nature::Puffer, _) => message!("nature-puffer"),
+            (Nature::Breeder, _) => message!("nature-breeder"),
             _ => message!("nature-unknown", generations = Count(self.generations)),
         }
     }

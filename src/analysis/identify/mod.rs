@@ -1,25 +1,32 @@
 //! Tells what a pattern is.
 //!
-//! The CPU runs the pattern by itself, to see whether it repeats or emits from the start. If not, the GPU runs it in
-//! ever longer stages, until it settles, has become a gun or a puffer, or reaches the cap.
+//! The CPU runs the pattern by itself, to see whether it repeats or emits from the start. If not, an `Evolution` runs it in
+//! ever longer stages, until it settles, has become a gun, a puffer or a breeder, or reaches the cap.
 
+mod evolution;
 mod growth;
 mod identity;
 mod measures;
 #[cfg(test)]
 mod tests;
+mod tree_evolution;
+
+use std::ops::Range;
 
 use glam::{IVec3, UVec3};
 
-use growth::{GrowthRun, unless_too_large};
+use evolution::{Evolution, GpuEvolution};
+use growth::{find_emitter, quadratic_period, steady_period, unless_too_large};
 pub use identity::{Identity, Nature};
+use tree_evolution::TreeEvolution;
 
+use super::Fate;
 use super::census::{self, Classifier, Figure, ScatteredCells, Stepper, WorldFacts};
-use super::{Fate, SettlingRun};
+use crate::hashlife::HashLife;
 use crate::pattern::{Edges, Pattern, PatternFile, Region, Topology};
 use crate::platform::{Progress, Yielder};
 use crate::rule::Rule;
-use crate::scene::{Request, Setup};
+use crate::scene::{Request, Setup, Start};
 use crate::timeline::Timeline;
 use crate::world::{World, WorldError};
 
@@ -36,6 +43,34 @@ const MOST_WASTE: u64 = 64;
 /// A pattern that has gained more cells than this on the plane is exploding.
 const MOST_GROWTH: u64 = 500_000;
 
+/// HashLife follows a pattern of at most this many cells.
+const MOST_FOR_HASHLIFE: u64 = 20_000;
+/// A population is taken to be quadratic if its gain in a generation grows by about this much when the time doubles.
+const QUADRATIC: Range<f64> = 1.7..2.3;
+
+/// The pattern that is being identified.
+struct Subject<E> {
+    evolution: E,
+    rule: Rule,
+    topology: Topology,
+    first: u64,
+}
+
+impl<E: Evolution> Subject<E> {
+    /// Reads the cells that differ from the background, with their stepper.
+    async fn differing(&mut self, generation: u64) -> Result<(Pattern, Stepper), WorldError> {
+        let stored = self.evolution.read(generation, None).await?;
+        let (cells, stepper) =
+            WorldFacts::new(self.rule, self.topology, generation).differing(&stored);
+        Ok((cells.into_owned(), stepper))
+    }
+
+    /// Whether the CPU can look at that many cells.
+    fn can_read(&self, population: u64) -> bool {
+        (1..=MOST_CELLS).contains(&population) && census::suits(&self.rule).is_ok()
+    }
+}
+
 /// Identifies the present cells of `timeline`, running them for at most `cap` generations.
 pub async fn identify(
     timeline: Timeline,
@@ -44,11 +79,50 @@ pub async fn identify(
 ) -> Result<Identity, WorldError> {
     let world = timeline.world();
     let (rule, topology, first) = (world.rule(), world.topology(), world.generation());
+    identify_subject(
+        Subject { evolution: GpuEvolution::of(timeline), rule, topology, first },
+        cap,
+        progress,
+    )
+    .await
+}
+
+/// Like [`identify`], for the start of a setup. `None` if that needs a GPU.
+pub async fn identify_without_gpu(
+    setup: &Setup,
+    cap: u64,
+    progress: &Progress,
+) -> Option<Result<Identity, WorldError>> {
+    let (Start::Cells(file), rule) = (&setup.start, setup.rule) else { return None };
+    let is_small = file.pattern.population() <= MOST_FOR_HASHLIFE && file.generation < u64::MAX / 2;
+    if !is_small || rule.has_b0() || !HashLife::suits(&rule, setup.edges) {
+        return None;
+    }
+    let subject = Subject {
+        evolution: TreeEvolution::of(file, rule),
+        rule,
+        topology: setup.topology(),
+        first: file.generation,
+    };
+    Some(identify_subject(subject, cap, progress).await)
+}
+
+async fn identify_subject(
+    mut subject: Subject<impl Evolution>,
+    cap: u64,
+    progress: &Progress,
+) -> Result<Identity, WorldError> {
+    let Subject { rule, topology, first, .. } = subject;
     let (edges, board) = (topology.edges(), topology.board());
-    let start = world.cells().measure(&world.gpu).await?;
-    let size = start.bounds.map_or(UVec3::ZERO, |it| it.size);
-    let mut identity = Identity::unknown(rule, start.population, size);
-    let cells = read(world).await?.and_then(|(cells, stepper)| Some((as_figure(&cells)?, stepper)));
+    let (first_population, first_bounds) = subject.evolution.measure().await?;
+    let size = first_bounds.map_or(UVec3::ZERO, |it| it.size);
+    let mut identity = Identity::unknown(rule, first_population, size);
+    let cells = if subject.can_read(first_population) {
+        Some(subject.differing(first).await?)
+    } else {
+        None
+    };
+    let cells = cells.and_then(|(cells, stepper)| Some((as_figure(&cells)?, stepper)));
     let max_period = usize::try_from(cap).unwrap_or(usize::MAX);
     if let Some((figure, stepper)) = &cells
         && let Some(free) = on_the_plane(figure, &rule, topology)
@@ -70,19 +144,18 @@ pub async fn identify(
         }
     }
 
-    let mut growth = GrowthRun::after(&timeline);
-    let (mut run, mut stage) = (SettlingRun::of(timeline), FIRST_STAGE);
-    let (mut population, mut rate) = (start.population, 0.0);
+    let (mut stage, mut population, mut rate, mut doublings) =
+        (FIRST_STAGE, first_population, 0.0, 0);
     let cap = cap.min(u64::MAX / 2 - first.min(u64::MAX / 2));
     while identity.generations < cap || identity.generations == 0 {
         let goal = stage.min(cap);
         let share = |generations: u64| generations as f64 / cap.max(1) as f64;
         let stage_progress = progress.part(share(identity.generations), share(goal));
-        let settled = match run.run_to(first + goal, &stage_progress).await {
+        let settled = match subject.evolution.settle_by(first + goal, &stage_progress).await {
             Err(WorldError::Outgrown { .. }) => break,
             outcome => outcome?,
         };
-        if let Some(settled) = settled {
+        if let Some(settled) = settled.filter(|it| it.generation <= first + cap) {
             if settled.generation > first || !matches!(settled.kind, Fate::Still | Fate::Cycle) {
                 return Ok(identity.settling(settled));
             }
@@ -95,26 +168,27 @@ pub async fn identify(
                 None => identity.with_period(settled.period, IVec3::ZERO),
             });
         }
-        let world = run.world();
         let before = (population as f64, rate);
-        let measured = world.cells().measure(&world.gpu).await?;
-        population = measured.population;
+        let bounds;
+        (population, bounds) = subject.evolution.measure().await?;
         rate = (population as f64 - before.0) / (goal - identity.generations).max(1) as f64;
         (identity.generations, stage) = (goal, stage.saturating_mul(2));
         // Looking for an emitter is slow, so it waits until the population grows about as fast as in the last stage.
         let is_steady = rate > 0.0 && (0.6 * before.1..1.6 * before.1).contains(&rate);
         // An emitter with a very long period may gain less than its engine varies by, but it still spreads.
-        let has_spread =
-            measured.bounds.is_some_and(|it| it.size.max_element() > 2 * size.max_element());
+        let has_spread = bounds.is_some_and(|it| it.size.max_element() > 2 * size.max_element());
         let is_likely = is_steady || goal == cap && (rate > 0.0 || has_spread);
         let is_clear_of_start = goal == cap || goal >= 8 * u64::from(size.max_element());
 
         if edges == Edges::Grow
             && is_likely
             && is_clear_of_start
-            && let Some((cells, stepper)) = read(world).await?
-            && let Some(period) = unless_too_large(growth.period_by(first + goal).await)?
+            && subject.can_read(population)
+            && let Some(period) = unless_too_large(
+                subject.evolution.populations(first + goal).await.map(steady_period),
+            )?
         {
+            let (cells, stepper) = subject.differing(first + goal).await?;
             log::debug!("by generation {goal}, the population grows with period {period}");
             // The CPU leaves bystanders out of the code, but can follow only a small engine.
             if let Some(emitting) =
@@ -123,12 +197,31 @@ pub async fn identify(
                 return Ok(emitting);
             }
 
-            let emitter = growth.find_emitter(period, start.bounds.unwrap_or(board)).await;
+            let emitter =
+                find_emitter(&mut subject, first + goal, period, first_bounds.unwrap_or(board))
+                    .await;
             if let Some((stepper, form)) = unless_too_large(emitter)? {
                 return Ok(identity.emitting(&stepper, &form));
             }
         }
-        let has_exploded = edges.is_endless() && population > start.population + MOST_GROWTH;
+        let has_exploded = edges.is_endless() && population > first_population + MOST_GROWTH;
+        // The last stage may be shorter than a doubling, so it neither counts as one nor ends a series.
+        if goal.is_power_of_two() {
+            doublings = if rate > 0.0 && QUADRATIC.contains(&(rate / before.1)) {
+                doublings + 1
+            } else {
+                0
+            };
+        }
+        if edges == Edges::Grow && doublings > 0 {
+            let period = unless_too_large(
+                subject.evolution.populations(first + goal).await.map(quadratic_period),
+            )?;
+            // A breeder's period may be too long to see. Chaos that grows as the square soon explodes.
+            if period.is_some() || goal == cap && doublings >= 2 && !has_exploded {
+                return Ok(Identity { nature: Nature::Breeder, ..identity });
+            }
+        }
         if has_exploded || cap == 0 {
             break;
         }
@@ -152,17 +245,6 @@ pub async fn part_alone(world: &World, part: Region) -> Result<Option<Setup>, Wo
     // On the plane, a background that flashes is alive in odd generations.
     let (cells, stepper) = WorldFacts::of(world).within(part).differing(&cells);
     Ok(alone(cells.into_owned(), rule, stepper.is_background_alive(0).into()))
-}
-
-/// Reads the cells that differ from a world's background, with their stepper. `None` if there are none, or too many.
-async fn read(world: &World) -> Result<Option<(Pattern, Stepper)>, WorldError> {
-    let population = world.cells().measure(&world.gpu).await?.population;
-    if !(1..=MOST_CELLS).contains(&population) || census::suits(&world.rule()).is_err() {
-        return Ok(None);
-    }
-    let stored = world.cells().read(&world.gpu).await?;
-    let (cells, stepper) = WorldFacts::of(world).differing(&stored);
-    Ok(Some((cells.into_owned(), stepper)).filter(|it| !it.0.is_empty()))
 }
 
 /// Returns the cells as a trimmed figure, unless that would be too large.

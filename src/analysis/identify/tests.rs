@@ -8,6 +8,11 @@ use crate::testing::{self, Blocking, Reference, built_in, flat, gpu};
 use crate::words::ToMessage;
 
 fn identified(setup: Setup, cap: u64) -> Identity {
+    let without_gpu = identify_without_gpu(&setup, cap, &Progress::default()).block();
+    without_gpu.map_or_else(|| identified_on_gpu(setup, cap), Result::unwrap)
+}
+
+fn identified_on_gpu(setup: Setup, cap: u64) -> Identity {
     let timeline = Timeline::new(&gpu(), setup).block().unwrap();
     identify(timeline, cap, &Progress::default()).block().unwrap()
 }
@@ -167,4 +172,14 @@ fn a_bounded_world_is_judged_within_its_edges_and_the_cap_is_kept() {
     let seeds = Rule::parse("Seeds", Dimensions::Two).unwrap();
     let soup = Setup { size: flat(64, 64), ..Preset::setup(seeds, 1) };
     assert_eq!(identified(soup, 2000).nature, Nature::Unknown);
+}
+
+#[test]
+fn hashlife_and_the_gpu_come_to_the_same_verdicts() {
+    let mut rng = fastrand::Rng::with_seed(5);
+    let soups = [(); 5]
+        .map(|()| Pattern::from_iter((0..14).map(|_| IVec3::new(rng.i32(0..6), rng.i32(0..6), 0))));
+    for cells in soups.into_iter().chain(["diehard", "r-pentomino", "gosper-gun"].map(built_in)) {
+        assert_eq!(identified(life(cells.clone()), 2000), identified_on_gpu(life(cells), 2000));
+    }
 }

@@ -10,6 +10,7 @@ mod ships;
 
 pub use detector::Detector;
 pub use run::SettlingRun;
+pub(super) use ships::Escape;
 
 use crate::timeline::{Chapter, Past, Timeline};
 use crate::words::{Count, Message, ToMessage, message};

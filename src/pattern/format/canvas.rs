@@ -9,12 +9,13 @@ use crate::pattern::{Pattern, Region, State, max_side};
 use crate::rule::{Dimensions, Rule};
 
 const WORD: u32 = u64::BITS;
+const MOST_PENDING_WORDS: usize = 256;
 const MOST_LONG_RUNS: usize = 1 << 20;
 
 pub struct Canvas<'a> {
     pattern: Pattern,
-    /// The position and live cells of the word being filled, so that the pattern is updated once per word.
-    current_word: (IVec3, u64),
+    /// The position and the live cells of some consecutive words, which are added to the pattern together.
+    pending: (IVec3, Vec<u64>),
     /// Runs longer than a word. They are drawn late, so that a tiny file that claims a huge pattern is refused cheaply.
     long_runs: Vec<CellRun>,
     /// An upper bound on the tiles that `long_runs` will take.
@@ -29,7 +30,7 @@ impl<'a> Canvas<'a> {
     pub(super) fn new(limits: Limits<'a>) -> Self {
         Self {
             pattern: Pattern::default(),
-            current_word: (IVec3::ZERO, 0),
+            pending: Default::default(),
             long_runs: Vec::new(),
             long_run_tiles: 0,
             corners: [IVec3::MAX, IVec3::MIN],
@@ -88,17 +89,48 @@ impl<'a> Canvas<'a> {
         self.pattern.add_cells(first, cells, 1);
     }
 
+    /// Sets alive each of the 64 cells from `first` whose bit is set, and checks the pattern's size.
+    pub fn add_word(&mut self, first: IVec3, cells: u64) -> Result<(), Problem> {
+        if cells == 0 {
+            return Ok(());
+        }
+        let ([least, greatest], offset) = (self.corners, first.x.rem_euclid(64));
+        let [left, right] =
+            [cells.trailing_zeros(), cells.ilog2()].map(|it| first + IVec3::X * it as i32);
+        self.corners = [least.min(left), greatest.max(right)];
+        let (word, cells, tiles) =
+            (first - IVec3::X * offset, u128::from(cells) << offset, self.pattern.tile_count());
+        self.add_pending(word, cells as u64);
+        self.add_pending(word + IVec3::X * 64, (cells >> 64) as u64);
+        match self.pattern.tile_count() {
+            more if more > tiles => self.check(self.size(), more + self.long_run_tiles),
+            _ => Ok(()),
+        }
+    }
+
+    fn add_pending(&mut self, word: IVec3, cells: u64) {
+        let (first, words) = &mut self.pending;
+        let index = (word.x.wrapping_sub(first.x) >> 6) as usize;
+        if word.with_x(first.x) != *first || index > words.len() || index == MOST_PENDING_WORDS {
+            self.pattern.add_words(*first, 0, words);
+            words.clear();
+            *first = word;
+            words.push(cells);
+        } else if index == words.len() {
+            words.push(cells);
+        } else {
+            words[index] |= cells;
+        }
+    }
+
     fn draw(&mut self, CellRun { mut first, length, state }: CellRun) {
         let end = first.x + length as i32;
         while first.x < end {
             let offset = first.x.rem_euclid(64);
             let length = (end - first.x).min(64 - offset);
             let (word, cells) = (first - IVec3::X * offset, u64::MAX >> (64 - length) << offset);
-            if state == 1 && self.current_word.0 == word {
-                self.current_word.1 |= cells;
-            } else if state == 1 {
-                let (word, cells) = std::mem::replace(&mut self.current_word, (word, cells));
-                self.pattern.add_cells(word, cells, 1);
+            if state == 1 {
+                self.add_pending(word, cells);
             } else {
                 self.pattern.add_cells(word, cells, state);
             }
@@ -113,7 +145,7 @@ impl<'a> Canvas<'a> {
 
     pub fn finish(mut self) -> Pattern {
         self.draw_long_runs();
-        self.pattern.add_cells(self.current_word.0, self.current_word.1, 1);
+        self.pattern.add_words(self.pending.0, 0, &self.pending.1);
         self.pattern
     }
 }

@@ -93,6 +93,14 @@ impl Nodes {
         Summary { extent: summary.extent.map(|it| it.moved([-1 << (level - 1); 2])), ..summary }
     }
 
+    /// Counts a node's cells, which is quicker than summarising it.
+    pub fn population(&self, node: NodeId, known: &mut NodeMap<u64>) -> u64 {
+        self.fold((node, 0), known, &mut |folded| match folded {
+            Folded::Leaf(rows) => rows.iter().map(|row| u64::from(row.count_ones())).sum(),
+            Folded::Branch { quarters, .. } => quarters.into_iter().fold(0, u64::saturating_add),
+        })
+    }
+
     /// Summarises a node of some level. The extent is relative to its corner.
     pub fn summary_of(&self, node: (NodeId, u32), known: &mut NodeMap<Summary>) -> Summary {
         self.fold(node, known, &mut |folded| match folded {

@@ -37,7 +37,7 @@ impl NodeId {
 }
 
 /// A node whose centre is the origin of the plane, and outside which there are no cells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Root {
     pub node: NodeId,
     pub level: u32,

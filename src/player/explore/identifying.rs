@@ -94,8 +94,14 @@ impl Identifying {
             let has_cells =
                 |it: &Setup| matches!(&it.start, Start::Cells(file) if !file.pattern.is_empty());
             let Some(setup) = setup.filter(has_cells) else { return Ok(None) };
-            let identity =
-                identify::identify(Timeline::new(&gpu, setup).await?, USUAL_CAP, &progress).await?;
+            let identity = match identify::identify_without_gpu(&setup, USUAL_CAP, &progress).await
+            {
+                Some(identity) => identity?,
+                None => {
+                    identify::identify(Timeline::new(&gpu, setup).await?, USUAL_CAP, &progress)
+                        .await?
+                }
+            };
             Ok(Some(Identified { subject, identity }))
         }));
     }

@@ -1,5 +1,7 @@
 //! The cells of an RLE file: `bo$2bo$3o!`.
 
+use std::hint::select_unpredictable;
+
 use glam::UVec3;
 
 use crate::pattern::format::header::States;
@@ -63,7 +65,12 @@ impl<'a> Body<'a> {
     /// Reads a line of cells. Returns the text after the final `!` or after a `#`.
     pub fn read_line<'t>(&mut self, line: &'t str) -> Result<&'t str, Problem> {
         let mut letters = line.chars();
-        for c in &mut letters {
+        loop {
+            if !self.many_states && self.count.is_none() {
+                letters =
+                    letters.as_str()[self.read_short_runs(letters.as_str().as_bytes())?..].chars();
+            }
+            let Some(c) = letters.next() else { break };
             match if self.is_lowered { c.to_ascii_uppercase() } else { c } {
                 '0'..='9' => {
                     let count = self
@@ -103,6 +110,35 @@ impl<'a> Body<'a> {
             }
         }
         Ok(letters.as_str())
+    }
+
+    /// Reads the runs of fewer than ten `b`s or `o`s that `text` begins with, and returns their length. They are most of a
+    /// soup and cannot be predicted, so they are read without a branch.
+    fn read_short_runs(&mut self, text: &[u8]) -> Result<usize, Problem> {
+        let (mut cells, mut filled, mut count, mut read) = (0u64, 0, 0, 0);
+        for &letter in text {
+            let (digit, is_alive) = (u32::from(letter.wrapping_sub(b'0')), letter == b'o');
+            let is_count = (digit.wrapping_sub(1) < 9) & (count == 0);
+            if !(is_count | is_alive | (letter == b'b')) {
+                break;
+            }
+            let length = select_unpredictable(is_count, 0, count.max(1));
+            cells |= ((u64::from(is_alive) << length) - u64::from(is_alive)) << filled;
+            (filled, count, read) =
+                (filled + length, select_unpredictable(is_count, digit, 0), read + 1);
+            if filled > u64::BITS - 10 {
+                self.add_word(std::mem::take(&mut cells), std::mem::take(&mut filled))?;
+            }
+        }
+        self.count = (count > 0).then_some(count);
+        self.add_word(cells, filled).map(|()| read)
+    }
+
+    fn add_word(&mut self, cells: u64, length: u32) -> Result<(), Problem> {
+        let end = self.within_world(self.cursor.x + length)?;
+        self.canvas.add_word(self.cursor.as_ivec3(), cells)?;
+        self.cursor.x = end;
+        Ok(())
     }
 
     pub fn finish(self) -> Pattern {

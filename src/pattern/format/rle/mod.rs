@@ -2,6 +2,7 @@
 
 mod body;
 mod read;
+mod runs;
 mod write;
 
 pub use body::Body;

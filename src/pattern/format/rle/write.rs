@@ -3,13 +3,12 @@
 use std::io::{self, Write};
 
 use glam::{IVec3, UVec3};
+use rayon::prelude::*;
 
-use super::body::LETTERS;
+use super::runs::Runs;
 use crate::pattern::format::RuleInWorld;
-use crate::pattern::{Edges, Pattern, PatternFile, Region, State};
+use crate::pattern::{Edges, Pattern, PatternFile, Region, Shelf};
 use crate::rule::Rule;
-
-const LINE_LENGTH: usize = 70;
 
 pub fn write(file: &PatternFile, out: &mut impl Write) -> io::Result<()> {
     let rule = file.rule.unwrap_or(Rule::LIFE);
@@ -61,24 +60,37 @@ fn write_cells(
     out: &mut impl Write,
 ) -> io::Result<()> {
     let is_two_state = rule.states() == 2 && pattern.top_state() <= 1;
-    let mut tokens = Tokens { out, line: Vec::new(), pending: (0, Token::End), is_two_state };
-    let mut cursor = bounds.min;
-    for run in pattern.runs() {
-        if run.first.z > cursor.z {
-            tokens.push(run.first.z - cursor.z, Token::Slice)?;
-            cursor = bounds.min.with_z(run.first.z);
+    let (mut text, mut cursor) = (Runs::default(), bounds.min);
+    for shelves in pattern.shelves().chunks(2 * rayon::current_num_threads()) {
+        let encoded: Vec<_> =
+            shelves.par_iter().map(|it| rows_of(it, bounds.min.x, is_two_state)).collect();
+        for (start, row) in encoded.into_iter().flatten() {
+            if start.z > cursor.z {
+                text.push(start.z - cursor.z, b"/");
+                cursor.y = bounds.min.y;
+            }
+            text.push(start.y - cursor.y, b"$");
+            text.0.extend(row.0);
+            cursor = start;
         }
-        if run.first.y > cursor.y {
-            tokens.push(run.first.y - cursor.y, Token::Row)?;
-            cursor.x = bounds.min.x;
-        }
-        tokens.push(run.first.x - cursor.x, Token::Cell(0))?;
-        tokens.push(run.length as i32, Token::Cell(run.state))?;
-        cursor = run.first + IVec3::X * run.length as i32;
+        text.write_whole_lines(out)?;
     }
-    tokens.push(1, Token::End)?;
-    tokens.write_pending()?;
-    tokens.end_line()
+    text.push(1, b"!");
+    text.write_whole_lines(out)?;
+    text.0.push(b'\n');
+    out.write_all(&text.0)
+}
+
+/// Encodes each row of a shelf that has cells, from the column `left` on.
+fn rows_of(shelf: &Shelf, left: i32, is_two_state: bool) -> Vec<(IVec3, Runs)> {
+    let encoded = |row| match is_two_state {
+        true => Runs::of_words(shelf.words(row), left),
+        false => Runs::of_states(shelf.runs(row), left),
+    };
+    (0..Shelf::ROWS)
+        .map(|row| (shelf.start_of(row), encoded(row)))
+        .filter(|it| !it.1.0.is_empty())
+        .collect()
 }
 
 fn write_3d_header(
@@ -103,66 +115,4 @@ fn write_3d_header(
     writeln!(out)?;
     out.write_all(file.comments.as_bytes())?;
     writeln!(out, "x={} y={} z={} rule={rule}", bounds.size.x, bounds.size.y, bounds.size.z)
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Token {
-    Cell(State),
-    Row,
-    Slice,
-    End,
-}
-
-/// Joins equal tokens into runs and runs into lines.
-struct Tokens<'a, Out> {
-    out: &'a mut Out,
-    line: Vec<u8>,
-    pending: (i32, Token),
-    is_two_state: bool,
-}
-
-impl<Out: Write> Tokens<'_, Out> {
-    fn push(&mut self, count: i32, token: Token) -> io::Result<()> {
-        if token == self.pending.1 {
-            self.pending.0 += count;
-        } else if count > 0 {
-            self.write_pending()?;
-            self.pending = (count, token);
-        }
-        Ok(())
-    }
-
-    fn write_pending(&mut self) -> io::Result<()> {
-        let (count, token) = self.pending;
-        let start = self.line.len();
-        match count {
-            0 => return Ok(()),
-            1 => {}
-            2..=9 => self.line.push(b'0' + count as u8),
-            _ => write!(self.line, "{count}")?,
-        }
-        match token {
-            Token::Cell(state) if self.is_two_state => self.line.push(b"bo"[usize::from(state)]),
-            Token::Cell(0) => self.line.push(b'.'),
-            Token::Cell(state) => {
-                let (prefix, letter) = ((state - 1) / LETTERS as u8, (state - 1) % LETTERS as u8);
-                self.line.extend((prefix > 0).then_some(b'o' + prefix));
-                self.line.push(b'A' + letter);
-            }
-            Token::Row => self.line.push(b'$'),
-            Token::Slice => self.line.push(b'/'),
-            Token::End => self.line.push(b'!'),
-        }
-        if self.line.len() > LINE_LENGTH {
-            self.out.write_all(&self.line[..start])?;
-            self.out.write_all(b"\n")?;
-            self.line.drain(..start);
-        }
-        Ok(())
-    }
-
-    fn end_line(&mut self) -> io::Result<()> {
-        self.line.push(b'\n');
-        self.out.write_all(&self.line)
-    }
 }

@@ -7,7 +7,8 @@
 //     … halo bit 31 │ cell 0 … cell 127 │ halo bit 0 … bit 15 ✗ bit 16 … bit 31 │ cell 0 …
 //
 // The false join at ✗ spoils one more cell each generation, and reaches the texel after 16 for each
-// word of halo. A torus that is one texel wide needs none, since its four words are a ring already.
+// word of halo. A torus that is one texel wide needs none, since its four words are a ring already. Nor do
+// strips that shuffle their words: see `step_shuffled.wgsl`.
 //
 // The prelude defines the constants, and the rule as `keep` and `combine`.
 
@@ -30,27 +31,20 @@ fn keep_of(triple: Triple) -> Kept {
     return keep(triple[0], triple[1], triple[2]);
 }
 
+// This has no `if`, because a deep pass inlines it a hundred times, and drivers are slow to remove dead branches.
 fn triples_of(line: Line) -> array<Triple, WORDS> {
+    let beyond = vec2u(from_west(line[WORDS - 1]), from_east(line[4 % WORDS]));
     var triples: array<Triple, WORDS>;
     for (var word = 0; word < WORDS; word++) { // unroll
         const is_halo = word >= 4;
-        const before = select(word - 1, WORDS - 1, word == 0);
-        const after = (word + 1) % WORDS;
+        let before = select(line[max(word - 1, 0)], beyond.x, word == 0);
+        let after = select(line[(word + 1) % WORDS], beyond.y, word == 3);
         // In the texel, a neighbour is a whole word away, and only the outer two words need a shift.
-        var west = line[before];
-        var east = line[after];
-        if is_halo || word == 0 {
-            west = (line[select(3, word, is_halo)] << 1) | (west >> 31);
-        }
-        if is_halo || word == 3 {
-            east = (line[select(0, word, is_halo)] >> 1) | (east << 31);
-        }
+        let west = select(before, (line[select(3, word, is_halo)] << 1) | (before >> 31), is_halo || word == 0);
+        let east = select(after, (line[select(0, word, is_halo)] >> 1) | (after << 31), is_halo || word == 3);
         // A sum adds its first two words first. Mirroring every other triple lets two neighbouring words share that.
-        if MIRRORS == 1 && word % 2 == 0 {
-            triples[word] = Triple(east, line[word], west);
-        } else {
-            triples[word] = Triple(west, line[word], east);
-        }
+        const is_mirrored = MIRRORS == 1 && word % 2 == 0;
+        triples[word] = Triple(select(west, east, is_mirrored), line[word], select(east, west, is_mirrored));
     }
     return triples;
 }

@@ -12,6 +12,8 @@ struct Occupancy {
 @group(0) @binding(6) var<storage, read_write> next_awake_list: array<atomic<u32>>;
 @group(0) @binding(7) var<storage, read_write> occupancy: Occupancy;
 @group(0) @binding(8) var<storage, read_write> old_awake_list: array<u32>;
+// The measurement of each tile, which is zero if it has to be taken again.
+@group(0) @binding(9) var<storage, read_write> tallies: array<vec4u>;
 
 // `review` gives each invocation one part of a tile, because a GPU is slow to read many rows in sequence.
 const PARTS = 4;
@@ -117,6 +119,9 @@ fn review(
             }
         }
         set_occupancy(number, part, cells);
+        if changes != 0 {
+            tallies[number] = vec4u();
+        }
         wake(tile_of(number), changes);
     }
 }
@@ -128,6 +133,7 @@ fn disturb(@builtin(global_invocation_id) invocation: vec3u) {
     if tile.x < span.end.x && tile.y <= tile_row_at(span.end.y - 1) {
         const full = EVERY_SIDE * 0x01010101;
         count_tile(atomicExchange(&occupancy.tiles[tile_number(tile)], full), full);
+        tallies[tile_number(tile)] = vec4u();
         wake(tile, EVERY_SIDE);
     }
 }

@@ -39,7 +39,8 @@ fn halo_of(west: u32, east: u32) -> u32 {
 }
 
 // Steps a strip, reading from the row `first` on. That is DEPTH rows above the strip, unless those in between are empty.
-fn step_from(strip: Strip, first: i32) {
+// It computes `height` rows, which is at least the strip's own height.
+fn step_from(strip: Strip, first: i32, height: i32) {
     let inside = cells_inside(strip);
     let background = select(vec2u(), backgrounds(), RELATIVE == 1);
     var reader = reader_for(strip);
@@ -69,8 +70,11 @@ fn step_from(strip: Strip, first: i32) {
         }
 
         for (var depth = 0; depth < DEPTH; depth++) { // unroll
-            var stage = stages[depth];
-            let held = triples_of(line_of(stage.row));
+            let stage = &stages[depth];
+            var held: array<Triple, WORDS>;
+            if LEAN == 1 {
+                held = triples_of(line_of(stage.row));
+            }
             var arrivals: array<array<Triple, WORDS>, TURN>;
             for (var at = 0; at < TURN; at++) { // unroll
                 arrivals[at] = triples_of(line_of(rows[at]));
@@ -86,7 +90,10 @@ fn step_from(strip: Strip, first: i32) {
                     stage.above[word] = stage.middle[word];
                     stage.middle[word] = below;
                     stage.row[word] = rows[at][word];
-                    rows[at][word] = confined(next, inside[word], y + at - depth - 1);
+                    rows[at][word] = next;
+                    if WALL == 1 {
+                        rows[at][word] = confined(next, inside[word], y + at - depth - 1);
+                    }
                     if TRAILS == 1 {
                         let before = stage.trail[word];
                         stage.trail[word] = trails[at][word];
@@ -95,7 +102,6 @@ fn step_from(strip: Strip, first: i32) {
                     }
                 }
             }
-            stages[depth] = stage;
         }
 
         for (var at = 0; at < TURN; at++) { // unroll
@@ -111,6 +117,6 @@ fn step_from(strip: Strip, first: i32) {
             }
         }
         y += TURN;
-        continuing { break if y >= strip.bottom + DEPTH; }
+        continuing { break if y >= strip.top + height + DEPTH; }
     }
 }

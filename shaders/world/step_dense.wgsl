@@ -68,7 +68,7 @@ fn cells_inside(strip: Strip) -> array<u32, 5> {
 
 // `slab` is unused, since a 2D world is all one slab.
 fn step_strip(strip: Strip, slab: i32) {
-    step_from(strip, strip.top - DEPTH);
+    step_from(strip, strip.top - DEPTH, strip.bottom - strip.top);
 }
 
 // Returns strip number `part` of the tile at word `place` of the awake list.

@@ -10,7 +10,9 @@ struct Strips {
     // On the plane, a B0 rule's cells are stored as their difference from the background. This is
     // that background, before the pass and after it.
     background: vec2u,
-    @size(16) is_on_awake_list: u32,
+    is_on_awake_list: u32,
+    // In 3D, the index of this pass's number: see `sleep_3d.wgsl`.
+    @size(12) counter: u32,
 }
 
 @group(0) @binding(3) var<uniform> strips: Strips;

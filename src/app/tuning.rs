@@ -33,7 +33,7 @@ fn path(gpu: &Gpu) -> Option<PathBuf> {
 /// Applies the cached config. A missing or invalid cache file is ignored.
 pub fn recall(gpu: &Gpu) {
     let text = path(gpu).and_then(|path| text::read_file(&path).ok());
-    let candidates = KernelConfig::candidates(gpu.capacity.class);
+    let candidates = KernelConfig::candidates(&gpu.capacity);
     if let Some(record) = text.and_then(|text| toml::from_str::<CachedConfig>(&text).ok())
         && record.key == key(gpu)
         && candidates.contains(&record.kernel_config)

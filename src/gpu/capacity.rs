@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::KernelConfig;
 use crate::platform;
 use crate::words::{Expected, in_bytes, message, to_message_by_display};
 
@@ -50,6 +51,8 @@ pub struct Capacity {
     pub memory: Bytes,
     pub texture_side: u32,
     pub texture_bytes: u64,
+    /// The fewest lanes in a subgroup, if the adapter has shuffles and no subgroup is larger than a kernel's workgroup.
+    pub subgroup: Option<u32>,
 }
 
 impl Capacity {
@@ -61,11 +64,16 @@ impl Capacity {
             memory: memory.unwrap_or(budget(class, None, 0)),
             texture_side: 1 << 14,
             texture_bytes: TEXTURE_BYTES,
+            subgroup: None,
         }
     }
 
     pub(super) fn of(adapter: &wgpu::Adapter, memory: Option<Bytes>) -> Self {
-        let (class, limits) = (AdapterClass::of(&adapter.get_info()), adapter.limits());
+        let (info, limits) = (adapter.get_info(), adapter.limits());
+        let class = AdapterClass::of(&info);
+        let has_shuffles = adapter.features().contains(wgpu::Features::SUBGROUP)
+            && info.subgroup_min_size >= 4
+            && info.subgroup_max_size <= KernelConfig::DISCRETE.workgroup;
         let default = || {
             budget(class, platform::adapter_memory(adapter), platform::system_memory())
                 .min(Bytes(platform::memory_limit()))
@@ -75,6 +83,7 @@ impl Capacity {
             memory: memory.unwrap_or_else(default),
             texture_side: limits.max_texture_dimension_2d.min(1 << 14),
             texture_bytes: TEXTURE_BYTES,
+            subgroup: has_shuffles.then_some(info.subgroup_min_size),
         }
     }
 }

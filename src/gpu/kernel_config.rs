@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::AdapterClass;
+use super::{AdapterClass, Capacity};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct KernelConfig {
@@ -15,6 +15,8 @@ pub struct KernelConfig {
     pub batch: u32,
     /// Whether a pipeline stage recomputes values, to use fewer registers at the cost of more instructions.
     pub lean: bool,
+    /// If strips exchange their edges by subgroup shuffles, the fewest lanes that a subgroup can have.
+    pub subgroup: Option<u32>,
     /// Whether small worlds use long passes (`step_long.wgsl`), which need fast workgroup barriers.
     pub long_passes: bool,
     /// The number of z-slices that an invocation of the 3D kernel steps together, sharing their reads.
@@ -32,6 +34,7 @@ impl KernelConfig {
         depth: 6,
         batch: 3,
         lean: true,
+        subgroup: None,
         long_passes: true,
         slab: 2,
         workgroup: 64,
@@ -49,6 +52,7 @@ impl KernelConfig {
             depth: 16,
             batch: 3,
             lean: false,
+            subgroup: None,
             long_passes: false,
             slab: 4,
             workgroup: 8,
@@ -58,21 +62,35 @@ impl KernelConfig {
         }
     }
 
-    /// Returns the default for a class of adapter, which applies until calibration has run.
-    pub fn usual(class: AdapterClass) -> Self {
+    /// Returns the default for an adapter, which applies until calibration has run. A GPU uses shuffles only once
+    /// calibration has checked them.
+    pub fn usual(&Capacity { class, subgroup, .. }: &Capacity) -> Self {
         static THREADS: LazyLock<u32> =
             LazyLock::new(|| std::thread::available_parallelism().map_or(1, |n| n.get() as u32));
         match class {
             AdapterClass::Discrete => Self::DISCRETE,
             AdapterClass::Integrated => Self::INTEGRATED,
-            AdapterClass::Software => Self::software(*THREADS),
+            AdapterClass::Software => {
+                let plain = Self::software(*THREADS);
+                Self { subgroup: subgroup.filter(|&lanes| lanes == plain.workgroup), ..plain }
+            }
         }
     }
 
-    /// Returns the configurations that calibration times on a class of adapter. The first is the default.
-    pub fn candidates(class: AdapterClass) -> Vec<Self> {
-        let usual = Self::usual(class);
-        match class {
+    /// Returns the configurations that calibration times on an adapter. The first is the default.
+    pub fn candidates(capacity @ &Capacity { class, subgroup, .. }: &Capacity) -> Vec<Self> {
+        let usual = Self::usual(capacity);
+        let shuffled = Self { subgroup, lean: false, ..usual };
+        let with_shuffles = match class {
+            AdapterClass::Discrete => vec![
+                shuffled,
+                Self { invocations: 1 << 13, ..shuffled },
+                Self { depth: 8, lean: true, ..shuffled },
+            ],
+            AdapterClass::Integrated => vec![shuffled],
+            AdapterClass::Software => Vec::new(),
+        };
+        let mut candidates = match class {
             AdapterClass::Discrete => vec![
                 usual,
                 // The first has the fewest instructions and uses nearly all the registers. The second uses far fewer.
@@ -92,16 +110,23 @@ impl KernelConfig {
                 Self { invocations: 1 << 15, ..usual },
             ],
             AdapterClass::Software => {
-                vec![usual, Self { batch: 4, lean: true, ..usual }, Self { workgroup: 16, ..usual }]
+                vec![
+                    usual,
+                    Self { batch: 4, lean: true, ..usual },
+                    Self { workgroup: 16, subgroup: None, ..usual },
+                ]
             }
-        }
+        };
+        candidates.extend(with_shuffles.into_iter().filter(|_| subgroup.is_some()));
+        candidates
     }
 
     /// Returns the configuration that finishes a job of that many cell updates soonest, counting the time to compile it.
     /// A GPU's driver keeps what it has compiled, but Mesa's software driver compiles again at every start.
     pub fn for_job(self, class: AdapterClass, updates: f64) -> Self {
         /// The updates at which the next deeper kernel has repaid its compiling, with a depth and a batch for fewer.
-        const SHALLOWER: [(f64, u32, u32); 4] = [(1e9, 1, 1), (6e9, 4, 1), (4e10, 6, 1), (5e11, 8, 2)];
+        const SHALLOWER: [(f64, u32, u32); 4] =
+            [(2e8, 1, 1), (4e9, 4, 1), (1.2e10, 6, 1), (7e10, 8, 2)];
         match SHALLOWER.into_iter().find(|it| updates < it.0 && class == AdapterClass::Software) {
             Some((_, depth, batch)) => Self { depth, batch, ..self },
             None => self,
@@ -133,6 +158,10 @@ impl fmt::Display for KernelConfig {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { depth, batch, workgroup, invocations, .. } = self;
         let lean = if self.lean { ", lean" } else { "" };
-        write!(f, "{depth} deep{lean}, {batch} a turn, {invocations} lanes by {workgroup}")
+        let shuffled = if self.subgroup.is_some() { ", shuffled" } else { "" };
+        write!(
+            f,
+            "{depth} deep{lean}{shuffled}, {batch} a turn, {invocations} lanes by {workgroup}"
+        )
     }
 }

@@ -19,6 +19,7 @@ mod staging;
 pub mod validation;
 mod work;
 
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::task::{Context, Poll, Waker};
 
@@ -107,6 +108,8 @@ pub struct Gpu {
     hides_failures: bool,
     /// Whether the device was opened for a window.
     presents: bool,
+    /// While this is set, the long jobs of this handle give way to other work.
+    gives_way: Option<Arc<AtomicBool>>,
     outstanding: Arc<SubmissionQueue>,
     memory_used: Arc<memory::MemoryUsed>,
     /// Compute pipelines by shader and entry point. Fixed shaders have the first cache and generated kernels the
@@ -128,7 +131,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 impl Gpu {
     /// Returns the configuration for new kernels: the calibrated one, or else the default for this class of adapter.
     pub fn kernel_config(&self) -> KernelConfig {
-        lock(&self.kernel_config).unwrap_or_else(|| KernelConfig::usual(self.capacity.class))
+        lock(&self.kernel_config).unwrap_or_else(|| KernelConfig::usual(&self.capacity))
     }
 
     pub fn is_calibrated(&self) -> bool {

@@ -146,7 +146,8 @@ impl Gpu {
     ) -> Result<Self, GpuError> {
         let request = adapter.request_device(&wgpu::DeviceDescriptor {
             label: Some("Vida"),
-            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
+            required_features: adapter.features()
+                & (wgpu::Features::TIMESTAMP_QUERY | wgpu::Features::SUBGROUP),
             required_limits: adapter.limits(),
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
@@ -170,6 +171,7 @@ impl Gpu {
         let gpu = Self {
             hides_failures: adapter.get_info().backend == wgpu::Backend::Metal,
             presents: false,
+            gives_way: None,
             adapter,
             device,
             queue,

@@ -1,6 +1,8 @@
 //! Learns how much work fits in a given time, and runs a long job in such slices.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use futures_lite::future;
@@ -12,6 +14,12 @@ use crate::platform;
 const SLICE_TIME: Duration = Duration::from_millis(40);
 /// How many partly filled slices may be queued. A full slice keeps the GPU busy by itself.
 const MOST_QUEUED: usize = 8;
+/// A job that gives way does so for this long after other work. Its slices are then short enough to fit between frames,
+/// and it waits for a gap, for at most `MOST_WAITS` times as long as a slice takes.
+const FOREGROUND_LINGERS: Duration = Duration::from_millis(1500);
+const BACKGROUND_SLICE_TIME: Duration = Duration::from_millis(2);
+const SOFTWARE_BACKGROUND_SLICE_TIME: Duration = Duration::from_millis(10);
+const MOST_WAITS: u32 = 9;
 
 pub struct Pacer {
     first_quota: u64,
@@ -61,6 +69,31 @@ impl Pacer {
 }
 
 impl Gpu {
+    /// Returns the same device. While `flag` is set, the long jobs of the new handle give way to all other work.
+    pub fn giving_way_while(&self, flag: &Arc<AtomicBool>) -> Self {
+        Self { gives_way: Some(flag.clone()), ..self.clone() }
+    }
+
+    pub(super) fn is_background(&self) -> bool {
+        self.gives_way.as_ref().is_some_and(|it| it.load(Ordering::Relaxed))
+    }
+
+    /// Waits until a job may record its next slice. Returns the time for that slice, if the job has to give way.
+    async fn give_way(&self) -> Option<Duration> {
+        if !self.is_background() || !self.had_foreground_within(FOREGROUND_LINGERS) {
+            return None;
+        }
+        let is_software = self.capacity.class == AdapterClass::Software;
+        let time = if is_software { SOFTWARE_BACKGROUND_SLICE_TIME } else { BACKGROUND_SLICE_TIME };
+        for _ in 0..MOST_WAITS {
+            platform::sleep(time).await;
+            if self.is_idle() {
+                break;
+            }
+        }
+        Some(time)
+    }
+
     /// Calls `slice` until it returns true, and waits for the GPU to finish. Each call gets a quota worth some tens of
     /// milliseconds, and records while earlier slices run. If the future is dropped, every recorded slice has been
     /// submitted.
@@ -79,6 +112,7 @@ impl Gpu {
         let mut pacer = Pacer::for_class(self.capacity.class);
         let mut queued = VecDeque::<Submission>::new();
         loop {
+            let short_time = self.give_way().await;
             let (mut work, woken) = (self.work(pacer.quota()), platform::listen());
             let done = slice(&mut work);
             let (is_waiting, is_whole) = (!work.has_commands(), work.is_spent());
@@ -98,12 +132,16 @@ impl Gpu {
                     future::or(woken, platform::sleep(SLICE_TIME)).await;
                 }
             }
-            let most = if is_whole { 1 } else { MOST_QUEUED };
+            let most = match short_time {
+                Some(_) => 0,
+                None if is_whole => 1,
+                None => MOST_QUEUED,
+            };
             for submission in queued.iter().rev().skip(most) {
                 submission.wait().await?;
             }
             while let Some(done) = queued.pop_front_if(|oldest| oldest.took().is_some()) {
-                pacer.observe(done.cost, done.paced_time(), SLICE_TIME);
+                pacer.observe(done.cost, done.paced_time(), short_time.unwrap_or(SLICE_TIME));
             }
             self.check()?;
         }

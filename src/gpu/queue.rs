@@ -45,6 +45,8 @@ pub(super) struct SubmissionQueue {
     spare_queries: Mutex<VecDeque<SubmissionQueries>>,
     queries_made: AtomicU32,
     new_buffers: AtomicU32,
+    /// When work that does not give way was last sent.
+    last_foreground: Mutex<Option<Instant>>,
 }
 
 pub(super) struct Recorded {
@@ -114,8 +116,21 @@ impl Gpu {
     }
 
     pub(super) fn send(&self, recorded: Recorded) {
+        if !self.is_background() {
+            *lock(&self.outstanding.last_foreground) = Some(self.now());
+        }
         lock(&self.outstanding.held_back).push_back(recorded);
         self.submit_what_fits();
+    }
+
+    /// Whether any work that does not give way has been sent within that time.
+    pub(super) fn had_foreground_within(&self, time: Duration) -> bool {
+        lock(&self.outstanding.last_foreground).is_some_and(|it| self.now() < it + time)
+    }
+
+    pub(super) fn is_idle(&self) -> bool {
+        self.poll();
+        lock(&self.outstanding.sent).is_empty()
     }
 
     fn has_room_for_first(&self, waiting: &VecDeque<Recorded>) -> bool {

@@ -96,24 +96,34 @@ impl Shader {
     }
 
     /// Copies `lines` to `out`, writing out each iteration of any loop of the form
-    /// `for (var i = 0; i < CONSTANT; i++) { // unroll`.
+    /// `for (var i = 0; i < CONSTANT; i++) { // unroll`. A block `if CONSTANT == 1 {` is kept or left out here, since
+    /// thousands of dead branches are slow for a driver to remove.
     ///
     /// Drivers will not unroll loops, because naga adds a counter to each. Unrolling matters because an array stays in
     /// registers only if every index into it is a constant.
     fn unroll(&self, mut lines: &[&str], out: &mut String) {
         while let [line, rest @ ..] = lines {
             lines = rest;
-            if !line.ends_with("// unroll") {
-                _ = writeln!(out, "{line}");
-                continue;
-            }
-            let words: Vec<&str> = line.split_whitespace().collect();
-            let (counter, limit) = (words[2], words[7].trim_end_matches(';'));
-            let turns = self.constants.iter().find(|(name, _)| *name == limit);
+            let value_of =
+                |name: &str| self.constants.iter().find(|it| it.0 == name).map(|it| it.1);
+            let (counter, turns) = match Vec::from_iter(line.split_whitespace())[..] {
+                ["for", _, counter, _, _, _, _, limit, .., "unroll"] => (
+                    Some(counter),
+                    value_of(limit.trim_end_matches(';')).expect("a loop up to a constant"),
+                ),
+                ["if", flag, "==", "1", "{"] if let Some(value) = value_of(flag) => (None, value),
+                _ => {
+                    _ = writeln!(out, "{line}");
+                    continue;
+                }
+            };
             let closing = format!("{}}}", &line[..line.len() - line.trim_start().len()]);
-            let length = rest.iter().position(|line| *line == closing).expect("a closed loop");
-            for turn in 0..turns.expect("a loop up to a constant").1 {
-                _ = writeln!(out, "{{ const {counter} = {turn};");
+            let length =
+                rest.iter().position(|line| line.starts_with(&closing)).expect("a closed block");
+            assert!(rest[length] == closing, "`{line}` cannot have an `else`");
+            for turn in 0..turns {
+                out.push_str("{\n");
+                counter.inspect(|counter| _ = writeln!(out, "const {counter} = {turn};"));
                 self.unroll(&rest[..=length], out);
             }
             lines = &rest[length + 1..];

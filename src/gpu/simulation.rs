@@ -10,7 +10,7 @@ use std::time::Duration;
 use web_time::Instant;
 
 use super::queue::{GpuTime, SubmissionSize};
-use super::{AdapterClass, Gpu, KernelConfig, lock};
+use super::{AdapterClass, Capacity, Gpu, KernelConfig, lock};
 use crate::testing::Blocking;
 
 /// Round figures for a kind of computer, from its makers' peak rates. None is a measurement.
@@ -81,8 +81,9 @@ impl Machine {
             State { now: Instant::now(), count: 0, spans: Vec::new(), unseen: VecDeque::new() };
         let simulation = Arc::new(Simulation { machine: self, state: state.into() });
         let gpu = crate::testing::gpu().reopen().block().unwrap();
-        let mut gpu = gpu.with_kernel_config(KernelConfig::usual(self.class));
-        gpu.capacity.class = self.class;
+        let capacity = Capacity { class: self.class, ..gpu.capacity };
+        let mut gpu = gpu.with_kernel_config(KernelConfig::usual(&capacity));
+        gpu.capacity = capacity;
         gpu.simulation = Some(simulation.clone());
         (gpu, simulation)
     }

@@ -109,6 +109,10 @@ impl Work {
         self.quota
     }
 
+    pub fn limit_quota(&mut self, most: u64) {
+        self.quota = self.quota.min(most);
+    }
+
     pub fn left(&self) -> u64 {
         let passes = self.size.passes + self.recording.as_ref().map_or(0, |it| it.passes);
         let is_full = passes >= SPENT_AT.passes || self.size.dispatches >= SPENT_AT.dispatches;

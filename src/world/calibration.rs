@@ -6,17 +6,15 @@ use std::time::Duration;
 use glam::UVec3;
 use serde::Serialize;
 
+use super::known::test_config;
 use super::{Kernel, World, WorldError};
 use crate::gpu::{AdapterClass, Bytes, Gpu, KernelConfig};
 use crate::pattern::Edges;
-use crate::platform::Progress;
 use crate::rule::Rule;
 use crate::scene::Setup;
 
-/// A soup that every configuration must get right: its size, a generation that passes of every depth end on, and its
-/// population and fingerprint at that generation.
-const KNOWN: (UVec3, u64, [u64; 2]) =
-    (UVec3::new(701, 530, 1), 48, [45_636, 7_699_465_880_804_486_005]);
+/// The generations of the first timing, which is a multiple of every depth.
+const FIRST_GENERATIONS: u64 = 48;
 /// The target length of a timing. It is short, so that some timings fall between the GPU's other work.
 const TIMING: Duration = Duration::from_millis(10);
 /// A shorter timing than this means that the clock missed the work.
@@ -33,43 +31,30 @@ pub struct KernelTiming {
     pub rate: Option<f64>,
 }
 
-async fn is_right(gpu: &Gpu, kernel: &Arc<Kernel>) -> Result<bool, WorldError> {
-    let (size, generation, known) = KNOWN;
-    let setup = Setup::standard_soup(Rule::LIFE, size);
-    let mut world = World::start(gpu, &setup, kernel.clone(), &Progress::default()).await?;
-    world.stay_awake();
-    // The first half uses long passes, if the configuration has them.
-    world.step(generation / 2).await?;
-    world.disable_long_passes();
-    world.step(generation / 2).await?;
-    let measurement = world.cells().measure(gpu).await?;
-    Ok([measurement.population, measurement.fingerprint] == known)
-}
-
 /// Checks and times every candidate. A candidate that the driver cannot compile does not fail the device. The times
 /// come from the GPU's own clock, so other work on the device does not count.
 pub async fn calibrate(gpu: &Gpu) -> Result<Vec<KernelTiming>, WorldError> {
     // These worlds are small, and a tight memory budget is meant for the user's worlds.
     let gpu = gpu.clone().with_budget(Bytes(u64::MAX));
+    let side = match gpu.capacity.class {
+        AdapterClass::Discrete => 16_384,
+        AdapterClass::Integrated => 8192,
+        AdapterClass::Software => 4096,
+    };
     let (mut timings, mut kernels) = (Vec::new(), Vec::new());
-    for config in KernelConfig::candidates(gpu.capacity.class) {
-        let kernel = Arc::new(Kernel::new(Rule::LIFE, Edges::Torus, Kernel::ANY_WIDTH, config));
+    for config in KernelConfig::candidates(&gpu.capacity) {
+        let kernel = Arc::new(Kernel::new(Rule::LIFE, Edges::Torus, side, config));
         let ((), compiled) = gpu.scoped(|| kernel.compile(&gpu));
-        if compiled.await.is_ok() && is_right(&gpu, &kernel).await? {
+        if compiled.await.is_ok() && test_config(&gpu, config).await?.is_none() {
             kernels.push((timings.len(), kernel));
         }
         timings.push(KernelTiming { config, rate: None });
     }
 
-    let side = match gpu.capacity.class {
-        AdapterClass::Discrete => 16_384,
-        AdapterClass::Integrated => 8192,
-        AdapterClass::Software => 2048,
-    };
     let setup = Setup::standard_soup(Rule::LIFE, UVec3::new(side, side, 1));
     let mut world = World::create(&gpu, &setup).await?;
     world.stay_awake();
-    let mut generations = KNOWN.1;
+    let mut generations = FIRST_GENERATIONS;
     for (index, kernel) in kernels.iter().cycle().take(ROUNDS * kernels.len()) {
         world.set_kernel(kernel.clone());
         let (first, mut work) = (world.generation(), gpu.one_off_work());
@@ -99,29 +84,24 @@ pub fn winner(timings: &[KernelTiming]) -> Option<KernelConfig> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{Blocking, Reference, gpu};
+    use crate::gpu::Capacity;
+    use crate::testing::{Blocking, gpu};
+    use crate::world::known::{KnownSoup, LIFE};
 
     #[test]
-    fn the_known_result_is_the_reference_s_and_every_candidate_gives_it() {
-        let (size, generation, known) = KNOWN;
-        let mut reference = Reference::seeded_as(&Setup::standard_soup(Rule::LIFE, size));
-        reference.step(generation);
-        let copy = World::create(&gpu(), &reference.setup()).block().unwrap();
-        let fingerprint = copy.cells().measure(&gpu()).block().unwrap().fingerprint;
-        assert_eq!([reference.pattern().population(), fingerprint], known);
-
-        let kernel = |rule, config| Arc::new(Kernel::new(rule, Edges::Torus, size.x, config));
-        let classes = [AdapterClass::Discrete, AdapterClass::Integrated, AdapterClass::Software];
-        for config in classes.into_iter().flat_map(KernelConfig::candidates) {
-            assert!(is_right(&gpu(), &kernel(Rule::LIFE, config)).block().unwrap(), "{config}");
+    fn every_candidate_gives_the_known_cells_and_another_rule_does_not() {
+        for class in [AdapterClass::Discrete, AdapterClass::Integrated, AdapterClass::Software] {
+            for config in KernelConfig::candidates(&Capacity { class, ..gpu().capacity }) {
+                assert_eq!(test_config(&gpu(), config).block().unwrap(), None, "{config}");
+            }
         }
-        let impostor = Rule::parse("B3/S238", crate::rule::Dimensions::Two).unwrap();
-        assert!(!is_right(&gpu(), &kernel(impostor, KernelConfig::INTEGRATED)).block().unwrap());
+        let impostor = KnownSoup { rule: "B3/S238", ..LIFE };
+        assert!(impostor.test(&gpu(), KernelConfig::INTEGRATED).block().unwrap().is_some());
     }
 
     #[test]
     fn a_configuration_wins_only_if_it_is_right_and_clearly_faster() {
-        let kernel_configs = KernelConfig::candidates(AdapterClass::Discrete);
+        let kernel_configs = KernelConfig::candidates(&Capacity::nominal(None));
         let winner_of = |rates: [Option<f64>; 3]| {
             let timing = |(&config, rate)| KernelTiming { config, rate };
             let winner = winner(&Vec::from_iter(kernel_configs.iter().zip(rates).map(timing)))?;

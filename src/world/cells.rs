@@ -7,6 +7,7 @@ use glam::{IVec3, UVec2, UVec3, Vec2Swizzles};
 
 use super::layout::{Band, Layout};
 use super::pool::{Pool, TILE_SIDE};
+use super::sleep::TileRecords;
 use crate::gpu::{self, AdapterClass, BindGroups, Binding, Gpu, GpuError, Lease, Shader, Work};
 use crate::pattern::{Edges, Region, Topology};
 
@@ -22,8 +23,8 @@ pub struct Cells {
     pub(super) bands: Vec<BandTexture>,
     /// If the only band is cut into slots, this says which tiles they hold.
     pub(super) pool: Option<Pool>,
-    /// A word for each sleep tile, which is zero if the tile is empty. `None` unless the world is tracking that.
-    pub(super) occupancy: Option<wgpu::Buffer>,
+    /// `None` unless these are the present cells of a world whose tiles sleep.
+    pub(super) records: Option<TileRecords>,
     /// The cached bind groups for measuring these cells.
     pub(super) bindings: BindGroups,
     pub(super) _lease: Lease,
@@ -182,7 +183,7 @@ impl Cells {
         let bands: Vec<_> = gpu.try_allocating(|| layout.bands.iter().map(texture).collect())?;
         let textures = bands.iter().map(|band| band.view.texture().clone()).collect();
         let (bindings, _lease) = (BindGroups::default(), gpu.lease(layout.bytes(), textures));
-        Ok(Self { layout, corner, board, bands, pool: None, occupancy: None, bindings, _lease })
+        Ok(Self { layout, corner, board, bands, pool: None, records: None, bindings, _lease })
     }
 
     /// Allocates dead cells with the same layout and position, to be filled by [`Self::copy_from`].

@@ -8,6 +8,7 @@ use super::block::Placement;
 use super::cells::BandTexture;
 use super::layout::{Band, TEXEL_BYTES};
 use super::pool::{TILE_SIDE, Wipe};
+use super::sleep_3d::Sleep3d;
 use super::span::Span;
 use super::{Block, Cells, World, WorldError, dense_and_paged};
 use crate::gpu::{Binding, GpuError, Shader, Work, wgsl};
@@ -109,6 +110,7 @@ impl World {
         }
         self.cells.refresh_ghosts(work);
         self.abandon_pass();
+        self.sleep_3d.iter_mut().for_each(Sleep3d::disturb);
         self.wipe = Wipe::Idle;
         Ok(())
     }

@@ -29,6 +29,17 @@ pub const LIFE: KnownSoup = KnownSoup {
     cells: (7825, 0xa7335867f78b9c93),
 };
 
+/// A Life soup that is wide enough for a shuffled pass.
+pub const WIDE_LIFE: KnownSoup =
+    KnownSoup { size: [2048, 43, 1], cells: (8434, 0x21afade367fe538b), ..LIFE };
+
+/// Runs the soups that every configuration must get right, and describes any wrong result.
+pub async fn test_config(gpu: &Gpu, config: KernelConfig) -> Result<Option<String>, WorldError> {
+    let shuffled =
+        if config.subgroup.is_some() { WIDE_LIFE.test(gpu, config).await? } else { None };
+    Ok(LIFE.test(gpu, config).await?.or(shuffled))
+}
+
 /// Hashes a pattern on the CPU, independently of the order of its cells and of the GPU's own fingerprint.
 pub fn fingerprint(pattern: &Pattern) -> u64 {
     let hash = |(cell, state): (IVec3, u8)| {

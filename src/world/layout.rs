@@ -71,6 +71,11 @@ impl Band {
         self.columns * self.tile_rows
     }
 
+    /// The most rows of tiles that so many consecutive rows of cells can touch.
+    pub fn tile_rows_in(&self, rows: u32) -> u32 {
+        rows.div_ceil(self.extent.y / self.tile_rows) + 1
+    }
+
     fn bytes(&self) -> u64 {
         u64::from(self.texture_size().x) * u64::from(self.texture_size().y) * TEXEL_BYTES
     }
@@ -243,6 +248,7 @@ mod tests {
         memory: Bytes(5 << 30),
         texture_side: 8192,
         texture_bytes: 256 << 20,
+        subgroup: None,
     };
 
     #[test]

@@ -44,6 +44,7 @@ pub(super) static POOL_MEASURE: Shader = Shader::new(
 /// The fewest and the most rows per invocation. The most makes the atomic operations negligible, and fewer are used
 /// only where the adapter would idle.
 const HEIGHTS: [u32; 2] = [8, 64];
+const MOST_TILES: u32 = 4;
 /// The most measurements in one readback. Each slot has bind groups of its own.
 const SLOTS: usize = 32;
 
@@ -52,12 +53,12 @@ shared_struct! {
         first: IVec2,
         end: IVec2,
         origin: IVec2,
-        left: i32,
-        right: i32,
+        counted_first: IVec2,
+        counted_end: IVec2,
         height: u32,
         slot: u32,
-        knows_occupancy: u32,
-        _padding: u32,
+        may_keep_tallies: u32,
+        _padding: [u32; 3],
     }
 }
 
@@ -204,31 +205,50 @@ impl<Label> Measurements<Label> {
     }
 
     fn add_up(&self, work: &mut Work, cells: &Cells, Slice { band, region }: Slice, slot: u32) {
-        let texels = cells.layout.columns() * region.size.y * region.size.z;
-        let height =
-            (texels / work.gpu.kernel_config().fewest_invocations()).clamp(HEIGHTS[0], HEIGHTS[1]);
+        let (texture, columns) = (&cells.bands[band], cells.layout.columns());
+        let share_of = |count: u32| columns * count / work.gpu.kernel_config().fewest_invocations();
+        // An invocation takes several rows, or several tiles.
+        let (count, height) = match cells.records {
+            None => (
+                region.size.y,
+                share_of(region.size.y * region.size.z).clamp(HEIGHTS[0], HEIGHTS[1]),
+            ),
+            Some(_) => {
+                let tiles = texture.band.tile_rows_in(region.size.y);
+                (tiles, share_of(tiles).clamp(1, MOST_TILES))
+            }
+        };
+        let counted = cells.state().moved(-cells.corner);
         let rows = work.gpu.uniform(&MeasureUniforms {
             first: region.min.yz(),
             end: region.end().yz(),
             origin: cells.corner.truncate().div_euclid(IVec2::new(TEXEL_CELLS as i32, 1)),
-            left: region.min.x,
-            right: region.end().x,
+            counted_first: counted.min.truncate(),
+            counted_end: counted.end().truncate(),
             height,
             slot,
-            knows_occupancy: cells.occupancy.is_some().into(),
-            _padding: 0,
+            may_keep_tallies: cells.records.as_ref().is_some_and(|it| it.may_keep_tallies).into(),
+            _padding: [0; 3],
         });
-        let placeholder = work.gpu.placeholder.clone();
-        let bindings = [
-            cells.bands[band].uniform(),
-            cells.bands[band].source(),
+        let mut bindings = vec![
+            texture.uniform(),
+            texture.source(),
             Binding::Buffer(3, &rows),
             Binding::Buffer(4, &self.totals),
-            Binding::Buffer(5, cells.occupancy.as_ref().unwrap_or(&placeholder)),
         ];
-        let strips = region.size.y.div_ceil(height);
-        let invocations = UVec3::new(cells.layout.columns(), strips, region.size.z);
-        work.run((&MEASURE, "measure"), &bindings, invocations);
+        let mut entry = "measure";
+        if let Some(records) = &cells.records {
+            bindings.extend([
+                Binding::Buffer(5, &records.occupancy),
+                Binding::Buffer(6, &records.tallies),
+            ]);
+            entry = "measure_tiles";
+        }
+        work.run(
+            (&MEASURE, entry),
+            &bindings,
+            UVec3::new(columns, count.div_ceil(height), region.size.z),
+        );
     }
 
     /// Starts reading back the finished measurements, and discards an unfinished one.

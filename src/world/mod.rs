@@ -23,6 +23,7 @@ mod members;
 mod planning;
 mod pool;
 mod sleep;
+mod sleep_3d;
 mod soup;
 mod span;
 mod stand_in;
@@ -49,6 +50,7 @@ use planning::{Storage, first_storage, plan};
 pub use pool::TileChanges;
 use pool::{Allocator, PoolStepper, WIPE_PERIOD, Wipe};
 use sleep::Sleep;
+use sleep_3d::Sleep3d;
 pub use stand_in::StandInDuration;
 use stepping::Pass;
 pub use tiles::{Grid, Tiles};
@@ -112,11 +114,15 @@ pub struct World {
     ghosts_last_until: u64,
     bindings: BindGroups,
     makes_long_passes: bool,
+    /// Whether the deepest pass over every cell shuffles words between strips.
+    shuffles: bool,
     /// Whether a stand-in kernel steps the world while its own compiles. A stand-in steps every cell, in strips.
     uses_stand_in: bool,
     /// False for an excerpt, and for a world whose kernel is being timed.
     may_sleep: bool,
     sleep: Option<Sleep>,
+    /// Every 3D world has this, unless it uses a stand-in.
+    sleep_3d: Option<Sleep3d>,
 }
 
 #[derive(Clone, Copy)]
@@ -232,6 +238,8 @@ impl World {
         let mut world = Self {
             gpu: gpu.clone(),
             sleep: None,
+            sleep_3d: None,
+            shuffles: false,
             kernel,
             spare: None,
             cells,
@@ -260,10 +268,13 @@ impl World {
             pool.map(|pool| PoolStepper::new(&self.gpu, layout, pool, self.kernel.config));
         let has_choice = !self.uses_stand_in && pool.is_none();
         self.makes_long_passes = has_choice && self.kernel.prefers_long_passes(layout);
+        self.shuffles = has_choice && self.kernel.shuffles_in(layout);
+        self.sleep_3d = (has_choice && self.kernel.rule.is_3d())
+            .then(|| Sleep3d::new(&self.gpu, layout, self.may_sleep));
         let may_sleep = has_choice && self.may_sleep && !self.makes_long_passes;
         self.sleep =
             may_sleep.then(|| Sleep::new(&self.gpu, &self.cells.layout, &self.kernel)).flatten();
-        self.cells.occupancy = None;
+        self.cells.records = None;
         self.bindings.clear();
     }
 
@@ -372,7 +383,10 @@ impl World {
             let keeps_passes = self.kernel.stand_in().is_none()
                 && !self.kernel.prefers_long_passes(&self.cells.layout);
             match &mut self.sleep {
-                Some(sleep) if keeps_passes => sleep.forget_rule(),
+                Some(sleep) if keeps_passes => {
+                    sleep.forget_rule();
+                    self.shuffles = self.kernel.shuffles_in(&self.cells.layout);
+                }
                 _ => self.choose_passes(),
             }
         }

@@ -44,23 +44,36 @@ pub(super) struct PassKey {
     pub is_background_alive: bool,
 }
 
-/// A pass that steps only the tiles on the awake list.
+/// A pass whose tiles are on the awake list, and are reviewed afterwards.
 #[derive(Clone, Copy)]
 pub(super) struct SparsePass {
     /// The estimated number of tiles that it steps.
     pub awake: u32,
+    /// Whether every tile is known to be awake, so that a plain pass can step them.
+    pub is_whole: bool,
     pub strip_height: u32,
-    /// The cost of stepping and reviewing them.
-    pub cost: u64,
+    pub step_cost: u64,
+    pub review_cost: u64,
 }
 
 impl SparsePass {
     fn of(kernel: &Kernel, awake: u32, depth: u32) -> Self {
-        let (stepping, strip_height) = kernel.awake_list_cost(awake, depth);
+        let (step_cost, strip_height) = kernel.awake_list_cost(awake, depth);
         let part = TILE_HEIGHT / PARTS * REVIEW_COST * kernel.rule.planes();
-        let cost = stepping + kernel.config.cost(awake * PARTS, part.into());
-        Self { awake, strip_height, cost }
+        let review_cost = kernel.config.cost(awake * PARTS, part.into());
+        Self { awake, is_whole: false, strip_height, step_cost, review_cost }
     }
+}
+
+/// What the GPU knows about each tile of a world that sleeps.
+#[derive(Clone)]
+pub(super) struct TileRecords {
+    /// A count, and then a word for each tile, which is zero if the tile is empty.
+    pub occupancy: wgpu::Buffer,
+    /// Each tile's last measurement, which is cleared when the tile changes. See `measure.wgsl`.
+    pub tallies: wgpu::Buffer,
+    /// False while a pass is unfinished, since its review may have cleared the tallies of changes that are yet to show.
+    pub may_keep_tallies: bool,
 }
 
 /// Whether stepping `awake` tiles and reviewing them, which takes another dispatch, is faster than a plain pass. The
@@ -68,7 +81,8 @@ impl SparsePass {
 fn awake_list_pays(kernel: &Kernel, layout: &Layout, awake: u32) -> bool {
     let depth = kernel.depths().next().unwrap_or(1);
     let reviews = layout.bands.len() as u64 * kernel.config.dispatch_cost();
-    SparsePass::of(kernel, awake, depth).cost + reviews < kernel.plain_cost(layout, depth)
+    let sparse = SparsePass::of(kernel, awake, depth);
+    sparse.step_cost + sparse.review_cost + reviews < kernel.plain_cost(layout, depth)
 }
 
 /// What the awake list and the occupancy buffer are known to say about the present cells.
@@ -100,6 +114,7 @@ pub(super) struct Sleep {
     /// The coming pass's list; the next pass's, which the review fills; and a third, which the review clears.
     awake_lists: [wgpu::Buffer; 3],
     occupancy: wgpu::Buffer,
+    tallies: wgpu::Buffer,
     bands: u32,
     tiles: u32,
     list_state: AwakeListState,
@@ -117,6 +132,7 @@ impl Sleep {
             awake_lists: [(); 3]
                 .map(|()| gpu.storage("awake_list", header_bytes + 4 * u64::from(tiles))),
             occupancy: gpu.storage("occupancy", 4 * u64::from(1 + tiles)),
+            tallies: gpu.storage("tallies", 16 * u64::from(tiles)),
             bands,
             tiles,
             list_state: AwakeListState::Nothing,
@@ -151,8 +167,13 @@ impl Sleep {
         self.report = None;
     }
 
-    pub fn occupancy(&self) -> Option<wgpu::Buffer> {
-        (self.list_state != AwakeListState::Nothing).then(|| self.occupancy.clone())
+    /// Returns the records for a pass that has just begun, unless they are out of date.
+    pub fn records(&self) -> Option<TileRecords> {
+        (self.list_state != AwakeListState::Nothing).then(|| TileRecords {
+            occupancy: self.occupancy.clone(),
+            tallies: self.tallies.clone(),
+            may_keep_tallies: false,
+        })
     }
 
     pub fn awake_list(&self) -> &wgpu::Buffer {
@@ -183,8 +204,9 @@ impl Sleep {
             Binding::Buffer(3, &uniform),
             Binding::Buffer(6, self.awake_list()),
             Binding::Buffer(7, &self.occupancy),
+            Binding::Buffer(9, &self.tallies),
         ];
-        let tile_rows = span.size().y.div_ceil(texture.band.extent.y / texture.band.tile_rows) + 1;
+        let tile_rows = texture.band.tile_rows_in(span.size().y);
         work.run((&SLEEP, "disturb"), &bindings, span.size().with_y(tile_rows));
     }
 
@@ -220,7 +242,8 @@ impl Sleep {
         }
         work.charge(self.tiles.into());
         self.list_state = AwakeListState::Occupancy;
-        Some(SparsePass::of(kernel, if knows_emptiness { woken } else { self.tiles }, key.depth))
+        let awake = if knows_emptiness { woken } else { self.tiles };
+        Some(SparsePass { is_whole: !knows_emptiness, ..SparsePass::of(kernel, awake, key.depth) })
     }
 
     fn wake_occupied(&self, work: &mut Work, texture: &BandTexture) {
@@ -249,7 +272,7 @@ impl Sleep {
         (u64::from(in_band) * u64::from(rows)).div_ceil(band.extent.y.into()) as u32
     }
 
-    /// Reviews the tiles that have just been stepped for the rows of `span`, and adds to the next awake list.
+    /// Reviews the share of the stepped tiles that corresponds to the rows of `span`, and adds to the next awake list.
     pub fn review(
         &self,
         work: &mut Work,
@@ -267,6 +290,7 @@ impl Sleep {
             Binding::Buffer(6, &self.awake_lists[1]),
             Binding::Buffer(7, &self.occupancy),
             Binding::Buffer(8, &self.awake_lists[2]),
+            Binding::Buffer(9, &self.tallies),
         ];
         work.run((&SLEEP, "review"), &bindings, UVec3::new((tiles * PARTS).div_ceil(8), 8, 1));
     }

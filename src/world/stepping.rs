@@ -7,7 +7,8 @@ use glam::UVec3;
 use super::cells::{BandTexture, Slice};
 use super::kernel::{LONG_DEPTH, StandIn, Strips};
 use super::pool::{PoolPass, PoolStepper, Wipe};
-use super::sleep::{PassKey, Sleep, SparsePass};
+use super::sleep::{PassKey, Sleep, SparsePass, TileRecords};
+use super::sleep_3d::Sleep3d;
 use super::span::Span;
 use super::{Kernel, RowCursor, SpareContents, World, WorldError, plan};
 use crate::gpu::{Binding, Gpu, Work};
@@ -19,7 +20,8 @@ pub(super) struct Pass {
     /// The plan for a pass over the awake tiles only, or `None` for a plain pass over every cell.
     sparse: Option<SparsePass>,
     cursor: RowCursor,
-    /// A pass over a pool has this in place of the last two.
+    review_cursor: RowCursor,
+    /// A pass over a pool has this in place of the last three.
     pooled: Option<PoolPass>,
 }
 
@@ -44,11 +46,18 @@ impl World {
     pub(super) async fn run_each_pass(gpu: &Gpu, kernel: &Arc<Kernel>) -> Result<(), WorldError> {
         for tiny in Self::tiny_ones(gpu, kernel)? {
             let mut tiny = Self { uses_stand_in: false, ..tiny };
+            if kernel.rule.is_3d() {
+                tiny.sleep_3d = Some(Sleep3d::new(gpu, &tiny.cells.layout, false));
+            }
             tiny.makes_long_passes = kernel.has_long_passes() && tiny.cells.pool.is_none();
             tiny.step(1).await?;
             tiny.disable_long_passes();
             for depth in tiny.depths() {
                 tiny.step(depth.into()).await?;
+            }
+            if kernel.shuffles && tiny.cells.pool.is_none() {
+                tiny.shuffles = true;
+                tiny.step(tiny.deepest_pass().into()).await?;
             }
         }
         Ok(())
@@ -148,7 +157,8 @@ impl World {
         }
         let spare = self.spare.as_mut().expect("it was made above");
         std::mem::swap(&mut self.cells, spare);
-        self.cells.occupancy = spare.occupancy.take();
+        self.cells.records =
+            spare.records.take().map(|it| TileRecords { may_keep_tallies: true, ..it });
         self.cells.refresh_ghosts(work);
         self.spare_holds = SpareContents::Past { generation: self.generation };
         self.generation += u64::from(pass.key.depth);
@@ -162,7 +172,8 @@ impl World {
         let key = PassKey { depth, is_background_alive };
         let world = (&self.cells, &*self.kernel);
         let sparse = self.sleep.as_mut().and_then(|sleep| sleep.begin_pass(work, world, key));
-        self.cells.occupancy = self.sleep.as_ref().and_then(Sleep::occupancy);
+        self.cells.records = self.sleep.as_ref().and_then(Sleep::records);
+        self.sleep_3d.iter_mut().for_each(|sleep| sleep.begin_pass(work));
         let mut stepper = self.pool_stepper.take();
         stepper.iter_mut().filter(|_| !self.may_sleep).for_each(PoolStepper::forget_last_pass);
         let kernels = [&*self.kernel, self.stepping_kernel()];
@@ -170,7 +181,13 @@ impl World {
             .as_mut()
             .map(|it| it.begin_pass(work, &self.cells, kernels, (key, self.generation)));
         self.pool_stepper = stepper;
-        Pass { key, sparse, cursor: RowCursor::default(), pooled }
+        Pass {
+            key,
+            sparse,
+            cursor: RowCursor::default(),
+            review_cursor: RowCursor::default(),
+            pooled,
+        }
     }
 
     /// Continues a pass that is not long, and returns whether it is done.
@@ -189,7 +206,9 @@ impl World {
 
     fn uniform_for(&self, strips: Strips, depth: u32) -> wgpu::Buffer {
         let generations = [self.generation, self.generation + u64::from(depth)];
-        self.gpu.uniform(&self.kernel.with_background(strips, generations))
+        let mut strips = self.kernel.with_background(strips, generations);
+        strips.counter = self.sleep_3d.as_ref().map_or(0, |it| it.counter(self.generation));
+        self.gpu.uniform(&strips)
     }
 
     /// Records a whole long pass, which is never costly enough to need slicing.
@@ -208,18 +227,34 @@ impl World {
     fn step_slices(&self, work: &mut Work, pass: &mut Pass) -> bool {
         let layout = &self.cells.layout;
         let plain = || self.stepping_kernel().plain_cost(layout, pass.key.depth);
-        let cost = pass.sparse.map_or_else(plain, |sparse| sparse.cost);
-        let layer_cost = cost.div_ceil(layout.size[layout.axis].into());
-        while let Some(slice) = pass.cursor.take_layers(layout, work, layer_cost) {
-            self.step_slice(work, *pass, slice);
+        let layer_cost = |cost: u64| cost.div_ceil(layout.size[layout.axis].into());
+        let listed = pass.sparse.filter(|sparse| !sparse.is_whole);
+        let cost = layer_cost(listed.map_or_else(plain, |sparse| sparse.step_cost));
+        while let Some(slice) = pass.cursor.take_layers(layout, work, cost) {
+            self.step_slice(work, (pass.key.depth, listed), slice);
         }
-        pass.cursor.is_done(layout)
+        let is_stepped = pass.cursor.is_done(layout);
+        let Some((sleep, sparse)) = self.sleep.as_ref().zip(pass.sparse).filter(|_| is_stepped)
+        else {
+            return is_stepped;
+        };
+        let cost = layer_cost(sparse.review_cost);
+        while let Some(Slice { band, region }) = pass.review_cursor.take_layers(layout, work, cost)
+        {
+            let tiles = sleep.tiles_for(&layout.bands[band], region.size.y, sparse.awake);
+            sleep.review(work, self.textures(band), Span::holding(region), tiles);
+        }
+        pass.review_cursor.is_done(layout)
     }
 
-    fn step_slice(&self, work: &mut Work, pass: Pass, Slice { band, region }: Slice) {
-        let (kernel, depth) = (self.stepping_kernel(), pass.key.depth);
-        let [from, to] = self.textures(band);
-        let sleep = self.sleep.as_ref().zip(pass.sparse);
+    fn step_slice(
+        &self,
+        work: &mut Work,
+        (depth, listed): (u32, Option<SparsePass>),
+        Slice { band, region }: Slice,
+    ) {
+        let (kernel, [from, to]) = (self.stepping_kernel(), self.textures(band));
+        let sleep = self.sleep.as_ref().zip(listed);
         let (strips, columns) = match sleep {
             Some((sleep, sparse)) => (
                 kernel.strips_on_awake_list(region, sparse.strip_height),
@@ -233,14 +268,16 @@ impl World {
         let awake_list = sleep.map_or(&self.gpu.placeholder, |(sleep, _)| sleep.awake_list());
         if let Some(stand_in) = self.stand_in() {
             bindings.extend(stand_in.members.bindings());
-        } else if !kernel.rule.is_3d() {
+        } else if let Some(sleep) = &self.sleep_3d {
+            bindings.push(sleep.binding());
+        } else if self.shuffles && sleep.is_none() && depth == kernel.deepest() {
+            let groups = kernel.shuffled_workgroups(&strips, columns);
+            return work.dispatch(kernel.shuffled_pipeline(&self.gpu), &bindings, groups);
+        } else {
             bindings.push(Binding::Buffer(4, awake_list));
         }
         let groups = kernel.workgroups(&strips, columns);
         work.dispatch(kernel.pipeline(&self.gpu, depth), &bindings, groups);
-        if let Some((sleep, _)) = sleep {
-            sleep.review(work, [from, to], Span::holding(region), columns);
-        }
     }
 
     /// Discards an unfinished pass, after the cells or the rule that it started from have changed.
@@ -261,6 +298,8 @@ impl World {
         self.abandon_pass();
         self.may_sleep = false;
         self.sleep = None;
-        self.cells.occupancy = None;
+        self.sleep_3d =
+            self.sleep_3d.take().map(|_| Sleep3d::new(&self.gpu, &self.cells.layout, false));
+        self.cells.records = None;
     }
 }

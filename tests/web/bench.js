@@ -19,7 +19,8 @@ function script() {
   };
   // Each different dispatch of the step kernel, and how often it has been recorded.
   const steps = new Map();
-  let [device, isBare] = [undefined, false];
+  let [device, isBare, pictures] = [undefined, false, 0];
+  spy(GPUCanvasContext, "getCurrentTexture", () => pictures++);
   spy(GPUDevice, "createComputePipeline", (it) => (device = it));
   spy(GPUComputePassEncoder, "setPipeline", (pass, [pipeline]) => (pass.pipeline = pipeline));
   spy(GPUComputePassEncoder, "setBindGroup", (pass, [, bindings]) => (pass.bindings = bindings));
@@ -35,12 +36,13 @@ function script() {
   const wait = (seconds) => new Promise((done) => setTimeout(done, 1000 * seconds));
   const idle = async () => (await device.queue.onSubmittedWorkDone(), performance.now());
 
-  /** The seconds that the page takes over some steps, and that the bare loop takes over the same. */
+  /** The seconds that the page takes over some steps, that the bare loop takes over the same, and the page's pictures. */
   window.race = async (seconds) => {
     hide(false);
     await wait(5);
     const before = new Map([...steps].map(([key, step]) => [key, step.count]));
     const began = await idle();
+    pictures = 0;
     await wait(seconds);
     const done = [...steps].map(([key, step]) => ({ ...step, count: step.count - (before.get(key) ?? 0) }));
     const inPage = (await idle()) - began;
@@ -62,7 +64,7 @@ function script() {
     }
     const bare = (await idle()) - bareBegan;
     isBare = false;
-    return [inPage / 1000, bare / 1000];
+    return [inPage / 1000, bare / 1000, pictures];
   };
 }
 
@@ -76,8 +78,8 @@ for (const [job, keys, title] of [
   const tab = await openTab(browser, `${site.address}${soup}&${keys}`, { ...LAPTOP, script });
   await tab.reads("title", title);
   for (let round = 0; round < ROUNDS; round++) {
-    const [inPage, bare] = await tab.page.evaluate((seconds) => window.race(seconds), SECONDS);
-    const times = `${inPage.toFixed(1)} s in the page, ${bare.toFixed(1)} s bare`;
+    const [inPage, bare, pictures] = await tab.page.evaluate((seconds) => window.race(seconds), SECONDS);
+    const times = `${inPage.toFixed(1)} s in the page, ${bare.toFixed(1)} s bare, ${pictures} pictures`;
     console.log(`${SIDE}² ${job}: ${(bare / inPage).toFixed(2)} (${times})`);
   }
   await tab.context.close();

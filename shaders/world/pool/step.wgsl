@@ -98,7 +98,7 @@ fn step_tiles(@builtin(global_invocation_id) invocation: vec3u, @builtin(num_wor
         }
         changed = vec3u();
         rows_with_cells = 0;
-        step_from(strip, first_input);
+        step_from(strip, first_input, strip.bottom - strip.top);
 
         let stepped = low_bits(strip.bottom / GROUP_ROWS) & ~low_bits(strip.top / GROUP_ROWS);
         atomicXor(&occupancy[record.x], (atomicLoad(&occupancy[record.x]) ^ rows_with_cells) & stepped);

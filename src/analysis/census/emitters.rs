@@ -19,6 +19,8 @@ const GAPS: [u32; 2] = [20, 40];
 const PATTERN_BUDGET: usize = 1 << 25;
 /// To tell whether a nearby object takes part in an emitter, both run for one period plus this many generations.
 const WATCH_EXTRA: usize = 160;
+/// They are compared after every so many generations.
+const WATCH_INTERVAL: usize = 16;
 
 /// Islands that may be an emitter, running by themselves on the plane.
 struct EmitterCandidate {
@@ -213,20 +215,47 @@ impl Classifier<'_> {
         let mut groups = vec![Vec::from_iter(
             needed.iter().copied().filter(|&at| candidate.members[at].contents.is_ok()),
         )];
-        let Some(whole) = self.run(candidate, &needed, length, budget).await else { return needed };
-        let mut end = whole.now;
+        let Some(mut course) = self.course(candidate, [&needed, &[]], None, length, budget).await
+        else {
+            return needed;
+        };
         // A group that cannot be left out as a whole is tried in halves.
-        while let Some(mut group) = groups.pop().filter(|it| !it.is_empty()) {
+        while let Some(mut group) = groups.pop().filter(|it| !it.is_empty() && *budget > 0) {
             let others = Vec::from_iter(needed.iter().copied().filter(|it| !group.contains(it)));
-            let Some(without) = self.run(candidate, &others, length, budget).await else { break };
-            let Some(alone) = self.run(candidate, &group, length, budget).await else { break };
-            if without.now.joined(&alone.now) == end {
-                (needed, end) = (others, without.now);
-            } else if group.len() > 1 {
-                groups.extend([group.split_off(group.len() / 2), group]);
+            match self.course(candidate, [&others, &group], Some(&course), length, budget).await {
+                Some(without) => (needed, course) = (others, without),
+                None if group.len() > 1 => groups.extend([group.split_off(group.len() / 2), group]),
+                None => {}
             }
         }
         needed
+    }
+
+    /// Runs two sets of a candidate's members apart, and returns the first set's cells at regular intervals. `None` if the
+    /// budget runs out, or as soon as the two sets together differ from the `expected` course.
+    async fn course(
+        &self,
+        candidate: &EmitterCandidate,
+        sets: [&[usize]; 2],
+        expected: Option<&[Figure]>,
+        length: usize,
+        budget: &mut usize,
+    ) -> Option<Vec<Figure>> {
+        let [mut own, mut rest] = sets.map(|it| EmitterCandidate::of(candidate.chosen(it)));
+        let mut course = Vec::new();
+        for age in (0..length).step_by(WATCH_INTERVAL).map(|it| length.min(it + WATCH_INTERVAL)) {
+            if !self.run_to(&mut own, age, budget).await
+                || !self.run_to(&mut rest, age, budget).await
+            {
+                *budget = 0;
+                return None;
+            }
+            if expected.is_some_and(|it| own.now.joined(&rest.now) != it[course.len()]) {
+                return None;
+            }
+            course.push(own.now.clone());
+        }
+        Some(course)
     }
 
     async fn recognise(&self, candidate: &EmitterCandidate, budget: usize) -> Option<Emitter> {

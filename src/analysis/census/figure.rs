@@ -181,12 +181,21 @@ impl Figure {
             let first_row = |Region { min, size }: Region| {
                 (z - min.z) as usize * size.y as usize + (shared.min.y - min.y) as usize
             };
-            let rows = plane[first_row(self.frame) * self.stride()..].chunks(self.stride());
-            let new_rows = moved.words[first_row(frame) * stride..].chunks_mut(stride);
-            for (from, to) in rows.zip(new_rows).take(shared.size.y as usize) {
-                let word = |at: i32| u128::from(from.get(at as usize).copied().unwrap_or(0));
-                for (at, to) in (offset >> 6..).zip(to) {
-                    *to = ((word(at) | word(at + 1) << 64) >> (offset & 63)) as u64;
+            let (from, height) =
+                (&plane[first_row(self.frame) * self.stride()..], shared.size.y as usize);
+            let (to, shift) = (&mut moved.words[first_row(frame) * stride..], (offset & 63) as u32);
+            // Rows are mostly a few words long, so the inner loops go down the columns.
+            for (x, at) in (0..stride).zip(offset >> 6..) {
+                let mut add = |at: i32, part: fn(u64, u32) -> u64| {
+                    if (0..self.stride() as i32).contains(&at) {
+                        let column = from[at as usize..].iter().step_by(self.stride()).take(height);
+                        let new_column = to[x..].iter_mut().step_by(stride);
+                        new_column.zip(column).for_each(|(to, &from)| *to |= part(from, shift));
+                    }
+                };
+                add(at, |word, shift| word >> shift);
+                if shift > 0 {
+                    add(at + 1, |word, shift| word << (64 - shift));
                 }
             }
         }
@@ -206,13 +215,24 @@ impl Figure {
     /// The figure in the smallest frame that holds its cells.
     pub fn trimmed(&self) -> Self {
         let (mut min, mut max, stride) = (IVec3::MAX, IVec3::MIN, self.stride().max(1));
+        let mut columns = vec![0; stride];
         for (z, slice) in (0..).zip(self.words.chunks(stride * self.frame.size.y.max(1) as usize)) {
-            for (y, row) in (0..).zip(slice.chunks(stride)) {
-                for (x, &bits) in (0..).step_by(64).zip(row).filter(|(_, bits)| **bits != 0) {
-                    min = min.min(IVec3::new(x + bits.trailing_zeros() as i32, y, z));
-                    max = max.max(IVec3::new(x + bits.ilog2() as i32, y, z));
-                }
+            let is_set = |&bits: &u64| bits != 0;
+            let Some((first, last)) =
+                slice.iter().position(is_set).zip(slice.iter().rposition(is_set))
+            else {
+                continue;
+            };
+            let [top, bottom] = [first, last].map(|word| (word / stride) as i32);
+            (min, max) =
+                (min.min(IVec3::new(i32::MAX, top, z)), max.max(IVec3::new(i32::MIN, bottom, z)));
+            for (x, column) in columns.iter_mut().enumerate() {
+                *column |= slice[x..].iter().step_by(stride).fold(0, |all, bits| all | bits);
             }
+        }
+        for (x, bits) in (0..).step_by(64).zip(columns).filter(|(_, bits)| *bits != 0) {
+            min.x = min.x.min(x + bits.trailing_zeros() as i32);
+            max.x = max.x.max(x + bits.ilog2() as i32);
         }
         let is_empty = min == IVec3::MAX;
         self.reframed(if is_empty {

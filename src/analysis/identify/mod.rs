@@ -190,9 +190,10 @@ async fn identify_subject(
         {
             let (cells, stepper) = subject.differing(first + goal).await?;
             log::debug!("by generation {goal}, the population grows with period {period}");
-            // The CPU leaves bystanders out of the code, but can follow only a small engine.
+            // The CPU leaves bystanders out of the code, but can follow only a small engine. It needs three periods.
+            let length = (period as usize * 9 / 2).max(FIRST_LOOK / 2).min(max_period);
             if let Some(emitting) =
-                as_emitter(&identity, (&cells).into(), &stepper, false, max_period).await
+                as_emitter(&identity, (&cells).into(), &stepper, false, length).await
             {
                 return Ok(emitting);
             }

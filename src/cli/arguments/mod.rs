@@ -251,7 +251,7 @@ pub struct BenchArguments {
     /// Print the results as JSON
     #[arg(long)]
     pub json: bool,
-    /// Time everything for longer, all 50 random rules, and a 131,072² world
+    /// Time many more things, and each for longer
     #[arg(long)]
     pub full: bool,
     /// Use small worlds and short runs: a check, not a measurement

@@ -7,7 +7,7 @@ use web_time::Instant;
 use super::finding::Finding;
 use super::finding::Target::{AtLeast, AtMost};
 use super::race::{Runner, race};
-use super::{Bench, BenchResult, Benchmark, Length, random_rule};
+use super::{Bench, BenchResult, Length, Section, random_rule};
 use crate::analysis::hunt::{Findings, Hunt};
 use crate::cli::Failure;
 use crate::cli::hunt::CATAGOLUE_SOUPS;
@@ -16,7 +16,8 @@ use crate::rule::{Family, Rule};
 use crate::scene::Soup;
 use crate::world::batch::{Batch, Rules};
 
-pub const BENCHMARKS: [Benchmark; 2] = [rule_each, hunting];
+pub const SECTION: Section =
+    Section { title: "Many small worlds", usual: &[rule_each, hunting], more: &[] };
 
 /// The target cost of one soup in a hunt, in cell updates.
 const SOUP_BUDGET: f64 = 50e6;

@@ -1,4 +1,4 @@
-//! What the window and its views cost. The player draws to a texture, so no display is needed.
+//! What the window costs. The player draws to a texture, so no display is needed.
 
 use std::time::Duration;
 
@@ -12,9 +12,8 @@ use pollster::FutureExt;
 use super::finding::Finding;
 use super::finding::Target::{AtLeast, AtMost};
 use super::race::Runner;
-use super::{Bench, BenchResult, Benchmark, Length, bays_4555};
+use super::{Bench, BenchResult, Length, Section};
 use crate::cli::Failure;
-use crate::export::Offscreen;
 use crate::gpu::{AdapterClass, Gpu};
 use crate::pattern::SizeText;
 use crate::pattern::format::NO_BUDGET;
@@ -23,17 +22,25 @@ use crate::player::{
     Command, LookCommand, Next, PlaybackCommand, Player, SlideCommand, WorldCommand,
 };
 use crate::rule::{Counts, Rule};
-use crate::scene::{Colouring, Deck, Look, Scene, Setup, Soup, SoupArea, Speed, Start, View};
-use crate::timeline::Timeline;
-use crate::view::{RenderQuality, Viewer, Viewport};
+use crate::scene::{Colouring, Deck, Look, Scene, Speed, View};
+use crate::view::Viewport;
 
-pub const BENCHMARKS: [Benchmark; 5] = [top_speed, auto_colouring, stalls, redrawing, cubes];
+pub const SECTION: Section = Section {
+    title: "The window",
+    usual: &[|bench| top_speed(bench, &[View::Flat]), preloading],
+    more: &[
+        |bench| top_speed(bench, &[View::Stack, View::Sphere, View::Torus]),
+        auto_colouring,
+        stalls,
+    ],
+};
 
-const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+pub const WINDOW: UVec2 = UVec2::new(1280, 800);
 
 impl Bench {
-    fn screen(&self, gpu: &Gpu) -> (wgpu::TextureView, Viewport) {
-        let size = UVec2::new(1280, 800) / if self.length == Length::Quick { 8 } else { 1 };
+    pub(super) fn screen(&self, gpu: &Gpu, size: UVec2) -> (wgpu::TextureView, Viewport) {
+        let size = size / if self.length == Length::Quick { 8 } else { 1 };
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT;
         (gpu.texture("screen", size.extend(1), FORMAT, usage, |_| {}), Viewport::whole(size))
     }
@@ -50,7 +57,7 @@ struct FakeWindow {
 
 impl FakeWindow {
     fn open(bench: &Bench, gpu: Gpu, scene: Scene) -> Self {
-        let (target, viewport) = bench.screen(&gpu);
+        let (target, viewport) = bench.screen(&gpu, WINDOW);
         let player = Player::new(&gpu, scene, FORMAT, viewport, true);
         Self { gpu, player, target, longest_call: Duration::ZERO }
     }
@@ -156,14 +163,14 @@ impl WindowRun {
     }
 }
 
-fn top_speed(bench: &mut Bench) -> BenchResult {
+fn top_speed(bench: &mut Bench, views: &[View]) -> BenchResult {
     let setup = bench.restless_soup(8192);
     let mut headless = bench.dense_runner(&setup)?;
     let scene = Scene::of(setup.clone(), Look { speed: Speed::Max, ..Look::default() });
     let mut window = FakeWindow::open(bench, bench.gpu.clone(), scene);
     window.run(LookCommand::SetView(View::Flat))?;
     let (mut findings, mut longest) = (Vec::new(), Duration::ZERO);
-    for view in [View::Flat, View::Stack, View::Sphere, View::Torus] {
+    for &view in views {
         if view.is_voxels() && bench.gpu.check_3d_textures().is_err() {
             continue;
         }
@@ -182,7 +189,8 @@ fn top_speed(bench: &mut Bench) -> BenchResult {
         longest = longest.max(run.longest_wait);
         window.player.execute(PlaybackCommand::TogglePlay);
     }
-    findings.push(Finding::time("The longest that input waited".into(), longest.as_secs_f64()));
+    let wait = Finding::time("The longest that input waited then".into(), longest.as_secs_f64());
+    findings.push(wait.against("50 ms", 0.05, AtMost(1.0)));
     Ok(findings)
 }
 
@@ -235,54 +243,31 @@ fn stalls(bench: &mut Bench) -> BenchResult {
     Ok(vec![finding.against("50 ms", 0.05, AtMost(1.0))])
 }
 
-fn redrawing(bench: &mut Bench) -> BenchResult {
-    let gpu = &bench.gpu;
-    let look = Look::default();
-    let (target, viewport) = bench.screen(gpu);
-    let mut stages = Vec::new();
-    for side in [32_768, 1024] {
-        let timeline = Timeline::new(gpu, bench.life(side)).block_on()?;
-        let mut viewer = Viewer::new(gpu, FORMAT, viewport, RenderQuality::watched(gpu));
-        viewer.open(&timeline, None, &look, false);
-        stages.push((timeline, viewer, f64::INFINITY));
+/// Counts the frames of a slide while the next one is made ahead, and again with no next slide.
+fn preloading(bench: &mut Bench) -> BenchResult {
+    const PLAYING: &str = "version = 3\n[[slide]]\nsize = 256\nrule = 'B34/S34'\nspeed = 1000\n";
+    let side = bench.length.square(4096).x;
+    let next = format!("[[slide]]\nsize = {side}\nrule = 'B34/S34'\ngenerations = 1000000000000");
+    let mut frame_times = Vec::new();
+    for text in [PLAYING.to_string() + &next, PLAYING.into()] {
+        let mut window =
+            FakeWindow::open(bench, bench.gpu.clone(), Scene::of(bench.life(256), Look::default()));
+        window.run(SlideCommand::OpenDeck(
+            Deck::read_within(text, NO_BUDGET).expect("a valid deck").into(),
+            0,
+        ))?;
+        let mut mean_time = |time| {
+            let (started, mut frames) = (Instant::now(), 0);
+            while frames == 0 || started.elapsed() < time {
+                frames += u32::from(window.turn(&mut Duration::default())?);
+            }
+            Ok::<_, Failure>(started.elapsed().as_secs_f64() / f64::from(frames))
+        };
+        // Warm up: the next slide's shaders are compiled first.
+        mean_time(3 * bench.length.time())?;
+        frame_times.push(mean_time(4 * bench.length.time())?);
     }
-    for _ in 0..8 {
-        for (timeline, viewer, best) in &mut stages {
-            let started = Instant::now();
-            gpu.try_run_until_done(|work| {
-                let is_fresh = viewer.refresh(work, timeline, &look)?;
-                is_fresh.then(|| viewer.draw(work, &target, &look));
-                Ok::<_, Failure>(is_fresh)
-            })
-            .block_on()?;
-            *best = best.min(started.elapsed().as_secs_f64());
-        }
-    }
-    let [large, small] = [0, 1].map(|index| SizeText(stages[index].0.setup().size).to_string());
-    let finding = Finding::time(format!("Redrawing {large}, zoomed out"), stages[0].2);
-    Ok(vec![finding.against(&small, stages[1].2, AtMost(2.0))])
-}
-
-/// Times a fully sampled picture of a ball of soup that spans three quarters of its world.
-fn cubes(bench: &mut Bench) -> BenchResult {
-    if bench.length != Length::Full {
-        return Ok(Vec::new());
-    }
-
-    let look = Look { view: View::Life3d, ..Look::default() };
-    let mut offscreen = Offscreen::new(&bench.gpu, UVec2::new(640, 360))?;
-    let mut best = [f64::INFINITY; 2];
-    for (side, best) in [512, 128].into_iter().zip(&mut best) {
-        let start = Start::Soup(Soup { patch: SoupArea::Ball(side * 3 / 4), ..Soup::even(0.1, 1) });
-        let setup = Setup { start, ..Setup::standard_soup(bays_4555(), bench.length.cube(side)) };
-        let timeline = Timeline::new(&bench.gpu, setup).block_on()?;
-        for _ in 0..3 {
-            offscreen.set_up(&timeline, &look).block_on()?;
-            let started = Instant::now();
-            offscreen.draw(&look).block_on()?;
-            *best = best.min(started.elapsed().as_secs_f64());
-        }
-    }
-    let finding = Finding::time("A finished 640×360 picture of 512³".into(), best[0]);
-    Ok(vec![finding.against("128³", best[1], None)])
+    let finding =
+        Finding::time("A slide's frame while the next is made ahead".into(), frame_times[0]);
+    Ok(vec![finding.against("alone", frame_times[1], AtMost(1.2))])
 }

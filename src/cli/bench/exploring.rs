@@ -10,7 +10,7 @@ use pollster::FutureExt;
 use super::finding::Finding;
 use super::finding::Target::{AtLeast, AtMost};
 use super::race::{Runner, race};
-use super::{Bench, BenchResult, Benchmark, Length};
+use super::{Bench, BenchResult, Length, Section};
 use crate::analysis::census::Census;
 use crate::analysis::{Detector, Graph};
 use crate::cli::Failure;
@@ -19,14 +19,34 @@ use crate::scene::{Setup, Start};
 use crate::timeline::Timeline;
 use crate::world::World;
 
-pub const BENCHMARKS: [Benchmark; 2] = [watching, censuses];
+pub const SECTION: Section =
+    Section { title: "Exploring", usual: &[watching, watching_ash, censuses], more: &[] };
 
 /// The generations after which a soup has turned to ash, although a glider may go round the torus for much longer.
 const GENERATIONS_TO_ASH: u64 = 30_000;
 
-/// Times stepping with checkpoints, fingerprints and the population graph.
 fn watching(bench: &mut Bench) -> BenchResult {
-    let (setup, gpu) = (bench.restless_soup(4096), bench.gpu.clone());
+    let setup = bench.restless_soup(4096);
+    watch(bench, &setup, "soup", 0.85)
+}
+
+/// Watching ash should cost less than stepping it.
+fn watching_ash(bench: &mut Bench) -> BenchResult {
+    let (setup, gpu) = (bench.life(4096), &bench.gpu);
+    let pattern = ash(bench)?.cells().read(gpu).block_on()?;
+    let start = Start::Cells(Arc::new(PatternFile { pattern, ..PatternFile::default() }));
+    watch(bench, &Setup { start, ..setup }, "ash", 0.5)
+}
+
+fn ash(bench: &Bench) -> Result<World, Failure> {
+    let mut world = bench.world(&bench.life(4096))?;
+    world.step(GENERATIONS_TO_ASH).block_on()?;
+    Ok(world)
+}
+
+/// Times stepping with checkpoints, fingerprints and the population graph.
+fn watch(bench: &Bench, setup: &Setup, name: &str, target: f64) -> BenchResult {
+    let gpu = bench.gpu.clone();
     let mut timeline = Timeline::new(&gpu, setup.clone()).block_on()?;
     let (mut detector, mut graph) = (Detector::default(), Graph::default());
     let mut step = move |generations: u64| {
@@ -40,12 +60,17 @@ fn watching(bench: &mut Bench) -> BenchResult {
             })
             .block_on()?)
     };
-    step(48)?;
+    // The first generations compile the shaders, and let tiles fall asleep.
+    let mut unwatched = bench.world(setup)?;
+    for _ in 0..4 {
+        step(48)?;
+        unwatched.step(48).block_on()?;
+    }
     let watched = Runner::new(setup.bounds().volume(), 48, step);
-    let mut runners = [watched, Runner::of(bench.world(&setup)?)?];
+    let mut runners = [watched, Runner::of(unwatched)?];
     let [rate, plain] = race(bench.length.time(), runners.each_mut())?;
-    let work = format!("{} soup, watched for settling", SizeText(setup.size));
-    Ok(vec![Finding::rate(work, rate).against("unwatched", plain, AtLeast(0.85))])
+    let work = format!("{} {name}, watched for settling", SizeText(setup.size));
+    Ok(vec![Finding::rate(work, rate).against("unwatched", plain, AtLeast(target))])
 }
 
 fn censuses(bench: &mut Bench) -> BenchResult {
@@ -55,9 +80,7 @@ fn censuses(bench: &mut Bench) -> BenchResult {
         let work = format!("Census of {}, {objects} objects", SizeText(world.board().size));
         Ok::<_, Failure>(Finding::time(work, started.elapsed().as_secs_f64()))
     };
-    let setup = bench.life(4096);
-    let mut ash = bench.world(&setup)?;
-    ash.step(GENERATIONS_TO_ASH).block_on()?;
+    let (setup, ash) = (bench.life(4096), ash(bench)?);
     // The first census compiles the shaders, so its time is discarded.
     count(&ash)?;
     let [updates, seconds] = bench.standard.turn(bench.length.time() / 2)?;

@@ -4,6 +4,7 @@ mod batches;
 mod drawing;
 mod exploring;
 mod finding;
+mod frames;
 mod race;
 mod stepping;
 
@@ -31,12 +32,21 @@ use crate::world::calibration::KernelTiming;
 type BenchResult = Result<Vec<Finding>, Failure>;
 type Benchmark = fn(&mut Bench) -> BenchResult;
 
-const SECTIONS: [(&str, &[Benchmark]); 5] = [
-    ("Dense: every cell is stepped", &stepping::DENSE),
-    ("Effective: sleeping tiles count as stepped", &stepping::EFFECTIVE),
-    ("The window", &drawing::BENCHMARKS),
-    ("Exploring", &exploring::BENCHMARKS),
-    ("Many small worlds", &batches::BENCHMARKS),
+/// The benchmarks under one title.
+struct Section {
+    title: &'static str,
+    usual: &'static [Benchmark],
+    /// These are left out of a run of the usual length.
+    more: &'static [Benchmark],
+}
+
+const SECTIONS: [Section; 6] = [
+    stepping::DENSE,
+    stepping::EFFECTIVE,
+    drawing::SECTION,
+    frames::SECTION,
+    exploring::SECTION,
+    batches::SECTION,
 ];
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -83,23 +93,27 @@ pub fn bench(
     let version = env!("CARGO_PKG_VERSION");
     let adapter = gpu.name();
     let driver = gpu.driver();
-    translate(&format!("Vida {version} on {adapter}\n{driver}; {system}\n\nCalibration"))?;
-    let calibration = tuning::calibrate(&gpu).block_on()?;
-    for timing in &calibration {
-        translate(&finding::calibration_row(timing, gpu.kernel_config()))?;
-    }
-
+    translate(&format!("Vida {version} on {adapter}\n{driver}; {system}"))?;
     let length = match (quick, full) {
         (true, _) => Length::Quick,
         (_, true) => Length::Full,
         _ => Length::Usual,
     };
+    if !json {
+        let headline = stepping::headline(&mut Bench::new(gpu.clone(), length)?)?;
+        print(&format!("\nBefore calibration\n{headline}\n\nCalibration"))?;
+    }
+    let calibration = tuning::calibrate(&gpu).block_on()?;
+    for timing in &calibration {
+        translate(&finding::calibration_row(timing, gpu.kernel_config()))?;
+    }
+
     let mut bench = Bench::new(gpu, length)?;
     let same_cells = stepping::agrees_with_baselines(&bench)?;
     let (mut findings, mut omissions) = (Vec::new(), Vec::new());
-    for (title, benchmarks) in SECTIONS {
+    for Section { title, usual, more } in SECTIONS {
         translate(&format!("\n{title}"))?;
-        for benchmark in benchmarks {
+        for benchmark in usual.iter().chain(more.iter().filter(|_| length != Length::Usual)) {
             match benchmark(&mut bench) {
                 Ok(found) => {
                     found.iter().try_for_each(|finding| translate(&finding.to_string()))?;

@@ -9,16 +9,23 @@ use pollster::FutureExt;
 use super::finding::Finding;
 use super::finding::Target::{self, AtLeast};
 use super::race::{Runner, race};
-use super::{Bench, BenchResult, Benchmark, Length, bays_4555, random_rule};
+use super::{Bench, BenchResult, Length, Section, bays_4555, random_rule};
 use crate::cli::Failure;
 use crate::pattern::{Edges, SizeText, library};
 use crate::rule::Circuit;
-use crate::scene::{Setup, Soup, Start};
+use crate::scene::{Setup, Soup, SoupArea, Start};
 use crate::world::baseline::Baseline;
 
-pub const DENSE: [Benchmark; 7] =
-    [standard, other_rules, other_worlds, twisted, huge, largest, life_3d];
-pub const EFFECTIVE: [Benchmark; 3] = [fresh_soup, soup_to_ash, small_pattern];
+pub const DENSE: Section = Section {
+    title: "Dense: every cell is stepped",
+    usual: &[standard, other_worlds, life_3d],
+    more: &[other_rules, twisted, huge, largest],
+};
+pub const EFFECTIVE: Section = Section {
+    title: "Effective: sleeping tiles count as stepped",
+    usual: &[soup_to_ash, growth_in_3d],
+    more: &[fresh_soup, small_pattern],
+};
 
 const RULES: usize = 50;
 
@@ -47,6 +54,12 @@ fn baseline(bench: &Bench, setup: &Setup) -> Result<Runner, Failure> {
     let mut baseline = Baseline::copy_of(&bench.world(setup)?).block_on()?;
     baseline.step(1).block_on()?;
     Ok(Runner::new(setup.bounds().volume(), 1, move |count| Ok(baseline.step(count).block_on()?)))
+}
+
+/// Times the standard world alone, for a figure to show at once.
+pub fn headline(bench: &mut Bench) -> Result<Finding, Failure> {
+    let [updates, seconds] = bench.standard.turn(2 * bench.length.time())?;
+    Ok(Finding::rate(name(&bench.life(8192)), updates / seconds))
 }
 
 fn standard(bench: &mut Bench) -> BenchResult {
@@ -162,4 +175,14 @@ fn small_pattern(bench: &mut Bench) -> BenchResult {
     let [rate, dense] = race(bench.length.time(), runners.each_mut())?;
     let work = format!("An acorn in {}", SizeText(setup.size));
     Ok(vec![Finding::rate(work, rate).against("a soup there", dense, AtLeast(30.0))])
+}
+
+/// Times a ball of soup in the middle of a 3D world, from which little spreads.
+fn growth_in_3d(bench: &mut Bench) -> BenchResult {
+    let start = Start::Soup(Soup { patch: SoupArea::Ball(32), ..Soup::even(0.3, 1) });
+    let setup = Setup { start, ..Setup::standard_soup(bays_4555(), bench.length.cube(512)) };
+    let mut runners = [Runner::of(bench.world(&setup)?)?, bench.dense_runner(&setup)?];
+    let [rate, dense] = race(bench.length.time(), runners.each_mut())?;
+    let work = format!("A ball of 32 cells across in {}", SizeText(setup.size));
+    Ok(vec![Finding::rate(work, rate).against("its dense rate", dense, AtLeast(5.0))])
 }

@@ -12,7 +12,7 @@ use crate::pattern::{Edges, PatternFile, Region, library};
 use crate::rule::Rule;
 use crate::scene::{Setup, Start};
 pub use crate::world::known::KnownSoup;
-use crate::world::known::{LIFE, compare, fingerprint};
+use crate::world::known::{LIFE, compare, fingerprint, test_config};
 use crate::world::{World, WorldError};
 
 const SMALL: KnownSoup = KnownSoup { size: [200, 70, 1], ..LIFE };
@@ -57,10 +57,10 @@ pub fn tests(gpu: &Gpu) -> Vec<(String, Test)> {
     tests.push(("a world that grows".into(), Box::new(|gpu| fly_glider(gpu, 40, Edges::Grow))));
     tests.push(("two patterns far apart".into(), Box::new(run_far_apart)));
     tests.push(("sleeping tiles".into(), Box::new(|gpu| fly_glider(gpu, 8192, Edges::Torus))));
-    for kernel_config in KernelConfig::candidates(gpu.capacity.class) {
+    for kernel_config in KernelConfig::candidates(&gpu.capacity) {
         tests.push((
             format!("the kernel {kernel_config}"),
-            Box::new(move |gpu| LIFE.test(gpu, kernel_config).block_on()),
+            Box::new(move |gpu| test_config(gpu, kernel_config).block_on()),
         ));
     }
     tests
@@ -103,6 +103,7 @@ fn run_far_apart(gpu: &Gpu) -> Result<Option<String>, WorldError> {
 mod tests {
     use super::*;
     use crate::testing::Reference;
+    use crate::world::known::WIDE_LIFE;
 
     #[test]
     fn what_is_known_is_what_the_reference_gives() {
@@ -113,7 +114,7 @@ mod tests {
             assert!(end.population() > 50, "{} dies out", known.name);
             (known.name, (end.population(), fingerprint(&end)))
         };
-        let all = [&[LIFE][..], &SOUPS].concat();
+        let all = [&[LIFE, WIDE_LIFE][..], &SOUPS].concat();
         let stated = all.iter().map(|known| (known.name, known.cells));
         assert_eq!(Vec::from_iter(all.iter().map(cells)), Vec::from_iter(stated));
     }

@@ -24,17 +24,24 @@ const STEP_TIME: Duration = Duration::from_millis(10);
 const FLAT_OUT_STEP_TIME: Duration = Duration::from_millis(2);
 /// If drawing is slow anyway, a slice of stepping may take as long as a draw, up to this limit.
 const LONGEST_STEP_TIME: Duration = Duration::from_millis(50);
+/// The same limit flat out, where input waits behind two slices.
+const LONGEST_FLAT_OUT_STEP_TIME: Duration = Duration::from_millis(14);
 const DRAW_TIME: Duration = Duration::from_millis(12);
 /// The draw time on a software adapter, which would trace only a thumbnail in `DRAW_TIME`.
 const SOFTWARE_DRAW_TIME: Duration = Duration::from_millis(70);
-/// A slower draw adds to the stepping debt, like an observation. Longer slices make up for a quicker draw.
+/// A slower draw adds to the stepping debt, like an observation. A quicker one adds only its own time.
 const SLOW_DRAW_TIME: Duration = Duration::from_millis(100);
 /// Flat out, stepping gets this many times as long as drawing and observing take. The share is larger in a browser,
 /// which also spends time that cannot be measured on putting each frame on its page.
 const FLAT_OUT_SHARE: u32 = if platform::HOST.has_remote_gpu { 16 } else { 10 };
 const FLAT_OUT_DRAW_TIME: Duration = Duration::from_millis(2);
 /// The longest that the picture is held back, however slow observing is.
-const LONGEST_DEBT: Duration = Duration::from_millis(400 * FLAT_OUT_SHARE as u64);
+const LONGEST_DEBT: Duration = Duration::from_secs(4);
+/// Once the picture would be held back for longer than `USUAL_DEBT`, stepping gets only `LEAST_SHARE`. A page that
+/// stands still for seconds looks broken.
+const USUAL_DEBT: Duration =
+    if platform::HOST.has_remote_gpu { Duration::from_millis(700) } else { LONGEST_DEBT };
+const LEAST_SHARE: f64 = 2.5;
 /// At maximum speed, the GPU's queue holds `LEAST_BACKLOG` of work, plus the time that the window spends on a frame,
 /// which is capped at `LONGEST_FRAME_TIME`. A browser's GPU is in another process, so submissions and their completions
 /// take longer to arrive.
@@ -195,10 +202,8 @@ impl Schedule {
             (Activity::Draw, _) if is_software => SOFTWARE_DRAW_TIME,
             (Activity::Draw, true) => FLAT_OUT_DRAW_TIME,
             (Activity::Draw, false) => DRAW_TIME,
-            (_, true) if is_software => {
-                (self.last_draw_time * FLAT_OUT_SHARE).clamp(FRAME, LONGEST_STEP_TIME)
-            }
-            (_, true) => self.last_draw_time.clamp(FLAT_OUT_STEP_TIME, LONGEST_STEP_TIME),
+            (_, true) if is_software => LONGEST_FLAT_OUT_STEP_TIME,
+            (_, true) => self.last_draw_time.clamp(FLAT_OUT_STEP_TIME, LONGEST_FLAT_OUT_STEP_TIME),
             (_, false) => self.last_draw_time.clamp(STEP_TIME, LONGEST_STEP_TIME),
         }
     }
@@ -246,13 +251,16 @@ impl Schedule {
                 self.last_draw_time = took;
             }
             match (activity, &mut self.flat_out) {
-                (Activity::Draw, _) if took <= SLOW_DRAW_TIME => {}
                 (Activity::Step, Some(FlatOut { debt, stepped })) => {
                     *debt = debt.saturating_sub(took);
                     *stepped += took;
                 }
                 (Activity::Observe | Activity::Draw, Some(FlatOut { debt, stepped })) => {
-                    *debt = (*debt + took * FLAT_OUT_SHARE).min(2 * *stepped).min(LONGEST_DEBT);
+                    let is_quick = activity == Activity::Draw && took <= SLOW_DRAW_TIME;
+                    let share = if is_quick { 1 } else { FLAT_OUT_SHARE };
+                    let least = if is_quick { *debt } else { took.mul_f64(LEAST_SHARE).max(*debt) };
+                    let owed = (*debt + took * share).min(USUAL_DEBT).max(least);
+                    *debt = owed.min(2 * *stepped).min(LONGEST_DEBT);
                 }
                 (_, None) => {}
             }

@@ -1,6 +1,7 @@
 //! Makes the worlds of scenes in the background, so that a click shows the next slide at once.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use async_channel::{Receiver, Sender};
 use futures_lite::future;
@@ -22,10 +23,24 @@ type Loaded = Result<(Timeline, Measurement), WorldError>;
 pub struct Preloader {
     ready: Vec<(Arc<Scene>, Loaded)>,
     pub(in crate::player) loading: Option<Task<Loaded>>,
-    /// The scene that is loading, and a channel whose closing stops the load at the generation reached.
-    current: Option<(Arc<Scene>, Sender<()>)>,
+    current: Option<Load>,
     /// The last scene whose loading the user stopped. It is not preloaded.
     stopped: Option<Arc<Scene>>,
+}
+
+struct Load {
+    scene: Arc<Scene>,
+    /// Closing this stops the load at the generation reached.
+    stopper: Sender<()>,
+    /// Set while no one is waiting for the scene, so that the slide on screen keeps its speed.
+    is_ahead: Arc<AtomicBool>,
+}
+
+impl Drop for Load {
+    /// The world keeps its handle to the GPU, whose jobs must not give way once the world is shown.
+    fn drop(&mut self) {
+        self.is_ahead.store(false, Ordering::Relaxed);
+    }
 }
 
 async fn load(
@@ -58,7 +73,7 @@ impl Preloader {
     }
 
     fn is_loading(&self, scene: &Scene) -> bool {
-        self.current.as_ref().is_some_and(|(current, _)| current.has_world_of(scene))
+        self.current.as_ref().is_some_and(|load| load.scene.has_world_of(scene))
     }
 
     pub fn replay_of(&self, scene: &Scene) -> Option<Replay> {
@@ -68,8 +83,8 @@ impl Preloader {
     }
 
     pub fn stop(&mut self) {
-        if let Some((scene, stop)) = &self.current {
-            stop.close();
+        if let Some(Load { scene, stopper, .. }) = &self.current {
+            stopper.close();
             self.stopped = Some(scene.clone());
         }
     }
@@ -77,7 +92,7 @@ impl Preloader {
     /// Returns whether a world has just become ready.
     pub fn collect(&mut self) -> bool {
         let Some(loaded) = Task::take_ended(&mut self.loading) else { return false };
-        self.ready.extend(self.current.take().map(|(scene, _)| (scene, loaded)));
+        self.ready.extend(self.current.take().map(|load| (load.scene.clone(), loaded)));
         true
     }
 
@@ -100,13 +115,18 @@ impl Preloader {
         let list: Vec<_> = wanted.into_iter().chain(near).collect();
         self.ready.retain(|(ready, _)| list.iter().any(|scene| scene.has_world_of(ready)));
         let missing = list.into_iter().find(|scene| !self.is_ready(scene));
-        if missing.is_some_and(|scene| self.is_loading(scene)) {
-            return;
+        let is_ahead = wanted.is_none_or(|scene| self.is_ready(scene));
+        if let Some(load) =
+            self.current.as_ref().filter(|_| missing.is_some_and(|scene| self.is_loading(scene)))
+        {
+            return load.is_ahead.store(is_ahead, Ordering::Relaxed);
         }
         (self.loading, self.current) = (None, None);
         if let Some(scene) = missing.cloned() {
-            let (gpu, (stopper, stop)) = (gpu.clone(), async_channel::bounded(1));
-            self.current = Some((scene.clone(), stopper));
+            let (is_ahead, (stopper, stop)) =
+                (Arc::new(is_ahead.into()), async_channel::bounded(1));
+            let gpu = gpu.giving_way_while(&is_ahead);
+            self.current = Some(Load { scene: scene.clone(), stopper, is_ahead });
             self.loading = Some(Task::spawn(async move |progress| {
                 load(gpu, scene, cache, stop, progress).await
             }));

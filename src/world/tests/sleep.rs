@@ -11,7 +11,7 @@ fn sleepy(gpu: Gpu, config: KernelConfig) -> Gpu {
 /// Returns the number of tiles on the awake list, or `None` if the last pass did not use it.
 fn awake(world: &World) -> Option<u32> {
     let awake_list = world.sleep.as_ref()?.awake_list();
-    world.cells.occupancy.as_ref()?;
+    world.cells.records.as_ref()?;
     let words = world.gpu.one_off_work().submit_and_read::<u32>(awake_list).block().unwrap();
     Some(words[..world.cells.bands.len()].iter().sum())
 }
@@ -82,7 +82,14 @@ fn ships_cross_the_twisted_sides_of_a_sleeping_world() {
         let mut world = create(&sleepy(gpu(), KernelConfig::INTEGRATED), &reference.setup());
         (0..5).for_each(|_| world.step(40).block().unwrap());
         reference.step(200);
-        assert!(read(&world) == reference.pattern() && awake(&world).is_some(), "{edges}");
+        let (expected, measured) =
+            (reference.pattern(), world.cells().measure(&gpu()).block().unwrap());
+        assert!(read(&world) == expected && awake(&world).is_some(), "{edges}");
+        assert_eq!(
+            (measured.population, measured.bounds),
+            (expected.population(), expected.bounds()),
+            "{edges}"
+        );
     }
 }
 
@@ -143,6 +150,8 @@ fn sleep_changes_no_cell_whatever_is_done_to_a_world() {
                 work.submit();
                 interruptions +=
                     u32::from(matches!(worlds[0].spare_holds, SpareContents::UnfinishedPass(_)));
+                // This must leave no tally that the rest of the pass would make wrong.
+                population(&worlds[0]);
             }
             let now = worlds[0].generation();
             for (world, is_twin) in worlds.iter_mut().zip([false, true]) {
@@ -205,4 +214,54 @@ fn light_speed_crosses_every_seam_of_a_sleeping_torus() {
         }
         ship = ship.turned(Turn::Clockwise, Region::centred(flat(9, 9)));
     }
+}
+
+#[test]
+fn in_3d_emptiness_and_still_ash_sleep_and_no_cell_changes_for_it() {
+    let mut rng = Rng::with_seed(13);
+    // The first rule leaves still lifes, the second grows at light speed, and the third decays.
+    let rules =
+        ["5766", "0-6/1/2/N", "4-7/6-8/5/M"].map(|it| Rule::parse(it, Dimensions::Three).unwrap());
+    for case in 0..6 {
+        let (rule, edges) = (rules[case % 3], if case == 4 { Edges::Wall } else { Edges::Torus });
+        let size = UVec3::new([384, 300][case / 3], rng.u32(130..160), rng.u32(60..70));
+        let gpu = if case % 2 == 0 { cramped_gpu(200) } else { gpu() }
+            .with_kernel_config(configs()[(case + case / 3) % 3]);
+        let mut worlds =
+            [(); 2].map(|()| create(&gpu, &testing::setup(rule, size, edges, Pattern::default())));
+        worlds[1].stay_awake();
+        for turn in 0..4 {
+            // The soups lie across a corner of the world, and across the border of two texels.
+            let min = worlds[0].board().min + IVec3::new(128 * (turn % 2), 0, 0) - rng.i32(2..12);
+            let fill =
+                Edit::Fill(Region { min, size: UVec3::splat(9) }, Soup::even(0.3, rng.u64(..)));
+            for world in &mut worlds {
+                edit(world, &fill);
+                let goal = world.generation() + 7;
+                while world.generation() < goal {
+                    let mut work = gpu.work(20_000 << turn);
+                    world.advance(&mut work, goal).unwrap();
+                    work.submit();
+                }
+            }
+            assert!(
+                read(&worlds[0]) == read(&worlds[1]),
+                "{rule} on a {size} {edges}, in turn {turn}"
+            );
+            let [sleeper, twin] = worlds
+                .each_ref()
+                .map(|it| it.sleep_3d.as_ref().unwrap().share_awake(&gpu, it.generation()).block());
+            assert!(twin == 1.0 && (turn > 0 || sleeper < 0.5), "{sleeper} of {rule} is awake");
+        }
+    }
+
+    // A block of 2×2×2 cells is still under 5766.
+    let corners = Region::centred(UVec3::splat(64)).pieces(UVec3::splat(8));
+    let blocks = corners.flat_map(|it| Region { size: UVec3::splat(2), ..it }.pieces(UVec3::ONE));
+    let ash = Pattern::from_iter(blocks.map(|it| it.min));
+    let mut world =
+        create(&gpu(), &testing::setup(rules[0], UVec3::splat(64), Edges::Torus, ash.clone()));
+    world.step(5).block().unwrap();
+    assert_eq!(world.sleep_3d.as_ref().unwrap().share_awake(&gpu(), 5).block(), 0.0);
+    assert!(read(&world) == ash);
 }

@@ -36,6 +36,7 @@ fn capacity(bytes: u64) -> Capacity {
         memory: Bytes(bytes),
         texture_side: 8192,
         texture_bytes: 256 << 20,
+        subgroup: None,
     }
 }
 

@@ -1,16 +1,17 @@
-//! Compiles a rule into step pipelines, and estimates what each kind of pass costs.
+//! The kinds of pass that step a rule, how each divides its work, and what it costs.
+
+mod pipelines;
 
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
-use glam::{DMat3, DVec3, IVec2, UVec3, Vec3Swizzles};
+use glam::{IVec2, UVec3, Vec3Swizzles};
 use web_time::Instant;
 
-use super::circuit_code::circuit_code;
-use super::layout::{Band, Layout, MAX_DEPTH, TEXEL_CELLS, TILE_HEIGHT};
+use super::layout::{Layout, MAX_DEPTH, TEXEL_CELLS, TILE_HEIGHT};
 use super::members::Members;
-use super::pool::PoolPassUniforms;
-use crate::gpu::{Gpu, KernelConfig, Shader, StructLayout, shared_struct, wgsl};
+use super::sleep_3d;
+use crate::gpu::{KernelConfig, shared_struct};
 use crate::pattern::{Edges, Region};
 use crate::rule::{Circuit, Family, Rule};
 
@@ -23,6 +24,8 @@ const LONG_ROWS: u32 = 256;
 
 /// The most gates in the circuit of a B/S rule.
 const PLAIN_GATES: usize = 32;
+/// In fewer columns than this, the two halo columns of a shuffled pass cost more than a word of halo does.
+const FEWEST_SHUFFLED_COLUMNS: u32 = 16;
 
 shared_struct! {
     pub struct Strips {
@@ -32,17 +35,9 @@ shared_struct! {
         pub count: u32,
         background: [u32; 2],
         is_on_awake_list: u32,
-        _padding: [u32; 3],
+        pub counter: u32,
+        _padding: [u32; 2],
     }
-}
-
-const STRUCTS: &[StructLayout] = &[Band::LAYOUT, Strips::LAYOUT];
-
-/// The WGSL files that every step kernel starts with, followed by the named ones.
-macro_rules! step_files {
-    ($($name:literal),+) => {
-        wgsl!("world/cells", "world/unpaged", "world/awake_list", "world/strips", "world/walls", $($name),+)
-    };
 }
 
 /// The rules of a batch's worlds.
@@ -79,8 +74,10 @@ pub struct Kernel {
     pub rule: Rule,
     pub edges: Edges,
     pub config: KernelConfig,
-    /// Whether the 16 halo cells on one side of a texel can lie across two texels.
+    /// Whether the cells beside a texel can lie across two texels or, in 3D, anywhere but at the end of one.
     straddles: bool,
+    /// Whether this kernel has a shuffled pass, because that suits the width which it was created for.
+    pub(super) shuffles: bool,
     circuit: Arc<Circuit>,
     /// The pipeline for each depth, deepest first, compiled when first needed. Looking one up in the device's cache
     /// instead would mean generating the circuit's WGSL at every pass.
@@ -89,6 +86,8 @@ pub struct Kernel {
     pool_passes: Vec<(u32, OnceLock<wgpu::ComputePipeline>)>,
     /// The pipeline for long passes of any depth.
     long_pass: OnceLock<wgpu::ComputePipeline>,
+    /// The pipeline for the deepest pass, with shuffles in place of a halo.
+    shuffled_pass: OnceLock<wgpu::ComputePipeline>,
     batched: Option<Batched>,
     pub(super) stand_in: OnceLock<Box<StandIn>>,
 }
@@ -102,6 +101,10 @@ impl Kernel {
         let mut kernel = Self::with_circuit((rule, Circuit::compile(&rule)), edges, width, config);
         // Only a sparse world's excerpts are dense, and their short replays are not worth compiling a deep pass for.
         kernel.passes.retain(|(depth, _)| *depth <= 3 || !edges.is_sparse());
+        kernel.shuffles = config.subgroup.is_some()
+            && !rule.is_3d()
+            && !edges.is_sparse()
+            && suits_shuffles(width, edges);
         kernel
     }
 
@@ -117,16 +120,21 @@ impl Kernel {
         let passes = |has_any: bool| {
             depths.iter().filter(|_| has_any).map(|&depth| (depth, OnceLock::new())).collect()
         };
-        let narrow_end = width > TEXEL_CELLS && (1..MAX_DEPTH).contains(&(width % TEXEL_CELLS));
+        let narrow_end = match rule.is_3d() {
+            true => !width.is_multiple_of(TEXEL_CELLS),
+            false => width > TEXEL_CELLS && (1..MAX_DEPTH).contains(&(width % TEXEL_CELLS)),
+        };
         Self {
             rule,
             edges,
             config,
             straddles: edges == Edges::Torus && narrow_end,
+            shuffles: false,
             circuit,
             passes: passes(true),
             pool_passes: passes(edges.is_sparse()),
             long_pass: OnceLock::new(),
+            shuffled_pass: OnceLock::new(),
             batched: None,
             stand_in: OnceLock::new(),
         }
@@ -188,6 +196,10 @@ impl Kernel {
         self.passes.iter().map(|(depth, _)| *depth)
     }
 
+    pub(super) fn deepest(&self) -> u32 {
+        self.passes[0].0
+    }
+
     /// The depths of this kernel's passes over a pool, the deepest first.
     pub(super) fn pool_depths(&self) -> impl Iterator<Item = u32> {
         self.pool_passes.iter().map(|(depth, _)| *depth)
@@ -199,11 +211,15 @@ impl Kernel {
 
     /// Whether long passes are faster than passes in strips on a world of that layout.
     pub(super) fn prefers_long_passes(&self, layout: &Layout) -> bool {
-        let (deepest, dispatch) = (self.passes[0].0, self.config.dispatch_cost());
+        let (deepest, dispatch) = (self.deepest(), self.config.dispatch_cost());
         let in_strips =
             u64::from(LONG_DEPTH / deepest) * (self.plain_cost(layout, deepest) + dispatch);
         let long = self.long_cost(layout, LONG_DEPTH) + dispatch;
         self.has_long_passes() && layout.bands.len() == 1 && long < in_strips
+    }
+
+    pub(super) fn shuffles_in(&self, layout: &Layout) -> bool {
+        self.shuffles && suits_shuffles(layout.size.x, self.edges)
     }
 
     /// The cost of stepping a texel by one generation.
@@ -252,33 +268,6 @@ impl Kernel {
         u64::from(layout.columns() * layout.planes()) * u64::from(invocations) * row
     }
 
-    /// Compiles every pass now.
-    pub(super) fn compile(&self, gpu: &Gpu) {
-        self.depths().for_each(|depth| _ = self.pipeline(gpu, depth));
-        self.pool_depths().for_each(|depth| _ = self.pool_pipeline(gpu, depth));
-        _ = self.has_long_passes().then(|| self.long_pipeline(gpu));
-    }
-
-    pub(super) fn pipeline(&self, gpu: &Gpu, depth: u32) -> &wgpu::ComputePipeline {
-        let pass = self.passes.iter().find(|pass| pass.0 == depth).expect("one of its depths");
-        let entry = if self.batched.is_some() { "step_members" } else { "step_strips" };
-        pass.1.get_or_init(|| gpu.compute_pipeline(&self.shader(depth), entry))
-    }
-
-    pub(super) fn pool_pipeline(&self, gpu: &Gpu, depth: u32) -> &wgpu::ComputePipeline {
-        let pass = self.pool_passes.iter().find(|pass| pass.0 == depth).expect("one of its depths");
-        pass.1.get_or_init(|| gpu.compute_pipeline(&self.pool_shader(depth), "step_tiles"))
-    }
-
-    pub(super) fn long_pipeline(&self, gpu: &Gpu) -> &wgpu::ComputePipeline {
-        self.long_pass.get_or_init(|| {
-            let files = step_files!("world/halo", "world/step_long");
-            let shader =
-                self.shader_2d(Shader::new("long step", files, STRUCTS), 7, self.has_dense_walls());
-            gpu.compute_pipeline(&shader.with_constant("WORKGROUP", LONG_ROWS), "step_rows")
-        })
-    }
-
     /// Returns the strips that cover `region` in a pass of that depth.
     pub(super) fn strips(&self, region: Region, depth: u32) -> Strips {
         self.strips_of_many(region, depth, 1)
@@ -294,6 +283,7 @@ impl Kernel {
             [self.config.invocations, self.config.fewest_invocations()].map(height_for);
         let height = (3 * depth).clamp(short, tall);
         let height = height.clamp(self.config.shortest_strip, self.config.tallest_strip);
+        let height = if self.rule.is_3d() { height.min(sleep_3d::TALLEST_STRIP) } else { height };
         // A workgroup steps one slab, and would idle with too few strips.
         let filling = self.config.workgroup.div_ceil(columns);
         let count = rows.div_ceil(height.min(rows.div_ceil(filling)));
@@ -329,113 +319,22 @@ impl Kernel {
         UVec3::new((columns * strips.count).div_ceil(self.config.workgroup), slabs, 1)
     }
 
-    fn shader(&self, depth: u32) -> Shader {
-        let (name, files): (_, &[&str]) = match (self.rule.is_3d(), self.batched) {
-            (true, None) => ("step 3D", step_files!("world/step_3d")),
-            (true, _) => (
-                "step 3D batch",
-                step_files!(
-                    "world/extent",
-                    "world/step_3d",
-                    "world/batch/members",
-                    "world/batch/step"
-                ),
-            ),
-            (false, None) => (
-                "step 2D",
-                step_files!("world/extent", "world/halo", "world/step_2d", "world/step_dense"),
-            ),
-            (false, _) => (
-                "step 2D batch",
-                step_files!(
-                    "world/extent",
-                    "world/halo",
-                    "world/step_2d",
-                    "world/step_dense",
-                    "world/batch/members",
-                    "world/batch/step"
-                ),
-            ),
-        };
-        let shader = Shader::new(name, files, STRUCTS);
-        if !self.rule.is_3d() {
-            return self
-                .strip_shader(shader, (depth, u32::MAX), self.has_dense_walls())
-                .with_constant("PRIMED_STAGES", 0u32);
-        }
-        self.with_rule(shader, "vec4u", self.has_dense_walls())
-            .with_constant("SLAB", self.config.slab)
-            .with_constant("SLAB_AND_SIDES", self.config.slab + 2)
-            .with_constant("WORKGROUP", self.config.workgroup)
-    }
-
-    fn pool_shader(&self, depth: u32) -> Shader {
-        let files = wgsl!(
-            "world/cells",
-            "world/pool/slots",
-            "world/awake_list",
-            "world/extent",
-            "world/halo",
-            "world/step_2d",
-            "world/pool/waking",
-            "world/pool/step"
-        );
-        let shader = Shader::new("step pool", files, &[Band::LAYOUT, PoolPassUniforms::LAYOUT]);
-        // A pool's strips are short. In a deep pass, more rows per iteration gain nothing there and triple the compiling.
-        let most_rows = if depth > 8 { 1 } else { u32::MAX };
-        self.strip_shader(shader, (depth, most_rows), !self.edges.is_planar())
-            .with_constant("PRIMED_STAGES", depth)
+    /// Like [`Self::workgroups`], for a shuffled pass. Larger subgroups than the configured ones leave the last few idle.
+    pub(super) fn shuffled_workgroups(&self, strips: &Strips, columns: u32) -> UVec3 {
+        let lanes = self.config.subgroup.expect("the kernel has shuffles");
+        let subgroups = ((columns + 2) * strips.count).div_ceil(lanes - 2);
+        UVec3::new((subgroups * lanes).div_ceil(self.config.workgroup), 1, 1)
     }
 
     fn has_dense_walls(&self) -> bool {
         matches!(self.edges, Edges::Wall | Edges::Strip { .. })
     }
+}
 
-    /// Adds the rule and the constants of `step_2d.wgsl`, which takes at most `most_rows` in each iteration.
-    fn strip_shader(
-        &self,
-        shader: Shader,
-        (depth, most_rows): (u32, u32),
-        has_walls: bool,
-    ) -> Shader {
-        let has_trails = self.batched.is_some_and(|it| it.has_trails);
-        // Only a pass of the configured depth is tuned. Other passes are rare, or already slow to compile.
-        let is_deepest = depth == self.config.depth;
-        // A wall's masks, or a second texel to each side, take the registers of a third row.
-        let is_tight = depth <= KernelConfig::INTEGRATED.depth && (has_walls || self.straddles);
-        let batch = self.config.batch.min(if is_tight { 2 } else { u32::MAX }).min(most_rows);
-        self.shader_2d(
-            shader,
-            if self.batched.is_none_or(|it| it.has_halo) { 5 } else { 4 },
-            has_walls,
-        )
-        .with_constant("TRAILS", has_trails)
-        .with_constant("STROBES", has_trails && self.rule.strobes())
-        .with_constant("DEPTH", depth)
-        .with_constant("TURN", if is_deepest { batch } else { 1 })
-        .with_constant("LEAN", is_deepest && self.config.lean)
-        .with_constant("STRADDLES", self.straddles)
-        .with_constant("WORKGROUP", self.config.workgroup)
-    }
-
-    /// Adds the rule and the constants of a 2D kernel whose rows have `words` words, including the halo.
-    fn shader_2d(&self, shader: Shader, words: u32, has_walls: bool) -> Shader {
-        let mirror = DMat3::from_diagonal(DVec3::new(-1.0, 1.0, 1.0));
-        let mirrors = self.rule.counts().is_some() && self.rule.is_symmetric_under(mirror);
-        let is_relative = self.is_relative() || self.batched.is_some_and(|it| it.rule_is_data);
-        self.with_rule(shader, "u32", has_walls)
-            .with_constant("WORDS", words)
-            .with_constant("MIRRORS", mirrors)
-            .with_constant("BATCHED", self.batched.is_some())
-            .with_constant("RELATIVE", is_relative)
-    }
-
-    fn with_rule(&self, shader: Shader, word: &str, has_walls: bool) -> Shader {
-        shader
-            .with_code(&circuit_code(&self.circuit, word))
-            .with_constant("PLANES", self.rule.planes())
-            .with_constant("WALL", has_walls)
-    }
+/// Whether a shuffled pass can step a dense world of that width, and is the faster there.
+fn suits_shuffles(width: u32, edges: Edges) -> bool {
+    let has_echo = edges == Edges::Torus && !width.is_multiple_of(TEXEL_CELLS);
+    !has_echo && width.div_ceil(TEXEL_CELLS) >= FEWEST_SHUFFLED_COLUMNS
 }
 
 /// Returns the depth to use for a circuit. The configured depth is meant for B/S rules: a stage that holds more words

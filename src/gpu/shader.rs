@@ -121,12 +121,33 @@ impl Shader {
             let length =
                 rest.iter().position(|line| line.starts_with(&closing)).expect("a closed block");
             assert!(rest[length] == closing, "`{line}` cannot have an `else`");
+            // Browsers warn of unreachable code after a bare block that jumps away.
+            let jumps = ["return", "break", "continue", "discard"];
+            let is_jump = |line: &&str| jumps.iter().any(|it| line.trim_start().starts_with(it));
+            let may_jump = counter.is_none() && rest[..length].iter().any(is_jump);
             for turn in 0..turns {
-                out.push_str("{\n");
+                out.push_str(if may_jump { "if true {\n" } else { "{\n" });
                 counter.inspect(|counter| _ = writeln!(out, "const {counter} = {turn};"));
                 self.unroll(&rest[..=length], out);
             }
             lines = &rest[length + 1..];
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_constant_branch_is_resolved_and_leaves_no_unreachable_code() {
+        const FILE: &str =
+            "if A == 1 {\n    x++;\n}\nif B == 1 {\n    y++;\n}\nif A == 1 {\n    return;\n}\nz++;";
+        let shader =
+            Shader::new("", &[FILE], &[]).with_constant("A", true).with_constant("B", false);
+        assert_eq!(
+            Vec::from_iter(shader.source().split_whitespace()).join(" "),
+            "const A = 1; const B = 0; { x++; } if true { return; } z++;"
+        );
     }
 }

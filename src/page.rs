@@ -1,22 +1,20 @@
 //! The browser's entry point, as `cli/` is the terminal's. Starts Vida from the page's URL.
 
-use std::sync::atomic::Ordering;
-
 use wasm_bindgen::prelude::*;
 
 use crate::app::{self, Launch, Settings, Visit};
 use crate::platform;
 use crate::scene::{Deck, Link, Slide, Source};
-use crate::words::{Language, Message, ToMessage, catalogue};
+use crate::words::{Language, Message, ToMessage};
 
 /// `talk` is the deck embedded in the page, if any, and `language` is the page's language tag, or empty. `visit` is the
 /// JSON of the [`Visit`] in the current entry of the tab's history.
 #[wasm_bindgen]
 pub fn start(address: &str, talk: Option<String>, language: &str, visit: &str) {
     std::panic::set_hook(Box::new(|panic| platform::show_failure(&panic.to_string(), false)));
-    catalogue::IS_PAGE.store(true, Ordering::Relaxed);
     let settings = Settings::load();
-    let language = Link::language_of(address).or(Language::of_tag(language));
+    let language =
+        settings.chosen_language().or(Link::language_of(address)).or(Language::of_tag(language));
     let spoken = language.unwrap_or_else(|| settings.language());
     let visit = Visit::from_json(visit);
     let run = |launch| app::run(launch).map_err(|error| error.message());

@@ -4,7 +4,9 @@ use super::deck_file::DeckChange;
 use super::{App, AppStage, Exporting};
 use crate::pattern::format::Apgcode;
 use crate::platform;
-use crate::player::{CaptureFor, Command, Event, Notice, SlideCommand, UndoCommand, WindowCommand};
+use crate::player::{
+    CaptureFor, Command, Event, Notice, PanelPlace, SlideCommand, UndoCommand, WindowCommand,
+};
 use crate::words::{Message, message};
 
 impl App {
@@ -51,7 +53,7 @@ impl App {
             WindowCommand::OpenText(text) => self.open_text(text),
             WindowCommand::OpenImage(bytes, tracing) => self.open_image(bytes, tracing),
             WindowCommand::ChooseDestination => self.save_world(),
-            WindowCommand::SaveObject(kind) => self.save_object(kind),
+            WindowCommand::SaveObject => self.save_object(),
             WindowCommand::ExportCensus => self.save_census(),
             WindowCommand::Resume => match self.autosave.resumable.clone() {
                 Some(world) => self.resume(world),
@@ -99,8 +101,12 @@ impl App {
                 self.notify(notice.offering(message!("quit-anyway"), WindowCommand::Quit));
             }
             WindowCommand::Quit => self.stage = AppStage::Quitting,
+            WindowCommand::ToggleSection(_) | WindowCommand::Reveal(PanelPlace::Section(_)) => {
+                self.settings.set_unfolded(self.interface.unfolded())
+            }
             // Only the interface handles these.
             WindowCommand::Ask(_)
+            | WindowCommand::Reveal(_)
             | WindowCommand::ToggleRecent
             | WindowCommand::ToggleAbout
             | WindowCommand::ToggleGraph

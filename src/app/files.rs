@@ -192,7 +192,8 @@ impl App {
     }
 
     /// Copies `text` to the clipboard, then shows `confirmation`.
-    pub(super) fn copy(&mut self, text: String, confirmation: Message) {
+    pub(super) fn copy(&mut self, text: String, confirmation: impl Into<Notice>) {
+        let confirmation = confirmation.into();
         let is_allowed = self.screen.set_clipboard(text);
         self.spawn(
             async || is_allowed.await,
@@ -231,8 +232,8 @@ impl App {
         });
     }
 
-    pub(super) fn save_object(&mut self, kind: usize) {
-        let Some(file) = self.player.explorer.object_file(kind, self.player.status()) else {
+    pub(super) fn save_object(&mut self) {
+        let Some(file) = self.player.explorer.identifying.file(self.player.status()) else {
             return;
         };
         let name = String::from_iter(

@@ -126,7 +126,7 @@ impl Launch {
         settings: Settings,
         language: Option<Language>,
     ) -> Self {
-        let language = language.or(Link::language_of(text));
+        let language = language.or(settings.chosen_language()).or(Link::language_of(text));
         let usual = Self {
             is_link: Link::names_scene(text),
             ..Self::showing(default_scene(&settings), settings, language)

@@ -9,7 +9,7 @@ use super::visit::Visit;
 use super::world_saver::Origin;
 use crate::export::{self, ExportError};
 use crate::platform;
-use crate::player::SlideCommand;
+use crate::player::{Notice, PanelPlace, SlideCommand, WindowCommand};
 use crate::scene::{Deck, Link, LinkError, Notes, Scene, Site, Slide, Source, Timing};
 use crate::words::{Message, ToMessage, message};
 use crate::world::World;
@@ -49,7 +49,7 @@ impl App {
 
     /// Handles a move to another entry of the browser's history. `visit` is `None` if the entry is new.
     pub(super) fn follow_address(&mut self, address: String, visit: Option<Visit>) {
-        if let Some(language) = Link::language_of(&address) {
+        if let Some(language) = self.settings.chosen_language().or(Link::language_of(&address)) {
             self.player.execute(SlideCommand::SetLanguage(language));
         }
         self.interface.notices.error = None;
@@ -121,8 +121,11 @@ impl App {
         make: impl FnOnce(&Site, Notes) -> Result<String, LinkError> + Send + 'static,
     ) {
         let (site, notes) = (self.settings.link_site(), self.interface.notes());
-        let said =
-            if site.is_some() { message!("link-copied") } else { message!("link-copied-local") };
+        let said = match site {
+            Some(_) => Notice::from(message!("link-copied")),
+            None => Notice::from(message!("link-copied-local"))
+                .offering(message!("choose-site"), WindowCommand::Reveal(PanelPlace::Site)),
+        };
         self.spawn(
             async move || make(&site.unwrap_or_default(), notes),
             |app, link| match link {

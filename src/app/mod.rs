@@ -109,8 +109,9 @@ impl App {
             Err(error) if launch.has_fallback => launch.fall_back(error),
             outcome => outcome?,
         }
-        let Launch { scene, settings, mut notices, reduced_motion, tell, .. } = launch;
-        let mut interface = Interface::default();
+        let Launch { scene, mut settings, mut notices, reduced_motion, tell, .. } = launch;
+        let is_talk = launch.presents || launch.deck.is_some();
+        let mut interface = Interface::new(settings.unfolded(), !is_talk && settings.take_hints());
         interface.window.device = platform::device();
         interface.window.site = settings.link_site();
         let names = monitors::names(event_loop);

@@ -1,7 +1,9 @@
-//! Thumbnails of slides and steps. A task draws the ones that the interface asks for, one at a time.
+//! Thumbnails of slides and steps. A task draws them one at a time: first those that the interface asks for, and then,
+//! giving way to all other work, the rest of the slides, so that the overview opens complete.
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use egui::{ColorImage, Id, TextureHandle, TextureId};
@@ -11,7 +13,7 @@ use image::{RgbImage, imageops};
 
 use crate::export::{ExportContext, Offscreen};
 use crate::gpu::Gpu;
-use crate::platform::{self, Task};
+use crate::platform::{self, Device, Task};
 use crate::player::Slides;
 use crate::scene::{Part, Scene};
 use crate::view::RenderQuality;
@@ -20,6 +22,9 @@ use crate::world::WorldError;
 const SIZE: UVec2 = UVec2::new(640, 360);
 /// A slide that takes longer than this to draw gets no thumbnail.
 const TIMEOUT: Duration = Duration::from_secs(15);
+/// Thumbnails are drawn ahead for this many slides, if their worlds have at most this many cells.
+const MOST_AHEAD: usize = 200;
+const LARGEST_AHEAD: u64 = 1 << 24;
 
 /// A thumbnail at full size and at half size.
 type Pictures = [Arc<ColorImage>; 2];
@@ -33,6 +38,8 @@ struct Preview {
     source: Arc<Scene>,
     key: PreviewKey,
     pictures: Option<Pictures>,
+    /// Whether it ran out of time while giving way, and so gets another try once it is asked for.
+    gave_way: bool,
 }
 
 #[derive(Default)]
@@ -41,6 +48,10 @@ pub struct Previews {
     /// The visible slides and steps, in the order requested.
     wanted: Vec<Part>,
     task: Option<Task<(Part, Preview)>>,
+    /// The part that the task draws, if it had not been asked for.
+    drawn_ahead: Option<Part>,
+    /// Whether the task gives way, as it does while no thumbnail that is asked for is missing.
+    is_ahead: Arc<AtomicBool>,
 }
 
 impl Previews {
@@ -72,22 +83,36 @@ impl Previews {
         Some(known.1.id())
     }
 
-    /// Collects a finished thumbnail and starts the next. Returns whether any thumbnail has changed.
+    /// Collects a finished thumbnail and starts the next. Returns whether any that is asked for has changed.
     pub fn keep_up(&mut self, gpu: &Gpu, slides: &Slides, setting: &ExportContext) -> bool {
-        let mut has_changed =
-            Task::take_ended(&mut self.task).map(|(part, it)| self.made.insert(part, it)).is_some();
+        let mut has_changed = false;
+        if let Some((part, preview)) = Task::take_ended(&mut self.task) {
+            self.made.insert(part, preview);
+            has_changed = self.wanted.contains(&part);
+        }
         let palette = |scene: &Scene| slides.palette.unwrap_or(scene.look.palette);
-        for &part in &self.wanted {
+        // Only a keyboard opens the overview.
+        let ahead =
+            if platform::device() == Device::Desktop { slides.count().min(MOST_AHEAD) } else { 0 };
+        let ahead = (0..ahead).map(|slide| (Part { slide, ..Part::default() }, true));
+        for (part, is_ahead) in self.wanted.iter().map(|&it| (it, false)).chain(ahead) {
             let is_current = |it: &Preview, source| {
                 Arc::ptr_eq(&it.source, source)
                     && it.key.1 == *setting
                     && it.key.0.look.palette == palette(source)
+                    && (is_ahead || !it.gave_way)
             };
             let outdated = slides.state(part).filter(|source| {
-                self.task.is_none()
-                    && !self.made.get(&part).is_some_and(|it| is_current(it, source))
+                !self.made.get(&part).is_some_and(|it| is_current(it, source))
+                    && (!is_ahead || source.setup.workload() <= LARGEST_AHEAD)
             });
             let Some(source) = outdated.cloned() else { continue };
+            self.is_ahead.store(is_ahead, Ordering::Relaxed);
+            // What is asked for does not wait for another thumbnail that is being drawn ahead.
+            self.task.take_if(|_| !is_ahead && self.drawn_ahead.is_some_and(|it| it != part));
+            if self.task.is_some() {
+                break;
+            }
             let mut scene = Scene {
                 notes: Default::default(),
                 timing: Default::default(),
@@ -97,22 +122,27 @@ impl Previews {
             scene.look.palette = palette(&source);
             let key = PreviewKey(scene, setting.clone());
             // After an edit of the deck, most slides still match an existing thumbnail.
-            if let Some(pictures) =
-                self.made.values().find(|it| it.key == key).map(|it| it.pictures.clone())
+            if let Some(pictures) = self
+                .made
+                .values()
+                .find(|it| it.key == key && !it.gave_way)
+                .map(|it| it.pictures.clone())
             {
-                self.made.insert(part, Preview { source, key, pictures });
-                has_changed = true;
+                self.made.insert(part, Preview { source, key, pictures, gave_way: false });
+                has_changed |= !is_ahead;
                 continue;
             }
-            let gpu = gpu.clone();
+            let gpu = gpu.giving_way_while(&self.is_ahead);
+            self.drawn_ahead = is_ahead.then_some(part);
             self.task = Some(Task::spawn(async move |_| {
                 let timeout = async {
                     platform::sleep(TIMEOUT).await;
                     None
                 };
                 let pictures = future::or(async { draw(&gpu, &key).await.ok() }, timeout).await;
-                (part, Preview { source, key, pictures })
+                (part, Preview { source, key, gave_way: is_ahead && pictures.is_none(), pictures })
             }));
+            break;
         }
         has_changed
     }

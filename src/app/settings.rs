@@ -13,7 +13,7 @@ use super::storage::{self, StorageError};
 use crate::platform::{self, Folder, fs};
 use crate::player::{
     AtlasCommand, Command, EditCommand, ExploreCommand, LookCommand, PlaybackCommand, Player,
-    SlideCommand, WhenSettled,
+    Section, SlideCommand, WhenSettled,
 };
 use crate::rule::Rule;
 use crate::scene::{Look, Site, Speed, Switch};
@@ -87,9 +87,14 @@ impl Settings {
         self.get("reduced-motion").unwrap_or_else(platform::reduces_motion)
     }
 
+    /// The language that the user has chosen. It holds over a link's.
+    pub fn chosen_language(&self) -> Option<Language> {
+        self.get("language")
+    }
+
     /// The chosen language, or else the system's.
     pub fn language(&self) -> Language {
-        self.get("language").unwrap_or_else(Language::of_locale)
+        self.chosen_language().unwrap_or_else(Language::of_locale)
     }
 
     /// The site that the user has chosen for links.
@@ -143,6 +148,26 @@ impl Settings {
     pub fn favourites(&self) -> Vec<Rule> {
         let all = self.table.get("favourite-rules").and_then(Value::as_array).into_iter().flatten();
         all.filter_map(|rule| rule.clone().try_into().ok()).collect()
+    }
+
+    /// The sections of the panel that were left unfolded.
+    pub fn unfolded(&self) -> Vec<Section> {
+        let all = self.table.get("unfolded").and_then(Value::as_array).into_iter().flatten();
+        all.filter_map(|it| it.as_str()?.parse().ok()).collect()
+    }
+
+    pub fn set_unfolded(&mut self, sections: &[Section]) {
+        self.set("unfolded", Vec::from_iter(sections.iter().map(Section::to_string)).into());
+    }
+
+    /// Returns whether the hints for a first visit are still to be shown, and notes that they have been.
+    pub fn take_hints(&mut self) -> bool {
+        let is_first =
+            self.path.is_some() && self.problem.is_none() && self.get("hinted") != Some(true);
+        if is_first {
+            self.set("hinted", true.into());
+        }
+        is_first
     }
 
     pub fn when_settled(&self) -> WhenSettled {

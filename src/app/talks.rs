@@ -168,7 +168,8 @@ impl App {
             Revision::Text { .. }
             | Revision::Set { .. }
             | Revision::AddSteps { .. }
-            | Revision::AddMark(..) => (place, false),
+            | Revision::AddMark(..)
+            | Revision::MoveMark(..) => (place, false),
             Revision::Replace(..) => {
                 offer_undo(self, message!("slide-updated"));
                 (place, false)

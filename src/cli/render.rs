@@ -89,6 +89,7 @@ pub fn render(arguments: &RenderArguments) -> Result<(), Failure> {
         finish,
         supports,
         notes,
+        paper: arguments.paper,
     };
     progress::catch_interrupts();
     let mut headless = Headless::open(&world.gpu)?;
@@ -112,10 +113,11 @@ fn render_page(input: &Input, arguments: &RenderArguments) -> Result<(), Failure
     if arguments.samples.is_some()
         || arguments.background != Background::Backdrop
         || arguments.supports
+        || arguments.paper.is_some()
         || arguments.step.is_some()
     {
         return Err(Failure::input(
-            "--samples, --background, --supports and --step are not for a page",
+            "--samples, --background, --supports, --paper and --step are not for a page",
         ));
     }
     let deck = input.deck(world.slide.is_some(), *generations)?;

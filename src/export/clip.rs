@@ -29,6 +29,9 @@ impl Export {
         if self.notes && format != Format::Pdf {
             return Err(InvalidExport::NotesWithoutPdf.into());
         }
+        if self.paper.is_some() && format != Format::Pdf {
+            return Err(InvalidExport::PaperWithoutPdf.into());
+        }
         if format.is_model() {
             return self.write_model(gpu, format, progress, tell).await;
         }

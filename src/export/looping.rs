@@ -88,9 +88,13 @@ pub(super) async fn plan(
     {
         *centre += drift * later as f64;
     }
+    // A loop may have to begin or end within a step.
+    let step_by = std::mem::replace(&mut scene.look.step_by, 1);
     let [length, first] = [period, start + scene.generations].map(Count);
     tell(message!("loop-period", length, first));
-    Ok(as_loop(Shot::of(scene, 1, export.fps), period, export, tell))
+    let mut shot = Shot::of(scene, 1, export.fps);
+    shot.generations *= step_by as f64;
+    Ok(as_loop(shot, period, export, tell))
 }
 
 /// Returns the common velocity and period, if the unbounded plane holds only ships that all move alike.

@@ -5,8 +5,8 @@ use glam::UVec2;
 use wgpu::{TexelCopyBufferInfo, TexelCopyBufferLayout, TexelCopyTextureInfo};
 
 use super::InvalidExport;
-use super::handout::extract_text;
 use super::picture::Picture;
+use super::printed_text::extract_text;
 use crate::fonts;
 use crate::gpu::{Gpu, GpuError};
 use crate::overlay::{Layer, Painter};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::UVec2;
 
-use super::ExportContext;
+use super::{ExportContext, Paper};
 use crate::scene::Scene;
 use crate::view::RenderQuality;
 
@@ -31,6 +31,8 @@ pub struct Export {
     pub finish: RenderQuality,
     /// Whether a model of a stack gets a plate and ramps, for 3D printing.
     pub supports: bool,
-    /// Whether a PDF has the speaker's notes under each slide.
+    /// Whether a PDF has the speaker's notes with each slide.
     pub notes: bool,
+    /// The paper that a PDF is for. Without one, each slide fills a page.
+    pub paper: Option<Paper>,
 }

@@ -14,7 +14,7 @@ pub struct Shot {
     stop: Option<u64>,
     /// The number of frames for which the first generation is held.
     held: u64,
-    /// The generations, and the degrees of camera orbit, per frame.
+    /// The steps of the look's `step_by` generations, and the degrees of camera orbit, per frame.
     pub generations: f64,
     pub degrees: f64,
     /// A changing speed that overrides `generations`, and the frame rate.
@@ -82,6 +82,7 @@ impl Shot {
         let due = self
             .ramp
             .map_or(frames * self.generations, |(ramp, fps)| ramp.generations_after(frames / fps));
-        self.first.saturating_add((due * (1.0 + 1e-12)) as u64).min(self.stop.unwrap_or(u64::MAX))
+        let due = ((due * (1.0 + 1e-12)) as u64).saturating_mul(self.scene.look.step_by);
+        self.first.saturating_add(due).min(self.stop.unwrap_or(u64::MAX))
     }
 }

@@ -1,18 +1,17 @@
 //! A caption in each of its layouts.
 
-use std::sync::Arc;
-
 use egui::epaint::RectShape;
-use egui::{Align, Color32, Galley, Pos2, Rect, Vec2, pos2, vec2};
+use egui::{Color32, Pos2, Rect, Vec2, pos2, vec2};
 
 use super::pen::{MARGIN, Pen};
-use super::{Titles, code, gradient};
+use super::{RichText, Titles, code, gradient};
+use crate::scene::markdown::{self, Line};
 use crate::scene::{Caption, Layout};
 use crate::view::{Background, Viewport};
 
-/// A title above its detail. Each line has its galley, its font size and the strength of its ink.
+/// A title above its detail, each with the strength of its ink.
 struct TextBlock {
-    lines: Vec<(Arc<Galley>, f32, f32)>,
+    lines: Vec<(RichText, f32)>,
     gap: f32,
 }
 
@@ -24,14 +23,16 @@ impl TextBlock {
             Layout::Title => ([13.0, 4.6], 2.0),
             Layout::Side => ([6.6, 3.9], 3.0),
         };
+        let is_empty = texts.map(str::is_empty);
+        let texts = [vec![Line::literal(texts[0])], markdown::parse(texts[1])];
         let at_scale = |scale: f32| {
-            let lines =
-                texts.into_iter().zip(sizes).zip([1.0, 0.86]).filter(|it| !it.0.0.is_empty());
-            let lines = lines.map(|((text, size), strength)| match layout {
-                Layout::Side => {
-                    (pen.lay_out(text, scale * size, Align::Min, room.x), scale * size, strength)
-                }
-                _ => (pen.fitted(text, scale * size, room.x), scale * size, strength),
+            let lines = (0..2).filter(|&it| !is_empty[it]).map(|part| {
+                let (lines, size) = (&texts[part], scale * sizes[part]);
+                let text = match layout {
+                    Layout::Side => pen.lay_out_lines(lines, size, false, room.x),
+                    _ => pen.fitted(lines, size, room.x),
+                };
+                (text, [1.0, 0.86][part])
             });
             Self { lines: lines.collect(), gap: scale * gap * pen.unit }
         };
@@ -41,19 +42,17 @@ impl TextBlock {
     }
 
     fn size(&self) -> Vec2 {
-        let sizes = self.lines.iter().map(|it| it.0.size());
+        let sizes = self.lines.iter().map(|it| it.0.size);
         sizes
             .reduce(|all, line| vec2(all.x.max(line.x), all.y + self.gap + line.y))
             .unwrap_or_default()
     }
 
-    /// Draws the block. `at` is the lines' alignment point on its top edge. Right-to-left lines align to `right`.
-    fn write(self, pen: &Pen, mut at: Pos2, right: f32) {
-        for (galley, size, strength) in self.lines {
-            let height = galley.size().y;
-            let x = if galley.job.halign == Align::Max { right } else { at.x };
-            pen.write(pos2(x, at.y), galley, size, strength);
-            at.y += height + self.gap;
+    /// Draws the block. `at` is the lines' alignment point on its top edge.
+    fn write(self, pen: &Pen, mut at: Pos2) {
+        for (text, strength) in self.lines {
+            pen.write_lines(at, &text, strength);
+            at.y += text.size.y + self.gap;
         }
     }
 }
@@ -98,7 +97,7 @@ impl Titles<'_> {
         }
         // The old caption fades out before the new one fades in, or neither could be read.
         let pen = pen.faded((2.0 * presence - 1.0).max(0.0));
-        block.write(&pen, at, room.right());
+        block.write(&pen, at);
         if let Some(address) = address {
             let square = Rect::from_min_size(code_corner, Vec2::splat(side));
             code::paint(&pen.painter, square, &address);

@@ -13,6 +13,18 @@ const LINE: f32 = 0.42;
 const SHADE: f32 = 0.76;
 const RIM: f32 = 5.0;
 
+/// Where a mark has been drawn, in points.
+pub struct MarkShape {
+    /// The mark's index in its scene.
+    pub index: usize,
+    pub kind: MarkKind,
+    /// The box round its cells, and the lines that it is drawn with.
+    pub bounds: Rect,
+    pub lines: Vec<Vec<Pos2>>,
+    /// Its text, or the tail of an arrow that has none.
+    pub plate: Option<Rect>,
+}
+
 /// A mark on screen, in points.
 struct Placed<'a> {
     mark: &'a Mark,
@@ -76,8 +88,8 @@ impl Placed<'_> {
 
 impl<'a> Titles<'a> {
     /// Draws the scene's marks, keeping their labels within `frame`.
-    pub(super) fn marks(&self, pen: &Pen, frame: Rect) {
-        let Some(scene) = self.scene else { return };
+    pub(super) fn marks(&self, pen: &Pen, frame: Rect) -> Vec<MarkShape> {
+        let Some(scene) = self.scene else { return Vec::new() };
         let before =
             self.change.leaving.filter(|_| self.change.is_step).map_or(&[][..], |it| &it.marks);
         let presence = self.change.presence as f32;
@@ -109,10 +121,13 @@ impl<'a> Titles<'a> {
             pen,
             &Vec::from_iter(placed.iter().filter(|it| it.mark.kind == MarkKind::Spotlight)),
         );
-        let (mut plates, mut taken) = (Vec::new(), Vec::new());
+        let (mut plates, mut taken, mut shapes) = (Vec::new(), Vec::new(), Vec::new());
         for placed in &placed {
             let text = placed.mark.text.translate(self.language);
             let pen = pen.faded(placed.presence);
+            let (kind, bounds) = (placed.mark.kind, placed.bounds());
+            let mut shape =
+                MarkShape { index: 0, kind, bounds, lines: placed.edges.clone(), plate: None };
             if placed.mark.kind == MarkKind::Box
                 || placed.mark.kind == MarkKind::Label && text.is_empty()
             {
@@ -127,8 +142,10 @@ impl<'a> Titles<'a> {
                         + line.size() / 2.0 * vec2(way.x.signum(), way.y.signum())
                         + way * radius
                 });
+                let rim = Vec::from_iter(rim);
+                shape.lines = vec![rim.iter().chain(rim.first()).copied().collect()];
                 pen.painter.add(Shape::closed_line(
-                    rim.collect(),
+                    rim,
                     (0.5 * LINE * pen.unit, pen.ink.gamma_multiply(0.35)),
                 ));
             }
@@ -141,11 +158,18 @@ impl<'a> Titles<'a> {
                 };
                 let plate = placed.plate(size, (frame, pen.unit), &taken);
                 point_at(&pen, placed, plate);
+                if !text.is_empty() || kind == MarkKind::Arrow {
+                    shape.lines.push(vec![plate.center(), bounds.clamp(plate.center())]);
+                    shape.plate = Some(plate);
+                }
                 if !text.is_empty() {
                     taken.extend(Some(plate).filter(|_| scene.marks.contains(placed.mark)));
                     plates.push((pen, plate, galley));
                 }
             }
+            shapes.extend(
+                scene.marks.element_offset(placed.mark).map(|index| MarkShape { index, ..shape }),
+            );
         }
         // Draw the labels last, so that no line crosses them.
         for (pen, plate, galley) in plates {
@@ -154,6 +178,7 @@ impl<'a> Titles<'a> {
             let reversed = Pen { ink: pen.ground, ground: pen.ink, ..pen };
             reversed.write(plate.center() - Vec2::Y * galley.size().y / 2.0, galley, TEXT, 1.0);
         }
+        shapes
     }
 }
 

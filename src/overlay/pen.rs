@@ -3,12 +3,16 @@
 use std::sync::Arc;
 
 use egui::text::LayoutJob;
-use egui::{Align, Color32, FontId, Galley, Painter, Pos2, Rect, Vec2, vec2};
+use egui::{Align, Color32, FontId, Galley, Painter, Pos2, Rect, Vec2};
 
+use super::rich_text::{RichText, embolden};
 use crate::bidi;
+use crate::scene::markdown::Line;
 
 /// The margin inside the frame, in units.
 pub const MARGIN: f32 = 3.6;
+/// The font is light, so its strokes are widened by this many ems.
+const WEIGHT: f32 = 0.028;
 
 #[derive(Clone)]
 pub struct Pen {
@@ -33,21 +37,29 @@ impl Pen {
         self.painter.fonts_mut(|fonts| bidi::lay_out(fonts, job))
     }
 
-    /// Lays out centred text, which shrinks a little to stay on one line, and otherwise wraps.
-    pub fn fitted(&self, text: &str, size: f32, width: f32) -> Arc<Galley> {
-        let fit = 0.99 * width / self.lay_out(text, size, Align::Center, f32::INFINITY).size().x;
-        self.lay_out(text, size * fit.clamp(0.8, 1.0), Align::Center, width)
+    pub fn lay_out_lines(
+        &self,
+        lines: &[Line],
+        size: f32,
+        is_centred: bool,
+        width: f32,
+    ) -> RichText {
+        RichText::new(&self.painter, lines, (size * self.unit).max(1.0), is_centred, width)
     }
 
-    /// Draws text. The font is light, so the text is drawn several times, slightly offset, to embolden it.
+    /// Lays out centred lines, which shrink a little so as not to wrap, and otherwise wrap.
+    pub fn fitted(&self, lines: &[Line], size: f32, width: f32) -> RichText {
+        let fit = 0.99 * width / self.lay_out_lines(lines, size, true, f32::INFINITY).size.x;
+        self.lay_out_lines(lines, size * fit.clamp(0.8, 1.0), true, width)
+    }
+
     pub fn write(&self, at: Pos2, galley: Arc<Galley>, size: f32, strength: f32) {
         let ink = self.ground.lerp_to_gamma(self.ink, strength);
-        let pixel = self.painter.pixels_per_point().recip();
-        let strikes = (0.028 * size * self.unit / pixel).round() as u32;
-        for (x, y) in (0..=strikes).flat_map(|x| (0..=strikes / 2).map(move |y| (x, y))) {
-            let at = at + vec2(x as f32, y as f32) * pixel;
-            self.painter.galley_with_override_text_color(at, galley.clone(), ink);
-        }
+        embolden(&self.painter, at, &galley, ink, WEIGHT * size * self.unit);
+    }
+
+    pub fn write_lines(&self, at: Pos2, text: &RichText, strength: f32) {
+        text.paint(&self.painter, at, self.ground.lerp_to_gamma(self.ink, strength), WEIGHT);
     }
 
     pub fn card(&self, corner: Pos2, size: Vec2) -> Rect {

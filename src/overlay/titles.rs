@@ -5,7 +5,7 @@
 use egui::{Align, Painter, Rect, StrokeKind, Vec2, vec2};
 
 use super::pen::{MARGIN, Pen};
-use super::{colour, gradient};
+use super::{MarkShape, colour, gradient};
 use crate::fonts::missing_letters;
 use crate::rule::Rule;
 use crate::scene::{Layout, Look, Scene, Site};
@@ -59,7 +59,8 @@ pub fn caveats<'a>(
 
 impl Titles<'_> {
     /// Paints all the overlays within the stage. `viewport` must not already have room taken out for the caption.
-    pub fn paint(&self, painter: &Painter, viewport: &Viewport) {
+    /// Returns where the marks are.
+    pub fn paint(&self, painter: &Painter, viewport: &Viewport) -> Vec<MarkShape> {
         let scale = painter.pixels_per_point();
         let [centre, size] =
             [viewport.centre, viewport.stage].map(|it| vec2(it.x as f32, it.y as f32) / scale);
@@ -80,7 +81,7 @@ impl Titles<'_> {
             frame.left() + if is_beside { Viewport::COLUMN as f32 * size.x } else { 0.0 },
         );
 
-        self.marks(&pen, world);
+        let marks = self.marks(&pen, world);
         let presence = if before == now { 1.0 } else { self.change.presence as f32 };
         for (caption, presence) in [(before, 1.0 - presence), (now, presence)] {
             if let Some(caption) = caption.filter(|_| presence > 0.0) {
@@ -95,6 +96,7 @@ impl Titles<'_> {
         } else if self.has_legend {
             self.legend(&pen, world, &self.viewer.coloured(self.look));
         }
+        marks
     }
 
     fn counters(&self, pen: &Pen, frame: Rect) {

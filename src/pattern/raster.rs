@@ -108,6 +108,9 @@ impl RasterOptions {
         let width = self.width.or(Some(shades.width() / 2));
         let mut file = Self { width, ..self }.trace(shades, MOST_PIXELS / 16)?;
         file.notices.extend(missing_letters([text]));
+        if !text.trim().contains(char::is_control) {
+            file.comments = format!("#N {}\n", text.trim()).into();
+        }
         Ok(file)
     }
 

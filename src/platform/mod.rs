@@ -69,7 +69,19 @@ pub enum PageEvent {
     Unstored,
 }
 
-/// A line of selectable text on a PDF page. Lengths are in pixels of the page's image.
+/// A picture and text on a PDF page. They are measured in pixels from `corner`, and a pixel is `scale` points.
+#[cfg_attr(target_family = "wasm", expect(dead_code))]
+#[derive(Default)]
+pub struct PrintedPart {
+    pub corner: egui::Pos2,
+    pub scale: f32,
+    /// A PNG and its size.
+    pub picture: Option<(Vec<u8>, egui::Vec2)>,
+    pub is_framed: bool,
+    pub lines: Vec<PrintedLine>,
+}
+
+/// A line of selectable text in a [`PrintedPart`].
 #[cfg_attr(target_family = "wasm", expect(dead_code))]
 pub struct PrintedLine {
     /// Each character, and where it starts on the baseline.
@@ -77,6 +89,7 @@ pub struct PrintedLine {
     pub size: f32,
     /// The width of the outline that makes the text bold.
     pub weight: f32,
+    pub is_italic: bool,
     pub colour: egui::Color32,
     /// Each character uses the first of these fonts that covers it.
     pub fonts: Arc<[egui::FontData]>,

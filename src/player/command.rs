@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{
-    AtlasCommand, CameraCommand, EditCommand, ExploreCommand, LookCommand, PlaybackCommand,
-    SlideCommand, UndoCommand, WorldCommand,
+    AtlasCommand, CameraCommand, EditCommand, ExploreCommand, LookCommand, PanelPlace,
+    PlaybackCommand, Section, SlideCommand, UndoCommand, WorldCommand,
 };
 use crate::pattern::RasterOptions;
 use crate::scene::{Deck, Revision, Site, Talk};
@@ -61,7 +61,7 @@ impl Command {
         matches!(
             self,
             Self::Edit(EditCommand::Copy | EditCommand::Cut)
-                | Self::Explore(CopyObject(_) | CopyPatch | CopyIdentified)
+                | Self::Explore(CopyObject | CopyPatch | CopyIdentified)
                 | Self::Window(WindowCommand::CopyLink | WindowCommand::CopyDeckLink)
         )
     }
@@ -93,8 +93,8 @@ pub enum WindowCommand {
     /// Opens the object that an apgcode or a Catagolue URL encodes.
     OpenCode(String),
     ChooseDestination,
-    /// Saves one example of the census entry with this index.
-    SaveObject(usize),
+    /// Saves whatever the object's card describes.
+    SaveObject,
     ExportCensus,
     Resume,
     /// Toggles the list of recently saved decks and worlds.
@@ -129,6 +129,10 @@ pub enum WindowCommand {
     ToggleLibrary,
     TogglePanel,
     ToggleHelp,
+    /// Folds or unfolds a section of the panel.
+    ToggleSection(Section),
+    /// Opens the panel at a place.
+    Reveal(PanelPlace),
     ToggleFullscreen,
     /// Toggles the presenter's screen, and starts the talk if it has not started.
     TogglePresenter,
@@ -155,7 +159,7 @@ impl WindowCommand {
             Self::OpenTalk(talk) => talk.message(),
             Self::ChoosePatternFolder => message!("choose-folder"),
             Self::ChooseFile => message!("open-file"),
-            Self::ChooseDestination | Self::SaveObject(_) => message!("save"),
+            Self::ChooseDestination | Self::SaveObject => message!("save"),
             Self::ExportCensus => message!("save-csv"),
             Self::Resume => message!("resume-window"),
             Self::ToggleRecent => message!("recent"),
@@ -189,6 +193,8 @@ impl WindowCommand {
             Self::ToggleGraph => message!("population-graph"),
             Self::ToggleLibrary => message!("library"),
             Self::TogglePanel => message!("toggle-panel"),
+            Self::ToggleSection(section) => section.title(),
+            Self::Reveal(place) => place.title(),
             Self::ToggleHelp => message!("keys"),
             Self::ToggleFullscreen => message!("full-screen"),
             Self::Quit => message!("quit"),

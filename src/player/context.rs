@@ -165,6 +165,7 @@ impl Context {
                 (&mut self.viewing.look, &mut self.out_of_view);
             std::mem::swap(&mut look.colouring, colouring);
             std::mem::swap(&mut look.shape, shape);
+            look.step_by = 1;
             std::mem::swap(&mut self.playback.stop, stop);
             self.effects.push_back(Effect::WorldsSwapped);
         }

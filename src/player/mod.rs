@@ -18,6 +18,7 @@ mod edit;
 mod explore;
 mod minimap;
 mod notice;
+mod panel_place;
 mod playback;
 mod session;
 mod slides;
@@ -36,14 +37,16 @@ pub use bookmark::{Bookmark, BookmarkKey, CaptureFor, Provenance};
 pub use command::{Command, Question, WindowCommand};
 use context::{Context, Effect};
 pub use edit::{BRUSHES, EditCommand, Editor, StampMode, Tool};
-pub use explore::{Exhibit, ExploreCommand, Explorer, Identified, WhenSettled};
+pub use explore::{Exhibit, ExploreCommand, Explorer, Target, WhenSettled};
 pub use minimap::{Extent, Minimap};
 pub use notice::{Event, Notice};
+pub use panel_place::{ExportKind, PanelPlace, Section};
 pub use playback::{Playback, PlaybackCommand};
 pub use session::{Replay, Statistics, Status};
-pub use slides::{Placement, SlideCommand, Slides, TalkPosition, TalkReturn};
+pub use slides::{Grip, MarkDrag, Placement, SlideCommand, Slides, TalkPosition, TalkReturn};
 pub use turns::Next;
 pub use undo::UndoCommand;
+use undo::Viewpoints;
 pub use viewing::{CameraCommand, LookCommand, Viewing};
 pub use world_commands::WorldCommand;
 
@@ -59,6 +62,7 @@ pub struct Player {
     pub slides: Slides,
     pub atlas: Atlas,
     pub minimap: Minimap,
+    viewpoints: Viewpoints,
 }
 
 impl Player {
@@ -78,16 +82,18 @@ impl Player {
             slides: Slides::beginning_with(scene),
             atlas: Atlas::default(),
             minimap: Minimap::default(),
+            viewpoints: Viewpoints::default(),
         }
     }
 
     /// Hands a command to the part that owns it.
     pub fn execute(&mut self, command: impl Into<Command>) {
-        let (command, Self { context, editor, explorer, slides, atlas, .. }) =
+        let (command, Self { context, editor, explorer, slides, atlas, viewpoints, .. }) =
             (command.into(), &mut *self);
         if command.is_user_action() {
             context.playback.schedule.observe_next();
         }
+        viewpoints.note(&command, context, explorer);
         slides.note_choices(&command, context);
         match slides.substitute_for(&command).map_or(command, Command::from) {
             Command::Playback(command) => {
@@ -113,12 +119,12 @@ impl Player {
     /// Tells every part what has been done to the context.
     fn dispatch_effects(&mut self) {
         while let Some(effect) = self.context.effects.pop_front() {
-            self.context.playback.on_effect(&effect);
             self.editor.on_effect(&effect, &self.context);
             self.slides.on_effect(&effect, &mut self.context);
             let is_talk = self.slides.is_presenting || self.slides.is_on_slide();
             self.explorer.on_effect(&effect, &mut self.context, is_talk);
         }
+        self.editor.update_automatic_tool(&mut self.context);
     }
 
     pub fn viewing(&self) -> &Viewing {
@@ -166,7 +172,7 @@ impl Player {
 
     /// Whether the world plays from one picture to the next without showing the generations between.
     pub fn is_playing_in_leaps(&self) -> bool {
-        self.is_playing() && (self.playback().step_size > 1 || self.context.world().is_jumping())
+        self.is_playing() && (self.look().step_by > 1 || self.context.world().is_jumping())
     }
 
     /// Whether the world is being made, changed, searched or caught up.

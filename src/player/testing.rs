@@ -109,7 +109,7 @@ impl TestPlayer {
 
     /// Whether some task will finish without a further update.
     fn has_running_task(&self) -> bool {
-        let Player { context, editor, explorer, slides, atlas, minimap } = &self.player;
+        let Player { context, editor, explorer, slides, atlas, minimap, .. } = &self.player;
         let (world, other) = (context.world(), context.session.other());
         let may_need_world = world.is_working()
             || explorer.is_searching()

@@ -71,6 +71,7 @@ impl Player {
         upkeep::compile_stand_in(context);
         upkeep::collect(context, self.slides.is_on_slide())?;
         self.dispatch_effects();
+        self.viewpoints.restore(&mut self.context, &mut self.explorer);
         self.slides.collect(&mut self.context);
         self.editor.collect(&mut self.context);
         self.explorer.collect(&mut self.context);
@@ -186,10 +187,8 @@ impl Player {
         // The marks were laid out for the old viewport.
         context.needs_frame |= is_other;
         self.slides.make_room_for_caption(context);
-        // A slide that opened beside the panel is framed anew for the whole screen.
-        let slide = self.slides.shown.as_ref().filter(|_| is_other && self.slides.is_presenting);
-        let framing = slide.map(|it| it.look.framing);
-        if let Some(cells) = framing.and_then(|it| Some(it.show? / it.zoom.unwrap_or(1.0))) {
+        // A slide is framed anew when the stage changes, as from beside the panel to the whole screen.
+        if let Some(cells) = self.slides.framed_cells().filter(|_| is_other) {
             let viewer = &mut context.viewing.viewer;
             viewer.cameras.sheet.keep_framed([&old, &viewer.viewport], cells);
         }

@@ -143,12 +143,10 @@ pub fn keep_lead(Context { session, viewing, playback, .. }: &mut Context) {
     }
 }
 
-/// Makes the 2D world compare itself with one period before, for as long as the colouring needs that. The period is the
-/// step size, if that is more than one generation.
-pub fn track_signals(Context { session, viewing, playback, .. }: &mut Context) {
+/// Makes the 2D world compare itself with one period before, for as long as the colouring needs that.
+pub fn track_signals(Context { session, viewing, .. }: &mut Context) {
     let is_wanted = session.shown == Dimensions::Two && viewing.look.shows_signals();
-    let (may_start, period) =
-        (!session.is_working(), Some(playback.step_size).filter(|&it| it > 1));
+    let (may_start, period) = (!session.is_working(), viewing.look.signal_period());
     let Some(world) = session.world_mut(Dimensions::Two) else { return };
     let Some(timeline) = world.timeline_mut() else { return };
     let is_right = timeline

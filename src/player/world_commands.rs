@@ -143,6 +143,8 @@ fn open(context: &mut Context, setup: Setup) {
     context.session.open(setup, &context.gpu);
     context.set_view_for(rule);
     context.session.close_other_if_empty();
+    // A step size is chosen for one pattern.
+    context.viewing.look.step_by = 1;
     context.effects.push_back(Effect::WorldOpened);
 }
 

@@ -8,24 +8,26 @@ use std::sync::Arc;
 use strum::{EnumString, IntoStaticStr, VariantArray};
 
 use super::request::bad_key;
-use super::{RequestError, Site};
+use super::{RequestError, Site, markdown};
 use crate::words::{Count, Expected, Language, message};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Caption {
     pub title: TranslatableText,
-    /// Smaller text under the title.
+    /// Smaller text under the title, in [Markdown](markdown).
     pub detail: TranslatableText,
     pub layout: Layout,
     pub qr: Qr,
 }
 
 impl Caption {
+    /// The number of lines to leave room for. The detail counts as one, unless it has a list.
     pub fn lines(&self, language: Language) -> usize {
-        [&self.title, &self.detail]
-            .iter()
-            .filter(|words| !words.translate(language).is_empty())
-            .count()
+        let [title, detail] = [&self.title, &self.detail].map(|it| it.translate(language));
+        let lines = markdown::parse(detail);
+        let has_list = lines.iter().any(|it| it.depth > 0);
+        usize::from(!title.is_empty())
+            + if has_list { lines.len() } else { usize::from(!detail.is_empty()) }
     }
 }
 
@@ -125,6 +127,18 @@ impl TranslatableText {
             Self::Plain(text) => letters(text),
             Self::Translated(texts) => texts.values().map(|it| letters(it)).max().unwrap_or(0),
         }
+    }
+
+    /// Returns the Markdown that shows this text as it is, if that is another text.
+    pub(super) fn escaped(&self) -> Option<Self> {
+        let escaped = match self {
+            Self::Plain(text) => Self::Plain(markdown::escape(text).into()),
+            Self::Translated(texts) => {
+                let escaped = texts.iter().map(|(code, it)| (code.clone(), markdown::escape(it)));
+                Self::Translated(Arc::new(escaped.collect()))
+            }
+        };
+        Some(escaped).filter(|it| it != self)
     }
 
     /// Returns the text in `language`, or else in English, or else in any language.

@@ -7,7 +7,7 @@ use super::key_value::KeyTable;
 use super::{Deck, Look, Notes, Scene, Setup, Slide, Start};
 use crate::pattern::{Edges, PatternFile};
 
-const HEADING: &str = "\n[[slide]]\n";
+pub(super) const HEADING: &str = "\n[[slide]]\n";
 
 impl Deck {
     pub fn text_of<'a>(scenes: impl IntoIterator<Item = &'a Scene>) -> String {

@@ -212,12 +212,13 @@ settings! {
         generations: u64 [],
     }
     choices {
-        /// The sphere and the torus (a doughnut, or a bottle with Klein edges) only show the world: its edges stay as they are
+        /// The sphere and the doughnut (also called torus, and a bottle with Klein edges) only show the world: its edges stay as they are
         view: View = View::Flat, [OfCamera, Flag("VIEW")],
         /// See `vida list palettes` [default: dark]
         palette: PaletteName = PaletteName::Dark, [DeckDefault, Remembered, Flag("NAME")],
         /// The speed in the window, or in a clip [default: 30]
         speed: Speed = Speed::default(), [DeckDefault, Remembered, Flag("GENERATIONS_A_SECOND|max")],
+        step_by: u64 = 1, [],
         /// For a flat or bent world: auto, cells, age, activity, settling or signals. For the stack: generation,
         /// age or kind. In 3D: state, age, neighbours, distance or height [default: auto]
         colouring: Colouring = Colouring::Auto, [Flag("COLOURING")],
@@ -284,6 +285,7 @@ settings! {
         clear_marks: bool [StepOnly],
         at: Vec<f64> [StepOnly],
         erase: Arc<str> [StepOnly],
+        erase_box: Vec<f64> [StepOnly],
         stamp: Arc<str> [StepOnly],
         mark: Vec<MarkKeys> [],
         step: Vec<Slide> [SlideOnly],

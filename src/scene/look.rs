@@ -20,6 +20,7 @@ pub enum View {
     Sphere,
     #[strum(serialize = "3d")]
     Life3d,
+    #[strum(to_string = "doughnut", serialize = "torus")]
     Torus,
 }
 
@@ -148,14 +149,27 @@ impl Framing {
 impl Look {
     /// The number of generations for which a dead cell leaves a trail.
     pub const TRAIL_LENGTH: u32 = 13;
+    /// The most generations in a step. The speed counts steps, and only the end of each is shown.
+    pub const LARGEST_STEP: u64 = 1 << 62;
 
     /// Whether changing to `other` needs a cross-fade, because moving the camera is not enough.
     pub fn jumps_to(&self, other: &Self) -> bool {
-        let Self { framing, speed, orbit, counters, legend, .. } = *self;
+        let Self { framing, speed, step_by, orbit, counters, legend, .. } = *self;
         let view =
             if self.view.is_voxels() || other.view.is_voxels() { other.view } else { self.view };
         let stack = Stack { size: self.stack.size, ..other.stack };
-        *self != Self { view, framing, speed, orbit, counters, legend, stack, ..other.clone() }
+        *self
+            != Self {
+                view,
+                framing,
+                speed,
+                step_by,
+                orbit,
+                counters,
+                legend,
+                stack,
+                ..other.clone()
+            }
     }
 
     /// The number of generations before the present that the look may show.
@@ -170,6 +184,11 @@ impl Look {
 
     pub fn shows_signals(&self) -> bool {
         self.colouring == Colouring::Signals && !self.view.is_voxels()
+    }
+
+    /// The period over which signals are compared, if the step size gives one.
+    pub fn signal_period(&self) -> Option<u64> {
+        Some(self.step_by).filter(|&it| it > 1)
     }
 
     pub fn tracking(&self) -> Option<Tracking> {

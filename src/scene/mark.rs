@@ -1,6 +1,6 @@
 //! Marks, which point at cells: labels, arrows, boxes and spotlights.
 
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, UVec3};
 
 use strum::{EnumString, IntoStaticStr, VariantArray};
 
@@ -68,6 +68,31 @@ pub(super) fn vector(
     if is_fine { Ok(vector) } else { Err(RequestError::OutOfRange { key, least: -most, most }) }
 }
 
+/// The opposite of [`vector`].
+pub(super) fn numbers(vector: DVec3, rule: &Rule) -> Vec<f64> {
+    vector.to_array()[..2 + usize::from(rule.is_3d())].to_vec()
+}
+
+/// Converts the `sides` of `key` to a box's size. One number gives a square or a cube.
+pub(super) fn size_of_box(
+    key: &'static str,
+    sides: &[f64],
+    rule: &Rule,
+) -> Result<UVec3, RequestError> {
+    let most = 2.0 * f64::from(FURTHEST);
+    let size = match *sides {
+        [side] => vector(key, &numbers(DVec3::splat(side), rule), rule, most)?,
+        _ => vector(key, sides, rule, most)?,
+    };
+    let size = if rule.is_3d() { size } else { size.with_z(1.0) };
+    let is_fine = size.min_element() >= 1.0;
+    is_fine.then(|| size.round().as_uvec3()).ok_or(RequestError::OutOfRange {
+        key,
+        least: 1.0,
+        most,
+    })
+}
+
 impl MarkKeys {
     pub(super) fn resolve(&self, rule: &Rule, since: u64) -> Result<Mark, RequestError> {
         TranslatableText::check_length(
@@ -78,20 +103,13 @@ impl MarkKeys {
         let furthest = f64::from(FURTHEST);
         let at =
             self.at.as_deref().ok_or(RequestError::Key("at", message!("mark-without-place")))?;
-        let size = match self.size.as_deref().unwrap_or(&[1.0]) {
-            &[side] => vector("size", &[side; 3][..2 + usize::from(rule.is_3d())], rule, furthest)?,
-            sides => vector("size", sides, rule, furthest)?,
-        };
-        let size = if rule.is_3d() { size } else { size.with_z(1.0) };
-        if size.min_element() < 1.0 {
-            return Err(RequestError::OutOfRange { key: "size", least: 1.0, most: furthest });
-        }
+        let size = size_of_box("size", self.size.as_deref().unwrap_or(&[1.0]), rule)?;
         self.offset.map(|it| vector("offset", &it.to_array(), &Rule::LIFE, 200.0)).transpose()?;
         let drift = self.drift.as_ref().map(|it| vector("drift", it, rule, 1.0)).transpose()?;
         Ok(Mark {
             kind: self.kind.unwrap_or_default(),
             text: self.text.clone().unwrap_or_default(),
-            cells: Region::centred(size.round().as_uvec3())
+            cells: Region::centred(size)
                 .moved(vector("at", at, rule, furthest)?.floor().as_ivec3()),
             since,
             offset: self.offset,
@@ -109,7 +127,7 @@ impl Mark {
 
     /// Returns the keys that reproduce the mark in a scene that opens at `generation`.
     pub fn keys(&self, rule: &Rule, generation: u64) -> MarkKeys {
-        let list = |it: DVec3| it.to_array()[..2 + usize::from(rule.is_3d())].to_vec();
+        let list = |it| numbers(it, rule);
         MarkKeys {
             kind: Some(self.kind),
             text: Some(self.text.clone()).filter(|it| it.longest() > 0),

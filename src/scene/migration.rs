@@ -38,12 +38,12 @@ pub fn from_version_1(keys: &Slide) -> Result<Slide, RequestError> {
     Ok(implied.without(keys))
 }
 
-/// Up to version 2, `Majority` was a name of Vote, a step's `zoom` was relative to the last `show` key, and a glide
-/// did not change the speed gradually.
+/// Up to version 2, `Majority` was a name of Vote, a step's `zoom` was relative to the last `show` key, a glide
+/// did not change the speed gradually, and no text was Markdown.
 pub fn from_version_2(slide: &Slide) -> Slide {
     let (mut view, mut show, mut zoom) = (slide.view, slide.show, slide.zoom);
     let upgrade_step = |step: &Slide| {
-        let mut upgrade = vote_for_majority(step);
+        let mut upgrade = vote_for_majority(step).over(&literal_texts(step));
         upgrade.ramp =
             (step.ramp.is_none() && step.speed.is_some() && step.moves_camera()).then_some(0.0);
         if step.view.is_some_and(|it| it != view.unwrap_or_default()) {
@@ -59,7 +59,16 @@ pub fn from_version_2(slide: &Slide) -> Slide {
         upgrade
     };
     let step = Some(slide.step.iter().flatten().map(upgrade_step).collect());
-    Slide { step, ..vote_for_majority(slide).over(&default_soup_upgrade(slide)) }
+    Slide {
+        step,
+        ..vote_for_majority(slide).over(&default_soup_upgrade(slide)).over(&literal_texts(slide))
+    }
+}
+
+/// In decks up to version 2, and in a link's parameters, the detail and the notes are not Markdown.
+pub fn literal_texts(keys: &Slide) -> Slide {
+    let [detail, notes] = [&keys.detail, &keys.notes].map(|it| it.as_ref()?.escaped());
+    Slide { detail, notes, ..Slide::default() }
 }
 
 /// In decks up to version 2, and in links, four 3D rules start from the default soup, and not their preset's, if they

@@ -10,6 +10,7 @@ mod keys;
 mod link;
 mod look;
 mod mark;
+pub mod markdown;
 mod migration;
 mod presets;
 mod ramp;

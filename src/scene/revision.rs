@@ -6,7 +6,7 @@ use glam::DVec3;
 use toml_edit::{ArrayOfTables, DocumentMut, Item, RawString, Table, value};
 
 use super::deck::VERSION;
-use super::deck_text::{cells_text, lines_of, rank, slide_text, tables_of};
+use super::deck_text::{HEADING, cells_text, lines_of, rank, slide_text, tables_of};
 use super::key_value::KeyTable;
 use super::slide_cells::TRACING_KEYS;
 use super::{Deck, DeckError, MarkKeys, Scene, Slide};
@@ -54,6 +54,8 @@ pub enum Revision {
         steps: Vec<Slide>,
     },
     AddMark(Part, MarkKeys),
+    /// Gives a mark the `at`, `size` and `offset` of these keys.
+    MoveMark(Part, MarkKeys),
 }
 
 impl Revision {
@@ -165,15 +167,22 @@ impl Deck {
     }
 
     fn revise(&self, slides: &mut Vec<Table>, revision: &Revision) -> Option<()> {
-        let slide_of =
-            |scene| edit_list(&mut table_of(&slide_text(scene, &self.defaults)), "slide", Vec::pop);
+        let slide_of = |scene: &Scene, before: Option<&Slide>| {
+            let keys = Slide::of(scene, &self.defaults);
+            let text = match keys.naming_cells(&scene.setup, before) {
+                Some(named) => HEADING.to_owned() + &tables_of(named, "slide", ""),
+                None => slide_text(scene, &self.defaults),
+            };
+            edit_list(&mut table_of(&text), "slide", Vec::pop)
+        };
         match *revision {
             Revision::Insert(at, ref scene) => {
-                slides.insert(at.min(slides.len()), slide_of(scene)?)
+                slides.insert(at.min(slides.len()), slide_of(scene, None)?)
             }
             Revision::Replace(at, ref scene) => {
-                let timing = self.pages.get(at)?.scene.timing;
-                overwrite(slides.get_mut(at)?, slide_of(&Scene { timing, ..Scene::clone(scene) })?);
+                let page = self.pages.get(at)?;
+                let timed = Scene { timing: page.scene.timing, ..Scene::clone(scene) };
+                overwrite(slides.get_mut(at)?, slide_of(&timed, Some(&page.keys))?);
                 // Move each drifting mark to its current position.
                 for (place, mark) in
                     scene.marks.iter().enumerate().filter(|it| it.1.drift != DVec3::ZERO)
@@ -219,6 +228,15 @@ impl Deck {
             Revision::AddMark(part, ref mark) => edit_part(slides, part, |list, at| {
                 edit_list(&mut list[at], "mark", |marks| marks.push(table_of(&lines_of(mark))))
             })?,
+            Revision::MoveMark(part, ref mark) => edit_part(slides, part, |list, at| {
+                let moved = table_of(&lines_of(mark));
+                for key in ["at", "size", "offset"] {
+                    match moved.get(key) {
+                        Some(item) => set(&mut list[at], key, item.clone()),
+                        None => _ = list[at].remove(key),
+                    }
+                }
+            })?,
         }
         Some(())
     }
@@ -240,8 +258,7 @@ fn upgrade(table: &mut Table, keys: &Slide) {
 /// Inserts `steps` after step number `after`. Steps that count generations or stamp cells need the world at an exact
 /// generation. So a slide that played freely is paused, and a step that played freely gets a generation count.
 fn add_steps(slide: &mut Table, after: usize, mut steps: Vec<Slide>) {
-    let is_exact =
-        steps.iter().any(|it| it.generations.is_some() || it.stamp.is_some() || it.erase.is_some());
+    let is_exact = steps.iter().any(|it| it.generations.is_some() || it.changes_cells());
     if is_exact && after == 0 {
         slide.entry("stop-after").or_insert(value(0));
     }
@@ -252,8 +269,7 @@ fn add_steps(slide: &mut Table, after: usize, mut steps: Vec<Slide>) {
                 && !step.contains_key("generations")
         };
         if let Some(before) = list.get_mut(after.wrapping_sub(1)).filter(plays)
-            && steps[0].stamp.is_none()
-            && steps[0].erase.is_none()
+            && !steps[0].changes_cells()
             && steps[0].rule.is_none()
             && let Some(generations) = steps[0].generations.take()
         {

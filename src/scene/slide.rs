@@ -107,6 +107,7 @@ impl Slide {
         }
         let both = |pair: Option<DVec2>| pair.into_iter().flat_map(|pair| pair.to_array());
         let sides = self.region.map(|size| size.cells(Dimensions::Two));
+        within("step-by", self.step_by.map(|it| it as f64), 1.0, Look::LARGEST_STEP as f64)?;
         within("layers", self.layers.map(f64::from), 1.0, Stack::MOST_LAYERS.into())?;
         within("region", sides.map(|it| it.max_element().into()), 1.0, Stack::WIDEST.into())?;
         within("butterfly", both(self.butterfly.map(DVec2::from)), -5e8, 5e8)?;

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use super::request::bad_key;
 use super::slide::within;
-use super::{RequestError, RuleArgument, Slide};
+use super::{Look, RequestError, RuleArgument, Scene, Setup, Slide, Start};
 use crate::pattern::format::{Budget, Overrides, Reader};
-use crate::pattern::{PatternFile, RasterOptions, collection};
+use crate::pattern::{About, PatternFile, RasterOptions, collection, library};
 use crate::platform::fs;
 use crate::text;
 use crate::words::{Message, ToMessage, message};
@@ -58,6 +58,49 @@ impl Slide {
         budget: Budget,
     ) -> Result<Self, RequestError> {
         self.with_cells_read_in_deck(folder, budget, &mut TracedWords::default())
+    }
+
+    /// Returns these keys with others that name the cells of `setup`, if there are any: those of the slide as it was
+    /// `before`, a built-in pattern, or words.
+    pub(super) fn naming_cells(&self, setup: &Setup, before: Option<&Self>) -> Option<Self> {
+        let Start::Cells(file) = &setup.start else { return None };
+        let name = About::read(&file.comments).name;
+        let kept = || {
+            let Self {
+                pattern, text, image, file, width, threshold, dither, invert, loaded, ..
+            } = before?.clone();
+            let keys = Self {
+                pattern,
+                text,
+                image,
+                file,
+                width,
+                threshold,
+                dither,
+                invert,
+                loaded,
+                ..Self::default()
+            };
+            let has_any = keys.keys().next().is_some();
+            has_any.then_some(keys)
+        };
+        let built_in = || {
+            let id = library::find(name?).ok()?.id.as_str();
+            Some(Self { pattern: Some(id.into()), ..Self::default() })
+        };
+        let words = || {
+            let loaded = Some(RasterOptions::default().text(name?).ok()?.into());
+            Some(Self { text: name.map(Into::into), loaded, ..Self::default() })
+        };
+        let facts = |it: &Setup| (it.rule, it.size, it.edges, it.first_generation());
+        let is_same = |keys: &Self| {
+            keys.resolve(&Look::default()).is_ok_and(|(Scene { setup: again, .. }, _)| {
+                facts(&again) == facts(setup)
+                    && matches!(&again.start, Start::Cells(it) if it.pattern == file.pattern)
+            })
+        };
+        let sources: [&dyn Fn() -> Option<Self>; 3] = [&kept, &built_in, &words];
+        sources.into_iter().filter_map(|source| Some(source()?.over(self))).find(is_same)
     }
 
     pub(super) fn names_file(&self) -> bool {

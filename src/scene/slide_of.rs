@@ -2,6 +2,7 @@
 
 use glam::{DVec3, UVec2};
 
+use super::mark::numbers;
 use super::{
     Fraction, Framing, Intervention, Layout, Look, Property, Qr, Scene, Setup, Size, Slide,
     SoupArea, Symmetry, Timing, TranslatableText, View,
@@ -96,7 +97,7 @@ impl ChangesSinceSlide {
     /// Returns the steps that reproduce these changes from `before`: one, plus one for each later edit of the world.
     pub fn steps_from(mut self, before: &Scene) -> Vec<Slide> {
         // Edited cells need an exact generation. Otherwise, generations that merely went by are not recorded.
-        let has_cells = self.interventions.iter().any(|(_, it)| it.bytes() > 0);
+        let has_cells = self.interventions.iter().any(|(_, it)| it.changes_cells());
         let has_only_passed =
             before.timing.stop_after.is_none() && !self.chose_generation && !has_cells;
         let passed = self.generations;
@@ -120,12 +121,22 @@ impl ChangesSinceSlide {
                 (!pattern.is_empty()).then(|| file.to_rle().into())
             };
             let (erase, stamp) = (text(&change.erased), text(&change.stamped));
+            let at = change.emptied.map(|it| numbers(it.middle().as_dvec3(), &rule));
+            let erase_box = change.emptied.map(|it| numbers(it.size.as_dvec3(), &rule));
             let rule = change.rule.map(|it| it.into());
-            Slide { rule, erase, stamp, generations: unless(end - after, 0), ..Slide::default() }
+            Slide {
+                rule,
+                at,
+                erase_box,
+                erase,
+                stamp,
+                generations: unless(end - after, 0),
+                ..Slide::default()
+            }
         };
         let mut steps = Vec::from_iter(self.interventions.iter().zip(ends).map(step));
         let was_playing = before.timing.stop_after.is_none()
-            && matches!(&steps[..], [Slide { stamp: None, erase: None, .. }]);
+            && matches!(&steps[..], [only] if !only.changes_cells());
         let last = steps.last_mut().expect("one was inserted");
         last.generations.take_if(|_| self.is_playing);
         last.play = unless(self.is_playing, was_playing).filter(|_| last.generations.is_none());

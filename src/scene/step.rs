@@ -7,9 +7,9 @@ use std::sync::Arc;
 
 use glam::{DVec2, UVec3};
 
-use super::mark::vector;
+use super::mark::{size_of_box, vector};
 use super::request::bad_key;
-use super::{Look, Mark, Property, RequestError, Scene, Slide, Timing, View};
+use super::{Look, Mark, Property, RequestError, Scene, Setup, Slide, Timing, View};
 use crate::pattern::format::{NO_BUDGET, Overrides, Reader};
 use crate::pattern::{Edges, FURTHEST, Pattern, Region, SizeText, library};
 use crate::rule::Rule;
@@ -38,15 +38,20 @@ pub enum Run {
     For(u64),
 }
 
-/// An external change to a world: a new rule, erased cells or stamped cells.
+/// An external change to a world: a new rule, an emptied box, erased cells or stamped cells, in that order.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Intervention {
     pub rule: Option<Rule>,
+    pub emptied: Option<Region>,
     pub erased: Arc<Pattern>,
     pub stamped: Arc<Pattern>,
 }
 
 impl Intervention {
+    pub fn changes_cells(&self) -> bool {
+        self.emptied.is_some() || self.bytes() > 0
+    }
+
     pub fn bytes(&self) -> u64 {
         (self.erased.tile_count() + self.stamped.tile_count()) * Pattern::TILE_BYTES
     }
@@ -189,7 +194,8 @@ impl Slide {
         (scene.caption, scene.notes) =
             (in_effect.caption(), in_effect.notes.clone().unwrap_or_default());
         let ramp = self.ramp_seconds(glide);
-        let running = ramp + own as f64 / scene.look.speed.recorded() + 1.0;
+        let running =
+            ramp + own as f64 / scene.look.step_by as f64 / scene.look.speed.recorded() + 1.0;
         let rests = run.map_or(before.timing.stop_after.is_some(), |run| run != Run::On);
         let seconds = self.seconds.unwrap_or(running.max(glide).clamp(SECONDS, 600.0));
         scene.timing = Timing { glide, seconds, stop_after: rests.then_some(0), hold: 0.0 };
@@ -212,6 +218,10 @@ impl Slide {
 
     pub(super) fn moves_camera(&self) -> bool {
         self.key_with(&[Property::OfCamera]).is_some()
+    }
+
+    pub(super) fn changes_cells(&self) -> bool {
+        self.stamp.is_some() || self.erase.is_some() || self.erase_box.is_some()
     }
 
     fn drift_on(&mut self, generations: u64) {
@@ -248,7 +258,7 @@ impl Slide {
         if let Some(needs) = rule.and_then(|rule| setup.edges.need_unmet_by(&rule)) {
             return bad_key("rule", message!("edges-unsuitable", edges = setup.edges, needs));
         }
-        if self.at.is_some() && self.stamp.is_none() && self.erase.is_none() {
+        if self.at.is_some() && !self.changes_cells() {
             return bad_key("at", message!("at-without-stamp"));
         }
         let after = rule.unwrap_or(before.opening_rule());
@@ -257,8 +267,36 @@ impl Slide {
                 let placed = text.as_deref().map(|text| self.read_stamp(key, text, before, &after));
                 placed.transpose().map(|it| Arc::new(it.unwrap_or_default()))
             });
-        let intervention = Intervention { rule, erased: erased?, stamped: stamped? };
+        let intervention = Intervention {
+            rule,
+            emptied: self.box_to_empty(setup)?,
+            erased: erased?,
+            stamped: stamped?,
+        };
         Ok(Some(intervention).filter(|it| *it != Intervention::default()))
+    }
+
+    /// Returns the part of the world that `erase-box` covers.
+    fn box_to_empty(&self, setup: &Setup) -> Result<Option<Region>, RequestError> {
+        let Some(sides) = &self.erase_box else { return Ok(None) };
+        let size = size_of_box("erase-box", sides, &setup.rule)?;
+        let at = self
+            .at
+            .as_ref()
+            .map(|it| vector("at", it, &setup.rule, FURTHEST.into()))
+            .transpose()?;
+        let asked = Region::centred(size).moved(at.unwrap_or_default().floor().as_ivec3());
+        let board = setup.edges.extent(setup.bounds());
+        let inside = match setup.edges {
+            Edges::Torus | Edges::Tube { .. } => {
+                Some(Region { size: size.min(board.size), ..asked })
+            }
+            _ => asked.intersection(board),
+        };
+        let outside = || {
+            RequestError::Key("erase-box", message!("stamp-outside", world = SizeText(board.size)))
+        };
+        inside.map(Some).ok_or_else(outside)
     }
 
     /// Reads and positions the pattern of a `stamp` or `erase` key. `text` is a built-in name or a pattern file's text.

@@ -12,7 +12,7 @@ use super::{MOST_CELLS, Timeline};
 use crate::gpu::Gpu;
 use crate::pattern::format::{Reader, Writer};
 use crate::platform::{Progress, cache};
-use crate::scene::{Colouring, Deck, Intervention, Look, Scene, Tracking, View};
+use crate::scene::{Colouring, Deck, Intervention, Look, Scene, Soup, Tracking, View};
 use crate::world::{Brush, Edit, Overhang, World, WorldError};
 
 /// A run that takes less time than this is not cached.
@@ -121,8 +121,8 @@ impl Timeline {
             }
         }
         self.reach_within(goal, first..goal, progress).await?;
-        if scene.states().any(|it| it.look.shows_signals()) {
-            self.track_signals(None).await?;
+        if let Some(state) = scene.states().find(|it| it.look.shows_signals()) {
+            self.track_signals(state.look.signal_period()).await?;
             self.reach(goal).await?;
         }
         Ok(())
@@ -153,7 +153,7 @@ impl Timeline {
     /// Applies an intervention's rule change and edits, as one step of undo.
     pub async fn intervene(
         &mut self,
-        Intervention { rule, erased, stamped }: &Intervention,
+        Intervention { rule, emptied, erased, stamped }: &Intervention,
     ) -> Result<(), WorldError> {
         if let Some(rule) = *rule {
             self.change(rule, self.world.board().size, self.world.edges(), Overhang::Refused)
@@ -161,11 +161,12 @@ impl Timeline {
         }
         let (gpu, mut joins) = (self.world.gpu.clone(), rule.is_some());
         gpu.try_run_until_done(|work| {
-            for (brush, cells) in [(Brush::Erase, erased), (Brush::Draw, stamped)] {
-                if !cells.is_empty() {
-                    self.edit(work, Edit::Cells(brush, cells.clone()), joins)?;
-                    joins = true;
-                }
+            let brushed = [(Brush::Erase, erased), (Brush::Draw, stamped)].into_iter();
+            let brushed = brushed
+                .filter(|it| !it.1.is_empty())
+                .map(|(brush, it)| Edit::Cells(brush, it.clone()));
+            for edit in emptied.map(|it| Edit::Fill(it, Soup::EMPTY)).into_iter().chain(brushed) {
+                self.edit(work, edit, std::mem::replace(&mut joins, true))?;
             }
             Ok(true)
         })

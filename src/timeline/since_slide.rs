@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::{Change, Past, Timeline};
+use super::{Change, LogEntry, Past, Timeline};
 use crate::pattern::{Pattern, Region};
 use crate::scene::{Intervention, Setup};
-use crate::world::WorldError;
+use crate::world::{Edit, WorldError};
 
 /// A point in one timeline's log.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,6 +24,14 @@ fn cells_not_in(these: &Pattern, those: &Pattern) -> Arc<Pattern> {
         rest.add_cells(cell, 1, state);
     }
     rest.into()
+}
+
+/// The box that a log entry empties, if it is the deletion of a selection.
+fn emptied_by(entry: &LogEntry) -> Option<Region> {
+    match &entry.change {
+        Change::Edit(Edit::Fill(region, soup)) if soup.density.0 == 0.0 => Some(*region),
+        _ => None,
+    }
 }
 
 impl Past {
@@ -86,6 +94,17 @@ impl Timeline {
         for group in
             self.past.log[entries..self.applied].chunk_by(|a, b| a.generation == b.generation)
         {
+            // A box is emptied whatever it holds, so such a step can be taken at any moment.
+            if let Some(boxes) = group.iter().map(emptied_by).collect::<Option<Vec<_>>>() {
+                let Some(later) = group[0].generation.checked_sub(place.generation) else {
+                    return Ok(None);
+                };
+                all.extend(boxes.into_iter().map(|it| {
+                    (later, Intervention { emptied: Some(it), ..Intervention::default() })
+                }));
+                entries += group.len();
+                continue;
+            }
             let edits = group.iter().filter_map(|it| {
                 if let Change::Edit(edit) = &it.change { Some(edit) } else { None }
             });
@@ -101,7 +120,7 @@ impl Timeline {
             };
             let rule = Some(new.rule).filter(|&it| it != old.rule);
             let (erased, stamped) = (cells_not_in(&before, &after), cells_not_in(&after, &before));
-            all.push((later, Intervention { rule, erased, stamped }));
+            all.push((later, Intervention { rule, emptied: None, erased, stamped }));
         }
         Ok(Some(all))
     }

@@ -48,7 +48,7 @@ impl Viewport {
             Layout::Side => (Self::COLUMN * self.stage.x, 0.0),
             _ => (0.0, if has_code { Self::CODE * self.unit() } else { 0.0 }),
         };
-        let below = [0.0, 13.0, 19.0][lines] * self.unit();
+        let below = [0.0, 13.0, 19.0, 23.0, 27.5, 32.0, 36.0, 40.5][lines.min(7)] * self.unit();
         let centre = self.centre + (DVec2::new(left - right, -below) / 2.0).round();
         Self { centre, stage: self.stage - DVec2::new(left + right, below), ..self }
     }

@@ -4,7 +4,8 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Language, catalogue};
+use super::Language;
+use super::catalogue::{self, Place};
 
 const LONGEST_SENTENCE: usize = 1000;
 
@@ -56,19 +57,22 @@ impl Message {
         Self::Entry { id, variables: Vec::new() }
     }
 
+    /// Returns the text for a window, a page or a picture.
     pub fn translate(&self, language: Language) -> String {
+        self.text(language, Place::Window)
+    }
+
+    pub(super) fn text(&self, language: Language, place: Place) -> String {
         match self {
-            Self::Entry { id, variables } => {
-                catalogue::translate(language, id, variables).unwrap_or_else(|| id.to_string())
-            }
-            Self::Name { id, english } => {
-                catalogue::translate(language, id, &[]).unwrap_or_else(|| english.to_string())
-            }
+            Self::Entry { id, variables } => catalogue::translate((language, place), id, variables)
+                .unwrap_or_else(|| id.to_string()),
+            Self::Name { id, english } => catalogue::translate((language, place), id, &[])
+                .unwrap_or_else(|| english.to_string()),
             Self::Verbatim(text) => text.clone(),
             Self::Count(count) => language.count(*count),
             Self::Decimal(number) => language.decimal(number),
             Self::List(items) => {
-                Vec::from_iter(items.iter().map(|it| it.translate(language))).join(", ")
+                Vec::from_iter(items.iter().map(|it| it.text(language, place))).join(", ")
             }
         }
     }
@@ -89,7 +93,7 @@ impl Message {
 
 impl fmt::Display for Message {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&self.translate(Language::English))
+        f.pad(&self.text(Language::English, Place::Terminal))
     }
 }
 

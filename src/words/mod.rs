@@ -1,6 +1,6 @@
 //! User-facing text and its translation. The sentences themselves are in `assets/locales/`.
 
-pub mod catalogue;
+mod catalogue;
 mod language;
 mod message;
 #[cfg(test)]

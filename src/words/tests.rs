@@ -3,6 +3,7 @@ use std::path::Path;
 
 use strum::VariantArray;
 
+use super::catalogue::Place;
 use super::*;
 
 type Variables = BTreeMap<String, BTreeSet<String>>;
@@ -66,7 +67,7 @@ fn every_message_is_in_every_catalogue_with_its_variables_and_no_entry_is_unused
     for &language in Language::VARIANTS {
         let entries = in_catalogue(language);
         for (id, given) in &uses {
-            let is_read = catalogue::translate(language, id, &[]).is_some();
+            let is_read = catalogue::translate((language, Place::Window), id, &[]).is_some();
             if entries.get(id) != Some(given) || !is_read {
                 faults.push(format!("{language:?} needs {id} with {given:?}"));
             }
@@ -80,13 +81,30 @@ fn every_message_is_in_every_catalogue_with_its_variables_and_no_entry_is_unused
 }
 
 #[test]
+fn only_the_terminal_is_told_of_flags_commands_and_source_files() {
+    for &language in Language::VARIANTS {
+        for id in in_catalogue(language).keys().filter(|it| !it.starts_with('-')) {
+            let text = catalogue::translate((language, Place::Window), id, &[]).unwrap();
+            assert!(
+                ["--", "`vida ", "scripts/", "docs/"].iter().all(|it| !text.contains(it)),
+                "{text}"
+            );
+        }
+    }
+    assert!(message!("rule-unknown").to_string().ends_with("`vida list rules`"));
+}
+
+#[test]
 fn every_pattern_rule_and_object_has_its_words_in_spanish() {
     let patterns = crate::pattern::library::all().iter().flat_map(|it| [it.name(), it.about()]);
     let rules = crate::rule::NAMED_RULES.iter().map(|named| named.character());
     let objects = crate::pattern::objects::all().map(|(_, name)| name);
     for name in patterns.chain(rules).chain(objects) {
         let Message::Name { id, .. } = &name else { panic!("{name}") };
-        assert!(catalogue::translate(Language::Spanish, id, &[]).is_some(), "{id}");
+        assert!(
+            catalogue::translate((Language::Spanish, Place::Window), id, &[]).is_some(),
+            "{id}"
+        );
     }
 }
 

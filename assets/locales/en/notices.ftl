@@ -1,9 +1,15 @@
 ### Notices and errors. Each begins in lower case, since it may be part of another.
 
+# Advice names a control in the window, and a flag or a command in the terminal, where only English is spoken.
+-place =
+    { PLACE() ->
+        [window] { $window }
+       *[terminal] { $terminal }
+    }
 -memory-flag =
     { PLACE() ->
-        [browser] { "" }
-       *[desktop] { " " }(--memory changes { $what })
+        [window] { "" }
+       *[terminal] { " " }(--memory changes { $what })
     }
 
 ## Values
@@ -58,8 +64,8 @@ states =
 ## Rules
 
 rule-refused = the rule "{ $text }" { $problem }
-rule-unknown = is not supported: write one such as B3/S23, or pick a name from `vida list rules`
-rule-table = is not supported: if it names a rule table, Golly can run it; `vida list rules` has the names that Vida knows
+rule-unknown = is not supported: write one such as B3/S23, or pick a name from { -place(window: "the menu of rules", terminal: "`vida list rules`") }
+rule-table = is not supported: if it names a rule table, Golly can run it; { -place(window: "the menu of rules", terminal: "`vida list rules`") } has the names that Vida knows
 rule-map = is no MAP rule: MAP is followed by 86, 22 or 6 letters of base 64, and then perhaps by a number of states such as /3
 rule-letter = has { $count }{ $letter }, but no arrangement of { $count } neighbours has that letter
 rule-misspelt = is not known: did you mean { $name }?
@@ -92,7 +98,7 @@ file-empty = this is not a pattern file: it is empty
 file-binary = this is not a pattern file: it is binary data, and not text
 other-format = this is { $format }, which is not supported: { $advice }
 format-picture = a picture
-format-picture-advice = --image makes cells of a PNG, JPEG or PBM picture, and so does a drop on the window
+format-picture-advice = { -place(window: "to make cells of a PNG, JPEG or PBM picture, drop it on the window", terminal: "--image makes cells of a PNG, JPEG or PBM picture, and so does a drop on the window") }
 format-zip = a zip archive
 format-zip-advice = unpack it, and open a pattern in it
 format-utf16 = UTF-16 with no byte-order mark
@@ -106,7 +112,7 @@ format-rule-table-advice = Golly can run it
 format-timeline = a Golly timeline
 format-timeline-advice = save one frame of it
 rule-into-cells = the rule runs into the cells: start a new line after it
-topology-unsupported = the topology ":{ $suffix }" ({ $kind }) is not supported: change it to a torus (:Tw,h) or a walled plane (:Pw,h), or take it off. Over a file, --edges and --size choose another
+topology-unsupported = the topology ":{ $suffix }" ({ $kind }) is not supported: change it to a torus (:Tw,h) or a walled plane (:Pw,h), or take it off{ -place(window: "", terminal: ". Over a file, --edges and --size choose another") }
 topology-endless = only a plain torus or a walled plane can have a side of 0
 topology-shift = a shift belongs on one side of a torus, or on a Klein bottle's side with the *
 topology-star = a * belongs on one side of a Klein bottle
@@ -128,7 +134,7 @@ node-after-rule = the rule must come before the nodes
 state-beyond-rule = a cell is in state { $state }, but the rule has only { $states } states
 cells-off-board = the cells do not match the open board on the #VIDA lines: take those out
 format-newer = version { $version } of this format is newer than this program reads
-boundary-state = a cell is in state 6, a boundary that kills its neighbours, which is not supported: with --rule { $rule } the pattern runs without such cells
+boundary-state = a cell is in state 6, a boundary that kills its neighbours, which is not supported: { -place(window: "under the rule", terminal: "with --rule") } { $rule } the pattern runs without such cells
 file-3d-rule-2d = the file is 3D, but its rule { $rule } is 2D
 rule-needs-rle3 = the rule { $rule } is 3D, which only RLE3 can hold
 generation-too-large = the file's generation is too large to count on from, so it starts again from 0
@@ -163,8 +169,8 @@ plaintext-too-wide = the format is RLE, as the pattern is too wide for plaintext
 
 ## Scenes and decks
 
-pattern-unknown = there is no built-in pattern called "{ $asked }": the nearest is { $nearest }, and `vida list patterns` names them all
-pattern-is-file = "{ $name }" is the name of a file, and not of a built-in pattern: give it as FILE, with no --pattern (in a deck, give its text as `cells`)
+pattern-unknown = there is no built-in pattern called "{ $asked }": the nearest is { $nearest }, and { -place(window: "the library has", terminal: "`vida list patterns` names") } them all
+pattern-is-file = "{ $name }" is the name of a file, and not of a built-in pattern{ -place(window: ": open the file (in a deck, give its text as `cells`)", terminal: ": give it as FILE, with no --pattern (in a deck, give its text as `cells`)") }
 in-its-cells = in its cells, { $cause }
 dimensions-differ = { $flat } is 2D, but { $solid } is 3D: leave one of them out
 the-pattern = the pattern
@@ -195,7 +201,7 @@ no-break-space = this line has a no-break space, which must be a plain one outsi
 unknown-key = unknown key `{ $wrong }`: { $hint }
 not-a-default = `{ $key }` cannot be given for all slides at once: only { $keys } can
 did-you-mean = did you mean `{ $key }`?
-see-decks = see docs/decks.md
+see-decks = { -place(window: "the manual lists the keys, under Decks", terminal: "see docs/decks.md") }
 single-brackets = a slide, a step or a mark begins with two brackets on each side, as in [[slide.step]]
 slide-gone = that slide is no longer in the deck
 no-such-slide = there is no slide { $number }: the deck has { $count }
@@ -304,8 +310,8 @@ model-many-faces = the model is { $size } with { $faces } faces, and may have at
 model-long-side = the model is { $size }, and a .vox file holds at most { $most } cells a side
 model-loose = cubes with no parent in the model, which may hang loose: { $count }. They came from outside its region, or from hidden cells
 written-model = { $path }, { $size } with { $cubes } cubes
-no-site = there is no built site in { $site } ({ $cause }): run `scripts/web --build` or `scripts/web --install` in Vida's source, or name one with --site
-no-site-here = a page is made from the built site: run `scripts/web --install` in Vida's source, or open the deck on the site and save it there
+no-site = there is no built site in { $site } ({ $cause }): { -place(window: "open the deck on Vida's site, and save it there", terminal: "run `scripts/web --build` or `scripts/web --install` in Vida's source, or name one with --site") }
+no-site-here = this Vida was installed without its site, from which a page is made: open the deck on the site, and save it there
 video-to-stream = { $path } must be a plain file
 sequence-to-stream = standard output can take only one picture
 too-many-pixels = the resolution is too high: this adapter draws at most { $side } pixels a side and { $most_pixels } in all
@@ -319,7 +325,7 @@ unloopable = a butterfly or a settling map cannot be looped
 no-period = the world does not repeat within { $most } generations, so it cannot be looped
 flat-out-recorded = flat out is recorded as { $flat_out } generations a second
 even-sides = video needs even sides, so it is { $width }×{ $height }
-glide-cut-short = slide { $number } lasts { $seconds } s, so its glide of { $glide } s is cut short{ $others }: raise `seconds` or --frames, or lower `glide`
+glide-cut-short = slide { $number } lasts { $seconds } s, so its glide of { $glide } s is cut short{ $others }: raise { -place(window: "In a clip", terminal: "`seconds` or --frames") }, or lower `glide`
 glide-others =
     { $count ->
         [one] , as in 1 more slide
@@ -378,7 +384,7 @@ cannot-calibrate = cannot calibrate: { $error }
 keeps-failing = the world was closed, since it keeps failing: { $failure }
 gpu-reset = the GPU was reset, and the world goes on from its last save
 gpu-wrong = this GPU got a known soup wrong, so what Vida shows here cannot be trusted: try another browser or device
-no-display = no display to open a window on: `vida render` and `vida run` work without one
+no-display = no display to open a window on{ -place(window: "", terminal: ": `vida render` and `vida run` work without one") }
 cannot-open-window = cannot open a window: { $cause }
 display-lost = the display went away: Ctrl+R in the next window resumes this one
 no-monitor = there is no monitor { $wanted }: { $known }
@@ -404,7 +410,7 @@ link-many-cells = the cells of a link may take at most { $most }
 link-many-words = it has too many or too large words to make into cells: use a file
 link-long-caption = a caption in a link has at most { $most } letters
 link-copied = the link was copied
-link-copied-local = the link was copied, but it leads to this computer: name a site on the Talk page
+link-copied-local = the link was copied, but it leads to this computer
 no-link = there is no link to this: { $error }
 clipboard-refused = the browser did not allow copying, so the text is shown instead
 image-too-large = { $width }×{ $height } is too large: the most is { $most } pixels or cells
@@ -428,22 +434,23 @@ pause-and-run = a step that runs some generations pauses after them, so it takes
 ramp-without-speed = `ramp` needs the `speed` that it is to reach
 stamps-too-large = the stamps of one slide may take { $most } at most
 step-other-world = a step keeps the size, edges and dimensions of its world: begin another slide
-at-without-stamp = `at` needs a `stamp`, or a [[slide.step.mark]] above it
+at-without-stamp = `at` needs a `stamp`, an `erase` or an `erase-box`, or a [[slide.step.mark]] above it
 stamp-outside = it does not fit there in a { $world } world
 at-step = step { $number }: { $problem }
 at-mark = mark { $number }: { $problem }
 qr-too-long = the slide has too many cells for a QR code, so it shows none: give qr an address
 mark-without-ship = the mark at { $x }, { $y } finds no ship to follow, so it stays there: give it a `drift`
-qr-local = a QR code leads to the site that scripts/web serves on this computer, which no phone can reach: name a public one in Site, or with --base
-pdf-of-clip = a PDF has a page for each slide, so it takes no --frames, --loop or --move-to
+qr-local = a QR code leads to { -place(window: "this computer", terminal: "the site that scripts/web serves on this computer") }, which no phone can reach: { -place(window: "name a public Site on the Export page", terminal: "name a public one in Site, or with --base") }
+pdf-of-clip = a PDF has a page for each slide, so it { -place(window: "cannot be a clip, a loop or a move", terminal: "takes no --frames, --loop or --move-to") }
 pdf-in-browser = only the desktop program writes a PDF
 notes-pdf-only = only a PDF or a page can have the notes
+paper-pdf-only = only a PDF is laid out for paper
 loop-of-step = a world whose rule or cells a step has changed cannot be looped: render that step as a PNG, and loop the PNG
 written-pdf = { $path }, with { $count ->
         [one] one page
        *[other] { $count } pages
     }
-picture-without-scene = this picture carries no scene: only the PNGs that Vida exports do, and editors drop it. --image makes cells of its pixels
+picture-without-scene = this picture carries no scene: only the PNGs that Vida exports do, and editors drop it{ -place(window: "", terminal: ". --image makes cells of its pixels") }
 mark-off-world = a mark has to be on the world, and in the stack on its top layer
 no-step-leads-here = no step leads from the slide to this moment, which is earlier or in another world: F2 makes it a slide
 image-opened = the picture has become cells, one for each pixel

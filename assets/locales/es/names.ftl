@@ -369,4 +369,4 @@ name-view-flat = plana
 name-view-stack = en pila
 name-view-sphere = en esfera
 name-view-3d = 3D
-name-view-torus = en rosquilla
+name-view-doughnut = en rosquilla

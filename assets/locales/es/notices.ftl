@@ -1,11 +1,5 @@
 ### Notices and errors. Each begins in lower case, since it may be part of another.
 
--memory-flag =
-    { PLACE() ->
-        [browser] { "" }
-       *[desktop] { " " }(--memory cambia el límite)
-    }
-
 ## Values
 
 expected = se esperaba { $value }
@@ -59,7 +53,7 @@ states =
 
 rule-refused = la regla «{ $text }» { $problem }
 rule-unknown = no se admite: escribe una como B3/S23, o elige un nombre de la lista
-rule-table = no se admite: si es una tabla de reglas, Golly puede ejecutarla; `vida list rules` da los nombres que Vida conoce
+rule-table = no se admite: si es una tabla de reglas, Golly puede ejecutarla; el menú de reglas tiene los nombres que Vida conoce
 rule-map = no es una regla MAP: tras MAP van 86, 22 o 6 letras en base 64, y quizá un número de estados como /3
 rule-letter = tiene { $count }{ $letter }, pero ninguna disposición de { $count } vecinas lleva esa letra
 rule-misspelt = no se conoce: ¿querías decir { $name }?
@@ -92,7 +86,7 @@ file-empty = esto no es un patrón: está vacío
 file-binary = esto no es un patrón: son datos binarios, y no texto
 other-format = esto es { $format }, lo cual no se admite: { $advice }
 format-picture = una imagen
-format-picture-advice = --image convierte en células una imagen PNG, JPEG o PBM, igual que soltarla en la ventana
+format-picture-advice = para convertir en células una imagen PNG, JPEG o PBM, suéltala en la ventana
 format-zip = un archivo zip
 format-zip-advice = descomprímelo, y abre uno de sus patrones
 format-utf16 = UTF-16 sin marca de orden de bytes
@@ -106,7 +100,7 @@ format-rule-table-advice = Golly puede ejecutarla
 format-timeline = una línea de tiempo de Golly
 format-timeline-advice = guarda uno de sus fotogramas
 rule-into-cells = la regla se junta con las células: empieza otra línea tras ella
-topology-unsupported = la topología «:{ $suffix }» ({ $kind }) no se admite: cámbiala por un toro (:Tw,h) o un plano con muros (:Pw,h), o quítala. Sobre un archivo, --edges y --size eligen otra
+topology-unsupported = la topología «:{ $suffix }» ({ $kind }) no se admite: cámbiala por un toro (:Tw,h) o un plano con muros (:Pw,h), o quítala
 topology-endless = solo un toro simple o un plano con muros puede tener un lado de 0
 topology-shift = un desplazamiento solo va en un lado de un toro, o en el lado con * de una botella de Klein
 topology-star = un * solo va en un lado de una botella de Klein
@@ -115,8 +109,8 @@ unreadable-value = «{ $text }» no es un valor que se pueda leer
 unexpected-letter = no se esperaba { $letter } entre las células
 run-too-long = la racha es más larga que cualquier mundo, cuyos lados miden como mucho { $most } células
 pattern-too-wide = el patrón abarca más que cualquier mundo, cuyos lados miden como mucho { $most } células
-pattern-too-heavy = las células del patrón requieren al menos { $needs }, y el límite de memoria es { $budget }{ -memory-flag }
-text-too-long = el texto pasa de { $most }, más de lo que ocupa cualquier mundo dentro del límite de memoria{ -memory-flag }
+pattern-too-heavy = las células del patrón requieren al menos { $needs }, y el límite de memoria es { $budget }
+text-too-long = el texto pasa de { $most }, más de lo que ocupa cualquier mundo dentro del límite de memoria
 too-much-debris = más de { $most } del texto no son células, y ese es el máximo
 too-many-nodes = tiene más nodos macrocell de los que permiten su longitud y el límite de memoria
 gzip-damaged = los datos gzip están dañados o incompletos ({ $cause })
@@ -128,7 +122,7 @@ node-after-rule = la regla debe ir antes de los nodos
 state-beyond-rule = una célula está en el estado { $state }, pero la regla solo tiene { $states } estados
 cells-off-board = las células no corresponden al tablero abierto de las líneas #VIDA: quítalas
 format-newer = la versión { $version } de este formato es más reciente que las que lee este programa
-boundary-state = una célula está en el estado 6, una frontera que mata a sus vecinas, lo cual no se admite: con --rule { $rule } el patrón se ejecuta sin esas células
+boundary-state = una célula está en el estado 6, una frontera que mata a sus vecinas, lo cual no se admite: con la regla { $rule } el patrón se ejecuta sin esas células
 file-3d-rule-2d = el archivo es 3D, pero su regla { $rule } es 2D
 rule-needs-rle3 = la regla { $rule } es 3D, y eso solo cabe en RLE3
 generation-too-large = la generación del archivo es demasiado grande para seguir contando, así que vuelve a 0
@@ -164,7 +158,7 @@ plaintext-too-wide = el formato es RLE, pues el patrón es demasiado ancho para 
 ## Scenes and decks
 
 pattern-unknown = no hay ningún patrón incorporado que se llame «{ $asked }»: el más parecido es { $nearest }, y la biblioteca los tiene todos
-pattern-is-file = «{ $name }» es el nombre de un archivo, y no de un patrón incorporado: dalo como FILE, sin --pattern (en una presentación, da su texto como `cells`)
+pattern-is-file = «{ $name }» es el nombre de un archivo, y no de un patrón incorporado: abre el archivo (en una presentación, da su texto como `cells`)
 in-its-cells = en sus células, { $cause }
 dimensions-differ = { $flat } es 2D, pero { $solid } es 3D: quita una de las dos cosas
 the-pattern = el patrón
@@ -195,7 +189,7 @@ no-break-space = esta línea tiene un espacio de no separación, que fuera de co
 unknown-key = no existe la clave `{ $wrong }`: { $hint }
 not-a-default = `{ $key }` no puede darse para todas las diapositivas a la vez: solo { $keys }
 did-you-mean = ¿querías decir `{ $key }`?
-see-decks = consulta docs/decks.md
+see-decks = el manual enumera las claves, en Decks
 single-brackets = una diapositiva, un paso o una marca empieza con dos corchetes a cada lado, como en [[slide.step]]
 slide-gone = esa diapositiva ya no está en la presentación
 no-such-slide = no hay diapositiva { $number }: la presentación tiene { $count }
@@ -218,25 +212,25 @@ driver-failed = el controlador gráfico falló: { $cause }
 device-lost = se perdió el dispositivo
 work-given-up = la GPU abandonó parte de su trabajo
 wrong-cells = da células erróneas para una sopa conocida
-over-budget = un mundo de { $size } necesita { $needs }, y el límite de memoria es { $budget }: { $offer }{ -memory-flag }
+over-budget = un mundo de { $size } necesita { $needs }, y el límite de memoria es { $budget }: { $offer }
 side-too-long = un mundo de { $size } es demasiado grande, pues ningún lado puede pasar de { $most }: { $offer }
 nothing-fits = no cabe ningún mundo de este tipo
 largest-that-fits = el mayor que cabe es de { $size }
 would-crop = un mundo de { $size } dejaría células fuera: necesitan { $needs }
 edges-unsuitable = los bordes «{ $edges }» necesitan { $needs }: elige toro o muro
-no-room = en un mundo tan grande, { $feature } necesita { $needs }, y el límite de memoria es { $budget }{ -memory-flag }
+no-room = en un mundo tan grande, { $feature } necesita { $needs }, y el límite de memoria es { $budget }
 feature-colouring = ese coloreado
 feature-past = mirar al pasado
 feature-active-places = buscar los lugares activos
 too-far = habría células a más de { $furthest } del origen
-tiles-over-budget = las células necesitan { $tiles } teselas de 128×128, y en el límite de memoria de { $budget } caben { $most }{ -memory-flag }
+tiles-over-budget = las células necesitan { $tiles } teselas de 128×128, y en el límite de memoria de { $budget } caben { $most }
 tiles-over-adapter = las células necesitan { $tiles } teselas de 128×128, y en este adaptador caben { $most }
 outgrown = el mundo no puede crecer más, así que se detuvo en la generación { $generation }: { $cause }
 hashlife-full = el patrón necesita más de los { $limit } de memoria que puede ocupar HashLife
 would-not-fit = en la generación { $generation }, { $cause }
 world-closed = el mundo se cerró antes
-no-history = este mundo agota el límite de memoria, así que no guarda historial: las estelas y la pila son más cortas, y retroceder lo repite desde el principio{ -memory-flag }
-little-history = este mundo ocupa gran parte del límite de memoria, así que guarda poco historial: la pila puede ser más corta, y retroceder es lento{ -memory-flag }
+no-history = este mundo agota el límite de memoria, así que no guarda historial: las estelas y la pila son más cortas, y retroceder lo repite desde el principio
+little-history = este mundo ocupa gran parte del límite de memoria, así que guarda poco historial: la pila puede ser más corta, y retroceder es lento
 
 ## Playing, editing and exploring
 
@@ -304,8 +298,8 @@ model-many-faces = el modelo mide { $size } y tiene { $faces } caras, y puede te
 model-long-side = el modelo mide { $size }, y un archivo .vox admite como mucho { $most } células de lado
 model-loose = cubos sin progenitora en el modelo, que pueden quedar sueltos: { $count }. Vinieron de fuera de su región, o de células ocultas
 written-model = { $path }, de { $size } con { $cubes } cubos
-no-site = no hay un sitio compilado en { $site } ({ $cause }): ejecuta `scripts/web --build` o `scripts/web --install` en el código de Vida, o indica uno con --site
-no-site-here = una página se hace con el sitio compilado: ejecuta `scripts/web --install` en el código de Vida, o abre la presentación en el sitio y guárdala allí
+no-site = no hay un sitio compilado en { $site } ({ $cause }): abre la presentación en el sitio de Vida y guárdala allí
+no-site-here = este Vida se instaló sin su sitio, con el que se hace una página: abre la presentación en el sitio y guárdala allí
 video-to-stream = { $path } debe ser un archivo normal
 sequence-to-stream = la salida estándar solo admite una imagen
 too-many-pixels = la resolución es demasiado alta: este adaptador dibuja como mucho { $side } píxeles por lado y { $most_pixels } en total
@@ -319,7 +313,7 @@ unloopable = una mariposa o un mapa de calma no pueden ponerse en bucle
 no-period = el mundo no se repite en { $most } generaciones, así que no puede ponerse en bucle
 flat-out-recorded = la velocidad máxima se graba como { $flat_out } generaciones por segundo
 even-sides = un vídeo necesita lados pares, así que mide { $width }×{ $height }
-glide-cut-short = la diapositiva { $number } dura { $seconds } s, así que su transición de { $glide } s queda cortada{ $others }: sube `seconds` o --frames, o baja `glide`
+glide-cut-short = la diapositiva { $number } dura { $seconds } s, así que su transición de { $glide } s queda cortada{ $others }: sube su duración, o baja `glide`
 glide-others =
     { $count ->
         [one] , igual que en otra diapositiva
@@ -378,7 +372,7 @@ cannot-calibrate = no se puede calibrar: { $error }
 keeps-failing = el mundo se cerró, pues falla una y otra vez: { $failure }
 gpu-reset = la GPU se reinició, y el mundo sigue desde lo último que se guardó
 gpu-wrong = esta GPU calculó mal una sopa conocida, así que no es fiable lo que Vida muestre aquí: prueba otro navegador o dispositivo
-no-display = no hay pantalla en la que abrir una ventana: `vida render` y `vida run` funcionan sin ella
+no-display = no hay pantalla en la que abrir una ventana
 cannot-open-window = no se puede abrir una ventana: { $cause }
 display-lost = se perdió la pantalla: Ctrl+R en la próxima ventana reanuda esta
 no-monitor = no existe el monitor { $wanted }: { $known }
@@ -404,7 +398,7 @@ link-many-cells = las células de un enlace pueden ocupar como mucho { $most }
 link-many-words = tiene demasiadas palabras, o demasiado grandes, que convertir en células: usa un archivo
 link-long-caption = un rótulo de un enlace tiene como mucho { $most } caracteres
 link-copied = se copió el enlace
-link-copied-local = se copió el enlace, pero lleva a este equipo: indica un sitio en la página Charla
+link-copied-local = se copió el enlace, pero lleva a este equipo
 no-link = no se puede crear el enlace: { $error }
 clipboard-refused = el navegador no permitió copiar, así que se muestra el texto
 image-too-large = { $width }×{ $height } es demasiado grande: el máximo es de { $most } píxeles o células
@@ -428,22 +422,23 @@ pause-and-run = un paso que avanza unas generaciones se detiene tras ellas, así
 ramp-without-speed = `ramp` necesita la velocidad, `speed`, a la que ha de llegar
 stamps-too-large = los sellos de una diapositiva pueden ocupar { $most } como mucho
 step-other-world = un paso conserva el tamaño, los bordes y las dimensiones de su mundo: empieza otra diapositiva
-at-without-stamp = `at` necesita un `stamp`, o un [[slide.step.mark]] encima
+at-without-stamp = `at` necesita un `stamp`, un `erase` o un `erase-box`, o un [[slide.step.mark]] encima
 stamp-outside = no cabe ahí en un mundo de { $world }
 at-step = paso { $number }: { $problem }
 at-mark = marca { $number }: { $problem }
 qr-too-long = la diapositiva tiene demasiadas células para un código QR, así que no muestra ninguno: da a qr una dirección
 mark-without-ship = la marca en { $x }, { $y } no encuentra ninguna nave que seguir, así que se queda ahí: dale un `drift`
-qr-local = un código QR lleva al sitio que scripts/web sirve en este equipo, al que no llega ningún teléfono: indica uno público en Sitio, o con --base
-pdf-of-clip = un PDF tiene una página por diapositiva, así que no lleva --frames, --loop ni --move-to
+qr-local = un código QR lleva a este equipo, al que no llega ningún teléfono: indica un Sitio público en la página Exportar
+pdf-of-clip = un PDF tiene una página por diapositiva, así que no puede ser un clip, un bucle ni un travelín
 pdf-in-browser = solo el programa de escritorio escribe un PDF
 notes-pdf-only = solo un PDF o una página pueden llevar las notas
+paper-pdf-only = solo un PDF se compone para papel
 loop-of-step = un mundo cuya regla o células ha cambiado un paso no se puede repetir en bucle: exporta ese paso como PNG, y haz el bucle con el PNG
 written-pdf = { $path }, con { $count ->
         [one] una página
        *[other] { $count } páginas
     }
-picture-without-scene = esta imagen no lleva una escena: solo la llevan los PNG que exporta Vida, y los editores la quitan. --image convierte sus píxeles en células
+picture-without-scene = esta imagen no lleva una escena: solo la llevan los PNG que exporta Vida, y los editores la quitan
 mark-off-world = una marca tiene que estar sobre el mundo, y en la pila, sobre su capa superior
 no-step-leads-here = ningún paso lleva de la diapositiva a este momento, que es anterior o de otro mundo: F2 lo convierte en diapositiva
 image-opened = la imagen se ha convertido en células, una por píxel

@@ -1,132 +1,134 @@
-//! The panel's Explore page: identifying, settling, viewing aids, the hunt and the census.
+//! The panel's Explore page: settling, viewing aids, and the way to three *studies*, each of which takes the whole panel.
 
-use std::cmp::Reverse;
-
-use egui::{Ui, vec2};
+use egui::Ui;
 use strum::VariantArray;
 
-use super::objects::entry;
+use super::gallery::GalleryPage;
+use super::icons::{Icon, State, round_button};
 use super::scrubber::settling_status;
-use super::widgets::{buttons, choice, heading, plain_buttons, progress, row};
-use super::{Controls, gallery, identity};
-use crate::analysis::census::{self, Kind};
-
+use super::theme::Theme;
+use super::widgets::{buttons, fold, heading, plain_buttons, row};
+use super::{Controls, census, object_card};
 use crate::player::{
     Command, EditCommand, ExploreCommand, Question, Tool, WhenSettled, WindowCommand,
 };
+use crate::words::{Message, message};
 
-use crate::words::{Count, message};
-
-/// A section of the page that shows a command's result.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Section {
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+pub enum Study {
     Identity,
-    Hunt,
     Census,
+    Hunt,
 }
 
-impl Section {
+impl Study {
+    const ALL: [Self; 3] = [Self::Identity, Self::Census, Self::Hunt];
+
     pub fn for_command(command: &Command) -> Option<Self> {
-        use ExploreCommand::{Identify, OpenFind, TakeCensus, ToggleHunt};
-        match command {
-            Command::Explore(Identify) => Some(Self::Identity),
-            Command::Explore(ToggleHunt) => Some(Self::Hunt),
-            Command::Explore(TakeCensus | OpenFind(_)) => Some(Self::Census),
-            _ => None,
+        Self::ALL.into_iter().find(|it| *command == it.command())
+    }
+
+    fn command(self) -> ExploreCommand {
+        match self {
+            Self::Identity => ExploreCommand::Identify,
+            Self::Census => ExploreCommand::TakeCensus,
+            Self::Hunt => ExploreCommand::ToggleHunt,
+        }
+    }
+
+    /// Returns the title, and what the study does.
+    fn words(self) -> [Message; 2] {
+        match self {
+            Self::Identity => [message!("identify-heading"), message!("identify-about")],
+            Self::Census => [message!("census"), message!("census-about")],
+            Self::Hunt => [message!("hunt-heading"), message!("hunt-about")],
         }
     }
 }
 
 #[derive(Default)]
 pub struct ExplorePage {
-    pub puts_rarest_first: bool,
-    pub scrolls_to: Option<Section>,
+    /// The studies that are open. The last is in view, and Back leads to the one before.
+    trail: Vec<Study>,
+    puts_rarest_first: bool,
+    gallery: GalleryPage,
 }
 
 impl ExplorePage {
-    /// Scrolls to the section that starts here, if it was requested and is not fully visible.
-    fn reveal(&mut self, ui: &Ui, section: Section, height: f32) {
-        let rect = ui.cursor().with_max_y(ui.cursor().top() + height);
-        if self.scrolls_to.take_if(|it| *it == section).is_some()
-            && (rect.top() < ui.clip_rect().top() || rect.bottom() > ui.clip_rect().bottom())
-        {
-            ui.scroll_to_rect(rect, Some(egui::Align::Min));
+    pub fn study(&self) -> Option<Study> {
+        self.trail.last().copied()
+    }
+
+    pub fn open(&mut self, study: Study) {
+        self.trail.truncate(self.trail.iter().position(|&it| it == study).unwrap_or(usize::MAX));
+        self.trail.push(study);
+    }
+
+    /// Shows a study's title, and the way back.
+    pub fn head(&mut self, ui: &mut Ui, theme: Theme, study: Study) {
+        let [title, _] = study.words();
+        ui.horizontal(|ui| {
+            if round_button(ui, theme, Icon::Previous, message!("back"), State::Plain).clicked() {
+                self.trail.pop();
+            }
+            ui.label(theme.title(title).size(17.0));
+        });
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, controls: &mut Controls, is_sheet: bool) {
+        match self.study() {
+            None => self.overview(ui, controls, is_sheet),
+            Some(Study::Census) => census::show(ui, controls, &mut self.puts_rarest_first),
+            Some(Study::Hunt) => self.gallery.show(ui, controls),
+            Some(Study::Identity) => {
+                plain_buttons(ui, controls, [ExploreCommand::Identify]);
+                if !object_card::show(ui, controls, None) {
+                    ui.label(controls.theme.hint(message!("identify-about")));
+                }
+            }
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, controls: &mut Controls) {
-        let player = controls.player;
-        let theme = controls.theme;
-        let rule = controls.player.status().rule;
-        self.reveal(ui, Section::Identity, 14.0 * theme.row());
-        heading(ui, theme, message!("identify-heading"));
-        identity::show(ui, controls);
+    fn overview(&mut self, ui: &mut Ui, controls: &mut Controls, is_sheet: bool) {
+        let (player, theme) = (controls.player, controls.theme);
+        let explorer = &player.explorer;
+        for study in
+            Study::ALL.into_iter().filter(|&it| it != Study::Hunt || !player.status().rule.is_3d())
+        {
+            let is_current = match study {
+                Study::Identity => false,
+                Study::Census => {
+                    explorer.census.as_ref().is_some_and(|it| it.generation == player.destination())
+                }
+                Study::Hunt => explorer.hunting.is_running(),
+            };
+            let [_, about] = study.words();
+            ui.scope(|ui| {
+                ui.spacing_mut().item_spacing.y = 0.0;
+                if fold(ui, theme, study.command().label(), "", false).clicked() {
+                    self.open(study);
+                    controls.commands.extend((!is_current).then(|| study.command()));
+                }
+                egui::Frame::new()
+                    .inner_margin(egui::Margin::symmetric(8, 0))
+                    .show(ui, |ui| ui.label(theme.hint(about)));
+            });
+        }
+        heading(ui, theme, message!("see"));
+        viewing_aids(ui, controls, is_sheet);
         heading(ui, theme, message!("settling"));
-        // Reserve two lines, so that the controls below stay put.
-        ui.scope(|ui| {
-            ui.set_min_height(32.0);
-            ui.label(theme.sentence(settling_status(player)));
-        });
-        let chosen = player.explorer.when_settled;
         let choices = WhenSettled::VARIANTS
             .iter()
-            .map(|&it| (ExploreCommand::SetWhenSettled(it), it == chosen));
+            .map(|&it| (ExploreCommand::SetWhenSettled(it), it == explorer.when_settled));
         row(ui, theme, message!("then"), |ui| buttons(ui, controls, choices));
-        heading(ui, theme, message!("see"));
-        viewing_aids(ui, controls);
-        if !rule.is_3d() {
-            self.reveal(ui, Section::Hunt, 8.0 * theme.row());
-            heading(ui, theme, message!("hunt-heading"));
-            gallery::show(ui, controls);
+        if !is_sheet {
+            ui.label(theme.sentence(settling_status(player)));
         }
-        // Wait for the census's list, without which the page may be too short to scroll.
-        if player.explorer.census_progress().is_none() {
-            self.reveal(ui, Section::Census, 14.0 * theme.row());
-        }
-        heading(ui, theme, message!("census"));
-        match census::suits(&rule) {
-            Ok(()) => self.census(ui, controls),
-            Err(error) => _ = ui.colored_label(theme.faint, theme.sentence(error)),
-        }
-    }
-
-    fn census(&mut self, ui: &mut Ui, controls: &mut Controls) {
-        let (explorer, theme) = (&controls.player.explorer, controls.theme);
-        if let Some(share) = explorer.census_progress() {
-            progress(ui, controls, share, ExploreCommand::CancelCensus);
-        } else {
-            let export = explorer.census.as_ref().map(|_| WindowCommand::ExportCensus.into());
-            let take = Command::from(ExploreCommand::TakeCensus);
-            plain_buttons(ui, controls, [take].into_iter().chain(export));
-        }
-        let Some(census) = &explorer.census else { return };
-        ui.horizontal(|ui| {
-            let (total, generation) =
-                (message!("objects", count = Count(census.total())), Count(census.generation));
-            let text = message!("count-at-generation", total, generation);
-            ui.label(theme.hint(text));
-        });
-        ui.horizontal(|ui| {
-            let size = vec2((ui.available_width() - 3.1) / 2.0, theme.target(20.0));
-            let orders = [(false, message!("commonest-first")), (true, message!("rarest-first"))];
-            choice(ui, theme, size, &mut self.puts_rarest_first, &orders);
-        });
-
-        let mut order: Vec<usize> = (0..census.kinds.len()).collect();
-        if self.puts_rarest_first {
-            // Among kinds with equal counts, the larger objects are the rarer finds.
-            let rarity = |kind: &Kind| {
-                let cells = kind.objects[0].form.as_ref().map(|it| it.population());
-                (cells.is_none(), kind.objects.len(), kind.name.is_some(), Reverse(cells))
-            };
-            order.sort_by_cached_key(|&index| rarity(&census.kinds[index]));
-        }
-        ui.spacing_mut().item_spacing.y = 2.0;
-        order.into_iter().for_each(|index| entry(ui, controls, census, index));
     }
 }
 
-fn viewing_aids(ui: &mut Ui, controls: &mut Controls) {
+/// A phone's sheet always has the graph.
+fn viewing_aids(ui: &mut Ui, controls: &mut Controls, is_sheet: bool) {
     let player = controls.player;
     let has_butterfly = player.status().has_butterfly || *player.tool() == Tool::Butterfly;
     let mut commands: Vec<(Command, bool)> = vec![
@@ -137,5 +139,7 @@ fn viewing_aids(ui: &mut Ui, controls: &mut Controls) {
         commands.push((ExploreCommand::NextActivePlace.into(), false));
         commands.push((EditCommand::ToggleButterfly.into(), has_butterfly));
     }
+    commands.push((WindowCommand::Ask(Question::StepSize).into(), player.look().step_by > 1));
+    commands.extend((!is_sheet).then(|| (WindowCommand::ToggleGraph.into(), false)));
     buttons(ui, controls, commands);
 }

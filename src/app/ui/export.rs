@@ -5,6 +5,7 @@ use web_time::Instant;
 
 use egui::{Ui, vec2};
 use glam::UVec2;
+use strum::VariantArray;
 
 use super::{Controls, WindowState};
 
@@ -13,25 +14,16 @@ use super::widgets::{
     GAP, TextField, chip, chip_width, choice_line, heading, plain_buttons, progress, row,
     slider_row,
 };
-use crate::export::{Export, ExportContext, Footage, Format, InvalidExport};
+use crate::export::{Export, ExportContext, Footage, Format, InvalidExport, Paper};
 use crate::platform;
-use crate::player::{LookCommand, Slides, WindowCommand};
+use crate::player::{Command, ExportKind, LookCommand, Slides, WindowCommand};
 use crate::scene::{Scene, Site, Switch, View};
 use crate::view::{Background, RenderQuality};
 use crate::words::{Count, Message, ToMessage, message};
 
-#[derive(Clone, Copy, PartialEq)]
-enum ExportKind {
-    Still,
-    Clip,
-    Loop,
-    Move,
-    Deck,
-    Model,
-}
-
 pub struct ExportChoices {
-    kind: ExportKind,
+    pub kind: ExportKind,
+    paper: Option<Paper>,
     format: Format,
     model_format: Format,
     is_transparent: bool,
@@ -40,6 +32,8 @@ pub struct ExportChoices {
     has_notes: bool,
     pub hands_out_notes: bool,
     site: TextField,
+    /// Whether a link has been made, or the site has been asked for.
+    needs_site: bool,
     /// Whether voxel views are rendered with many samples.
     is_fine: bool,
     /// The output's height, in pixels.
@@ -53,6 +47,8 @@ impl Default for ExportChoices {
     fn default() -> Self {
         Self {
             kind: ExportKind::Still,
+            paper: None,
+            needs_site: false,
             format: Format::Mp4,
             model_format: Format::Glb,
             is_transparent: false,
@@ -76,6 +72,15 @@ fn switch(ui: &mut Ui, theme: Theme, count: usize, is_on: &mut bool, name: Messa
 }
 
 impl ExportChoices {
+    pub fn on_command(&mut self, command: &Command) {
+        self.needs_site |=
+            *command == WindowCommand::CopyLink || *command == WindowCommand::CopyDeckLink;
+    }
+
+    pub fn ask_for_site(&mut self) {
+        (self.needs_site, self.site.takes_focus) = (true, true);
+    }
+
     pub fn show(&mut self, ui: &mut Ui, controls: &mut Controls, window: &WindowState) {
         self.choices(ui, controls, window.export);
         let theme = controls.theme;
@@ -86,7 +91,9 @@ impl ExportChoices {
         if controls.player.slides.count() > 0 {
             ui.checkbox(&mut self.hands_out_notes, theme.translate(message!("with-notes")));
         }
-        if platform::own_site().is_none() {
+        let has_code =
+            controls.player.slides.deck.iter().flat_map(|it| it.scenes()).any(Scene::has_own_qr);
+        if platform::own_site().is_none() && (self.needs_site || has_code) {
             let site = window.site.clone().unwrap_or_default().to_string();
             let typed = row(ui, theme, message!("site"), |ui| {
                 self.site.show(ui, theme, message!("site"), site, str::parse::<Site>)
@@ -97,46 +104,43 @@ impl ExportChoices {
     }
 
     fn choices(&mut self, ui: &mut Ui, controls: &mut Controls, share_done: Option<f32>) {
-        use ExportKind::{Clip, Deck, Loop, Model, Move, Still};
+        use ExportKind::{Clip, Deck, Handout, Model, Move, Still};
         let theme = controls.theme;
         heading(ui, theme, message!("export-heading"));
         if let Some(share) = share_done {
             ui.colored_label(theme.faint, theme.translate(self.progress_message(share)));
             return progress(ui, controls, share, WindowCommand::CancelExport);
         }
-        let kinds = [
-            (Still, message!("export-picture")),
-            (Clip, message!("export-clip")),
-            (Loop, message!("export-loop")),
-            (Move, message!("export-move")),
-            (Deck, message!("export-deck")),
-            (Model, message!("export-model")),
-        ];
+        let kinds = Vec::from_iter(ExportKind::VARIANTS.iter().map(|&it| (it, it.title())));
+        kinds.chunks(4).for_each(|line| choice_line(ui, theme, &mut self.kind, line));
         let look = controls.player.look();
-        if self.kind == Model && !look.view.is_voxels() {
-            self.kind = Still;
+        let obstacle = match self.kind {
+            Model if !look.view.is_voxels() => Some(message!("model-needs-cubes")),
+            Handout if !platform::HOST.writes_pdf => Some(message!("pdf-in-browser")),
+            Model => return self.model(ui, controls),
+            _ => None,
+        };
+        if let Some(obstacle) = obstacle {
+            ui.colored_label(theme.faint, theme.sentence(obstacle));
+            return;
         }
-        // Only voxel views can be exported as a model.
-        kinds[..kinds.len() - usize::from(!look.view.is_voxels())]
-            .chunks(3)
-            .for_each(|line| choice_line(ui, theme, &mut self.kind, line));
-        if self.kind == Model {
-            return self.model(ui, controls);
-        }
-        if self.kind != Still {
+        if self.kind == Handout {
+            let papers = [
+                (None, message!("paper-screen")),
+                (Some(Paper::A4), "A4".message()),
+                (Some(Paper::Letter), message!("paper-letter")),
+            ];
+            row(ui, theme, message!("paper"), |ui| {
+                choice_line(ui, theme, &mut self.paper, &papers)
+            });
+        } else if self.kind != Still {
             let formats = [
                 (Format::Mp4, "MP4"),
                 (Format::Webm, "WebM"),
                 (Format::Gif, "GIF"),
                 (Format::Png, "PNG"),
-                (Format::Pdf, "PDF"),
-            ]
-            .map(|(format, name)| (format, name.message()));
-            let formats = &formats
-                [..formats.len() - usize::from(self.kind != Deck || !platform::HOST.writes_pdf)];
-            if formats.iter().all(|it| it.0 != self.format) {
-                self.format = Format::Mp4;
-            }
+            ];
+            let formats = &formats.map(|(format, name)| (format, name.message()));
             if theme.is_touch {
                 choice_line(ui, theme, &mut self.format, formats)
             } else {
@@ -152,7 +156,7 @@ impl ExportChoices {
             self.seconds = slider_row(ui, theme, (message!("length"), " s"), self.seconds, 1..=60)
                 .unwrap_or(self.seconds);
         }
-        if self.is_pdf() {
+        if self.kind == Handout {
             ui.horizontal(|ui| switch(ui, theme, 1, &mut self.has_notes, message!("notes")));
         } else if self.kind == Deck {
             let deck = &controls.player.slides.deck;
@@ -188,10 +192,6 @@ impl ExportChoices {
             ui.horizontal(|ui| switch(ui, theme, 1, &mut self.supports, message!("supports")));
         }
         plain_buttons(ui, controls, [WindowCommand::Export]);
-    }
-
-    fn is_pdf(&self) -> bool {
-        self.kind == ExportKind::Deck && self.format == Format::Pdf
     }
 
     fn may_have_supports(&self, view: View) -> bool {
@@ -246,12 +246,14 @@ impl ExportChoices {
                 Footage::Move(scene, next.clone())
             }
             ExportKind::Deck if slides.count() == 0 => return Err(InvalidExport::NoDeck),
-            ExportKind::Deck => Footage::Slides(
+            ExportKind::Handout if slides.count() == 0 => Footage::Scene(scene),
+            ExportKind::Deck | ExportKind::Handout => Footage::Slides(
                 (0..slides.count()).filter_map(|at| slides.slide(at).cloned()).collect(),
             ),
         };
         let format = match self.kind {
             ExportKind::Still => Format::Png,
+            ExportKind::Handout => Format::Pdf,
             ExportKind::Model => self.model_format,
             _ => self.format,
         };
@@ -262,7 +264,8 @@ impl ExportChoices {
             fps: FPS.into(),
             frames,
             setting,
-            notes: self.has_notes && self.is_pdf(),
+            notes: self.has_notes && format == Format::Pdf,
+            paper: self.paper.filter(|_| format == Format::Pdf),
             finish,
             supports,
         })

@@ -1,73 +1,75 @@
-//! The panel's Hunt section: its button, and its finds as animated thumbnails.
+//! The panel's page for the hunt: its finds, with the rarest first.
 
-use egui::{Align2, Role, Ui, Vec2, WidgetInfo, vec2};
+use egui::Ui;
+use rustc_hash::FxHashMap;
 
-use super::theme::RADIUS;
-use super::widgets::{GAP, buttons, chip_width, paint_text, pressable, scroll_area};
-use super::{Controls, phases};
+use super::objects::ObjectRow;
+use super::widgets::{chip, issue};
+use super::{Controls, object_card};
+use crate::player::{Exhibit, ExploreCommand, Player};
+use crate::words::{Count, Message, message};
 
-use crate::player::{Exhibit, ExploreCommand};
-
-use crate::words::{Count, message};
-
-const ACROSS: usize = 4;
-const ROWS_IN_VIEW: f32 = 2.55;
-/// The height of the count under each picture.
-const FOOT: f32 = 15.0;
-
-pub fn show(ui: &mut Ui, controls: &mut Controls) {
-    let (hunting, theme) = (&controls.player.explorer.hunting, controls.theme);
-    buttons(ui, controls, [(ExploreCommand::ToggleHunt, hunting.is_running())]);
-    let about = hunting.gallery.as_ref().map_or(message!("hunt-about"), |it| {
-        let (soups, kinds) = (Count(it.findings.soup_count()), Count(it.exhibits.len() as u64));
-        message!("hunt-so-far", soups, kinds, rule = it.findings.soups.rule.title())
-    });
-    ui.label(theme.hint(about));
-    let Some(gallery) = &hunting.gallery else { return };
-    let side = chip_width(ui.available_width(), ACROSS).floor();
-    let height = ROWS_IN_VIEW * (side + FOOT + GAP);
-    // The list has its full height before the first find, so that the page can scroll to it.
-    scroll_area(height).id_salt("gallery").auto_shrink([true, false]).show(ui, |ui| {
-        ui.spacing_mut().item_spacing = Vec2::splat(GAP);
-        for (first, line) in (0..).step_by(ACROSS).zip(gallery.exhibits.chunks(ACROSS)) {
-            ui.horizontal(|ui| {
-                (first..).zip(line).for_each(|(place, it)| exhibit(ui, controls, it, place, side))
-            });
-        }
-    });
+#[derive(Default)]
+pub struct GalleryPage {
+    /// The row of each find, by its code.
+    rows: FxHashMap<String, usize>,
 }
 
-fn exhibit(ui: &mut Ui, controls: &mut Controls, exhibit: &Exhibit, place: usize, side: f32) {
-    let (theme, (rect, response)) = (controls.theme, pressable(ui, vec2(side, side + FOOT)));
-    let explorer = &controls.player.explorer;
-    let visited = explorer
-        .census
-        .as_ref()
-        .zip(explorer.visited)
-        .map(|(census, (kind, _))| census.kinds[kind].code());
-    let (is_open, frame) = (visited == Some(&exhibit.code), rect.with_max_y(rect.top() + side));
-    let action = || {
-        let title =
-            exhibit.name.as_ref().map_or_else(|| exhibit.code.clone(), |name| theme.sentence(name));
-        theme.translate(message!("open-find", title))
+pub fn progress(player: &Player) -> Option<Message> {
+    let gallery = player.explorer.hunting.gallery.as_ref()?;
+    let (soups, kinds) =
+        (Count(gallery.findings.soup_count()), Count(gallery.exhibits.len() as u64));
+    Some(message!("hunt-so-far", soups, kinds, rule = gallery.findings.soups.rule.title()))
+}
+
+impl GalleryPage {
+    pub fn show(&mut self, ui: &mut Ui, controls: &mut Controls) {
+        let (hunting, theme) = (&controls.player.explorer.hunting, controls.theme);
+        let name = if hunting.is_running() { message!("stop") } else { message!("hunt") };
+        let button = chip(
+            ui,
+            theme,
+            egui::vec2(ui.available_width(), theme.row()),
+            &theme.translate(name),
+            hunting.is_running(),
+        );
+        issue(button, controls, ExploreCommand::ToggleHunt.into());
+        ui.label(theme.hint(progress(controls.player).unwrap_or(message!("hunt-about"))));
+        let Some(gallery) = &hunting.gallery else { return };
+
+        // The finds hold still, and new ones go last, while the pointer is over them or one of them is open.
+        let is_open = gallery.exhibits.iter().any(|it| object_card::is_of(controls, &it.code));
+        let list = ui.clip_rect().with_min_y(ui.cursor().top().max(ui.clip_rect().top()));
+        if !ui.rect_contains_pointer(list) && !is_open {
+            self.rows.clear();
+        }
+        let mut finds = Vec::from_iter(gallery.exhibits.iter().enumerate());
+        finds.sort_by_cached_key(|(_, it)| {
+            let next = self.rows.len();
+            *self.rows.entry(it.code.clone()).or_insert(next)
+        });
+        ui.spacing_mut().item_spacing.y = 2.0;
+        for (place, exhibit) in finds {
+            ui.push_id(&exhibit.code, |ui| find(ui, controls, exhibit, place));
+        }
+    }
+}
+
+fn find(ui: &mut Ui, controls: &mut Controls, exhibit: &Exhibit, place: usize) {
+    if object_card::is_of(controls, &exhibit.code) {
+        return object_card::in_list(ui, controls, None);
+    }
+    let theme = controls.theme;
+    let row = || ObjectRow {
+        phases: exhibit.phases.clone(),
+        words: [theme.sentence(&exhibit.title), exhibit.code.clone()],
+        figures: [theme.translate(Count(exhibit.find.count)), String::new()],
     };
-    response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_open, action()));
-    if !ui.is_rect_visible(rect) {
-        return;
-    }
-    phases::show(ui, controls, &exhibit.phases, frame);
-    if is_open || response.hovered() {
-        let ink = if is_open { theme.accent } else { theme.faint };
-        ui.painter().rect_stroke(frame, RADIUS, (1.5, ink), egui::StrokeKind::Inside);
-    }
-    let count = theme.translate(Count(exhibit.find.count));
-    paint_text(ui, rect.center_bottom(), Align2::CENTER_BOTTOM, &count, 11.0, theme.faint);
-    let lines = [
-        action(),
-        exhibit.code.chars().take(48).collect(),
-        theme.translate(message!("find-seed", seed = exhibit.find.seeds[0])),
-    ];
-    if response.on_hover_text(lines.join("\n")).clicked() {
+    let response = ObjectRow::show(ui, controls, false, row);
+    if response
+        .on_hover_text(theme.translate(message!("open-find", seed = exhibit.find.seeds[0])))
+        .clicked()
+    {
         controls.commands.push(ExploreCommand::OpenFind(place));
     }
 }

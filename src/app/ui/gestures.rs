@@ -124,10 +124,7 @@ impl Gestures {
         }
 
         // Event by event, since a quick stroke bends between one frame and the next.
-        let is_on_world = |at| {
-            area.rect.contains(at)
-                && ui.ctx().layer_id_at(at).is_none_or(|layer| layer == ui.layer_id())
-        };
+        let is_on_world = |at| area.rect.contains(at) && is_uncovered(ui, at);
         // A press that closes a menu, or leaves a text field and so hides the on-screen keyboard, does nothing else.
         let is_taken =
             egui::Popup::is_any_open(ui.ctx()) || has_tool && ui.ctx().text_edit_focused();
@@ -224,7 +221,12 @@ fn sketch(ui: &Ui, controls: &Controls, kind: MarkKind, [from, to]: [Pos2; 2]) {
     };
 }
 
+/// Whether no card lies over the world at this point.
+pub fn is_uncovered(ui: &Ui, at: Pos2) -> bool {
+    ui.ctx().layer_id_at(at).is_none_or(|layer| layer == ui.layer_id())
+}
+
 /// How far, in points, a press may wander and still be a click. Fingers shake more than mice.
-fn click_slop(ui: &Ui) -> f32 {
+pub fn click_slop(ui: &Ui) -> f32 {
     if ui.input(egui::InputState::any_touches) { 8.0 } else { 3.0 }
 }

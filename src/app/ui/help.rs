@@ -1,12 +1,14 @@
-//! The card that lists every key and gesture.
+//! The card that lists the ten most useful keys, and then every key and gesture.
 
 use egui::{Align2, FontId, Id, Modal, Sense, Ui, vec2};
 
 use super::theme::Theme;
-use super::widgets::{heading, scroll_area};
+use super::widgets::{fold, heading, relayout_if_new_or_resized, scroll_area};
 use super::{Controls, clicker, cursor, keys};
-use crate::player::WindowCommand;
-use crate::words::{Message, message};
+use crate::player::{
+    CameraCommand, Command, PlaybackCommand, Question, UndoCommand, WindowCommand, WorldCommand,
+};
+use crate::words::{Message, ToMessage, message};
 
 const COLUMN_WIDTH: f32 = 310.0;
 
@@ -19,39 +21,63 @@ const GESTURES: [(Message, Message); 6] = [
     (message!("gesture-wheel"), message!("gesture-wheel-effect")),
 ];
 
-pub fn show(context: &egui::Context, controls: &mut Controls) {
+/// The keys that the card leads with.
+fn first_keys() -> [Command; 10] {
+    [
+        PlaybackCommand::TogglePlay.into(),
+        PlaybackCommand::Step.into(),
+        PlaybackCommand::Faster.into(),
+        PlaybackCommand::Slower.into(),
+        WorldCommand::Reset.into(),
+        WorldCommand::NewSoup.into(),
+        WindowCommand::ToggleLibrary.into(),
+        CameraCommand::Fit.into(),
+        UndoCommand::Undo.into(),
+        WindowCommand::Ask(Question::Anything).into(),
+    ]
+}
+
+pub fn show(context: &egui::Context, controls: &mut Controls, shows_all: &mut bool) {
     let (theme, screen) = (controls.theme, context.content_rect().size());
-    let modal = Modal::new(Id::unique("help")).frame(theme.card().inner_margin(22));
+    let modal =
+        Modal::new(Id::unique("help").with(*shows_all)).frame(theme.card().inner_margin(22));
     let modal = modal.show(context, |ui| {
-        ui.set_width((screen.x - 70.0).min(1020.0));
+        relayout_if_new_or_resized(ui, false);
+        ui.set_width((screen.x - 70.0).min(if *shows_all { 1020.0 } else { COLUMN_WIDTH }));
         scroll_area(screen.y - 80.0).show(ui, |ui| {
-            ui.spacing_mut().item_spacing.y = 1.0;
+            ui.spacing_mut().item_spacing.y = if *shows_all { 1.0 } else { 5.0 };
             ui.spacing_mut().interact_size.y = 20.0;
             ui.label(theme.title(message!("help-title")));
-            let count = (ui.available_width() / COLUMN_WIDTH).clamp(1.0, 3.0) as usize;
-            ui.columns(count, |columns| {
-                for ((name, bindings), column) in keys::GROUPS.iter().zip([0, 0, 1, 2, 1, 0, 2]) {
-                    let lines = Vec::from_iter(
-                        bindings.iter().map(|it| (it.shortcut(), it.command.label())),
-                    );
-                    section(&mut columns[column % count], theme, name.clone(), &lines);
-                }
-                section(&mut columns[count - 1], theme, message!("help-pointer"), &GESTURES);
-                section(&mut columns[0], theme, message!("help-presenting"), &clicker::keys());
-                section(
-                    &mut columns[count - 1],
-                    theme,
-                    message!("help-no-pointer"),
-                    &cursor::keys(),
-                );
-            });
-            ui.add_space(12.0);
-            ui.colored_label(theme.faint, theme.translate(message!("help-note")));
+            if *shows_all {
+                return all_keys(ui, theme);
+            }
+            ui.add_space(4.0);
+            for command in first_keys() {
+                line(ui, theme, &keys::shortcut_of(&command).message(), &command.label());
+            }
+            ui.add_space(4.0);
+            *shows_all = fold(ui, theme, message!("all-keys"), "", false).clicked();
         });
     });
     if modal.should_close() {
         controls.commands.push(WindowCommand::ToggleHelp);
     }
+}
+
+fn all_keys(ui: &mut Ui, theme: Theme) {
+    let count = (ui.available_width() / COLUMN_WIDTH).clamp(1.0, 3.0) as usize;
+    ui.columns(count, |columns| {
+        for ((name, bindings), column) in keys::GROUPS.iter().zip([0, 0, 1, 2, 1, 0, 2]) {
+            let lines =
+                Vec::from_iter(bindings.iter().map(|it| (it.shortcut(), it.command.label())));
+            section(&mut columns[column % count], theme, name.clone(), &lines);
+        }
+        section(&mut columns[count - 1], theme, message!("help-pointer"), &GESTURES);
+        section(&mut columns[0], theme, message!("help-presenting"), &clicker::keys());
+        section(&mut columns[count - 1], theme, message!("help-no-pointer"), &cursor::keys());
+    });
+    ui.add_space(12.0);
+    ui.colored_label(theme.faint, theme.translate(message!("help-note")));
 }
 
 /// Shows a heading, and a line for each key and its effect.

@@ -33,6 +33,8 @@ pub enum Icon {
     Close,
     Previous,
     Next,
+    Down,
+    Search,
     View(View),
 }
 
@@ -81,15 +83,16 @@ pub fn round_button(
         State::Chosen => (theme.well.lerp_to_gamma(theme.accent, 0.24), theme.text),
         State::Disabled => (rest, theme.hover.lerp_to_gamma(theme.faint, 0.3)),
     };
-    let painter = ui.painter();
-    painter.circle_filled(rect.center(), side / 2.0, fill);
-    let scaling = if theme.is_touch { 1.25 } else { 1.0 };
-    let place = TSTransform { scaling, translation: rect.center().to_vec2() };
-    for mut shape in icon_shapes(icon, painter, ink) {
-        shape.transform(place);
-        painter.add(shape);
-    }
+    ui.painter().circle_filled(rect.center(), side / 2.0, fill);
+    paint_icon(ui, icon, rect.center(), if theme.is_touch { 1.25 } else { 1.0 }, ink);
     response
+}
+
+pub fn paint_icon(ui: &Ui, icon: Icon, centre: egui::Pos2, scaling: f32, ink: Color32) {
+    for mut shape in icon_shapes(icon, ui.painter(), ink) {
+        shape.transform(TSTransform { scaling, translation: centre.to_vec2() });
+        ui.painter().add(shape);
+    }
 }
 
 /// Returns the icon's shapes, centred on the origin.
@@ -186,6 +189,10 @@ fn icon_shapes(icon: Icon, painter: &egui::Painter, ink: Color32) -> Vec<Shape> 
         Icon::Close => vec![line(&[[-5.0, -5.0], [5.0, 5.0]]), line(&[[5.0, -5.0], [-5.0, 5.0]])],
         Icon::Previous => vec![line(&[[3.0, -6.0], [-3.0, 0.0], [3.0, 6.0]])],
         Icon::Next => vec![line(&[[-3.0, -6.0], [3.0, 0.0], [-3.0, 6.0]])],
+        Icon::Down => vec![line(&[[-6.0, -3.0], [0.0, 3.0], [6.0, -3.0]])],
+        Icon::Search => {
+            vec![Shape::circle_stroke(at(-1.5, -1.5), 4.8, pen), line(&[[2.0, 2.0], [6.5, 6.5]])]
+        }
         Icon::View(View::Flat) => {
             GLIDER.map(|(x, y, _)| cell([x, y].map(|it| 5.2 * (f32::from(it) - 1.0)), 4.2)).into()
         }

@@ -8,7 +8,8 @@ use crate::pattern::Turn;
 use crate::platform;
 use crate::player::{
     AtlasCommand, CameraCommand, Command, EditCommand, ExploreCommand, LookCommand,
-    PlaybackCommand, Question, SlideCommand, Tool, UndoCommand, WindowCommand, WorldCommand,
+    PlaybackCommand, Question, SlideCommand, Target, Tool, UndoCommand, WindowCommand,
+    WorldCommand,
 };
 use crate::scene::{Switch, View};
 use crate::words::{Message, ToMessage, message};
@@ -116,10 +117,10 @@ fn groups() -> [(Message, Vec<KeyBinding>); 7] {
         ]),
         (message!("page-explore"), vec![
             bind(&[Key::Q, Key::F6], ExploreCommand::Identify),
-            shifted(bind(&[Key::W], ExploreCommand::WatchForm(None))),
-            shifted(bind(&[Key::Q], ExploreCommand::Isolate(None))),
+            shifted(bind(&[Key::W], ExploreCommand::WatchForm(Target::Pointed))),
+            shifted(bind(&[Key::Q], ExploreCommand::Isolate(Target::Pointed))),
             bind(&[Key::C], ExploreCommand::TakeCensus),
-            shifted(bind(&[Key::C], ExploreCommand::CopyObject(None))),
+            shifted(bind(&[Key::C], ExploreCommand::CopyObject)),
             bind(&[Key::I], WindowCommand::ToggleGraph),
             bind(&[Key::V], LookCommand::NextColouring),
             bind(&[Key::J], ExploreCommand::NextActivePlace),

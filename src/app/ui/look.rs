@@ -69,7 +69,8 @@ pub fn show(ui: &mut Ui, controls: &mut Controls) {
     let motion = (Command::from(LookCommand::SetReducedMotion(!reduced)), reduced);
     let screen =
         platform::HOST.reserves_keys.then(|| (WindowCommand::ToggleFullscreen.into(), false));
-    buttons(ui, controls, [motion].into_iter().chain(screen));
+    let panel = (!controls.theme.is_touch).then(|| (WindowCommand::TogglePanel.into(), false));
+    buttons(ui, controls, [motion].into_iter().chain(screen).chain(panel));
     let language = |&it: &Language| (SlideCommand::SetLanguage(it), it == player.slides.language);
     row(ui, controls.theme, message!("language"), |ui| {
         buttons(ui, controls, Language::VARIANTS.iter().map(language))

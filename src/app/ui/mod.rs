@@ -3,6 +3,7 @@
 mod about;
 mod atlas;
 mod cards;
+mod census;
 mod clicker;
 mod command_palette;
 mod cursor;
@@ -13,14 +14,16 @@ mod fingers;
 mod gallery;
 mod gestures;
 mod help;
+mod hints;
 mod icons;
-mod identity;
 mod keys;
 mod letters;
 mod library;
 mod look;
+mod mark_editor;
 mod minimap;
 mod notices;
+mod object_card;
 mod objects;
 mod overview;
 mod panel;
@@ -29,12 +32,16 @@ mod phases;
 mod phone;
 mod presenter;
 mod presets;
+mod reactions;
 mod recent;
 mod rule_editor;
 mod scrubber;
+mod searches;
+mod set_up;
 mod slice;
 mod slide_fields;
 mod slide_strip;
+mod stage;
 mod status_line;
 mod talk;
 #[cfg(test)]
@@ -44,38 +51,38 @@ mod toolbar;
 mod transport;
 mod waiting;
 mod widgets;
+mod world_fields;
 
 use std::sync::Arc;
 
 use egui::{Color32, CursorIcon, Id, LayerId, Order, StrokeKind, Ui, vec2};
 use glam::{DVec2, UVec2};
 
-use cards::is_cramped;
 use clicker::Clicker;
 use command_palette::CommandPalette;
 use cursor::KeyboardCursor;
 use early_keys::EarlyKeys;
 use gestures::{Gestures, PointerUse, WorldArea};
+use hints::Hints;
 use library::Library;
+use mark_editor::MarkEditor;
 use minimap::MapCard;
 use notices::Notices;
 use panel::{Panel, PanelPage};
 use recent::Recent;
 use scrubber::Scrubber;
+use searches::Searches;
+use stage::is_cramped;
 use theme::Theme;
 use waiting::ReplayWait;
 
 use super::previews::Previews;
 use crate::export::{Export, ExportContext, InvalidExport};
-use crate::overlay::{Change, Titles};
 use crate::platform::Device;
-use crate::player::{
-    AtlasCommand, Command, EditCommand, ExploreCommand, Notice, Player, SlideCommand, Slides,
-    WindowCommand,
-};
+use crate::player::{AtlasCommand, Command, EditCommand, Notice, Player, Section, Slides};
 use crate::scene::{Notes, PaletteName, Scene, Site};
 use crate::timeline::Cache;
-use crate::view::{Background, Viewport};
+use crate::view::Viewport;
 use crate::words::Language;
 
 /// The space between the cards and the window's edge, in points.
@@ -114,13 +121,15 @@ pub struct Interface {
     clicker: Clicker,
     cursor: KeyboardCursor,
     hides_panel: bool,
-    /// Whether a phone shows its panel (the "sheet") and its tools. Both start hidden.
+    /// Whether a phone shows its panel, the *sheet*.
     shows_sheet: bool,
+    /// Whether the tools are unfolded.
     shows_tools: bool,
     /// Whether the panel and controls are shown during a presentation, which normally hides them.
     shows_controls: bool,
     is_presenting: bool,
     shows_help: bool,
+    shows_all_keys: bool,
     shows_about: bool,
     palette: CommandPalette,
     map: MapCard,
@@ -133,6 +142,9 @@ pub struct Interface {
     early_keys: EarlyKeys,
     pub notices: Notices,
     waiting: ReplayWait,
+    searches: Searches,
+    hints: Hints,
+    marks: MarkEditor,
 }
 
 /// The context passed to every part of the interface.
@@ -157,6 +169,16 @@ impl Commands {
 }
 
 impl Interface {
+    pub fn new(unfolded: Vec<Section>, shows_hints: bool) -> Self {
+        let mut interface = Self { hints: Hints::shown_if(shows_hints), ..Self::default() };
+        interface.panel.set_up.unfolded = unfolded;
+        interface
+    }
+
+    pub fn unfolded(&self) -> &[Section] {
+        &self.panel.set_up.unfolded
+    }
+
     pub fn notify(&mut self, notice: Notice) {
         // The notice may report that placing a mark failed, in which case no text field will appear.
         self.early_keys.give_up();
@@ -165,60 +187,6 @@ impl Interface {
 
     pub fn forget_world(&mut self) {
         self.notices.forget_world();
-    }
-
-    /// Updates the interface's own state for any command, including those that the player executes.
-    pub fn on_command(&mut self, command: &Command) {
-        use SlideCommand::{NextSlide, Present, PreviousSlide, RestoreSlide};
-        let toggled = match self.window.device {
-            _ if self.is_presenting => &mut self.shows_controls,
-            Device::Phone => &mut self.shows_sheet,
-            _ => &mut self.hides_panel,
-        };
-        *toggled ^= *command == WindowCommand::TogglePanel;
-        self.shows_controls &=
-            !matches!(command, Command::Slide(Present | NextSlide | PreviousSlide | RestoreSlide));
-        self.shows_help ^= *command == WindowCommand::ToggleHelp;
-        self.shows_about ^= *command == WindowCommand::ToggleAbout;
-        self.scrubber.shows_graph ^= *command == WindowCommand::ToggleGraph;
-        // These commands show their results on cards, which a presentation hides.
-        let needs_cards = match command {
-            Command::Window(WindowCommand::ToggleGraph) => self.scrubber.shows_graph,
-            _ => *command == ExploreCommand::TakeCensus || *command == ExploreCommand::Identify,
-        };
-        self.shows_controls |= self.is_presenting && needs_cards;
-        self.panel.explore.puts_rarest_first |=
-            matches!(command, Command::Explore(ExploreCommand::OpenFind(_)));
-        if let Some(section) = explore::Section::for_command(command) {
-            (self.hides_panel, self.shows_sheet) = (false, true);
-            self.panel.page = PanelPage::Explore;
-            self.panel.explore.scrolls_to = Some(section);
-        }
-        // These commands act on the world, which a phone's sheet would hide.
-        self.shows_sheet &= !matches!(
-            command,
-            Command::Slide(Present)
-                | Command::Window(
-                    WindowCommand::ToggleLibrary
-                        | WindowCommand::ToggleRecent
-                        | WindowCommand::Ask(_)
-                )
-                | Command::Explore(
-                    ExploreCommand::WatchForm(_)
-                        | ExploreCommand::Isolate(_)
-                        | ExploreCommand::FollowShip
-                )
-                | Command::Edit(EditCommand::ToggleButterfly | EditCommand::Stamp(_))
-        );
-        if matches!(command, Command::Slide(SlideCommand::PlaceMark(_))) {
-            self.early_keys.await_field();
-        }
-        self.library.on_command(command);
-        self.recent.on_command(command);
-        self.palette.on_command(command);
-        self.clicker.on_command(command);
-        self.panel.talk.on_command(command);
-        self.notices.on_command(command);
     }
 
     /// Drops the textures and other state of an egui context that no longer exists.
@@ -252,29 +220,6 @@ impl Interface {
         Notes::included_if(self.panel.export.hands_out_notes)
     }
 
-    /// Returns the command that closes the open modal card, if any.
-    fn close_card_command(&self) -> Option<Command> {
-        let cards = [
-            (self.shows_help, WindowCommand::ToggleHelp),
-            (self.shows_about, WindowCommand::ToggleAbout),
-            (self.library.is_open(), WindowCommand::ToggleLibrary),
-            (self.recent.is_open(), WindowCommand::ToggleRecent),
-        ];
-        let card = cards.into_iter().find_map(|(is_open, command)| is_open.then_some(command));
-        self.palette.question().map(WindowCommand::Ask).or(card).map(Command::from)
-    }
-
-    /// Returns the command for the Back button of a phone or tablet, if a card or the sheet is open.
-    pub fn back_command(&self) -> Option<Command> {
-        let sheet = (self.window.device == Device::Phone && self.shows_panel())
-            .then(|| WindowCommand::TogglePanel.into());
-        let atlas = self.shows_atlas.then(|| AtlasCommand::Toggle.into());
-        self.close_card_command()
-            .or(atlas)
-            .or(sheet)
-            .filter(|_| self.window.device != Device::Desktop)
-    }
-
     /// Whether a presentation has the controls hidden, so that keys and clicks change slides.
     fn is_clicker_mode(&self) -> bool {
         self.is_presenting && !self.shows_controls
@@ -302,6 +247,10 @@ impl Interface {
         let viewport = self.viewport(size, scale.into(), slides.is_presenting);
         let has_presenter = self.window.has_presenter;
         let has_tools = !self.is_clicker_mode() && !has_presenter;
+        let edits_marks = self.is_composing()
+            && self.pointer_use(has_tools) == PointerUse::Tool
+            && !self.has_card();
+        self.marks.update(ui, &mut controls, edits_marks);
         self.take_keys(ui, &mut controls, Some(&viewport).filter(|_| has_tools));
         let (area, pointer) =
             (WorldArea { rect: screen, scale: scale.into() }, self.pointer_use(has_tools));
@@ -321,7 +270,13 @@ impl Interface {
         if is_cramped && !slides.is_presenting {
             return controls.commands.0;
         }
-        self.paint_titles(ui, player, &viewport, has_tools);
+        self.marks.shapes = self.paint_titles(ui, player, &viewport, has_tools);
+        if self.is_composing() {
+            stage::frame(ui, theme, &viewport);
+        }
+        if edits_marks && slides.is_on_slide() {
+            self.marks.paint(ui, theme);
+        }
         self.clicker.paint_laser(ui, &viewport);
         if has_tools {
             slice::plane(ui, &mut controls);
@@ -383,7 +338,7 @@ impl Interface {
 
     /// Handles this frame's keys. With a `viewport`, they can also move the keyboard cursor in it.
     fn take_keys(&mut self, ui: &Ui, controls: &mut Controls, viewport: Option<&Viewport>) {
-        let has_card = self.close_card_command().is_some();
+        let has_card = self.has_card();
         self.early_keys.update(ui.ctx());
         self.clicker.update_talk(self.is_presenting);
         if !has_card && (self.is_clicker_mode() || self.clicker.overview.is_some()) {
@@ -401,38 +356,6 @@ impl Interface {
         controls.commands.extend(keys::pressed(ui.ctx(), has_card).into_iter().map(closes_atlas));
     }
 
-    fn paint_titles(&self, ui: &Ui, player: &Player, viewport: &Viewport, has_tools: bool) {
-        let (status, slides) = (player.status(), &player.slides);
-        let (leaving, is_step) = (slides.transition.leaving.as_deref(), slides.transition.is_step);
-        // The legend would be too small to read above a phone's sheet.
-        let offers_legend = has_tools && self.shows_panel() && self.window.device != Device::Phone;
-        let titles = Titles {
-            scene: slides.shown.as_deref(),
-            change: Change { leaving, is_step, presence: slides.transition.presence() },
-            viewer: &player.viewing().viewer,
-            language: slides.language,
-            site: &self.window.site.clone().unwrap_or_default(),
-            look: player.look(),
-            rule: status.rule,
-            has_legend: player.look().legend || offers_legend,
-            background: Background::Backdrop,
-            generation: status.generation,
-            population: status.measurement.population,
-        };
-        // Move the titles down, below a phone's counters and tool button.
-        let has_counters = self.window.device == Device::Phone && has_tools;
-        let top = DVec2::Y
-            * f64::from(if has_counters { phone::TOP * ui.pixels_per_point() } else { 0.0 });
-        titles.paint(
-            ui.painter(),
-            &Viewport {
-                centre: viewport.centre + top / 2.0,
-                stage: viewport.stage - top,
-                ..*viewport
-            },
-        );
-    }
-
     /// Shows the controls and cards, in the window that the speaker looks at.
     fn show_controls(&mut self, ui: &Ui, controls: &mut Controls) {
         let context = ui.ctx();
@@ -441,6 +364,12 @@ impl Interface {
             (true, _) => phone::slide_bar(context, controls),
             (false, Device::Phone) => self.phone_cards(context, controls),
             (false, _) => self.cards(context, controls),
+        }
+        if !self.is_clicker_mode() && !self.shows_atlas {
+            let stage = self.stage(context.content_rect().size());
+            let shows_hunt = self.shows_panel() && self.panel.study() == Some(explore::Study::Hunt);
+            self.searches.show(context, controls, stage, shows_hunt);
+            self.hints.show(context, controls.theme, stage, self.window.device);
         }
         match self.waiting.update(context, controls) {
             Some(replay)
@@ -461,7 +390,7 @@ impl Interface {
         self.library.show(context, controls);
         self.recent.show(context, controls);
         if self.shows_help {
-            help::show(context, controls);
+            help::show(context, controls, &mut self.shows_all_keys);
         }
         if self.shows_about {
             about::show(context, controls);

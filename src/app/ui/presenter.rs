@@ -9,9 +9,8 @@
 //! ```
 
 use egui::epaint::RectShape;
-use egui::text::LayoutJob;
 use egui::{
-    Align2, Color32, FontId, Rect, Role, ScrollArea, Sense, StrokeKind, TextureId, Ui, UiBuilder,
+    Align2, Color32, Rect, Role, ScrollArea, Sense, StrokeKind, TextureId, Ui, UiBuilder,
     WidgetInfo, pos2, vec2,
 };
 use glam::UVec2;
@@ -22,9 +21,10 @@ use super::slide_strip::{WHOLE_TEXTURE, picture};
 use super::theme::RADIUS;
 use super::widgets::{chip, issue, paint_text};
 use super::{Controls, WindowState};
-use crate::bidi;
+use crate::overlay::RichText;
 use crate::platform;
 use crate::player::{Command, SlideCommand, WindowCommand};
+use crate::scene::markdown;
 use crate::words::{Message, message};
 
 pub struct PresenterLayout {
@@ -98,15 +98,13 @@ pub fn show(
 
     let notes =
         slides.state(slides.part()).map_or("", |it| it.notes.translate(slides.language).trim());
-    let lay_out = |size: f32| {
-        let font = FontId::proportional(size);
-        let job = LayoutJob::simple(notes.into(), font, theme.text, layout.notes.width() - 12.0);
-        ui.fonts_mut(|fonts| bidi::lay_out(fonts, job))
-    };
+    let notes = markdown::parse(notes);
+    let lay_out =
+        |size| RichText::new(ui.painter(), &notes, size, false, layout.notes.width() - 12.0);
     let size = [4.2, 3.7, 3.2, 2.7, 2.3]
         .map(|it| (it * unit).round())
         .into_iter()
-        .find(|&it| lay_out(it).size().y <= layout.notes.height());
+        .find(|&it| lay_out(it).size.y <= layout.notes.height());
     let text = lay_out(size.unwrap_or(2.0 * unit));
     if layout.notes.is_positive() {
         let mut ui = ui.new_child(UiBuilder::new().max_rect(layout.notes));
@@ -117,7 +115,9 @@ pub fn show(
             .auto_shrink(false)
             .min_scrolled_height(0.0)
             .show(&mut ui, |ui| {
-                ui.with_layout(egui::Layout::top_down(text.job.halign), |ui| ui.label(text))
+                let (rect, response) = ui.allocate_exact_size(text.size, Sense::hover());
+                response.widget_info(|| WidgetInfo::labeled(Role::Label, true, text.text()));
+                text.paint(ui.painter(), rect.min, theme.text, 0.0);
             });
     }
     foot(ui, controls, layout, (clicker, window));

@@ -69,6 +69,11 @@ impl SlideFields {
                 self.words.iter_mut().zip(all).take(3 - usize::from(is_watching))
             {
                 heading(ui, theme, label.clone());
+                field.hint = if key == "detail" {
+                    theme.translate(message!("markdown-hint"))
+                } else {
+                    String::new()
+                };
                 let typed = field.show_live(ui, theme, label, words.translate(language));
                 controls.commands.extend(typed.map(|text| {
                     WindowCommand::Revise(Revision::Text { part, key, language, text })

@@ -32,10 +32,10 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, mut rect: Rect, pointer: Optio
         .editor
         .selection(look.view)
         .map(|it| message!("selection", size = SizeText(it.size)));
-    let step = PlaybackCommand::SetStepSize(player.playback().step_size).label();
+    let step = (look.step_by > 1).then(|| PlaybackCommand::SetStepSize(look.step_by).label());
     let ask = WindowCommand::Ask(Question::StepSize);
     for (words, width, command) in
-        [(Some(step), 104.0, Some(ask)), (cell, 140.0, None), (selection, 150.0, None)]
+        [(step, 104.0, Some(ask)), (cell, 140.0, None), (selection, 150.0, None)]
     {
         if rect.width() >= width + LEAST_NAME {
             let (rest, own) = rect.split_left_right_at_x(rect.right() - width);

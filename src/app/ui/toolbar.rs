@@ -8,7 +8,7 @@ use super::icons::{Icon, State, icon_button, round_button};
 use super::theme::TARGET;
 
 use super::widgets::{
-    GAP, buttons, chip_width, named_chip, plain_buttons, relayout_if_new_or_resized, slider,
+    GAP, buttons, chip_width, named_chip, relayout_if_new_or_resized, scroll_area, slider,
     small_caps,
 };
 use super::{Controls, MARGIN, phone};
@@ -21,6 +21,12 @@ use crate::words::message;
 
 const CARD_WIDTH: f32 = 168.0;
 const TOUCH_CARD_WIDTH: f32 = BRUSHES.len() as f32 * (TARGET + GAP + 0.1) - GAP;
+const CARD_PADDING: f32 = 11.0;
+/// A touch screen with less room than the tallest card needs gets a wide card instead.
+const TALLEST_CARD: f32 = 270.0;
+const WIDE_CARD_WIDTH: f32 = 780.0;
+/// The narrowest screen that holds the unfolded tools in one row.
+const ROW_WIDTH: f32 = 352.0;
 
 const TOOLS: [(Icon, Tool); 4] = [
     (Icon::Move, Tool::Move),
@@ -29,70 +35,98 @@ const TOOLS: [(Icon, Tool); 4] = [
     (Icon::Select, Tool::Select),
 ];
 
-/// Returns the rectangle of the options card, if there is one. `is_unfolded` is `Some` on a touch screen, where the
-/// tools fold away behind the current tool's button.
+/// Shows the tools, which fold away behind the current tool's button. Returns the rectangle of the options card, if
+/// there is one. That card ends above `bottom`.
 pub fn show(
     context: &egui::Context,
     controls: &mut Controls,
-    is_unfolded: Option<&mut bool>,
+    is_unfolded: &mut bool,
+    bottom: f32,
 ) -> Option<Rect> {
-    let player = controls.player;
-    let theme = controls.theme;
-    let view = controls.player.look().view;
+    let (player, theme, screen) = (controls.player, controls.theme, context.content_rect());
+    let view = player.look().view;
     if view == View::Stack {
         return None;
     }
-    let (folds, width) = (is_unfolded.is_some(), theme.target(30.0) + 12.0);
-    let margin = if folds { phone::MARGIN } else { MARGIN };
+    let margin = if theme.is_touch { phone::MARGIN } else { MARGIN };
     let area = |name, offset: Vec2| {
         Area::new(Id::unique(name)).anchor(Align2::RIGHT_TOP, vec2(-margin, margin) + offset)
     };
-    let is_folded = is_unfolded.as_ref().is_some_and(|it| !**it);
+    let is_folded = !*is_unfolded;
     // egui positions an area by its previous size, so each size has its own id.
-    area(if is_folded { "folded tools" } else { "tools" }, Vec2::ZERO).show(context, |ui| {
-        relayout_if_new_or_resized(ui, false);
-        let card = theme.card().corner_radius(width / 2.0).inner_margin(if folds { 2 } else { 5 });
-        card.show(ui, |ui| {
-            ui.spacing_mut().item_spacing = Vec2::splat(2.0);
-            let Some(is_unfolded) = is_unfolded else { return tools(ui, controls) };
-            ui.horizontal(|ui| {
-                if !is_folded {
-                    tools(ui, controls);
-                }
-                let held =
-                    TOOLS.iter().find(|it| it.1 == *player.tool()).map_or(Icon::Pen, |it| it.0);
-                let icon = if is_folded { held } else { Icon::Close };
-                *is_unfolded ^=
-                    round_button(ui, theme, icon, message!("tools"), State::Plain).clicked();
-            });
+    let bar =
+        area(if is_folded { "folded tools" } else { "tools" }, Vec2::ZERO).show(context, |ui| {
+            relayout_if_new_or_resized(ui, false);
+            let card = theme.card().corner_radius(theme.target(30.0) / 2.0 + 6.0);
+            card.inner_margin(if theme.is_touch { 2 } else { 5 })
+                .show(ui, |ui| bar(ui, controls, is_unfolded));
         });
+    // With a mouse, the brushes come out only while the pointer is near.
+    let is_near = context.pointer_latest_pos().is_some_and(|at| {
+        screen.right() - at.x < CARD_WIDTH + 7.0 * MARGIN && at.y < 16.0 * MARGIN
     });
-
-    // The brush options appear only near the pointer, to stay out of the way of someone who is only watching.
-    let is_near = context.pointer_hover_pos().is_some_and(|at| {
-        context.content_rect().right() - at.x < width + CARD_WIDTH + 4.0 * MARGIN
-            && at.y < 16.0 * MARGIN
-    });
+    let shows_brushes = !is_folded && (is_near || theme.is_touch);
     let contents: fn(&mut Ui, &mut Controls) = match player.tool() {
         Tool::Place(_) => stamp,
-        Tool::Draw | Tool::Erase if view != View::Life3d && (is_near || folds) && !is_folded => {
-            brushes
-        }
-        Tool::Draw if player.status().rule.has_decay() && (is_near || folds) && !is_folded => {
-            pen_state
-        }
+        Tool::Draw | Tool::Erase if view != View::Life3d && shows_brushes => brushes,
+        Tool::Draw if player.status().rule.has_decay() && shows_brushes => pen_state,
         _ if player.editor.selection(view).is_some() => selection,
         _ => return None,
     };
-    let offset = if folds { vec2(0.0, width) } else { vec2(-width - 8.0, 0.0) };
+    let taken = bar.response.rect.size();
+    let offset = if theme.is_touch { vec2(0.0, taken.y + 6.0) } else { vec2(-taken.x - 8.0, 0.0) };
+    let height = bottom - 2.0 * margin - offset.y - 2.0 * CARD_PADDING;
+    let widest = screen.width() - 2.0 * (margin + CARD_PADDING);
+    let has_many = matches!(player.tool(), Tool::Place(_))
+        || !shows_brushes
+        || !matches!(player.tool(), Tool::Draw | Tool::Erase);
+    let width = match theme.is_touch {
+        true if has_many && height < TALLEST_CARD => widest.min(WIDE_CARD_WIDTH),
+        true => widest.min(TOUCH_CARD_WIDTH),
+        false => CARD_WIDTH,
+    };
     let card = area("options", offset).show(context, |ui| {
-        theme.card().inner_margin(10).show(ui, |ui| {
-            ui.set_width(if theme.is_touch { TOUCH_CARD_WIDTH } else { CARD_WIDTH });
+        theme.card().inner_margin(CARD_PADDING - 1.0).show(ui, |ui| {
+            ui.set_width(width);
             ui.spacing_mut().item_spacing = vec2(3.0, 4.0);
-            contents(ui, controls);
+            scroll_area(height.max(theme.row())).show(ui, |ui| contents(ui, controls));
         });
     });
     Some(card.response.rect)
+}
+
+fn bar(ui: &mut Ui, controls: &mut Controls, is_unfolded: &mut bool) {
+    let (theme, was_unfolded) = (controls.theme, *is_unfolded);
+    let held = TOOLS.iter().find(|it| it.1 == *controls.player.tool()).map_or(Icon::Pen, |it| it.0);
+    let mut handle = |ui: &mut Ui| {
+        let (icon, name) = (if was_unfolded { Icon::Close } else { held }, message!("tools"));
+        let button = round_button(ui, theme, icon, name.clone(), State::Plain);
+        *is_unfolded ^=
+            if theme.is_touch { button } else { button.on_hover_text(theme.translate(name)) }
+                .clicked();
+    };
+    ui.spacing_mut().item_spacing = Vec2::splat(2.0);
+    if !was_unfolded {
+        handle(ui);
+    } else if !theme.is_touch {
+        handle(ui);
+        tools(ui, controls);
+        ui.add_space(8.0);
+        undo_and_redo(ui, controls);
+    } else {
+        let has_one_row = ui.ctx().content_rect().width() >= ROW_WIDTH;
+        ui.horizontal(|ui| {
+            tools(ui, controls);
+            if has_one_row {
+                ui.add_space(8.0);
+                undo_and_redo(ui, controls);
+            }
+            handle(ui);
+        });
+        if !has_one_row {
+            ui.horizontal(|ui| undo_and_redo(ui, controls));
+        }
+    }
 }
 
 fn tools(ui: &mut Ui, controls: &mut Controls) {
@@ -100,14 +134,28 @@ fn tools(ui: &mut Ui, controls: &mut Controls) {
     for (icon, tool) in TOOLS.into_iter().filter(|it| can_select || it.1 != Tool::Select) {
         icon_button(ui, controls, icon, EditCommand::SetTool(tool));
     }
-    ui.add_space(8.0);
+}
+
+fn undo_and_redo(ui: &mut Ui, controls: &mut Controls) {
     icon_button(ui, controls, Icon::Undo, UndoCommand::Undo);
     icon_button(ui, controls, Icon::Redo, UndoCommand::Redo);
 }
 
-fn turns(ui: &mut Ui, controls: &mut Controls) {
-    plain_buttons(ui, controls, [Turn::Anticlockwise, Turn::Clockwise].map(EditCommand::Turn));
-    plain_buttons(ui, controls, [Turn::LeftToRight, Turn::TopToBottom].map(EditCommand::Turn));
+/// Shows a line of buttons for each group. On a wide card, the groups run on.
+fn button_groups(ui: &mut Ui, controls: &mut Controls, groups: &[&[(Command, bool)]]) {
+    if ui.available_width() > TOUCH_CARD_WIDTH + 1.0 {
+        return buttons(ui, controls, groups.concat());
+    }
+    groups.iter().for_each(|&group| buttons(ui, controls, group.to_vec()));
+}
+
+fn unlit(command: impl Into<Command>) -> (Command, bool) {
+    (command.into(), false)
+}
+
+fn turns() -> [[(Command, bool); 2]; 2] {
+    [[Turn::Anticlockwise, Turn::Clockwise], [Turn::LeftToRight, Turn::TopToBottom]]
+        .map(|pair| pair.map(EditCommand::Turn).map(unlit))
 }
 
 fn brushes(ui: &mut Ui, controls: &mut Controls) {
@@ -148,10 +196,15 @@ fn pen_state(ui: &mut Ui, controls: &mut Controls) {
 fn stamp(ui: &mut Ui, controls: &mut Controls) {
     ui.label(small_caps(message!("in-hand"), controls.theme));
     let mode = controls.player.editor.stamp_mode;
-    let modes = StampMode::VARIANTS.iter().map(|&it| (EditCommand::SetStampMode(it), it == mode));
-    buttons(ui, controls, modes);
-    turns(ui, controls);
-    plain_buttons(ui, controls, [EditCommand::Advance, EditCommand::Cancel]);
+    let modes = Vec::from_iter(
+        StampMode::VARIANTS.iter().map(|&it| (EditCommand::SetStampMode(it).into(), it == mode)),
+    );
+    let [turns, mirrors] = turns();
+    button_groups(
+        ui,
+        controls,
+        &[&modes, &turns, &mirrors, &[EditCommand::Advance, EditCommand::Cancel].map(unlit)],
+    );
     ui.label(controls.theme.hint(message!("stamp-hint")));
 }
 
@@ -160,13 +213,9 @@ fn selection(ui: &mut Ui, controls: &mut Controls) {
     let size = player.editor.selection(player.look().view).map(|it| SizeText(it.size).to_string());
     ui.label(small_caps(message!("selection", size), controls.theme));
     let clipboard =
-        [Command::from(EditCommand::Copy), EditCommand::Cut.into(), WindowCommand::Paste.into()];
-    plain_buttons(ui, controls, clipboard);
-    turns(ui, controls);
-    plain_buttons(ui, controls, [EditCommand::FillRandomly, EditCommand::Delete]);
-    plain_buttons(
-        ui,
-        controls,
-        [Command::from(EditCommand::Advance), ExploreCommand::Identify.into()],
-    );
+        [unlit(EditCommand::Copy), unlit(EditCommand::Cut), unlit(WindowCommand::Paste)];
+    let ([turns, mirrors], fills) =
+        (turns(), [EditCommand::FillRandomly, EditCommand::Delete].map(unlit));
+    let others = [unlit(EditCommand::Advance), unlit(ExploreCommand::Identify)];
+    button_groups(ui, controls, &[&clipboard, &turns, &mirrors, &fills, &others]);
 }

@@ -36,6 +36,7 @@ pub fn show(
     scrubber: &mut Scrubber,
     room: f32,
     pointer: Option<DVec2>,
+    has_panel_button: bool,
 ) {
     let theme = controls.theme;
     theme.card().corner_radius(18).inner_margin(PADDING).show(ui, |ui| {
@@ -44,7 +45,16 @@ pub fn show(
         let (above, _) = ui.allocate_exact_size(vec2(0.0, scrubber.height(theme)), Sense::hover());
         let layout = Layout::left_to_right(Align::Center);
         let size = vec2(0.0, theme.target(INNER_HEIGHT));
-        let row = ui.allocate_ui_with_layout(size, layout, |ui| row(ui, controls, room));
+        let row = ui.allocate_ui_with_layout(size, layout, |ui| {
+            row(ui, controls, room);
+            if scrubber.shows_graph {
+                icon_button(ui, controls, Icon::Graph, WindowCommand::ToggleGraph);
+            }
+            if has_panel_button {
+                icon_button(ui, controls, Icon::Panel, WindowCommand::TogglePanel);
+            }
+            icon_button(ui, controls, Icon::Help, WindowCommand::ToggleHelp);
+        });
         let size = vec2(row.response.rect.width(), status_line::HEIGHT);
         let (below, _) = ui.allocate_exact_size(size, Sense::hover());
         scrubber.show(ui, controls, above.with_max_x(row.response.rect.right()));
@@ -67,7 +77,7 @@ fn row(ui: &mut Ui, controls: &mut Controls, room: f32) {
     icon_button(ui, controls, Icon::Step, PlaybackCommand::Step);
     ui.add_space(12.0);
 
-    let rate = match player.playback().rate() {
+    let rate = match player.playback().rate().map(|it| it * player.look().step_by as f64) {
         _ if player.is_working() && !player.is_playing_in_leaps() => {
             theme.translate(message!("working"))
         }
@@ -94,9 +104,6 @@ fn row(ui: &mut Ui, controls: &mut Controls, room: f32) {
         speed(ui, controls, SPEED_WIDTH);
         ui.add_space(10.0);
     }
-    icon_button(ui, controls, Icon::Graph, WindowCommand::ToggleGraph);
-    icon_button(ui, controls, Icon::Panel, WindowCommand::TogglePanel);
-    icon_button(ui, controls, Icon::Help, WindowCommand::ToggleHelp);
 }
 
 pub fn play_button(ui: &mut Ui, controls: &mut Controls) {

@@ -8,6 +8,7 @@ use egui::{
     ScrollArea, Sense, Ui, Vec2, WidgetInfo, pos2, vec2,
 };
 
+use super::icons::{Icon, paint_icon};
 use super::theme::{RADIUS, Theme};
 use super::{Controls, keys};
 use crate::player::Command;
@@ -47,6 +48,43 @@ pub fn pressable(ui: &mut Ui, size: Vec2) -> (Rect, Response) {
     let (rect, response) = ui.allocate_exact_size(size, Sense::click());
     scroll_to_focus(&response);
     (rect, response)
+}
+
+/// A line that leads on: its title, a summary of what is there, and an arrow that points down if it `is_unfolded`.
+pub fn fold(
+    ui: &mut Ui,
+    theme: Theme,
+    title: Message,
+    summary: &str,
+    is_unfolded: bool,
+) -> Response {
+    let (rect, response) = pressable(ui, vec2(ui.available_width(), theme.target(30.0)));
+    let title = theme.translate(title);
+    let name = || if summary.is_empty() { title.clone() } else { format!("{title}: {summary}") };
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, name()));
+    ui.ctx().accesskit_node_builder(response.id, |node| node.set_expanded(is_unfolded));
+    if is_unfolded || response.hovered() || response.has_focus() {
+        ui.painter().rect_filled(
+            rect,
+            RADIUS,
+            if response.hovered() { theme.hover } else { theme.well },
+        );
+    }
+    let inside = rect.shrink2(vec2(8.0, 0.0));
+    let ink = if summary.is_empty() { theme.text } else { theme.faint };
+    let title = paint_text(ui, inside.left_center(), Align2::LEFT_CENTER, &title, 13.5, ink);
+    let left = (title.right() + 8.0).max(rect.left() + LABEL_WIDTH + 6.0);
+    clipped_text(
+        ui,
+        pos2(left, rect.center().y),
+        inside.right() - 16.0 - left,
+        summary.into(),
+        13.5,
+        theme.text,
+    );
+    let arrow = if is_unfolded { Icon::Down } else { Icon::Next };
+    paint_icon(ui, arrow, inside.right_center() - vec2(4.0, 0.0), 0.7, theme.faint);
+    response
 }
 
 /// Lays the frame out again if a card is new or its size `has_changed`. egui positions a card by its previous size, so

@@ -17,7 +17,7 @@ pub use searches::{HuntArguments, SweepArguments};
 
 use super::examples;
 use crate::analysis::identify::USUAL_CAP;
-
+use crate::export::Paper;
 use crate::scene::{PaletteName, Site, Size};
 use crate::view::{Background, RenderQuality};
 use crate::words::{Expected, Language, message};
@@ -174,9 +174,12 @@ pub struct RenderArguments {
     /// Show the slide as it is after N of its steps
     #[arg(long, value_name = "N", requires = "file")]
     pub step: Option<usize>,
-    /// Put the speaker's notes under each slide of a PDF, or in a page for its presenter's screen
+    /// Put the speaker's notes with each slide of a PDF, or in a page for its presenter's screen
     #[arg(long)]
     pub notes: bool,
+    /// Lay a PDF out for printing: light, numbered pages of several slides each
+    #[arg(long, value_name = "a4|letter", value_parser = paper)]
+    pub paper: Option<Paper>,
     /// In a PDF, give each step a page too
     #[arg(long, conflicts_with = "step")]
     pub each_step: bool,
@@ -288,4 +291,8 @@ fn frame_rate(text: &str) -> Result<f64, Expected> {
         .ok()
         .filter(|fps| (0.1..=240.0).contains(fps))
         .ok_or(Expected(message!("value-frame-rate")))
+}
+
+fn paper(text: &str) -> Result<Paper, &'static str> {
+    text.parse().map_err(|_| "expected a4 or letter")
 }

@@ -37,6 +37,7 @@ pub(super) fn export(footage: Footage, path: &Path, frames: Option<u64>) -> Expo
         frames,
         setting,
         notes: false,
+        paper: None,
         finish: Default::default(),
         supports: false,
     }

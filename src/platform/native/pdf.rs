@@ -5,17 +5,18 @@ use std::sync::Arc;
 
 use egui::{FontData, Vec2};
 use krilla::color::rgb;
-use krilla::geom::{Point, Size, Transform};
+use krilla::geom::{PathBuilder, Point, Rect, Size, Transform};
 use krilla::image::Image;
 use krilla::page::PageSettings;
 use krilla::paint::{Fill, LineJoin, Paint, Stroke};
+use krilla::surface::Surface;
 use krilla::text::{Font, TextDirection};
 use skrifa::{FontRef, MetadataProvider};
 
-use crate::platform::PrintedLine;
+use crate::platform::{PrintedLine, PrintedPart};
 
-/// In points. Presentation programs use the same width.
-const PAGE_WIDTH: f32 = 960.0;
+/// How far italics lean, as egui draws them.
+const SLANT: f32 = 0.25;
 
 pub struct Pdf {
     document: krilla::Document,
@@ -27,54 +28,80 @@ impl Pdf {
         Some(Self { document: krilla::Document::new(), fonts: Vec::new() })
     }
 
-    /// Adds a page with a PNG of `size` at the top, and `below` more pixels of space under it.
-    pub fn add_page(&mut self, (png, size): (Vec<u8>, Vec2), below: f32, lines: &[PrintedLine]) {
-        let scale = PAGE_WIDTH / size.x;
-        let settings = PageSettings::from_wh(PAGE_WIDTH, (size.y + below) * scale)
-            .expect("a picture has pixels");
+    /// Adds a page whose `size` is in points.
+    pub fn add_page(&mut self, size: Vec2, parts: Vec<PrintedPart>) {
+        let settings = PageSettings::from_wh(size.x, size.y).expect("a page has a size");
         let mut page = self.document.start_page_with(settings);
         let mut surface = page.surface();
-        surface.push_transform(&Transform::from_scale(scale, scale));
-        let picture = Image::from_png(png.into(), true).expect("it has just been encoded");
-        surface.draw_image(picture, Size::from_wh(size.x, size.y).expect("a picture has pixels"));
-        for line in lines {
-            let paint =
-                Paint::from(rgb::Color::new(line.colour.r(), line.colour.g(), line.colour.b()));
-            let outline = Stroke {
-                paint: paint.clone(),
-                width: line.weight,
-                line_join: LineJoin::Round,
-                ..Stroke::default()
-            };
-            surface.set_stroke((line.weight > 0.0).then_some(outline));
-            surface.set_fill(Some(Fill { paint, ..Fill::default() }));
-            let font_index = |letter| line.fonts.iter().position(|it| has_letter(it, letter));
-            // The PDF has no colour emoji, so variation selectors are left out.
-            let letters =
-                Vec::from_iter(line.letters.iter().filter(|it| !"\u{fe0e}\u{fe0f}".contains(it.0)));
-            for run in letters.chunk_by(|a, b| font_index(a.0) == font_index(b.0)) {
-                let Some(font) =
-                    font_index(run[0].0).and_then(|it| embedded(&mut self.fonts, &line.fonts[it]))
-                else {
-                    continue;
-                };
-                let left = run.iter().map(|it| it.1.x).fold(f32::INFINITY, f32::min);
-                let text = String::from_iter(run.iter().map(|it| it.0));
-                surface.draw_text(
-                    Point::from_xy(left, run[0].1.y),
-                    font,
-                    line.size,
-                    &text,
-                    false,
-                    TextDirection::Auto,
+        for PrintedPart { corner, scale, picture, is_framed, lines } in parts {
+            surface
+                .push_transform(&Transform::from_row(scale, 0.0, 0.0, scale, corner.x, corner.y));
+            if let Some((png, size)) = picture {
+                let picture = Image::from_png(png.into(), true).expect("it has just been encoded");
+                surface.draw_image(
+                    picture,
+                    Size::from_wh(size.x, size.y).expect("a picture has pixels"),
                 );
+                if is_framed {
+                    frame(&mut surface, size, 0.5 / scale);
+                }
             }
+            lines.iter().for_each(|line| write(&mut surface, &mut self.fonts, line));
+            surface.pop();
         }
-        surface.pop();
     }
 
     pub fn finish(self) -> io::Result<Vec<u8>> {
         self.document.finish().map_err(io::Error::other)
+    }
+}
+
+fn frame(surface: &mut Surface, size: Vec2, width: f32) {
+    let mut path = PathBuilder::new();
+    path.push_rect(Rect::from_xywh(0.0, 0.0, size.x, size.y).expect("a picture has pixels"));
+    surface.set_fill(None);
+    surface.set_stroke(Some(Stroke {
+        paint: rgb::Color::new(150, 150, 150).into(),
+        width,
+        ..Stroke::default()
+    }));
+    path.finish().iter().for_each(|path| surface.draw_path(path));
+}
+
+fn write(surface: &mut Surface, fonts: &mut Vec<(FontData, Option<Font>)>, line: &PrintedLine) {
+    let paint = Paint::from(rgb::Color::new(line.colour.r(), line.colour.g(), line.colour.b()));
+    let outline = Stroke {
+        paint: paint.clone(),
+        width: line.weight,
+        line_join: LineJoin::Round,
+        ..Stroke::default()
+    };
+    surface.set_stroke((line.weight > 0.0).then_some(outline));
+    surface.set_fill(Some(Fill { paint, ..Fill::default() }));
+    let font_index = |letter| line.fonts.iter().position(|it| has_letter(it, letter));
+    // The PDF has no colour emoji, so variation selectors are left out.
+    let letters =
+        Vec::from_iter(line.letters.iter().filter(|it| !"\u{fe0e}\u{fe0f}".contains(it.0)));
+    for run in letters.chunk_by(|a, b| font_index(a.0) == font_index(b.0)) {
+        let Some(font) = font_index(run[0].0).and_then(|it| embedded(fonts, &line.fonts[it]))
+        else {
+            continue;
+        };
+        let left = run.iter().map(|it| it.1.x).fold(f32::INFINITY, f32::min);
+        let (text, slant) = (
+            String::from_iter(run.iter().map(|it| it.0)),
+            if line.is_italic { SLANT } else { 0.0 },
+        );
+        surface.push_transform(&Transform::from_row(1.0, 0.0, -slant, 1.0, left, run[0].1.y));
+        surface.draw_text(
+            Point::from_xy(0.0, 0.0),
+            font,
+            line.size,
+            &text,
+            false,
+            TextDirection::Auto,
+        );
+        surface.pop();
     }
 }
 

@@ -57,7 +57,7 @@ impl Pdf {
         None
     }
 
-    pub fn add_page(&mut self, _: (Vec<u8>, egui::Vec2), _: f32, _: &[super::PrintedLine]) {}
+    pub fn add_page(&mut self, _: egui::Vec2, _: Vec<super::PrintedPart>) {}
 
     pub fn finish(self) -> std::io::Result<Vec<u8>> {
         match self {}

@@ -1,5 +1,6 @@
 //! The tools, the selection, and the pattern *in hand*, which follows the pointer until a click places it.
 
+mod automatic_tool;
 mod carrying;
 mod patterns;
 mod pointer;
@@ -12,6 +13,7 @@ use std::sync::Arc;
 use glam::{DVec2, IVec2, IVec3};
 use strum::VariantArray;
 
+use automatic_tool::AutomaticTool;
 use carrying::{CarryAction, Carrying};
 pub use patterns::StampMode;
 use selection_log::SelectionLog;
@@ -119,12 +121,14 @@ impl EditCommand {
 }
 
 pub struct Editor {
-    flat_tool: Tool,
+    /// The tool chosen for the flat view. Until there is one, `automatic` applies.
+    flat_tool: Option<Tool>,
+    automatic: AutomaticTool,
     /// The tool last chosen outside the flat view, and the view it was chosen in. Any other such
     /// view uses `Tool::Move`, which cannot change a cell.
     other_tool: Option<(View, Tool)>,
     /// The tool to restore when the pattern in hand is dropped.
-    previous_tool: Tool,
+    previous_tool: Option<Tool>,
     pub brush: u32,
     pen_state: State,
     pub stamp_mode: StampMode,
@@ -151,9 +155,10 @@ pub struct Editor {
 impl Default for Editor {
     fn default() -> Self {
         Self {
-            flat_tool: Tool::Draw,
+            flat_tool: None,
+            automatic: AutomaticTool::default(),
             other_tool: None,
-            previous_tool: Tool::Move,
+            previous_tool: None,
             brush: 1,
             pen_state: 1,
             stamp_mode: StampMode::Add,
@@ -225,10 +230,11 @@ impl Editor {
 
     pub(super) fn on_effect(&mut self, effect: &Effect, context: &Context) {
         let (view, status) = (context.view(), context.status());
+        self.automatic.on_effect(effect);
         match effect {
             Effect::WorldOpened => _ = self.drop_pattern(view),
             Effect::ViewChosen => _ = self.other_tool.take_if(|(chosen_in, _)| *chosen_in != view),
-            Effect::Looking => (self.flat_tool, self.other_tool) = (Tool::Move, None),
+            Effect::Looking => (self.flat_tool, self.other_tool) = (None, None),
             Effect::PointedOut => self.selection = None,
             Effect::SceneShown { .. } => {
                 self.drop_pattern(View::Flat);
@@ -263,9 +269,13 @@ impl Editor {
         }
     }
 
+    pub(super) fn update_automatic_tool(&mut self, context: &mut Context) {
+        self.automatic.update(context);
+    }
+
     pub fn tool(&self, view: View) -> &Tool {
         match &self.other_tool {
-            _ if view == View::Flat => &self.flat_tool,
+            _ if view == View::Flat => self.flat_tool.as_ref().unwrap_or(self.automatic.tool()),
             Some((chosen_in, tool)) if *chosen_in == view => tool,
             _ => &Tool::Move,
         }
@@ -278,12 +288,20 @@ impl Editor {
 
     fn set_tool(&mut self, view: View, tool: Tool) {
         if !matches!(self.tool(view), Tool::Place(_) | Tool::Butterfly) {
-            self.previous_tool = self.tool(view).clone();
+            self.previous_tool = if view == View::Flat {
+                self.flat_tool.clone()
+            } else {
+                Some(self.tool(view).clone())
+            };
         }
+        self.choose_tool(view, Some(tool));
+    }
+
+    fn choose_tool(&mut self, view: View, tool: Option<Tool>) {
         if view == View::Flat {
             self.flat_tool = tool
         } else {
-            self.other_tool = Some((view, tool))
+            self.other_tool = tool.map(|it| (view, it))
         }
     }
 
@@ -291,7 +309,7 @@ impl Editor {
     fn drop_pattern(&mut self, view: View) -> bool {
         let has_one = matches!(self.tool(view), Tool::Place(_) | Tool::Butterfly);
         if has_one {
-            self.set_tool(view, self.previous_tool.clone());
+            self.choose_tool(view, self.previous_tool.clone());
         }
         has_one
     }

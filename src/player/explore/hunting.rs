@@ -18,7 +18,7 @@ use crate::platform::{self, Task};
 use crate::player::{Context, Notice};
 use crate::rule::Rule;
 use crate::scene::random_seed;
-use crate::words::{Message, message};
+use crate::words::{Count, Message, message};
 use crate::world::WorldError;
 
 const UPDATE_INTERVAL: Duration = Duration::from_millis(500);
@@ -29,7 +29,8 @@ const MOST_PHASES: usize = 256;
 #[derive(Clone)]
 pub struct Exhibit {
     pub code: String,
-    pub name: Option<Message>,
+    /// The object's common name, or else what kind of object it is.
+    pub title: Message,
     pub find: Find,
     /// Empty if the object is too large to have an apgcode that encodes its cells.
     pub phases: Arc<Phases>,
@@ -134,7 +135,7 @@ async fn hunt(
             };
             let exhibit = |(code, _, find): (&str, _, &Find)| Exhibit {
                 code: code.into(),
-                name: objects::common_name(code, &rule),
+                title: objects::common_name(code, &rule).unwrap_or_else(|| code_in_words(code)),
                 find: find.clone(),
                 phases: known
                     .entry(code.into())
@@ -143,7 +144,8 @@ async fn hunt(
             };
             let mut exhibits = Vec::from_iter(findings.census().into_iter().map(exhibit));
             // Among equal counts, unnamed and larger objects rank as rarer.
-            exhibits.sort_by_key(|it| (it.find.count, it.name.is_some(), Reverse(it.code.len())));
+            let is_named = |it: &Exhibit| objects::name(&it.code, &rule).is_some();
+            exhibits.sort_by_cached_key(|it| (it.find.count, is_named(it), Reverse(it.code.len())));
             _ = updates.force_send(Gallery { findings, exhibits, problem });
             platform::notify();
             updated = Instant::now();
@@ -152,6 +154,26 @@ async fn hunt(
             return Ok(());
         }
         platform::yield_now().await;
+    }
+}
+
+/// Describes an object by the prefix of its apgcode, such as `xs14` or `xp3`.
+fn code_in_words(code: &str) -> Message {
+    let prefix = code
+        .trim_start_matches("ov_")
+        .trim_start_matches('x')
+        .split('_')
+        .next()
+        .unwrap_or_default();
+    let (kind, digits) = prefix.split_at(prefix.find(|it: char| it.is_ascii_digit()).unwrap_or(0));
+    match (kind, digits.parse::<u64>()) {
+        ("s", Ok(count)) => {
+            message!("object-still", cells = message!("cells", count = Count(count)))
+        }
+        ("p", Ok(period)) => message!("object-oscillator", period),
+        ("q", Ok(period)) => message!("object-ship", period),
+        ("yl", Ok(period)) => message!("object-growing", period),
+        _ => message!("an-object"),
     }
 }
 

@@ -1,4 +1,5 @@
-//! Identifies the selection, an object or the whole world, on a copy that runs beside the world.
+//! Identifies the selection, an object or the whole world, on a copy that runs beside the world. The interface shows the
+//! result on a *card*.
 
 use std::sync::{Arc, OnceLock};
 
@@ -7,7 +8,8 @@ use crate::analysis::identify::{self, Identity, USUAL_CAP};
 use crate::pattern::{PatternFile, Region, format};
 use crate::platform::Task;
 use crate::player::session::Purpose;
-use crate::player::{Context, Effect};
+use crate::player::{Context, Effect, Status};
+use crate::rule::Rule;
 use crate::scene::{Setup, Start};
 use crate::timeline::{MOST_CELLS, Timeline};
 use crate::words::{Count, Message, message};
@@ -17,11 +19,14 @@ pub struct Identified {
     /// Describes what was identified, and at which generation.
     pub subject: Message,
     pub identity: Identity,
+    is_of_object: bool,
 }
 
 #[derive(Default)]
 pub struct Identifying {
     pub found: Option<Identified>,
+    /// The object on the card, unless the card is of a selection or of the whole world.
+    pub object: Option<Sighting>,
     /// The running identification. Its result is `None` if there are no cells.
     search: Search<Option<Identified>>,
     /// The generation that is being identified, once its cells have been read.
@@ -34,29 +39,31 @@ enum IdentifyTarget {
     World,
 }
 
+/// A world that holds only what is to be identified, its description, and whether it is an object.
+type Subject = (Option<Setup>, Message, bool);
+
+fn object_alone(Sighting { object, generation, .. }: &Sighting, rule: Rule) -> Subject {
+    // Under B0, the cells come from the apgcode, whose phase has a known background.
+    let spelled = format::cells_of_code(object.code(), &rule).ok().filter(|_| rule.has_b0());
+    let (cells, first) = spelled.map_or((object.pattern(), *generation), |cells| (cells, 0));
+    let description = message!("subject-object", generation = Count(*generation));
+    (identify::alone(cells, rule, first), description, true)
+}
+
 impl IdentifyTarget {
-    /// Returns a world that holds only this target, and the target's description.
-    async fn alone(self, timeline: &Timeline) -> Result<(Option<Setup>, Message), WorldError> {
+    async fn alone(self, timeline: &Timeline) -> Result<Subject, WorldError> {
         let (rule, generation) = (timeline.world().rule(), Count(timeline.now().generation));
         Ok(match self {
             Self::Selection(region) => (
                 identify::part_alone(timeline.world(), region).await?,
                 message!("subject-selection", generation),
+                false,
             ),
             Self::Object(sighting) if sighting.is_in(timeline.world()).await? => {
-                let Sighting { object, generation, .. } = sighting;
-                // Under B0, the cells come from the apgcode, whose phase has a known background.
-                let spelled =
-                    format::cells_of_code(object.code(), &rule).ok().filter(|_| rule.has_b0());
-                let (cells, first) =
-                    spelled.map_or((object.pattern(), generation), |cells| (cells, 0));
-                (
-                    identify::alone(cells, rule, first),
-                    message!("subject-object", generation = Count(generation)),
-                )
+                object_alone(&sighting, rule)
             }
             Self::Object(_) | Self::World => {
-                (Some(timeline.as_setup().await?), message!("subject-world", generation))
+                (Some(timeline.as_setup().await?), message!("subject-world", generation), false)
             }
         })
     }
@@ -82,15 +89,37 @@ impl Identifying {
         if cells > MOST_CELLS {
             return context.tell(message!("identify-too-many", most = Count(MOST_CELLS)));
         }
-        *self = Self::default();
+        *self = Self { object: object.filter(|_| selection.is_none()).cloned(), ..Self::default() };
         let generation = self.generation.clone();
         let read = async move |timeline: &Timeline| {
             _ = generation.set(timeline.now().generation);
             subject.alone(timeline).await
         };
-        let (gpu, alone) = (context.gpu.clone(), context.world_mut().read(Purpose::Explore, read));
+        let alone = context.world_mut().read(Purpose::Explore, read);
+        self.run(context, async || alone.wait().await);
+    }
+
+    /// Puts an object on the card. What is known of another of its kind stays until it has been identified.
+    pub(super) fn describe(&mut self, context: &Context, sighting: Sighting) {
+        let is_alike =
+            self.object.as_ref().is_some_and(|it| it.object.code() == sighting.object.code());
+        let (found, subject) = (
+            self.found.take().filter(|_| is_alike),
+            object_alone(&sighting, context.status().rule),
+        );
+        let generation = Arc::new(sighting.generation.into());
+        *self = Self { found, object: Some(sighting), search: None, generation };
+        self.run(context, async || Ok(subject));
+    }
+
+    fn run(
+        &mut self,
+        context: &Context,
+        subject: impl AsyncFnOnce() -> Result<Subject, WorldError> + Send + 'static,
+    ) {
+        let gpu = context.gpu.clone();
         self.search = Some(Task::spawn(async move |progress| {
-            let (setup, subject) = alone.wait().await?;
+            let (setup, subject, is_of_object) = subject().await?;
             let has_cells =
                 |it: &Setup| matches!(&it.start, Start::Cells(file) if !file.pattern.is_empty());
             let Some(setup) = setup.filter(has_cells) else { return Ok(None) };
@@ -102,7 +131,7 @@ impl Identifying {
                         .await?
                 }
             };
-            Ok(Some(Identified { subject, identity }))
+            Ok(Some(Identified { subject, identity, is_of_object }))
         }));
     }
 
@@ -128,13 +157,20 @@ impl Identifying {
     pub(super) fn collect(&mut self, context: &mut Context) {
         match take_found(&mut self.search, context) {
             Some(None) => context.tell(message!("nothing-to-identify")),
-            Some(found) => self.found = found,
+            Some(Some(found)) => {
+                self.object.take_if(|_| !found.is_of_object);
+                self.found = Some(found);
+            }
             None => {}
         }
     }
 
-    /// Returns the identified pattern as a file, with the findings as comments.
-    pub(super) fn file(&self) -> Option<PatternFile> {
+    /// Returns what the card describes as a file. Its comments say where an object was found, or else what the pattern is.
+    pub fn file(&self, status: &Status) -> Option<PatternFile> {
+        if let Some(sighting) = &self.object {
+            let rule = self.found.as_ref().map_or(status.rule, |it| it.identity.rule);
+            return Some(object_file::of(sighting, rule, status));
+        }
         let identity = &self.found.as_ref()?.identity;
         let name = identity.name().map(|name| format!("#N {name}\n"));
         let facts =

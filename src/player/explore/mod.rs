@@ -15,7 +15,6 @@ use glam::{DVec2, IVec3};
 
 pub use hunting::Exhibit;
 use hunting::Hunting;
-pub use identifying::Identified;
 use identifying::Identifying;
 use origin::{OriginRequest, Origins};
 pub use settling::WhenSettled;
@@ -23,7 +22,7 @@ use sighting::Sighting;
 use tracker::Tracker;
 
 use super::session::Purpose;
-use super::{Context, Effect, PlaybackCommand, Status, WorldCommand};
+use super::{Context, Effect, PlaybackCommand, WorldCommand};
 use crate::analysis::active_places;
 use crate::analysis::census::{self, Census, WorldFacts};
 use crate::pattern::{CellText, PatternFile, Region, format};
@@ -33,24 +32,32 @@ use crate::timeline::Timeline;
 use crate::words::{Message, ToMessage, message};
 use crate::world::WorldError;
 
-/// A `usize` is the index of a kind of object in the census. `None` means the hovered or highlighted object.
+/// Which object a command is for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Target {
+    /// The object under the pointer, or else the highlighted one, or else the one on the card.
+    Pointed,
+    OnCard,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ExploreCommand {
     SetWhenSettled(WhenSettled),
     TakeCensus,
     CancelCensus,
-    /// Flies to the next example of this kind.
+    /// Flies to the next example of the kind with this index in the census.
     Visit(usize),
-    WatchForm(Option<usize>),
-    Isolate(Option<usize>),
+    WatchForm(Target),
+    Isolate(Target),
     /// Stops the search that `WatchForm` or `Isolate` started.
     CancelTracing,
-    CopyObject(Option<usize>),
+    CopyObject,
     /// Copies the patch that `Isolate` last found.
     CopyPatch,
     /// Identifies the selection, the hovered or highlighted object, or else the whole world.
     Identify,
     CancelIdentify,
+    /// Copies whatever the card describes.
     CopyIdentified,
     /// Flies to a cell.
     GoTo(IVec3),
@@ -66,6 +73,7 @@ pub enum ExploreCommand {
 impl ExploreCommand {
     pub fn label(self) -> Message {
         match self {
+            Self::SetWhenSettled(WhenSettled::PauseFlatOut) => message!("then-pause-flat-out"),
             Self::SetWhenSettled(WhenSettled::PlayOn) => message!("then-play-on"),
             Self::SetWhenSettled(WhenSettled::Pause) => message!("then-pause"),
             Self::SetWhenSettled(WhenSettled::Reseed) => message!("then-reseed"),
@@ -74,8 +82,8 @@ impl ExploreCommand {
             Self::WatchForm(_) => message!("watch-form"),
             Self::Isolate(_) => message!("isolate"),
             Self::Identify => message!("identify"),
-            Self::CopyObject(Some(_)) | Self::CopyPatch | Self::CopyIdentified => message!("copy"),
-            Self::CopyObject(None) => message!("copy-object"),
+            Self::CopyPatch | Self::CopyIdentified => message!("copy"),
+            Self::CopyObject => message!("copy-object"),
             Self::NextActivePlace => message!("next-active-place"),
             Self::FollowShip => message!("follow-ship"),
             Self::ToggleHunt => message!("hunt"),
@@ -133,11 +141,11 @@ impl Explorer {
             }
             ExploreCommand::CancelCensus => self.counting = None,
             ExploreCommand::Visit(kind) => self.visit(context, kind),
-            ExploreCommand::WatchForm(kind) => self.trace(context, kind, OriginRequest::Watch),
-            ExploreCommand::Isolate(kind) => self.trace(context, kind, OriginRequest::Isolate),
+            ExploreCommand::WatchForm(target) => self.trace(context, target, OriginRequest::Watch),
+            ExploreCommand::Isolate(target) => self.trace(context, target, OriginRequest::Isolate),
             ExploreCommand::CancelTracing => self.origins.cancel(context),
-            ExploreCommand::CopyObject(kind) => {
-                if let Some(sighting) = self.require_object(context, kind) {
+            ExploreCommand::CopyObject => {
+                if let Some(sighting) = self.require_object(context, Target::Pointed) {
                     let status = context.status();
                     copy(context, &object_file::of(&sighting, status.rule, status));
                 }
@@ -150,7 +158,7 @@ impl Explorer {
             }
             ExploreCommand::CancelIdentify => self.identifying.cancel(),
             ExploreCommand::CopyIdentified => {
-                self.identifying.file().iter().for_each(|file| copy(context, file))
+                self.identifying.file(context.status()).iter().for_each(|file| copy(context, file))
             }
             ExploreCommand::GoTo(cell) => self.go_to(context, cell),
             ExploreCommand::Inspect(pixel) => self.tracker.rest_at(context, pixel),
@@ -176,6 +184,10 @@ impl Explorer {
                 self.confirming.take_if(|_| self.census.is_none());
             }
             Effect::Settled(settled) if !is_talk => self.when_settled.react(context, settled),
+            Effect::PointedOut => {
+                let object = self.tracker.highlighted().cloned();
+                object.into_iter().for_each(|it| self.identifying.describe(context, it))
+            }
             Effect::WorldsSwapped => {
                 std::mem::swap(&mut self.census, &mut self.other_census);
                 (self.visited, self.searching, self.confirming) = (None, None, None);
@@ -219,6 +231,12 @@ impl Explorer {
             }
         }
         self.tracker.collect(context);
+    }
+
+    pub(super) fn restore_census(&mut self, census: Option<Arc<Census>>) {
+        if census.is_some() {
+            (self.census, self.visited, self.confirming) = (census, None, None);
+        }
     }
 
     /// The progress of the census from 0 to 1, if one is being taken.
@@ -298,22 +316,19 @@ impl Explorer {
         }
     }
 
-    /// Returns a kind's visited example, or else the hovered or highlighted object. Tells the user if there is none.
-    fn require_object(&self, context: &mut Context, kind: Option<usize>) -> Option<Sighting> {
-        let listed = kind.and_then(|kind| self.example(kind, 0)).map(|it| it.1);
-        listed.filter(|it| it.object.form.is_some()).or(self.tracker.object().cloned()).or_else(
-            || {
-                context.tell(message!("point-first"));
-                None
-            },
-        )
+    /// Returns the target's object. Tells the user if there is none.
+    fn require_object(&self, context: &mut Context, target: Target) -> Option<Sighting> {
+        let pointed = self.tracker.object().filter(|_| target == Target::Pointed);
+        pointed.or(self.identifying.object.as_ref()).cloned().or_else(|| {
+            context.tell(message!("point-first"));
+            None
+        })
     }
 
-    fn trace(&mut self, context: &mut Context, kind: Option<usize>, request: OriginRequest) {
-        let Some(sighting) = self.require_object(context, kind) else { return };
-        self.visited =
-            kind.and_then(|kind| Some((kind, self.example(kind, 0)?.0))).or(self.visited);
-        self.origins.search(context, sighting, request);
+    fn trace(&mut self, context: &mut Context, target: Target, request: OriginRequest) {
+        if let Some(sighting) = self.require_object(context, target) {
+            self.origins.search(context, sighting, request);
+        }
     }
 
     fn go_to(&mut self, context: &mut Context, cell: IVec3) {
@@ -353,11 +368,6 @@ impl Explorer {
             Some(place) => self.tracker.fly_over(context, place),
             None => context.tell(message!("nothing-active")),
         }
-    }
-
-    /// Returns a kind's current example as a pattern file.
-    pub fn object_file(&self, kind: usize, status: &Status) -> Option<PatternFile> {
-        Some(object_file::of(&self.example(kind, 0)?.1, self.census.as_ref()?.rule, status))
     }
 }
 

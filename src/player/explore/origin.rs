@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{ExploreCommand, Search, Sighting, Tracker, object_file, take_found};
+use super::{ExploreCommand, Search, Sighting, Target, Tracker, object_file, take_found};
 use crate::analysis::census::Object;
 use crate::analysis::{Predecessor, first_appearance, isolate};
 use crate::pattern::PatternFile;
@@ -155,7 +155,7 @@ impl Origins {
             self.showing =
                 Some(OriginPlayback::Arriving { first, last: formed.generation + RUN_OUT });
         }
-        context.tell(notice.offering(message!("isolate"), ExploreCommand::Isolate(None)));
+        context.tell(notice.offering(message!("isolate"), ExploreCommand::Isolate(Target::OnCard)));
         PlaybackCommand::Seek(first).execute(context);
         tracker.point_out(context, formed);
     }

@@ -2,6 +2,7 @@
 
 use crate::analysis::{Fate, Settled, census};
 use crate::player::{Context, ExploreCommand, Notice, PlaybackCommand, WorldCommand};
+use crate::scene::Speed;
 use crate::timeline::Timeline;
 use crate::words::message;
 
@@ -11,7 +12,9 @@ use crate::words::message;
 )]
 #[strum(serialize_all = "kebab-case")]
 pub enum WhenSettled {
+    /// Pauses any world, but only at maximum speed.
     #[default]
+    PauseFlatOut,
     PlayOn,
     Pause,
     Reseed,
@@ -27,14 +30,20 @@ impl WhenSettled {
         }
         let (status, is_playing) = (context.status().clone(), context.playback.is_playing());
         let reseeds = self == Self::Reseed && status.is_plain_soup;
+        let pauses = match self {
+            Self::PauseFlatOut => context.viewing.look.speed == Speed::Max && !was_always_so,
+            Self::Pause => status.start.soup().is_some(),
+            Self::PlayOn | Self::Reseed => false,
+        };
         let go_there = PlaybackCommand::Seek(settled.generation);
         let mut notice = Notice::from(message!("world-settled", settled));
         if reseeds && is_playing {
             WorldCommand::NewSoup.execute(context);
             context.playback.schedule.observe_next();
             notice = message!("soup-settled", settled).into();
-        } else if self == Self::Pause && is_playing && status.start.soup().is_some() {
+        } else if pauses && is_playing {
             go_there.execute(context);
+            context.world_mut().statistics.end_graph_at(settled.generation);
         } else if !was_always_so {
             notice = notice.offering(message!("go-there"), go_there);
         }

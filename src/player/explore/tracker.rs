@@ -118,6 +118,10 @@ impl Tracker {
         self.named.as_ref().or(self.pointed_out.as_ref())
     }
 
+    pub(super) fn highlighted(&self) -> Option<&Sighting> {
+        self.pointed_out.as_ref().filter(|it| it.object.form.is_some())
+    }
+
     /// The hovered object, or else the highlighted one.
     pub(super) fn object(&self) -> Option<&Sighting> {
         self.spotlit().filter(|it| it.object.form.is_some())
@@ -183,7 +187,7 @@ impl Tracker {
         let is_close = viewer.cameras.sheet.cell_points(&viewer.viewport) >= SMALLEST_CELL;
         let pointer = self.resting.filter(|_| is_close && !context.view().is_voxels());
         let ship = self.following.as_ref().and_then(|following| following.ship.as_ref());
-        let object = self.pointed_out.as_ref().filter(|it| it.object.form.is_some());
+        let object = self.highlighted();
         let wanted = [
             pointer
                 .and_then(|pixel| viewer.cell_at(pixel))

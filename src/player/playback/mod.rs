@@ -11,10 +11,10 @@ use schedule::Schedule;
 pub use update::{next_update, observe, step};
 use web_time::Instant;
 
+use super::Context;
 use super::session::Purpose;
-use super::{Context, Effect};
 use crate::gpu::Gpu;
-use crate::scene::{Speed, View};
+use crate::scene::{Look, Speed, View};
 use crate::words::{Count, Message, message};
 use crate::world::Kernel;
 
@@ -54,8 +54,6 @@ pub struct Playback {
     clock: Option<Clock>,
     /// The generation at which a slide pauses by itself.
     pub stop: Option<u64>,
-    /// The number of generations in a step. The speed counts steps, and only the end of each is shown.
-    pub step_size: u64,
     pub schedule: Schedule,
     /// The kernel and the view that the schedule's quotas were learnt on.
     paced: (Weak<Kernel>, View),
@@ -66,26 +64,15 @@ pub struct Playback {
 }
 
 impl Playback {
-    pub const LARGEST_STEP: u64 = 1 << 62;
-
     pub fn new(gpu: &Gpu, plays: bool) -> Self {
         Self {
             clock: plays.then(Clock::start),
             stop: None,
-            step_size: 1,
             schedule: Schedule::new(gpu),
             paced: (Weak::new(), View::Flat),
             observation: Observation::Due,
             is_frames_turn: true,
             is_hidden: false,
-        }
-    }
-
-    /// Resets the step size for a new world, since a step size is chosen for one pattern.
-    pub(super) fn on_effect(&mut self, effect: &Effect) {
-        if matches!(effect, Effect::WorldOpened | Effect::SceneShown { .. } | Effect::WorldsSwapped)
-        {
-            self.step_size = 1;
         }
     }
 
@@ -102,9 +89,9 @@ impl Playback {
         self.observation == Observation::Deferred && !self.schedule.should_keep_stepping(now)
     }
 
-    /// The recent rate, in generations per second.
+    /// The recent rate, in steps per second.
     pub fn rate(&self) -> Option<f64> {
-        Some(self.clock.as_ref()?.rate()? * self.step_size as f64)
+        self.clock.as_ref()?.rate()
     }
 
     pub fn play(&mut self) {
@@ -137,18 +124,18 @@ impl PlaybackCommand {
     }
 
     pub(super) fn execute(self, Context { playback, session, viewing, .. }: &mut Context) {
-        let (speed, world) = (&mut viewing.look.speed, session.shown_mut());
+        let (Look { speed, step_by, .. }, world) = (&mut viewing.look, session.shown_mut());
         let pace = if let Speed::Paced(pace) = *speed { pace } else { f64::INFINITY };
         match self {
             Self::TogglePlay if playback.is_playing() => playback.pause(),
             Self::TogglePlay => playback.play(),
             Self::Step => {
                 playback.pause();
-                world.queue_step(playback.step_size);
+                world.queue_step(*step_by);
             }
             Self::StepBack => {
                 playback.pause();
-                let size = playback.step_size;
+                let size = *step_by;
                 world.change(Purpose::Change, async move |history| {
                     history.seek(history.destination().saturating_sub(size)).await.map(|()| None)
                 });
@@ -163,7 +150,7 @@ impl PlaybackCommand {
             }
             Self::StopReplay => {}
             Self::PlaySlowly => {
-                (*speed, playback.step_size) = (SLOW_PACE, 1);
+                (*speed, *step_by) = (SLOW_PACE, 1);
                 playback.play();
             }
             Self::Faster => {
@@ -175,7 +162,7 @@ impl PlaybackCommand {
             }
             Self::SetSpeed(chosen) => *speed = chosen,
             Self::SetStepSize(size) => {
-                playback.step_size = size.clamp(1, Playback::LARGEST_STEP);
+                *step_by = size.clamp(1, Look::LARGEST_STEP);
                 playback.start_afresh();
             }
         }

@@ -26,7 +26,7 @@ pub fn step(context: &mut Context, now: Instant, is_held: bool) {
         && !is_held;
     let clock = context.playback.clock.as_mut().filter(|_| may_play);
     let due = clock.map_or(0, |clock| clock.due(now, context.viewing.look.speed));
-    let due = due_before_stop(context, due.saturating_mul(context.playback.step_size));
+    let due = due_before_stop(context, due.saturating_mul(context.viewing.look.step_by));
     let schedule = &context.playback.schedule;
     // Recording a slice can take milliseconds, and make a frame that is due miss the display's refresh.
     let frame_goes_first = context.playback.must_observe(now) && schedule.has_least_backlog(now);
@@ -44,7 +44,7 @@ pub fn step(context: &mut Context, now: Instant, is_held: bool) {
 /// Steps the world in view, and returns the number of generations. On an error, pauses and reports it.
 fn advance(context: &mut Context, work: &mut Work, due: u64) -> Option<u64> {
     let flat_out_step =
-        (context.viewing.look.speed == Speed::Max).then_some(context.playback.step_size);
+        (context.viewing.look.speed == Speed::Max).then_some(context.viewing.look.step_by);
     match context.world_mut().advance(work, due, flat_out_step) {
         Ok(made) => Some(made),
         Err(error) => {
@@ -57,13 +57,14 @@ fn advance(context: &mut Context, work: &mut Work, due: u64) -> Option<u64> {
 
 /// Tells the clock how many generations were played. If they end in the middle of a step, the rest is queued.
 fn count_played(context: &mut Context, now: Instant, made: u64) {
-    let Playback { clock: Some(clock), step_size, stop, .. } = &mut context.playback else {
+    let Playback { clock: Some(clock), stop, .. } = &mut context.playback else {
         return;
     };
-    clock.pay(now, made.div_ceil(*step_size));
+    let step_size = context.viewing.look.step_by;
+    clock.pay(now, made.div_ceil(step_size));
     let world = context.session.shown_mut();
     let before_stop = stop.map_or(u64::MAX, |stop| stop.saturating_sub(world.destination()));
-    let rest = ((*step_size - made % *step_size) % *step_size).min(before_stop);
+    let rest = ((step_size - made % step_size) % step_size).min(before_stop);
     if rest > 0 {
         world.extend_goal(rest);
     }

@@ -22,6 +22,8 @@ pub struct Statistics {
     pub confirming: Option<Task<Result<Option<Settled>, WorldError>>>,
     /// Whether confirming a verdict has failed in this chapter. It is not retried, as it would fail again.
     has_given_up: bool,
+    /// The generation at which the graph is to end, once the world has gone back to it.
+    graph_end: Option<u64>,
 }
 
 impl Statistics {
@@ -30,8 +32,15 @@ impl Statistics {
         self.graph.points().last().map_or(0, |point| point.0)
     }
 
+    /// Forgets how far the world ran past `generation` before it was found to have settled there.
+    pub(in crate::player) fn end_graph_at(&mut self, generation: u64) {
+        self.graph.forget_from(generation + 1);
+        self.graph_end = Some(generation);
+    }
+
     /// Updates the graph after the timeline has changed from `generation` on.
     pub(super) fn revise(&mut self, last_chapter: Chapter, generation: u64) {
+        self.graph_end = None;
         let index = self.graphs.iter().position(|(it, _)| *it == last_chapter);
         let known = index.map(|at| self.graphs.remove(at).1);
         if let Some(before) =
@@ -49,6 +58,11 @@ impl Statistics {
     pub(super) fn collect(&mut self) -> Vec<Sample> {
         let samples = self.detector.collect();
         samples.iter().for_each(|it| self.graph.add(it.generation, it.measurement.population));
+        if let Some(end) =
+            self.graph_end.take_if(|end| samples.iter().any(|it| it.generation == *end))
+        {
+            self.graph.forget_from(end + 1);
+        }
         samples
     }
 

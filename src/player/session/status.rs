@@ -22,7 +22,7 @@ pub struct Status {
     /// The timeline's starting setup. `is_changed` is whether its log has any change, such as an edit.
     pub start: Setup,
     pub is_changed: bool,
-
+    pub is_drawn_on: bool,
     pub has_butterfly: bool,
     pub is_plain_soup: bool,
     pub can_undo: bool,
@@ -41,6 +41,7 @@ impl Status {
             first_generation: 0,
             start: setup.clone(),
             is_changed: false,
+            is_drawn_on: false,
             has_butterfly: false,
             is_plain_soup: false,
             can_undo: false,
@@ -59,7 +60,7 @@ impl Status {
         self.first_generation = timeline.first_generation();
         self.start = timeline.setup().clone();
         self.is_changed = timeline.last_chapter().is_edited;
-
+        self.is_drawn_on = timeline.is_drawn_on();
         self.has_butterfly = timeline.butterfly().is_some();
         self.is_plain_soup = timeline.is_plain_soup();
         self.can_undo = history.can_undo();

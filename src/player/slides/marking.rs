@@ -43,6 +43,8 @@ pub struct Marking {
     seeking: Option<Task<Option<TrackedMarks>>>,
     picking: Option<(Pick, PendingMark)>,
     placing: Tasks<Revision>,
+    /// The mark that is being dragged, as it was before the drag.
+    pub(super) dragged: Option<Mark>,
 }
 
 impl Slides {

@@ -1,5 +1,6 @@
 //! Scenes, the deck that they come from, and presenting it.
 
+mod mark_drag;
 mod marking;
 mod preload;
 mod returning;
@@ -8,6 +9,9 @@ mod transition;
 
 use std::sync::Arc;
 
+use glam::DVec2;
+
+pub use mark_drag::{Grip, MarkDrag};
 use marking::Marking;
 pub use marking::Placement;
 use preload::Preloader;
@@ -50,6 +54,7 @@ pub enum SlideCommand {
     /// Notes that the current state has been saved as this step. Step 0 is the slide itself.
     SetSavedStep(usize),
     PlaceMark(Placement),
+    DragMark(MarkDrag),
     /// `NextSlide` and `PreviousSlide` also go through each slide's steps.
     NextSlide,
     PreviousSlide,
@@ -147,9 +152,15 @@ impl Slides {
             SlideCommand::GoToStep(step) => self.go_to(self.place, step),
             SlideCommand::SetSavedStep(step) => {
                 self.count_step(step);
+                // The stage may have changed since the slide was captured.
+                if let Some(cells) = self.framed_cells().filter(|_| step == 0) {
+                    let viewer = &mut context.viewing.viewer;
+                    viewer.cameras.sheet.frame(&viewer.viewport, cells);
+                }
                 self.marking.seek_ships(self.shown.as_deref(), context);
             }
             SlideCommand::PlaceMark(placement) => self.place_mark(placement, context),
+            SlideCommand::DragMark(drag) => _ = self.drag_mark(drag, context),
             SlideCommand::RestoreSlide if self.count() == 0 && self.shown.is_some() => {
                 self.shown.clone().into_iter().for_each(|scene| self.show(scene))
             }
@@ -237,8 +248,17 @@ impl Slides {
         Some(Part { slide, step: self.slide(slide)?.steps.len(), mark: None })
     }
 
-    pub(super) fn is_on_slide(&self) -> bool {
+    pub fn is_on_slide(&self) -> bool {
         self.shown.is_some() && self.shows_slide && self.count() > 0
+    }
+
+    /// The cells across and down that the slide keeps in view, if it is of a flat or bent world and says so.
+    pub(super) fn framed_cells(&self) -> Option<DVec2> {
+        let look = &self.shown.as_ref().filter(|_| self.is_presenting || self.is_on_slide())?.look;
+        Some(
+            look.framing.show.filter(|_| !look.view.is_voxels())?
+                / look.framing.zoom.unwrap_or(1.0),
+        )
     }
 
     pub fn is_waiting(&self) -> bool {

@@ -76,6 +76,6 @@ fn a_find_of_the_hunt_opens_its_soup_and_can_be_watched_forming() {
     let (kind, _) = player.explorer.visited.unwrap();
     assert_eq!(player.explorer.census.as_ref().unwrap().kinds[kind].name, Some("beehive"));
     player.notices();
-    player.run([WatchForm(Some(kind))]);
+    player.run([WatchForm(Target::OnCard)]);
     assert!(player.has_said("beehive"));
 }

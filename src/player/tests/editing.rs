@@ -196,7 +196,7 @@ fn after_any_muddle_undo_leads_back_to_the_start() {
                 ToggleButterfly,
                 TakeCensus,
                 Visit(0),
-                WatchForm(Some(0)),
+                WatchForm(Target::OnCard),
                 NextActivePlace,
                 FollowShip,
                 Inspect(Some(from)),

@@ -115,18 +115,18 @@ fn the_census_leads_to_each_example_and_back_to_its_forming() {
     }
     assert!(visited[0] != visited[1] && visited[1] != visited[2] && visited[3] == visited[0]);
 
-    player.run([Visit(ship), CopyObject(Some(ship))]);
+    player.run([Visit(ship), CopyIdentified]);
     let [Event::Copied(text)] = &player.take_events()[..] else { panic!("nothing was copied") };
     let copied = format::read(text.as_bytes()).unwrap().pattern;
     assert!(text.starts_with("#N ship\n#C xs6_356\n") && copied.population() == 6);
     assert_eq!(
-        player.explorer.object_file(ship, player.status()).unwrap().pattern.centred(),
+        player.explorer.identifying.file(player.status()).unwrap().pattern.centred(),
         copied
     );
 
     let place = Region { min: (focus(&player) - 1.5).as_ivec2().extend(0), size: flat(3, 3) };
     let is_there = |player: &TestPlayer| player.cells().split(place).0.centred() == copied;
-    player.run([WatchForm(Some(ship))]);
+    player.run([WatchForm(Target::OnCard)]);
     assert!(!is_there(&player) && player.first_notice().contains("the ship is there by"));
     let later = player.status().generation + 30;
     player.run([Seek(later)]);
@@ -141,7 +141,8 @@ fn stopping_or_visiting_another_object_calls_off_the_way_back() {
     player.run(commands![Seek(200), TakeCensus]);
     let (block, ship) = (kind_called(&player, "block"), kind_called(&player, "ship"));
     for (instead, turns) in [(CancelTracing, 0), (CancelTracing, 1), (Visit(block), 1)] {
-        player.execute(WatchForm(Some(ship)));
+        player.run([Visit(ship)]);
+        player.execute(WatchForm(Target::OnCard));
         (0..turns).for_each(|_| player.update(web_time::Instant::now()).unwrap());
         assert!(player.explorer.origins.progress().is_some());
         player.run([instead]);
@@ -155,9 +156,11 @@ fn the_way_back_is_called_off_when_its_past_is_forgotten() {
         [(Command::from(NewSoup), 0), (NewSoup.into(), 1), (Click(CENTRE).into(), 0)]
     {
         let mut player = on_torus(200, built_in("b-heptomino"));
-        player.run(commands![Seek(200), TakeCensus, Seek(10), SetTool(Tool::Draw)]);
+        player.run(commands![Seek(200), TakeCensus]);
         let ship = kind_called(&player, "ship");
-        player.execute(WatchForm(Some(ship)));
+        player.run(commands![Visit(ship), Seek(10), SetTool(Tool::Draw)]);
+        player.notices();
+        player.execute(WatchForm(Target::OnCard));
         (0..updates).for_each(|_| player.update(web_time::Instant::now()).unwrap());
         player.run([instead]);
         assert!(player.explorer.origins.progress().is_none() && player.destination() <= 10);
@@ -181,7 +184,7 @@ fn the_pointer_names_what_it_rests_on() {
     let mut player = on_torus(40, built_in("beehive"));
     player.run(commands![ResetCamera, Inspect(Some(CENTRE))]);
     assert_eq!(player.explorer.tracker.named().unwrap().code(), "xs6_696");
-    player.run([CopyObject(None)]);
+    player.run([CopyObject]);
     assert!(matches!(&player.take_events()[..], [Event::Copied(text)] if text.contains("beehive")));
     player.run([Inspect(Some(CENTRE + 40.0))]);
     assert!(player.explorer.tracker.named().is_none());

@@ -87,7 +87,8 @@ fn a_formation_plays_slowly_and_stops_and_the_speed_comes_back() {
     player.run(commands![Seek(200), TakeCensus, SetSpeed(Speed::Max), SetReducedMotion(false)]);
     assert_eq!(player.tool(), &Tool::Move);
     let ship = kind_called(&player, "ship");
-    player.execute(WatchForm(Some(ship)));
+    player.run([Visit(ship)]);
+    player.execute(WatchForm(Target::OnCard));
     let mut played = Vec::new();
     while player.turn() {
         if player.is_playing() && played.last() != Some(&player.status().generation) {
@@ -113,7 +114,7 @@ fn a_formation_plays_slowly_and_stops_and_the_speed_comes_back() {
 #[test]
 fn a_copied_object_has_a_command_for_its_world_unless_that_was_changed() {
     let mut player = TestPlayer::new(Setup { size: flat(64, 48), ..Preset::setup(Rule::LIFE, 5) });
-    player.run(commands![Seek(900), TakeCensus, Visit(0), CopyObject(None)]);
+    player.run(commands![Seek(900), TakeCensus, Visit(0), CopyObject]);
     let text = copied(&mut player);
     assert!(text.contains("\n#C vida --rule B3/S23 --size 64x48 --edges torus --soup 0.35 --seed 5 --generations 900 --centre "), "{text}");
     assert!(format::read(text.as_bytes()).unwrap().notices.is_empty());
@@ -123,7 +124,8 @@ fn a_copied_object_has_a_command_for_its_world_unless_that_was_changed() {
         Click(CENTRE),
         Seek(900),
         TakeCensus,
-        CopyObject(Some(0))
+        Visit(0),
+        CopyIdentified
     ]);
     let text = copied(&mut player);
     assert!(
@@ -169,7 +171,7 @@ fn a_glider_of_bays_is_found_in_a_soup_flown_to_followed_and_traced() {
     let centre = player.viewer().cameras.solid.pose.centre.as_ivec3() - 48;
     let seen = player.cells().split(Region::centred(UVec3::splat(9)).moved(centre)).0;
     assert!(player.explorer.is_following() && seen.population() == 10, "{seen:?}");
-    player.run([Isolate(Some(glider))]);
+    player.run([Isolate(Target::OnCard)]);
     assert!(player.last_notice().contains("make the Bays' 4555 glider"));
     player.run([SetView(View::Flat)]);
     kind_called(&player, "block");

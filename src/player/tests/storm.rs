@@ -52,11 +52,11 @@ fn any_command(rng: &mut Rng) -> Command {
         Pan(here - there), Point(Some(here)), SetTool(tool), SetBrush(rng.u32(..40)), Click(here),
         Click(there), Stroke { path: vec![here, there], begins: rng.bool() }, SelectAll, Cancel,
         Copy, Cut, Delete, FillRandomly, Turn(Turn::Clockwise), Undo, Undo, Undo, Redo, TakeCensus,
-        Visit(rng.usize(..3)), WatchForm(Some(rng.usize(..3))), CopyObject(None), Inspect(Some(here)),
+        Visit(rng.usize(..3)), WatchForm(Target::OnCard), CopyObject, Inspect(Some(here)),
         NextActivePlace, FollowShip, ToggleButterfly,
         OpenDeck(Deck::read(DECK.into()).unwrap().into(), 0), NextSlide, NextSlide, PreviousSlide,
         RestoreSlide, StopPresenting, SetReducedMotion(rng.bool()), Redo, CancelTracing,
-        Isolate(Some(rng.usize(..3))), Identify, CancelIdentify, CopyIdentified, CopyPatch, GoTo(IVec3::new(rng.i32(-40..40), one_of(rng, &[3, 100_000_000]), 0)),
+        Isolate(Target::Pointed), Identify, CancelIdentify, CopyIdentified, CopyPatch, GoTo(IVec3::new(rng.i32(-40..40), one_of(rng, &[3, 100_000_000]), 0)),
         SetStepSize(rng.u64(..40)), Nudge(glam::IVec2::new(rng.i32(-9..9), 1)), Advance, NextStampMode, SetPenState(rng.u8(..5)),
         Line { ends: [here, there], is_done: rng.bool() }, AtlasCommand::Toggle, AtlasCommand::Choose(rule),
     ];

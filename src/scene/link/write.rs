@@ -22,8 +22,10 @@ impl Site {
         notes: Notes,
     ) -> Result<String, LinkError> {
         let scene = &scene.for_audience(notes);
-        // Marks and steps cannot be written as parameters.
-        if !scene.marks.is_empty() || !scene.steps.is_empty() {
+        // Marks, steps and Markdown cannot be written as parameters.
+        let has_markdown =
+            [&scene.caption.detail, &scene.notes].iter().any(|it| it.escaped().is_some());
+        if !scene.marks.is_empty() || !scene.steps.is_empty() || has_markdown {
             return self.link_to_deck(&Deck::of(scene.clone()), 0, language, notes);
         }
         let mut keys = Slide::of(scene, &Slide::default());

@@ -3,16 +3,17 @@
 use glam::IVec3;
 use strum::VariantArray;
 
-use super::typed;
+use super::{keywords, typed};
 use crate::app::ui::{keys, look};
 use crate::pattern::format::Apgcode;
 use crate::pattern::{CellText, Edges, PatternFile, library, objects};
+use crate::platform;
 use crate::player::{
-    Command, EditCommand, ExploreCommand, LookCommand, Playback, PlaybackCommand, Player, Question,
-    SlideCommand, StampMode, WhenSettled, WindowCommand, WorldCommand,
+    Command, EditCommand, ExploreCommand, ExportKind, LookCommand, PanelPlace, PlaybackCommand,
+    Player, Question, Section, SlideCommand, StampMode, WhenSettled, WindowCommand, WorldCommand,
 };
 use crate::rule::{ALIASES, Dimensions, NAMED_RULES, Rule, simplify_name};
-use crate::scene::{Colouring, PaletteName, Preset, Switch, random_seed};
+use crate::scene::{self, Colouring, PaletteName, Preset, Switch, random_seed};
 use crate::words::{Count, Language, Message, ToMessage, excerpt, message};
 
 const MAX_RESULTS: usize = 9;
@@ -52,11 +53,18 @@ pub fn find(text: &str, question: Question, player: &Player) -> Vec<Suggestion> 
         return default_suggestions(question, player);
     }
     let (mut found, text) = (spelled(text, question, player), excerpt(text));
-    let mut named = Vec::from_iter(actions(player).into_iter().filter_map(|it| {
+    let mut named = Vec::from_iter(actions(player).into_iter().filter_map(|mut it| {
         let in_group = Message::List(vec![it.group.clone(), it.title.clone()]);
         let [own, in_group] =
             [&it.title, &in_group].map(|name| distance(text, in_each_language(name).iter()));
-        Some((own.or(in_group.map(|it| it.max(3)))?, it))
+        let keyword = keywords::of(&it.command).and_then(|all| best_keyword(text, &all));
+        if let Some((_, word)) =
+            keyword.as_ref().filter(|_| own.is_none() && it.detail == Message::NOTHING)
+        {
+            it.detail = word.message();
+        }
+        let distances = [own, in_group.map(|it| it.max(3)), keyword.map(|it| it.0.max(1))];
+        Some((distances.into_iter().flatten().min()?, it))
     }));
     named.extend(patterns(text).into_iter().chain(rules(text)));
     named.sort_by_key(|(distance, _)| *distance);
@@ -67,6 +75,17 @@ pub fn find(text: &str, question: Question, player: &Player) -> Vec<Suggestion> 
         }
     }
     found
+}
+
+/// Returns the keyword that the text matches best, and its distance. A text may also hold one, as in "save a picture".
+fn best_keyword(text: &str, keywords: &Message) -> Option<(u8, String)> {
+    let all = in_each_language(keywords).join(", ");
+    let rank = |word: &str| {
+        let is_among =
+            || text.split_whitespace().any(|it| simplify_name(it) == simplify_name(word));
+        distance(text, [word].iter()).filter(|&it| it < 3).or(is_among().then_some(3))
+    };
+    all.split(", ").filter_map(|word| Some((rank(word)?, word.to_owned()))).min_by_key(|it| it.0)
 }
 
 fn default_suggestions(question: Question, player: &Player) -> Vec<Suggestion> {
@@ -119,7 +138,8 @@ fn fly(cell: IVec3, rule: &Rule) -> Suggestion {
 fn spelled(text: &str, question: Question, player: &Player) -> Vec<Suggestion> {
     let rule = player.status().rule;
     let generation = typed::generation(text, player.destination()).map(seek);
-    let size = typed::number(text).filter(|it| (1..=Playback::LARGEST_STEP).contains(it)).map(step);
+    let size =
+        typed::number(text).filter(|it| (1..=scene::Look::LARGEST_STEP).contains(it)).map(step);
     let place = typed::coordinates(text).and_then(|it| match it[..] {
         [x, y] if !rule.is_3d() => Some(fly(IVec3::new(x, y, 0), &rule)),
         [x, y, z] if rule.is_3d() => Some(fly(IVec3::new(x, y, z), &rule)),
@@ -171,11 +191,22 @@ fn actions(player: &Player) -> Vec<Suggestion> {
         ..action(message!("palette"), Look::SetPalette(name))
     };
     let census = player.explorer.census.as_ref();
+    let cubes = player.look().view.is_voxels().then_some(Section::Cubes);
+    let sections = Vec::from_iter(
+        [Section::Rule, Section::World, Section::Look, Section::Files].into_iter().chain(cubes),
+    );
+    let site = platform::own_site().is_none().then_some(Window::Reveal(PanelPlace::Site));
     let others = [
-        vec![
-            action(message!("patterns"), Window::ToggleAbout),
-            action(message!("page-export"), Window::Export),
-        ],
+        each(message!("page-set-up"), &sections, |it| Window::Reveal(PanelPlace::Section(it))),
+        each(message!("page-export"), ExportKind::VARIANTS, |it| {
+            Window::Reveal(PanelPlace::Export(it))
+        }),
+        [Window::Export]
+            .into_iter()
+            .chain(site)
+            .map(|it| action(message!("page-export"), it))
+            .collect(),
+        vec![action(message!("patterns"), Window::ToggleAbout)],
         Vec::from_iter(census.map(|_| action(message!("census"), Window::ExportCensus))),
         talks.map(|it| action(message!("page-talk"), it)).collect(),
         each(message!("look"), &looks, |it| it),

@@ -1,15 +1,17 @@
 //! The command palette: one field that finds any action, rule or pattern, or goes to a generation or a cell.
 
 mod entries;
+mod keywords;
 mod typed;
 
 use egui::{
     Align2, FontId, Id, Key, Modal, Modifiers, RichText, Role, TextEdit, Ui, WidgetInfo, vec2,
 };
 
-use super::Controls;
+use super::icons::{Icon, paint_icon};
 use super::theme::{RADIUS, Theme};
-use super::widgets::{clipped_text, pressable, scroll_area, set_accessible_name};
+use super::widgets::{clipped_text, paint_text, pressable, scroll_area, set_accessible_name};
+use super::{Controls, keys};
 use crate::player::{Command, Question, WindowCommand};
 use crate::words::message;
 use entries::Suggestion;
@@ -99,6 +101,38 @@ impl CommandPalette {
             (self.entries, self.chosen) = (None, 0);
         }
     }
+}
+
+/// Shows what looks like a search field, and opens the palette.
+pub fn search_box(ui: &mut Ui, controls: &mut Controls) {
+    let (theme, command) = (controls.theme, Command::from(WindowCommand::Ask(Question::Anything)));
+    let (rect, response) = pressable(ui, vec2(ui.available_width(), theme.row()));
+    let name = theme.translate(command.label());
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, &name));
+    let edge = (1.0, if response.hovered() { theme.faint } else { theme.hover });
+    ui.painter().rect_stroke(rect, rect.height() / 2.0, edge, egui::StrokeKind::Inside);
+    paint_icon(ui, Icon::Search, rect.left_center() + vec2(16.0, 0.0), 0.85, theme.faint);
+    clipped_text(
+        ui,
+        rect.left_center() + vec2(30.0, 0.0),
+        rect.width() - 40.0,
+        name,
+        13.0,
+        theme.faint,
+    );
+    if let Some(key) = keys::shortcut_of(&command).filter(|_| !theme.is_touch) {
+        paint_text(
+            ui,
+            rect.right_center() - vec2(12.0, 0.0),
+            Align2::RIGHT_CENTER,
+            &theme.translate(key),
+            11.5,
+            theme.faint,
+        );
+    }
+    controls
+        .commands
+        .extend(response.on_hover_cursor(egui::CursorIcon::Text).clicked().then_some(command));
 }
 
 /// Shows one result, and returns whether it was clicked.

@@ -89,7 +89,9 @@ fn the_bar_tells_of_the_pattern_the_pointer_and_the_selection_and_does_not_shift
     click(&mut harness, "Glider");
     harness.get_by_label_contains("Richard");
     press(&mut harness, Key::Escape);
-    click(&mut harness, "Step by 1");
+    harness.state_mut().player.run([PlaybackCommand::SetStepSize(2)]);
+    issued(&mut harness);
+    click(&mut harness, "Step by 2");
     assert_eq!(click(&mut harness, "Step by 30"), [PlaybackCommand::SetStepSize(30)]);
 }
 

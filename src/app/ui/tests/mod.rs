@@ -1,3 +1,4 @@
+mod calm;
 mod finding;
 mod talks;
 
@@ -9,7 +10,8 @@ use super::*;
 use crate::pattern::{Edges, Pattern};
 use crate::player::testing::{TestPlayer, commands};
 use crate::player::{
-    CameraCommand, EditCommand, LookCommand, PlaybackCommand, UndoCommand, WorldCommand,
+    CameraCommand, ExploreCommand, LookCommand, PlaybackCommand, SlideCommand, Target, UndoCommand,
+    WindowCommand, WorldCommand,
 };
 use crate::rule::{Dimensions, Rule};
 use crate::scene::{Deck, Preset, Revision, View};
@@ -29,13 +31,18 @@ fn harness() -> Harness<'static, State> {
 }
 
 fn harness_with(pattern: Pattern) -> Harness<'static, State> {
+    let unfolded = vec![Section::Cubes, Section::Rule, Section::World, Section::Look];
+    harness_of(Interface::new(unfolded, false), pattern)
+}
+
+fn harness_of(interface: Interface, pattern: Pattern) -> Harness<'static, State> {
     let player = TestPlayer::new(testing::setup(Rule::LIFE, flat(64, 64), Edges::Torus, pattern));
     let show = |ui: &mut Ui, state: &mut State| {
         let commands = state.interface.show(ui, &state.player);
         commands.iter().for_each(|command| state.interface.on_command(command));
         state.commands.extend(commands);
     };
-    let state = State { interface: Interface::default(), player, commands: Vec::new() };
+    let state = State { interface, player, commands: Vec::new() };
     Harness::builder().with_size(vec2(1280.0, 900.0)).build_ui_state(show, state)
 }
 
@@ -94,6 +101,8 @@ fn buttons_and_keys_give_their_commands() {
     assert_eq!(issued(&mut harness), [PlaybackCommand::TogglePlay, PlaybackCommand::Step]);
     harness.key_press(Key::Questionmark);
     issued(&mut harness);
+    assert!(harness.query_by_label("Zoom in").is_none());
+    click(&mut harness, "All keys and gestures");
     assert!(harness.query_by_label_contains("remains a torus").is_some());
 }
 
@@ -229,8 +238,8 @@ fn the_census_is_listed_sorted_and_leads_on() {
     assert_eq!(click(&mut harness, "Ship"), [ExploreCommand::Visit(2)]);
     harness.state_mut().player.run([ExploreCommand::Visit(2)]);
     issued(&mut harness);
-    assert_eq!(click(&mut harness, "Watch it form"), [ExploreCommand::WatchForm(Some(2))]);
-    harness.state_mut().player.execute(ExploreCommand::WatchForm(Some(2)));
+    assert_eq!(click(&mut harness, "Watch it form"), [ExploreCommand::WatchForm(Target::OnCard)]);
+    harness.state_mut().player.execute(ExploreCommand::WatchForm(Target::OnCard));
     issued(&mut harness);
     assert_eq!(click(&mut harness, "Stop"), [ExploreCommand::CancelTracing]);
 

@@ -88,3 +88,37 @@ fn with_a_presenters_screen_the_audience_never_sees_the_panel() {
     issued(&mut harness);
     assert!(harness.query_by_label("Set up").is_some());
 }
+
+#[test]
+fn a_box_is_dragged_resized_and_deleted_within_a_frame_of_16_to_9() {
+    let mut harness = harness();
+    harness.state_mut().interface.open_talk_page();
+    let viewport = harness.state_mut().interface.viewport(UVec2::new(1280, 900), 1.0, false);
+    assert!((viewport.stage.x / viewport.stage.y - 16.0 / 9.0).abs() < 1e-4);
+    harness.state_mut().player.set_viewport(viewport);
+    open_deck(
+        &mut harness,
+        "version = 3\n[[slide]]\nsize = 64\n[[slide.mark]]\nkind = 'box'\nat = [0, 0]\nsize = [20, 10]",
+    );
+    let mut dragged = |grip: fn(egui::Rect) -> Pos2, cells: egui::Vec2| {
+        issued(&mut harness);
+        let bounds = harness.state().interface.marks.shapes[0].bounds;
+        let before = harness.state().player.slides.shown.as_ref().unwrap().marks[0].cells;
+        let by = cells
+            * harness.state().player.viewing().viewer.cameras.sheet.cell_points(&viewport) as f32;
+        let commands = drag(&mut harness, grip(bounds), grip(bounds) + by);
+        assert!(
+            commands.iter().all(|it| matches!(it, Command::Slide(SlideCommand::DragMark(_)))),
+            "{commands:?}"
+        );
+        harness.state_mut().player.run(commands);
+        let after = harness.state().player.slides.shown.as_ref().unwrap().marks[0].cells;
+        [after.min - before.min, after.end() - before.end()].map(|it| it.truncate().to_array())
+    };
+    assert_eq!(dragged(|it| it.center_top(), vec2(5.0, -3.0)), [[5, -3], [5, -3]]);
+    assert_eq!(dragged(|it| it.right_bottom(), vec2(4.0, 2.0)), [[0, 0], [4, 2]]);
+    assert_eq!(dragged(|it| it.left_top(), vec2(-6.0, 3.0)), [[-6, 3], [0, 0]]);
+    let mark = crate::scene::Part { mark: Some(0), ..Default::default() };
+    assert_eq!(press(&mut harness, Key::Delete), [WindowCommand::Revise(Revision::Remove(mark))]);
+    assert_eq!(press(&mut harness, Key::Delete), [EditCommand::Delete]);
+}

@@ -19,9 +19,14 @@ pub fn is_right_to_left(letter: char) -> bool {
     matches!(bidi_class(letter), BidiClass::R | BidiClass::AL)
 }
 
-/// Lays out a job of one section. Right-to-left text is aligned right, unless it is centred.
+/// Whether the text has anything that egui would place wrongly.
+pub fn is_needed(text: &str) -> bool {
+    text.chars().any(|it| is_right_to_left(it) || is_arabic_digit(it))
+}
+
+/// Lays out a job, in the format of its first section if that [`is_needed`]. Right-to-left text is aligned right, unless it is centred.
 pub fn lay_out(fonts: &mut FontsView, job: LayoutJob) -> Arc<Galley> {
-    if !job.text.chars().any(|it| is_right_to_left(it) || is_arabic_digit(it)) {
+    if !is_needed(&job.text) {
         return fonts.layout_job(job);
     }
     let format = job.sections[0].format.clone();

@@ -7,13 +7,18 @@ use egui::{Context, FontDefinitions, FontFamily, FontId, RawInput};
 use crate::platform;
 use crate::words::{Message, message};
 
-/// Creates an egui context. Text falls back on the monospaced font, for arrows and maths signs, then on system fonts.
-pub fn context() -> Context {
+/// The built-in fonts. Text falls back on the monospaced one, for arrows and maths signs.
+pub fn definitions() -> FontDefinitions {
     let mut fonts = FontDefinitions::default();
     let monospaced = fonts.families[&FontFamily::Monospace].first().cloned();
     fonts.families.entry(FontFamily::Proportional).or_default().extend(monospaced);
+    fonts
+}
+
+/// Creates an egui context, whose text falls back on the system's fonts last.
+pub fn context() -> Context {
     let context = Context::default();
-    context.set_fonts(fonts);
+    context.set_fonts(definitions());
     platform::add_system_fonts(&context);
     context
 }

@@ -110,7 +110,9 @@ impl App {
             outcome => outcome?,
         }
         let Launch { scene, mut settings, mut notices, reduced_motion, tell, .. } = launch;
-        let is_talk = launch.presents || launch.deck.is_some();
+        // The hints would cover a caption.
+        let is_talk =
+            launch.presents || launch.deck.is_some() || scene.caption != Default::default();
         let mut interface = Interface::new(settings.unfolded(), !is_talk && settings.take_hints());
         interface.window.device = platform::device();
         interface.window.site = settings.link_site();

@@ -59,6 +59,7 @@ pub(super) fn extract_text(
                 size: format.font_id.size,
                 weight: 0.7 * spread.x,
                 is_italic: format.italics,
+                is_spaced: format.extra_letter_spacing > 0.0,
                 colour: text.override_text_color.unwrap_or(format.color),
                 fonts: Arc::clone(&fonts),
             }

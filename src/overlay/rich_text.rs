@@ -32,21 +32,33 @@ pub struct RichText {
 impl RichText {
     /// `em` is the font's size. A centred list keeps its items aligned, and is centred as a whole.
     pub fn new(painter: &Painter, lines: &[Line], em: f32, is_centred: bool, width: f32) -> Self {
-        let lay_out = |text: &str, italics: bool, halign: Align, width: f32| {
-            let format = TextFormat {
-                italics,
-                ..TextFormat::simple(FontId::proportional(em), Color32::WHITE)
-            };
-            let mut job = LayoutJob { halign, ..LayoutJob::single_section(text.into(), format) };
+        let lay_out = |spans: &[(String, Style)], halign: Align, width: f32| {
+            let mut job = LayoutJob { halign, ..LayoutJob::default() };
             job.wrap.max_width = width;
+            for (text, style) in spans {
+                let extra_letter_spacing = if style.is_bold { BOLD * em } else { 0.0 };
+                let plain = TextFormat::simple(FontId::proportional(em), Color32::WHITE);
+                job.append(
+                    text,
+                    0.0,
+                    TextFormat { italics: style.is_italic, extra_letter_spacing, ..plain },
+                );
+            }
             painter.fonts_mut(|fonts| bidi::lay_out(fonts, job))
         };
+        // Right-to-left text is reordered, after which its styles could not be placed.
+        let is_styled = |line: &Line| line.has_styles() && !bidi::is_needed(&line.text());
         let has_list = lines.iter().any(|it| it.depth > 0);
         let halign = if is_centred && !has_list { Align::Center } else { Align::Min };
         let indent = |line: &Line| (line.depth as f32 * INDENT * em).min(width / 2.0);
-        let wholes = Vec::from_iter(
-            lines.iter().map(|it| lay_out(&it.text(), false, halign, width - indent(it))),
-        );
+        let wholes = Vec::from_iter(lines.iter().map(|line| {
+            let plain = [(line.text(), Style::default())];
+            lay_out(
+                if is_styled(line) { &line.spans } else { &plain },
+                halign,
+                width - indent(line),
+            )
+        }));
         let widest = lines
             .iter()
             .zip(&wholes)
@@ -66,23 +78,19 @@ impl RichText {
             if let Some(marker) = &line.marker {
                 let (side, way) =
                     if is_from_right { (Align::Min, 1.0) } else { (Align::Max, -1.0) };
-                let galley = lay_out(marker, false, side, f32::INFINITY);
+                let galley = lay_out(&[(marker.clone(), Style::default())], side, f32::INFINITY);
                 pieces.push(Piece {
                     at: at + Vec2::X * way * MARKER_GAP * em,
                     galley,
                     is_bold: false,
                 });
             }
-            // Right-to-left text has been reordered, so its styles can no longer be placed.
-            if !line.has_styles()
-                || whole.text() != line.text()
-                || whole.text().chars().any(bidi::is_right_to_left)
-            {
+            if !is_styled(line) {
                 pieces.push(Piece { at, galley: whole, is_bold: false });
                 continue;
             }
             for (offset, text, style) in styled_runs(line, &whole) {
-                let galley = lay_out(&text, style.is_italic, Align::Min, f32::INFINITY);
+                let galley = lay_out(&[(text, style)], Align::Min, f32::INFINITY);
                 pieces.push(Piece { at: at + offset, galley, is_bold: style.is_bold });
             }
         }

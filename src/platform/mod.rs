@@ -90,6 +90,8 @@ pub struct PrintedLine {
     /// The width of the outline that makes the text bold.
     pub weight: f32,
     pub is_italic: bool,
+    /// Whether the letters stand further apart than the font would put them.
+    pub is_spaced: bool,
     pub colour: egui::Color32,
     /// Each character uses the first of these fonts that covers it.
     pub fonts: Arc<[egui::FontData]>,

@@ -72,6 +72,8 @@ impl TestPlayer {
             frames: 0,
             _exit: Exit,
         };
+        // Small worlds settle at once, and most tests of flat out need them to run on.
+        player.player.explorer.when_settled = super::WhenSettled::PlayOn;
         player.settle();
         player
     }

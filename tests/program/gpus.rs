@@ -8,6 +8,9 @@ use crate::desktop::Desktop;
 use crate::stand_in::on_stand_in;
 use crate::{Folder, eventually};
 
+/// Settings under which a world runs on flat out after it has settled.
+const PLAY_ON: &str = "version = 1\nwhen-settled = 'play-on'\n";
+
 const KINDS: [&str; 2] = ["discrete", "integrated"];
 
 /// Runs the program on a GPU that claims to be of this `kind`. A private cache hides its calibration from other tests.
@@ -86,6 +89,7 @@ fn a_million_cells_take_a_dispatch_for_48_generations() {
 #[test]
 fn flat_out_every_view_keeps_to_the_limits() {
     let folder = Folder::new();
+    folder.write("config/vida/settings.toml", PLAY_ON);
     let desktop = Desktop::of(on_instant_gpu("discrete", &folder, "--size 128 --speed max"));
     desktop.wait_for("running");
     for key in 1..=5 {
@@ -169,6 +173,7 @@ fn the_validation_layers_object_to_nothing() {
         assert!(validated(&folder, arguments).output().unwrap().status.success());
         assert_eq!(folder.read("objections"), "", "{arguments}");
     }
+    folder.write("config/vida/settings.toml", PLAY_ON);
     let mut desktop = Desktop::of(validated(&folder, "--size 64 --speed max"));
     desktop.wait_for("running");
     desktop.xdotool(&format!("windowsize --sync {} 480 320", desktop.window));

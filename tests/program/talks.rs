@@ -113,3 +113,35 @@ fn a_handout_has_each_letter_once_and_in_its_order() {
             && left_of("של") > 480.0
     );
 }
+
+#[test]
+fn a_handout_for_paper_has_light_numbered_pages_of_several_slides() {
+    let long = String::from_iter((0..150).map(|line| format!("- **Point** {line}\\n")));
+    let slides = (0..4)
+        .map(|it| format!("[[slide]]\nsize = 9\ncaption = 'Slide {}'\n", ['A', 'B', 'C', 'D'][it]));
+    let folder = Folder::with_file(
+        "talk.toml",
+        format!("version = 3\n{}notes = \"{long}\"", String::from_iter(slides)),
+    );
+    let poppler = |tool: &str, arguments: &str| {
+        let output = Command::new(tool).args(arguments.split(' ')).current_dir(&folder.0).output();
+        output.expect("poppler is needed: scripts/setup installs it").stdout
+    };
+    let pages = |flags: &str| {
+        folder.output(&format!("render talk.toml --resolution 320x180 --output talk.pdf {flags}"));
+        let text = String::from_utf8(poppler("pdftotext", "-layout talk.pdf -")).unwrap();
+        Vec::from_iter(
+            text.split_terminator('\x0c').map(|it| Vec::from_iter(it.split_whitespace()).join(" ")),
+        )
+    };
+    assert_eq!(pages("--paper a4"), ["1 Slide A 2 Slide B 3 Slide C 1", "4 Slide D 2"]);
+    assert!(String::from_utf8(poppler("pdfinfo", "talk.pdf")).unwrap().contains("(A4)"));
+    let greys = poppler("pdftoppm", "-gray -r 20 -l 1 talk.pdf");
+    assert!(greys.iter().filter(|&&it| it > 200).count() > greys.len() * 4 / 5);
+
+    let noted = pages("--paper Letter --notes");
+    assert!(String::from_utf8(poppler("pdfinfo", "talk.pdf")).unwrap().contains("(letter)"));
+    assert!(noted.len() > 3 && noted.concat().matches("• Point ").count() == 150, "{noted:?}");
+    folder.assert_refuses("render talk.toml --paper a4 --output talk.gif", "only a PDF");
+    folder.assert_refuses("render talk.toml --paper a3 --output talk.pdf", "a4 or letter");
+}

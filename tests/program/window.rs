@@ -52,7 +52,10 @@ fn it_copies_pastes_undoes_and_remembers_its_settings() {
     desktop.expect("key Return", "on the plane, paused at generation 0, population 7 ");
 
     assert_eq!(desktop.end("key t sleep 0.5 key ctrl+q"), Some(0));
-    assert_eq!(folder.read("config/vida/settings.toml"), "trails = true\nversion = 1\n");
+    assert_eq!(
+        folder.read("config/vida/settings.toml"),
+        "hinted = true\ntrails = true\nversion = 1\n"
+    );
 }
 
 #[test]
@@ -63,7 +66,8 @@ fn it_says_when_a_soup_has_settled_and_scrubs_back() {
     let title = desktop.wait_for("from generation");
     let said = title.split_once("from generation ").unwrap().1.split([' ', ')']).next().unwrap();
     assert_eq!(said.replace(',', ""), settled.to_string());
-    desktop.expect("key i key v sleep 1 mousemove 800 718 sleep 0.3 mousedown 1", "paused");
+    desktop.wait_for(&format!("paused at generation {said},"));
+    desktop.xdotool("key i key v sleep 1 mousemove 800 718 sleep 0.3 mousedown 1 sleep 1");
     desktop.expect("mousemove 9 718", "paused at generation 0,");
 }
 

@@ -50,10 +50,12 @@ describe("under Safari's rules", () => {
   test("opening, copying and staying awake happen within the gesture, and a failed GPU is recovered", async () => {
     const tab = await open("#pattern=pulsar", { ...STILL, script: asSafari });
     await tab.status("population 48");
+    await tab.press("Files: Open, paste, save");
     await tab.press("Open…");
     await tab.page.keyboard.press("Control+O");
     await hasSeen(tab, (it) => it.pickers === 2);
     await tab.download(() => tab.page.keyboard.press("Control+S"));
+    await tab.press("Export");
     await tab.press("Copy link");
     await hasSeen(tab, (it) => it.copied.includes("#pattern=pulsar"));
     await tab.page.keyboard.press("Control+C");

@@ -6,6 +6,8 @@ import { LAPTOP, phone, suite } from "./browser.js";
 const open = suite();
 const STILL = { ...LAPTOP, reducedMotion: "reduce" };
 
+const finds = (tab) => tab.page.getByRole("button", { name: /^(Still life of|Oscillator of|Block|Boat|Loaf|Ship|Tub|Pond|Toad|Glider)/ });
+
 /** Types into the command palette, and takes its first entry. */
 async function ask(tab, key, text) {
   await tab.page.keyboard.press(key);
@@ -38,14 +40,14 @@ test("the atlas gives a rule, and a hunt gives a find to open", async () => {
   await tab.reads("title", "HighLife 64×64");
   await tab.page.keyboard.press("Escape");
   await tab.page.keyboard.press("Shift+H");
-  await tab.control("Block: open its soup").waitFor({ state: "attached" });
-  await tab.press("Hunt");
-  await tab.frames(3);
-  await tab.page.getByRole("button", { name: /open its soup/ }).first().dispatchEvent("click");
+  await finds(tab).first().waitFor({ state: "attached" });
+  await tab.press("Stop");
+  await tab.control("Hunt").waitFor({ state: "attached" });
+  await finds(tab).first().dispatchEvent("click");
   await tab.control("Watch it form").waitFor({ state: "attached" });
 });
 
-test("on a phone a notice keeps clear of the stamp's card, and a hunt scrolls to its finds", async () => {
+test("on a phone a notice keeps clear of the stamp's card, and a hunt shows its finds", async () => {
   const tab = await open("#pattern=pulsar&stop-after=0", { ...phone(390, 844), reducedMotion: "reduce" });
   await tab.status("population 48");
   await tab.page.evaluate(() => navigator.clipboard.writeText("bo$2bo$3o!"));
@@ -53,8 +55,8 @@ test("on a phone a notice keeps clear of the stamp's card, and a hunt scrolls to
   assert.ok((await tab.placeOf("Open it alone"))[1] > (await tab.placeOf("Cancel"))[1]);
   await tab.press("Cancel");
   await tab.page.keyboard.press("Shift+H");
-  await tab.control("Block: open its soup").waitFor({ state: "attached" });
-  const rarest = await tab.page.getByRole("button", { name: /open its soup/ }).evaluateAll((all) =>
+  await finds(tab).first().waitFor({ state: "attached" });
+  const rarest = await finds(tab).evaluateAll((all) =>
     Math.min(...all.map((it) => it.getBoundingClientRect().bottom)),
   );
   assert.ok(rarest < (await tab.placeOf("Flat"))[1], "the finds are above the dock");

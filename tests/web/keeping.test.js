@@ -108,6 +108,7 @@ test("on a phone, Back closes the sheet, and only a finger that means to draw do
   const tab = await open("#soup=0&size=30&stop-after=0", phone(390, 844));
   await tab.status("population 0");
   await tab.press("More");
+  await tab.press("Rule: Life");
   await tab.press("Rule");
   await tab.page.locator("#keyboard:focus").waitFor({ state: "attached" });
   await tab.page.touchscreen.tap(195, 200);

@@ -54,6 +54,7 @@ test("drawn cells go by link from the page to the program, and a deck the other 
   await tab.status("population 3");
   await tab.page.mouse.click(700, 150);
   await tab.status("population 4");
+  await tab.press("Export");
   await tab.press("Copy link");
   await tab.reads("#notice", "The link was copied");
   const link = await clipboard(tab);
@@ -71,7 +72,7 @@ test("drawn cells go by link from the page to the program, and a deck the other 
   await tab.status("population 5");
 });
 
-test("it speaks the browser's language, unless a link or a setting says otherwise", async () => {
+test("it speaks the browser's language, unless a link says otherwise, and a choice holds over both", async () => {
   const [world, options] = ["#size=256&seed=1&stop-after=0", { locale: "es-MX" }];
   const { population } = summary("--size", "256", "--seed", "1", "--generations", "0");
   const tab = await open(world, options);
@@ -82,8 +83,13 @@ test("it speaks the browser's language, unless a link or a setting says otherwis
   await tab.follow(`${world}&lang=en`);
   await tab.status("Generation 0");
   await tab.follow(world);
+  await tab.page.getByRole("button", { name: /^(Look|Aspecto): / }).dispatchEvent("click");
   await tab.activate("English");
   await tab.page.waitForFunction(() => localStorage["vida:/settings/settings.toml"]?.includes("language"));
   await tab.page.reload();
   await tab.status("Generation 0");
+  await tab.follow("#pattern=acorn&stop-after=0&lang=es");
+  await tab.status("Generation 0, population 7");
+  await tab.page.reload();
+  await tab.status("Generation 0, population 7");
 });

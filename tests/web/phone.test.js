@@ -20,7 +20,8 @@ for (const [width, height] of [[390, 844], [844, 390]]) {
     for (const name of DOCK) assert.ok((await tab.placeOf(name))[1] > height - 120, name);
     for (const [name, shown] of [
       ["Tools", "Brush of 32"],
-      ["More", "Born with 3"],
+      ["More", "Clear"],
+      ["Rule: Life", "Born with 3"],
       ["Explore", "Take a census"],
       ["Talk", "Add a slide"],
       ["Export", "Export…"],
@@ -50,6 +51,7 @@ test("one finger draws, two zoom the world and not the page, and a field calls u
   assert.deepEqual(await tab.page.evaluate(() => [visualViewport.scale, scrollX, scrollY]), [1, 0, 0]);
 
   await tab.press("More");
+  await tab.press("Rule: Life");
   await tab.press("Rule");
   await tab.page.waitForFunction(() => document.activeElement.tagName === "INPUT");
   // A keyboard leaves this little of a phone on its side.
@@ -73,10 +75,9 @@ test("a finger that goes up a slider scrolls the sheet, and one that goes along 
   const tab = await open("#soup=0&size=30&stop-after=0", phone(390, 844));
   await tab.status("population 0");
   await tab.press("More");
-  await tab.placeOf("Density");
+  await tab.press("World: 30×30 · Torus");
   /** It rests at its end, so that the sheet does not coast. */
   const swipe = (from, to) => tab.touch([from, from.map((it, axis) => (it + to[axis]) / 2), to, to, to, to]);
-  await swipe([60, 680], [60, 325]);
   const [x, y] = await tab.placeOf("Density");
   await swipe([x, y], [x + 4, y - 100]);
   const place = await tab.placeOf("Density");

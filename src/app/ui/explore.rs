@@ -62,6 +62,9 @@ impl ExplorePage {
     pub fn open(&mut self, study: Study) {
         self.trail.truncate(self.trail.iter().position(|&it| it == study).unwrap_or(usize::MAX));
         self.trail.push(study);
+        if study == Study::Hunt {
+            self.gallery = GalleryPage::default();
+        }
     }
 
     /// Shows a study's title, and the way back.

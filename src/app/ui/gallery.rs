@@ -13,6 +13,8 @@ use crate::words::{Count, Message, message};
 pub struct GalleryPage {
     /// The row of each find, by its code.
     rows: FxHashMap<String, usize>,
+    /// The code of the find that was clicked last.
+    opened: Option<String>,
 }
 
 pub fn progress(player: &Player) -> Option<Message> {
@@ -38,7 +40,7 @@ impl GalleryPage {
         let Some(gallery) = &hunting.gallery else { return };
 
         // The finds hold still, and new ones go last, while the pointer is over them or one of them is open.
-        let is_open = gallery.exhibits.iter().any(|it| object_card::is_of(controls, &it.code));
+        let is_open = self.opened.as_ref().is_some_and(|it| object_card::is_of(controls, it));
         let list = ui.clip_rect().with_min_y(ui.cursor().top().max(ui.clip_rect().top()));
         if !ui.rect_contains_pointer(list) && !is_open {
             self.rows.clear();
@@ -50,26 +52,25 @@ impl GalleryPage {
         });
         ui.spacing_mut().item_spacing.y = 2.0;
         for (place, exhibit) in finds {
-            ui.push_id(&exhibit.code, |ui| find(ui, controls, exhibit, place));
+            ui.push_id(&exhibit.code, |ui| {
+                if is_open && self.opened.as_ref() == Some(&exhibit.code) {
+                    object_card::in_list(ui, controls, None);
+                } else if find(ui, controls, exhibit).clicked() {
+                    self.opened = Some(exhibit.code.clone());
+                    controls.commands.push(ExploreCommand::OpenFind(place));
+                }
+            });
         }
     }
 }
 
-fn find(ui: &mut Ui, controls: &mut Controls, exhibit: &Exhibit, place: usize) {
-    if object_card::is_of(controls, &exhibit.code) {
-        return object_card::in_list(ui, controls, None);
-    }
+fn find(ui: &mut Ui, controls: &Controls, exhibit: &Exhibit) -> egui::Response {
     let theme = controls.theme;
     let row = || ObjectRow {
         phases: exhibit.phases.clone(),
         words: [theme.sentence(&exhibit.title), exhibit.code.clone()],
         figures: [theme.translate(Count(exhibit.find.count)), String::new()],
     };
-    let response = ObjectRow::show(ui, controls, false, row);
-    if response
-        .on_hover_text(theme.translate(message!("open-find", seed = exhibit.find.seeds[0])))
-        .clicked()
-    {
-        controls.commands.push(ExploreCommand::OpenFind(place));
-    }
+    let action = message!("open-find", seed = exhibit.find.seeds[0]);
+    ObjectRow::show(ui, controls, false, row).on_hover_text(theme.translate(action))
 }

@@ -40,9 +40,14 @@ fn pixel(ui: &Ui, at: Pos2) -> DVec2 {
 
 impl MarkEditor {
     pub fn on_command(&mut self, command: &Command) {
-        let is_own =
-            matches!(command, Command::Slide(SlideCommand::DragMark(_)) | Command::Camera(_));
-        self.selected.take_if(|_| command.is_user_action() && !is_own);
+        let may_renumber = match command {
+            Command::Slide(SlideCommand::DragMark(_) | SlideCommand::UpdateDeck { .. }) => false,
+            Command::Window(WindowCommand::Revise(revision)) => {
+                matches!(revision, Revision::Remove(_))
+            }
+            other => matches!(other, Command::Slide(_) | Command::Undo(_)),
+        };
+        self.selected.take_if(|_| may_renumber);
     }
 
     /// Returns the index of the topmost mark at a point, and what the point holds it by.

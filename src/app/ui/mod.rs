@@ -87,7 +87,7 @@ use crate::words::Language;
 
 /// The space between the cards and the window's edge, in points.
 const MARGIN: f32 = 14.0;
-/// The width reserved for the toolbar at the right of the presenter's screen.
+/// The width reserved for the toolbar at the right of a slide.
 const TOOLBAR: f32 = 50.0;
 /// Seconds without movement before the pointer is hidden from the audience.
 const POINTER_HIDE_DELAY: f32 = 1.5;

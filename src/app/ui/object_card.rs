@@ -51,7 +51,7 @@ pub fn show(ui: &mut Ui, controls: &mut Controls, next: Option<(Message, Explore
         (identifying.object.as_ref().map(|it| &it.object), identifying.found.as_ref());
     let place = object.map(|it| player.status().topology().wrap(it.bounds.middle()));
     let mut facts = Vec::from_iter(
-        place.map(|it| (message!("place"), CellText(it, rule.dimensions()).message())),
+        place.map(|it| (message!("object-place"), CellText(it, rule.dimensions()).message())),
     );
     // An object's name and period are known before it has been identified.
     let (period, has_cells) = match (found, object) {

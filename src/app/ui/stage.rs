@@ -5,7 +5,7 @@ use glam::{DVec2, UVec2};
 
 use super::panel::PanelPage;
 use super::theme::Theme;
-use super::{Interface, MARGIN, phone, transport};
+use super::{Interface, MARGIN, TOOLBAR, phone, transport};
 use crate::overlay::{Change, MarkShape, Titles};
 use crate::platform::Device;
 use crate::player::Player;
@@ -67,6 +67,7 @@ impl Interface {
         let screen = Vec2::from((size.as_dvec2() / pixels_per_point).as_vec2().to_array());
         let mut stage = self.stage(screen);
         if self.is_composing() {
+            stage.max.x -= if self.window.device == Device::Desktop { TOOLBAR } else { 0.0 };
             let room = (stage.size() - Vec2::splat(2.0 * MARGIN)).max(SLIDE_SHAPE);
             stage = Rect::from_center_size(
                 stage.center(),

@@ -82,7 +82,7 @@ fn write(surface: &mut Surface, fonts: &mut Vec<(FontData, Option<Font>)>, line:
     // The PDF has no colour emoji, so variation selectors are left out.
     let letters =
         Vec::from_iter(line.letters.iter().filter(|it| !"\u{fe0e}\u{fe0f}".contains(it.0)));
-    for run in letters.chunk_by(|a, b| font_index(a.0) == font_index(b.0)) {
+    for run in letters.chunk_by(|a, b| !line.is_spaced && font_index(a.0) == font_index(b.0)) {
         let Some(font) = font_index(run[0].0).and_then(|it| embedded(fonts, &line.fonts[it]))
         else {
             continue;

@@ -1,8 +1,10 @@
 mod atlas;
 mod building;
+mod composing;
 mod editing;
 mod exploring;
 mod faults;
+mod habits;
 mod looks;
 mod questions;
 mod results;

@@ -33,7 +33,7 @@ fn with_a_step_size_only_its_multiples_are_shown_at_any_speed() {
 #[test]
 fn it_goes_to_a_place_and_a_map_shows_where_that_is() {
     let mut player = on_torus(1024, built_in("pulsar").moved(IVec3::new(-400, 300, 0)));
-    player.run([ResetCamera]);
+    player.run(commands![ResetCamera, SetTool(Tool::Draw)]);
     assert!(player.minimap_extents().is_none() && *player.tool() == Tool::Draw);
     player.run([GoTo(IVec3::new(100, -200, 0))]);
     let [world, view] = player.minimap_extents().unwrap();

@@ -314,3 +314,45 @@ fn every_kind_of_edges_survives_a_deck_and_a_link() {
         }
     }
 }
+
+#[test]
+fn a_new_slide_names_the_pattern_or_the_words_that_made_its_cells() {
+    for (keys, line) in [
+        ("pattern = 'gosper-gun'", "pattern = \"gosper-gun\""),
+        ("text = 'Hola'", "text = \"Hola\""),
+    ] {
+        let scene = scene_of_keys(3, &format!("{keys}; step-by = 30"));
+        let deck =
+            revised(&one_slide(3, "size = 8").unwrap(), Revision::Insert(1, scene.clone().into()));
+        assert!(deck.text.contains(line) && !deck.text.contains("cells ="), "{}", deck.text);
+        assert_eq!(
+            (&deck.pages[1].scene.setup, deck.pages[1].scene.look.step_by),
+            (&scene.setup, 30)
+        );
+    }
+}
+
+#[test]
+fn old_decks_and_links_keep_their_literal_text_and_markdown_survives_a_link() {
+    let shown = |text: &TranslatableText| {
+        Vec::from_iter(
+            markdown::parse(text.translate(Language::English)).iter().map(markdown::Line::text),
+        )
+    };
+    let keys = "size = 8; detail = '2*3*4'; notes.en = '- a'; [[slide.step]]; detail = '1. _b_'";
+    let raised = revised(
+        &one_slide(2, keys).unwrap(),
+        Revision::Insert(1, scene_of_keys(3, "size = 8").into()),
+    );
+    for old in [
+        &scene_of_keys(1, "size = 8; detail = '2*3*4'; notes = '- a'"),
+        &scene_of_link("#detail=2*3*4&notes=-+a"),
+        &raised.pages[0].scene,
+    ] {
+        assert_eq!([shown(&old.caption.detail), shown(&old.notes)], [["2*3*4"], ["- a"]]);
+        assert_eq!(shown(&scene_of_link(&link_to(old)).caption.detail), ["2*3*4"]);
+    }
+    assert_eq!(shown(&raised.pages[0].scene.steps[0].scene.caption.detail), ["1. _b_"]);
+    let new = scene_of_keys(3, "size = 8; detail = '2*3*4'");
+    assert_eq!(shown(&scene_of_link(&link_to(&new)).caption.detail), ["234"]);
+}

@@ -83,7 +83,7 @@ fn best_keyword(text: &str, keywords: &Message) -> Option<(u8, String)> {
     let rank = |word: &str| {
         let is_among =
             || text.split_whitespace().any(|it| simplify_name(it) == simplify_name(word));
-        distance(text, [word].iter()).filter(|&it| it < 3).or(is_among().then_some(3))
+        distance(text, [word].iter()).filter(|&it| it < 3).or(is_among().then_some(FAR))
     };
     all.split(", ").filter_map(|word| Some((rank(word)?, word.to_owned()))).min_by_key(|it| it.0)
 }

@@ -43,7 +43,9 @@ fn harness_of(interface: Interface, pattern: Pattern) -> Harness<'static, State>
         state.commands.extend(commands);
     };
     let state = State { interface, player, commands: Vec::new() };
-    Harness::builder().with_size(vec2(1280.0, 900.0)).build_ui_state(show, state)
+    let harness = Harness::builder().with_size(vec2(1280.0, 900.0)).build_ui_state(show, state);
+    harness.ctx.set_fonts(crate::fonts::definitions());
+    harness
 }
 
 fn issued(harness: &mut Harness<State>) -> Vec<Command> {

@@ -66,7 +66,7 @@ fn it_says_when_a_soup_has_settled_and_scrubs_back() {
     let title = desktop.wait_for("from generation");
     let said = title.split_once("from generation ").unwrap().1.split([' ', ')']).next().unwrap();
     assert_eq!(said.replace(',', ""), settled.to_string());
-    desktop.wait_for(&format!("paused at generation {said},"));
+    desktop.wait_for(&format!("paused at generation {settled},"));
     desktop.xdotool("key i key v sleep 1 mousemove 800 718 sleep 0.3 mousedown 1 sleep 1");
     desktop.expect("mousemove 9 718", "paused at generation 0,");
 }
@@ -205,7 +205,7 @@ fn what_is_typed_at_once_after_a_field_opens_is_no_shortcut() {
     desktop.expect("key --delay 0 ctrl+k p e n t a d e c a t h l o n Return", "population 12 ");
     desktop.expect("key --delay 0 l p u l s a r Return", "population 48 ");
     assert_eq!(desktop.end("key ctrl+q"), Some(0));
-    assert!(!folder.path("config/vida/settings.toml").exists());
+    assert_eq!(folder.read("config/vida/settings.toml"), "hinted = true\nversion = 1\n");
 }
 
 #[test]

@@ -19,7 +19,8 @@ for (const [width, height] of [[390, 844], [844, 390]]) {
     await tab.reads("title", "Life 384×384, paused");
     for (const name of DOCK) assert.ok((await tab.placeOf(name))[1] > height - 120, name);
     for (const [name, shown] of [
-      ["Tools", "Brush of 32"],
+      ["Tools", "Draw"],
+      ["Draw", "Brush of 32"],
       ["More", "Clear"],
       ["Rule: Life", "Born with 3"],
       ["Explore", "Take a census"],
@@ -42,10 +43,10 @@ test("one finger draws, two zoom the world and not the page, and a field calls u
   // A cell is 0.94 × 390 / 30 = 12.22 points wide, and the middle of the screen is between two.
   await tab.touch([[140, 300], [180, 300], [250, 300]]);
   await tab.status(/population 10$/);
-  await tab.touch([[195, 400], [195, 400], [195, 350]], [[195, 500], [195, 500], [195, 550]]);
   await tab.press("Tools");
   await tab.press("Undo");
   await tab.status("population 0");
+  await tab.touch([[195, 400], [195, 400], [195, 350]], [[195, 500], [195, 500], [195, 550]]);
   await tab.touch([[140, 300], [180, 300], [250, 300]]);
   await tab.status(/population 6$/);
   assert.deepEqual(await tab.page.evaluate(() => [visualViewport.scale, scrollX, scrollY]), [1, 0, 0]);

@@ -50,7 +50,7 @@ extern "C" {
 }
 
 /// Never constructed: the PDF library would make the download too large.
-pub enum Pdf {}
+pub struct Pdf(());
 
 impl Pdf {
     pub fn new() -> Option<Self> {
@@ -60,7 +60,7 @@ impl Pdf {
     pub fn add_page(&mut self, _: egui::Vec2, _: Vec<super::PrintedPart>) {}
 
     pub fn finish(self) -> std::io::Result<Vec<u8>> {
-        match self {}
+        Err(std::io::ErrorKind::Unsupported.into())
     }
 }
 

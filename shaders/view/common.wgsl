@@ -19,7 +19,9 @@ struct Style {
     share_power: f32,
     // How far the last decay state fades into the dead colour.
     last_fade: f32,
-    @size(12) is_transparent: u32,
+    is_transparent: u32,
+    // Pixels per point: see `Viewport::grain`.
+    @size(8) grain: f32,
 }
 
 @group(0) @binding(0) var<uniform> style: Style;
@@ -34,11 +36,6 @@ fn for_screen(colour: vec3f, pixel: vec2f) -> vec4f {
     let light = saturate(colour);
     let encoded = select(1.055 * pow(light, vec3f(1 / 2.4)) - 0.055, light * 12.92, light < vec3f(0.0031308));
     return vec4f(encoded + (dither_noise(pixel) - 0.5) * (0.98 / 255), 1);
-}
-
-// Like `for_screen`, for a colour with premultiplied alpha.
-fn for_screen_with_alpha(colour: vec4f, pixel: vec2f) -> vec4f {
-    return for_screen(colour.rgb / max(colour.a, 1e-4), pixel) * colour.a;
 }
 
 fn is_dark() -> bool {

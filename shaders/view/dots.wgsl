@@ -4,7 +4,7 @@
 
 // A dot's radius in points: where a point covers a few cells, and where it covers many.
 const DOT_RADII = vec2f(0.9, 1.7);
-// The surrounding density, in live cells per pixel, at which a dot's rim has half its strength.
+// The surrounding density, in live cells per square point, at which a dot's rim has half its strength.
 const CROWDED = 0.02;
 
 // The fractions of a texel that are alive, and that differ in a butterfly's world.
@@ -59,8 +59,8 @@ fn crowd_under(place: vec2f, footprint: vec2f, size: f32) -> vec2f {
 // Returns a pixel's coverage by dots: those of live cells, and those of a butterfly's difference. The last value is the
 // least fraction that is alive on any side of the pixel. `size` is the pixel's size in cells.
 fn dots_in(cache: texture_2d<f32>, coverage: Coverage, place: vec2f, size: f32) -> vec3f {
-    let smallness = smoothstep(3, 12, size * surface.pixels_per_point);
-    let reach = mix(DOT_RADII.x, DOT_RADII.y, smallness) * max(surface.pixels_per_point, 1) + 0.5;
+    let smallness = smoothstep(3, 12, size * style.grain);
+    let reach = mix(DOT_RADII.x, DOT_RADII.y, smallness) * max(style.grain, 1) + 0.5;
     let mip = min(u32(max(ceil(log2(reach * size)) - f32(coverage.level), 0)), coverage.last_mip);
 
     let texel = texel_position(coverage, place);
@@ -74,7 +74,7 @@ fn dots_in(cache: texture_2d<f32>, coverage: Coverage, place: vec2f, size: f32) 
     );
     let texel_pixels = f32(1 << (coverage.level + mip)) / size;
     let wide = min(mip + 2, coverage.last_mip);
-    let crowd = crowd_around(cache, coverage, wide, vec2i(floor(texel)) >> vec2u(wide)) * size * size;
+    let crowd = crowd_around(cache, coverage, wide, vec2i(floor(texel)) >> vec2u(wide)) * size * size * style.grain * style.grain;
     let dots = saturate((nearness - 1) * texel_pixels + min(reach, texel_pixels)) / (1 + crowd / CROWDED);
     return vec3f(dots, crowd_around(cache, coverage, mip, vec2i(floor(texel)) >> vec2u(mip)).x);
 }

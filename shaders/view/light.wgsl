@@ -6,13 +6,6 @@
 @group(0) @binding(5) var fullness: texture_3d<f32>;
 @group(0) @binding(6) var smooth_sampler: sampler;
 
-// The key light's radius, in radians.
-const LIGHT_SPREAD = 0.1;
-const SUN = vec3f(1.5, 1.4, 1.24);
-const SKY = vec3f(0.8, 0.88, 1.05);
-// The light that a newborn cube emits, as a multiple of its colour.
-const GLOW = 0.55;
-
 // Converts a 2D `offset` to a vector perpendicular to `way`.
 fn perpendicular(way: vec3f, offset: vec2f) -> vec3f {
     let across = normalize(cross(way, vec3f(0.02, 0.71, 0.7)));
@@ -21,11 +14,15 @@ fn perpendicular(way: vec3f, offset: vec2f) -> vec3f {
 
 // The sky is brightest above and on the side away from the key light. From below, it stands for the floor's bounce.
 fn sky_light(way: vec3f) -> vec3f {
-    return SKY * (0.4 + select(0.2, 0.1, !is_dark()) * way.z + 0.14 * dot(way, lens.right));
+    return STUDIO.sky * (0.4 + select(0.2, 0.1, !is_dark()) * way.z + 0.14 * dot(way, lens.right));
 }
 
-fn emitted(colour: vec4f) -> vec3f {
-    return colour.a * GLOW * select(0.4, 1, is_dark()) * colour.rgb * sqrt(colour.rgb);
+// What a mirror shows where it shows no cube: a softbox round the sun, a bright horizon, and the floor.
+fn surroundings_seen(way: vec3f, key_light: vec3f) -> vec3f {
+    let softbox = smoothstep(0.55, 0.9, dot(way, key_light));
+    let horizon = exp2(-9 * way.z * way.z) * (0.55 + 0.45 * dot(way, lens.right));
+    let floor = (0.5 + 0.5 * dot(way.xy, key_light.xy)) * saturate(-3 * way.z);
+    return STUDIO.sky * (0.1 + 0.9 * smoothstep(0, 0.9, way.z) + 1.3 * horizon) + STUDIO.sun * (1.6 * softbox + 0.55 * floor * floor);
 }
 
 fn sunlight(point: vec3f, normal: vec3f, to_light: vec3f) -> f32 {
@@ -53,26 +50,11 @@ fn surroundings(point: vec3f, normal: vec3f) -> vec2f {
     return vec2f(exp2(-1.7 * blocked), glow);
 }
 
-// The ambient occlusion of a point on a face (1 is open), from the eight cells around the one in front of it.
-// `within` is its offset from the face's centre along `u` and `v`.
-fn corner_openness(front: vec3i, u: vec3i, v: vec3i, within: vec2f) -> f32 {
-    let sides = vec4f(is_solid(front - u), is_solid(front + u), is_solid(front - v), is_solid(front + v));
-    let diagonals = vec4f(
-        is_solid(front - u - v),
-        is_solid(front + u - v),
-        is_solid(front - u + v),
-        is_solid(front + u + v),
-    );
-    let blocked = (sides.xyxy + sides.zzww + max(diagonals, sides.xyxy * sides.zzww)) / 3;
-    let along_u = mix(blocked.xz, blocked.yw, within.x + 0.5);
-    return 1 - 0.75 * mix(along_u.x, along_u.y, within.y + 0.5);
-}
-
 // Whatever blocks the sky is assumed to have the point's own `colour`, and to be partly sunlit.
-fn estimated_light(point: vec3f, normal: vec3f, colour: vec3f) -> vec3f {
+fn estimated_light(point: vec3f, normal: vec3f, colour: vec4f) -> vec3f {
     let around = surroundings(point, normal);
-    let bounced = colour * (0.06 + 0.5 * around.x);
-    return mix(bounced, sky_light(normal), around.x) + around.y * 2 * emitted(vec4f(colour, 1));
+    let bounced = albedo(colour) * (0.06 + 0.5 * around.x);
+    return mix(bounced, sky_light(normal), around.x) + around.y * 2 * emitted(vec4f(colour.rgb, 1), MEAN_EDGE);
 }
 
 fn traced_light(point: vec3f, normal: vec3f, to_light: vec3f, random: vec2f) -> vec3f {
@@ -82,8 +64,8 @@ fn traced_light(point: vec3f, normal: vec3f, to_light: vec3f, random: vec2f) -> 
     if hit.found == 0 {
         return sky_light(way) + (sky_light(way) - sky_light(vec3f())) / 2;
     }
-    let there = point + way * hit.distance + hit.normal * 0.004;
-    let colour = colour_of(hit.cell);
-    let sun = SUN * saturate(dot(hit.normal, to_light)) * sunlight(there, hit.normal, to_light);
-    return colour.rgb * (sun + estimated_light(there, hit.normal, colour.rgb)) + 1.5 * emitted(colour);
+    let there = point + way * hit.distance + hit.normal * LIFT;
+    let colour = colour_at(hit, there);
+    let sun = STUDIO.sun * saturate(dot(hit.normal, to_light)) * sunlight(there, hit.normal, to_light);
+    return albedo(colour) * (sun + estimated_light(there, hit.normal, colour)) + 1.5 * emitted(colour, MEAN_EDGE);
 }

@@ -3,11 +3,14 @@
 // The ray has a current cell and level. If that level's bit for the cell is set, the ray descends a level.
 // Otherwise it skips the largest empty cube that the mask shows, and ascends to the level that contains both
 // the old and the new cell. So empty space is crossed 64 cells at a time, with no stack.
+//
+// `cubes.wgsl` or `field.wgsl` says what is in a cell, with `meet`, `on_shape`, `surface_at`, `colour_at` and `LIFT`.
 
 const TOP_LEVEL = 2u;
 const MOST_STEPS = 2048;
-// A round cell is the part of its cube that is in a ball of this radius, so it just touches its neighbours.
-const BALL = 0.56;
+
+// The cells that a ray may meet something in. They are the cubes, unless the shape reaches beyond those.
+@group(0) @binding(10) var hull: texture_3d<u32>;
 
 struct Hit {
     cell: vec3i,
@@ -25,15 +28,6 @@ fn ray_through(offset: vec2f) -> vec3f {
 fn axis_of(values: vec3f, value: f32) -> vec3<bool> {
     let is = values == vec3f(value);
     return vec3(is.x, is.y && !is.x, !is.y && !is.x);
-}
-
-// The distances at which a ray enters and leaves a cell's ball. If it misses, the first is the greater.
-fn through_ball(origin: vec3f, direction: vec3f, cell: vec3i) -> vec2f {
-    let to_centre = vec3f(cell) + 0.5 - origin;
-    let nearest = dot(to_centre, direction);
-    let miss = to_centre - nearest * direction;
-    let room = BALL * BALL - dot(miss, miss);
-    return nearest + vec2f(-1, 1) * sign(room) * sqrt(abs(room));
 }
 
 // The distance at which a ray leaves a cell.
@@ -55,22 +49,18 @@ fn march(origin: vec3f, towards: vec3f, first_level: u32) -> Hit {
 
     var cell = clamp(vec3i(floor(origin + direction * distance)), vec3i(), lens.size - 1);
     var level = first_level;
-    var found = 0u;
+    var met = -1.0;
     var steps = select(0, MOST_STEPS, distance < min(min(exits.x, exits.y), exits.z));
     for (; steps > 0 && is_inside(cell); steps--) {
         let place = vec3u(cell) >> vec3u(2 * level);
-        let mask = textureLoad(bricks, place >> vec3u(2), i32(2 * level)).xy;
+        let mask = textureLoad(hull, place >> vec3u(2), i32(2 * level)).xy;
         if (bits_from(mask, place & vec3u(3)) & 1) == 1 {
             if level > 0 {
                 level--;
                 continue;
             }
-            found = 1;
-            if IS_ROUND == 1 {
-                let span = through_ball(origin, direction, cell);
-                found = u32(max(span.x, distance) < min(span.y, leaving_cell(origin, direction, cell)) && span.x > 0);
-            }
-            if found == 1 {
+            met = meet(origin, direction, cell, distance);
+            if met >= 0 {
                 break;
             }
         }
@@ -87,10 +77,6 @@ fn march(origin: vec3f, towards: vec3f, first_level: u32) -> Hit {
         level = min(firstLeadingBit(changed.x | changed.y | changed.z) / 2, TOP_LEVEL);
         cell = next;
     }
-    var hit = Hit(cell, found, select(vec3f(), -sign(direction), axis), distance);
-    if IS_ROUND == 1 {
-        hit.distance = max(distance, through_ball(origin, direction, cell).x);
-        hit.normal = normalize(origin + direction * hit.distance - vec3f(cell) - 0.5);
-    }
-    return hit;
+    let face = Hit(cell, u32(met >= 0), select(vec3f(), -sign(direction), axis), distance);
+    return on_shape(face, origin, direction, met);
 }

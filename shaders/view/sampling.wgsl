@@ -130,12 +130,12 @@ fn square_around(place: vec2f) -> u32 {
 fn life_under(place: vec2f, footprint: vec2f) -> PixelCells {
     var life = PixelCells(shares_under(place, footprint), vec2f(), 0, 0);
     let mean = sqrt(footprint.x * footprint.y);
-    life.distance = smoothstep(1.2, 3.5, mean * surface.pixels_per_point);
+    life.distance = smoothstep(1.2, 3.5, mean * style.grain);
     if life.distance > 0 {
         // A pixel that holds a cell is covered, whatever its shape.
         let dots = dots_under(place, footprint);
         life.dots = max(dots.xy, saturate(life.shares.rb * mean * mean));
-        life.filled = smoothstep(0, 0.006, min(dots.z, life.shares.r)) * smoothstep(8, 24, mean * surface.pixels_per_point);
+        life.filled = smoothstep(0, 0.006, min(dots.z, life.shares.r)) * smoothstep(8, 24, mean * style.grain);
     }
     return life;
 }

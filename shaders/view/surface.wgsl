@@ -24,7 +24,6 @@ struct SurfaceUniforms {
     seam: f32,
     // How much of the newborn and trail colours the detail shows.
     detail_tint: f32,
-    pixels_per_point: f32,
     // Whether the sheet continues beyond the world with dead cells, instead of wrapping.
     endless: u32,
     has_decay: u32,
@@ -34,7 +33,15 @@ struct SurfaceUniforms {
     // The radius of a cell's corners.
     corner: f32,
     wraps: u32,
-    reads_heat: u32,
+    @size(8) reads_heat: u32,
+    // The direction towards the sun, and the height of the cells as a share of the distance to the focus.
+    light: vec3f,
+    height: f32,
+    // The stage's centre and the focal lengths, in clip space with y down.
+    lens: vec4f,
+    // The atmosphere's thickness as a share of that distance, and the cosine at which the sheet hides its far side.
+    air: f32,
+    @size(12) air_edge: f32,
 }
 
 @group(0) @binding(1) var<uniform> surface: SurfaceUniforms;
@@ -63,7 +70,7 @@ fn place_vertex(
 
 // How much of a pixel a line covers, given the distance to it in pixels.
 fn line_cover(distance: f32) -> f32 {
-    return saturate(max(surface.pixels_per_point, 1) / 2 + 0.5 - distance);
+    return saturate(max(style.grain, 1) / 2 + 0.5 - distance) * min(style.grain, 1);
 }
 
 // Blur widths in heat tiles: enough to hide the tiles' edges, and the spread of a glow.
@@ -80,7 +87,7 @@ fn tinted(ground: vec3f, life: PixelCells, place: vec2f, footprint: vec2f, cell_
         heat = heat_under(place, footprint, SOFT);
     }
     let nearness = smoothstep(0.6, 5, cell_points);
-    let blur = select(min(footprint.x, footprint.y), max(8.1, GLOW_POINTS / cell_points), tint == SIGNALS);
+    let blur = select(min(footprint.x, footprint.y) * style.grain, max(8.1, GLOW_POINTS / cell_points), tint == SIGNALS);
     let crowd = crowd_under(place, footprint, blur);
     if tint == DIFFERENCE {
         return difference_colour(ground, plain, life);
@@ -110,15 +117,18 @@ fn tinted(ground: vec3f, life: PixelCells, place: vec2f, footprint: vec2f, cell_
 struct Shaded {
     colour: vec3f,
     life: PixelCells,
+    spot: CellLocation,
 }
 
 fn cells_colour(place: vec2f, footprint: vec2f) -> Shaded {
-    let cell_points = 1 / (max(footprint.x, footprint.y) * surface.pixels_per_point);
+    let cell_points = 1 / (max(footprint.x, footprint.y) * style.grain);
     let spot = locate_in_cell(place, footprint, cell_points);
     // Zoomed in, cells are inset from the grid and get round corners. Square cells do so only if the grid is on.
-    let closeness = smoothstep(4, 9, cell_points) * surface.grid;
+    // Neither shows on a cell of a few pixels.
+    let has_room = smoothstep(1.5, 3.5, cell_points * style.grain);
+    let closeness = smoothstep(4, 9, cell_points) * surface.grid * has_room;
     let is_shaped = (HAS_HEXAGONS == 1) | (surface.corner > 0.2);
-    let shaping = select(closeness, smoothstep(2.5, 5, cell_points), is_shaped);
+    let shaping = select(closeness, smoothstep(2.5, 5, cell_points) * has_room, is_shaped);
     let is_inside = (surface.wraps + surface.endless > 0) | all(vec2u(surface.focus + vec2i(floor(spot.cell))) < vec2u(surface.world));
     let solid = mix(1, saturate(0.5 - spot.outside / spot.pixel) * f32(is_inside), shaping);
     var life = life_under(mix(place, spot.cell, shaping), footprint);
@@ -133,7 +143,7 @@ fn cells_colour(place: vec2f, footprint: vec2f) -> Shaded {
         let explanation = explained(ground, square_around(spot.cell), spot.within, spot.outside, spot.pixel);
         colour = mix(colour, explanation, smoothstep(1, 1.4, cell_points / SMALLEST_CELL));
     }
-    return Shaded(marked(colour, place, spot.cell, footprint, solid, max(surface.pixels_per_point, 1)), life);
+    return Shaded(marked(colour, place, spot.cell, footprint, solid, max(style.grain, 1)), life, spot);
 }
 
 // Returns the most transparent premultiplied colour that gives `encoded` over the dead colour. Cells stay opaque.
@@ -145,12 +155,10 @@ fn without_ground(encoded: vec4f, cells: f32) -> vec4f {
     return vec4f(clamp(excess + alpha * ground, vec3f(), vec3f(alpha)), alpha);
 }
 
-const KEY_LIGHT = vec3f(-0.53, -0.58, 0.62);
-
 fn lit(colour: vec3f, vertex: Vertex, normal: vec3f, glow: f32) -> vec3f {
     let to_eye = normalize(vertex.to_eye);
-    let key = smoothstep(-0.35, 1, dot(normal, KEY_LIGHT));
-    let glint = pow(saturate(dot(normal, normalize(KEY_LIGHT + to_eye))), 36);
+    let key = smoothstep(-0.35, 1, dot(normal, surface.light));
+    let glint = pow(saturate(dot(normal, normalize(surface.light + to_eye))), 36);
     let rim = pow(1 - saturate(dot(normal, to_eye)), 4);
     // Lighten a dark sheet, or its shape would not show.
     let body = colour + select(vec3f(), style.grid.rgb * 0.45, is_dark());
@@ -183,7 +191,8 @@ fn shaded_fragment(vertex: Vertex, is_anticlockwise: bool) -> ShadedFragment {
         let glow = max(shaded.life.dots.x * shaded.life.distance, surface.farness * saturate(2 * colour.r));
         // Triangles run clockwise on the side that the normals point to.
         let normal = normalize(select(vertex.normal, -vertex.normal, is_anticlockwise));
-        colour = mix(colour, lit(colour, vertex, normal, glow), surface.bend);
+        let raised = in_relief(shaded, place, footprint, mat2x2f(across, down), normal, normalize(vertex.to_eye));
+        colour = mix(colour, lit(raised, vertex, normal, glow), surface.bend);
     }
     let encoded = for_screen(colour, vertex.position.xy);
     let is_clear = (IS_BENT == 0) & (style.is_transparent == 1);

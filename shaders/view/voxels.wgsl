@@ -2,7 +2,7 @@
 //
 // Samples are jittered within the pixel, over the key light and over the lens, so that their average has smooth
 // edges, soft shadows and depth of field. Alpha is the coverage of the background. Unless the background is
-// transparent, a newborn cube adds 1 to alpha.
+// transparent, whatever blooms adds up to 1 to alpha. The light is not yet limited to the screen's range.
 
 struct RayUniforms {
     key_light: vec3f,
@@ -63,51 +63,34 @@ fn camera_ray(texel: vec2f, sample: u32) -> Ray {
     return Ray(lens.eye + shift, normalize(way - shift * dot(way, lens.forward) / rays.focus), pixel);
 }
 
-// Highlights roll off instead of clipping.
-fn rolled_off(light: vec3f) -> vec3f {
-    let square = light * light;
-    return light * inverseSqrt(sqrt(1 + square * square));
+fn sky_behind(ray: Ray) -> vec3f {
+    return in_studio(backdrop(ray.pixel));
 }
 
-// The surface of a cube at one point.
-struct CubeSurface {
-    normal: vec3f,
-    // A factor on the cube's colour, and the ambient occlusion from adjacent cells (1 is open).
-    tone: f32,
-    open: f32,
-}
-
-fn cube_surface_at(hit: Hit, point: vec3f) -> CubeSurface {
-    if IS_ROUND == 1 {
-        let toward = vec3i(sign(hit.normal));
-        let beside = vec3f(
-            is_solid(hit.cell + toward * vec3i(1, 0, 0)),
-            is_solid(hit.cell + toward * vec3i(0, 1, 0)),
-            is_solid(hit.cell + toward * vec3i(0, 0, 1)),
-        );
-        return CubeSurface(hit.normal, 1, 1 - 0.7 * dot(beside, hit.normal * hit.normal));
+// What a mirror at `point` shows in the direction `way`, without shadows. Alpha is 0 if that is no cube.
+fn mirrored(point: vec3f, way: vec3f) -> vec4f {
+    let hit = march(point, way, 0);
+    if hit.found == 0 {
+        return vec4f();
     }
-    let u = abs(hit.normal.yzx);
-    let v = abs(hit.normal.zxy);
-    let offset = point - vec3f(hit.cell) - 0.5;
-    let within = clamp(vec2f(dot(offset, u), dot(offset, v)), vec2f(-0.5), vec2f(0.5));
-    // Cubes that are large enough on screen get a bevel, which separates them from their neighbours.
-    let cell_pixels = lens.focal_length / (hit.distance * rays.pixels);
-    let edge = smoothstep(vec2f(0.39), vec2f(0.5), abs(within)) * smoothstep(3, 12, cell_pixels);
-    let lean = edge * sign(within);
-    let open = corner_openness(hit.cell + vec3i(hit.normal), vec3i(u), vec3i(v), within);
-    return CubeSurface(normalize(hit.normal + 0.7 * (u * lean.x + v * lean.y)), 1 - 0.16 * max(edge.x, edge.y), open);
+    let there = point + way * hit.distance;
+    let colour = colour_at(hit, there);
+    let diffuse = 0.5 * STUDIO.sun * saturate(dot(hit.normal, rays.key_light)) + sky_light(hit.normal);
+    let light = mix(diffuse, 0.7 * surroundings_seen(reflect(way, hit.normal), rays.key_light), 0.6 * STUDIO.metal);
+    let nearness = exp2(-2.2 * hit.distance / length(rays.half_size));
+    return vec4f(albedo(colour) * light + emitted(colour, MEAN_EDGE), max(nearness, 1e-3));
 }
 
-// The floor only catches shadows: it hides nothing, and fades into the backdrop. `pool` is its opacity,
+// The floor only catches shadows and reflections: it hides nothing, and fades into the backdrop. `pool` is its opacity,
 // and `light` is how much light falls on it, both from 0 to 1.
-fn floor_colour(ray: Ray, pool: f32, light: f32) -> vec4f {
-    let sky = backdrop(ray.pixel);
-    let ground = mix(sky, max(sky, style.grid.rgb * 0.9) * light, pool);
+fn floor_colour(ray: Ray, pool: f32, light: f32, reflection: vec4f) -> vec4f {
+    let sky = sky_behind(ray);
+    let lit = max(sky, min(in_studio(style.grid.rgb * 0.9), vec3f(select(1, 0.16, is_dark())))) * light;
+    let ground = mix(sky, mix(lit, min(reflection.rgb, vec3f(1)), STUDIO.mirror * reflection.a), pool);
     // A transparent picture may be pasted on a slide, so its shadow must fade out before the edge.
     let to_edge = 1 - abs(ray.pixel - style.centre) / style.centre;
     let shadow = pool * smoothstep(0, 0.12, min(to_edge.x, to_edge.y)) * 0.55 * saturate(1 - light);
-    return select(vec4f(ground, 0), vec4f(0, 0, 0, shadow), style.is_transparent == 1);
+    return select(vec4f(light_for(ground), 0), vec4f(0, 0, 0, shadow), style.is_transparent == 1);
 }
 
 fn sampled(texel: vec2f, sample: u32, is_traced: bool) -> vec4f {
@@ -118,39 +101,50 @@ fn sampled(texel: vec2f, sample: u32, is_traced: bool) -> vec4f {
         hit.normal = vec3f(0, 0, 1);
         hit.distance = (rays.centre.z - rays.half_size.z - ray.origin.z) / min(ray.way.z, -1e-6);
     }
-    let point = ray.origin + ray.way * hit.distance + hit.normal * 0.004;
+    let point = ray.origin + ray.way * hit.distance + hit.normal * LIFT;
     let from_centre = length(point.xy - rays.centre.xy) / radius;
     let pool = smoothstep(0, 1, 1.15 - from_centre / 2) * smoothstep(0, 0.15, -ray.way.z);
     if hit.found == 0 && (hit.distance < 0 || pool == 0) {
-        return floor_colour(ray, 0, 1);
+        return floor_colour(ray, 0, 1, vec4f());
     }
 
-    let to_light = normalize(rays.key_light + perpendicular(rays.key_light, LIGHT_SPREAD * disc_sample(sample, dither_noise_2d(texel))));
+    let scatter = disc_sample(sample, dither_noise_2d(texel));
+    let to_light = normalize(rays.key_light + perpendicular(rays.key_light, STUDIO.spread * scatter));
     let sunlit = sunlight(point, hit.normal, to_light);
     var colour = vec4f();
+    var surface = Surface(hit.normal, 1, 1, 0);
     if hit.found == 1 {
-        colour = colour_of(hit.cell);
+        colour = colour_at(hit, point);
+        surface = surface_at(hit, point, lens.focal_length / (hit.distance * max(rays.pixels, style.grain)));
     }
     var around: vec3f;
     if is_traced {
         around = traced_light(point, hit.normal, to_light, fract(r2_sequence(sample).yx + dither_noise_2d(texel.yx + 31)));
     } else {
-        around = estimated_light(point, hit.normal, colour.rgb);
+        around = estimated_light(point, surface.normal, colour);
+    }
+    let bounce = normalize(reflect(ray.way, surface.normal) + perpendicular(ray.way, 0.03 * scatter));
+    var reflection = vec4f();
+    if STUDIO.mirror > 0 && (hit.found == 0 || STUDIO.metal > 0) {
+        reflection = mirrored(point, bounce);
     }
     if hit.found == 0 {
-        return floor_colour(ray, pool * pool, (0.4 + 0.6 * sunlit) * mix(min(around.b / sky_light(hit.normal).b, 1), 1, 0.25));
+        let light = (0.4 + 0.6 * sunlit) * mix(min(around.b / sky_light(hit.normal).b, 1), 1, 0.25);
+        return floor_colour(ray, pool * pool, light, reflection);
     }
 
-    let finish = cube_surface_at(hit, point);
-    let sun = SUN * saturate(dot(finish.normal, rays.key_light)) * sunlit * mix(finish.open, 1, 0.4);
-    let ambient = around * select(finish.open, mix(finish.open, 1, 0.6), is_traced);
+    let sun = STUDIO.sun * saturate(dot(surface.normal, rays.key_light)) * sunlit * mix(surface.open, 1, 0.4);
+    let ambient = around * select(surface.open, mix(surface.open, 1, 0.6), is_traced);
     // This is nearly the 32nd power of the cosine, for much less work.
-    let facing = saturate(8 * dot(finish.normal, normalize(rays.key_light - ray.way)) - 7);
-    let glint = facing * facing * facing * facing * sunlit;
-    // A newborn cube shines by its own light, and takes less of the rest, or its form would be lost.
-    let lit = (colour.rgb * (sun + ambient * (1 - 0.45 * colour.a) + 0.02) + emitted(colour) * finish.open) * finish.tone;
+    let facing = saturate(8 * dot(surface.normal, normalize(rays.key_light - ray.way)) - 7);
+    let glint = facing * facing * facing * facing * sunlit * STUDIO.gloss * select(1, 3.5, IS_ROUND + IS_SMOOTH > 0);
+    let seen = select(surroundings_seen(bounce, rays.key_light), 0.8 * reflection.rgb, reflection.a > 0) * surface.open;
+    let own = emitted(colour, surface.edge) * surface.open * mix(1, saturate(1.6 * luminance(around)), f32(STUDIO.neon > 0));
+    let body = albedo(colour) * mix(sun + ambient + 0.02, 1.35 * seen, STUDIO.metal);
+    let lit = (select(body + own, mix(body, colour.rgb * 0.8, surface.edge), STUDIO.neon > 0 && !is_dark()) + glint) * surface.tone;
     let haze = select(0.1, 0.45, is_dark()) * smoothstep(-0.2, 1.3, dot(point - rays.centre, lens.forward) / radius);
-    return vec4f(mix(rolled_off(lit + select(0.08, 0.3, IS_ROUND == 1) * glint), backdrop(ray.pixel), haze), 1 + colour.a * f32(1 - style.is_transparent));
+    let shine = max(colour.a * saturate(5 * STUDIO.glow), saturate(STUDIO.neon + glint));
+    return vec4f(mix(lit, sky_behind(ray), haze), 1 + shine * f32(1 - style.is_transparent));
 }
 
 @fragment
@@ -196,10 +190,10 @@ fn see_through(@builtin(position) texel: vec4f) -> @location(0) vec4f {
         let colour = colour_of(hit.cell);
         let film = f32(hit.distance > 0) * FILM * (1.5 - abs(dot(hit.normal, ray.way)));
         let murk = (1 - film) * (1 - exp2(-MURK * depth / radius));
-        let lit = SUN * saturate(dot(hit.normal, rays.key_light)) + sky_light(hit.normal);
-        light += clear * ((film * lit + murk * 0.8) * colour.rgb + (film + murk) * emitted(colour));
+        let lit = STUDIO.sun * saturate(dot(hit.normal, rays.key_light)) + sky_light(hit.normal);
+        light += clear * ((film * lit + murk * 0.8) * colour.rgb + (film + murk) * emitted(colour, MEAN_EDGE));
         clear *= 1 - film - murk;
     }
-    let behind = select(vec4f(backdrop(ray.pixel), 0), vec4f(), style.is_transparent == 1);
-    return vec4f(rolled_off(light), 1 - clear) + behind * clear;
+    let behind = select(vec4f(light_for(sky_behind(ray)), 0), vec4f(), style.is_transparent == 1);
+    return vec4f(light, 1 - clear) + behind * clear;
 }

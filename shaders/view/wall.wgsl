@@ -95,7 +95,7 @@ fn draw_solid(corner: TileVertex) -> @location(0) vec4f {
     let right = vec3f(cos(wall.turn), 0, sin(wall.turn));
     let ahead = normalize(vec3f(-right.z, 0.55, right.x)) + 1e-5;
     let down = cross(ahead, right);
-    let aside = (corner.within / wall.side - 0.5) * 1.55 * size.x;
+    let aside = (corner.within / wall.side - 0.5) * 1.4 * size.x;
     let eye = size / 2 + aside.x * right + aside.y * down - 2 * size.x * ahead;
 
     let near = min(-eye / ahead, (size - eye) / ahead);
@@ -120,7 +120,13 @@ fn draw_solid(corner: TileVertex) -> @location(0) vec4f {
     let normal = select(vec3f(), -sign(ahead), face);
     let outwards = saturate(length(vec3f(cell) + 0.5 - size / 2) / (0.62 * size.x));
     let sun = vec3f(dot(SUN.xz, vec2f(right.x, -right.z)), SUN.y, dot(SUN.xz, right.zx));
-    let light = (0.22 + 0.78 * saturate(dot(normal, sun))) * (0.45 + 0.75 * outwards);
+    // A face is darker for each cube that stands on the way from it to the sun.
+    var shade = 1.0;
+    for (var step = 1.0; step < 5; step += 1) {
+        let at = clamp(vec3i(floor(vec3f(cell) + 0.5 + normal + sun * step * 1.4)), vec3i(), wall.size - 1);
+        shade *= select(1, 0.62, state_at(corner.world, at) != 0);
+    }
+    let light = (0.16 + 0.84 * saturate(dot(normal, sun))) * (0.7 + 0.6 * outwards) * shade;
     let colour = ramp(select(1 - outwards, f32(state >> 1) / f32(max(corner.last_step, 1)), corner.last_step > 0));
     return framed(select(colour * light, style.dead.rgb, state == 0), corner);
 }

@@ -154,8 +154,6 @@ async fn draw(gpu: &Gpu, PreviewKey(scene, setting): &PreviewKey) -> Result<Pict
         SIZE,
         RenderQuality { samples: Some(4), ..RenderQuality::default() },
     )?;
-    // Lay the slide out as on a screen that is twice as large.
-    offscreen.whole.pixels_per_point = 0.5;
     offscreen.draw_still(scene, setting, false).await?;
     let pixels = offscreen.read().await?.pixels.into_flattened();
     let full = RgbImage::from_raw(SIZE.x, SIZE.y, pixels).expect("it has that size");

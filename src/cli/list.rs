@@ -1,7 +1,5 @@
 //! `vida list`.
 
-use strum::VariantArray;
-
 use pollster::FutureExt;
 
 use super::arguments::Listing;
@@ -34,7 +32,7 @@ pub fn list(what: Listing) -> Result<(), Failure> {
                     .map(|&(name, spelling)| vec![name.into(), spelling.into(), String::new()]),
             )
             .collect(),
-        Listing::Palettes => PaletteName::VARIANTS
+        Listing::Palettes => PaletteName::NAMED
             .iter()
             .map(|&name| vec![name.to_string(), Palette::named(name).character.to_string()])
             .collect(),

@@ -73,8 +73,9 @@ pub fn render(arguments: &RenderArguments) -> Result<(), Failure> {
         None => Footage::Scene(first),
     };
 
-    let RenderArguments { resolution, fps, frames, samples, background, supports, notes, .. } =
-        *arguments;
+    let RenderArguments {
+        resolution, fps, frames, samples, background, millimetres, notes, ..
+    } = *arguments;
     let finish = RenderQuality { samples, background, is_interactive: false };
     let language = look.lang.or(input.language).unwrap_or_else(Language::of_locale);
     let site = arguments.base.clone().or_else(|| Settings::load().site());
@@ -87,7 +88,7 @@ pub fn render(arguments: &RenderArguments) -> Result<(), Failure> {
         frames,
         setting,
         finish,
-        supports,
+        millimetres,
         notes,
         paper: arguments.paper,
     };
@@ -112,12 +113,12 @@ fn render_page(input: &Input, arguments: &RenderArguments) -> Result<(), Failure
     }
     if arguments.samples.is_some()
         || arguments.background != Background::Backdrop
-        || arguments.supports
+        || arguments.millimetres.is_some()
         || arguments.paper.is_some()
         || arguments.step.is_some()
     {
         return Err(Failure::input(
-            "--samples, --background, --supports, --paper and --step are not for a page",
+            "--samples, --background, --millimetres, --paper and --step are not for a page",
         ));
     }
     let deck = input.deck(world.slide.is_some(), *generations)?;

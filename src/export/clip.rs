@@ -35,8 +35,8 @@ impl Export {
         if format.is_model() {
             return self.write_model(gpu, format, progress, tell).await;
         }
-        if self.supports {
-            return Err(InvalidExport::Supports.into());
+        if self.millimetres.is_some() {
+            return Err(InvalidExport::Millimetres.into());
         }
         if self.finish.background == Background::Transparent && format != Format::Png {
             return Err(InvalidExport::Transparent.into());

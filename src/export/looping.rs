@@ -69,7 +69,8 @@ pub(super) async fn plan(
     };
     // Activity is sampled every `INTERVAL` generations, so a loop that shows it must be a multiple of that. The loop
     // starts `memory` generations into the cycle, so that no state from before the cycle is drawn.
-    let is_far = offscreen.viewer.cameras.sheet.farness(&offscreen.viewer.viewport) > 0.0;
+    let is_far =
+        offscreen.viewer.cameras.sheet.farness(&offscreen.viewer.viewport, &scene.look) > 0.0;
     let (look, oldest) = (&scene.look, u64::from(Colouring::OLDEST));
     let in_steps = if INTERVAL.is_multiple_of(period) { period } else { period.lcm(&INTERVAL) };
     let (period, memory) =
@@ -78,6 +79,7 @@ pub(super) async fn plan(
             (View::Stack, _) => (period, u64::from(look.stack.layers) + oldest),
             (View::Life3d, Colouring::Age) => (period, oldest),
             (_, Colouring::Activity) => (period.lcm(&INTERVAL), 240),
+            (_, Colouring::Fire) => (in_steps, 240),
             (_, Colouring::Auto | Colouring::Age) if is_far => (in_steps, 240),
             (_, Colouring::Age) => (period, oldest),
             _ => (period, if look.trails { 14 } else { 1 }),

@@ -11,7 +11,7 @@ use crate::fonts;
 use crate::gpu::{Gpu, GpuError};
 use crate::overlay::{Layer, Painter};
 use crate::platform::PrintedLine;
-use crate::scene::{Caption, Look};
+use crate::scene::{Caption, Look, Scene};
 use crate::timeline::Timeline;
 use crate::view::{Background, RenderQuality, Viewer, Viewport};
 use crate::words::Language;
@@ -99,6 +99,17 @@ impl Offscreen {
                 !self.viewer.is_unfinished(look)
             })
             .await
+    }
+
+    /// Draws a scene's world, and finds out which of its marks that hides.
+    pub(super) async fn draw_for_marks(&mut self, scene: &Scene) -> Result<(), GpuError> {
+        self.draw(&scene.look).await?;
+        if !scene.marks.is_empty() {
+            let mut work = self.gpu.one_off_work();
+            self.viewer.measure_depths(&mut work, &scene.look);
+            work.submit();
+        }
+        self.viewer.depths.wait().await
     }
 
     /// Saves the last frame's picture of the world, to cross-fade from.

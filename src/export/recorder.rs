@@ -182,7 +182,7 @@ impl Recorder<'_> {
         }
         self.offscreen.refresh(timeline, look).await?;
         self.offscreen.viewer.follow(look, measurement.bounds, false);
-        self.offscreen.draw(look).await?;
+        self.offscreen.draw_for_marks(scene).await?;
         self.offscreen.draw_titles(
             FrameState { scene, look, change, timeline, measurement },
             setting,

@@ -29,8 +29,8 @@ pub struct Export {
     pub frames: Option<u64>,
     pub setting: ExportContext,
     pub finish: RenderQuality,
-    /// Whether a model of a stack gets a plate and ramps, for 3D printing.
-    pub supports: bool,
+    /// The length of a model's longest side. Without it, a cell is one unit.
+    pub millimetres: Option<u32>,
     /// Whether a PDF has the speaker's notes with each slide.
     pub notes: bool,
     /// The paper that a PDF is for. Without one, each slide fills a page.

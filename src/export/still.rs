@@ -41,7 +41,7 @@ impl Offscreen {
         follow_ships(&timeline.past(), &mut scene.marks).await?;
         self.make_room_for(&scene.caption, setting.language);
         self.set_up_as(&timeline, &scene.look, true).await?;
-        self.draw(&scene.look).await?;
+        self.draw_for_marks(&scene).await?;
         let measurement = timeline.world().cells().measure(&self.gpu).await?;
         let frame = FrameState {
             scene: &scene,

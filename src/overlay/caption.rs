@@ -86,14 +86,12 @@ impl Titles<'_> {
             }
             block = TextBlock::new(pen, texts, layout, room.size());
             let size = block.size();
-            let top = if layout == Layout::Title {
-                room.center().y - size.y / 2.0
-            } else {
-                room.bottom() - size.y
-            };
+            let is_over_world = layout == Layout::Title && !caption.is_under_words;
+            let top =
+                if is_over_world { room.center().y - size.y / 2.0 } else { room.bottom() - size.y };
             at = pos2(room.center().x, top);
             let words = Rect::from_center_size(at + Vec2::Y * size.y / 2.0, size);
-            backing.filter(|_| size.y > 0.0).inspect(|pen| shade_words(pen, words, layout));
+            backing.filter(|_| size.y > 0.0).inspect(|pen| shade_words(pen, words, is_over_world));
         }
         // The old caption fades out before the new one fades in, or neither could be read.
         let pen = pen.faded((2.0 * presence - 1.0).max(0.0));
@@ -107,8 +105,8 @@ impl Titles<'_> {
 
 /// Paints a soft backing behind a caption, so that it is legible over a busy soup. The backing is invisible on an empty
 /// world. A title has no space reserved for it, so the whole world is dimmed instead.
-fn shade_words(pen: &Pen, words: Rect, layout: Layout) {
-    if layout == Layout::Title {
+fn shade_words(pen: &Pen, words: Rect, is_over_world: bool) {
+    if is_over_world {
         pen.painter.rect_filled(pen.painter.clip_rect(), 0, pen.dead.gamma_multiply(0.66));
     } else {
         let plate = RectShape::filled(

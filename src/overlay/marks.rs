@@ -30,6 +30,7 @@ struct Placed<'a> {
     mark: &'a Mark,
     middle: Pos2,
     edges: Vec<Vec<Pos2>>,
+    unhidden: Vec<Vec<Pos2>>,
     presence: f32,
 }
 
@@ -106,12 +107,14 @@ impl<'a> Titles<'a> {
                 mark.cells,
                 mark.way_to(self.generation),
             )?;
-            let edges =
-                seen.edges.into_iter().map(|line| line.into_iter().map(point).collect()).collect();
+            let [edges, unhidden] = [seen.edges, seen.unhidden].map(|lines| {
+                lines.into_iter().map(|line| line.into_iter().map(point).collect()).collect()
+            });
             Some(Placed {
                 mark,
                 middle: point(seen.middle),
                 edges,
+                unhidden,
                 presence: presence * seen.visibility as f32,
             })
         };
@@ -131,7 +134,7 @@ impl<'a> Titles<'a> {
             if placed.mark.kind == MarkKind::Box
                 || placed.mark.kind == MarkKind::Label && text.is_empty()
             {
-                lines(&pen, &placed.edges, LINE);
+                lines(&pen, &placed.unhidden, LINE);
             } else if placed.mark.kind == MarkKind::Spotlight {
                 // On a dark world the shade alone would hardly show.
                 let (line, radius) = placed.capsule(pen.unit);

@@ -66,6 +66,9 @@ fn is_cut_short_jpeg(bytes: &[u8]) -> bool {
 }
 
 impl RasterOptions {
+    /// The line by which a pattern says that its cells are words.
+    pub const WORDS_COMMENT: &str = "#C Words as cells\n";
+
     /// Converts an image file to cells. Its Exif orientation is applied, and transparent pixels are dead.
     pub fn image(self, bytes: &[u8]) -> Result<PatternFile, Message> {
         if !is_image(bytes) {
@@ -108,9 +111,9 @@ impl RasterOptions {
         let width = self.width.or(Some(shades.width() / 2));
         let mut file = Self { width, ..self }.trace(shades, MOST_PIXELS / 16)?;
         file.notices.extend(missing_letters([text]));
-        if !text.trim().contains(char::is_control) {
-            file.comments = format!("#N {}\n", text.trim()).into();
-        }
+        let name =
+            (!text.trim().contains(char::is_control)).then(|| format!("#N {}\n", text.trim()));
+        file.comments = (name.unwrap_or_default() + Self::WORDS_COMMENT).into();
         Ok(file)
     }
 
@@ -177,7 +180,8 @@ fn lettering(text: &str) -> GrayImage {
         let ([left, top], [right, bottom]) =
             (glyph.uv_rect.min.map(i32::from), glyph.uv_rect.max.map(i32::from));
         for (x, y) in (top..bottom).flat_map(|y| (left..right).map(move |x| (x, y))) {
-            let shade = 255 - atlas[(x as usize, y as usize)].a();
+            // The shades along a straight edge vary a little, which would fray it at the threshold.
+            let shade = if atlas[(x as usize, y as usize)].a() < 128 { 255 } else { 0 };
             for (across, down) in &pen {
                 let at = [corner.x as i32 + x - left + across, corner.y as i32 + y - top + down];
                 if let Some(Luma([pixel])) =
@@ -194,6 +198,15 @@ fn lettering(text: &str) -> GrayImage {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_bar_of_an_h_is_straight() {
+        let cells = RasterOptions::default().text("Hola").unwrap().pattern;
+        let left = cells.bounds().unwrap().min.x;
+        let column =
+            |x| Vec::from_iter(cells.cells().filter(|it| it.0.x == left + x).map(|it| it.0.y));
+        assert!((8..14).all(|x| column(x) == column(7)) && (3..8).contains(&column(7).len()));
+    }
 
     #[test]
     fn a_jpeg_that_is_cut_short_and_a_png_that_is_too_wide_are_refused() {

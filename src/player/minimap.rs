@@ -53,7 +53,7 @@ pub struct Minimap {
 pub fn in_view(context: &Context) -> Option<Extent> {
     let viewer = &context.viewing.viewer;
     let (camera, viewport) = (&viewer.cameras.sheet, &viewer.viewport);
-    let size = viewport.stage / viewport.pixels_per_point / camera.cell_points(viewport);
+    let size = viewport.stage / viewport.grain / camera.cell_points(viewport);
     match context.view() {
         View::Life3d => None,
         View::Stack => Some(Extent::of(viewer.cameras.stack_region(&context.viewing.look.stack))),

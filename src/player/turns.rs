@@ -168,6 +168,11 @@ impl Player {
         };
         let mut work = context.playback.schedule.work(Activity::Draw);
         context.viewing.draw(&mut work, target);
+        if self.slides.shown.as_ref().is_some_and(|it| !it.marks.is_empty())
+            && context.viewing.is_ready()
+        {
+            context.viewing.viewer.measure_depths(&mut work, &context.viewing.look);
+        }
         let presence = self.slides.transition.presence_of_world();
         context.viewing.viewer.fade_in(&mut work, target, presence);
         self.atlas.draw(&mut work, target, context);

@@ -17,6 +17,8 @@ pub struct Caption {
     /// Smaller text under the title, in [Markdown](markdown).
     pub detail: TranslatableText,
     pub layout: Layout,
+    /// Whether a title stands under the world instead of over it, because the cells are words too.
+    pub is_under_words: bool,
     pub qr: Qr,
 }
 

@@ -13,11 +13,13 @@ use crate::words::{Message, ToMessage, message};
 )]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum Colouring {
-    /// In the surface views, `Cells` close up and `Activity` from afar. In the voxel views, whichever suits the world.
+    /// In the surface views, `Cells` close up and `Fire` from afar. In the voxel views, whichever suits the world.
     #[default]
     Auto,
     /// Which cells are newborn. In the voxel views it shows their height instead.
     Cells,
+    /// What burns glows over dim ash.
+    Fire,
     /// How long a cell has lived, and in the surface views also how long ago it died.
     Age,
     /// Which areas are still changing.
@@ -56,9 +58,15 @@ impl Colouring {
             View::Life3d => {
                 &[Self::State, Self::Age, Self::Neighbours, Self::Distance, Self::Height]
             }
-            _ => {
-                &[Self::Auto, Self::Cells, Self::Age, Self::Activity, Self::Settling, Self::Signals]
-            }
+            _ => &[
+                Self::Auto,
+                Self::Cells,
+                Self::Fire,
+                Self::Age,
+                Self::Activity,
+                Self::Settling,
+                Self::Signals,
+            ],
         }
     }
 
@@ -107,6 +115,7 @@ impl ToMessage for Colouring {
         match self {
             Self::Auto => message!("colouring-auto"),
             Self::Cells => message!("colouring-cells"),
+            Self::Fire => message!("colouring-fire"),
             Self::Age => message!("colouring-age"),
             Self::Activity => message!("colouring-activity"),
             Self::Settling => message!("colouring-settling"),

@@ -10,7 +10,7 @@ use toml_edit::{InlineTable, Value};
 
 use super::{
     CellShape, Colouring, Fraction, Frame, Layout, MarkKind, PaletteName, Qr, RuleArgument, Size,
-    Slice, SoupArea, Speed, Symmetry, TranslatableText, View,
+    Slice, SoupArea, Speed, Symmetry, TranslatableText, View, VoxelStyle,
 };
 use crate::pattern::Edges;
 use crate::words::{Expected, Message, ToMessage, excerpt, message};
@@ -179,11 +179,11 @@ fn pair(text: &str) -> Result<DVec2, KeyError> {
     expected(pair, message!("value-pair"))
 }
 
-key_value_via_text!(Fraction, SoupArea, Symmetry, Size, Slice, Speed, Qr => |text| Ok(text.parse()?), |it| value_of(it.to_string()));
+key_value_via_text!(Fraction, SoupArea, Symmetry, Size, Slice, Speed, Qr, PaletteName => |text| Ok(text.parse()?), |it| value_of(it.to_string()));
 key_value_via_text!(RuleArgument => |text| Ok(text.into()), |it| value_of(it.to_string()));
 key_value_via_text!(Edges => |text| Ok(text.parse()?), |it| it.to_string().into(), choices: || Edges::NAMED.map(Edges::name).into());
 key_value_via_text!(
-    View, PaletteName, Colouring, CellShape, Frame, Layout, MarkKind =>
+    View, VoxelStyle, Colouring, CellShape, Frame, Layout, MarkKind =>
     |text| {
         let value = format!("{:?}", excerpt(text));
         text.parse().map_err(|_| message!("not-one-of", value, names = Self::choices().join(", ")).into())

@@ -12,6 +12,7 @@ use super::key_value::{KeyError, KeyTable, KeyValue, key_table};
 use super::{
     CellShape, Colouring, Fraction, Frame, Framing, Layout, MarkKeys, PaletteName, Qr,
     RuleArgument, Size, Slice, SoupArea, Speed, Stack, Symmetry, TranslatableText, View,
+    VoxelStyle,
 };
 use crate::pattern::{Edges, PatternFile};
 use crate::words::{Message, message};
@@ -214,15 +215,21 @@ settings! {
     choices {
         /// The sphere and the doughnut (also called torus, and a bottle with Klein edges) only show the world: its edges stay as they are
         view: View = View::Flat, [OfCamera, Flag("VIEW")],
-        /// See `vida list palettes` [default: dark]
-        palette: PaletteName = PaletteName::Dark, [DeckDefault, Remembered, Flag("NAME")],
+        /// A name from `vida list palettes`, or a background and then the cells' colours from new to old, such as
+        /// '#0b1f3a,#ffcc00,#e4572e' [default: dark]
+        palette: PaletteName = PaletteName::Dark, [DeckDefault, Remembered, Flag("NAME|COLOURS")],
+        /// The light, material, floor and backdrop of the stack or the 3D world [default: studio]
+        style: VoxelStyle = VoxelStyle::Studio, [DeckDefault, InVoxels, Flag("STYLE")],
+        /// Where the sun is, in every view but the flat one: degrees to the right of the camera, and above the horizon
+        /// [default: -58,50]
+        light: DVec2 = Look::USUAL_LIGHT, [Flag("AROUND,ABOVE")],
         /// The speed in the window, or in a clip [default: 30]
         speed: Speed = Speed::default(), [DeckDefault, Remembered, Flag("GENERATIONS_A_SECOND|max")],
         step_by: u64 = 1, [],
-        /// For a flat or bent world: auto, cells, age, activity, settling or signals. For the stack: generation,
+        /// For a flat or bent world: auto, cells, fire, age, activity, settling or signals. For the stack: generation,
         /// age or kind. In 3D: state, age, neighbours, distance or height [default: auto]
         colouring: Colouring = Colouring::Auto, [Flag("COLOURING")],
-        /// The shape of the cells. With auto, those of a hexagonal rule are hexagons
+        /// The shape of the cells. With auto, those of a hexagonal rule are hexagons. With smooth, cubes melt into one surface
         shape: CellShape = CellShape::Auto, [Flag("SHAPE")],
     }
     switches {
@@ -241,6 +248,8 @@ settings! {
         Orbit orbit = false, message!("orbit"), [Flag("")],
         /// Leave still lifes and blinkers out of the stack
         HideAsh hide_ash = false, message!("hide-ash"), [InStack, Flag("")],
+        /// Put ramps under the stack's cubes, for printing. A model also gets a plate to stand on
+        Supports supports = false, message!("supports"), [InStack, Flag("")],
         /// See through the cubes
         Translucent translucent = false, message!("translucent"), [InVoxels, Flag("")],
         /// Blur the cubes that are far from the focus

@@ -31,17 +31,15 @@ impl View {
     }
 }
 
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumString, VariantArray, IntoStaticStr,
-)]
-#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
-pub enum PaletteName {
+/// The light, material, floor and backdrop of a voxel view. `styles.wgsl` has them in this order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, EnumString, VariantArray, IntoStaticStr)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+pub enum VoxelStyle {
     #[default]
-    Dark,
-    Light,
-    ColourBlind,
-    Ember,
-    Mono,
+    Studio,
+    Clay,
+    Neon,
+    Metal,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, EnumString, VariantArray, IntoStaticStr)]
@@ -53,6 +51,8 @@ pub enum CellShape {
     /// Squares and cubes, whatever the rule.
     Square,
     Round,
+    /// One smooth surface round all the cubes. A surface view shows round cells.
+    Smooth,
 }
 
 /// What the camera of a voxel view fits into the picture.
@@ -151,6 +151,9 @@ impl Look {
     pub const TRAIL_LENGTH: u32 = 13;
     /// The most generations in a step. The speed counts steps, and only the end of each is shown.
     pub const LARGEST_STEP: u64 = 1 << 62;
+    pub const USUAL_LIGHT: DVec2 = DVec2::new(-58.0, 50.0);
+    /// The sun's least and greatest elevation, in degrees.
+    pub const LIGHT_ELEVATIONS: [f64; 2] = [5.0, 90.0];
 
     /// Whether changing to `other` needs a cross-fade, because moving the camera is not enough.
     pub fn jumps_to(&self, other: &Self) -> bool {

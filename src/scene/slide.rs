@@ -4,9 +4,10 @@ use glam::DVec2;
 
 use super::request::bad_key;
 use super::{
-    Caption, Framing, Look, PresetLook, Request, RequestError, Scene, Setup, Site, Size, Slide,
-    Stack, Timing, TranslatableText, View,
+    Caption, Framing, Layout, Look, PresetLook, Request, RequestError, Scene, Setup, Site, Size,
+    Slide, Stack, Timing, TranslatableText, View,
 };
+use crate::pattern::RasterOptions;
 use crate::pattern::format::Apgcode;
 use crate::pattern::{PatternFile, Region, library};
 use crate::rule::{Dimensions, Rule};
@@ -62,7 +63,7 @@ impl Slide {
             stop_after: self.stop_after,
             seconds: self.seconds.unwrap_or(Timing::default().seconds),
         };
-        let (generations, caption) = (self.generations.unwrap_or(0), self.caption());
+        let (generations, caption) = (self.generations.unwrap_or(0), self.caption(&setup));
         let notes = self.notes.clone().unwrap_or_default();
         let mut scene =
             Scene { generations, butterfly, caption, notes, timing, ..Scene::of(setup, look) };
@@ -71,13 +72,15 @@ impl Slide {
         Ok(scene)
     }
 
-    pub(super) fn caption(&self) -> Caption {
+    pub(super) fn caption(&self, setup: &Setup) -> Caption {
         let [title, detail] =
             [&self.caption, &self.detail].map(|it| it.clone().unwrap_or_default());
         Caption {
             title,
             detail,
             layout: self.layout.unwrap_or_default(),
+            is_under_words: self.layout == Some(Layout::Title)
+                && setup.comments().contains(RasterOptions::WORDS_COMMENT),
             qr: self.qr.clone().unwrap_or_default(),
         }
     }
@@ -115,6 +118,9 @@ impl Slide {
         within("show", both(self.show), 0.1, 1e8)?;
         within("zoom", self.zoom, 1e-3, 1e7)?;
         within("angle", both(self.angle), -1e9, 1e9)?;
+        let [lowest, highest] = Look::LIGHT_ELEVATIONS;
+        within("light", self.light.map(|it| it.x), -360.0, 360.0)?;
+        within("light", self.light.map(|it| it.y), lowest, highest)?;
         within("pan", self.pan.into_iter().flat_map(|pan| pan.to_array()), -1e6, 1e6)?;
         within("drift", both(self.drift), -1.0, 1.0)?;
         within("glide", self.glide, 0.0, 600.0)?;

@@ -192,7 +192,7 @@ impl Slide {
         in_effect.drift_on(own);
         scene.look = in_effect.checked_look(usual, &scene.setup)?;
         (scene.caption, scene.notes) =
-            (in_effect.caption(), in_effect.notes.clone().unwrap_or_default());
+            (in_effect.caption(&scene.setup), in_effect.notes.clone().unwrap_or_default());
         let ramp = self.ramp_seconds(glide);
         let running =
             ramp + own as f64 / scene.look.step_by as f64 / scene.look.speed.recorded() + 1.0;

@@ -40,7 +40,7 @@ impl ShownColouring {
                 Swatch(palette.newborn, message!("legend-newborn")),
                 Swatch(palette.survivor, message!("legend-survivor")),
             ],
-            Colouring::Auto | Colouring::Activity => {
+            Colouring::Auto | Colouring::Fire | Colouring::Activity => {
                 let ends = [message!("legend-burning"), message!("legend-cooling")];
                 let ash = Swatch(palette.ash(), message!("legend-ash"));
                 vec![scale(&|share| palette.fire(0.8 * share), ends), ash]

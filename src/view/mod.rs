@@ -33,7 +33,7 @@ use surface::{CacheContents, Sheet, SheetKind, SurfaceRenderer};
 pub use surface::{ExplainUniforms, Lattice, Marks};
 pub use viewport::Viewport;
 pub use voxel::{Cubes, Pick, Picked, SlicePlane};
-use voxel::{Subject, Volume, VolumeContents, VolumeKey, VoxelKind, VoxelRenderer};
+use voxel::{Depths, Hull, Subject, Volume, VolumeContents, VolumeKey, VoxelKind, VoxelRenderer};
 pub use wall::{Tiles, Tiling};
 
 use crate::gpu::{Gpu, GpuError, Work};
@@ -53,6 +53,7 @@ pub struct Viewer {
     pub viewport: Viewport,
     pub cameras: Cameras,
     pub marks: Marks,
+    pub depths: Depths,
     finish: RenderQuality,
     surface: SurfaceRenderer,
     /// The voxel renderer, created on first use, and the view that its volume was filled for.
@@ -88,6 +89,7 @@ impl Viewer {
             viewport,
             cameras: Cameras::default(),
             marks: Marks::default(),
+            depths: Depths::default(),
             surface: SurfaceRenderer::new(gpu, format),
             voxels: None,
             drawn: None,
@@ -220,6 +222,7 @@ impl Viewer {
             cut: look.cut,
             slice: look.slice,
             hide_ash: is_stack && look.hide_ash,
+            hull: Hull::of(look),
         };
         let make = || (VoxelRenderer::new(&self.gpu, self.format, self.finish), look.view);
         let (voxels, made_for) = self.voxels.get_or_insert_with(make);
@@ -274,6 +277,7 @@ impl Viewer {
         if let Some(volume) = self.volume_mut() {
             volume.collect();
         }
+        self.depths.collect();
         let stage = self.stage(look);
         if let Some((subject, orbit)) =
             self.subject(look, occupied).zip(self.cameras.orbit(look.view))
@@ -305,7 +309,7 @@ impl Viewer {
                 has_butterfly: key.butterfly.is_some(),
                 period: 0,
             },
-            None => self.surface.coloured(&self.cameras.sheet, &self.viewport),
+            None => self.surface.coloured(&self.cameras.sheet, &self.viewport, look),
         }
     }
 
@@ -333,7 +337,7 @@ impl Viewer {
 
     /// Whether drawing again would change the picture.
     pub fn is_stale(&self, look: &Look) -> bool {
-        self.cameras.is_moving(look.view) || self.is_unfinished(look)
+        self.cameras.is_moving(look.view) || self.is_unfinished(look) || self.depths.is_pending()
     }
 
     /// Whether drawing again would change the picture even if the cameras stood still.
@@ -357,6 +361,18 @@ impl Viewer {
                 (look, self.finish.background),
                 &self.marks,
             ),
+        }
+    }
+
+    /// Starts to find out which places a voxel view's cubes hide, for [`Self::project`].
+    pub fn measure_depths(&mut self, work: &mut Work, look: &Look) {
+        let (stage, voxels) = (
+            self.stage(look),
+            self.voxels.as_ref().filter(|it| it.1 == look.view && !look.translucent),
+        );
+        match voxels.and_then(|it| it.0.volume.as_ref()).zip(self.cameras.pose(look.view)) {
+            Some((volume, pose)) => self.depths.measure(work, volume, pose, stage),
+            None => self.depths = Depths::default(),
         }
     }
 

@@ -82,13 +82,17 @@ shared_struct! {
         share_power: f32,
         last_fade: f32,
         is_transparent: u32,
-        _padding: [u32; 2],
+        grain: f32,
+        _padding: u32,
     }
 }
 
 impl Palette {
     pub fn named(name: PaletteName) -> Self {
         let (character, backdrop, cells, ramp, scale, kinds) = match name {
+            PaletteName::Own(colours) => {
+                return Self::of_colours(&Vec::from_iter(colours.all().into_iter().map(Rgb)));
+            }
             PaletteName::Dark => (
                 message!("palette-dark-about"),
                 [0x04050a, 0x151a2e],
@@ -149,6 +153,34 @@ impl Palette {
         }
     }
 
+    /// Derives a palette from a background and the cells' colours, from new to old.
+    fn of_colours(colours: &[Rgb]) -> Self {
+        let (dead, cells, [black, white]) = (colours[0], &colours[1..], [Rgb(0), Rgb(0xffffff)]);
+        let is_light = Self { dead, ..Self::named(PaletteName::Dark) }.is_light();
+        let (base, ink) =
+            if is_light { (PaletteName::Light, black) } else { (PaletteName::Dark, white) };
+        let cells =
+            if let [only] = *cells { vec![only.blend(ink, 0.55), only] } else { cells.to_vec() };
+        let stops: [Rgb; 5] = std::array::from_fn(|stop| {
+            let place = (stop * (cells.len() - 1)) as f32 / 4.0;
+            cells[place as usize].blend(cells[place.ceil() as usize], place.fract())
+        });
+        Self {
+            character: message!("palette-own"),
+            backdrop: if is_light { [0.12, 0.03] } else { [0.45, 0.0] }
+                .map(|it| dead.blend(black, it)),
+            dead,
+            grid: dead.blend(ink, 0.2),
+            survivor: stops[4],
+            newborn: stops[0],
+            trail: dead.blend(stops[4], 0.35),
+            difference: Self::named(base).difference,
+            ramp: Gradient(stops),
+            scale: Gradient(stops),
+            kinds: [dead.blend(stops[4], 0.6), stops[3], stops[0].blend(ink, 0.5), stops[1]],
+        }
+    }
+
     /// The colours of cells that are about to be born, survive, die of loneliness and die of crowding.
     pub fn fates(&self) -> [Rgb; 4] {
         // Okabe and Ito's green, blue and vermilion, and a grey.
@@ -206,7 +238,8 @@ impl Palette {
             share_power: if self.is_light() { 0.6 } else { 1.0 },
             last_fade: self.last_fade(),
             is_transparent: (background == Background::Transparent).into(),
-            _padding: [0; 2],
+            grain: viewport.grain as f32,
+            _padding: 0,
         }
     }
 }

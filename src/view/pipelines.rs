@@ -19,7 +19,7 @@ impl Pipelines {
         Self::Common,
         Self::squares(false, false),
         Self::squares(true, false),
-        Self::Voxels(VoxelKind::Cubes),
+        Self::Voxels(VoxelKind::CUBES),
         Self::squares(false, true),
         Self::squares(true, true),
     ];

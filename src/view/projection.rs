@@ -6,7 +6,7 @@ use super::Viewer;
 use crate::pattern::{Region, Topology};
 use crate::scene::{Look, View};
 
-/// The number of line segments per side of a box on a bent sheet.
+/// The number of line segments per side of a box on a bent sheet, or among cubes.
 const PIECES: u32 = 32;
 
 /// A box of cells projected onto the screen, in pixels.
@@ -14,7 +14,9 @@ pub struct Projected {
     pub middle: DVec2,
     /// Polylines along the box's visible edges.
     pub edges: Vec<Vec<DVec2>>,
-    /// Falls from 1 to 0 as the box goes round the back of a globe or a doughnut.
+    /// The parts of `edges` that no cubes stand in front of.
+    pub unhidden: Vec<Vec<DVec2>>,
+    /// Falls from 1 to 0 as the box goes behind cubes, or round the back of a globe or a doughnut.
     pub visibility: f64,
 }
 
@@ -60,12 +62,33 @@ impl Viewer {
         let posts = outline(1).skip(1).map(|it| vec![it.extend(-1.0), it.extend(1.0)]);
         let lines =
             rings.into_iter().rev().chain(posts).take(if look.view == View::Stack { 1 } else { 6 });
-        let edges = lines.filter_map(|line| line.into_iter().map(pixel).collect()).collect();
+        let lines = Vec::from_iter(lines);
+        let edges =
+            lines.iter().filter_map(|line| line.iter().copied().map(pixel).collect()).collect();
+        let is_seen = |corner: &DVec3| !self.depths.hide(middle + *corner * half, &held.key);
+        let (mut unhidden, mut seen, mut all) = (Vec::new(), 0, 0);
+        for line in &lines {
+            let side = |&[from, to]: &[DVec3; 2]| {
+                (0..PIECES).map(move |it| from.lerp(to, f64::from(it) / f64::from(PIECES)))
+            };
+            let points =
+                Vec::from_iter(line.array_windows().flat_map(side).chain(line.last().copied()));
+            let runs = points
+                .split(|it| !is_seen(it))
+                .filter(|it| it.len() > 1)
+                .inspect(|it| seen += it.len());
+            unhidden.extend(
+                runs.filter_map(|run| run.iter().copied().map(pixel).collect::<Option<Vec<_>>>()),
+            );
+            all += points.len();
+        }
         let is_inside = middle.cmpge(DVec3::ZERO).all() && middle.cmple(held.size.as_dvec3()).all();
+        let visibility = (8.0 * seen as f64 / all as f64).min(1.0);
         Some(Projected {
             middle: pixel(DVec3::ZERO).filter(|_| is_inside)?,
             edges,
-            visibility: 1.0,
+            unhidden,
+            visibility,
         })
     }
 
@@ -91,11 +114,16 @@ impl Viewer {
             outline(if is_bent { PIECES } else { 1 })
                 .map(|it| sheet.project(viewport, offset + it * half)),
         );
-        let edges = points
+        let edges: Vec<Vec<_>> = points
             .split(|(_, facing)| *facing <= 0.0)
             .map(|line| line.iter().map(|it| it.0).collect())
             .collect();
-        Some(Projected { middle, edges, visibility: (facing / 0.15).min(1.0) })
+        Some(Projected {
+            middle,
+            unhidden: edges.clone(),
+            edges,
+            visibility: (facing / 0.15).min(1.0),
+        })
     }
 
     /// The cell of a 2D world that a mark placed at `pixel` would point at.

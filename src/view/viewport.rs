@@ -12,6 +12,9 @@ pub struct Viewport {
     pub centre: DVec2,
     pub stage: DVec2,
     pub pixels_per_point: f64,
+    /// The pixels in a *point* of the picture, which is 1/720 of its height. Fire, dots and lines are measured in
+    /// these, so that a larger picture is the same one, only sharper.
+    pub grain: f64,
 }
 
 impl Viewport {
@@ -19,10 +22,23 @@ impl Viewport {
     pub const COLUMN: f64 = 0.4;
     pub const CODE: f64 = 46.0;
 
-    /// A viewport whose stage is the whole target. Above 1080 rows, lines get thicker as on a high-DPI screen.
+    /// A viewport whose stage is the whole target. Above 1080 rows, it counts as a high-DPI screen.
     pub fn whole(size: UVec2) -> Self {
         let stage = size.as_dvec2();
-        Self { size, centre: stage / 2.0, stage, pixels_per_point: (stage.y / 1080.0).max(1.0) }
+        // A picture of fewer than 360 rows would lose its dots and lines.
+        let grain = Self::grain_of(stage).max(0.5);
+        Self {
+            size,
+            centre: stage / 2.0,
+            stage,
+            pixels_per_point: (stage.y / 1080.0).max(1.0),
+            grain,
+        }
+    }
+
+    /// The grain of a picture of this size. An upright one goes by its width.
+    pub fn grain_of(size: DVec2) -> f64 {
+        size.min_element() / 720.0
     }
 
     /// The unit that titles are measured in: a hundredth of the stage's height, or less if the stage is narrow.
@@ -48,7 +64,9 @@ impl Viewport {
             Layout::Side => (Self::COLUMN * self.stage.x, 0.0),
             _ => (0.0, if has_code { Self::CODE * self.unit() } else { 0.0 }),
         };
-        let below = [0.0, 13.0, 19.0, 23.0, 27.5, 32.0, 36.0, 40.5][lines.min(7)] * self.unit();
+        let title = if caption.is_under_words { 30.0 } else { 0.0 };
+        let below = title * self.unit()
+            + [0.0, 13.0, 19.0, 23.0, 27.5, 32.0, 36.0, 40.5][lines.min(7)] * self.unit();
         let centre = self.centre + (DVec2::new(left - right, -below) / 2.0).round();
         Self { centre, stage: self.stage - DVec2::new(left + right, below), ..self }
     }

@@ -10,10 +10,11 @@ use crate::gpu::Gpu;
 use crate::rule::{ALIASES, Condition, Counts, Dimensions, NAMED_RULES, Neighbourhood, Rule};
 use crate::world::WorldError;
 
-/// The number of rules on a page. A 3D rule has a few more neighbours than this, and they stay on one page.
+/// The number of rules on a page. A 3D world needs a larger tile.
 const PAGE: usize = 48;
-/// The number of random rules that are tried to fill a page with lively ones.
-const CANDIDATES: usize = 16 * PAGE;
+const SOLID_PAGE: usize = 12;
+/// The pages of random rules that are tried to fill one with lively ones.
+const PAGES_TRIED: usize = 16;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, strum::VariantArray)]
 pub enum Source {
@@ -71,16 +72,30 @@ impl Page {
                     || self.source == Source::Neighbours && rule == self.centre
             });
         }
-        let pages = rules.len().div_ceil(PAGE).max(1);
+        // Most counts of a 3D rule never come up in its start, so most of its neighbours look just like it.
+        if self.source == Source::Neighbours && self.centre.is_3d() {
+            let groups = SmallWorlds::new(gpu, &rules, 0).await?.groups;
+            let forms = groups.iter().flat_map(|it| it.rules.iter().zip(&it.starts));
+            let mut forms =
+                Vec::from_iter(forms.map(|(&(rule, place), start)| (place, rule, start.1)));
+            forms.sort_by_key(|it| it.0);
+            let mut seen = rustc_hash::FxHashSet::default();
+            rules = forms.into_iter().filter(|it| seen.insert(it.2)).map(|it| it.1).collect();
+        }
+        let size = self.size();
+        let pages = rules.len().div_ceil(size).max(1);
         let first = match self.source {
-            Source::Neighbours => return Ok((rules, false)),
             Source::Random => 0,
-            _ => (self.number % pages as u64) as usize * PAGE,
+            _ => (self.number % pages as u64) as usize * size,
         };
         Ok((
-            rules.into_iter().skip(first).take(PAGE).collect(),
+            rules.into_iter().skip(first).take(size).collect(),
             pages > 1 || self.source == Source::Random,
         ))
+    }
+
+    fn size(&self) -> usize {
+        if self.centre.is_3d() && self.source != Source::Favourites { SOLID_PAGE } else { PAGE }
     }
 
     fn candidates(&self) -> Vec<Rule> {
@@ -95,7 +110,7 @@ impl Page {
             }
             Source::Random => {
                 let mut rng = Rng::with_seed(self.number);
-                (0..if self.is_lively { CANDIDATES } else { 2 * PAGE })
+                (0..self.size() * if self.is_lively { PAGES_TRIED } else { 2 })
                     .map(|_| random_like(self.centre, self.is_lively, &mut rng))
                     .collect()
             }
@@ -194,8 +209,17 @@ mod tests {
 
     #[test]
     fn a_page_of_lively_random_rules_is_nearly_full_of_any_kind() {
-        for centre in ["Life", "Star Wars", "Pyroclastic"] {
-            assert!(titles(Source::Random, centre, true, &[]).len() > 3 * PAGE / 4, "{centre}");
+        for (centre, size) in [("Life", PAGE), ("Star Wars", PAGE), ("Pyroclastic", SOLID_PAGE)] {
+            assert!(titles(Source::Random, centre, true, &[]).len() > 3 * size / 4, "{centre}");
         }
+    }
+
+    #[test]
+    fn a_3d_rule_shows_a_dozen_neighbours_and_a_crystal_starts_from_its_seed() {
+        let found = titles(Source::Neighbours, "Builder", false, &[]);
+        assert_eq!((found.len(), &*found[0]), (12, "Builder"));
+        let crystal = Rule::parse("Crystal", Dimensions::Three).unwrap();
+        let worlds = SmallWorlds::new(&gpu(), &[crystal], 0).block().unwrap();
+        assert_eq!(worlds.groups[0].starts[0].0.patch, crate::scene::SoupArea::Cube(1));
     }
 }

@@ -14,6 +14,17 @@ const SOLID_SIDE: u32 = 40;
 /// The generation at which a soup is judged. It is earlier in 3D, where a soup soon fills its world.
 const JUDGED_AT: u64 = 240;
 const SOLID_JUDGED_AT: u64 = 24;
+/// The starts that are tried for a 3D rule after its preset's, and the share of its world that a start which blooms
+/// has filled after [`BLOOMS_AT`] generations.
+const SOLID_STARTS: [(SoupArea, f64); 5] = [
+    (SoupArea::Cube(2), 1.0),
+    (SoupArea::Cube(3), 1.0),
+    (SoupArea::Cube(1), 1.0),
+    (SoupArea::Ball(12), 0.35),
+    (SoupArea::Ball(30), 0.5),
+];
+const BLOOM: std::ops::Range<f64> = 0.012..0.3;
+const BLOOMS_AT: u64 = 16;
 /// Most ash repeats after this many generations.
 const ASH_PERIOD: u64 = 12;
 /// The fraction of its cells that a lively world changes in a generation.
@@ -26,6 +37,9 @@ pub struct Group {
     pub batch: Batch,
     /// For each slot of the batch, its rule and that rule's index in the whole list.
     pub rules: Vec<(Rule, usize)>,
+    /// The soup that each slot starts from, and in 3D a hash of what that grows into.
+    pub starts: Vec<(Soup, u64)>,
+    seeded_at: u64,
 }
 
 pub struct SmallWorlds {
@@ -40,13 +54,46 @@ impl Group {
 
     /// Starts every world again from a soup.
     pub fn seed(&self, work: &mut Work, seed: u64) {
-        let soup = |rule: &Rule| {
-            let soup = Preset::of(rule).soup(seed);
-            // The usual ball of a 3D rule would leave it no room to grow.
-            let is_usual = soup == Preset::named(None).soup(seed);
-            if is_usual { Soup { patch: SoupArea::Ball(SOLID_SIDE / 3), ..soup } } else { soup }
-        };
-        self.batch.seed(work, (0..).zip(self.rules.iter().map(|(rule, _)| soup(rule))));
+        self.batch.seed(work, (0..).zip(self.starts.iter().map(|it| Soup { seed, ..it.0 })));
+    }
+
+    /// Gives each 3D world the first start in which it blooms, or else the one that comes nearest to that.
+    async fn choose_starts(&mut self, gpu: &Gpu) -> Result<(), WorldError> {
+        let (own, cells) = (self.starts.clone(), self.batch.board().volume() as f64);
+        let mut best = vec![(f64::INFINITY, own[0]); own.len()];
+        for start in [None].into_iter().chain(SOLID_STARTS.map(Some)) {
+            let other = start.map(|(patch, density)| (Soup { patch, ..Soup::even(density, 0) }, 0));
+            self.starts = own.iter().map(|&it| other.unwrap_or(it)).collect();
+            let (mut work, goal) = (gpu.one_off_work(), self.batch.generation() + BLOOMS_AT);
+            self.seed(&mut work, 0);
+            work.submit();
+            let reports = self.report_at(gpu, goal).await?;
+            for (place, report) in reports.iter().enumerate().take(own.len()) {
+                let share = f64::from(report.population) / cells;
+                let is_usual =
+                    other.is_none() && Preset::of(&self.rules[place].0) == Preset::named(None);
+                let miss = (share - share.clamp(BLOOM.start, BLOOM.end)).abs() / BLOOM.start
+                    + f64::from(is_usual);
+                if miss < best[place].0 {
+                    best[place] = (miss, (self.starts[place].0, report.fingerprint));
+                }
+            }
+        }
+        self.starts = best.into_iter().map(|it| it.1).collect();
+        Ok(())
+    }
+
+    async fn report_at(&mut self, gpu: &Gpu, generation: u64) -> Result<Vec<Report>, WorldError> {
+        gpu.run_until_done(|work| self.batch.advance(work, generation)).await?;
+        let mut work = gpu.one_off_work();
+        let sent = self.batch.report_changes(&mut work);
+        work.submit();
+        Ok(sent.wait().await?)
+    }
+
+    /// The generations since the worlds were first seeded with their starts.
+    pub fn age(&self) -> u64 {
+        self.batch.generation() - self.seeded_at
     }
 }
 
@@ -77,7 +124,13 @@ impl SmallWorlds {
             let (shape, config) = ((size, Edges::Torus), gpu.kernel_config().shallow());
             let mut batch = Batch::new(gpu, Rules::Any(family), shape, rules.len() as u32, config)?;
             batch.set_rules((0..).zip(rules.iter().map(|it| it.0)));
-            let (mut group, mut work) = (Group { batch, rules }, gpu.one_off_work());
+            let starts = rules.iter().map(|(rule, _)| (Preset::of(rule).soup(seed), 0)).collect();
+            let mut group = Group { batch, rules, starts, seeded_at: 0 };
+            if group.is_3d() {
+                group.choose_starts(gpu).await?;
+            }
+            group.seeded_at = group.batch.generation();
+            let mut work = gpu.one_off_work();
             group.seed(&mut work, seed);
             group.batch.step(&mut work, 1);
             work.submit().wait().await?;
@@ -93,11 +146,7 @@ impl SmallWorlds {
             let first = if group.is_3d() { SOLID_JUDGED_AT } else { JUDGED_AT };
             let mut reports = Vec::new();
             for goal in [first, first + ASH_PERIOD] {
-                self.gpu.run_until_done(|work| group.batch.advance(work, goal)).await?;
-                let mut work = self.gpu.one_off_work();
-                let sent = group.batch.report_changes(&mut work);
-                work.submit();
-                reports.push(sent.wait().await?);
+                reports.push(group.report_at(&self.gpu, group.seeded_at + goal).await?);
             }
             let cells = group.batch.board().volume() as f64;
             let is_lively = |earlier: &Report, now: &Report| {

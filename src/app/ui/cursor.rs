@@ -50,7 +50,8 @@ impl KeyboardCursor {
         let scale = viewport.pixels_per_point;
         let pixels = |points: Vec2| DVec2::new(points.x.into(), points.y.into()) * scale;
         let centre = Pos2::from((viewport.centre / scale).as_vec2().to_array());
-        let cell = controls.player.viewing().viewer.cameras.sheet.cell_points(viewport) as f32;
+        let cell = controls.player.viewing().viewer.cameras.sheet.cell_points(viewport);
+        let cell = (cell * viewport.grain / scale) as f32;
         let step = if controls.player.look().view.is_voxels() {
             2.0 * LEAST_STEP
         } else {

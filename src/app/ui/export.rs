@@ -7,17 +7,17 @@ use egui::{Ui, vec2};
 use glam::UVec2;
 use strum::VariantArray;
 
-use super::{Controls, WindowState};
+use super::{Controls, WindowState, look};
 
 use super::theme::Theme;
 use super::widgets::{
-    GAP, TextField, chip, chip_width, choice_line, heading, plain_buttons, progress, row,
+    GAP, TextField, buttons, chip, chip_width, choice_line, heading, plain_buttons, progress, row,
     slider_row,
 };
 use crate::export::{Export, ExportContext, Footage, Format, InvalidExport, Paper};
 use crate::platform;
 use crate::player::{Command, ExportKind, LookCommand, Slides, WindowCommand};
-use crate::scene::{Scene, Site, Switch, View};
+use crate::scene::{CellShape, Scene, Site, Switch, View};
 use crate::view::{Background, RenderQuality};
 use crate::words::{Count, Message, ToMessage, message};
 
@@ -27,7 +27,7 @@ pub struct ExportChoices {
     format: Format,
     model_format: Format,
     is_transparent: bool,
-    supports: bool,
+    millimetres: Option<u32>,
     /// Whether the speaker's notes go into a PDF, and whether they go into links and pages.
     has_notes: bool,
     pub hands_out_notes: bool,
@@ -52,7 +52,7 @@ impl Default for ExportChoices {
             format: Format::Mp4,
             model_format: Format::Glb,
             is_transparent: false,
-            supports: false,
+            millimetres: None,
             has_notes: false,
             hands_out_notes: false,
             site: TextField::default(),
@@ -188,14 +188,20 @@ impl ExportChoices {
         row(ui, theme, message!("format"), |ui| {
             choice_line(ui, theme, &mut self.model_format, &formats)
         });
-        if self.may_have_supports(controls.player.look().view) {
-            ui.horizontal(|ui| switch(ui, theme, 1, &mut self.supports, message!("supports")));
+        let look = controls.player.look();
+        if self.model_format != Format::Vox {
+            let sizes = [60, 120, 200].map(|it| (Some(it), format!("{it} mm").message()));
+            let sizes =
+                Vec::from_iter([(None, message!("colouring-cells"))].into_iter().chain(sizes));
+            row(ui, theme, message!("size"), |ui| {
+                choice_line(ui, theme, &mut self.millimetres, &sizes)
+            });
+            let smooth =
+                (LookCommand::ToggleShape(CellShape::Smooth), look.shape == CellShape::Smooth);
+            let supports = (look.view == View::Stack).then(|| look::switch(Switch::Supports, look));
+            buttons(ui, controls, [smooth].into_iter().chain(supports));
         }
         plain_buttons(ui, controls, [WindowCommand::Export]);
-    }
-
-    fn may_have_supports(&self, view: View) -> bool {
-        self.kind == ExportKind::Model && view == View::Stack && self.model_format != Format::Vox
     }
 
     /// Records the export's progress. Call every frame, whichever page is shown.
@@ -223,13 +229,17 @@ impl ExportChoices {
     /// Builds the export that the choices describe. Its path is only a suggested file name.
     pub fn export_of(
         &self,
-        scene: Arc<Scene>,
+        mut scene: Arc<Scene>,
         slides: &Slides,
         setting: ExportContext,
     ) -> Result<Export, InvalidExport> {
         const FPS: u32 = 30;
         const FINE_SAMPLES: u32 = 256;
-        let supports = self.supports && self.may_have_supports(scene.look.view);
+        let is_mesh = self.kind == ExportKind::Model && self.model_format != Format::Vox;
+        // The switch stays on in the window when a model can no longer have supports.
+        if self.kind == ExportKind::Model {
+            Arc::make_mut(&mut scene).look.supports &= is_mesh && scene.look.view == View::Stack;
+        }
         let is_transparent = self.is_transparent && self.kind == ExportKind::Still;
         let finish = RenderQuality {
             samples: self.is_fine.then_some(FINE_SAMPLES),
@@ -267,7 +277,7 @@ impl ExportChoices {
             notes: self.has_notes && format == Format::Pdf,
             paper: self.paper.filter(|_| format == Format::Pdf),
             finish,
-            supports,
+            millimetres: self.millimetres.filter(|_| is_mesh),
         })
     }
 }

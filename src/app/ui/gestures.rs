@@ -63,6 +63,7 @@ impl Gestures {
         let pixel = |at: Pos2| pixels(at - area.rect.min);
         let (player, commands) = (controls.player, &mut controls.commands);
         let (pinch, shift) = ui.input(|it| (self.fingers.update(it), it.modifiers.shift));
+        let moves_sun = ui.input(|it| it.modifiers.command) && player.look().view != View::Flat;
         let has_tool = usage == PointerUse::Tool;
         let is_moving = usage == PointerUse::Clicker
             || has_tool && (*player.tool() == Tool::Move || player.look().view == View::Stack);
@@ -173,6 +174,8 @@ impl Gestures {
                             ends: [from, to].map(pixel),
                             is_done: false,
                         });
+                    } else if moves_sun {
+                        commands.push(CameraCommand::MoveSun(pixels(to - from)));
                     } else if moves || shift {
                         commands.push(move_by(to - from));
                     } else {

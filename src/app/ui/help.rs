@@ -12,12 +12,13 @@ use crate::words::{Message, ToMessage, message};
 
 const COLUMN_WIDTH: f32 = 310.0;
 
-const GESTURES: [(Message, Message); 6] = [
+const GESTURES: [(Message, Message); 7] = [
     (message!("gesture-rest"), message!("gesture-rest-effect")),
     (message!("gesture-click"), message!("gesture-click-effect")),
     (message!("gesture-drag"), message!("gesture-drag-effect")),
     (message!("gesture-right-drag"), message!("gesture-right-drag-effect")),
     (message!("gesture-shift-drag"), message!("gesture-shift-drag-effect")),
+    (message!("gesture-sun"), message!("gesture-sun-effect")),
     (message!("gesture-wheel"), message!("gesture-wheel-effect")),
 ];
 

@@ -9,7 +9,7 @@ use crate::overlay::colour;
 use crate::pattern::Edges;
 use crate::platform;
 use crate::player::{CameraCommand, Command, LookCommand, SlideCommand, WindowCommand};
-use crate::scene::{CellShape, Colouring, Look, PaletteName, Switch, View};
+use crate::scene::{CellShape, Colouring, Look, PaletteName, Switch, View, VoxelStyle};
 use crate::view::Palette;
 use crate::words::{Language, Message, message};
 
@@ -18,9 +18,16 @@ pub fn switch(switch: Switch, look: &Look) -> (LookCommand, bool) {
     (LookCommand::Toggle(switch), switch.is_on(look))
 }
 
+fn shape(shape: CellShape, look: &Look) -> (LookCommand, bool) {
+    (LookCommand::ToggleShape(shape), look.shape == shape)
+}
+
 /// Shows the controls that only the voxel views (stack and 3D) have.
 pub fn voxel_controls(ui: &mut Ui, controls: &mut Controls) {
     let look = controls.player.look();
+    let styles =
+        VoxelStyle::VARIANTS.iter().map(|&it| (LookCommand::SetStyle(it), it == look.style));
+    row(ui, controls.theme, message!("style"), |ui| buttons(ui, controls, styles));
     colourings(ui, controls);
     slice::choices(ui, controls);
     if look.slice.is_none() {
@@ -31,7 +38,8 @@ pub fn voxel_controls(ui: &mut Ui, controls: &mut Controls) {
         controls.commands.extend(moved.map(|percent| LookCommand::SetCut(percent as f32 / 100.0)));
     }
     let toggles = [
-        (LookCommand::ToggleRound, look.shape == CellShape::Round),
+        shape(CellShape::Round, look),
+        shape(CellShape::Smooth, look),
         switch(Switch::Translucent, look),
         switch(Switch::DepthOfField, look),
     ];
@@ -42,10 +50,10 @@ pub fn show(ui: &mut Ui, controls: &mut Controls) {
     let (player, look) = (controls.player, controls.player.look());
     row(ui, controls.theme, message!("palette"), |ui| {
         let width =
-            controls.theme.target(chip_width(ui.available_width(), PaletteName::VARIANTS.len()));
+            controls.theme.target(chip_width(ui.available_width(), PaletteName::NAMED.len()));
         ui.spacing_mut().item_spacing.x = GAP;
         ui.horizontal_wrapped(|ui| {
-            PaletteName::VARIANTS.iter().for_each(|&name| swatch(ui, controls, name, width))
+            PaletteName::NAMED.iter().for_each(|&name| swatch(ui, controls, name, width))
         });
     });
     if !look.view.is_voxels() {
@@ -53,7 +61,7 @@ pub fn show(ui: &mut Ui, controls: &mut Controls) {
         let toggles = [
             switch(Switch::Trails, look),
             switch(Switch::Grid, look),
-            (LookCommand::ToggleRound, look.shape == CellShape::Round),
+            shape(CellShape::Round, look),
         ];
         buttons(ui, controls, toggles);
     }
@@ -121,5 +129,6 @@ pub fn palette_title(name: PaletteName) -> Message {
         PaletteName::ColourBlind => message!("palette-colour-blind"),
         PaletteName::Ember => message!("palette-ember"),
         PaletteName::Mono => message!("palette-mono"),
+        PaletteName::Own(_) => message!("palette-own"),
     }
 }

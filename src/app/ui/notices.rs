@@ -73,19 +73,25 @@ impl Notices {
                 (context.content_rect().width() - 2.0 * offset.x - 2.0 * MARGIN).min(440.0),
             );
             for (Notice { text, offers, .. }, _) in &self.shown {
-                theme.card().show(ui, |ui| {
-                    ui.colored_label(theme.text, theme.sentence(text));
-                    if offers.is_empty() {
-                        return;
-                    }
-                    let fill = theme.card.lerp_to_gamma(theme.accent, 0.3);
-                    ui.horizontal_wrapped(|ui| {
-                        for (label, command) in offers {
-                            if ui.add(Button::new(theme.translate(label)).fill(fill)).clicked() {
-                                controls.commands.push(command.clone());
-                            }
+                // A button must keep its id when an earlier notice goes.
+                let own =
+                    egui::UiBuilder::new().scope_id(Id::unique("notice").with(text.to_string()));
+                ui.scope_builder(own, |ui| {
+                    theme.card().show(ui, |ui| {
+                        ui.colored_label(theme.text, theme.sentence(text));
+                        if offers.is_empty() {
+                            return;
                         }
-                    });
+                        let fill = theme.card.lerp_to_gamma(theme.accent, 0.3);
+                        ui.horizontal_wrapped(|ui| {
+                            for (label, command) in offers {
+                                if ui.add(Button::new(theme.translate(label)).fill(fill)).clicked()
+                                {
+                                    controls.commands.push(command.clone());
+                                }
+                            }
+                        });
+                    })
                 });
             }
         });

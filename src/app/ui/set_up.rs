@@ -7,7 +7,7 @@ use super::widgets::{GAP, TextField, fold, plain_buttons, row};
 use super::world_fields::WorldFields;
 use super::{Controls, command_palette, look};
 use crate::pattern::SizeText;
-use crate::player::{Command, Section, WindowCommand, WorldCommand};
+use crate::player::{Command, LookCommand, Section, WindowCommand, WorldCommand};
 use crate::scene::View;
 use crate::words::{Message, message};
 
@@ -120,7 +120,9 @@ fn summary(section: Section, Controls { player, theme, .. }: &Controls) -> Strin
         }
         Section::Look => theme.sentence(look::palette_title(look.palette)),
         Section::Cubes => {
-            theme.translate(look.colouring.shown(look.view, &status.rule, status.size))
+            let colouring =
+                theme.translate(look.colouring.shown(look.view, &status.rule, status.size));
+            format!("{} · {colouring}", theme.translate(LookCommand::SetStyle(look.style).label()))
         }
         Section::Files => theme.translate(message!("files-about")),
     }

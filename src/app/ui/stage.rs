@@ -80,7 +80,13 @@ impl Interface {
         }
         let pixels = |it: Vec2| DVec2::new(it.x.into(), it.y.into()) * pixels_per_point;
         let centre = pixels(stage.center().to_vec2()).round();
-        Viewport { size, centre, stage: pixels(stage.size()).max(DVec2::ONE), pixels_per_point }
+        let stage = pixels(stage.size()).max(DVec2::ONE);
+        let grain = if self.is_composing() {
+            Viewport::grain_of(stage)
+        } else {
+            Viewport::whole(size).grain
+        };
+        Viewport { size, centre, stage, pixels_per_point, grain }
     }
 
     pub(super) fn paint_titles(

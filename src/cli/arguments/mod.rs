@@ -168,9 +168,9 @@ pub struct RenderArguments {
     /// A transparent PNG sits on any slide
     #[arg(long, default_value = "backdrop", ignore_case = true, value_parser = one_of::<Background>())]
     pub background: Background,
-    /// In a model of the stack, join each cell to its parents and stand all on a plate, for printing
-    #[arg(long)]
-    pub supports: bool,
+    /// The length of a model's longest side [default: a unit for each cell]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=10_000))]
+    pub millimetres: Option<u32>,
     /// Show the slide as it is after N of its steps
     #[arg(long, value_name = "N", requires = "file")]
     pub step: Option<usize>,
@@ -228,7 +228,7 @@ pub struct PresentArguments {
     pub rehearse: bool,
     /// The palette for every slide, to suit a bright room for example: see `vida list palettes` [default: each slide's
     /// own]
-    #[arg(long, value_name = "NAME", ignore_case = true, value_parser = one_of::<PaletteName>())]
+    #[arg(long, value_name = "NAME|COLOURS")]
     pub palette: Option<PaletteName>,
     /// The language of the interface, the tour and any captions that have translations [default: the system's]
     #[arg(long, ignore_case = true, value_parser = one_of::<Language>())]

@@ -1,15 +1,13 @@
-//! Binary STL, binary glTF and MagicaVoxel's format. In each, a cell is one unit.
+//! Binary STL, binary glTF and MagicaVoxel's format.
 
 use std::io::{self, Write};
 
 use glam::Vec3;
 use serde_json::json;
 
-use super::mesh::Face;
+use super::mesh::Triangle;
 use super::{CubeGrid, Mesh};
 use crate::view::Rgb;
-
-const TRIANGLES: [[usize; 3]; 2] = [[0, 1, 2], [0, 2, 3]];
 
 fn write_words(out: &mut impl Write, words: impl IntoIterator<Item = u32>) -> io::Result<()> {
     words.into_iter().try_for_each(|word| out.write_all(&word.to_le_bytes()))
@@ -26,16 +24,13 @@ fn write_point(out: &mut impl Write, point: Vec3) -> io::Result<()> {
 /// Stores each triangle's colour in its attribute bytes, as VisCAM, SolidView and MeshLab expect.
 pub fn write_stl(mesh: &Mesh, out: &mut impl Write) -> io::Result<()> {
     write!(out, "{:80}", "Made by Vida")?;
-    write_words(out, [2 * mesh.faces as u32])?;
-    for Face { corners, colour } in mesh.faces() {
+    write_words(out, [mesh.count as u32])?;
+    for Triangle { corners, colour } in mesh.triangles() {
         let normal = (corners[1] - corners[0]).cross(corners[2] - corners[0]).normalize();
         let levels = mesh.grid.colours[usize::from(colour)].bytes();
         let colour = levels.into_iter().fold(1, |bits, level| bits << 5 | u16::from(level >> 3));
-        for triangle in TRIANGLES {
-            write_point(out, normal)?;
-            triangle.into_iter().try_for_each(|corner| write_point(out, corners[corner]))?;
-            out.write_all(&colour.to_le_bytes())?;
-        }
+        [normal].into_iter().chain(corners).try_for_each(|point| write_point(out, point))?;
+        out.write_all(&colour.to_le_bytes())?;
     }
     Ok(())
 }
@@ -43,21 +38,19 @@ pub fn write_stl(mesh: &Mesh, out: &mut impl Write) -> io::Result<()> {
 /// In glTF, y is up and vertex colours are linear.
 pub fn write_glb(mesh: &Mesh, out: &mut impl Write) -> io::Result<()> {
     const STRIDE: u64 = 16;
-    let (corners, indices) = (4 * mesh.faces, 6 * mesh.faces);
-    let (size, length) = (mesh.grid.size().as_vec3(), STRIDE * corners + 4 * indices);
+    let (corners, size, length) = (3 * mesh.count, mesh.size(), STRIDE * 3 * mesh.count);
     let scene = json!({
         "asset": { "version": "2.0", "generator": "Vida" },
         "scene": 0,
         "scenes": [{ "nodes": [0] }],
         "nodes": [{ "name": "Cells", "mesh": 0 }],
         "meshes": [{ "primitives": [
-            { "attributes": { "POSITION": 0, "COLOR_0": 1 }, "indices": 2, "material": 0 },
+            { "attributes": { "POSITION": 0, "COLOR_0": 1 }, "material": 0 },
         ] }],
         "materials": [{ "pbrMetallicRoughness": { "metallicFactor": 0, "roughnessFactor": 0.6 } }],
         "buffers": [{ "byteLength": length }],
         "bufferViews": [
-            { "buffer": 0, "byteLength": STRIDE * corners, "byteStride": STRIDE, "target": 34962 },
-            { "buffer": 0, "byteOffset": STRIDE * corners, "byteLength": 4 * indices, "target": 34963 },
+            { "buffer": 0, "byteLength": length, "byteStride": STRIDE, "target": 34962 },
         ],
         "accessors": [
             {
@@ -68,7 +61,6 @@ pub fn write_glb(mesh: &Mesh, out: &mut impl Write) -> io::Result<()> {
                 "bufferView": 0, "byteOffset": 12, "componentType": 5121, "normalized": true,
                 "type": "VEC4", "count": corners,
             },
-            { "bufferView": 1, "componentType": 5125, "type": "SCALAR", "count": indices },
         ],
     })
     .to_string();
@@ -81,15 +73,13 @@ pub fn write_glb(mesh: &Mesh, out: &mut impl Write) -> io::Result<()> {
     write_words(out, [length as u32, tag(b"BIN\0")])?;
     let levels = |colour: &Rgb| colour.linear().to_array().map(|it| (255.0 * it).round() as u8);
     let colours = Vec::from_iter(mesh.grid.colours.iter().map(levels));
-    for Face { corners, colour } in mesh.faces() {
+    for Triangle { corners, colour } in mesh.triangles() {
         for Vec3 { x, y, z } in corners {
             write_point(out, Vec3::new(x, z, 0.0 - y))?;
             out.write_all(&colours[usize::from(colour)])?;
         }
     }
-    let of_face =
-        |face: u32| TRIANGLES.as_flattened().iter().map(move |&corner| 4 * face + corner as u32);
-    write_words(out, (0..mesh.faces as u32).flat_map(of_face))
+    Ok(())
 }
 
 pub fn write_vox(grid: &CubeGrid, out: &mut impl Write) -> io::Result<()> {

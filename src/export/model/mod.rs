@@ -2,6 +2,7 @@
 
 mod files;
 mod mesh;
+mod smooth;
 mod solid;
 #[cfg(test)]
 mod tests;
@@ -15,15 +16,15 @@ use super::{Export, ExportError, Footage, Format, InvalidExport, Offscreen};
 use crate::gpu::Gpu;
 use crate::pattern::SizeText;
 use crate::platform::{Output, Progress};
-use crate::scene::{Scene, View};
+use crate::scene::{CellShape, Scene, View};
 use crate::timeline::{Cache, Timeline};
 use crate::words::{Count, Message, message};
 use crate::world::World;
 
 /// The most cells in the cubes' bounding box. Each takes a byte of memory during the export.
 const MOST_CELLS: u64 = 1 << 28;
-/// The most faces in a mesh. This many make an STL file of 500 MB.
-const MOST_FACES: u64 = 5_000_000;
+/// The most triangles in a mesh. This many make an STL file of 500 MB.
+const MOST_TRIANGLES: u64 = 10_000_000;
 /// MagicaVoxel's own limit.
 const LONGEST_VOX_SIDE: u32 = 256;
 
@@ -43,15 +44,32 @@ impl Export {
         if format == Format::Vox {
             output.write(|out| files::write_vox(&grid, out))?;
         } else {
-            let loose = self.supports.then(|| grid.support(&scene.setup.rule));
-            let mesh = Mesh::of(&grid).await;
-            if mesh.faces > MOST_FACES {
-                let [faces, most] = [mesh.faces, MOST_FACES].map(Count);
-                let problem = message!("model-many-faces", size, faces, most);
-                return Err(InvalidExport::LargeModel(problem).into());
+            if let Some(count) =
+                scene.look.supports.then(|| grid.support()).filter(|&count| count > 0)
+            {
+                tell(message!("model-pillars", count = Count(count)));
             }
-            if let Some(count) = loose.filter(|&count| count > 0) {
-                tell(message!("model-loose", count = Count(count)));
+            let fine =
+                if is_smooth(scene, format) { Some(smooth::refined(&grid).await) } else { None };
+            let mesh = Mesh::of(
+                fine.as_ref().unwrap_or(&grid),
+                fine.as_ref().and(Some(&grid)),
+                MOST_TRIANGLES,
+            )
+            .await;
+            let too_large = || {
+                InvalidExport::LargeModel(message!(
+                    "model-many-triangles",
+                    size,
+                    most = Count(MOST_TRIANGLES)
+                ))
+            };
+            let mut mesh = mesh.ok_or_else(too_large)?;
+            if let Some(length) = self.millimetres {
+                // glTF is in metres.
+                mesh.set_longest_side(
+                    length as f32 / if format == Format::Stl { 1.0 } else { 1000.0 },
+                );
             }
             output.write(|out| match format {
                 Format::Stl => files::write_stl(&mesh, out),
@@ -68,14 +86,20 @@ impl Export {
         };
         if !scene.look.view.is_voxels() {
             Err(InvalidExport::ModelOfSheet)
-        } else if self.supports && (scene.look.view != View::Stack || format == Format::Vox) {
+        } else if scene.look.supports && (scene.look.view != View::Stack || format == Format::Vox) {
             Err(InvalidExport::Supports)
+        } else if self.millimetres.is_some() && format == Format::Vox {
+            Err(InvalidExport::Millimetres)
         } else if scene.opening_generation() >= u64::MAX / 2 {
             Err(InvalidExport::TooLate)
         } else {
             Ok(scene)
         }
     }
+}
+
+fn is_smooth(scene: &Scene, format: Format) -> bool {
+    scene.look.shape == CellShape::Smooth && format != Format::Vox
 }
 
 /// Reads back the cubes that a picture of the scene would show.
@@ -91,8 +115,10 @@ async fn read(
     offscreen.set_up(&timeline, &scene.look).await?;
     let cubes = offscreen.viewer.cubes(&scene.look).ok_or(InvalidExport::EmptyModel)?;
     let bounds = cubes.bounds.ok_or(InvalidExport::EmptyModel)?;
-    if bounds.volume() > MOST_CELLS {
-        let (size, most) = (SizeText(bounds.size), Count(MOST_CELLS));
+    let most =
+        MOST_CELLS / if is_smooth(scene, format) { smooth::FINENESS.pow(3).into() } else { 1 };
+    if bounds.volume() > most {
+        let (size, most) = (SizeText(bounds.size), Count(most));
         return Err(InvalidExport::LargeModel(message!("model-many-cells", size, most)).into());
     }
     let mut grid = CubeGrid::empty(bounds, cubes.colours());

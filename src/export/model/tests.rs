@@ -16,10 +16,10 @@ use crate::view::{Palette, Rgb};
 
 type Triangle = [Vec3; 3];
 
-fn written(scene: Scene, name: &str, supports: bool) -> Result<Vec<u8>, ExportError> {
+fn written(scene: Scene, name: &str, millimetres: Option<u32>) -> Result<Vec<u8>, ExportError> {
     let folder = tempfile::tempdir().unwrap();
     let footage = Footage::Scene(scene.into());
-    let export = Export { supports, ..export(footage, &folder.path().join(name), None) };
+    let export = Export { millimetres, ..export(footage, &folder.path().join(name), None) };
     let outcome = export.write(&gpu(), &Progress::default(), |_| {}).block();
     assert_eq!(export.path.exists(), outcome.is_ok());
     outcome.map(|_| std::fs::read(&export.path).unwrap())
@@ -48,7 +48,7 @@ fn triangles_of_stl(bytes: &[u8]) -> Vec<Triangle> {
         Vec::from_iter(stl_io::create_stl_reader(&mut Cursor::new(bytes)).unwrap().map(|it| {
             let triangle = it.unwrap();
             let [a, b, c] = triangle.vertices.map(|corner| Vec3::from(corner.0));
-            assert!((b - a).cross(c - a).normalize().distance(triangle.normal.0.into()) < 1e-5);
+            assert!((b - a).cross(c - a).normalize().distance(triangle.normal.0.into()) < 1e-3);
             [a, b, c]
         }));
     assert_eq!(bytes.len(), 84 + 50 * triangles.len());
@@ -61,33 +61,71 @@ fn cells_at([a, b, c]: Triangle) -> [IVec3; 2] {
     [middle - out, middle + out].map(|place| place.floor().as_ivec3())
 }
 
-fn assert_closed(triangles: &[Triangle]) {
-    let mut edges = HashMap::<[IVec3; 2], i32>::new();
-    for [a, b, c] in triangles.iter().map(|it| it.map(|corner| corner.as_ivec3())) {
-        for [from, to] in [[a, b], [b, c], [c, a]] {
-            *edges.entry([from, to]).or_default() += 1;
-            *edges.entry([to, from]).or_default() -= 1;
+/// Asserts that each edge has one triangle on each side, and that the triangles round each corner form a single fan.
+/// Returns the volume of each connected surface, which is negative for a cavity.
+fn manifold_volumes(triangles: &[Triangle]) -> Vec<f64> {
+    let mut fans = HashMap::<[u32; 3], HashMap<[u32; 3], [u32; 3]>>::new();
+    let bits = |it: Vec3| (it + 0.0).to_array().map(f32::to_bits);
+    for [a, b, c] in triangles.iter().map(|it| it.map(bits)) {
+        for [corner, from, to] in [[a, b, c], [b, c, a], [c, a, b]] {
+            assert!(
+                fans.entry(corner).or_default().insert(from, to).is_none(),
+                "an edge has too many triangles"
+            );
         }
     }
-    assert!(edges.values().all(|&excess| excess == 0));
+    let (mut parts, mut volumes) = (HashMap::new(), Vec::new());
+    for (&corner, fan) in &fans {
+        let first = *fan.keys().next().unwrap();
+        assert_eq!(
+            std::iter::successors(Some(first), |it| Some(fan[it]).filter(|&it| it != first))
+                .count(),
+            fan.len()
+        );
+        let mut pending = Vec::from_iter((!parts.contains_key(&corner)).then_some(corner));
+        volumes.extend(pending.first().map(|_| 0.0));
+        while let Some(corner) = pending.pop() {
+            if parts.insert(corner, volumes.len() - 1).is_none() {
+                pending.extend(fans[&corner].keys());
+            }
+        }
+    }
+    for &[a, b, c] in triangles {
+        volumes[parts[&bits(a)]] += a.as_dvec3().dot(b.as_dvec3().cross(c.as_dvec3())) / 6.0;
+    }
+    volumes
+}
+
+/// Whether a triangle is half of a cube's face, and not part of a neck.
+fn is_large([a, b, c]: &Triangle) -> bool {
+    (b - a).cross(c - a).length() > 0.5
 }
 
 fn assert_encloses(triangles: &[Triangle], cells: &HashMap<IVec3, Rgb>) {
-    assert_closed(triangles);
-    let volume: f64 = triangles.iter().map(|[a, b, c]| f64::from(a.dot(b.cross(*c))) / 6.0).sum();
-    assert!((volume - cells.len() as f64).abs() < 1e-6, "{volume} for {} cells", cells.len());
-    for &triangle in triangles {
+    let volume: f64 = manifold_volumes(triangles).iter().sum();
+    assert!(
+        (1.0..1.06).contains(&(volume / cells.len() as f64)),
+        "{volume} for {} cells",
+        cells.len()
+    );
+    let sides =
+        cells.keys().flat_map(|&it| IVec3::AXES.map(|axis| [it - axis, it + axis])).flatten();
+    assert_eq!(
+        triangles.iter().filter(|it| is_large(it)).count(),
+        2 * sides.filter(|it| !cells.contains_key(it)).count()
+    );
+    for &triangle in triangles.iter().filter(|it| is_large(it)) {
         assert_eq!(cells_at(triangle).map(|cell| cells.contains_key(&cell)), [true, false]);
     }
 }
 
 #[test]
-fn an_stl_encloses_exactly_the_cells_with_no_inner_faces() {
+fn an_stl_is_a_manifold_round_the_cells_with_no_inner_faces() {
     let (scene, cells) = soup();
-    let bytes = written(scene, "a.stl", false).unwrap();
+    let bytes = written(scene, "a.stl", None).unwrap();
     let triangles = triangles_of_stl(&bytes);
     assert_encloses(&triangles, &cells);
-    for (record, &triangle) in bytes[84..].chunks(50).zip(&triangles) {
+    for (record, &triangle) in bytes[84..].chunks(50).zip(&triangles).filter(|it| is_large(it.1)) {
         let [red, green, blue] = cells[&cells_at(triangle)[0]].bytes().map(|it| u16::from(it / 8));
         assert_eq!(record[48..], (0x8000 + 1024 * red + 32 * green + blue).to_le_bytes());
     }
@@ -96,28 +134,24 @@ fn an_stl_encloses_exactly_the_cells_with_no_inner_faces() {
 #[test]
 fn a_glb_has_the_same_surface_with_y_up_and_keeps_its_colours() {
     let (scene, cells) = soup();
-    let file = gltf::Gltf::from_slice(&written(scene, "a.GLB", false).unwrap()).unwrap();
+    let file = gltf::Gltf::from_slice(&written(scene, "a.GLB", None).unwrap()).unwrap();
     let primitive = file.meshes().next().unwrap().primitives().next().unwrap();
     let reader = primitive.reader(|_| file.blob.as_deref());
     let corners =
         Vec::from_iter(reader.read_positions().unwrap().map(|[x, y, z]| Vec3::new(x, -z, y)));
     let colours = Vec::from_iter(reader.read_colors(0).unwrap().into_rgb_f32().map(Vec3::from));
-    let indices = Vec::from_iter(reader.read_indices().unwrap().into_u32().map(|it| it as usize));
-    let triangles =
-        Vec::from_iter(indices.chunks(3).map(|it| [0, 1, 2].map(|corner| corners[it[corner]])));
+    let triangles = corners.as_chunks().0.to_vec();
     assert_encloses(&triangles, &cells);
     assert_eq!(primitive.bounding_box().max, [140.0, 5.0, 0.0]);
-    for (indices, &triangle) in indices.chunks(3).zip(&triangles) {
-        assert!(
-            colours[indices[0]].distance(cells[&cells_at(triangle)[0]].linear().truncate()) < 0.005
-        );
+    for (colours, &triangle) in colours.chunks(3).zip(&triangles).filter(|it| is_large(it.1)) {
+        assert!(colours[0].distance(cells[&cells_at(triangle)[0]].linear().truncate()) < 0.005);
     }
 }
 
 #[test]
 fn a_vox_has_every_cell_in_its_colour() {
     let (scene, cells) = soup();
-    let file = dot_vox::load_bytes(&written(scene, "a.vox", false).unwrap()).unwrap();
+    let file = dot_vox::load_bytes(&written(scene, "a.vox", None).unwrap()).unwrap();
     let cube = |voxel: &dot_vox::Voxel| {
         let dot_vox::Color { r, g, b, .. } = file.palette[usize::from(voxel.i)];
         (
@@ -129,49 +163,71 @@ fn a_vox_has_every_cell_in_its_colour() {
 }
 
 #[test]
-fn with_supports_every_cube_of_a_stack_stands_on_something() {
+fn with_supports_a_stack_is_one_solid_in_which_no_cube_hangs() {
     let keys = "pattern = 'r-pentomino'; view = 'stack'; generations = 40";
-    let [plain, supported] =
-        [false, true].map(|it| triangles_of_stl(&written(scene(keys), "a.stl", it).unwrap()));
-    assert_closed(&supported);
-    // Finds the cells whose bottom face rests neither on the print bed nor on an upward face.
-    let hanging = |triangles: &[Triangle]| {
-        let level = || {
-            triangles.iter().filter(|[a, b, c]| a.z == b.z && b.z == c.z).map(|&it| cells_at(it))
-        };
-        let tops =
-            HashSet::<_>::from_iter(level().filter(|[from, to]| to.z > from.z).map(|it| it[1]));
-        let floors = level().filter(|[from, to]| to.z < from.z).map(|it| it[0]);
-        HashSet::<_>::from_iter(floors.filter(|cell| cell.z > 0 && !tops.contains(cell)))
+    let triangles = |more: &str| {
+        triangles_of_stl(&written(scene(&format!("{keys}; {more}")), "a.stl", None).unwrap())
     };
-    // The base of a ramp counts as hanging, but lies inside a cube that stands on another or on the plate.
     let mut reference = Reference::empty(Rule::LIFE, flat(64, 64), Edges::Torus);
     built_in("r-pentomino").cells().for_each(|(cell, _)| reference.set(cell, 1));
     let mut cubes = HashSet::new();
-    for z in 1..=41 {
+    for z in 0..=40 {
         cubes.extend(reference.pattern().cells().map(|(cell, _)| IVec3::new(cell.x, -cell.y, z)));
         reference.step(1);
     }
-    let corner = cubes.iter().fold(IVec3::MAX, |corner, &cube| corner.min(cube)).with_z(0);
-    assert!(hanging(&plain).len() > 100);
+    let corner = cubes.iter().fold(IVec3::MAX, |corner, &cube| corner.min(cube));
+    let hanging = |triangles: Vec<Triangle>, plate: i32| {
+        let is_underside = |it: &Triangle| {
+            is_large(it) && (it[1] - it[0]).cross(it[2] - it[0]).normalize().z < -0.95
+        };
+        let above = triangles
+            .into_iter()
+            .filter(is_underside)
+            .map(|it| cells_at(it)[0] + corner - IVec3::Z * plate);
+        above.filter(|it| it.z > 0 && cubes.contains(it)).count()
+    };
+    assert!(hanging(triangles(""), 0) > 100);
+    assert_eq!(hanging(triangles("supports = true"), 1), 0);
+    for more in ["", "shape = 'smooth'", "region = 9", "hide-ash = true; rule = 'B36/S23'"] {
+        let volumes = manifold_volumes(&triangles(&format!("supports = true; {more}")));
+        assert_eq!(volumes.iter().filter(|&&it| it > 0.0).count(), 1, "{more}");
+    }
+}
+
+#[test]
+fn a_smooth_model_is_a_manifold_and_makes_a_lone_cell_a_ball_of_any_size() {
+    let (mut soup, _) = soup();
+    soup.look.shape = CellShape::Smooth;
+    manifold_volumes(&triangles_of_stl(&written(soup, "a.stl", None).unwrap()));
+    let lone = || scene("cells = 'o!'; view = 'stack'; shape = 'smooth'");
+    let ball = triangles_of_stl(&written(lone(), "a.stl", Some(80)).unwrap());
     assert!(
-        hanging(&supported)
-            .iter()
-            .all(|&cell| cubes.contains(&(cell + corner - IVec3::Z)) || cell.z == 1)
+        ball.as_flattened().iter().all(|it| (it.distance(Vec3::splat(40.0)) - 40.0).abs() < 5.0)
+    );
+    assert!(
+        (ball.as_flattened().iter().map(|it| it.max_element()).fold(0.0, f32::max) - 80.0).abs()
+            < 1e-3
+    );
+    let file = gltf::Gltf::from_slice(&written(lone(), "a.glb", Some(80)).unwrap()).unwrap();
+    assert!(
+        (file.meshes().next().unwrap().primitives().next().unwrap().bounding_box().max[0] - 0.08)
+            .abs()
+            < 1e-5
     );
 }
 
 #[test]
 fn what_cannot_be_a_model_is_refused_with_the_cause() {
-    for (keys, name, supports, cause) in [
-        ("size = 16", "a.stl", false, "choose the stack view"),
-        ("size = 16; soup = 0; view = 'stack'", "a.glb", false, "empty"),
-        ("rule = '4555'; size = 8", "a.stl", true, "of the stack view"),
-        ("size = 16; view = 'stack'", "a.png", true, "of the stack view"),
-        ("rule = '4555'; size = '300x8x8'", "a.vox", false, "300×8×8"),
-        ("rule = '4555'; size = 160; soup = 0.5", "a.stl", false, "160×160×160 with 6,"),
+    for (keys, name, millimetres, cause) in [
+        ("size = 16", "a.stl", None, "choose the stack view"),
+        ("size = 16; soup = 0; view = 'stack'", "a.glb", None, "empty"),
+        ("rule = '4555'; size = 8; supports = true", "a.stl", None, "of the stack view"),
+        ("size = 16; view = 'stack'", "a.png", Some(50), "millimetres"),
+        ("size = 16; view = 'stack'", "a.vox", Some(50), "millimetres"),
+        ("rule = '4555'; size = '300x8x8'", "a.vox", None, "300×8×8"),
+        ("rule = '4555'; size = 160; soup = 0.5", "a.stl", None, "more than 10,000,000 triangles"),
     ] {
-        let error = written(scene(keys), name, supports).unwrap_err().to_string();
+        let error = written(scene(keys), name, millimetres).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
     }
 }

@@ -39,7 +39,7 @@ pub(super) fn export(footage: Footage, path: &Path, frames: Option<u64>) -> Expo
         notes: false,
         paper: None,
         finish: Default::default(),
-        supports: false,
+        millimetres: None,
     }
 }
 

@@ -11,7 +11,7 @@ use crate::analysis::atlas::{Kind, Page, Source};
 use crate::gpu::Work;
 use crate::platform::Task;
 use crate::rule::Rule;
-use crate::scene::{Preset, random_seed};
+use crate::scene::{Preset, Soup, Start, random_seed};
 use crate::view::{Palette, Tiling};
 use crate::words::{Message, message};
 use crate::world::WorldError;
@@ -93,9 +93,11 @@ impl Atlas {
             AtlasCommand::NextPage => page.number += 1,
             AtlasCommand::Choose(chosen) if chosen == rule => {
                 page.is_lively &= page.source == Source::Neighbours;
-                (page.source, page.centre) = (Source::Neighbours, rule);
+                (page.source, page.centre, page.number) = (Source::Neighbours, rule, 0);
             }
-            AtlasCommand::Choose(chosen) => apply_rule(chosen, context),
+            AtlasCommand::Choose(chosen) => {
+                apply_rule(chosen, self.wall.as_ref().and_then(|it| it.start_of(chosen)), context)
+            }
             AtlasCommand::ToggleFavourite(rule) => {
                 // The page is not rebuilt, so the tile stays in place and a wrong click can be reversed.
                 let was_one = page.favourites.extract_if(.., |it| *it == rule).count() > 0;
@@ -150,9 +152,14 @@ impl Atlas {
 }
 
 /// Gives the main world a rule. A soup restarts, since the last rule may have killed it. The user's own cells are kept.
-fn apply_rule(rule: Rule, context: &mut Context) {
+fn apply_rule(rule: Rule, tile: Option<Soup>, context: &mut Context) {
     if rule.is_3d() {
-        return WorldCommand::OpenPreset(Preset::setup(rule, random_seed())).execute(context);
+        let mut setup = Preset::setup(rule, random_seed());
+        // A rule with no preset of its own starts as its tile does.
+        if let Some(soup) = tile.filter(|_| Preset::of(&rule) == Preset::named(None)) {
+            setup.start = Start::Soup(soup);
+        }
+        return WorldCommand::OpenPreset(setup).execute(context);
     }
     WorldCommand::SetRule(rule).execute(context);
     if context.status().is_plain_soup {

@@ -5,6 +5,7 @@ use web_time::Instant;
 use crate::analysis::atlas::{Group, Page, SmallWorlds};
 use crate::gpu::{Gpu, Work};
 use crate::rule::Rule;
+use crate::scene::Soup;
 use crate::view::{Palette, Tiles, Tiling};
 use crate::world::WorldError;
 
@@ -18,7 +19,7 @@ struct Pace {
 }
 
 const FLAT: Pace = Pace { generations_a_second: 15.0, lifetime: 450, still: 100 };
-const SOLID: Pace = Pace { generations_a_second: 5.0, lifetime: 45, still: 16 };
+const SOLID: Pace = Pace { generations_a_second: 2.5, lifetime: 20, still: 16 };
 /// The rotation speed of the 3D worlds, in radians per second.
 const TURN_RATE: f64 = 0.35;
 /// The most seconds that one frame advances the worlds by.
@@ -61,6 +62,12 @@ impl AtlasWall {
         Ok(Self { rules, has_more, groups, tiles, seconds: 0.0, noted: None })
     }
 
+    /// The soup that a rule's tile starts from.
+    pub fn start_of(&self, rule: Rule) -> Option<Soup> {
+        let mut all = self.groups.iter().flat_map(|it| it.rules.iter().zip(&it.starts));
+        all.find(|it| it.0.0 == rule).map(|it| it.1.0)
+    }
+
     pub fn note_time(&mut self, now: Instant, is_still: bool) {
         let passed =
             self.noted.replace(now).filter(|_| !is_still).map(|then| (now - then).as_secs_f64());
@@ -77,7 +84,7 @@ impl AtlasWall {
     ) {
         for (group, tiles) in self.groups.iter_mut().zip(&mut self.tiles) {
             let Pace { generations_a_second, lifetime, .. } = pace_of(group);
-            let due = group.batch.generation()..(self.seconds * generations_a_second) as u64;
+            let due = group.age()..(self.seconds * generations_a_second) as u64;
             for generation in due.clone() {
                 if generation.is_multiple_of(lifetime) {
                     group.seed(work, generation);

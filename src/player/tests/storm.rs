@@ -46,7 +46,7 @@ fn any_command(rng: &mut Rng) -> Command {
         SetView(one_of(rng, View::VARIANTS)), SetView(View::Flat),
         SetColouring(one_of(rng, Colouring::VARIANTS)), Toggle(Switch::Trails), Toggle(Switch::Explain), Toggle(Switch::HideAsh),
         SetSlice(rng.bool().then(|| Slice { axis: one_of(rng, Axis::VARIANTS), depth: Fraction(share) })),
-        Toggle(Switch::Repeat), ToggleRound, Toggle(Switch::Translucent), Toggle(Switch::DepthOfField), OpenPreset(Preset::flock()),
+        Toggle(Switch::Repeat), ToggleShape(crate::scene::CellShape::Round), MoveSun(DVec2::new(40.0, -90.0)), Toggle(Switch::Translucent), Toggle(Switch::DepthOfField), OpenPreset(Preset::flock()),
         SetStack(stack), SetCut(share as f32), Fit, ResetCamera,
         Zoom { factor: (8.0 * share - 4.0).exp(), about: here }, Drag(here - there),
         Pan(here - there), Point(Some(here)), SetTool(tool), SetBrush(rng.u32(..40)), Click(here),

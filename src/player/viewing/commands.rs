@@ -1,16 +1,19 @@
 //! The commands that change the look, and those that move the camera.
 
 use glam::DVec2;
-use strum::VariantArray;
 
 use super::Viewing;
 use crate::player::command::next_in;
 use crate::player::{Context, Effect};
-use crate::scene::{CellShape, Colouring, PaletteName, Slice, Stack, Switch, View};
+use crate::scene::{
+    CellShape, Colouring, Look, PaletteName, Slice, Stack, Switch, View, VoxelStyle,
+};
 use crate::view::ExplainUniforms;
 use crate::words::{Message, ToMessage, message};
 
 const KEY_ZOOM: f64 = 2.0;
+/// How far round a drag across the stage moves the sun.
+const SUN_DEGREES: f64 = 240.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum LookCommand {
@@ -23,7 +26,9 @@ pub enum LookCommand {
     SetStack(Stack),
     SetCut(f32),
     SetSlice(Option<Slice>),
-    ToggleRound,
+    /// Chooses the shape, or goes back from it to the usual one.
+    ToggleShape(CellShape),
+    SetStyle(VoxelStyle),
     SetReducedMotion(bool),
 }
 
@@ -42,6 +47,7 @@ pub enum CameraCommand {
     },
     Drag(DVec2),
     Pan(DVec2),
+    MoveSun(DVec2),
 }
 
 impl LookCommand {
@@ -56,7 +62,12 @@ impl LookCommand {
             Self::SetColouring(colouring) => colouring.message(),
             Self::NextColouring => message!("next-colouring"),
             Self::Toggle(switch) => switch.label(),
-            Self::ToggleRound => message!("round"),
+            Self::ToggleShape(CellShape::Smooth) => message!("smooth"),
+            Self::ToggleShape(_) => message!("round"),
+            Self::SetStyle(VoxelStyle::Studio) => message!("style-studio"),
+            Self::SetStyle(VoxelStyle::Clay) => message!("style-clay"),
+            Self::SetStyle(VoxelStyle::Neon) => message!("style-neon"),
+            Self::SetStyle(VoxelStyle::Metal) => message!("style-metal"),
             Self::SetSlice(None) => message!("slice-off"),
             Self::SetSlice(Some(slice)) => slice.axis.to_string().to_uppercase().message(),
             Self::SetReducedMotion(_) => message!("reduce-motion"),
@@ -73,7 +84,7 @@ impl LookCommand {
                 context.effects.push_back(Effect::PaletteChosen);
             }
             Self::NextPalette => {
-                Self::SetPalette(next_in(PaletteName::VARIANTS, look.palette)).execute(context)
+                Self::SetPalette(next_in(PaletteName::NAMED, look.palette)).execute(context)
             }
             Self::SetColouring(colouring) => {
                 match colouring.refusal(context.view(), context.status().size) {
@@ -95,8 +106,10 @@ impl LookCommand {
             Self::SetStack(stack) => look.stack = stack,
             Self::SetCut(cut) => look.cut = cut,
             Self::SetSlice(slice) => look.slice = slice,
-            Self::ToggleRound if look.shape == CellShape::Round => look.shape = CellShape::Auto,
-            Self::ToggleRound => look.shape = CellShape::Round,
+            Self::ToggleShape(shape) => {
+                look.shape = if look.shape == shape { CellShape::Auto } else { shape }
+            }
+            Self::SetStyle(style) => look.style = style,
             Self::SetReducedMotion(reduced) => *reduced_motion = reduced,
         }
     }
@@ -148,6 +161,16 @@ impl CameraCommand {
             Self::Zoom { factor, about } => cameras.zoom_about(view, viewport, factor, about),
             Self::Drag(pixels) => cameras.drag(view, viewport, pixels),
             Self::Pan(pixels) => cameras.pan(view, viewport, pixels),
+            Self::MoveSun(pixels) => {
+                let [lowest, highest] = Look::LIGHT_ELEVATIONS;
+                let moved = look.light
+                    + SUN_DEGREES * pixels * DVec2::new(1.0, -0.5) / viewport.stage.min_element();
+                let moved = DVec2::new(
+                    (moved.x + 180.0).rem_euclid(360.0) - 180.0,
+                    moved.y.clamp(lowest, highest),
+                );
+                look.light = (10.0 * moved).round() / 10.0;
+            }
         }
     }
 }

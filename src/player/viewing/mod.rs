@@ -117,6 +117,8 @@ impl Viewing {
             explain: false,
             translucent: false,
             shape: CellShape::Auto,
+            style: Default::default(),
+            supports: false,
             ..self.look.clone()
         };
         if let Some(look) = [&self.look, &plainer].into_iter().find(|it| self.can_draw(it)) {

@@ -93,7 +93,7 @@ impl CacheKey {
             _ if tracking != look.tracking() => Tint::Cells,
             Colouring::Activity => Tint::Activity,
             Colouring::Settling => Tint::Settling,
-            Colouring::Auto => Tint::Auto,
+            Colouring::Auto | Colouring::Fire => Tint::Auto,
             _ => Tint::Cells,
         };
         let trails = look.trails && matches!(tint, Tint::Cells | Tint::Auto);

@@ -6,11 +6,12 @@ mod camera;
 mod explain;
 mod lattice;
 mod marks;
+mod rim;
 mod sheet;
 mod sheet_caches;
 
 use bytemuck::cast_slice;
-use glam::{IVec2, UVec2};
+use glam::{DVec3, IVec2, UVec2, Vec3, Vec4};
 use wgpu::{BufferUsages, TextureUsages};
 
 pub use cache::compile as compile_caches;
@@ -21,7 +22,7 @@ pub use lattice::Lattice;
 pub use marks::Marks;
 use marks::{GhostTexture, MarkUniforms};
 pub use sheet::Sheet;
-use sheet::{MESH, Vertex};
+use sheet::Vertex;
 use sheet_caches::SheetCaches;
 
 use super::palette::Style;
@@ -48,6 +49,7 @@ const SURFACE: Shader = Shader::new(
         "view/digits",
         "view/dots",
         "view/explain",
+        "view/relief",
         "view/surface"
     ),
     &[
@@ -62,6 +64,9 @@ const SURFACE: Shader = Shader::new(
 
 /// The cell sizes, in points, between which the automatic colouring fades from activity (*fire*) to plain cells.
 const FAR_AND_NEAR: [f64; 2] = [2.2, 4.4];
+/// The least height of the cells on a bent sheet's outline, in points, and the atmosphere's thickness, in radii.
+const LEAST_HEIGHT: f64 = 6.0;
+const ATMOSPHERE: f64 = 0.05;
 const SAMPLES_WHEN_BENT: u32 = 4;
 const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 
@@ -76,7 +81,6 @@ shared_struct! {
         grid: f32,
         seam: f32,
         detail_tint: f32,
-        pixels_per_point: f32,
         endless: u32,
         has_decay: u32,
         tint: u32,
@@ -84,6 +88,13 @@ shared_struct! {
         corner: f32,
         wraps: u32,
         reads_heat: u32,
+        _after_reads_heat: u32,
+        light: Vec3,
+        height: f32,
+        lens: Vec4,
+        air: f32,
+        air_edge: f32,
+        _padding: [u32; 2],
     }
 }
 
@@ -92,8 +103,6 @@ pub type CacheContents = Option<(Region, [Option<(SquareWindow, CacheKey)>; 3])>
 pub struct SurfaceRenderer {
     gpu: Gpu,
     format: wgpu::TextureFormat,
-    /// The index buffers of the flat mesh and of the bent one.
-    indices: [wgpu::Buffer; 2],
     /// Multisampled colour and depth.
     attachments: Option<(UVec2, [wgpu::TextureView; 2])>,
     caches: Option<SheetCaches>,
@@ -116,7 +125,10 @@ pub struct SheetKind {
 
 impl SheetCamera {
     /// How far the automatic colouring has faded from plain cells (0) to activity (1).
-    pub fn farness(&self, viewport: &Viewport) -> f64 {
+    pub fn farness(&self, viewport: &Viewport, look: &Look) -> f64 {
+        if look.colouring == Colouring::Fire {
+            return 1.0;
+        }
         let [far, near] = FAR_AND_NEAR;
         let share = ((near / self.cell_points(viewport)).ln() / (near / far).ln()).clamp(0.0, 1.0);
         share * share * (3.0 - 2.0 * share)
@@ -137,7 +149,7 @@ impl SurfaceUniforms {
         let farness = match tint {
             _ if caches.heat.is_none() => 0.0,
             Tint::Age => 1.0 - detail_tint,
-            Tint::Auto => camera.farness(viewport),
+            Tint::Auto => camera.farness(viewport, look),
             _ => 0.0,
         };
         let tint = if tint == Tint::Auto && farness == 0.0 { Tint::Cells } else { tint };
@@ -148,6 +160,17 @@ impl SurfaceUniforms {
             true if off_centre > 2.0 || bend > 0.0 => 1.0 - bend as f32,
             wraps => f32::from(!wraps),
         };
+        // The sun's angles are drawn in a little, since a sheet has no floor to bounce light on to its dark side.
+        let [(right, ahead), (up, level)] =
+            look.light.to_array().map(|it| (0.7 * it).to_radians().sin_cos());
+        let radius = if sheet.bend.torus > 0.0 { sheet.tube_radius() } else { sheet.radius() };
+        let height =
+            (0.7 * sheet.cell_size().x).max(LEAST_HEIGHT * viewport.grain / sheet.scale(viewport));
+        let (height, air) =
+            (height.min(0.06 * radius), (ATMOSPHERE * radius).min(0.2 * sheet.distance));
+        let size = viewport.size.as_dvec2();
+        let (centre, focal_lengths) =
+            (2.0 * viewport.centre / size - 1.0, 2.0 * viewport.focal_length() / size);
         Self {
             overview: caches.overview.coverage(),
             detail: caches.detail.as_ref().map(SheetCache::coverage).unwrap_or_default(),
@@ -158,14 +181,23 @@ impl SurfaceUniforms {
             grid: f32::from(look.grid),
             seam,
             detail_tint: detail_tint as f32,
-            pixels_per_point: viewport.pixels_per_point as f32,
             endless: endless.into(),
             has_decay: has_decay.into(),
             tint: tint as u32,
             farness: farness as f32,
-            corner: if look.shape == CellShape::Round { 0.5 } else { 0.16 },
+            corner: if matches!(look.shape, CellShape::Round | CellShape::Smooth) {
+                0.5
+            } else {
+                0.16
+            },
             wraps: (sheet.wraps || bend > 0.0).into(),
             reads_heat: (farness > 0.0 || matches!(tint, Tint::Activity | Tint::Settling)).into(),
+            light: DVec3::new(right * level, -up, ahead * level).as_vec3(),
+            height: (bend * height / sheet.distance) as f32,
+            lens: Vec4::from((centre.as_vec2(), focal_lengths.as_vec2())),
+            air: (air / sheet.distance) as f32,
+            air_edge: (1.0 - (radius / (radius + air)).powi(2)).sqrt() as f32,
+            ..Self::default()
         }
     }
 }
@@ -175,7 +207,6 @@ impl SurfaceRenderer {
         Self {
             gpu: gpu.clone(),
             format,
-            indices: [[2, 2], MESH].map(|mesh| indices(gpu, mesh)),
             attachments: None,
             caches: None,
             next_caches: None,
@@ -215,10 +246,15 @@ impl SurfaceRenderer {
         done
     }
 
-    pub fn coloured(&self, camera: &SheetCamera, viewport: &Viewport) -> ShownColouring {
+    pub fn coloured(
+        &self,
+        camera: &SheetCamera,
+        viewport: &Viewport,
+        look: &Look,
+    ) -> ShownColouring {
         let tint = self.caches.as_ref().map(SheetCaches::tint).unwrap_or_default();
         let colouring = match tint {
-            Tint::Auto if camera.farness(viewport) > 0.5 => Colouring::Auto,
+            Tint::Auto if camera.farness(viewport, look) > 0.5 => Colouring::Auto,
             Tint::Auto | Tint::Cells | Tint::Difference => Colouring::Cells,
             Tint::Activity => Colouring::Activity,
             Tint::Settling => Colouring::Settling,
@@ -263,7 +299,7 @@ impl SurfaceRenderer {
         let explained = self.world.filter(|(rule, _)| look.explain && ExplainUniforms::suits(rule));
         let explain =
             explained.map(|(rule, topology)| ExplainUniforms::of(&rule, topology, look.palette));
-        let [backdrop, shading] = SheetKind {
+        let pipelines = SheetKind {
             is_bent,
             is_glass: sheet.bent_bottle().is_some(),
             explains: explain.is_some(),
@@ -271,7 +307,7 @@ impl SurfaceRenderer {
         }
         .pipelines(&self.gpu, self.format);
         let style = self.gpu.uniform(&Palette::named(look.palette).style(viewport, background));
-        pass.draw_fullscreen(&backdrop, &[Binding::Buffer(0, &style)]);
+        pass.draw_fullscreen(&pipelines[0], &[Binding::Buffer(0, &style)]);
 
         let is_ready =
             |caches: &&SheetCaches| camera.edges().is_endless() || caches.domain == camera.world();
@@ -292,14 +328,23 @@ impl SurfaceRenderer {
             Binding::Texture(5, &self.ghost.view),
             Binding::Texture(6, &caches.heat.as_ref().unwrap_or(&caches.overview).texture),
         ];
-        let vertices = sheet.mesh(viewport).concat();
+        let (mesh, is_bottle) = (sheet.mesh(viewport), sheet.bent_bottle().is_some());
         let vertices =
-            self.gpu.upload("sheet vertices", cast_slice(&vertices), BufferUsages::VERTEX);
-        let indices = &self.indices[usize::from(is_bent)];
-        pass.select(&shading, &bindings);
+            self.gpu.upload("sheet vertices", cast_slice(&mesh.concat()), BufferUsages::VERTEX);
         pass.commands.set_vertex_buffer(0, vertices.slice(..));
-        pass.commands.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
-        pass.commands.draw_indexed(0..indices.size() as u32 / 4, 0, 0..1);
+        let lists = rim::indices(&mesh, sheet.bend.total() >= 1.0 && !is_bottle);
+        let sides = 1 + u32::from(is_bottle);
+        // The sheet, its shells and its atmosphere each use fewer of the bindings.
+        let parts = [(0..8, 1), (1..5, sides * rim::SHELLS), (1..3, sides)];
+        for ((pipeline, list), (used, instances)) in pipelines[1..].iter().zip(lists).zip(parts) {
+            if !list.is_empty() {
+                let indices =
+                    self.gpu.upload("sheet indices", cast_slice(&list), BufferUsages::INDEX);
+                pass.select(pipeline, &bindings[used]);
+                pass.commands.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
+                pass.commands.draw_indexed(0..list.len() as u32, 0, 0..instances);
+            }
+        }
     }
 
     fn attachments(&mut self, size: UVec2) -> [wgpu::TextureView; 2] {
@@ -318,12 +363,13 @@ impl SurfaceRenderer {
 }
 
 impl SheetKind {
-    /// Returns the pipelines for the backdrop and for the sheet.
-    pub fn pipelines(self, gpu: &Gpu, format: wgpu::TextureFormat) -> [wgpu::RenderPipeline; 2] {
+    /// Returns the pipelines for the backdrop and the sheet, and for a bent sheet's shells and atmosphere.
+    pub fn pipelines(self, gpu: &Gpu, format: wgpu::TextureFormat) -> Vec<wgpu::RenderPipeline> {
         let Self { is_bent, is_glass, explains, lattice } = self;
         let shader = SURFACE
             .with_constant("IS_BENT", is_bent)
             .with_constant("EXPLAINS", explains)
+            .with_constant("SHELLS", rim::SHELLS)
             .with_constant("HAS_HEXAGONS", lattice == Lattice::Hexagons)
             .with_constant("SMALLEST_CELL", ExplainUniforms::SMALLEST_CELL as u32);
         const VERTEX: Option<wgpu::VertexBufferLayout> = Some(wgpu::VertexBufferLayout {
@@ -333,31 +379,38 @@ impl SheetKind {
                 0 => Float32x4, 1 => Float32x2, 2 => Float32x3, 3 => Float32x3, 4 => Float32
             ],
         });
-        let pipeline = |entry, is_sheet: bool| {
-            pass::pipeline(gpu, (&shader, entry), format, |pipeline| {
-                if is_sheet {
-                    pipeline.vertex.entry_point = Some("place_vertex");
-                    pipeline.vertex.buffers = &[VERTEX];
-                }
-                if is_bent {
-                    pipeline.multisample.count = SAMPLES_WHEN_BENT;
-                    pipeline.depth_stencil = Some(wgpu::DepthStencilState {
-                        format: DEPTH_FORMAT,
-                        depth_write_enabled: Some(is_sheet),
-                        depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
-                        stencil: Default::default(),
-                        bias: Default::default(),
-                    });
-                }
-            })
+        let pipeline = |&(vertex, entry): &(Option<&'static str>, &'static str)| {
+            let is_air = entry == "shade_air";
+            let blend = is_air.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+            pass::pipeline(
+                gpu,
+                (&shader, entry),
+                wgpu::ColorTargetState { blend, ..format.into() },
+                |pipeline| {
+                    if vertex.is_some() {
+                        pipeline.vertex.entry_point = vertex;
+                        pipeline.vertex.buffers = &[VERTEX];
+                    }
+                    if is_bent {
+                        pipeline.multisample.count = SAMPLES_WHEN_BENT;
+                        pipeline.depth_stencil = Some(wgpu::DepthStencilState {
+                            format: DEPTH_FORMAT,
+                            depth_write_enabled: Some(vertex.is_some() && !is_air),
+                            depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
+                            stencil: Default::default(),
+                            bias: Default::default(),
+                        });
+                    }
+                },
+            )
         };
         let shade = if is_glass { "shade_glass" } else { "shade" };
-        [pipeline("draw_backdrop", false), pipeline(shade, true)]
+        let entries = [
+            (None, "draw_backdrop"),
+            (Some("place_vertex"), shade),
+            (Some("place_shell"), "shade_shell"),
+            (Some("place_air"), "shade_air"),
+        ];
+        entries[..if is_bent { 4 } else { 2 }].iter().map(pipeline).collect()
     }
-}
-
-fn indices(gpu: &Gpu, [across, down]: [usize; 2]) -> wgpu::Buffer {
-    let corners = sheet::triangles(across, down).flatten();
-    let indices: Vec<u32> = corners.map(|(x, y)| (y * across + x) as u32).collect();
-    gpu.upload("sheet indices", cast_slice(&indices), BufferUsages::INDEX)
 }

@@ -16,7 +16,7 @@ use super::bottle::Bottle;
 use crate::view::Viewport;
 
 /// The number of vertices across and down a bent sheet.
-pub const MESH: [usize; 2] = [161, 161];
+const MESH: [usize; 2] = [161, 161];
 
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -28,6 +28,13 @@ pub struct Vertex {
     to_eye: Vec3,
     /// Ambient occlusion: the fraction of the sky that is visible.
     openness: f32,
+}
+
+impl Vertex {
+    /// The cosine between the normal and the direction to the eye.
+    pub fn facing(&self) -> f32 {
+        self.normal.dot(self.to_eye.normalize())
+    }
 }
 
 /// How far the sheet has morphed into each bent shape. The sum is at most 1.

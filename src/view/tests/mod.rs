@@ -243,7 +243,7 @@ fn a_lone_glider_in_a_billion_cells_is_a_clear_dot() {
         let framing = Framing { show: Some(DVec2::splat(34_000.0)), ..Framing::default() };
         let look = Look { view, framing, ..Look::default() };
         offscreen.set_up(&timeline, &look).block().unwrap();
-        for &palette in PaletteName::VARIANTS {
+        for &palette in PaletteName::NAMED {
             let picture = take(&mut offscreen, &Look { palette, ..look.clone() });
             let ground = colour_at(&picture, CENTRE + 7.0);
             let is_lit = |&at: &DVec2| difference(colour_at(&picture, at), ground) > 60;
@@ -271,9 +271,9 @@ fn more_cells_are_never_dimmer_than_fewer() {
                 colour_at(&take(&mut offscreen, &Look { palette, ..look.clone() }), CENTRE);
             0.21 * f64::from(red) + 0.72 * f64::from(green) + 0.07 * f64::from(blue)
         };
-        Vec::from_iter(PaletteName::VARIANTS.iter().map(middle))
+        Vec::from_iter(PaletteName::NAMED.iter().map(middle))
     });
-    for (index, palette) in PaletteName::VARIANTS.iter().enumerate() {
+    for (index, palette) in PaletteName::NAMED.iter().enumerate() {
         let contrasts = pictures.each_ref().map(|it| (it[index] - pictures[0][index]).abs());
         // Dithering can add or remove one level.
         assert!(contrasts.is_sorted_by(|a, b| *a <= b + 1.0), "{palette}: {contrasts:?}");

@@ -160,7 +160,7 @@ fn every_state_of_a_generations_rule_shows_in_every_palette() {
         }
         let rule = Rule::parse(&format!("/2/{states}"), Dimensions::Two).unwrap();
         let timeline = timeline(testing::setup(rule, flat(16, 12), Edges::Wall, pattern), 0);
-        for &palette in PaletteName::VARIANTS {
+        for &palette in PaletteName::NAMED {
             let (_, picture) = shoot(&timeline, &Look { palette, ..at_scale(10.0) });
             let colour = |state: u8| {
                 let middle = cell_of(state).truncate().as_dvec2() + 0.5;

@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use glam::UVec2;
 
+use super::bloom::Bloom;
 use crate::gpu::{Gpu, Work};
 
 pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
@@ -51,20 +52,14 @@ pub struct Accumulator {
     /// The latest reduced-resolution sketch, and its quality level.
     small: Option<(i32, wgpu::TextureView)>,
     full: wgpu::TextureView,
-    /// The target for the glow around newborn cubes.
-    pub halos: wgpu::TextureView,
+    pub bloom: Bloom,
     /// The number of samples in all of `full`, and the number of rows that already have the next ones.
     pub samples_done: u32,
     rows_done: u32,
 }
 
-fn texture(gpu: &Gpu, size: UVec2) -> wgpu::TextureView {
+pub fn texture(gpu: &Gpu, size: UVec2) -> wgpu::TextureView {
     gpu.texture("samples", size.extend(1), FORMAT, wgpu::TextureUsages::RENDER_ATTACHMENT, |_| {})
-}
-
-/// Picture pixels per halo texel, along each axis, for a picture of `size`.
-pub fn halo_pixels(size: UVec2) -> u32 {
-    size.y.div_ceil(128).max(2)
 }
 
 fn enlargement(quality: i32) -> f32 {
@@ -74,9 +69,8 @@ fn enlargement(quality: i32) -> f32 {
 impl Accumulator {
     pub fn new(gpu: &Gpu, size: UVec2) -> Self {
         let (plan, full) = (SamplePlan::default(), texture(gpu, size));
-        let halos = texture(gpu, size.map(|side| side.div_ceil(halo_pixels(size))));
         Self {
-            halos,
+            bloom: Bloom::new(gpu, size),
             size,
             plan,
             quality: QUALITIES.start,

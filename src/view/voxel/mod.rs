@@ -1,7 +1,10 @@
 //! Ray-marches a volume of cubes: a stack of generations, or a 3D world.
 
 mod accumulator;
+mod bloom;
 mod cubes;
+mod depths;
+mod kind;
 mod orbit;
 mod outline;
 mod paint;
@@ -15,11 +18,13 @@ mod volume;
 use glam::{UVec3, Vec3};
 
 pub use cubes::Cubes;
+pub use depths::Depths;
+pub use kind::{Hull, VoxelKind};
 use orbit::Eye;
 pub use orbit::{Orbit, Pose, Subject};
 use outline::Outline;
 pub use pick::{Pick, Picked};
-pub use renderer::{VoxelKind, VoxelRenderer};
+pub use renderer::VoxelRenderer;
 pub use section::SlicePlane;
 pub use volume::{Volume, VolumeContents, VolumeKey};
 

@@ -8,8 +8,12 @@ use crate::pattern::Region;
 use crate::view::Viewport;
 
 pub(super) fn shader() -> Shader {
-    Shader::new("pick", wgsl!("view/volume", "view/march", "view/pick"), &[Hit::LAYOUT])
-        .with_constant("IS_ROUND", false)
+    Shader::new(
+        "pick",
+        wgsl!("view/volume", "view/march", "view/faces", "view/cubes", "view/pick"),
+        &[Hit::LAYOUT],
+    )
+    .with_constant("IS_ROUND", false)
 }
 
 shared_struct! {
@@ -60,7 +64,7 @@ impl Pick {
         let hit = work.gpu.storage("hit", size_of::<Hit>() as u64);
         let bindings = [
             Binding::Buffer(1, &lens),
-            Binding::Texture(2, &volume.bricks),
+            Binding::Texture(10, &volume.bricks),
             Binding::Buffer(4, &hit),
         ];
         work.run((&shader(), "pick"), &bindings, UVec3::ONE);

@@ -4,31 +4,25 @@ use std::cell::LazyCell;
 
 use glam::{DVec2, DVec3, Vec3, Vec4};
 
-use super::accumulator::{self, Accumulator, ESTIMATED, SamplePlan, SampleRows};
+use super::accumulator::{Accumulator, ESTIMATED, SamplePlan, SampleRows};
+use super::bloom::Bloom;
 use super::paint::Paint;
 use super::section::{SECTION, SectionUniforms};
 use super::strips::Strip;
 use super::{
-    CameraUniforms, Cubes, Pose, Volume, VolumeContents, VolumeKey, orbit, pick, source, volume,
+    CameraUniforms, Cubes, Hull, Pose, Volume, VolumeContents, VolumeKey, VoxelKind, orbit, pick,
+    source, volume,
 };
 use crate::gpu::pass::{self, RenderPass};
 use crate::gpu::{Binding, Gpu, GpuError, Shader, Work, shared_struct, wgsl};
-use crate::scene::{CellShape, Look, PaletteName};
+use crate::scene::{Look, PaletteName, VoxelStyle};
 use crate::timeline::Timeline;
-use crate::view::fade::{set_blend_weight, weighted_target};
-use crate::view::palette::Style;
+use crate::view::fade::set_blend_weight;
 use crate::view::{Palette, RenderQuality, Viewport};
 
-const VOXELS: Shader = Shader::new(
-    "voxels",
-    wgsl!("view/cover", "view/common", "view/volume", "view/march", "view/light", "view/voxels"),
-    &[Style::LAYOUT, CameraUniforms::LAYOUT, Paint::LAYOUT, RayUniforms::LAYOUT],
-);
 static ENLARGE: Shader =
-    Shader::new("enlarge", wgsl!("view/cover", "view/common", "view/enlarge"), &[]);
+    Shader::new("enlarge", wgsl!("view/cover", "view/common", "view/tones", "view/enlarge"), &[]);
 
-/// The key light's azimuth relative to the camera, and its elevation, in degrees.
-const KEY_LIGHT: DVec2 = DVec2::new(-58.0, 50.0);
 /// Depth of field: the lens radius, and the focus's distance in front of the centre, in radii of the subject.
 const APERTURE: f64 = 0.055;
 const FOCUS: f64 = 0.45;
@@ -36,7 +30,7 @@ const FOCUS: f64 = 0.45;
 const BLUR_SAMPLES: u32 = 64;
 
 shared_struct! {
-    struct RayUniforms {
+    pub(super) struct RayUniforms {
         key_light: Vec3,
         first_sample: u32,
         centre: Vec3,
@@ -49,40 +43,10 @@ shared_struct! {
     }
 }
 
-/// The style of the cubes. Each has its own pipelines, so that plain cubes pay nothing for the others.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum VoxelKind {
-    Cubes,
-    Round,
-    Translucent,
-}
-
-impl VoxelKind {
-    pub fn of(look: &Look) -> Self {
-        match look.shape {
-            _ if look.translucent => Self::Translucent,
-            CellShape::Round => Self::Round,
-            _ => Self::Cubes,
-        }
-    }
-
-    fn pipeline(self, gpu: &Gpu, is_traced: bool) -> wgpu::RenderPipeline {
-        let shader =
-            VOXELS.with_constant("IS_ROUND", self == Self::Round).with_constant("STEPS_OUT", 3u32);
-        let entry = match self {
-            Self::Translucent => "see_through",
-            _ if is_traced => "trace",
-            _ => "estimate",
-        };
-        pass::pipeline(gpu, (&shader, entry), weighted_target(accumulator::FORMAT), |_| {})
-    }
-}
-
 /// The passes that draw the accumulated picture to the target.
 #[derive(Clone, Copy)]
 enum OutputPass {
     Sketch,
-    Halos,
     Finished,
     Section,
 }
@@ -93,7 +57,6 @@ impl OutputPass {
         let blended = wgpu::ColorTargetState { blend, ..format.into() };
         let (entry, target) = match self {
             Self::Sketch => ((&ENLARGE, "enlarge"), format.into()),
-            Self::Halos => ((&ENLARGE, "spread_halos"), accumulator::FORMAT.into()),
             Self::Finished => ((&ENLARGE, "finish"), format.into()),
             Self::Section => ((&SECTION, "draw_section"), blended),
         };
@@ -109,6 +72,7 @@ struct PictureInputs {
     viewport: Viewport,
     palette: PaletteName,
     kind: VoxelKind,
+    light: DVec2,
     depth_of_field: bool,
     /// Whether the outline is up to date with the cubes. It decides which strips are sampled.
     has_outline: bool,
@@ -128,8 +92,12 @@ impl VoxelRenderer {
         for shader in [&pick::shader(), &volume::BRICKS, &source::PILE, &source::SOLID] {
             gpu.compile(shader);
         }
+        if kind.hull != Hull::NONE {
+            gpu.compile(&kind.hull.shader());
+        }
+        Bloom::compile(gpu);
         _ = [false, true].map(|is_traced| kind.pipeline(gpu, is_traced));
-        _ = [OutputPass::Sketch, OutputPass::Halos, OutputPass::Finished, OutputPass::Section]
+        _ = [OutputPass::Sketch, OutputPass::Finished, OutputPass::Section]
             .map(|it| it.pipeline(gpu, format));
     }
 
@@ -175,11 +143,9 @@ impl VoxelRenderer {
     fn plan(&self, PictureInputs { kind, depth_of_field, .. }: PictureInputs) -> SamplePlan {
         let samples =
             self.finish.samples.unwrap_or(if depth_of_field { BLUR_SAMPLES } else { ESTIMATED });
-        match kind {
-            VoxelKind::Translucent => {
-                SamplePlan { samples: samples.min(BLUR_SAMPLES), estimated: BLUR_SAMPLES }
-            }
-            _ => SamplePlan { samples, estimated: ESTIMATED },
+        match kind.is_translucent {
+            true => SamplePlan { samples: samples.min(BLUR_SAMPLES), estimated: BLUR_SAMPLES },
+            false => SamplePlan { samples, estimated: ESTIMATED },
         }
     }
 
@@ -194,13 +160,19 @@ impl VoxelRenderer {
         let Some((volume, held)) = self.volume.as_ref().zip(self.held()) else { return };
         let (beside, corner, side) = whole.beside_section();
         let viewport = if look.slice.is_some() { beside } else { *whole };
-        let Look { palette, depth_of_field, .. } = *look;
+        let Look { palette, depth_of_field, light, .. } = *look;
+        let mut kind = VoxelKind::of(look);
+        // A shape cannot be drawn until the volume has its hull.
+        if kind.hull != held.key.hull {
+            kind.hull = Hull::NONE;
+        }
         let inputs = PictureInputs {
             key: held.key,
             pose,
             viewport,
             palette,
-            kind: VoxelKind::of(look),
+            kind,
+            light,
             depth_of_field,
             has_outline: !volume.awaits_outline(),
         };
@@ -236,19 +208,26 @@ impl VoxelRenderer {
                 Binding::Texture(9, &volume.shades[2]),
             ]
         };
-        let busy =
-            LazyCell::new(|| Strip::covering(&held.outline, pose, &viewport, key_light(pose)));
+        let busy = LazyCell::new(|| {
+            Strip::covering(&held.outline, pose, &viewport, key_light(pose, light))
+        });
         let whole = Strip::whole(&viewport);
         for batch in batches {
             let is_everywhere = batch.samples.start == 0
                 || batch.is_traced
                 || depth_of_field
+                || kind.style != VoxelStyle::Studio
+                || kind.hull != Hull::NONE
                 || !inputs.has_outline;
             let strips = if is_everywhere { &whole } else { &*busy };
             let rays = self.gpu.uniform(&RayUniforms::of(&inputs, &batch));
             let mut bindings = cubes();
-            bindings.push(Binding::Buffer(4, &rays));
-            if inputs.kind != VoxelKind::Translucent {
+            let hull =
+                volume.hull.as_ref().filter(|_| kind.hull != Hull::NONE).unwrap_or(&volume.bricks);
+            bindings.extend([Binding::Buffer(4, &rays), Binding::Texture(10, hull)]);
+            if kind.is_translucent {
+                bindings.retain(|it| !matches!(it, Binding::Texture(2, _)));
+            } else {
                 bindings.extend([
                     Binding::Texture(5, &volume.fullness),
                     Binding::Sampler(6, &self.sampler),
@@ -285,21 +264,16 @@ impl VoxelRenderer {
         style: &wgpu::Buffer,
     ) -> RenderPass {
         let (picture, enlargement) = accumulator.best();
-        let halo_pixels = accumulator::halo_pixels(accumulator.size) as f32;
-        let enlargement = self.gpu.uniform(&Vec4::new(enlargement, halo_pixels, 0.0, 0.0));
-        let mut bindings = vec![
+        let enlargement = self.gpu.uniform(&(Vec4::X * enlargement));
+        let bindings = [
             Binding::Buffer(0, style),
             Binding::Texture(1, picture),
             Binding::Sampler(2, &self.sampler),
             Binding::Buffer(3, &enlargement),
+            Binding::Texture(4, accumulator.bloom.of(work, picture, &self.sampler)),
         ];
-        let mut output = OutputPass::Sketch;
-        if accumulator.samples_done > 0 {
-            RenderPass::begin(work, pass::cleared(&accumulator.halos), None)
-                .draw_fullscreen(&OutputPass::Halos.pipeline(&self.gpu, self.format), &bindings);
-            bindings.push(Binding::Texture(4, &accumulator.halos));
-            output = OutputPass::Finished;
-        }
+        let output =
+            if accumulator.samples_done > 0 { OutputPass::Finished } else { OutputPass::Sketch };
         let mut pass = RenderPass::begin(work, pass::cleared(target), None);
         pass.draw_fullscreen(&output.pipeline(&self.gpu, self.format), &bindings);
         pass
@@ -318,8 +292,8 @@ impl VoxelRenderer {
 }
 
 /// The direction towards the key light.
-fn key_light(pose: Pose) -> DVec3 {
-    orbit::direction(KEY_LIGHT + DVec2::X * pose.angle.x)
+fn key_light(pose: Pose, light: DVec2) -> DVec3 {
+    orbit::direction(light + DVec2::X * pose.angle.x)
 }
 
 impl RayUniforms {
@@ -330,7 +304,7 @@ impl RayUniforms {
         let focus = (distance - FOCUS * pose.radius).max(0.4 * distance);
         let aperture = APERTURE * pose.radius.min(focus / 3.0);
         Self {
-            key_light: key_light(pose).as_vec3(),
+            key_light: key_light(pose, inputs.light).as_vec3(),
             first_sample: batch.samples.start,
             samples: batch.samples.len() as u32,
             centre: pose.centre.as_vec3(),

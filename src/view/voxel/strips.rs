@@ -44,8 +44,9 @@ impl Strip {
         let shadow = |point: &DVec3| {
             let height = point.z - floor;
             let middle = point - to_light * height / to_light.z;
-            [DVec3::X, DVec3::Y, DVec3::NEG_X, DVec3::NEG_Y]
-                .map(|way| middle + way * 1.4 * PENUMBRA * height)
+            [DVec3::X, DVec3::Y, DVec3::NEG_X, DVec3::NEG_Y].map(|way| {
+                middle + way * 1.4 * PENUMBRA * height * (0.77 / to_light.z).powi(2).max(1.0)
+            })
         };
         let cubes: Option<Vec<_>> =
             outline.bands().map(|band| box_of(&mut band.iter().copied())).collect();

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use glam::{IVec3, UVec3};
 
+use super::Hull;
 use super::outline::{BANDS, HeightBand, Outline};
 use super::source::SlabSource;
 use crate::gpu::{self, Binding, Gpu, GpuError, Readback, Shader, Work, shared_struct, wgsl};
@@ -53,6 +54,7 @@ pub struct VolumeKey {
     pub cut: f32,
     pub slice: Option<Slice>,
     pub hide_ash: bool,
+    pub hull: Hull,
 }
 
 impl VolumeKey {
@@ -100,6 +102,8 @@ pub struct VolumeContents {
 pub struct Volume {
     capacity: (UVec3, bool),
     pub bricks: wgpu::TextureView,
+    /// The cells that the shape may reach into, if those are more than the cubes. They are packed like `bricks`.
+    pub hull: Option<wgpu::TextureView>,
     pub fullness: wgpu::TextureView,
     /// The low two bit planes of the shades, the high two, and the newborn mask.
     pub shades: [wgpu::TextureView; 3],
@@ -127,6 +131,7 @@ impl Volume {
         Self {
             capacity: (key.region.size, key.keeps_shades()),
             bricks: texture(size, Rg32Uint, MIPS),
+            hull: (key.hull != Hull::NONE).then(|| texture(size, Rg32Uint, MIPS)),
             fullness: texture(size, Rgba8Unorm, MIPS),
             shades: [Rgba32Uint, Rgba32Uint, Rg32Uint]
                 .map(|format| texture(shades_size, format, 1)),
@@ -140,6 +145,7 @@ impl Volume {
 
     pub fn can_hold(&self, key: &VolumeKey) -> bool {
         self.capacity == (key.region.size, key.keeps_shades())
+            && self.hull.is_some() == (key.hull != Hull::NONE)
     }
 
     pub fn has_shades(&self) -> bool {
@@ -202,7 +208,7 @@ impl Volume {
             self.write_slab(work, (&slab, done), (&key, size), &bands);
             done += slices;
         }
-        self.build_mips(work);
+        self.build_mips(work, key.hull);
         self.pending_outlines.push_back(work.read(&bands));
         self.filled = Some((key, size));
         true
@@ -246,14 +252,23 @@ impl Volume {
         run("outline", vec![Binding::Buffer(9, bands)], UVec3::new(size.y, size.z, 1));
     }
 
-    /// Builds the coarser mips of the bricks and of the fullness.
-    fn build_mips(&self, work: &mut Work) {
+    /// Builds the coarser mips of the bricks and of the fullness, and the hull.
+    fn build_mips(&self, work: &mut Work, hull: Hull) {
         let size = self.capacity.0.map(|side| side.next_multiple_of(GROUP) / BRICK);
         let passes = [
             ("group_bricks", &self.bricks, 2, [6, 2]),
             ("blur_fullness", &self.fullness, 1, [7, 3]),
         ];
-        for (entry, texture, stride, [input, output]) in passes {
+        if let Some(texture) = &self.hull {
+            let [bricks, grown] = [&self.bricks, texture].map(|it| gpu::mip(it, 0));
+            work.run(
+                (&hull.shader(), "grow_hull"),
+                &[Binding::Texture(0, &bricks), Binding::Texture(1, &grown)],
+                size,
+            );
+        }
+        let of_hull = self.hull.iter().map(|it| ("group_bricks", it, 2, [6, 2]));
+        for (entry, texture, stride, [input, output]) in passes.into_iter().chain(of_hull) {
             for mip in (stride..MIPS).step_by(stride as usize) {
                 let (finer, coarser) = (gpu::mip(texture, mip - stride), gpu::mip(texture, mip));
                 let bindings =

@@ -13,7 +13,9 @@ use crate::player::{
     Player, Question, Section, SlideCommand, StampMode, WhenSettled, WindowCommand, WorldCommand,
 };
 use crate::rule::{ALIASES, Dimensions, NAMED_RULES, Rule, simplify_name};
-use crate::scene::{self, Colouring, PaletteName, Preset, Switch, random_seed};
+use crate::scene::{
+    self, CellShape, Colouring, PaletteName, Preset, Switch, VoxelStyle, random_seed,
+};
 use crate::words::{Count, Language, Message, ToMessage, excerpt, message};
 
 const MAX_RESULTS: usize = 9;
@@ -178,7 +180,11 @@ fn actions(player: &Player) -> Vec<Suggestion> {
     let is_bound = |it: &Look| keys::shortcut_of(&Command::Look(*it)).is_some();
     let switches = Switch::VARIANTS.iter().map(|&it| Look::Toggle(it)).filter(|it| !is_bound(it));
     let motion = Look::SetReducedMotion(!player.viewing().reduced_motion);
-    let looks = Vec::from_iter(switches.chain([Look::ToggleRound, motion]));
+    let looks = Vec::from_iter(switches.chain([
+        Look::ToggleShape(CellShape::Round),
+        Look::ToggleShape(CellShape::Smooth),
+        motion,
+    ]));
     let talks = [
         Window::UpdateSlide,
         Window::ChooseDeckDestination,
@@ -210,12 +216,13 @@ fn actions(player: &Player) -> Vec<Suggestion> {
         Vec::from_iter(census.map(|_| action(message!("census"), Window::ExportCensus))),
         talks.map(|it| action(message!("page-talk"), it)).collect(),
         each(message!("look"), &looks, |it| it),
+        each(message!("style"), VoxelStyle::VARIANTS, Look::SetStyle),
         each(message!("edges"), &Edges::NAMED, WorldCommand::SetEdges),
         each(message!("colouring"), Colouring::offered(player.look().view), Look::SetColouring),
         each(message!("settling"), WhenSettled::VARIANTS, ExploreCommand::SetWhenSettled),
         each(message!("stamp"), StampMode::VARIANTS, EditCommand::SetStampMode),
         each(message!("language"), Language::VARIANTS, SlideCommand::SetLanguage),
-        PaletteName::VARIANTS.iter().map(palette).collect(),
+        PaletteName::NAMED.iter().map(palette).collect(),
     ];
     bound
         .chain(others.into_iter().flatten())

@@ -214,7 +214,7 @@ impl SheetCamera {
 
     /// The size on screen of the cell in focus, in points.
     pub fn cell_points(&self, viewport: &Viewport) -> f64 {
-        self.sheet(viewport).cell_pixels(viewport).max_element() / viewport.pixels_per_point
+        self.sheet(viewport).cell_pixels(viewport).max_element() / viewport.grain
     }
 
     /// The cell at a place on the sheet. A place far beyond the plane is first brought nearer, so that nothing overflows.
@@ -332,7 +332,7 @@ impl SheetCamera {
         let size = region.size.truncate().as_dvec2();
         let fitting =
             0.7 * viewport.stage / (size.with_x(self.lattice.drawn_size(size).x) * cell_pixels);
-        let largest = FITTED_CELL * viewport.pixels_per_point / cell_pixels.max_element();
+        let largest = FITTED_CELL * viewport.grain / cell_pixels.max_element();
         let is_most_of_it = (2 * region.size.truncate()).cmpgt(self.world.size.truncate()).any();
         self.goal_zoom = match fitting.min_element().min(largest) {
             zoom if self.is_unbounded() => zoom,

@@ -37,5 +37,5 @@ fn blur_along(@builtin(position) texel: vec4f) -> @location(0) vec4f {
 
 @fragment
 fn blur_and_join(@builtin(position) texel: vec4f) -> @location(0) vec4f {
-    return 0.2 * blurred(texel.xy) + 0.2 * tap(narrow, texel.xy);
+    return 0.26 * blurred(texel.xy) + 0.14 * tap(narrow, texel.xy);
 }

@@ -60,15 +60,15 @@ fn meet(origin: vec3f, direction: vec3f, cell: vec3i, entry: f32) -> f32 {
     let layers = layers_around(cell);
     let start = origin - vec3f(cell) + direction * entry;
     let stride = (leaving_cell(origin, direction, cell) - entry) / 3;
-    let values = vec4f(
-        field(layers, start),
-        field(layers, start + direction * stride),
-        field(layers, start + direction * stride * 2),
-        field(layers, start + direction * stride * 3),
-    );
-    let crossings = select(vec3f(9), vec3f(0, 1, 2) + saturate(values.xyz / min(values.xyz - values.yzw, vec3f(-1e-9))), values.yzw > vec3f());
-    let first = select(min(min(crossings.x, crossings.y), crossings.z), 0, values.x > 0);
-    return select(-1, entry + first * stride, first < 4);
+    var before = 0.0;
+    for (var step = 0.0; step < 4; step += 1) {
+        let value = field(layers, start + direction * stride * step);
+        if value > 0 {
+            return entry + stride * max(step - value / (value - before), 0);
+        }
+        before = value;
+    }
+    return -1;
 }
 
 fn on_shape(face: Hit, origin: vec3f, direction: vec3f, distance: f32) -> Hit {
@@ -85,12 +85,7 @@ fn fullness_at(point: vec3f) -> f32 {
     return textureSampleLevel(fullness, smooth_sampler, point / vec3f(textureDimensions(fullness) * 4), 0).r;
 }
 
-fn surface_at(hit: Hit, point: vec3f, cell_points: f32) -> Surface {
-    if IS_SMOOTH == 0 {
-        let face = face_at(hit, point, cell_points);
-        let is_cube = is_solid(hit.cell) == 1;
-        return Surface(select(hit.normal, face.normal, is_cube), select(1, face.tone, is_cube), select(0.8, face.open, is_cube), face.edge * f32(is_cube));
-    }
+fn smooth_surface_at(hit: Hit, point: vec3f) -> Surface {
     // On a thick body, the slope of the fullness evens out the terraces that its cubes leave.
     let step = vec2f(2.5, 0);
     let behind = vec3f(fullness_at(point - step.xyy), fullness_at(point - step.yxy), fullness_at(point - step.yyx));
@@ -102,11 +97,17 @@ fn surface_at(hit: Hit, point: vec3f, cell_points: f32) -> Surface {
     return Surface(normal, 1, 1 - 0.75 * smoothstep(0.2, 0.7, crowd) * (1 - is_thick), outline_of(normal));
 }
 
-// A smooth surface blends the colours of the cubes round a point just under it.
-fn colour_at(hit: Hit, point: vec3f) -> vec4f {
-    if IS_SMOOTH == 0 {
-        return select(RAMP_COLOUR, colour_of(hit.cell), is_solid(hit.cell) == 1);
+fn surface_at(hit: Hit, point: vec3f, cell_points: f32) -> Surface {
+    if IS_SMOOTH == 1 {
+        return smooth_surface_at(hit, point);
     }
+    let face = face_at(hit, point, cell_points);
+    let is_cube = is_solid(hit.cell) == 1;
+    return Surface(select(hit.normal, face.normal, is_cube), select(1, face.tone, is_cube), select(0.8, face.open, is_cube), face.edge * f32(is_cube));
+}
+
+// A smooth surface blends the colours of the cubes round a point just under it.
+fn blended_colour_at(hit: Hit, point: vec3f) -> vec4f {
     let under = point - hit.normal * (LIFT + 0.45) - 0.5;
     var total = 1e-4 * select(colour_of(hit.cell), RAMP_COLOUR, HAS_SUPPORTS == 1);
     var weights = 1e-4;
@@ -119,4 +120,11 @@ fn colour_at(hit: Hit, point: vec3f) -> vec4f {
         weights += weight;
     }
     return total / weights;
+}
+
+fn colour_at(hit: Hit, point: vec3f) -> vec4f {
+    if IS_SMOOTH == 1 {
+        return blended_colour_at(hit, point);
+    }
+    return select(RAMP_COLOUR, colour_of(hit.cell), is_solid(hit.cell) == 1);
 }

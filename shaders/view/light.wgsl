@@ -20,9 +20,11 @@ fn sky_light(way: vec3f) -> vec3f {
 // What a mirror shows where it shows no cube: a softbox round the sun, a bright horizon, and the floor.
 fn surroundings_seen(way: vec3f, key_light: vec3f) -> vec3f {
     let softbox = smoothstep(0.55, 0.9, dot(way, key_light));
-    let horizon = exp2(-9 * way.z * way.z) * (0.55 + 0.45 * dot(way, lens.right));
-    let floor = (0.5 + 0.5 * dot(way.xy, key_light.xy)) * saturate(-3 * way.z);
-    return STUDIO.sky * (0.1 + 0.9 * smoothstep(0, 0.9, way.z) + 1.3 * horizon) + STUDIO.sun * (1.6 * softbox + 0.55 * floor * floor);
+    let horizon = exp2(-14 * way.z * way.z) * (0.55 + 0.45 * dot(way, lens.right));
+    // Flat faces mirror only a few directions, so the floor has streaks that sweep across them.
+    let streaks = 0.5 + 0.5 * sin(13 * way.z + 9 * dot(way, lens.right));
+    let floor = (0.55 + 0.45 * dot(way.xy, key_light.xy)) * saturate(-3 * way.z) * streaks;
+    return STUDIO.sky * (0.05 + smoothstep(0, 0.9, way.z) * (0.4 + streaks) + 1.1 * horizon) + STUDIO.sun * (1.8 * softbox + 1.3 * floor * floor);
 }
 
 fn sunlight(point: vec3f, normal: vec3f, to_light: vec3f) -> f32 {

@@ -21,6 +21,13 @@ fn bodies_at(place: vec2f, footprint: vec2f, cell_points: f32) -> vec3f {
     return shares_under(floor(spot.cell) + 0.5, vec2f(0.5)) * saturate(0.5 - spot.outside / spot.pixel);
 }
 
+// The colour of the walls of cells with these shares. Where the colouring is of places, they are all like ash.
+fn body_colour(shares: vec3f) -> vec3f {
+    let own = plain_colour(vec3f(), PixelCells(vec3f(1, shares.gb / max(shares.r, 1e-3)), vec2f(), 0, 0), surface.has_decay == 1, false);
+    let is_of_places = (surface.tint == ACTIVITY) | (surface.tint == SETTLING) | (surface.tint == SIGNALS) | (surface.tint == DIFFERENCE);
+    return select(own, blend(style.dead.rgb, style.survivor.rgb, 0.42), is_of_places);
+}
+
 fn in_relief(shaded: Shaded, place: vec2f, footprint: vec2f, cells_per_pixel: mat2x2f, normal: vec3f, to_eye: vec3f) -> vec3f {
     let point_cells = min(footprint.x, footprint.y) * style.grain;
     let nearness = smoothstep(2.5, 5, 1 / point_cells) * f32(1 - EXPLAINS);
@@ -36,8 +43,7 @@ fn in_relief(shaded: Shaded, place: vec2f, footprint: vec2f, cells_per_pixel: ma
         let ground = place - along_sheet(to_eye, normal, cells_per_pixel) * TALL / max(dot(normal, to_eye), 0.6);
         let wall = max(bodies_at(ground, footprint, 1 / point_cells), bodies_at((ground + place) / 2, footprint, 1 / point_cells));
         let shadow = bodies_at(ground + sunward * TALL, max(footprint, vec2f(0.35)), 1 / point_cells).r;
-        let side = plain_colour(vec3f(), PixelCells(wall / max(wall.r, 1e-3), vec2f(), 0, 0), surface.has_decay == 1, false);
-        let below = mix(colour * (1 - 0.6 * shadow), side * mix(0.3, 0.1, surface.farness), wall.r);
+        let below = mix(colour * (1 - 0.6 * shadow), body_colour(wall) * mix(0.3, 0.1, surface.farness), wall.r);
         let bevel = smoothstep(-0.2, -0.02, shaded.spot.outside) * dot(normalize(shaded.spot.within + 1e-6), sunward);
         colour = mix(colour, mix(below, colour * exp2(1.1 * bevel), saturate(shaded.life.shares.r)), nearness);
     }
@@ -83,8 +89,7 @@ fn shade_shell(shell: Shell) -> @location(0) vec4f {
     if shell.level < 0.05 || shell.level > mix(hill, 1.01 * shares.r, smoothstep(2.5, 5, cell_points)) {
         discard;
     }
-    let cells = PixelCells(shares / max(shares.r, 1e-3), vec2f(), 0, 0);
-    var colour = plain_colour(style.survivor.rgb, cells, surface.has_decay == 1, false);
+    var colour = body_colour(shares);
     colour = blend(colour, hot_ramp(0.55 - 0.45 * shell.level), surface.farness * f32(surface.tint == AUTO));
     let light = mix(0.22, 1.05, smoothstep(-0.35, 0.8, dot(normalize(shell.normal), surface.light))) * (0.4 + 0.6 * shell.level);
     return for_screen(colour * light, shell.position.xy);
@@ -107,8 +112,8 @@ fn place_air(
 fn shade_air(shell: Shell) -> @location(0) vec4f {
     let normal = normalize(shell.normal);
     let depth = -dot(normal, normalize(shell.to_eye)) / surface.air_edge;
-    let density = pow(saturate(depth) + 1e-6, 4.5) * (1 - smoothstep(1.1, 1.35, depth));
-    let day = mix(0.14, 0.8, smoothstep(-0.5, 0.8, dot(normal, surface.light)));
+    let density = pow(saturate(depth) + 1e-6, 3.5) * (1 - smoothstep(1.1, 1.35, depth));
+    let day = mix(0.18, 0.95, smoothstep(-0.5, 0.8, dot(normal, surface.light)));
     let colour = blend(style.survivor.rgb, vec3f(1), select(0.45, 0.2 * density, is_dark()));
     return for_screen(colour, shell.position.xy) * density * day * surface.bend * surface.bend * select(0.45, 1, is_dark());
 }

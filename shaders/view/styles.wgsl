@@ -22,10 +22,10 @@ struct Studio {
 }
 
 const STUDIOS = array(
-    Studio(vec3f(1.5, 1.4, 1.24), vec3f(0.8, 0.88, 1.05), 0.1, 0.2, 0.08, 0, 0, 0, 0, vec3f(1, 1, 1), 0, 1),
-    Studio(vec3f(1.05, 0.95, 0.8), vec3f(1.1, 1.08, 1.12), 0.3, 0, 0, 0.42, 0, 0, 0, vec3f(1.1, 0.98, 0.86), 1, 6),
-    Studio(vec3f(0.7, 0.7, 0.9), vec3f(0.6, 0.65, 1), 0.1, 0.25, 0.1, 0, 0, 0.4, 1.9, vec3f(1.1, 0.8, 2), 0, 0.45),
-    Studio(vec3f(1.5, 1.45, 1.35), vec3f(0.85, 0.9, 1), 0.08, 0.05, 0.9, 0.12, 0.72, 0.3, 0, vec3f(0.92, 1, 1.14), 1, 2.2),
+    Studio(vec3f(1.7, 1.56, 1.36), vec3f(0.76, 0.84, 1.05), 0.1, 0.16, 0.08, 0, 0, 0, 0, vec3f(1, 1, 1), 0, 1),
+    Studio(vec3f(1.6, 1.42, 1.2), vec3f(1.05, 1.05, 1.15), 0.3, 0, 0, 0.45, 0, 0, 0, vec3f(1.25, 0.96, 0.8), 1, 3.4),
+    Studio(vec3f(0.7, 0.7, 0.9), vec3f(0.6, 0.65, 1), 0.1, 0.05, 0.1, 0, 0, 0.4, 5, vec3f(1.2, 0.75, 2.4), 1, 0.3),
+    Studio(vec3f(1.7, 1.65, 1.55), vec3f(0.85, 0.9, 1), 0.08, 0.02, 1.4, 0.1, 0.88, 0.35, 0, vec3f(0.88, 1, 1.25), 1, 1.4),
 );
 const STUDIO = STUDIOS[STYLE];
 
@@ -37,20 +37,27 @@ fn in_studio(colour: vec3f) -> vec3f {
     return mix(colour, STUDIO.hue * luminance(colour), STUDIO.tint) * select(1, STUDIO.gain, is_dark());
 }
 
-// The share of the light that a cube reflects. Pale colours reflect less than they show, so that their lit and their
-// shaded faces both stay within the screen's range.
+// Raises a colour's saturation, and keeps its brightest channel.
+fn deepened(colour: vec3f) -> vec3f {
+    let share = colour / max(max(colour.r, colour.g), max(colour.b, 1e-4));
+    return colour * mix(share, vec3f(1), 0.45);
+}
+
+// The share of the light that a cube reflects. A pale colour is deepened and dimmed, so that its lit and its shaded faces
+// both stay within the screen's range.
 fn albedo(colour: vec4f) -> vec3f {
-    let own = blend(colour.rgb, vec3f(0.9, 0.8, 0.68), STUDIO.chalk);
+    let pallor = luminance(colour.rgb);
+    let own = blend(mix(colour.rgb, deepened(colour.rgb), pallor), vec3f(0.9, 0.8, 0.68), STUDIO.chalk);
     if STUDIO.neon > 0 {
-        return select(mix(own, vec3f(0.75), 0.9), own * 0.05, is_dark());
+        return select(mix(own, vec3f(0.75), 0.9), own * 0.04, is_dark());
     }
-    return own / (1 + select(0.3, 0.75, is_dark()) * luminance(own));
+    return own / (1 + select(0.3, 0.45, is_dark()) * pallor);
 }
 
 // `edge` is 1 on the edges of a solid, and 0 in the middle of its faces.
 fn emitted(colour: vec4f, edge: f32) -> vec3f {
     let strength = colour.a * STUDIO.glow + STUDIO.neon * edge;
-    return strength * select(0.4, 1, is_dark()) * colour.rgb * sqrt(colour.rgb) / (0.5 + luminance(colour.rgb));
+    return strength * select(0.4, 1, is_dark()) * deepened(deepened(colour.rgb)) / (0.6 + luminance(colour.rgb));
 }
 
 // The `edge` of a cube on average, for the light that it sheds on others.

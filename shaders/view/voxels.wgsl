@@ -78,7 +78,7 @@ fn mirrored(point: vec3f, way: vec3f) -> vec4f {
     let diffuse = 0.5 * STUDIO.sun * saturate(dot(hit.normal, rays.key_light)) + sky_light(hit.normal);
     let light = mix(diffuse, 0.7 * surroundings_seen(reflect(way, hit.normal), rays.key_light), 0.6 * STUDIO.metal);
     let nearness = exp2(-2.2 * hit.distance / length(rays.half_size));
-    return vec4f(albedo(colour) * light + emitted(colour, MEAN_EDGE), max(nearness, 1e-3));
+    return vec4f(albedo(colour) * light + emitted(colour, 0.6 * surface_at(hit, there, 8).edge), max(nearness, 1e-3));
 }
 
 // The floor only catches shadows and reflections: it hides nothing, and fades into the backdrop. `pool` is its opacity,
@@ -123,7 +123,9 @@ fn sampled(texel: vec2f, sample: u32, is_traced: bool) -> vec4f {
     } else {
         around = estimated_light(point, surface.normal, colour);
     }
-    let bounce = normalize(reflect(ray.way, surface.normal) + perpendicular(ray.way, 0.03 * scatter));
+    // A flat mirror would show one plain colour, so the faces of metal cubes bulge.
+    let bulge = 0.55 * STUDIO.metal * f32(hit.found * (1 - IS_SMOOTH)) * (point - vec3f(hit.cell) - 0.5 - 0.5 * hit.normal);
+    let bounce = normalize(reflect(ray.way, normalize(surface.normal + bulge)) + perpendicular(ray.way, 0.03 * scatter));
     var reflection = vec4f();
     if STUDIO.mirror > 0 && (hit.found == 0 || STUDIO.metal > 0) {
         reflection = mirrored(point, bounce);
@@ -138,24 +140,25 @@ fn sampled(texel: vec2f, sample: u32, is_traced: bool) -> vec4f {
     // This is nearly the 32nd power of the cosine, for much less work.
     let facing = saturate(8 * dot(surface.normal, normalize(rays.key_light - ray.way)) - 7);
     let glint = facing * facing * facing * facing * sunlit * STUDIO.gloss * select(1, 3.5, IS_ROUND + IS_SMOOTH > 0);
-    let seen = select(surroundings_seen(bounce, rays.key_light), 0.8 * reflection.rgb, reflection.a > 0) * surface.open;
+    let seen = select(surroundings_seen(bounce, rays.key_light), 0.5 * reflection.rgb, reflection.a > 0) * surface.open;
     let own = emitted(colour, surface.edge) * surface.open * mix(1, saturate(1.6 * luminance(around)), f32(STUDIO.neon > 0));
-    let body = albedo(colour) * mix(sun + ambient + 0.02, 1.35 * seen, STUDIO.metal);
+    let body = albedo(colour) * mix(sun + ambient + 0.02, 1.7 * seen, STUDIO.metal);
     let lit = (select(body + own, mix(body, colour.rgb * 0.8, surface.edge), STUDIO.neon > 0 && !is_dark()) + glint) * surface.tone;
-    let haze = select(0.1, 0.45, is_dark()) * smoothstep(-0.2, 1.3, dot(point - rays.centre, lens.forward) / radius);
+    let haze = select(0.1, 0.45 - 0.5 * STUDIO.chalk, is_dark()) * smoothstep(-0.2, 1.3, dot(point - rays.centre, lens.forward) / radius);
     let shine = max(colour.a * saturate(5 * STUDIO.glow), saturate(STUDIO.neon + glint));
     return vec4f(mix(lit, sky_behind(ray), haze), 1 + shine * f32(1 - style.is_transparent));
 }
 
 @fragment
 fn estimate(@builtin(position) texel: vec4f) -> @location(0) vec4f {
-    return sampled(texel.xy, rays.first_sample, false);
+    // `texel.x < 0` is always false. It stops Mesa from treating the index as uniform: see `rays`.
+    return sampled(texel.xy, u32(texel.x < 0) + rays.first_sample, false);
 }
 
 @fragment
 fn trace(@builtin(position) texel: vec4f) -> @location(0) vec4f {
     var total = vec4f();
-    // `texel.x < 0` is always false. It stops Mesa from treating the loop's end as uniform: see `rays`.
+    // The same goes for the loop's end.
     let end = rays.first_sample + rays.samples + u32(texel.x < 0);
     for (var done = 0u; done + rays.first_sample < end; done++) {
         total += sampled(texel.xy, rays.first_sample + done, true);

@@ -109,7 +109,9 @@ impl RasterOptions {
             imageops::invert(&mut shades);
         }
         let width = self.width.or(Some(shades.width() / 2));
-        let mut file = Self { width, ..self }.trace(shades, MOST_PIXELS / 16)?;
+        // A straight edge often halves a row of cells. Rounding would fray it at a threshold of exactly a half.
+        let threshold = Some(self.threshold.filter(|&it| it != 0.5).unwrap_or(0.504));
+        let mut file = Self { width, threshold, ..self }.trace(shades, MOST_PIXELS / 16)?;
         file.notices.extend(missing_letters([text]));
         let name =
             (!text.trim().contains(char::is_control)).then(|| format!("#N {}\n", text.trim()));
@@ -180,8 +182,7 @@ fn lettering(text: &str) -> GrayImage {
         let ([left, top], [right, bottom]) =
             (glyph.uv_rect.min.map(i32::from), glyph.uv_rect.max.map(i32::from));
         for (x, y) in (top..bottom).flat_map(|y| (left..right).map(move |x| (x, y))) {
-            // The shades along a straight edge vary a little, which would fray it at the threshold.
-            let shade = if atlas[(x as usize, y as usize)].a() < 128 { 255 } else { 0 };
+            let shade = 255 - atlas[(x as usize, y as usize)].a();
             for (across, down) in &pen {
                 let at = [corner.x as i32 + x - left + across, corner.y as i32 + y - top + down];
                 if let Some(Luma([pixel])) =

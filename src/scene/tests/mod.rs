@@ -262,7 +262,7 @@ fn every_key_of_a_look_is_written_and_read_again() {
 #[test]
 fn a_colouring_that_a_view_lacks_is_refused_with_those_that_it_has() {
     for (keys, cause) in [
-        ("colouring = 'kind'", "it has auto, cells, age, activity, settling"),
+        ("colouring = 'kind'", "it has auto, cells, fire, age, activity, settling"),
         ("view = 'stack'; colouring = 'height'", "it has generation, age, kind"),
         (
             "rule = '4555'; colouring = 'activity'",

@@ -1,4 +1,5 @@
 mod cubes;
+mod posters;
 mod sheets;
 
 use std::collections::HashSet;
@@ -286,7 +287,8 @@ fn a_background_that_the_rule_flashes_stays_dark() {
     let rule = Rule::parse("B017/S1", Dimensions::Two).unwrap();
     for (side, generation) in [(40, 1), (40, 2), (5000, 1), (5000, 2)] {
         let setup = testing::setup(rule, flat(side, side), Edges::Torus, Pattern::default());
-        let (_, picture) = shoot(&timeline(setup, generation), &Look::default());
+        let (_, picture) =
+            shoot(&timeline(setup, generation), &Look { grid: false, ..Look::default() });
         let dead = Palette::named(PaletteName::Dark).dead.bytes();
         assert!(difference(colour_at(&picture, CENTRE), dead) <= 1, "{side} at {generation}");
     }

@@ -59,7 +59,7 @@ fn the_automatic_colouring_is_the_cells_close_up_and_has_no_step_on_the_way_out(
             .map(|colouring| shoot(&timeline, &Look { colouring, ..at_scale(pixels) }).1);
         total_difference(&auto, &cells) / auto.pixels.len() as f64
     };
-    let changes = Vec::from_iter((0..12).map(|step| change(5.0 * 0.92f64.powi(step))));
+    let changes = Vec::from_iter((0..12).map(|step| change(2.5 * 0.92f64.powi(step))));
     let far = changes[11];
     assert!(changes[0] == 0.0 && far > 30.0, "{changes:?}");
     assert!(changes.windows(2).all(|pair| (pair[1] - pair[0]).abs() < far / 3.0), "{changes:?}");

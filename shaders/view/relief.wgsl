@@ -15,10 +15,18 @@ fn along_sheet(towards: vec3f, normal: vec3f, cells_per_pixel: mat2x2f) -> vec2f
     return way * length(tangent) / max(length(way), 1e-9);
 }
 
+// The shares of the one cell at a place, from close up.
+fn shares_of(place: vec2f) -> vec3f {
+    let cell = cell_at(place);
+    let texel = texel_of(cell, surface.detail, surface.detail.level);
+    let root = select(textureLoad(overview, cell >> vec2u(surface.overview.level), 0), textureLoad(detail, texel, 0), all(texel < surface.detail.size)).rgb;
+    return root * root;
+}
+
 // The cells at a place, with edges that are blurred over `footprint`.
 fn bodies_at(place: vec2f, footprint: vec2f, cell_points: f32) -> vec3f {
     let spot = locate_in_cell(place, footprint, cell_points);
-    return shares_under(floor(spot.cell) + 0.5, vec2f(0.5)) * saturate(0.5 - spot.outside / spot.pixel);
+    return shares_of(spot.cell) * saturate(0.5 - spot.outside / spot.pixel);
 }
 
 // The colour of the walls of cells with these shares. Where the colouring is of places, they are all like ash.
@@ -36,12 +44,12 @@ fn in_relief(shaded: Shaded, place: vec2f, footprint: vec2f, cells_per_pixel: ma
     if nearness < 1 {
         // From afar, crowds of cells are hills.
         let reach = max(2.5, 2 * point_cells);
-        let rise = crowd_under(place, footprint, point_cells).x - crowd_under(place + sunward * reach, footprint, point_cells).x;
-        colour *= exp2(clamp(7 * rise, -1.3, 0.9) * (1 - nearness));
+        let rise = shaded.crowd - crowd_under(place + sunward * reach, footprint, point_cells).x;
+        colour *= exp2(clamp(7 * rise, -1.3, 0.9) * (1 - nearness) * f32(surface.tint != SIGNALS));
     }
     if nearness > 0 {
         let ground = place - along_sheet(to_eye, normal, cells_per_pixel) * TALL / max(dot(normal, to_eye), 0.6);
-        let wall = max(bodies_at(ground, footprint, 1 / point_cells), bodies_at((ground + place) / 2, footprint, 1 / point_cells));
+        let wall = bodies_at(mix(place, ground, 0.75), footprint, 1 / point_cells);
         let shadow = bodies_at(ground + sunward * TALL, max(footprint, vec2f(0.35)), 1 / point_cells).r;
         let below = mix(colour * (1 - 0.6 * shadow), body_colour(wall) * mix(0.3, 0.1, surface.farness), wall.r);
         let bevel = smoothstep(-0.2, -0.02, shaded.spot.outside) * dot(normalize(shaded.spot.within + 1e-6), sunward);
@@ -84,7 +92,7 @@ fn shade_shell(shell: Shell) -> @location(0) vec4f {
     let place = clamp(shell.place, vec2f(-surface.world), vec2f(surface.world + 1));
     let footprint = vec2f(clamp(min(fwidth(place.x), fwidth(place.y)), 1e-3, f32(min(surface.world.x, surface.world.y))));
     let cell_points = 1 / (footprint.x * style.grain);
-    let shares = shares_under(floor(place) + 0.5, max(footprint, vec2f(0.5)));
+    let shares = shares_of(place);
     let hill = 2.2 * crowd_under(place, footprint, 1 / cell_points).x;
     if shell.level < 0.05 || shell.level > mix(hill, 1.01 * shares.r, smoothstep(2.5, 5, cell_points)) {
         discard;

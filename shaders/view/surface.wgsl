@@ -79,7 +79,8 @@ const HAZY = 8.0;
 // The width of a signal's glow, in points.
 const GLOW_POINTS = 12.0;
 
-fn tinted(ground: vec3f, life: PixelCells, place: vec2f, footprint: vec2f, cell_points: f32) -> vec3f {
+// `crowd` is the fraction of the cells nearby that are alive, and the number of them that differ.
+fn tinted(ground: vec3f, life: PixelCells, place: vec2f, footprint: vec2f, cell_points: f32, crowd: vec2f) -> vec3f {
     let tint = surface.tint;
     let plain = plain_colour(ground, life, surface.has_decay == 1, (tint == CELLS) | (tint == AUTO));
     var heat = vec2f();
@@ -87,12 +88,10 @@ fn tinted(ground: vec3f, life: PixelCells, place: vec2f, footprint: vec2f, cell_
         heat = heat_under(place, footprint, SOFT);
     }
     let nearness = smoothstep(0.6, 5, cell_points);
-    let blur = select(min(footprint.x, footprint.y) * style.grain, max(8.1, GLOW_POINTS / cell_points), tint == SIGNALS);
-    let crowd = crowd_under(place, footprint, blur);
     if tint == DIFFERENCE {
         return difference_colour(ground, plain, life);
     } else if tint == SIGNALS {
-        return signals_colour(ground, life, crowd.y * blur * blur, nearness);
+        return signals_colour(ground, life, crowd.y, nearness);
     } else if tint == ACTIVITY {
         return activity_colour(ground, life, heat.r, nearness);
     } else if tint == SETTLING {
@@ -118,6 +117,7 @@ struct Shaded {
     colour: vec3f,
     life: PixelCells,
     spot: CellLocation,
+    crowd: f32,
 }
 
 fn cells_colour(place: vec2f, footprint: vec2f) -> Shaded {
@@ -138,12 +138,14 @@ fn cells_colour(place: vec2f, footprint: vec2f) -> Shaded {
     let to_seam = min(cell, vec2f(surface.world) - cell) / footprint;
     let lines = max(line_cover(spot.to_grid) * closeness * 0.45, line_cover(min(to_seam.x, to_seam.y)) * surface.seam);
     let ground = mix(style.dead.rgb, style.grid.rgb, lines);
-    var colour = tinted(ground, life, place, footprint, cell_points);
+    let blur = select(min(footprint.x, footprint.y) * style.grain, max(8.1, GLOW_POINTS / cell_points), surface.tint == SIGNALS);
+    let crowd = crowd_under(place, footprint, blur) * vec2f(1, blur * blur);
+    var colour = tinted(ground, life, place, footprint, cell_points, crowd);
     if EXPLAINS == 1 && is_inside && cell_points > SMALLEST_CELL && !state_of(spot.cell, vec2i()).y {
         let explanation = explained(ground, square_around(spot.cell), spot.within, spot.outside, spot.pixel);
         colour = mix(colour, explanation, smoothstep(1, 1.4, cell_points / SMALLEST_CELL));
     }
-    return Shaded(marked(colour, place, spot.cell, footprint, solid, max(style.grain, 1)), life, spot);
+    return Shaded(marked(colour, place, spot.cell, footprint, solid, max(style.grain, 1)), life, spot, crowd.x);
 }
 
 // Returns the most transparent premultiplied colour that gives `encoded` over the dead colour. Cells stay opaque.

@@ -73,14 +73,15 @@ impl Page {
             });
         }
         // Most counts of a 3D rule never come up in its start, so most of its neighbours look just like it.
+        // Those are left out, and those that do not bloom go last.
         if self.source == Source::Neighbours && self.centre.is_3d() {
             let groups = SmallWorlds::new(gpu, &rules, 0).await?.groups;
             let forms = groups.iter().flat_map(|it| it.rules.iter().zip(&it.starts));
             let mut forms =
-                Vec::from_iter(forms.map(|(&(rule, place), start)| (place, rule, start.1)));
-            forms.sort_by_key(|it| it.0);
+                Vec::from_iter(forms.map(|(&(rule, place), start)| (place, rule, *start)));
+            forms.sort_by_key(|&(place, _, start)| (place > 0 && start.miss > 0.0, place));
             let mut seen = rustc_hash::FxHashSet::default();
-            rules = forms.into_iter().filter(|it| seen.insert(it.2)).map(|it| it.1).collect();
+            rules = forms.into_iter().filter(|it| seen.insert(it.2.form)).map(|it| it.1).collect();
         }
         let size = self.size();
         let pages = rules.len().div_ceil(size).max(1);
@@ -220,6 +221,6 @@ mod tests {
         assert_eq!((found.len(), &*found[0]), (12, "Builder"));
         let crystal = Rule::parse("Crystal", Dimensions::Three).unwrap();
         let worlds = SmallWorlds::new(&gpu(), &[crystal], 0).block().unwrap();
-        assert_eq!(worlds.groups[0].starts[0].0.patch, crate::scene::SoupArea::Cube(1));
+        assert_eq!(worlds.groups[0].starts[0].soup.patch, crate::scene::SoupArea::Cube(1));
     }
 }

@@ -32,13 +32,20 @@ const LIVELY: std::ops::Range<f64> = 0.003..0.28;
 /// A world whose changed cells are fewer than its population divided by this has frozen, but for a few cracks.
 const MOSTLY_STILL: u32 = 16;
 
+/// The soup that a world starts from. In 3D, `form` is a hash of what that grows into, and `miss` is 0 if it blooms.
+#[derive(Clone, Copy)]
+pub struct TileStart {
+    pub soup: Soup,
+    pub form: u64,
+    pub miss: f64,
+}
+
 /// The worlds of one family.
 pub struct Group {
     pub batch: Batch,
     /// For each slot of the batch, its rule and that rule's index in the whole list.
     pub rules: Vec<(Rule, usize)>,
-    /// The soup that each slot starts from, and in 3D a hash of what that grows into.
-    pub starts: Vec<(Soup, u64)>,
+    pub starts: Vec<TileStart>,
     seeded_at: u64,
 }
 
@@ -54,32 +61,33 @@ impl Group {
 
     /// Starts every world again from a soup.
     pub fn seed(&self, work: &mut Work, seed: u64) {
-        self.batch.seed(work, (0..).zip(self.starts.iter().map(|it| Soup { seed, ..it.0 })));
+        self.batch.seed(work, (0..).zip(self.starts.iter().map(|it| Soup { seed, ..it.soup })));
     }
 
     /// Gives each 3D world the first start in which it blooms, or else the one that comes nearest to that.
     async fn choose_starts(&mut self, gpu: &Gpu) -> Result<(), WorldError> {
         let (own, cells) = (self.starts.clone(), self.batch.board().volume() as f64);
-        let mut best = vec![(f64::INFINITY, own[0]); own.len()];
+        let mut best = own.clone();
         for start in [None].into_iter().chain(SOLID_STARTS.map(Some)) {
-            let other = start.map(|(patch, density)| (Soup { patch, ..Soup::even(density, 0) }, 0));
-            self.starts = own.iter().map(|&it| other.unwrap_or(it)).collect();
+            let other = start.map(|(patch, density)| Soup { patch, ..Soup::even(density, 0) });
+            self.starts =
+                own.iter().map(|&it| TileStart { soup: other.unwrap_or(it.soup), ..it }).collect();
             let (mut work, goal) = (gpu.one_off_work(), self.batch.generation() + BLOOMS_AT);
             self.seed(&mut work, 0);
             work.submit();
             let reports = self.report_at(gpu, goal).await?;
-            for (place, report) in reports.iter().enumerate().take(own.len()) {
+            for (place, (best, report)) in best.iter_mut().zip(reports).enumerate() {
                 let share = f64::from(report.population) / cells;
                 let is_usual =
                     other.is_none() && Preset::of(&self.rules[place].0) == Preset::named(None);
-                let miss = (share - share.clamp(BLOOM.start, BLOOM.end)).abs() / BLOOM.start
+                let miss = (share.max(1e-9) / share.clamp(BLOOM.start, BLOOM.end)).ln().abs()
                     + f64::from(is_usual);
-                if miss < best[place].0 {
-                    best[place] = (miss, (self.starts[place].0, report.fingerprint));
+                if miss < best.miss {
+                    *best = TileStart { form: report.fingerprint, miss, ..self.starts[place] };
                 }
             }
         }
-        self.starts = best.into_iter().map(|it| it.1).collect();
+        self.starts = best;
         Ok(())
     }
 
@@ -124,7 +132,14 @@ impl SmallWorlds {
             let (shape, config) = ((size, Edges::Torus), gpu.kernel_config().shallow());
             let mut batch = Batch::new(gpu, Rules::Any(family), shape, rules.len() as u32, config)?;
             batch.set_rules((0..).zip(rules.iter().map(|it| it.0)));
-            let starts = rules.iter().map(|(rule, _)| (Preset::of(rule).soup(seed), 0)).collect();
+            let starts = rules
+                .iter()
+                .map(|(rule, _)| TileStart {
+                    soup: Preset::of(rule).soup(seed),
+                    form: 0,
+                    miss: f64::INFINITY,
+                })
+                .collect();
             let mut group = Group { batch, rules, starts, seeded_at: 0 };
             if group.is_3d() {
                 group.choose_starts(gpu).await?;

@@ -146,7 +146,9 @@ impl WindowRun {
                 continue;
             }
             run.longest_wait = run.longest_wait.max(run.time - last_frame);
-            let is_over = window.player.playback().is_observed() && run.time > least;
+            // A run ends with an observation if it can. But a frame may seldom come before the next step has begun.
+            let is_observed = window.player.playback().is_observed();
+            let is_over = run.time > least * if is_observed { 1 } else { 2 };
             if is_over || run.time.as_secs_f64() > 2.0 * run.headless[1] {
                 // Work that is still queued counts towards the window's time.
                 let started = Instant::now();
@@ -252,10 +254,12 @@ fn preloading(bench: &mut Bench) -> BenchResult {
     for text in [PLAYING.to_string() + &next, PLAYING.into()] {
         let mut window =
             FakeWindow::open(bench, bench.gpu.clone(), Scene::of(bench.life(256), Look::default()));
-        window.run(SlideCommand::OpenDeck(
-            Deck::read_within(text, NO_BUDGET).expect("a valid deck").into(),
-            0,
-        ))?;
+        let deck = Deck::read_within(text, NO_BUDGET).expect("a valid deck");
+        window.player.execute(SlideCommand::OpenDeck(deck.into(), 0));
+        // `run` would wait until the picture has caught up with the world, which a playing world seldom allows.
+        while window.player.slides.is_waiting() {
+            window.turn(&mut Duration::default())?;
+        }
         let mut mean_time = |time| {
             let (started, mut frames) = (Instant::now(), 0);
             while frames == 0 || started.elapsed() < time {

@@ -49,8 +49,9 @@ impl Export {
             {
                 tell(message!("model-pillars", count = Count(count)));
             }
-            let fine =
+            let mut fine =
                 if is_smooth(scene, format) { Some(smooth::refined(&grid).await) } else { None };
+            fine.as_mut().unwrap_or(&mut grid).fill_cavities().await;
             let mesh = Mesh::of(
                 fine.as_ref().unwrap_or(&grid),
                 fine.as_ref().and(Some(&grid)),

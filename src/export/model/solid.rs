@@ -1,8 +1,11 @@
 //! Coloured cubes on the CPU, and the supports that make a stack printable.
 
+use std::collections::VecDeque;
+
 use glam::{IVec3, UVec3};
 
 use crate::pattern::Region;
+use crate::platform::Yielder;
 use crate::view::Rgb;
 
 /// A cell under a cube that would hang. It has that cube's colour, and the mesh cuts it to a slope.
@@ -88,6 +91,35 @@ impl CubeGrid {
             let at = UVec3::new(index % size.x, index / size.x % size.y, index / (size.x * size.y));
             Some((min + at.as_ivec3(), self.colour_at(min + at.as_ivec3())?))
         })
+    }
+
+    /// Fills every hollow that is closed on all sides, which a slicer would count as a part of its own.
+    pub async fn fill_cavities(&mut self) {
+        const OUTSIDE: u8 = RAMP - 1;
+        let (room, mut yielder) = (self.room, Yielder::default());
+        let walls = IVec3::AXES.into_iter().flat_map(|axis| {
+            let near = Region::between(room.min, room.end() - axis * (room.size.as_ivec3() - 1));
+            [near, near.moved(axis * (room.size.as_ivec3() - 1))]
+        });
+        let mut pending =
+            VecDeque::from_iter(walls.flat_map(|it| it.pieces(UVec3::ONE)).map(|it| it.min));
+        let mut steps = 0u64;
+        while let Some(cell) = pending.pop_front() {
+            if let Some(index) = self.index(cell).filter(|&it| self.cells[it] == 0) {
+                self.cells[index] = OUTSIDE;
+                pending.extend(IVec3::AXES.into_iter().flat_map(|it| [cell - it, cell + it]));
+            }
+            steps += 1;
+            if steps.is_multiple_of(1 << 16) {
+                yielder.tick().await;
+            }
+        }
+        for cell in &mut self.cells {
+            *cell = match *cell {
+                OUTSIDE => 0,
+                other => other.max(1),
+            };
+        }
     }
 
     /// Puts a plate under a stack, and a ramp under each cube that would hang. A cube with none beside the cell under it

@@ -101,21 +101,44 @@ fn is_large([a, b, c]: &Triangle) -> bool {
     (b - a).cross(c - a).length() > 0.5
 }
 
+/// Returns the cells, and those that they shut in.
+fn with_cavities(cells: &HashMap<IVec3, Rgb>) -> HashSet<IVec3> {
+    let end = cells.keys().fold(IVec3::ZERO, |end, &it| end.max(it + 1));
+    let mut solid = HashSet::from_iter(
+        crate::pattern::Region::between(IVec3::ZERO, end).pieces(UVec3::ONE).map(|it| it.min),
+    );
+    loop {
+        let is_open = |it: IVec3| {
+            IVec3::AXES
+                .iter()
+                .any(|&axis| !solid.contains(&(it - axis)) || !solid.contains(&(it + axis)))
+        };
+        let rest: HashSet<_> =
+            solid.iter().copied().filter(|it| cells.contains_key(it) || !is_open(*it)).collect();
+        if rest == solid {
+            return solid;
+        }
+        solid = rest;
+    }
+}
+
 fn assert_encloses(triangles: &[Triangle], cells: &HashMap<IVec3, Rgb>) {
-    let volume: f64 = manifold_volumes(triangles).iter().sum();
+    let volumes = manifold_volumes(triangles);
+    assert!(volumes.iter().all(|&it| it > 0.0), "there is a cavity");
+    let (volume, cells) = (volumes.iter().sum::<f64>(), &with_cavities(cells));
     assert!(
         (1.0..1.06).contains(&(volume / cells.len() as f64)),
         "{volume} for {} cells",
         cells.len()
     );
     let sides =
-        cells.keys().flat_map(|&it| IVec3::AXES.map(|axis| [it - axis, it + axis])).flatten();
+        cells.iter().flat_map(|&it| IVec3::AXES.map(|axis| [it - axis, it + axis])).flatten();
     assert_eq!(
         triangles.iter().filter(|it| is_large(it)).count(),
-        2 * sides.filter(|it| !cells.contains_key(it)).count()
+        2 * sides.filter(|it| !cells.contains(it)).count()
     );
     for &triangle in triangles.iter().filter(|it| is_large(it)) {
-        assert_eq!(cells_at(triangle).map(|cell| cells.contains_key(&cell)), [true, false]);
+        assert_eq!(cells_at(triangle).map(|cell| cells.contains(&cell)), [true, false]);
     }
 }
 
@@ -190,7 +213,7 @@ fn with_supports_a_stack_is_one_solid_in_which_no_cube_hangs() {
     assert_eq!(hanging(triangles("supports = true"), 1), 0);
     for more in ["", "shape = 'smooth'", "region = 9", "hide-ash = true; rule = 'B36/S23'"] {
         let volumes = manifold_volumes(&triangles(&format!("supports = true; {more}")));
-        assert_eq!(volumes.iter().filter(|&&it| it > 0.0).count(), 1, "{more}");
+        assert_eq!(volumes.len(), 1, "{more}");
     }
 }
 

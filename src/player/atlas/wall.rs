@@ -65,7 +65,7 @@ impl AtlasWall {
     /// The soup that a rule's tile starts from.
     pub fn start_of(&self, rule: Rule) -> Option<Soup> {
         let mut all = self.groups.iter().flat_map(|it| it.rules.iter().zip(&it.starts));
-        all.find(|it| it.0.0 == rule).map(|it| it.1.0)
+        all.find(|it| it.0.0 == rule).map(|it| it.1.soup)
     }
 
     pub fn note_time(&mut self, now: Instant, is_still: bool) {

@@ -97,10 +97,13 @@ fn each_style_and_shape_looks_different_and_the_sun_lights_its_own_side() {
 
 #[test]
 fn a_newborn_cube_keeps_the_shading_of_its_faces() {
-    let (mut offscreen, picture) =
-        still("cells = 'o!'; view = 'stack'; colouring = 'age'; zoom = 8", SIZE, 4);
+    let (mut offscreen, picture) = still(
+        "cells = 'o!'; view = 'stack'; colouring = 'age'; zoom = 5; angle = [-45, 30]",
+        SIZE,
+        4,
+    );
     let mut faces = std::collections::HashMap::<_, Vec<u8>>::new();
-    for at in pixels().step_by(37) {
+    for at in pixels().step_by(23) {
         if let Picked::Cube { face, .. } = pick(&mut offscreen, View::Stack, at) {
             faces.entry(face).or_default().push(colour_at(&picture, at)[1]);
         }

@@ -43,5 +43,5 @@ fn face_at(hit: Hit, point: vec3f, cell_points: f32) -> Surface {
 
 // A curved surface has no edges, so its outline stands in for them.
 fn outline_of(normal: vec3f) -> f32 {
-    return pow(saturate(1 + dot(normal, lens.forward)) + 1e-6, 2.6);
+    return pow(saturate(1 + dot(normal, lens.forward)) + 1e-6, 1.7);
 }

@@ -99,7 +99,7 @@ fn shade_shell(shell: Shell) -> @location(0) vec4f {
     }
     var colour = body_colour(shares);
     colour = blend(colour, hot_ramp(0.55 - 0.45 * shell.level), surface.farness * f32(surface.tint == AUTO));
-    let light = mix(0.22, 1.05, smoothstep(-0.35, 0.8, dot(normalize(shell.normal), surface.light))) * (0.4 + 0.6 * shell.level);
+    let light = mix(select(0.55, 0.22, is_dark()), 1.05, smoothstep(-0.35, 0.8, dot(normalize(shell.normal), surface.light))) * (0.4 + 0.6 * shell.level);
     return for_screen(colour * light, shell.position.xy);
 }
 

@@ -34,7 +34,7 @@ fn luminance(colour: vec3f) -> f32 {
 }
 
 fn in_studio(colour: vec3f) -> vec3f {
-    return mix(colour, STUDIO.hue * luminance(colour), STUDIO.tint) * select(1, STUDIO.gain, is_dark());
+    return mix(colour, STUDIO.hue * luminance(colour), STUDIO.tint * select(0.07, 1, is_dark())) * select(1, STUDIO.gain, is_dark());
 }
 
 // Raises a colour's saturation, and keeps its brightest channel.
@@ -47,11 +47,11 @@ fn deepened(colour: vec3f) -> vec3f {
 // both stay within the screen's range.
 fn albedo(colour: vec4f) -> vec3f {
     let pallor = luminance(colour.rgb);
-    let own = blend(mix(colour.rgb, deepened(colour.rgb), pallor), vec3f(0.9, 0.8, 0.68), STUDIO.chalk);
+    let own = blend(mix(colour.rgb, deepened(colour.rgb), pallor * f32(is_dark())), vec3f(0.9, 0.8, 0.68), STUDIO.chalk);
     if STUDIO.neon > 0 {
-        return select(mix(own, vec3f(0.75), 0.9), own * 0.04, is_dark());
+        return select(mix(own, vec3f(1.25, 1.22, 0.95), 0.92), own * 0.04, is_dark());
     }
-    return own / (1 + select(0.3, 0.45, is_dark()) * pallor);
+    return own / (1 + select(0.15, 0.45, is_dark()) * pallor);
 }
 
 // `edge` is 1 on the edges of a solid, and 0 in the middle of its faces.

@@ -143,7 +143,7 @@ fn sampled(texel: vec2f, sample: u32, is_traced: bool) -> vec4f {
     let seen = select(surroundings_seen(bounce, rays.key_light), 0.5 * reflection.rgb, reflection.a > 0) * surface.open;
     let own = emitted(colour, surface.edge) * surface.open * mix(1, saturate(1.6 * luminance(around)), f32(STUDIO.neon > 0));
     let body = albedo(colour) * mix(sun + ambient + 0.02, 1.7 * seen, STUDIO.metal);
-    let lit = (select(body + own, mix(body, colour.rgb * 0.8, surface.edge), STUDIO.neon > 0 && !is_dark()) + glint) * surface.tone;
+    let lit = (select(body + own, mix(body, colour.rgb * 0.9, surface.edge), STUDIO.neon > 0 && !is_dark()) + glint) * surface.tone;
     let haze = select(0.1, 0.45 - 0.5 * STUDIO.chalk, is_dark()) * smoothstep(-0.2, 1.3, dot(point - rays.centre, lens.forward) / radius);
     let shine = max(colour.a * saturate(5 * STUDIO.glow), saturate(STUDIO.neon + glint));
     return vec4f(mix(lit, sky_behind(ray), haze), 1 + shine * f32(1 - style.is_transparent));

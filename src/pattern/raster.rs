@@ -110,7 +110,7 @@ impl RasterOptions {
         }
         let width = self.width.or(Some(shades.width() / 2));
         // A straight edge often halves a row of cells. Rounding would fray it at a threshold of exactly a half.
-        let threshold = Some(self.threshold.filter(|&it| it != 0.5).unwrap_or(0.504));
+        let threshold = self.threshold.or(Some(0.504));
         let mut file = Self { width, threshold, ..self }.trace(shades, MOST_PIXELS / 16)?;
         file.notices.extend(missing_letters([text]));
         let name =

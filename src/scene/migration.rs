@@ -43,7 +43,7 @@ pub fn from_version_1(keys: &Slide) -> Result<Slide, RequestError> {
 pub fn from_version_2(slide: &Slide) -> Slide {
     let (mut view, mut show, mut zoom) = (slide.view, slide.show, slide.zoom);
     let upgrade_step = |step: &Slide| {
-        let mut upgrade = vote_for_majority(step).over(&literal_texts(step));
+        let mut upgrade = vote_for_majority(step).over(&text_upgrade(step));
         upgrade.ramp =
             (step.ramp.is_none() && step.speed.is_some() && step.moves_camera()).then_some(0.0);
         if step.view.is_some_and(|it| it != view.unwrap_or_default()) {
@@ -61,14 +61,16 @@ pub fn from_version_2(slide: &Slide) -> Slide {
     let step = Some(slide.step.iter().flatten().map(upgrade_step).collect());
     Slide {
         step,
-        ..vote_for_majority(slide).over(&default_soup_upgrade(slide)).over(&literal_texts(slide))
+        ..vote_for_majority(slide).over(&default_soup_upgrade(slide)).over(&text_upgrade(slide))
     }
 }
 
-/// In decks up to version 2, and in a link's parameters, the detail and the notes are not Markdown.
-pub fn literal_texts(keys: &Slide) -> Slide {
+/// In decks up to version 2, and in a link's parameters, the detail and the notes are not Markdown, and words as cells
+/// have a threshold of exactly a half.
+pub fn text_upgrade(keys: &Slide) -> Slide {
     let [detail, notes] = [&keys.detail, &keys.notes].map(|it| it.as_ref()?.escaped());
-    Slide { detail, notes, ..Slide::default() }
+    let threshold = (keys.text.is_some() && keys.threshold.is_none()).then_some(Fraction(0.5));
+    Slide { detail, notes, threshold, ..Slide::default() }
 }
 
 /// In decks up to version 2, and in links, four 3D rules start from the default soup, and not their preset's, if they

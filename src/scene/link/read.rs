@@ -88,8 +88,7 @@ impl Link {
         let deck = values.remove("deck").map(|it| read_deck(unpack("deck", it)?)).transpose()?;
         let cells = values.remove("cells").map(|it| unpack("cells", it)).transpose()?;
         let keys = Slide { cells: cells.map(Into::into), ..parse(values)? };
-        let mut keys =
-            migration::literal_texts(&keys).over(&keys).with_cells_read(None, &budget)?;
+        let mut keys = migration::text_upgrade(&keys).over(&keys).with_cells_read(None, &budget)?;
         if has_scene && deck.is_none() && keys.is_soup() {
             keys = migration::default_soup_upgrade(&keys).over(&keys);
             keys.seed.get_or_insert(SEED);

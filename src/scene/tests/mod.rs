@@ -356,3 +356,12 @@ fn old_decks_and_links_keep_their_literal_text_and_markdown_survives_a_link() {
     let new = scene_of_keys(3, "size = 8; detail = '2*3*4'");
     assert_eq!(shown(&scene_of_link(&link_to(&new)).caption.detail), ["234"]);
 }
+
+#[test]
+fn words_in_an_old_deck_or_a_link_keep_their_cells() {
+    let old = scene_of_keys(3, "text = 'Hola'; threshold = 0.5").setup;
+    assert!(
+        scene_of_keys(2, "text = 'Hola'").setup == old && scene_of_link("#text=Hola").setup == old
+    );
+    assert!(scene_of_keys(3, "text = 'Hola'").setup != old);
+}

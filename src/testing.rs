@@ -23,12 +23,16 @@ impl<T: Future> Blocking for T {}
 
 /// Returns the shared GPU. Panics if there is no adapter, so tests that need one fail.
 pub fn gpu() -> Gpu {
-    static GPU: LazyLock<Gpu> = LazyLock::new(|| {
-        Gpu::open(&gpu::headless_instance(), None, &Default::default())
-            .block()
-            .unwrap_or_else(|error| panic!("{error}"))
-    });
+    static GPU: LazyLock<Gpu> = LazyLock::new(own_gpu);
     GPU.clone().with_budget(GPU.capacity.memory)
+}
+
+/// Opens a device that no other test uses. It has its own instance too: Mesa 22.3 can crash if two devices of one
+/// instance work at once.
+pub fn own_gpu() -> Gpu {
+    Gpu::open(&gpu::headless_instance(), None, &Default::default())
+        .block()
+        .unwrap_or_else(|error| panic!("{error}"))
 }
 
 /// Returns the shared GPU with a texture limit so small that modest worlds need several bands.

@@ -101,11 +101,11 @@ impl SubmissionQueries {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{Blocking, gpu};
+    use crate::testing::{Blocking, own_gpu};
 
     #[test]
     fn a_pass_that_does_not_run_is_a_failure_where_the_driver_would_hide_it() {
-        let gpu = Gpu { hides_failures: true, ..gpu().reopen().block().unwrap() };
+        let gpu = Gpu { hides_failures: true, ..own_gpu() };
         // The queries that were created with the device have no pass counter.
         drop(gpu.take_queries());
         let read = || gpu.one_off_work().submit_and_read::<u32>(&gpu.storage("zeros", 4)).block();

@@ -260,11 +260,11 @@ impl Gpu {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{Blocking, gpu};
+    use crate::testing::{Blocking, own_gpu};
 
     #[test]
     fn a_software_driver_is_given_one_submission_at_a_time_until_a_frame_needs_them_all() {
-        let mut gpu = gpu().reopen().block().unwrap();
+        let mut gpu = own_gpu();
         gpu.capacity.class = AdapterClass::Software;
         gpu.wait_until(|| lock(&gpu.outstanding.sent).is_empty()).block().unwrap();
         let submit = |is_frame| {

@@ -11,7 +11,6 @@ use web_time::Instant;
 
 use super::queue::{GpuTime, SubmissionSize};
 use super::{AdapterClass, Capacity, Gpu, KernelConfig, lock};
-use crate::testing::Blocking;
 
 /// Round figures for a kind of computer, from its makers' peak rates. None is a measurement.
 #[derive(Clone, Copy, Debug)]
@@ -80,7 +79,7 @@ impl Machine {
         let state =
             State { now: Instant::now(), count: 0, spans: Vec::new(), unseen: VecDeque::new() };
         let simulation = Arc::new(Simulation { machine: self, state: state.into() });
-        let gpu = crate::testing::gpu().reopen().block().unwrap();
+        let gpu = crate::testing::own_gpu();
         let capacity = Capacity { class: self.class, ..gpu.capacity };
         let mut gpu = gpu.with_kernel_config(KernelConfig::usual(&capacity));
         gpu.capacity = capacity;

@@ -272,7 +272,10 @@ fn the_benchmark_finds_its_baselines_in_agreement() {
     let report = Folder::new().json("bench --quick");
     assert_eq!((&report["same_cells"], &report["omissions"]), (&true.into(), &json!([])));
     let findings = report["findings"].as_array().unwrap();
-    assert!(findings.len() >= 18 && findings.iter().all(|it| it["figure"].as_f64() > Some(0.0)));
+    assert!(findings.len() >= 18);
+    for finding in findings {
+        assert!(finding["figure"].as_f64() > Some(0.0), "{finding}");
+    }
     let timings = report["calibration"].as_array().unwrap();
     assert!(timings.iter().any(|timing| timing["shape"] == report["shape"]));
 }

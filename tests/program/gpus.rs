@@ -115,8 +115,8 @@ fn the_wait_for_the_display_does_not_blur_the_3d_view() {
     let images =
         Vec::from_iter(logged(&folder, "image").into_iter().filter(|it| it[0] == ACCUMULATOR));
     assert!(
-        // The small image is for the halos.
-        images.iter().all(|image| [[1280, 800], [183, 115]].iter().any(|it| image[1..] == *it))
+        // The small images are for the bloom.
+        images.iter().all(|image| [[1280, 800], [230, 144]].iter().any(|it| image[1..] == *it))
             && !images.is_empty(),
         "{images:?}"
     );

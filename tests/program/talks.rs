@@ -4,7 +4,7 @@ use std::process::Command;
 
 use crate::Folder;
 
-const DECK: &str = "version = 2
+const DECK: &str = "version = 3
 [[slide]]
 caption = '¿Qué es la Vida? חיים'
 notes = 'Breathe first.'

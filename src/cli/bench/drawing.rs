@@ -141,6 +141,7 @@ impl WindowRun {
         least: Duration,
     ) -> Result<Self, Failure> {
         let (mut run, mut last_frame) = (Self::default(), Duration::ZERO);
+        let first = window.player.destination();
         loop {
             if !window.turn(&mut run.time)? {
                 continue;
@@ -148,7 +149,8 @@ impl WindowRun {
             run.longest_wait = run.longest_wait.max(run.time - last_frame);
             // A run ends with an observation if it can. But a frame may seldom come before the next step has begun.
             let is_observed = window.player.playback().is_observed();
-            let is_over = run.time > least * if is_observed { 1 } else { 2 };
+            let is_over = run.time > least * if is_observed { 1 } else { 2 }
+                && window.player.destination() > first;
             if is_over || run.time.as_secs_f64() > 2.0 * run.headless[1] {
                 // Work that is still queued counts towards the window's time.
                 let started = Instant::now();

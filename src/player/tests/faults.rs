@@ -67,8 +67,7 @@ fn a_device_lost_in_the_middle_of_anything_is_an_error_and_no_panic() {
         Copy,
     ];
     for (turns, deed) in deeds.into_iter().enumerate() {
-        let gpu =
-            testing::gpu().with_kernel_config(KernelConfig::INTEGRATED).reopen().block().unwrap();
+        let gpu = testing::own_gpu().with_kernel_config(KernelConfig::INTEGRATED);
         let mut player = TestPlayer::on(&gpu, soup().1.setup());
         let (scenes, cells) = (kept(&player), player.cells());
         player.execute(deed);
@@ -103,7 +102,7 @@ fn a_save_is_carried_out_whatever_comes_straight_after_it() {
 
 #[test]
 fn the_thread_that_takes_the_turns_compiles_no_shader() {
-    let gpu = testing::gpu().reopen().block().unwrap();
+    let gpu = testing::own_gpu();
     let before = crate::gpu::validation::COMPILED.get();
     let mut player = TestPlayer::on(&gpu, soup().1.setup());
     let deck = "version = 1\n[[slide]]\nrule = 'B2/S'\nsize = 9\ntrails = true\n[[slide]]\nrule = '4555'\nsize = 9";

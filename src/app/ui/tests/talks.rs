@@ -104,8 +104,8 @@ fn a_box_is_dragged_resized_and_deleted_within_a_frame_of_16_to_9() {
         issued(&mut harness);
         let bounds = harness.state().interface.marks.shapes[0].bounds;
         let before = harness.state().player.slides.shown.as_ref().unwrap().marks[0].cells;
-        let by = cells
-            * harness.state().player.viewing().viewer.cameras.sheet.cell_points(&viewport) as f32;
+        let cell = harness.state().player.viewing().viewer.cameras.sheet.cell_points(&viewport);
+        let by = cells * (cell * viewport.grain) as f32;
         let commands = drag(&mut harness, grip(bounds), grip(bounds) + by);
         assert!(
             commands.iter().all(|it| matches!(it, Command::Slide(SlideCommand::DragMark(_)))),

@@ -212,7 +212,7 @@ impl SheetCamera {
         Sheet { distance, aim, ..sheet }
     }
 
-    /// The size on screen of the cell in focus, in points.
+    /// The size on screen of the cell in focus, in the picture's points: see [`Viewport::grain`].
     pub fn cell_points(&self, viewport: &Viewport) -> f64 {
         self.sheet(viewport).cell_pixels(viewport).max_element() / viewport.grain
     }

@@ -14,14 +14,14 @@ const WIDEST_PLACE: i32 = 48;
 
 /// Returns boxes round the cells that are still changing at `generation`, in reading order.
 pub async fn active_places(past: Past, generation: u64) -> Result<Vec<Region>, WorldError> {
-    // Just after the start there is no earlier generation, so the comparison is with a later one.
-    let earlier = generation.saturating_sub(INTERVAL).max(past.first_generation);
-    let mut timeline = past.timeline_at(earlier).await?;
-    timeline.world().check_room(message!("feature-active-places"), 4)?;
-    let (gpu, cells) = (timeline.world().gpu.clone(), timeline.world().cells());
+    // The world is stepped by itself, because its timeline may change its size or edges in these generations.
+    let mut world = past.timeline_at(generation).await?.into_world();
+    world.check_room(message!("feature-active-places"), 4)?;
+    let (gpu, cells) = (world.gpu.clone(), world.cells());
     let (copy, mut cursor) = (cells.blank_like(&gpu)?, RowCursor::default());
     gpu.run_until_done(|work| copy.copy_from(work, cells, &mut cursor)).await?;
-    let pair = [&copy, timeline.go_to(earlier + INTERVAL).await?.cells()];
+    world.step(INTERVAL).await?;
+    let pair = [&copy, world.cells()];
     let mut difference = Difference::default();
     gpu.try_run_until_done(|work| difference.compare(work, pair).map(|found| found.is_some()))
         .await?;

@@ -198,7 +198,7 @@ fn each_object_is_traced_back_to_when_it_appeared() {
 }
 
 #[test]
-fn only_what_differs_from_six_generations_ago_is_active() {
+fn only_what_differs_after_six_generations_is_active() {
     let mut cells = built_in("pulsar");
     cells.add(&built_in("pentadecathlon").moved(IVec3::new(70, -50, 0)));
     cells.add(&built_in("glider").moved(IVec3::new(-60, 20, 0)));

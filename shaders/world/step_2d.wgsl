@@ -18,8 +18,6 @@ struct Stage {
     above: array<Kept, WORDS>,
     middle: array<Kept, WORDS>,
     row: Row,
-    // The cells of `row` that have been alive in this pass, if there are TRAILS.
-    trail: Line,
 }
 
 // Gathers the low four bits of each word in the low 16 bits.
@@ -55,7 +53,6 @@ fn step_from(strip: Strip, first: i32, height: i32) {
     var y = first;
     loop {
         var rows: array<Row, TURN>;
-        var trails: array<Line, TURN>;
         for (var at = 0; at < TURN; at++) { // unroll
             for (var plane = 0; plane < PLANES; plane++) { // unroll
                 let words = read_words(reader, plane);
@@ -94,12 +91,6 @@ fn step_from(strip: Strip, first: i32, height: i32) {
                     if WALL == 1 {
                         rows[at][word] = confined(next, inside[word], y + at - depth - 1);
                     }
-                    if TRAILS == 1 {
-                        let before = stage.trail[word];
-                        stage.trail[word] = trails[at][word];
-                        let flipped = select(0, ALL, STROBES == 1 && depth % 2 == 0);
-                        trails[at][word] = before | (next[0] ^ background.x ^ flipped);
-                    }
                 }
             }
         }
@@ -110,9 +101,6 @@ fn step_from(strip: Strip, first: i32, height: i32) {
                 for (var plane = 0; plane < PLANES; plane++) { // unroll
                     let cells = vec4u(rows[at][0][plane], rows[at][1][plane], rows[at][2][plane], rows[at][3][plane]);
                     write_texel(strip, strip.top + done, plane, cells ^ vec4u(background.y));
-                }
-                if TRAILS == 1 {
-                    note(vec4u(trails[at][0], trails[at][1], trails[at][2], trails[at][3]), strip.top + done);
                 }
             }
         }

@@ -34,6 +34,7 @@ pub const HUNT: &str = "\
 Examples:
   vida hunt --seeds 1..10000
   vida hunt --seeds 1..1000000 --patch 32 --symmetry D8_1 --output hunt.json
+  vida hunt --seeds 0..99999 --catagolue k_MyRoot
   vida hunt --merge a.json b.json --output both.json
 
 After Ctrl+C or a kill, the same command goes on from its --output.";

@@ -15,22 +15,13 @@ use crate::analysis::hunt::{Find, Findings, Hunt, SoupParams};
 use crate::gpu::Gpu;
 use crate::platform::Output;
 use crate::platform::fs::Lock;
-use crate::rule::Rule;
-use crate::scene::{Fraction, Request, Symmetry};
-
+use crate::scene::Request;
 use crate::words::{Count, format_despite_name, message};
 
 /// The time between saves, which is the most work that is lost if the process is killed.
 const SAVE_INTERVAL: Duration = Duration::from_secs(5);
 /// The summary lists this many of the commonest objects, and as many of the rarest.
 const SHOWN: usize = 15;
-/// Soups like those of Catagolue's main census, which `vida check` and `vida bench` hunt through.
-pub const CATAGOLUE_SOUPS: SoupParams = SoupParams {
-    rule: Rule::LIFE,
-    density: Fraction(0.5),
-    patch: SoupParams::USUAL_PATCH,
-    symmetry: Symmetry::NONE,
-};
 
 pub fn hunt(arguments: &HuntArguments) -> Result<(), Failure> {
     let output = arguments.output.as_deref().filter(|&path| path != Path::new("-"));
@@ -97,18 +88,17 @@ fn merge(paths: &[PathBuf], output: Option<&Path>) -> Result<Findings, Failure> 
 
 fn soups(arguments: &HuntArguments) -> Result<SoupParams, Failure> {
     let (rule, patch) =
-        (arguments.rule.clone(), arguments.patch.unwrap_or(SoupParams::USUAL_PATCH));
+        (arguments.rule.clone(), arguments.patch.unwrap_or(SoupParams::USUAL.patch));
     if rule.as_ref().is_some_and(|rule| rule.topology().is_some()) {
-        return Err(Failure::input(
-            "a hunt is on the unbounded plane: leave the size off the rule",
-        ));
+        return Err(Failure::input("a hunt has no edges: leave the size off the rule"));
     }
     let request = Request { rule, density: arguments.soup, ..Request::default() };
     let (setup, notices) = request.resolve().map_err(Failure::input)?;
     notices.iter().for_each(tell);
-    let (density, symmetry) =
-        (setup.soup().expect("no file was given").density, arguments.symmetry.unwrap_or_default());
-    let soups = SoupParams { rule: setup.rule, density, patch, symmetry };
+    let (root, symmetry) = (arguments.catagolue.clone(), arguments.symmetry.unwrap_or_default());
+    let own = setup.soup().filter(|_| root.is_none());
+    let density = own.map_or(SoupParams::USUAL.density, |it| it.density);
+    let soups = SoupParams { rule: setup.rule, density, patch, symmetry, root };
     soups.check().map(|()| soups).map_err(Failure::input)
 }
 
@@ -160,14 +150,14 @@ fn add_to(
     let (before, wanted, seconds) =
         (findings.soup_count(), findings.lacking(seeds.clone()), findings.seconds);
     findings.add_adapter(gpu.name());
-    let mut hunt = Hunt::new(gpu, findings.clone(), seeds, false);
+    let mut hunt = Hunt::new(gpu, findings.clone(), seeds, false)?;
     let bar = Bar::counting(wanted, "soups");
     let (started, mut saved) = (Instant::now(), Instant::now());
     loop {
-        let goes_on = hunt.run_round().block_on()? && progress::interruption().is_none();
+        let goes_on = hunt.advance().block_on()? && progress::interruption().is_none();
         bar.progress.set(hunt.soups_done() - before, wanted);
         if !goes_on || saved.elapsed() >= SAVE_INTERVAL {
-            *findings = hunt.findings().clone();
+            *findings = hunt.findings().block_on()?.clone();
             (findings.seconds, saved) = (seconds + started.elapsed().as_secs_f64(), Instant::now());
             if !goes_on {
                 return Ok(hunt.explodes());
@@ -187,38 +177,48 @@ fn in_words(findings: &Findings) -> String {
         Count(census.len() as u64),
         findings.seconds,
     )];
+    let seed = |seed: u64| format!("seed {}", findings.soups.seed_text(seed));
     let width = census.first().map_or(0, |it| Count(it.2.count).to_string().len());
     let row = |&(code, name, find): &(&str, Option<&str>, &Find)| {
         let share = format!("{:8.4}%", 100.0 * find.count as f64 / objects as f64);
-        let seed = find.seeds.first().map(|seed| format!("seed {seed}")).unwrap_or_default();
         vec![
             format!("{:>width$}", Count(find.count)),
             share,
-            seed,
+            seed(find.seeds[0]),
             name.unwrap_or_default().into(),
-            code.into(),
+            format!("{code}{}", if findings.is_rare(code) { "  (rare)" } else { "" }),
         ]
     };
-    let mut rows = Vec::from_iter(census.iter().map(row));
-    if let Some(hidden) = rows.len().checked_sub(2 * SHOWN).filter(|&hidden| hidden > 1) {
+    let is_shown = |at: usize| {
+        let is_short = census.len() <= 2 * SHOWN + 1;
+        is_short || at < SHOWN || at + SHOWN >= census.len() || findings.is_rare(census[at].0)
+    };
+    let mut rows =
+        Vec::from_iter((0..census.len()).filter(|&at| is_shown(at)).map(|at| row(&census[at])));
+    if let hidden @ 1.. = census.len() - rows.len() {
         let gap = ["", "", "", &format!("({hidden} more in --json)"), ""].map(String::from);
-        rows.splice(SHOWN..SHOWN + hidden, [gap.to_vec()]);
+        rows.insert(SHOWN, gap.to_vec());
     }
     lines.extend((!rows.is_empty()).then(|| format!("\n{}\n", table(&rows))));
     let longest = findings
         .longest
         .iter()
         .take(3)
-        .map(|it| format!("seed {} ({} generations)", it.seed, Count(it.generation)));
+        .map(|it| format!("{} ({} generations)", seed(it.seed), Count(it.generation)));
     lines.extend(
         (!findings.longest.is_empty())
             .then(|| format!("longest: {}", Vec::from_iter(longest).join(", "))),
     );
-    if let [first, ..] = findings.unsettled[..] {
-        lines.push(format!(
-            "never settled: {}, of which the first is seed {first}",
-            Count(findings.unsettled.len() as u64)
-        ));
+    if !findings.unsettled.is_empty() {
+        lines.push(format!("never settled: {}", Count(findings.unsettled.len() as u64)));
+    }
+    for (code, name, find) in census.iter().filter(|it| it.0.starts_with("yl")).take(SHOWN) {
+        let (name, count) = (name.unwrap_or(code), Count(find.count));
+        lines.push(format!("  {name}: {count}, first from {}", seed(find.seeds[0])));
+    }
+    if let Some(first) = findings.given_up().next() {
+        let count = Count(findings.given_up().count() as u64);
+        lines.push(format!("  given up, and not counted: {count}, first {}", seed(first)));
     }
     lines.join("\n")
 }

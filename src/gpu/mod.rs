@@ -14,6 +14,7 @@ mod reuse;
 mod shader;
 #[cfg(test)]
 pub mod simulation;
+mod slurm;
 mod staging;
 #[cfg(test)]
 pub mod validation;

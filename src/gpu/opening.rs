@@ -40,11 +40,16 @@ impl Preference {
         adapters.first().map_or(AdapterClass::Software, |it| AdapterClass::of(&it.get_info()))
     }
 
-    /// Returns the adapters that match this preference, or else `WGPU_ADAPTER_NAME`, the best first.
+    /// Returns the adapters that match this preference, or else `WGPU_ADAPTER_NAME` or Slurm's choice, the best first.
     async fn adapters(&self, instance: &wgpu::Instance) -> Result<Vec<wgpu::Adapter>, GpuError> {
         match self.adapter.clone().or_else(|| std::env::var("WGPU_ADAPTER_NAME").ok()) {
             Some(wanted) => matching(adapters(instance).await, &wanted),
-            None => Ok(adapters(instance).await),
+            None => {
+                let mut all = adapters(instance).await;
+                let infos = Vec::from_iter(all.iter().map(wgpu::Adapter::get_info));
+                let given = super::slurm::given_adapter(&infos, |name| std::env::var(name).ok());
+                Ok(given.map(|at| vec![all.remove(at)]).unwrap_or(all))
+            }
         }
     }
 }

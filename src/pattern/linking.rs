@@ -7,7 +7,7 @@ use super::{Pattern, Region};
 
 /// Returns the cells within `reach` of some cells of one row, which must be below 32: those in the word before theirs, in
 /// their own, and in the word after.
-pub fn words_near(bits: u64, reach: u32) -> [u64; 3] {
+fn words_near(bits: u64, reach: u32) -> [u64; 3] {
     // The word lies in the middle of 128 bits, with room to spread into those beside it.
     let (mut near, mut spread) = (u128::from(bits) << 32, 0);
     while spread < reach {

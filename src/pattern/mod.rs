@@ -24,7 +24,6 @@ pub use about::About;
 pub use cells::{Pattern, Shelf, State};
 pub use edges::Edges;
 pub use geometry::{CellText, FURTHEST, Region, SizeText, max_side, max_span};
-pub use linking::words_near;
 pub use raster::{RasterOptions, is_image};
 pub use topology::{Gluing, Topology};
 pub use transform::{Thumbnail, Turn};

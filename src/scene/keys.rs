@@ -179,6 +179,8 @@ settings! {
     world {
         /// A built-in pattern (see `vida list patterns`), an apgcode such as xq4_153, or its page on Catagolue
         pattern: Arc<str> [OfWorld, Flag("NAME")],
+        /// One of Catagolue's soups: its seed, with --symmetry if it has one, or the address of its page
+        catagolue: Arc<str> [OfWorld, Flag("SEED")],
         /// Words as cells
         text: Arc<str> [OfWorld, Flag("TEXT")],
         /// A PNG, JPEG or PBM picture as cells. A pixel is a cell, and dark ones are alive

@@ -8,7 +8,7 @@ use super::{
     Slide, Stack, Timing, TranslatableText, View,
 };
 use crate::pattern::RasterOptions;
-use crate::pattern::format::Apgcode;
+use crate::pattern::format::{Apgcode, CatagolueSoup};
 use crate::pattern::{PatternFile, Region, library};
 use crate::rule::{Dimensions, Rule};
 use crate::words::{Count, Message, message};
@@ -132,30 +132,48 @@ impl Slide {
     /// Whether the keys give no initial cells, so that the world starts as a soup.
     pub(super) fn is_soup(&self) -> bool {
         self.loaded.is_none()
-            && [&self.pattern, &self.cells, &self.file, &self.text, &self.image]
+            && [&self.pattern, &self.catagolue, &self.cells, &self.file, &self.text, &self.image]
                 .iter()
                 .all(|it| it.is_none())
+    }
+
+    /// The rule that the keys name, if they do.
+    fn named_rule(&self) -> Result<Option<Rule>, RequestError> {
+        let is_3d = self.view == Some(View::Life3d)
+            || self.size.and_then(Size::dimensions) == Some(Dimensions::Three);
+        let expected = if is_3d { Dimensions::Three } else { Dimensions::Two };
+        Ok(self.rule.as_ref().map(|it| Rule::parse(it.name(), expected)).transpose()?)
     }
 
     /// Returns the built-in pattern called `name`, or the object that `name` encodes as an apgcode.
     fn named_pattern(&self, name: &str) -> Result<PatternFile, RequestError> {
         let Some(code) = Apgcode::find(name) else { return Ok(library::find(name)?.file()) };
-        let is_3d = self.view == Some(View::Life3d)
-            || self.size.and_then(Size::dimensions) == Some(Dimensions::Three);
-        let expected = if is_3d { Dimensions::Three } else { Dimensions::Two };
-        let rule = self.rule.as_ref().map(|it| Rule::parse(it.name(), expected)).transpose()?;
-        code.file(rule).map_err(|problem| RequestError::Key("pattern", problem))
+        code.file(self.named_rule()?).map_err(|problem| RequestError::Key("pattern", problem))
+    }
+
+    /// Returns the soup of Catagolue's that has this seed or address.
+    fn catagolue_soup(&self, text: &str) -> Result<PatternFile, RequestError> {
+        let (rule, symmetry) = (self.named_rule()?, self.symmetry.unwrap_or_default().group());
+        let file = match Apgcode::find(text).filter(Apgcode::is_soup) {
+            Some(_) if self.symmetry.is_some() => Err(message!("catagolue-two-symmetries")),
+            Some(page) => page.file(rule),
+            None if text.contains("://") => Err(message!("catagolue-page")),
+            None => CatagolueSoup::new(text.trim(), symmetry)
+                .and_then(|soup| soup.file(rule.unwrap_or(Rule::LIFE))),
+        };
+        file.map_err(|problem| RequestError::Key("catagolue", problem))
     }
 
     fn request(&self) -> Result<Request, RequestError> {
         let is_soup = self.soup.is_some()
             || self.seed.is_some()
             || self.patch.is_some()
-            || self.symmetry.is_some();
-        let file = match (&self.pattern, &self.loaded, is_soup) {
-            (None, None, _) => None,
-            (Some(name), None, false) => Some(self.named_pattern(name)?),
-            (None, Some(file), false) => Some(PatternFile::clone(file)),
+            || self.symmetry.is_some() && self.catagolue.is_none();
+        let file = match (&self.pattern, &self.catagolue, &self.loaded, is_soup) {
+            (None, None, None, _) => None,
+            (Some(name), None, None, false) => Some(self.named_pattern(name)?),
+            (None, Some(seed), None, false) => Some(self.catagolue_soup(seed)?),
+            (None, None, Some(file), false) => Some(PatternFile::clone(file)),
             _ => return Err(RequestError::TwoStarts),
         };
         Ok(Request {

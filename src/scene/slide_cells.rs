@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::request::bad_key;
 use super::slide::within;
-use super::{Look, RequestError, RuleArgument, Scene, Setup, Slide, Start};
-use crate::pattern::format::{Budget, Overrides, Reader};
+use super::{Look, RequestError, RuleArgument, Scene, Setup, Slide, Start, Symmetry};
+use crate::pattern::format::{Budget, CatagolueSoup, Overrides, Reader};
 use crate::pattern::{About, PatternFile, RasterOptions, collection, library};
 use crate::platform::fs;
 use crate::text;
@@ -61,7 +61,7 @@ impl Slide {
     }
 
     /// Returns these keys with others that name the cells of `setup`, if there are any: those of the slide as it was
-    /// `before`, a built-in pattern, or words.
+    /// `before`, a built-in pattern, a soup of Catagolue's, or words.
     pub(super) fn naming_cells(&self, setup: &Setup, before: Option<&Self>) -> Option<Self> {
         let Start::Cells(file) = &setup.start else { return None };
         let name = About::read(&file.comments).name;
@@ -88,6 +88,11 @@ impl Slide {
             let id = library::find(name?).ok()?.id.as_str();
             Some(Self { pattern: Some(id.into()), ..Self::default() })
         };
+        let of_catagolue = || {
+            let symmetry = CatagolueSoup::symmetry_in(&file.comments)?.parse().ok();
+            let symmetry = symmetry.filter(|&it| it != Symmetry::NONE);
+            Some(Self { catagolue: name.map(Into::into), symmetry, ..Self::default() })
+        };
         let words = || {
             let loaded = Some(RasterOptions::default().text(name?).ok()?.into());
             Some(Self { text: name.map(Into::into), loaded, ..Self::default() })
@@ -99,7 +104,7 @@ impl Slide {
                     && matches!(&again.start, Start::Cells(it) if it.pattern == file.pattern)
             })
         };
-        let sources: [&dyn Fn() -> Option<Self>; 3] = [&kept, &built_in, &words];
+        let sources: [&dyn Fn() -> Option<Self>; 4] = [&kept, &built_in, &of_catagolue, &words];
         sources.into_iter().filter_map(|source| Some(source()?.over(self))).find(is_same)
     }
 

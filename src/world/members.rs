@@ -25,7 +25,6 @@ shared_struct! {
         changed: u32,
         fingerprint: [u32; 2],
         bounds: [IVec2; 2],
-        trail: [IVec2; 2],
     }
 }
 
@@ -44,8 +43,12 @@ impl Members {
         }
     }
 
-    pub fn bindings(&self) -> [Binding<'_>; 2] {
-        [Binding::Buffer(5, &self.list), Binding::Buffer(6, &self.totals)]
+    pub fn list(&self) -> Binding<'_> {
+        Binding::Buffer(5, &self.list)
+    }
+
+    pub fn totals(&self) -> Binding<'_> {
+        Binding::Buffer(6, &self.totals)
     }
 
     /// Starts reading back the totals, and clears them. `size` is the size of each world.
@@ -56,7 +59,7 @@ impl Members {
     }
 }
 
-/// The measurements of one world in a batch. Boxes are relative to the world's corner, and span every z.
+/// The measurements of one world in a batch. The box is relative to the world's corner, and spans every z.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Report {
     /// The number of cells that are not dead.
@@ -65,8 +68,6 @@ pub struct Report {
     pub changed: u32,
     pub fingerprint: u64,
     pub bounds: Option<Region>,
-    /// With `grow` edges, the bounding box of all the generations since the last report.
-    pub trail: Option<Region>,
 }
 
 /// Reports that are being read back from the GPU.
@@ -83,12 +84,11 @@ impl Reports {
             let min = (size.truncate() - from_end).extend(0);
             (from_start != IVec2::ZERO).then(|| Region::between(min, from_start.extend(size.z)))
         };
-        let report = |MemberTotals { population, changed, fingerprint, bounds, trail }| Report {
+        let report = |MemberTotals { population, changed, fingerprint, bounds }| Report {
             population,
             changed,
             fingerprint: bytemuck::cast(fingerprint),
             bounds: region(bounds),
-            trail: region(trail),
         };
         Ok(self.totals.wait().await?.into_iter().map(report).collect())
     }

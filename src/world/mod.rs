@@ -25,6 +25,7 @@ mod pool;
 mod sleep;
 mod sleep_3d;
 mod soup;
+pub mod soup_pool;
 mod span;
 mod stand_in;
 mod stepping;

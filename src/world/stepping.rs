@@ -267,7 +267,7 @@ impl World {
             vec![from.uniform(), from.source(), to.destination(), Binding::Buffer(3, &uniform)];
         let awake_list = sleep.map_or(&self.gpu.placeholder, |(sleep, _)| sleep.awake_list());
         if let Some(stand_in) = self.stand_in() {
-            bindings.extend(stand_in.members.bindings());
+            bindings.push(stand_in.members.list());
         } else if let Some(sleep) = &self.sleep_3d {
             bindings.push(sleep.binding());
         } else if self.shuffles && sleep.is_none() && depth == kernel.deepest() {

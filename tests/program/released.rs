@@ -41,8 +41,13 @@ fn its_files_links_and_soups_give_the_same_results() {
 fn its_hunts_are_read_whole() {
     let folder = with_files_of("second");
     for name in ["hunt.json", "hunt-d8.json"] {
-        let saved: Value = serde_json::from_str(&folder.read(name)).unwrap();
-        assert_eq!(folder.json(&format!("hunt --merge {name}")), saved);
+        let mut saved: Value = serde_json::from_str(&folder.read(name)).unwrap();
+        let mut read = folder.json(&format!("hunt --merge {name}"));
+        (saved["version"], saved["growing"]) = (2.into(), Value::Array(Vec::new()));
+        for kind in read["census"].as_array_mut().unwrap() {
+            kind.as_object_mut().unwrap().remove("rare");
+        }
+        assert_eq!(read, saved);
     }
 }
 

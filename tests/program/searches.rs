@@ -135,7 +135,7 @@ fn hunts_are_those_of_single_runs_and_add_up() {
         timeless(folder.json("hunt --seeds 1..100"))
     );
     folder.write("other.json", "{\"precious\": true}");
-    folder.write("later.json", "{\"version\": 2}");
+    folder.write("later.json", "{\"version\": 3}");
     for (arguments, cause) in [
         ("--merge a.json c.json", "seed 60"),
         ("--merge a.json d.json", "differ in their soup: 0.35 and 0.5"),
@@ -143,12 +143,47 @@ fn hunts_are_those_of_single_runs_and_add_up() {
         ("--seeds 1..9 --rule HighLife --output a.json", "B36/S23"),
         ("--seeds 1..9 --output other.json", "no hunt"),
         ("--seeds 1..1000000 --rule Seeds", "explodes"),
-        ("--seeds 1..9 --rule 4555", "2D"),
+        ("--seeds 1..9 --rule 4555 --patch 33", "32"),
+        ("--seeds 1..9 --rule 4555 --catagolue k_", "2D"),
+        ("--seeds 1..9 --symmetry mirror --catagolue k_", "D2_+1"),
+        ("--seeds 1..9 --catagolue k_ --output a.json", "catagolue"),
         ("--seeds 1..9 --patch 900", "256"),
     ] {
         folder.assert_refuses(&format!("hunt {arguments}"), cause);
     }
     assert_eq!(folder.read("other.json"), "{\"precious\": true}");
+}
+
+/// The first soup's cells, and its ash at generation 1,000, are as Catagolue has them.
+#[test]
+fn a_soup_of_catagolues_opens_by_its_seed_its_address_or_a_link_and_is_hunted() {
+    let (folder, seed) = (Folder::new(), "n_GcpqZ62YqD3310086454");
+    let page = format!("https://catagolue.hatsya.com/hashsoup/C1/{seed}/b3s23");
+    folder.write("deck.toml", format!("version = 3\n[[slide]]\ncatagolue = '{seed}'"));
+    let link = folder.output(&format!("link {page}"));
+    assert!(link.contains(&format!("catagolue={seed}")), "{link}");
+    for source in [
+        &format!("--catagolue {seed}"),
+        &format!("--catagolue {page}"),
+        &page,
+        "deck.toml",
+        link.trim(),
+    ] {
+        let population =
+            |at| folder.json(&format!("run {source} --generations {at}"))["population"].take();
+        assert_eq!([0, 1000].map(population), [138, 57], "{source}");
+    }
+    let hunt = folder.json("hunt --catagolue n_GcpqZ62YqD33 --seeds 10086454..10086454");
+    let is_it = |it: &&Value| it["apgcode"].as_str().unwrap().starts_with("xp46_");
+    assert_eq!(hunt["census"].as_array().unwrap().iter().find(is_it).unwrap()["rare"], true);
+    for (arguments, cause) in [
+        ("--catagolue k_1 --seed 3", "only one"),
+        ("--catagolue k_1 --symmetry full", "D8_1"),
+        ("--catagolue https://example.org/", "hashsoup"),
+        (&format!("--catagolue {page} --symmetry C2_1"), "symmetry already"),
+    ] {
+        folder.assert_refuses(&format!("run {arguments} --generations 0"), cause);
+    }
 }
 
 #[cfg(target_os = "linux")]

@@ -579,6 +579,13 @@ hunt-heading = Rare objects
 hunt-about = Runs small soups of this rule by the thousand, and shows what they leave.
 hunt-so-far = Soups of { $rule }: { $soups } · kinds: { $kinds }
 open-find = Open its soup, of seed { $seed }
+find-grows = grows for ever
+find-unsettled = never settles
+find-rare = rare
+find-long-lived = long-lived
+soup-given-up = a soup that was given up
+soup-lasting = a soup of { $generations } generations
+soup-seed = seed { $seed }
 
 ## Other words that the search knows, with commas between them
 

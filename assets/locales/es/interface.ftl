@@ -579,6 +579,13 @@ hunt-heading = Objetos raros
 hunt-about = Hace correr miles de sopas pequeñas de esta regla y muestra lo que dejan.
 hunt-so-far = Sopas de { $rule }: { $soups } · tipos: { $kinds }
 open-find = Abrir su sopa, de semilla { $seed }
+find-grows = crece sin fin
+find-unsettled = no se asienta
+find-rare = raro
+find-long-lived = longeva
+soup-given-up = una sopa abandonada
+soup-lasting = una sopa de { $generations } generaciones
+soup-seed = semilla { $seed }
 
 ## Otras palabras que conoce la búsqueda, separadas por comas
 

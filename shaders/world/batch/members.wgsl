@@ -1,4 +1,4 @@
-// The worlds of a batch that a dispatch works on, and the totals of each. `band` describes any one of the worlds.
+// The worlds of a batch that a dispatch works on. `band` describes any one of the worlds.
 
 struct Member {
     // The world's rule as data, if each world has its own.
@@ -6,17 +6,7 @@ struct Member {
     @size(16) place: i32,
 }
 
-// Each box is stored as the x and y of a `Reach`.
-struct MemberTotals {
-    population: atomic<u32>,
-    changed: atomic<u32>,
-    fingerprint: array<atomic<u32>, 2>,
-    bounds: array<atomic<i32>, 4>,
-    trail: array<atomic<i32>, 4>,
-}
-
 @group(0) @binding(5) var<storage> members: array<Member>;
-@group(0) @binding(6) var<storage, read_write> totals: array<MemberTotals>;
 
 // An invocation's member, and its strip in that world. The strip is empty if the invocation has nothing to do.
 struct Job {
@@ -33,9 +23,4 @@ fn take_job(invocation: u32) -> Job {
     strip.bottom = select(strip.bottom, strip.top, member > last);
     first_z = members[min(member, last)].place * band.size.z;
     return Job(member, strip);
-}
-
-fn reach_2d(column: i32) -> vec4i {
-    let reach = noted_reach(column, 0);
-    return vec4i(reach.from_end.xy, reach.from_start.xy);
 }

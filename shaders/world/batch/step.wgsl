@@ -8,10 +8,4 @@ fn step_members(@builtin(global_invocation_id) invocation: vec3u) {
     }
     take_rule(members[job.member].rule);
     step_strip(job.strip, i32(invocation.y));
-    if any(noted != vec4u()) {
-        let reach = reach_2d(job.strip.column);
-        for (var side = 0; side < 4; side++) {
-            atomicMax(&totals[job.member].trail[side], reach[side]);
-        }
-    }
 }

@@ -27,7 +27,7 @@ pub fn code(stepper: &Stepper, cycle: &Cycle, is_spelled: bool) -> String {
         phases.filter(|&(age, phase)| is_spelled && stepper.is_plain_phase(age) && fits(phase));
     let mut phases = Vec::from_iter(phases.map(|(_, phase)| (phase.population() as usize, phase)));
     phases.sort_by_key(|it| it.0);
-    let (mut best, symmetries) = (None::<String>, stepper.rule.symmetries());
+    let (mut best, symmetries) = (None::<String>, stepper.symmetries());
     for (population, phase) in phases {
         // A letter spells at most five cells, so most phases of a long period need not be spelled.
         if population > 5 * best.as_ref().map_or(LONGEST_SPELLING, String::len) {

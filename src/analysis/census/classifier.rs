@@ -208,7 +208,11 @@ impl<'a> Classifier<'a> {
             let identify = |(specimen, index): &(FigureKey, usize)| {
                 (*index, self.identify(specimen, max_period))
             };
-            let mut found: Vec<_> = timely.fuse().par_bridge().map(identify).collect();
+            let mut found: Vec<_> = match specimens.len() {
+                // Waking another thread takes longer than a small figure does.
+                1 => timely.map(identify).collect(),
+                _ => timely.fuse().par_bridge().map(identify).collect(),
+            };
             found.sort_unstable_by_key(|(index, _)| *index);
             identities.extend(found.into_iter().map(|(_, identity)| identity));
             progress.set(identities.len() as u64, specimens.len() as u64);

@@ -2,7 +2,6 @@
 
 mod apgcode;
 mod classifier;
-mod clumps;
 mod emitters;
 mod figure;
 mod islands;
@@ -22,14 +21,15 @@ use glam::{DAffine3, DMat3, DVec3, IVec3, UVec3};
 use rustc_hash::FxHashMap;
 
 pub(super) use apgcode::{code as code_of, code_of_growth};
-pub(super) use classifier::Classifier;
+pub(super) use classifier::{Classifier, LONGEST_PERIOD};
 pub(super) use emitters::grows_steadily;
-pub(super) use figure::{Figure, flat};
-pub(super) use islands::pieces;
+pub(super) use figure::Figure;
+pub(super) use islands::{clusters, pieces};
 pub(super) use scattered::{ScatteredCells, is_compact};
 pub(super) use stepper::{Cycle, Stepper};
 pub(super) use table::{ClumpCache, PeriodicClump};
 
+use super::course::Course;
 use crate::pattern::format::Apgcode;
 use crate::pattern::{Edges, Pattern, PatternFile, Region, Topology, objects};
 use crate::platform::{Progress, Yielder};
@@ -95,9 +95,7 @@ impl Phases {
 /// Decodes an apgcode. If the code names no rule, the object gets the `present` rule if it repeats under that rule, and
 /// otherwise Life.
 pub fn object_of(code: &Apgcode, present: Rule) -> Result<PatternFile, Message> {
-    let repeats = |file: &PatternFile| {
-        Phases::of(&file.pattern, present, classifier::LONGEST_PERIOD).is_some()
-    };
+    let repeats = |file: &PatternFile| Phases::of(&file.pattern, present, LONGEST_PERIOD).is_some();
     let is_open = !code.has_rule() && suits(&present).is_ok();
     let own = code.file(Some(present)).ok().filter(|file| is_open && repeats(file));
     own.map_or_else(|| code.file(None), Ok)
@@ -129,6 +127,11 @@ impl Form {
 
     pub fn is_ship(&self) -> bool {
         self.shift != IVec3::ZERO && !self.emits
+    }
+
+    /// Its course from a phase whose corner is at `corner`.
+    pub(super) fn course(&self, corner: IVec3) -> Course {
+        Course::of(self.envelope.moved(corner), self.shift, self.period)
     }
 
     /// The same object under a symmetry of its rule.

@@ -1,8 +1,8 @@
 //! Steps a figure by itself on the CPU, to see whether it repeats.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use glam::{DAffine3, IVec3, UVec3};
+use glam::{DAffine3, DMat3, IVec3, UVec3};
 
 use super::figure::{Figure, flat};
 use crate::pattern::{Region, Topology};
@@ -17,9 +17,11 @@ const MOST_AT_ONCE: usize = 1024;
 const TILE: UVec3 = UVec3::new(256, 32, 1);
 
 /// Steps figures with a rule's circuit. Under B0, a figure holds the cells that differ from the background.
+#[derive(Clone)]
 pub struct Stepper {
     pub rule: Rule,
     circuit: Arc<Circuit>,
+    symmetries: Arc<OnceLock<Vec<DMat3>>>,
     /// The background as all ones or all zeros: now, and a generation later.
     background: [u64; 2],
 }
@@ -34,7 +36,12 @@ impl Stepper {
     pub fn new(rule: Rule, is_background_alive: bool) -> Self {
         let background = [is_background_alive, is_background_alive != rule.strobes()];
         let background = background.map(|is_alive| u64::from(is_alive) * u64::MAX);
-        Self { rule, circuit: Circuit::compile(&rule), background }
+        Self { rule, circuit: Circuit::compile(&rule), symmetries: Arc::default(), background }
+    }
+
+    /// The rule's symmetries, which take longer to work out than a small object's code.
+    pub fn symmetries(&self) -> &[DMat3] {
+        self.symmetries.get_or_init(|| self.rule.symmetries())
     }
 
     /// A margin of `cells` along each axis that the rule has.
@@ -60,7 +67,10 @@ impl Stepper {
 
     /// A stepper whose age 0 is `generations` later, which matters if the background strobes.
     pub fn later(&self, generations: usize) -> Self {
-        Self::new(self.rule, self.is_background_alive(generations))
+        Self {
+            background: [0, 1].map(|age| self.background[(generations + age) % 2]),
+            ..self.clone()
+        }
     }
 
     /// Whether the phase at `age` has the background that Catagolue's codes assume.

@@ -22,15 +22,14 @@ const MOST_PHASES: usize = 64;
 pub struct PeriodicClump {
     pub shift: IVec3,
     pub envelope: Region,
-    /// The population of each phase.
-    pub populations: Vec<u64>,
+    period: u32,
     /// The apgcodes of the objects in each phase, or a single list if all phases have the same.
     codes: Vec<Vec<String>>,
 }
 
 impl PeriodicClump {
     pub fn period(&self) -> u32 {
-        self.populations.len() as u32
+        self.period
     }
 
     /// The apgcodes of the clump's objects, or `None` if they depend on the phase.
@@ -75,7 +74,7 @@ impl ClumpCache {
         };
         clump.frame.min = corner;
         // The answer must not depend on earlier look-ups with a higher limit.
-        periodic.filter(|it| it.populations.len() <= max_period)
+        periodic.filter(|it| it.period as usize <= max_period)
     }
 
     fn describe(&self, cycle: &Cycle) -> PeriodicClump {
@@ -98,7 +97,7 @@ impl ClumpCache {
         if codes.iter().all(|it| *it == codes[0]) {
             codes.truncate(1);
         }
-        let populations = cycle.phases.iter().map(Figure::population).collect();
-        PeriodicClump { shift: cycle.shift, envelope: cycle.envelope(), populations, codes }
+        let period = cycle.phases.len() as u32;
+        PeriodicClump { shift: cycle.shift, envelope: cycle.envelope(), period, codes }
     }
 }

@@ -5,7 +5,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::findings::{FIRST_SEEDS, Find, Findings, Finds, Lifespan, SoupParams};
+use super::SoupParams;
+use super::findings::{FIRST_SEEDS, Find, Findings, Finds, Growing, Lifespan};
 use crate::analysis::census;
 use crate::platform::{Output, OutputError};
 use crate::rule::Rule;
@@ -13,7 +14,7 @@ use crate::scene::{Fraction, KeyValue, SoupArea, Symmetry};
 use crate::text;
 use crate::words::{Message, ToMessage, message};
 
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 /// Separates the adapter names of hunts that have been added up.
 const AND: &str = "; ";
 
@@ -50,6 +51,9 @@ struct HuntFile {
     soup: Spelled<Fraction>,
     patch: Spelled<SoupArea>,
     symmetry: Spelled<Symmetry>,
+    /// The root of the seeds, if the soups are Catagolue's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    catagolue: Option<String>,
     /// The first and last seed of each consecutive range.
     seeds: Vec<[u64; 2]>,
     soups: u64,
@@ -57,6 +61,9 @@ struct HuntFile {
     census: Vec<Entry>,
     longest: Vec<Lifespan>,
     unsettled: Vec<u64>,
+    /// Version 1 recognised none.
+    #[serde(default)]
+    growing: Vec<Growing>,
     seconds: f64,
     adapter: String,
 }
@@ -67,6 +74,8 @@ struct Entry {
     #[serde(skip_deserializing)]
     name: Option<&'static str>,
     count: u64,
+    #[serde(skip_deserializing, skip_serializing_if = "std::ops::Not::not")]
+    rare: bool,
     seeds: Vec<u64>,
     /// The generation at which to open the first of those soups. Only the window writes this.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -92,11 +101,12 @@ impl Findings {
     }
 
     fn json(&self, has_generations: bool) -> String {
-        let SoupParams { rule, density, patch, symmetry } = self.soups;
+        let SoupParams { rule, density, patch, symmetry, ref root } = self.soups;
         let entry = |(code, name, find): (&str, _, &Find)| Entry {
             apgcode: code.into(),
             name,
             count: find.count,
+            rare: self.is_rare(code),
             seeds: find.seeds.clone(),
             settled_by: has_generations.then_some(find.settled_by),
         };
@@ -106,12 +116,14 @@ impl Findings {
             soup: Spelled(density),
             patch: Spelled(patch),
             symmetry: Spelled(symmetry),
+            catagolue: root.as_deref().map(String::from),
             seeds: self.seeds.runs().map(|run| [*run.start(), *run.end()]).collect(),
             soups: self.soup_count(),
             objects: self.objects(),
             census: self.census().into_iter().map(entry).collect(),
             longest: self.longest.clone(),
             unsettled: self.unsettled.clone(),
+            growing: self.growing.clone(),
             seconds: self.seconds,
             adapter: self.adapters.join(AND),
         };
@@ -125,10 +137,12 @@ impl Findings {
         let file: HuntFile = serde_json::from_str(text)?;
         let check = |field, holds: bool| holds.then_some(()).ok_or(FileError::Inconsistent(field));
         let (density, patch, symmetry) = (file.soup.0, file.patch.0, file.symmetry.0);
-        let soups = SoupParams { rule: file.rule, density, patch, symmetry };
+        let (rule, root) = (file.rule, file.catagolue.map(Into::into));
+        let soups = SoupParams { rule, density, patch, symmetry, root };
         check("version", file.version > 0)?;
-        check("rule", SoupParams { patch: SoupParams::USUAL_PATCH, ..soups }.check().is_ok())?;
-        check("patch", soups.check().is_ok())?;
+        check("rule", SoupParams { rule, ..SoupParams::USUAL }.check().is_ok())?;
+        check("patch", SoupParams { root: None, ..soups }.check().is_ok())?;
+        check("catagolue", soups.check().is_ok())?;
         check("seconds", file.seconds >= 0.0)?;
         let mut findings =
             Self { seconds: file.seconds, unsettled: file.unsettled, ..Self::none(soups) };
@@ -146,6 +160,14 @@ impl Findings {
             "unsettled",
             are_distinct(&findings.unsettled) && findings.unsettled.iter().all(was_run),
         )?;
+        let growing = Vec::from_iter(file.growing.iter().map(|it| it.seed));
+        let is_recognised = |Growing { seed, apgcodes }: &Growing| {
+            was_run(seed) && !has_settled(seed) && apgcodes.iter().all(|it| census::is_code(it))
+        };
+        check(
+            "growing",
+            growing.is_sorted_by(|a, b| a < b) && file.growing.iter().all(is_recognised),
+        )?;
         let longest = Vec::from_iter(file.longest.iter().map(|it| it.seed));
         check("longest", are_distinct(&longest) && longest.iter().all(has_settled))?;
         let codes = Vec::from_iter(file.census.iter().map(|entry| &entry.apgcode));
@@ -154,7 +176,7 @@ impl Findings {
             (1..=FIRST_SEEDS).contains(&seeds.len())
                 && seeds.len() as u64 <= *count
                 && are_distinct(seeds)
-                && seeds.iter().all(has_settled)
+                && seeds.iter().all(|it| has_settled(it) || growing.binary_search(it).is_ok())
         };
         check("census", file.census.iter().all(is_possible))?;
         let objects = file.census.iter().try_fold(0u64, |sum, entry| sum.checked_add(entry.count));
@@ -163,6 +185,7 @@ impl Findings {
         let find = |Entry { apgcode, count, seeds, settled_by, .. }| {
             (apgcode, Find { count, seeds, settled_by: settled_by.unwrap_or(0) })
         };
+        findings.growing = file.growing;
         findings.finds.add(Finds(file.census.into_iter().map(find).collect()));
         file.longest.into_iter().for_each(|it| findings.add_lifespan(it.seed, it.generation));
         file.adapter.split_terminator(AND).for_each(|name| findings.add_adapter(name.into()));

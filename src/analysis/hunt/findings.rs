@@ -5,49 +5,24 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Seeds, WIDEST_PATCH};
-use crate::pattern::{Edges, objects};
+use super::{Seeds, SoupParams};
+use crate::pattern::objects;
 use crate::rule::Rule;
-use crate::scene::{Fraction, Preset, Setup, Soup, SoupArea, Start, Symmetry};
 use crate::words::{Message, ToMessage, message};
 
 /// How many seeds are kept for each object, and how many of the longest soups.
 pub(super) const FIRST_SEEDS: usize = 5;
 const LONGEST: usize = 10;
 
-/// Everything that defines a hunt's soups, except their seeds.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct SoupParams {
-    pub rule: Rule,
-    pub density: Fraction,
-    pub patch: SoupArea,
-    pub symmetry: Symmetry,
-}
-
-impl SoupParams {
-    pub const USUAL_PATCH: SoupArea = SoupArea::Cube(16);
-
-    /// Checks that a hunt can run these soups.
-    pub fn check(&self) -> Result<(), Message> {
-        if self.rule.is_3d() || self.rule.has_decay() {
-            return Err(message!("hunt-unsuited", rule = self.rule.title()));
-        }
-        match self.patch {
-            SoupArea::Cube(..=WIDEST_PATCH) | SoupArea::Ball(..=WIDEST_PATCH) => Ok(()),
-            _ => Err(message!("hunt-patch", most = WIDEST_PATCH)),
-        }
-    }
-
-    pub fn soup(&self, seed: u64) -> Soup {
-        Soup { density: self.density, seed, patch: self.patch, symmetry: self.symmetry }
-    }
-
-    /// The world that `vida run --edges grow` makes from the soup with this seed.
-    pub fn setup(&self, seed: u64) -> Setup {
-        let (rule, start) = (self.rule, Start::Soup(self.soup(seed)));
-        Setup { rule, size: Preset::of(&rule).size, edges: Edges::Grow, start }
-    }
-}
+/// The oscillators of a period above 2, and the ships, that apgsearch does not announce as rare under Life.
+const COMMON_IN_LIFE: [&str; 6] = [
+    "xp3_co9nas0san9oczgoldlo0oldlogz1047210127401",
+    "xp15_4r4z4r4",
+    "xq4_153",
+    "xq4_6frc",
+    "xq4_27dee6",
+    "xq4_27deee6",
+];
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Find {
@@ -87,6 +62,17 @@ impl Finds {
         find.add(1, &[seed], settled_by);
     }
 
+    /// Counts more of an object, from soups that are not among the first to make it.
+    pub(super) fn count_more(&mut self, code: &str, count: u64) {
+        let find = self.0.get_mut(code).expect("its first soups have been counted");
+        find.count = find.count.saturating_add(count);
+    }
+
+    /// The highest seed that would be listed for an object.
+    pub(super) fn last_seed_wanted(&self, code: &str) -> u64 {
+        *self.0.get(code).and_then(|it| it.seeds.get(FIRST_SEEDS - 1)).unwrap_or(&u64::MAX)
+    }
+
     pub(super) fn add(&mut self, other: Self) {
         for (code, Find { count, seeds, settled_by }) in other.0 {
             self.0.entry(code).or_default().add(count, &seeds, settled_by);
@@ -100,6 +86,13 @@ pub struct Lifespan {
     pub generation: u64,
 }
 
+/// A soup that never settles, and the apgcodes of its guns and puffers.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Growing {
+    pub seed: u64,
+    pub apgcodes: Vec<String>,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Findings {
     pub soups: SoupParams,
@@ -110,6 +103,8 @@ pub struct Findings {
     pub longest: Vec<Lifespan>,
     /// The seeds of the soups that did not settle, in ascending order.
     pub unsettled: Vec<u64>,
+    /// Those of them that were recognised and counted, in the same order.
+    pub growing: Vec<Growing>,
     pub seconds: f64,
     pub adapters: Vec<String>,
 }
@@ -135,8 +130,8 @@ impl ToMessage for Mismatch {
 
 impl Findings {
     pub fn none(soups: SoupParams) -> Self {
-        let (seeds, finds, longest, unsettled, adapters) = Default::default();
-        Self { soups, seeds, finds, longest, unsettled, seconds: 0.0, adapters }
+        let (seeds, finds, longest, unsettled, growing, adapters) = Default::default();
+        Self { soups, seeds, finds, longest, unsettled, growing, seconds: 0.0, adapters }
     }
 
     pub fn soup_count(&self) -> u64 {
@@ -179,8 +174,26 @@ impl Findings {
     }
 
     pub(super) fn add_unsettled(&mut self, seed: u64) {
-        self.seeds.add(seed..=seed);
         self.unsettled.insert(self.unsettled.partition_point(|&it| it < seed), seed);
+    }
+
+    pub(super) fn add_growing(&mut self, seed: u64, apgcodes: Vec<String>) {
+        let at = self.growing.partition_point(|it| it.seed < seed);
+        self.growing.insert(at, Growing { seed, apgcodes });
+    }
+
+    /// The seeds of the soups that were given up, with nothing recognised.
+    pub fn given_up(&self) -> impl Iterator<Item = u64> {
+        let is_known = |seed: &u64| self.growing.binary_search_by_key(seed, |it| it.seed).is_ok();
+        self.unsettled.iter().copied().filter(move |seed| !is_known(seed))
+    }
+
+    /// Whether apgsearch would announce this object: any gun or puffer, and under Life all but the usual ships and
+    /// oscillators.
+    pub fn is_rare(&self, code: &str) -> bool {
+        let is_plain = ["xs", "ov_s", "xp2_"].iter().any(|it| code.starts_with(it));
+        code.starts_with("yl")
+            || self.soups.rule == Rule::LIFE && !is_plain && !COMMON_IN_LIFE.contains(&code)
     }
 
     pub fn add_adapter(&mut self, name: String) {
@@ -188,15 +201,16 @@ impl Findings {
     }
 
     pub fn add(&mut self, other: Self) -> Result<(), Mismatch> {
-        let flags = |it: SoupParams| {
+        let flags = |it: &SoupParams| {
             [
                 ("rule", it.rule.to_string()),
+                ("catagolue", it.root.as_deref().unwrap_or("(none)").into()),
                 ("soup", it.density.to_string()),
                 ("patch", it.patch.to_string()),
                 ("symmetry", it.symmetry.to_string()),
             ]
         };
-        for ((flag, ours), (_, theirs)) in flags(self.soups).into_iter().zip(flags(other.soups)) {
+        for ((flag, ours), (_, theirs)) in flags(&self.soups).into_iter().zip(flags(&other.soups)) {
             if ours != theirs {
                 return Err(Mismatch::Differ { flag, values: [ours, theirs] });
             }
@@ -209,6 +223,8 @@ impl Findings {
         other.longest.into_iter().for_each(|it| self.add_lifespan(it.seed, it.generation));
         self.unsettled.extend(other.unsettled);
         self.unsettled.sort_unstable();
+        self.growing.extend(other.growing);
+        self.growing.sort_unstable();
         self.seconds += other.seconds;
         other.adapters.into_iter().for_each(|name| self.add_adapter(name));
         Ok(())

@@ -1,39 +1,62 @@
-//! The exact generation at which a soup settled, as [`Settled`](crate::analysis::Settled) defines it.
+//! The exact generation at which a soup settles, as [`Settled`](crate::analysis::Settled) defines it.
 
-use super::soup_run::{Ash, EscapedShips};
-use crate::analysis::census::{Figure, Stepper};
+use std::hash::{BuildHasher, RandomState};
+
+use glam::IVec3;
+use num_integer::Integer;
+
+use super::SoupParams;
+use super::review::{Verdict, verdict};
+use crate::analysis::SettlingRun;
+use crate::analysis::census::{ClumpCache, Figure};
+use crate::gpu::Gpu;
 use crate::pattern::Topology;
+use crate::platform::{Progress, Yielder};
+use crate::timeline::Timeline;
+use crate::world::WorldError;
+use crate::world::soup_pool::MOST_GENERATIONS;
 
-/// The phase at `generation` of a cycle that was in its first phase at `from`, which may be later.
-fn phase_at<T>(phases: &[T], from: u64, generation: u64) -> &T {
-    &phases[(generation as i64 - from as i64).rem_euclid(phases.len() as i64) as usize]
+/// A 2D soup that lasts longer has spread so far that a world of its own is quicker than the CPU.
+const LONGEST_ON_CPU: u64 = 1500;
+
+/// Runs the soup of `seed` again. It is known to settle, by about generation `bound`.
+pub async fn of(
+    gpu: &Gpu,
+    cache: &mut ClumpCache,
+    soups: &SoupParams,
+    (bound, seed): (u64, u64),
+) -> Result<u64, WorldError> {
+    if bound <= LONGEST_ON_CPU || soups.rule.is_3d() {
+        let cells = Figure::from_pattern(&soups.cells(gpu, seed).await?).trimmed();
+        return Ok(on_cpu(cache, cells, bound as usize).await.unwrap_or(bound));
+    }
+    let mut timeline = Timeline::new(gpu, soups.setup(seed)).await?;
+    timeline.go_to(bound).await?;
+    let settled =
+        SettlingRun::of(timeline).run_to(MOST_GENERATIONS.into(), &Progress::default()).await?;
+    Ok(settled.map_or(bound, |it| it.generation))
 }
 
-impl Ash {
-    /// Replays the spans between reviews, the latest first, to find the last generation that differs from the ash.
-    pub fn lifespan(&self, stepper: &Stepper) -> u64 {
-        let (reviews, ships) = (&self.run.reviews, &self.run.ships);
-        let is_as_ash = |generation: u64, cells: &Figure| {
-            let ash = phase_at(&self.cycle.phases, self.generation(), generation);
-            let still_in = ships.iter().filter(|ship| ship.generation > generation);
-            let population = |ship: &EscapedShips| {
-                phase_at(&ship.kind.populations, ship.generation, generation).to_owned()
-            };
-            match ships.is_empty() {
-                true => cells == ash,
-                false => {
-                    cells.population() == ash.population() + still_in.map(population).sum::<u64>()
-                }
-            }
-        };
-        let last_change = |pair: &[(u64, Figure)]| {
-            let (mut cells, mut last) = (pair[0].1.clone(), None);
-            for generation in pair[0].0..pair[1].0 {
-                last = if is_as_ash(generation, &cells) { last } else { Some(generation) };
-                cells = stepper.step(&cells, generation as usize, Topology::PLANE);
-            }
-            last
-        };
-        reviews.windows(2).rev().find_map(last_change).map_or(0, |last| last + 1)
+async fn on_cpu(cache: &mut ClumpCache, mut cells: Figure, bound: usize) -> Option<u64> {
+    let (stepper, hasher, mut yielder) =
+        (cache.stepper.clone(), RandomState::new(), Yielder::default());
+    // The population and a hash of each generation.
+    let mut history = Vec::new();
+    let mut run_to = async |cells: &mut Figure, generation: usize| {
+        while history.len() < generation {
+            history.push([cells.population(), hasher.hash_one(&*cells)]);
+            *cells = stepper.step(cells, history.len() - 1, Topology::PLANE);
+            yielder.tick().await;
+        }
+    };
+    for now in (0..4).map(|doublings| bound.next_multiple_of(2) << doublings) {
+        run_to(&mut cells, now).await;
+        let Verdict::Settled(clumps) = verdict(cache, &cells.pattern()).await else { continue };
+        let lap = clumps.iter().fold(1, |lap: usize, it| lap.lcm(&(it.period() as usize)));
+        run_to(&mut cells, (now + lap).min(MOST_GENERATIONS as usize)).await;
+        let which = usize::from(clumps.iter().all(|it| it.shift == IVec3::ZERO));
+        let mut laps = history.iter().zip(history.get(lap..)?);
+        return Some(laps.rposition(|(a, b)| a[which] != b[which]).map_or(0, |it| it as u64 + 1));
     }
+    None
 }

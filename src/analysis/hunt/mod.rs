@@ -1,98 +1,98 @@
-//! Runs many small soups on the plane to their ash, and adds up what they leave.
+//! Runs many small soups to their ash, and adds up what they leave.
 //!
 //! ```text
-//!   soups ──▶ review (CPU) ──▶ the smallest board that fits ──▶ a round (GPU) ─┐
-//!               │    ▲                                             ▲           │
-//!               ▼    ╰── it nears the border, or seems to repeat ──┴─ if not ──╯
-//!            findings
+//!   seeds ──▶ SoupPool (GPU) ──▶ counts of known clumps ───────────────────▶ findings
+//!               ▲    ├─────────▶ new clumps ──▶ table.rs names them ──╮         ▲
+//!               │    ╰─────────▶ a few whole soups ──▶ review.rs ─────┼─────────╯
+//!               ╰─────────────────────────────────────────────────────╯
 //! ```
 //!
-//! A review takes out the ships that are leaving, and steps what remains to prove that it repeats. Every round checks
-//! that a soup has touched neither its border nor a ship that was taken out. A soup that fails this check goes back to
-//! an earlier review.
+//! The CPU works on one submission's clumps and soups while the GPU runs the next.
 
-mod board;
 mod file;
 mod findings;
 mod lifespan;
 mod review;
 mod seeds;
-mod soup_run;
+mod soups;
+mod table;
 #[cfg(test)]
 mod tests;
 
 use std::ops::RangeInclusive;
-use std::sync::Mutex;
+use std::sync::Arc;
+use std::time::Duration;
 
-use glam::{IVec3, UVec3};
-use rayon::prelude::*;
+use web_time::Instant;
 
-use board::{Board, ExitReason, PendingReadback};
-pub use findings::{Find, Findings, SoupParams};
-use review::{ReviewReason, Reviewer, SoupToReview};
+pub use findings::{Find, Findings};
+use review::Verdict;
 use seeds::Seeds;
-use soup_run::{Ash, SoupRun};
+pub use soups::SoupParams;
+use table::ClumpTable;
 
-use crate::gpu::{Gpu, Work};
-use crate::pattern::Region;
-use crate::world::{Block, WorldError};
+use super::census::{ClumpCache, PeriodicClump};
+use crate::gpu::Gpu;
+use crate::world::WorldError;
+use crate::world::soup_pool::{Assignment, Ending, Export, Report, SoupPool};
 
-/// Generations between two checks of a soup. It is a multiple of every pass depth, and of the period of most ash.
-const ROUND: u64 = 48;
-/// A soup that lasts longer, has more cells, or outgrows the last board is unsettled.
-pub const MOST_GENERATIONS: u64 = 120_000;
-pub const MOST_CELLS: u32 = 50_000;
-const BOARDS: [[u32; 2]; 6] =
-    [[128, 128], [256, 256], [384, 384], [512, 512], [1024, 1024], [2048, 2048]];
-pub const WIDEST_PATCH: u32 = 256;
 /// The number of soups run first, to detect an exploding rule: one under which fewer than half of them settle.
 pub const PROBE: u64 = 32;
-/// Soups that may be among the longest-lived are timed in groups of this many.
-const MOST_CONTENDERS: usize = 512;
 
 pub struct Hunt {
     gpu: Gpu,
-    /// The findings so far, without the finds that the reviewers still hold.
+    pool: SoupPool,
     findings: Findings,
-    /// The seeds that are still to be started.
+    /// The seeds that are still to be started, and those among the unfinished that have been crowded out of the pool.
     wanted: Seeds,
-    is_interactive: bool,
-    started: u64,
-    settled: u64,
-    boards: Vec<Board>,
-    /// Cells that have come from the GPU, to be reviewed while it makes the next round.
-    arrived: Vec<(Vec<u64>, Vec<SoupToReview>)>,
-    /// One reviewer for each core.
-    reviewers: Vec<Reviewer>,
-    /// Settled soups that may be among the longest-lived, and have not been timed yet.
-    contenders: Vec<Ash>,
+    crowded_out: Seeds,
+    /// The number of places that take new soups, and the number of soups to offer them.
+    places: u32,
+    offer: usize,
+    running: u64,
+    /// The soups that this hunt has finished, and those of them that it has counted.
+    finished: u64,
+    counted: u64,
+    cache: ClumpCache,
+    table: ClumpTable,
+    /// The last submission's new clumps and whole soups.
+    exports: [Vec<Export>; 2],
+    /// The seeds of soups that the CPU has finished, and that the GPU still runs.
+    retired: Vec<u64>,
+    /// Soups that may be among the longest-lived, as a generation by which each had settled and its seed.
+    contenders: Vec<(u64, u64)>,
+    /// The time spent on making soups and on what the GPU reports, which no GPU would shorten.
+    pub own_time: Duration,
 }
 
 impl Hunt {
-    /// Starts a hunt of those `seeds` that `findings` lacks. A hunt that `is_interactive` in the window has quicker rounds,
-    /// and does not time the longest soups.
+    /// Starts a hunt of those `seeds` that `findings` lacks. One that `is_interactive` has shorter submissions.
     pub fn new(
         gpu: &Gpu,
         findings: Findings,
         seeds: RangeInclusive<u64>,
         is_interactive: bool,
-    ) -> Self {
-        let soups = findings.soups;
-        let board = |&[x, y]: &[u32; 2]| {
-            Board::new(gpu, soups.rule, UVec3::new(x, y, 1), if is_interactive { 8 } else { 1 })
-        };
-        Self {
+    ) -> Result<Self, WorldError> {
+        let rule = findings.soups.rule;
+        let pool = SoupPool::new(gpu, &rule, if is_interactive { 8 } else { 1 })?;
+        Ok(Self {
             gpu: gpu.clone(),
             wanted: findings.seeds.missing_from(seeds),
+            crowded_out: Seeds::default(),
+            places: findings.soups.most_places(pool.places()),
+            offer: 0,
+            pool,
             findings,
-            is_interactive,
-            started: 0,
-            settled: 0,
-            boards: BOARDS.iter().map(board).collect(),
-            arrived: Vec::new(),
-            reviewers: (0..rayon::current_num_threads()).map(|_| Reviewer::new(soups)).collect(),
+            running: 0,
+            finished: 0,
+            counted: 0,
+            cache: ClumpCache::new(rule),
+            table: ClumpTable::default(),
+            exports: Default::default(),
+            retired: Vec::new(),
             contenders: Vec::new(),
-        }
+            own_time: Duration::ZERO,
+        })
     }
 
     /// The number of soups finished, including those in the findings that the hunt began with.
@@ -102,135 +102,164 @@ impl Hunt {
 
     /// Whether too few of the first soups have settled for the hunt to start more.
     pub fn explodes(&self) -> bool {
-        2 * self.settled < self.started && self.started <= PROBE
+        2 * self.counted < self.finished && self.finished <= PROBE
     }
 
-    /// Makes a round on every board, and returns whether there is more to do. If the future is dropped
+    /// Runs the soups for a hundred generations or more, and returns whether there is more to do. If the future is dropped
     /// or fails, the hunt is over, but its findings hold.
-    pub async fn run_round(&mut self) -> Result<bool, WorldError> {
-        let mut work = self.gpu.one_off_work();
-        let mut readbacks = Vec::from_iter(self.order_soups(&mut work));
-        let mut reports = Vec::new();
-        for board in &mut self.boards {
-            readbacks.extend(board.send_for_review(&mut work));
-            reports.push(board.make_round(&mut work)?);
+    pub async fn advance(&mut self) -> Result<bool, WorldError> {
+        let room = self.offer.max(self.places.saturating_sub(self.running as u32) as usize);
+        let is_probing = 2 * self.counted < PROBE;
+        let most = if is_probing { (PROBE - self.running - self.finished) as usize } else { room };
+        let offered = Vec::from_iter(self.wanted.iter().take(most));
+        if offered.is_empty() && self.running == 0 {
+            return Ok(false);
         }
-        work.submit();
-        let is_busy = !(self.arrived.is_empty()
-            && readbacks.is_empty()
-            && reports.iter().all(Option::is_none));
-        self.review();
-        for PendingReadback { words, soups } in readbacks {
-            self.arrived.push((words.wait().await?, soups));
-        }
-        for (index, reports) in reports.into_iter().enumerate() {
-            let Some(reports) = reports else { continue };
-            for (run, exit) in self.boards[index].take_reports(reports.wait().await?) {
-                match exit {
-                    ExitReason::Overflowed => self.place(run, index + 1),
-                    ExitReason::Recalled => self.place(run, 0),
-                    ExitReason::Unsettled => self.findings.add_unsettled(run.seed),
-                }
-            }
-        }
-        Ok(is_busy)
-    }
-
-    /// Seeds enough new soups to keep the first board full and reads them back, unless a larger board is behind.
-    fn order_soups(&mut self, work: &mut Work) -> Option<PendingReadback> {
-        let coming = self.arrived.iter().map(|it| it.1.len()).sum::<usize>();
-        let room =
-            (2 * self.boards[0].places()).saturating_sub(self.boards[0].soups() + coming) as u64;
-        let allowed = if 2 * self.settled < PROBE { PROBE - self.started } else { room };
-        if self.boards[1..].iter().any(Board::is_behind) {
-            return None;
-        }
-        let seeds = std::iter::from_fn(|| self.wanted.pop_first());
-        let seeds = Vec::from_iter(seeds.take(room.min(allowed) as usize));
-        self.started += seeds.len() as u64;
-
-        let setup = self.findings.soups.setup(*seeds.first()?);
-        let patch = setup.seeded().expect("it is no whole world");
-        let frame = Region::between(patch.min & IVec3::new(!31, !0, !0), patch.end());
-        let soups = Vec::from_iter(seeds.iter().map(|&seed| self.findings.soups.soup(seed)));
-        let first = Block::first_of(&self.gpu, soups.len(), frame);
-        first.fill_with_soups(work, &soups, setup.bounds());
-        let length = Block::plane_words(frame.size) as usize / 2;
-        let soup = |(at, &seed): (usize, &u64)| SoupToReview {
-            run: SoupRun::new(seed),
-            generation: 0,
-            reason: ReviewReason::Fresh,
-            frame,
-            words: at * length..(at + 1) * length,
+        let (mut work, started) = (self.gpu.one_off_work(), Instant::now());
+        let assignment = Assignment {
+            places: self.places,
+            offered: &offered,
+            cells: &self.findings.soups.blocks(&mut work, &offered),
+            retired: &std::mem::take(&mut self.retired),
+            learnt: &self.table.take_changes(),
         };
-        Some(PendingReadback {
-            words: work.read(&first.buffer),
-            soups: seeds.iter().enumerate().map(soup).collect(),
-        })
+        self.own_time += started.elapsed();
+        let (pending, was_alone) = (self.pool.run(work, assignment), self.running <= 1);
+
+        let ([clumps, soups], started) = (std::mem::take(&mut self.exports), Instant::now());
+        let named = table::name(&mut self.cache, clumps).await;
+        for soup in soups {
+            self.review(soup).await?;
+        }
+        self.own_time += started.elapsed();
+        let (report, started) = (pending.wait().await?, Instant::now());
+        let taken = &offered[..report.taken.min(offered.len())];
+        taken.iter().for_each(|&seed| self.wanted.remove(seed));
+        (self.running, self.offer) = (self.running + taken.len() as u64, taken.len() * 3 / 2);
+        self.record(report, was_alone && self.running <= 1).await?;
+        self.table.learn(named, &self.findings);
+        self.own_time += started.elapsed();
+        Ok(true)
     }
 
-    fn review(&mut self) {
-        let (words, soups): (Vec<_>, Vec<_>) =
-            std::mem::take(&mut self.arrived).into_iter().unzip();
-        let with_words = soups
-            .into_iter()
-            .zip(&words)
-            .flat_map(|(all, words)| all.into_iter().map(move |it| (it, words)));
-        let queue = Mutex::new(with_words);
-        let shortest =
-            if self.is_interactive { u64::MAX } else { self.findings.shortest_of_longest() };
-        // Where there are no threads, rayon uses this one.
-        self.reviewers.par_iter_mut().with_max_len(1).for_each(|reviewer| {
-            let next =
-                || Vec::from_iter(queue.lock().expect("no review is under way").by_ref().take(16));
-            for (soup, words) in
-                std::iter::repeat_with(next).take_while(|it| !it.is_empty()).flatten()
-            {
-                reviewer.review(soup, words, shortest);
+    /// Adds a submission's results to the findings.
+    async fn record(&mut self, report: Report, was_alone: bool) -> Result<(), WorldError> {
+        let mut sightings = Vec::new();
+        for &(seed, generation, slot) in &report.sightings {
+            let clump = self.table.clump(slot).clone();
+            sightings.push((self.phase_counted(&clump, seed, generation).await?, clump));
+        }
+        for (&(seed, generation, slot), (phase, clump)) in report.sightings.iter().zip(sightings) {
+            let finds = &mut self.findings.finds;
+            clump.codes_after(phase).iter().for_each(|code| finds.count(code, seed, generation));
+            self.table.note_sighting(slot, &self.findings);
+        }
+        self.table.add_counts(&report.counts, &mut self.findings);
+        let mut is_crowded = false;
+        for (seed, generation, ending) in report.endings {
+            match ending {
+                _ if self.findings.seeds.contains(seed) => {}
+                Ending::Settled => self.finish(seed, Some(generation), true),
+                Ending::CrowdedOut if !was_alone => {
+                    self.wanted.add(seed..=seed);
+                    self.crowded_out.add(seed..=seed);
+                    (self.running, is_crowded) = (self.running - 1, true);
+                }
+                Ending::CrowdedOut | Ending::Unsettled => self.finish(seed, None, false),
             }
-        });
-        for index in 0..self.reviewers.len() {
-            let reviewer = &mut self.reviewers[index];
-            self.settled += reviewer.settled.len() as u64;
-            reviewer.settled.drain(..).for_each(|seed| self.findings.seeds.add(seed..=seed));
-            self.contenders.append(&mut reviewer.contenders);
-            std::mem::take(&mut reviewer.unfinished).into_iter().for_each(|run| self.place(run, 0));
         }
-        if self.contenders.len() >= MOST_CONTENDERS {
-            self.time_contenders();
+        // Fewer soups run until those that were crowded out have finished. In the end, one has the pool to itself.
+        if is_crowded {
+            self.places = (self.places / 2).max(1);
+        } else if self.crowded_out.count() == 0 {
+            self.places = (self.places + self.places / 16 + 1).min(self.pool.places());
         }
+        self.exports = [report.new_clumps, report.whole_soups];
+        Ok(())
     }
 
-    /// Queues a soup for the first board that it fits, starting at board `least`.
-    fn place(&mut self, run: SoupRun, least: usize) {
-        match self.boards[least..].iter_mut().find(|board| board.fits(&run)) {
-            Some(board) => board.add(run),
-            None => self.findings.add_unsettled(run.seed),
+    /// How long after `generation` the soup's census is taken, if that matters to which objects `clump` is made of.
+    /// `vida run` takes it when the soup has just settled.
+    async fn phase_counted(
+        &mut self,
+        clump: &Arc<PeriodicClump>,
+        seed: u64,
+        generation: u64,
+    ) -> Result<i64, WorldError> {
+        if clump.codes().is_some() {
+            return Ok(0);
         }
+        Ok(self.lifespan((generation, seed)).await? as i64 - generation as i64)
     }
 
-    /// Works out exact lifespans. A soup is reviewed after it settles, so only those reviewed latest can be longest.
-    fn time_contenders(&mut self) {
-        let mut contenders = std::mem::take(&mut self.contenders);
-        contenders.sort_unstable_by_key(|ash| std::cmp::Reverse(ash.generation()));
-        let stepper = &self.reviewers[0].cache.stepper;
-        for some in contenders.chunks(self.reviewers.len()) {
-            let shortest = self.findings.shortest_of_longest();
-            let may_count = some.par_iter().filter(|ash| ash.generation() >= shortest);
-            let timed: Vec<_> =
-                may_count.map(|ash| (ash.run.seed, ash.lifespan(stepper))).collect();
-            timed
-                .into_iter()
-                .for_each(|(seed, generation)| self.findings.add_lifespan(seed, generation));
-        }
+    async fn lifespan(&mut self, contender: (u64, u64)) -> Result<u64, WorldError> {
+        lifespan::of(&self.gpu, &mut self.cache, &self.findings.soups, contender).await
     }
 
-    /// The findings from every soup that has finished.
-    pub fn findings(&mut self) -> &Findings {
-        self.time_contenders();
-        for reviewer in &mut self.reviewers {
-            self.findings.finds.add(std::mem::take(&mut reviewer.finds));
+    async fn review(
+        &mut self,
+        Export { owner: seed, generation, cells }: Export,
+    ) -> Result<(), WorldError> {
+        if self.findings.seeds.contains(seed) || self.wanted.contains(seed) {
+            return Ok(());
         }
+        match review::verdict(&mut self.cache, &cells).await {
+            Verdict::TooEarly => return Ok(()),
+            Verdict::Hopeless => self.finish(seed, None, false),
+            Verdict::Grows { emitters, others } => {
+                for code in emitters.iter().chain(&others) {
+                    self.findings.finds.count(code, seed, generation);
+                }
+                self.findings.add_growing(seed, emitters);
+                self.finish(seed, None, true);
+            }
+            Verdict::Settled(clumps) => {
+                let phase = match clumps.iter().find(|it| it.codes().is_none()) {
+                    Some(clump) => self.phase_counted(clump, seed, generation).await?,
+                    None => 0,
+                };
+                for code in clumps.iter().flat_map(|it| it.codes_after(phase)) {
+                    self.findings.finds.count(code, seed, generation);
+                }
+                self.finish(seed, Some(generation), true);
+            }
+        }
+        self.retired.push(seed);
+        Ok(())
+    }
+
+    fn finish(&mut self, seed: u64, settled_by: Option<u64>, is_counted: bool) {
+        match settled_by {
+            Some(generation) if generation >= self.findings.shortest_of_longest() => {
+                self.contenders.push((generation, seed))
+            }
+            Some(_) => {}
+            None => self.findings.add_unsettled(seed),
+        }
+        self.findings.seeds.add(seed..=seed);
+        self.crowded_out.remove(seed);
+        (self.running, self.finished) = (self.running - 1, self.finished + 1);
+        self.counted += u64::from(is_counted);
+    }
+
+    /// Times the soup that is likeliest to be among the longest-lived, and returns whether there was one.
+    pub async fn time_contender(&mut self) -> Result<bool, WorldError> {
+        let shortest = self.findings.shortest_of_longest();
+        self.contenders.retain(|&(bound, _)| bound >= shortest);
+        self.contenders.sort_unstable();
+        let Some((bound, seed)) = self.contenders.pop() else { return Ok(false) };
+        let lifespan = self.lifespan((bound, seed)).await?;
+        self.findings.add_lifespan(seed, lifespan);
+        Ok(true)
+    }
+
+    /// The findings from every soup that has finished, with the lifespans of only those that have been timed.
+    pub fn findings_so_far(&self) -> &Findings {
         &self.findings
+    }
+
+    pub async fn findings(&mut self) -> Result<&Findings, WorldError> {
+        while self.time_contender().await? {}
+        Ok(&self.findings)
     }
 }

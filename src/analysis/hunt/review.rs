@@ -1,175 +1,81 @@
-//! The CPU's part: takes out the ships that are leaving a soup, and counts its ash once that repeats.
+//! Decides about a whole soup, which the GPU could not: one with a large or slow object, or one that keeps growing.
 
-use std::ops::Range;
+use std::sync::Arc;
 
 use glam::IVec3;
+use num_integer::Integer;
+use rustc_hash::FxHashSet;
 
-use super::SoupParams;
-use super::findings::Finds;
-use super::soup_run::{Ash, EscapedShips, SoupRun};
-use crate::analysis::census::{ClumpCache, Cycle, Figure, flat};
-use crate::analysis::course::Course;
-use crate::pattern::{Region, Topology};
+use crate::analysis::census::{
+    Census, ClumpCache, Figure, Form, LONGEST_PERIOD, PeriodicClump, WorldFacts, clusters,
+};
+use crate::pattern::{Pattern, Topology};
+use crate::platform::Progress;
 
-/// A ship is taken out once it is this far from active cells. Nearer ships are too often overtaken.
-const HEAD_START: u32 = 4;
+/// A soup is given up when what still burns in it has spread over more cells than this.
+const WIDEST_FIRE: u32 = 2048;
 
-/// Why a soup is reviewed.
-#[derive(Clone, Copy, PartialEq)]
-pub enum ReviewReason {
-    Fresh,
-    NearBorder,
-    /// The population is the same as a round ago.
-    Steady,
-    /// The fingerprint is the same as this many generations ago.
-    Repeats(u64),
+pub enum Verdict {
+    TooEarly,
+    Hopeless,
+    Settled(Vec<Arc<PeriodicClump>>),
+    /// Holds the apgcodes of its guns and puffers, and of the objects that those have not made.
+    Grows {
+        emitters: Vec<String>,
+        others: Vec<String>,
+    },
 }
 
-/// A soup that has been read back: `frame` is its box on the plane, and `words` its range in the readback.
-pub struct SoupToReview {
-    pub run: SoupRun,
-    pub generation: u64,
-    pub reason: ReviewReason,
-    pub frame: Region,
-    pub words: Range<usize>,
+/// An object and its corner.
+type Placed<'a> = (IVec3, &'a Form);
+
+/// Reviews the cells of an even generation.
+pub async fn verdict(cache: &mut ClumpCache, cells: &Pattern) -> Verdict {
+    let facts = WorldFacts::new(cache.stepper.rule, Topology::PLANE, 0);
+    let census = Census::of_cells(cells, facts, &Progress::default()).await;
+    let burning = census.objects().filter(|it| it.form.is_none()).map(|it| it.bounds);
+    if let Some(fire) = burning.reduce(|a, b| a.union(b)) {
+        let is_wide = fire.size.max_element() > WIDEST_FIRE;
+        return if is_wide { Verdict::Hopeless } else { Verdict::TooEarly };
+    }
+    let objects = census.objects().filter_map(|it| Some((it.bounds.min, &**it.form.as_ref()?)));
+    let (emitters, objects): (Vec<_>, Vec<_>) = objects.partition(|it| it.1.emits);
+    let all = FxHashSet::from_iter(objects.iter().map(|&(corner, form)| (corner, &form.figure)));
+    // What an emitter makes comes in a series, whose members are evenly spaced.
+    let is_made = |&(corner, form): &Placed| {
+        emitters.iter().any(|(_, emitter)| {
+            let lap = emitter.period.lcm(&form.period);
+            let [ahead, own] = [emitter, form].map(|it| it.shift * (lap / it.period) as i32);
+            let is_there = |way| all.contains(&(corner + way, &form.figure));
+            ahead != own && (is_there(ahead - own) || is_there(own - ahead))
+        })
+    };
+    let (made, others): (Vec<_>, Vec<_>) = objects.iter().copied().partition(is_made);
+    let lasting = [&emitters[..], &others].concat();
+    if may_meet(&lasting, &lasting) || may_meet(&made, &others) || may_meet(&others, &made) {
+        return Verdict::TooEarly;
+    }
+    if !emitters.is_empty() {
+        let codes =
+            |objects: Vec<Placed>| objects.into_iter().map(|it| it.1.code.clone()).collect();
+        return Verdict::Grows { emitters: codes(emitters), others: codes(others) };
+    }
+
+    // Neighbours that each repeat could still disturb each other, so they are run together.
+    let boxes = Vec::from_iter(others.iter().map(|&(at, form)| (form.envelope.moved(at), true)));
+    let groups = clusters(&boxes, cache.stepper.margin(2), Topology::PLANE).into_iter();
+    let clumps = groups.map(|group| {
+        let figure =
+            |&(member, _): &(usize, _)| others[member].1.figure.clone().moved(others[member].0);
+        let mut together = Figure::from_iter(&Vec::from_iter(group.iter().map(figure)));
+        cache.look_up(&mut together, LONGEST_PERIOD)
+    });
+    clumps.collect::<Option<_>>().map_or(Verdict::TooEarly, Verdict::Settled)
 }
 
-/// Reviews soups on one thread, and keeps the outcomes until the hunt takes them.
-pub struct Reviewer {
-    pub cache: ClumpCache,
-    pub unfinished: Vec<SoupRun>,
-    pub settled: Vec<u64>,
-    pub finds: Finds,
-    pub contenders: Vec<Ash>,
-}
-
-fn bounds_of<'a>(figures: impl Iterator<Item = &'a Figure>) -> Option<Region> {
-    figures.map(|it| it.frame).reduce(|a, b| a.union(b))
-}
-
-impl Reviewer {
-    pub fn new(soups: SoupParams) -> Self {
-        let (unfinished, settled, finds, contenders) = Default::default();
-        Self { cache: ClumpCache::new(soups.rule), unfinished, settled, finds, contenders }
-    }
-
-    /// Reviews one soup. If it has settled and may have lasted `shortest` generations, it is kept to be timed.
-    pub fn review(
-        &mut self,
-        SoupToReview { mut run, generation, reason, frame, words }: SoupToReview,
-        read: &[u64],
-        shortest: u64,
-    ) {
-        let mut cells = Figure::of_words(frame, read[words].to_vec()).trimmed();
-        if reason != ReviewReason::Fresh && generation > run.keeps_ships_until {
-            for ship in self.take_out_ships(&mut cells, generation, reason) {
-                if let Some(other) =
-                    run.ship_in_the_way(&ship.course_from(generation), generation, f64::INFINITY)
-                {
-                    run.recall(other, generation);
-                    return self.unfinished.push(run);
-                }
-                run.ships.push(ship);
-            }
-        }
-        let cycle = match reason {
-            _ if cells.words.is_empty() => {
-                Some(Cycle { phases: vec![cells.clone()], shift: IVec3::ZERO })
-            }
-            ReviewReason::Steady => self.cache.stepper.cycle(&cells, Topology::PLANE, 2),
-            ReviewReason::Repeats(period) => {
-                self.cache.stepper.cycle(&cells, Topology::PLANE, period as usize)
-            }
-            ReviewReason::Fresh | ReviewReason::NearBorder => None,
-        };
-        run.reviews.push((generation, cells));
-        let Some(cycle) = cycle.filter(|it| it.shift == IVec3::ZERO) else {
-            run.false_alarms += u32::from(reason == ReviewReason::Steady);
-            return self.unfinished.push(run);
-        };
-        let ash = Some(cycle.envelope()).filter(|it| it.volume() > 0).map(Course::still);
-        if let Some(ship) = ash.and_then(|ash| run.ship_in_the_way(&ash, generation, f64::INFINITY))
-        {
-            run.recall(ship, generation);
-            return self.unfinished.push(run);
-        }
-        let ash = Ash { run, cycle };
-        self.count(&ash);
-        self.settled.push(ash.run.seed);
-        self.contenders.extend((generation >= shortest).then_some(ash));
-    }
-
-    /// Removes and returns the ships that will stay clear of each other, and of the box round all other cells.
-    ///
-    /// A soup that has spread far may have ships that are slow to repeat, or that come in distant pieces.
-    fn take_out_ships(
-        &mut self,
-        cells: &mut Figure,
-        generation: u64,
-        reason: ReviewReason,
-    ) -> Vec<EscapedShips> {
-        let side = cells.frame.size.max_element();
-        let (reach, max_period) =
-            ((side / 32).clamp(3, 24), (side.next_power_of_two() / 32).pow(2).max(4) as usize);
-        let (mut others, mut ships) = (cells.clone().clumps(reach), Vec::new());
-        // Only the outermost clumps can be leaving.
-        while let Some(all) = bounds_of(others.iter()) {
-            let is_outermost = |it: &Figure| !all.contains(it.frame.grown(flat(1, 1)));
-            let mut as_ship = |(at, clump): (usize, &mut Figure)| {
-                let is_small = clump.frame.size.max_element() <= 16 + side / 8;
-                let kind = (is_small && is_outermost(clump))
-                    .then(|| self.cache.look_up(clump, max_period))??;
-                (kind.shift != IVec3::ZERO).then_some((at, kind))
-            };
-            let Some((at, kind)) = others.iter_mut().enumerate().find_map(&mut as_ship) else {
-                break;
-            };
-            ships.push(EscapedShips { generation, cells: others.swap_remove(at), kind });
-        }
-        let gap = if reason == ReviewReason::NearBorder { HEAD_START } else { 1 };
-        loop {
-            let rest = bounds_of(others.iter()).map(|it| Course::still(it.grown(flat(gap, gap))));
-            let course = |at: usize| ships[at].course_from(generation);
-            let stays = |&at: &usize| {
-                (0..at)
-                    .map(course)
-                    .chain(rest)
-                    .any(|it| course(at).overlaps_within(&it, f64::INFINITY))
-            };
-            let Some(at) = (0..ships.len()).find(stays) else { break };
-            others.push(ships.swap_remove(at).cells);
-        }
-        // The ships lie outside the box round the rest.
-        if !ships.is_empty() {
-            *cells = bounds_of(others.iter()).map_or(Figure::of(&[]), |rest| cells.reframed(rest));
-        }
-        ships
-    }
-
-    fn count(&mut self, ash: &Ash) {
-        let (phases, generation) = (&ash.cycle.phases, ash.generation());
-        let all = phases[1..].iter().fold(phases[0].clone(), |all, phase| all.joined(phase));
-        // Cells that are this far apart in every phase never affect each other.
-        let mut kinds = Vec::new();
-        for mut clump in all.clumps(2) {
-            if phases.len() > 1 {
-                clump.merge(&phases[0], |a, b| a & b);
-                clump = clump.trimmed();
-            }
-            let kind = self.cache.look_up(&mut clump, phases.len());
-            kinds.push((kind.expect("it repeats, since the whole does"), generation));
-        }
-        kinds.extend(ash.run.ships.iter().map(|ship| (ship.kind.clone(), ship.generation)));
-        let mut lifespan = None;
-        for (kind, seen) in &kinds {
-            // `vida run` takes its census when the soup has just settled.
-            let settled = || {
-                let lifespan = *lifespan.get_or_insert_with(|| ash.lifespan(&self.cache.stepper));
-                kind.codes_after(lifespan as i64 - *seen as i64)
-            };
-            for code in kind.codes().unwrap_or_else(settled) {
-                self.finds.count(code, ash.run.seed, generation);
-            }
-        }
-    }
+/// Whether any of `movers` that moves may meet one of `all`.
+fn may_meet(movers: &[Placed], all: &[Placed]) -> bool {
+    let courses = Vec::from_iter(all.iter().map(|(corner, form)| form.course(*corner)));
+    let mut movers = movers.iter().filter(|it| it.1.shift != IVec3::ZERO);
+    movers.any(|(corner, form)| courses.iter().any(|it| form.course(*corner).may_meet(it)))
 }

@@ -27,10 +27,16 @@ impl Seeds {
         self.0.insert(seeds);
     }
 
-    pub fn pop_first(&mut self) -> Option<u64> {
-        let first = *self.0.first()?.start();
-        self.0.remove(first..=first);
-        Some(first)
+    pub fn remove(&mut self, seed: u64) {
+        self.0.remove(seed..=seed);
+    }
+
+    pub fn contains(&self, seed: u64) -> bool {
+        self.0.contains(&seed)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = u64> {
+        self.runs().flatten()
     }
 
     pub fn missing_from(&self, wanted: RangeInclusive<u64>) -> Self {
@@ -52,11 +58,8 @@ mod tests {
             plain.iter().for_each(|&seed| seeds.add(seed..=seed));
             let first = rng.u64(least..);
             let wanted = first..=rng.u64(first..);
-            let mut missing = seeds.missing_from(wanted.clone());
-            assert!(
-                std::iter::from_fn(|| missing.pop_first())
-                    .eq(wanted.clone().filter(|it| !plain.contains(it)))
-            );
+            let missing = seeds.missing_from(wanted.clone());
+            assert!(missing.iter().eq(wanted.clone().filter(|it| !plain.contains(it))));
             assert_eq!(seeds.any_of(&wanted).is_some(), plain.iter().any(|it| wanted.contains(it)));
             let starts = plain.iter().filter(|&seed| !plain.contains(&(seed - 1)));
             assert_eq!((seeds.count(), seeds.runs().count()), (plain.len() as u64, starts.count()));

@@ -1,24 +1,26 @@
 use std::collections::BTreeMap;
 
 use super::*;
-use crate::analysis::census::{Census, Figure};
+use crate::analysis::census::Census;
 use crate::analysis::{Fate, SettlingRun};
 use crate::platform::Progress;
 use crate::rule::{Dimensions, Rule};
-use crate::scene::Fraction;
+use crate::scene::{Fraction, SoupArea};
 use crate::testing::{Blocking, gpu};
 use crate::timeline::Timeline;
+use crate::world::World;
+use crate::world::soup_pool::MOST_GENERATIONS;
 
 fn soups(rule: &str, symmetry: &str) -> SoupParams {
     let rule = Rule::parse(rule, Dimensions::Two).unwrap();
     let symmetry = symmetry.parse().unwrap();
-    SoupParams { rule, density: Fraction(0.5), patch: SoupParams::USUAL_PATCH, symmetry }
+    SoupParams { rule, symmetry, ..SoupParams::USUAL }
 }
 
 fn hunted(findings: Findings, seeds: RangeInclusive<u64>) -> Findings {
-    let mut hunt = Hunt::new(&gpu(), findings, seeds, false);
-    while hunt.run_round().block().unwrap() {}
-    hunt.findings().clone()
+    let mut hunt = Hunt::new(&gpu(), findings, seeds, false).unwrap();
+    while hunt.advance().block().unwrap() {}
+    hunt.findings().block().unwrap().clone()
 }
 
 fn counts(findings: &Findings) -> BTreeMap<String, u64> {
@@ -27,13 +29,13 @@ fn counts(findings: &Findings) -> BTreeMap<String, u64> {
 
 /// Checks a hunt against what `vida run --until settled --census` finds on the plane, with no ships taken out.
 fn assert_is_as_run(soups: SoupParams, seeds: RangeInclusive<u64>) {
-    let findings = hunted(Findings::none(soups), seeds.clone());
+    let findings = hunted(Findings::none(soups.clone()), seeds.clone());
     let (mut expected, mut lifespans) = (BTreeMap::<String, Find>::new(), Vec::new());
     for seed in seeds.filter(|seed| !findings.unsettled.contains(seed)) {
         let (timeline, progress) =
             (Timeline::new(&gpu(), soups.setup(seed)).block().unwrap(), Progress::default());
         let mut run = SettlingRun::of(timeline);
-        let settled = run.run_to(MOST_GENERATIONS, &progress).block().unwrap().unwrap();
+        let settled = run.run_to(MOST_GENERATIONS.into(), &progress).block().unwrap().unwrap();
         let world = run.into_world().block().unwrap();
         let census = match settled.kind {
             Fate::Ships => Census::of_outcome(world, &progress).block(),
@@ -58,7 +60,8 @@ fn assert_is_as_run(soups: SoupParams, seeds: RangeInclusive<u64>) {
     assert!(unsettled.len() <= lifespans.len() / 10, "{soups:?}: {unsettled:?}");
 }
 
-const OTHER_SOUPS: [(&str, &str); 5] = [
+const OTHER_SOUPS: [(&str, &str); 6] = [
+    ("23/34/4", "C1"),
     ("Life", "D8_1"),
     ("Day & Night", "C1"),
     ("Morley", "C2_4"),
@@ -83,27 +86,31 @@ fn so_it_does_over_many_soups() {
     }
 }
 
-/// The expected counts are from 50,000 soups in apgsearch, which left 1,093,139 objects.
+/// The expected figures are those of Catagolue's census of Life.
 #[test]
-fn the_shares_are_apgsearch_s_within_sampling_error() {
-    let findings = hunted(Findings::none(soups("Life", "C1")), 1..=5000);
+fn the_shares_in_catagolues_soups_are_its_own_within_sampling_error() {
+    let soups = SoupParams { root: Some("k_Vida".into()), ..SoupParams::USUAL };
+    let findings = hunted(Findings::none(soups), 1..=5000);
     let (counts, objects) = (counts(&findings), findings.objects() as f64);
     let known = [
-        ("xs4_33", 336_810),
-        ("xp2_7", 313_538),
-        ("xs6_696", 180_008),
-        ("xq4_153", 95_553),
-        ("xs7_2596", 52_821),
-        ("xs5_253", 48_802),
+        ("xs4_33", 30.888),
+        ("xp2_7", 28.685),
+        ("xs6_696", 16.369),
+        ("xq4_153", 8.782),
+        ("xs7_2596", 4.829),
+        ("xs5_253", 4.465),
+        ("xs6_356", 3.076),
+        ("xs4_252", 0.972),
+        ("xs8_6996", 0.946),
     ];
-    for (code, count) in known {
-        let share = f64::from(count) / 1_093_139.0;
+    for (code, percent) in known {
+        let share = percent / 100.0f64;
         // Blinkers and beehives come in fours, which at most doubles the error of independent objects.
-        let error = 2.0 * (share * (1.0 - share) * (1.0 / objects + 1.0 / 1_093_139.0)).sqrt();
+        let error = 2.0 * (share * (1.0 - share) / objects).sqrt();
         let found = counts[code] as f64 / objects;
         assert!((found - share).abs() < 3.0 * error, "{code}: {found}");
     }
-    assert!((objects / 5000.0 / (1_093_139.0 / 50_000.0) - 1.0).abs() < 0.05, "{objects}");
+    assert!((objects / 5000.0 / 21.845 - 1.0).abs() < 0.05, "{objects}");
 }
 
 #[test]
@@ -111,11 +118,11 @@ fn parts_add_up_to_the_whole_through_a_file_and_a_hunt_that_was_cut_short() {
     let none = Findings::none(soups("Life", "C1"));
     let through_file = |findings: &Findings| Findings::from_json(&findings.to_json()).unwrap();
     let whole = through_file(&hunted(none.clone(), 1..=300));
-    let mut hunt = Hunt::new(&gpu(), none.clone(), 1..=200, false);
+    let mut hunt = Hunt::new(&gpu(), none.clone(), 1..=200, false).unwrap();
     while hunt.soups_done() < 90 {
-        hunt.run_round().block().unwrap();
+        hunt.advance().block().unwrap();
     }
-    let short = through_file(hunt.findings());
+    let short = through_file(hunt.findings().block().unwrap());
     assert!(short.seeds.runs().count() > 1 && short.soup_count() < 200);
     let (mut sum, rest) =
         (through_file(&hunted(short, 1..=200)), through_file(&hunted(none, 201..=300)));
@@ -127,36 +134,47 @@ fn parts_add_up_to_the_whole_through_a_file_and_a_hunt_that_was_cut_short() {
     assert_eq!(sum, whole);
 }
 
+/// The reference's torus is so large that no ship comes round it in the time.
 #[test]
-fn a_rule_that_explodes_is_given_up_after_its_first_soups() {
-    let mut hunt = Hunt::new(&gpu(), Findings::none(soups("Seeds", "C1")), 1..=1_000_000, false);
-    while hunt.run_round().block().unwrap() {}
-    assert!(hunt.explodes());
-    assert_eq!(hunt.findings().unsettled, Vec::from_iter(1..=PROBE));
+fn a_hunt_in_3d_finds_the_ash_of_each_soup() {
+    for rule in ["5766", "4555"] {
+        let (density, patch) = (Fraction(0.3), SoupArea::Cube(8));
+        let soups = SoupParams { density, patch, ..soups(rule, "mirrors") };
+        let mut expected = BTreeMap::<String, u64>::new();
+        for seed in 1..=40 {
+            let mut world = World::create(&gpu(), &soups.setup(seed)).block().unwrap();
+            world.step(100).block().unwrap();
+            for kind in Census::of(&world, &Progress::default()).block().unwrap().kinds {
+                *expected.entry(kind.code().into()).or_default() += kind.objects.len() as u64;
+            }
+        }
+        assert!(expected.len() > 2, "{expected:?}");
+        assert_eq!(counts(&hunted(Findings::none(soups), 1..=40)), expected, "{rule}");
+    }
 }
 
 #[test]
-fn clumps_are_the_cells_that_short_links_join() {
-    let mut rng = fastrand::Rng::with_seed(2);
-    for reach in [1, 2, 3, 7, 24] {
-        let side = 60 + 12 * reach;
-        let mut cells = Vec::from_iter(
-            (0..120).map(|_| IVec3::new(rng.i32(-side..side), rng.i32(-side / 4..side / 4), 0)),
-        );
-        let figure = |cells: &[IVec3]| Figure::of(&Vec::from_iter(cells.iter().map(|&it| (it, 1))));
-        let found = figure(&cells).clumps(reach as u32);
-        let mut expected = Vec::new();
-        while let Some(first) = cells.pop() {
-            let mut clump = vec![first];
-            while let Some(at) = cells
-                .iter()
-                .position(|a| clump.iter().any(|b| (a - b).abs().max_element() <= reach))
-            {
-                clump.push(cells.swap_remove(at));
-            }
-            expected.push(figure(&clump));
-        }
-        assert_eq!(found.len(), expected.len(), "{reach}");
-        assert!(expected.iter().all(|it| found.contains(it)), "{reach}");
+fn soups_that_are_crowded_out_of_the_pool_are_counted_the_same() {
+    // These soups need nearly a thousand tiles each, and soon die down.
+    let soups = SoupParams { patch: SoupArea::Cube(256), ..soups("B3/S2", "C1") };
+    let mut hunt = Hunt::new(&gpu(), Findings::none(soups.clone()), 1..=600, false).unwrap();
+    (hunt.places, hunt.counted) = (hunt.pool.places(), PROBE);
+    hunt.advance().block().unwrap();
+    assert!(hunt.crowded_out.count() > 0);
+    while hunt.advance().block().unwrap() {}
+    let mut roomy = Hunt::new(&gpu(), Findings::none(soups), 1..=600, false).unwrap();
+    while roomy.advance().block().unwrap() {
+        roomy.places = 100;
     }
+    assert_eq!(counts(hunt.findings_so_far()), counts(roomy.findings_so_far()));
+    assert_eq!((hunt.soups_done(), hunt.findings_so_far().unsettled.len()), (600, 0));
+}
+
+#[test]
+fn a_rule_that_explodes_is_given_up_after_its_first_soups() {
+    let mut hunt =
+        Hunt::new(&gpu(), Findings::none(soups("Seeds", "C1")), 1..=1_000_000, false).unwrap();
+    while hunt.advance().block().unwrap() {}
+    assert!(hunt.explodes());
+    assert_eq!(hunt.findings_so_far().unsettled, Vec::from_iter(1..=PROBE));
 }

@@ -1,6 +1,6 @@
 //! Proves that everything on the plane is ash, or a ship that will never meet anything.
 
-use glam::DVec2;
+use glam::DVec3;
 use num_integer::Integer;
 
 use super::period::first_to_repeat;
@@ -44,11 +44,9 @@ impl Escape {
             .map(|it| Some((it.bounds.min, it.form.as_ref().filter(|form| !form.emits)?)));
         let objects = placed.collect::<Option<Vec<_>>>()?;
 
-        let courses: Vec<Course> = objects
-            .iter()
-            .map(|&(corner, form)| Course::of(form.envelope.moved(corner), form.shift, form.period))
-            .collect();
-        let mut ships = courses.iter().filter(|course| course.velocity != DVec2::ZERO).peekable();
+        let courses: Vec<Course> =
+            objects.iter().map(|&(corner, form)| form.course(corner)).collect();
+        let mut ships = courses.iter().filter(|course| course.velocity != DVec3::ZERO).peekable();
         if ships.peek().is_none() || ships.any(|ship| courses.iter().any(|it| ship.may_meet(it))) {
             return None;
         }

@@ -78,6 +78,7 @@ fn entry(ui: &mut Ui, controls: &mut Controls, census: &Census, index: usize) {
                 .into(),
             words: describe(example, &census.rule, theme),
             figures: figures.map(|it| theme.translate(it)),
+            is_flagged: false,
         }
     };
     if ObjectRow::show(ui, controls, visited.is_some(), row).clicked() {

@@ -1,4 +1,4 @@
-//! The panel's page for the hunt: its finds, with the rarest first.
+//! The panel's page for the hunt: its finds, with the most remarkable first.
 
 use egui::Ui;
 use rustc_hash::FxHashMap;
@@ -7,7 +7,7 @@ use super::objects::ObjectRow;
 use super::widgets::{chip, issue};
 use super::{Controls, object_card};
 use crate::player::{Exhibit, ExploreCommand, Player};
-use crate::words::{Count, Message, message};
+use crate::words::{Count, Message, ToMessage, message};
 
 #[derive(Default)]
 pub struct GalleryPage {
@@ -19,8 +19,10 @@ pub struct GalleryPage {
 
 pub fn progress(player: &Player) -> Option<Message> {
     let gallery = player.explorer.hunting.gallery.as_ref()?;
-    let (soups, kinds) =
-        (Count(gallery.findings.soup_count()), Count(gallery.exhibits.len() as u64));
+    let (soups, kinds) = (
+        Count(gallery.findings.soup_count()),
+        Count(gallery.exhibits.iter().filter(|it| it.count.is_some()).count() as u64),
+    );
     Some(message!("hunt-so-far", soups, kinds, rule = gallery.findings.soups.rule.title()))
 }
 
@@ -66,11 +68,17 @@ impl GalleryPage {
 
 fn find(ui: &mut Ui, controls: &Controls, exhibit: &Exhibit) -> egui::Response {
     let theme = controls.theme;
+    let seed = message!("soup-seed", seed = &exhibit.code);
     let row = || ObjectRow {
         phases: exhibit.phases.clone(),
-        words: [theme.sentence(&exhibit.title), exhibit.code.clone()],
-        figures: [theme.translate(Count(exhibit.find.count)), String::new()],
+        words: [
+            theme.sentence(&exhibit.title),
+            if exhibit.count.is_some() { exhibit.code.clone() } else { theme.translate(seed) },
+        ],
+        figures: [exhibit.count.map(|it| Count(it).message()), exhibit.remark.map(|it| it.label())]
+            .map(|it| it.map(|it| theme.translate(it)).unwrap_or_default()),
+        is_flagged: exhibit.remark.is_some(),
     };
-    let action = message!("open-find", seed = exhibit.find.seeds[0]);
+    let action = message!("open-find", seed = exhibit.seed);
     ObjectRow::show(ui, controls, false, row).on_hover_text(theme.translate(action))
 }

@@ -33,6 +33,8 @@ pub struct ObjectRow {
     pub phases: Arc<Phases>,
     pub words: [String; 2],
     pub figures: [String; 2],
+    /// Whether the second figure stands out.
+    pub is_flagged: bool,
 }
 
 impl ObjectRow {
@@ -49,7 +51,7 @@ impl ObjectRow {
         if !ui.is_rect_visible(rect) {
             return response;
         }
-        let Self { phases, words, figures } = make();
+        let Self { phases, words, figures, is_flagged } = make();
         response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_chosen, &words[0]));
         if is_chosen || response.hovered() || response.has_focus() {
             ui.painter().rect_filled(
@@ -60,10 +62,13 @@ impl ObjectRow {
         }
         let frame = Rect::from_min_size(rect.min + Vec2::splat(3.0), Vec2::splat(PICTURE));
         phases::show(ui, controls, &phases, frame);
-        let lines = [(13.0, 13.5, theme.text), (30.0, 11.0, theme.faint)];
-        for ((words, figure), (y, size, ink)) in words.into_iter().zip(figures).zip(lines) {
+        let flag = if is_flagged { theme.accent } else { theme.faint };
+        let lines = [(13.0, 13.5, [theme.text; 2]), (30.0, 11.0, [theme.faint, flag])];
+        for ((words, figure), (y, size, [ink, figure_ink])) in
+            words.into_iter().zip(figures).zip(lines)
+        {
             let right = pos2(rect.right() - 6.0, rect.top() + y);
-            let figure = paint_text(ui, right, Align2::RIGHT_CENTER, &figure, size, ink);
+            let figure = paint_text(ui, right, Align2::RIGHT_CENTER, &figure, size, figure_ink);
             let width = figure.left() - frame.right() - 16.0;
             clipped_text(ui, pos2(frame.right() + 9.0, right.y), width, words, size, ink);
         }

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use clap::Args;
 
@@ -51,10 +52,13 @@ pub struct HuntArguments {
     /// Run the soup of each seed from A to B, both included
     #[arg(long, value_name = "A..B", value_parser = seeds, required_unless_present = "merge")]
     pub seeds: Option<RangeInclusive<u64>>,
-    /// A 2D rule with two states [default: B3/S23]
+    /// Run Catagolue's soups, whose seeds are ROOT followed by each number
+    #[arg(long, value_name = "ROOT", conflicts_with_all = ["patch", "soup"])]
+    pub catagolue: Option<Arc<str>>,
+    /// Such as B36/S23, HighLife, 345/2/4 or 4555 [default: B3/S23]
     #[arg(long)]
     pub rule: Option<RuleArgument>,
-    /// The side of a soup's square, or disc:WIDTH; at most 256 [default: 16]
+    /// The side of a soup's square or cube, disc:WIDTH or ball:WIDTH; at most 256, or 32 in 3D [default: 16]
     #[arg(long, value_name = "SHAPE")]
     pub patch: Option<SoupArea>,
     /// The density of a soup [default: 35%]
@@ -67,7 +71,7 @@ pub struct HuntArguments {
     #[arg(long, value_name = "FILE.json")]
     pub output: Option<PathBuf>,
     /// Add up saved hunts, and run none
-    #[arg(long, value_name = "FILE.json", num_args = 1.., conflicts_with_all = ["seeds", "rule", "patch", "soup", "symmetry"])]
+    #[arg(long, value_name = "FILE.json", num_args = 1.., conflicts_with_all = ["seeds", "catagolue", "rule", "patch", "soup", "symmetry"])]
     pub merge: Vec<PathBuf>,
     /// Print the findings as JSON
     #[arg(long)]

@@ -8,19 +8,22 @@ use super::finding::Finding;
 use super::finding::Target::{AtLeast, AtMost};
 use super::race::{Runner, race};
 use super::{Bench, BenchResult, Length, Section, random_rule};
-use crate::analysis::hunt::{Findings, Hunt};
+use crate::analysis::hunt::{Findings, Hunt, SoupParams};
 use crate::cli::Failure;
-use crate::cli::hunt::CATAGOLUE_SOUPS;
 use crate::pattern::Edges;
-use crate::rule::{Family, Rule};
+use crate::rule::{Dimensions, Family, Rule};
 use crate::scene::Soup;
 use crate::world::batch::{Batch, Rules};
 
 pub const SECTION: Section =
-    Section { title: "Many small worlds", usual: &[rule_each, hunting], more: &[] };
+    Section { title: "Many small worlds", usual: &[rule_each, hunting], more: &[other_hunts] };
 
 /// The target cost of one soup in a hunt, in cell updates.
-const SOUP_BUDGET: f64 = 50e6;
+const SOUP_BUDGET: f64 = 10e6;
+/// The target for the time that a soup takes of a core, outside the driver.
+const SOUP_SECONDS: f64 = 20e-6;
+/// The number of soups before a hunt is timed.
+const WARM_UP: u64 = 10_000;
 const SIZE: UVec3 = UVec3::new(128, 128, 1);
 
 fn rule_each(bench: &mut Bench) -> BenchResult {
@@ -44,31 +47,49 @@ fn rule_each(bench: &mut Bench) -> BenchResult {
     Ok(vec![Finding::rate(work, rate).against("the first", standard, AtLeast(0.25))])
 }
 
-/// Times a hunt of soups like Catagolue's, once it has reached a steady rate.
 fn hunting(bench: &mut Bench) -> BenchResult {
-    let is_quick = bench.length == Length::Quick;
-    let mut hunt = Hunt::new(&bench.gpu, Findings::none(CATAGOLUE_SOUPS), 0..=u64::MAX, is_quick);
-    let mut turn = |least: u64| {
-        let (before, started) = (hunt.soups_done(), Instant::now());
-        while hunt.soups_done() < before + least || started.elapsed() < 2 * bench.length.time() {
-            hunt.run_round().block_on()?;
-        }
-        Ok::<_, Failure>([(hunt.soups_done() - before) as f64, started.elapsed().as_secs_f64()])
-    };
-    // Warm up: at first only short-lived soups finish, and most objects are not yet in the census's cache.
-    turn(if is_quick {
-        1
-    } else {
-        8 * u64::from(Batch::most_worlds(&bench.gpu, &Rule::LIFE, SIZE))
-    })?;
-    let mut sums = [0.0; 4];
-    for _ in 0..3 {
-        let both = [turn(1)?, bench.standard.turn(bench.length.time() / 2)?];
-        sums.iter_mut().zip(both.as_flattened()).for_each(|(sum, part)| *sum += part);
+    time_hunt(bench, "Life", SoupParams::USUAL)
+}
+
+fn other_hunts(bench: &mut Bench) -> BenchResult {
+    let mut findings = Vec::new();
+    for (name, symmetry) in [("Life", "D8_1"), ("Day & Night", "C1"), ("4555", "C1")] {
+        let rule = Rule::parse(name, Dimensions::Two).expect("it is known");
+        let soups =
+            SoupParams { rule, symmetry: symmetry.parse().expect("so is it"), ..SoupParams::USUAL };
+        findings.extend(time_hunt(bench, &format!("{name}, {symmetry}"), soups)?);
     }
-    let [soups, hunting, updates, stepping] = sums;
-    let work = format!("A soup of a hunt, at {:.0} a second", soups / hunting);
-    let budget = SOUP_BUDGET * stepping / updates;
-    let finding = Finding::time(work, hunting / soups);
-    Ok(vec![finding.against("50 million updates", budget, AtMost(1.0))])
+    Ok(findings)
+}
+
+/// Times a hunt once it has reached a steady rate. Only the usual soups have targets.
+fn time_hunt(bench: &mut Bench, name: &str, soups: SoupParams) -> BenchResult {
+    let (is_quick, target) =
+        (bench.length == Length::Quick, (soups == SoupParams::USUAL).then_some(AtMost(1.0)));
+    let mut hunt = Hunt::new(&bench.gpu, Findings::none(soups), 0..=u64::MAX, is_quick)?;
+    let mut turn = |least: u64| {
+        let (before, own, started) = (hunt.soups_done(), hunt.own_time, Instant::now());
+        while hunt.soups_done() < before + least || started.elapsed() < 2 * bench.length.time() {
+            hunt.advance().block_on()?;
+        }
+        let [all, own] = [started.elapsed(), hunt.own_time - own].map(|it| it.as_secs_f64());
+        Ok::<_, Failure>([(hunt.soups_done() - before) as f64, all, own])
+    };
+    // At first only short-lived soups finish, and most clumps are not in the table.
+    turn(if is_quick { 1 } else { WARM_UP })?;
+    let mut sums = [0.0; 5];
+    for _ in 0..3 {
+        let parts = turn(1)?.into_iter().chain(bench.standard.turn(bench.length.time() / 2)?);
+        sums.iter_mut().zip(parts).for_each(|(sum, part)| *sum += part);
+    }
+    let [soups, hunting, own, updates, stepping] = sums;
+    let all = Finding::time(
+        format!("A soup of {name}, at {:.0} a second", soups / hunting),
+        hunting / soups,
+    );
+    let own = Finding::time("  Of which a core spends outside the driver".into(), own / soups);
+    Ok(vec![
+        all.against("10 million updates", SOUP_BUDGET * stepping / updates, target),
+        own.against("20 µs", SOUP_SECONDS, target),
+    ])
 }

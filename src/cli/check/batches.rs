@@ -4,9 +4,8 @@ use pollster::FutureExt;
 
 use super::Test;
 use super::stepping::SOUPS;
-use crate::analysis::hunt::{Findings, Hunt};
+use crate::analysis::hunt::{Findings, Hunt, SoupParams};
 use crate::analysis::sweep;
-use crate::cli::hunt::CATAGOLUE_SOUPS;
 use crate::gpu::Gpu;
 use crate::world::WorldError;
 
@@ -36,9 +35,9 @@ fn rule_each(gpu: &Gpu) -> Result<Option<String>, WorldError> {
 }
 
 fn hunt(gpu: &Gpu) -> Result<Option<String>, WorldError> {
-    let mut hunt = Hunt::new(gpu, Findings::none(CATAGOLUE_SOUPS), 1..=8, false);
-    while hunt.run_round().block_on()? {}
-    let findings = hunt.findings();
+    let mut hunt = Hunt::new(gpu, Findings::none(SoupParams::USUAL), 1..=8, false)?;
+    while hunt.advance().block_on()? {}
+    let findings = hunt.findings().block_on()?;
     let found = (findings.objects(), findings.longest.first().map_or(0, |it| it.generation));
     Ok((found != EXPECTED_HUNT)
         .then(|| format!("it found {} objects, and a life of {} generations", found.0, found.1)))

@@ -6,6 +6,9 @@
 
 use std::collections::BTreeMap;
 
+use percent_encoding::percent_decode_str;
+
+use super::CatagolueSoup;
 use crate::pattern::{Pattern, PatternFile, State, max_side, objects};
 use crate::rule::{Dimensions, Rule};
 use crate::words::{Message, ToMessage, excerpt, message};
@@ -15,9 +18,12 @@ const LONGEST: usize = 20_000;
 /// The number of layers that 256 states need.
 const MOST_LAYERS: u32 = 10;
 
-/// An apgcode, given alone or in the URL of its Catagolue page.
+/// An apgcode, given alone or in the URL of its Catagolue page; or the URL of a soup's page there.
 pub struct Apgcode {
+    /// The apgcode, or the soup's seed.
     code: String,
+    /// The symmetry, if it is a soup.
+    symmetry: Option<String>,
     /// The rule in the URL, in Catagolue's spelling.
     rule: Option<String>,
 }
@@ -39,14 +45,36 @@ impl Apgcode {
     /// Parses a code or a Catagolue URL. `None` if `text` contains anything else.
     pub fn find(text: &str) -> Option<Self> {
         let text = text.trim_matches(|it: char| it.is_whitespace() || "\"'`<>.,".contains(it));
-        let text = (text.len() <= LONGEST && !text.contains(char::is_whitespace))
-            .then(|| text.to_ascii_lowercase())?;
+        if text.len() > LONGEST || text.contains(char::is_whitespace) {
+            return None;
+        }
+        if let Some((_, path)) =
+            text.split_once("/hashsoup/").filter(|it| it.0.contains("catagolue"))
+        {
+            let parts = path.split(['#', '?']).next()?.split_terminator('/');
+            let mut parts = parts.map(|it| percent_decode_str(it).decode_utf8_lossy().into_owned());
+            let (symmetry, code) = (parts.next(), parts.next().unwrap_or_default());
+            return Some(Self {
+                code,
+                symmetry,
+                rule: parts.next().map(|it| it.to_ascii_lowercase()),
+            });
+        }
+        let text = text.to_ascii_lowercase();
         let is_page = text.contains("catagolue") && text.contains("/object");
         let page = text.split('#').next().filter(|_| is_page).unwrap_or(&text);
         let words = page.split(|it| is_page && "/?&=".contains(it));
         let mut words =
             words.skip_while(|word| !is_code(word)).filter(|word| !["", "rule"].contains(word));
-        Some(Self { code: words.next()?.into(), rule: words.next().map(String::from) })
+        Some(Self {
+            code: words.next()?.into(),
+            symmetry: None,
+            rule: words.next().map(String::from),
+        })
+    }
+
+    pub fn is_soup(&self) -> bool {
+        self.symmetry.is_some()
     }
 
     pub fn has_rule(&self) -> bool {
@@ -68,6 +96,9 @@ impl Apgcode {
     /// Decodes the object under the `chosen` rule, or else the rule in the URL, or else Life.
     pub fn file(&self, chosen: Option<Rule>) -> Result<PatternFile, Message> {
         let (rule, code) = (chosen.map_or_else(|| self.own_rule(), Ok)?, &self.code);
+        if let Some(symmetry) = &self.symmetry {
+            return CatagolueSoup::new(code, symmetry)?.file(rule);
+        }
         let pattern = cells_of_code(code, &rule)?.centred();
         let name = objects::name(code, &rule).unwrap_or(code);
         let comments = format!("#N {name}\n#C {code}\n").into();

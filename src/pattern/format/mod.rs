@@ -2,6 +2,7 @@
 
 mod apgcode;
 mod canvas;
+mod catagolue_soup;
 mod error;
 mod foreign;
 mod header;
@@ -24,6 +25,7 @@ use std::io::Read;
 
 pub use apgcode::{Apgcode, cells_of_code, layers_of};
 use canvas::Canvas;
+pub use catagolue_soup::CatagolueSoup;
 use error::Problem;
 pub use error::ReadError;
 use header::Header;

@@ -20,7 +20,7 @@ pub struct HuntFile {
 impl HuntFile {
     /// Locks the file for `soups` in `folder`, and returns it with the findings that it already holds.
     pub async fn open(folder: &Path, soups: SoupParams) -> Result<(Self, Findings), Message> {
-        let SoupParams { rule, density, patch, symmetry } = soups;
+        let SoupParams { rule, density, patch, symmetry, .. } = soups;
         let path = folder
             .join(format!("{rule}_{density}_{patch}_{symmetry}.json").replace(['/', ':'], ""));
         let unwritable = |cause: std::io::Error| message!("cannot-write", path, cause);

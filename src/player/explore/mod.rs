@@ -1,5 +1,6 @@
 //! Runs the census and its follow-up commands, finds active places, and reacts to settling.
 
+mod exhibits;
 mod hunt_file;
 mod hunting;
 mod identifying;
@@ -13,7 +14,7 @@ use std::sync::{Arc, OnceLock};
 
 use glam::{DVec2, IVec3};
 
-pub use hunting::Exhibit;
+pub use exhibits::Exhibit;
 use hunting::Hunting;
 use identifying::Identifying;
 use origin::{OriginRequest, Origins};
@@ -279,12 +280,15 @@ impl Explorer {
 
     fn open_find(&mut self, context: &mut Context, place: usize) {
         let Some(gallery) = &self.hunting.gallery else { return };
-        let Some(Exhibit { code, find, .. }) = gallery.exhibits.get(place).cloned() else { return };
-        WorldCommand::Open(gallery.findings.soups.setup(find.seeds[0])).execute(context);
+        let Some(exhibit) = gallery.exhibits.get(place) else { return };
+        let Exhibit { code, count, seed, generation, .. } = exhibit.clone();
+        WorldCommand::Open(gallery.findings.soups.setup(seed)).execute(context);
+        if count.is_none() {
+            return;
+        }
         // A hunt file that the command line has saved does not say when each soup settled.
         let by_then = gallery.findings.longest.first().map_or(0, |it| 2 * it.generation);
-        PlaybackCommand::Seek(if find.settled_by > 0 { find.settled_by } else { by_then })
-            .execute(context);
+        PlaybackCommand::Seek(if generation > 0 { generation } else { by_then }).execute(context);
         self.sought = Some(code);
         self.start_counting(context);
     }

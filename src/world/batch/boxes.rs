@@ -53,15 +53,11 @@ impl CellBoxes {
         self.words += Block::plane_words(size) as u32 * planes;
         start as usize / 2..self.words as usize / 2
     }
-
-    pub fn is_empty(&self) -> bool {
-        self.list.is_empty()
-    }
 }
 
 impl Batch {
     /// Copies the boxes from `words` into their worlds, and clears the rest of each of those worlds.
-    pub fn put(&self, work: &mut Work, boxes: &CellBoxes, words: &wgpu::Buffer) {
+    fn put(&self, work: &mut Work, boxes: &CellBoxes, words: &wgpu::Buffer) {
         self.transfer(work, "put", self.cells[0].bands[0].destination(), (boxes, words));
     }
 

@@ -73,8 +73,7 @@ impl Batch {
         layout.filter(|it| it.bands.len() == 1).map_or(0, room).min(MOST_PLACES.into()) as u32
     }
 
-    /// The edges must be a torus, a wall or, if all worlds have one rule, `grow`. With `grow` each world is a fixed
-    /// piece of the plane, which is correct until its [`Report::trail`] touches its border.
+    /// The edges must be a torus or a wall.
     pub fn new(
         gpu: &Gpu,
         rules: Rules,
@@ -119,7 +118,7 @@ impl Batch {
         self.generation
     }
 
-    /// Makes those places the members, each with its rule, and resets their trails. There must be at least one.
+    /// Makes those places the members, each with its rule. There must be at least one.
     pub fn set_rules(&mut self, places: impl Iterator<Item = (u32, Rule)>) {
         let member = |(place, rule)| match self.rules {
             Rules::One(_) => Member::new(place, [0; 4]),
@@ -156,14 +155,12 @@ impl Batch {
         let next = self.generation + u64::from(depth);
         let uniform = self.gpu.uniform(&kernel.with_background(strips, [self.generation, next]));
         let [from, to] = self.cells.each_ref().map(|cells| &cells.bands[0]);
-        let [members, totals] = self.members().bindings();
         let bindings = [
             self.uniform(),
             from.source(),
             to.destination(),
             Binding::Buffer(3, &uniform),
-            members,
-            totals,
+            self.members().list(),
         ];
         let groups = kernel.workgroups(&strips, self.band.columns * count);
         work.reusing(&self.bindings, |work| {
@@ -178,7 +175,7 @@ impl Batch {
         Binding::Buffer(0, &self.uniform)
     }
 
-    /// Starts reading back a report on each member, in the order enlisted, and resets their trails.
+    /// Starts reading back a report on each member, in the order enlisted.
     pub fn report(&self, work: &mut Work) -> Reports {
         self.add_up(work, "measure", None);
         self.members().read_totals(work, self.board().size)
@@ -195,8 +192,9 @@ impl Batch {
         let strips = self.kernel.strips_of_many(board, 1, count);
         let uniform = self.gpu.uniform(&strips);
         let own = [self.uniform(), self.cells[0].bands[0].source(), Binding::Buffer(3, &uniform)];
-        let bindings =
-            Vec::from_iter(own.into_iter().chain(before).chain(self.members().bindings()));
+        let bindings = Vec::from_iter(
+            own.into_iter().chain(before).chain([self.members().list(), self.members().totals()]),
+        );
         let groups = (self.band.columns * strips.count * count).div_ceil(MEASURING_WORKGROUP);
         let pipeline = self.gpu.compute_pipeline(&MEASURE, entry);
         work.dispatch(&pipeline, &bindings, UVec3::new(groups, board.size.z, 1));

@@ -4,7 +4,7 @@ use super::*;
 use crate::pattern::Pattern;
 use crate::rule::Family;
 use crate::scene::{Setup, Soup, Start};
-use crate::testing::{self, Blocking, Reference, built_in, flat, gpu};
+use crate::testing::{self, Blocking, Reference, flat, gpu};
 use crate::world::Block;
 
 fn configs() -> [KernelConfig; 3] {
@@ -97,42 +97,5 @@ fn with_a_rule_each_so_has_every_world_of_every_family() {
         let edges = [Edges::Torus, Edges::Wall][case % 2];
         let rules = &rules[..rules.len().min(8)];
         assert_each_is_as_alone(rules, (size, edges), configs()[1 + case % 2]);
-    }
-}
-
-#[test]
-fn a_trail_holds_every_generation_and_no_more() {
-    // The second rule's background strobes, so its cells are stored as their difference from the background.
-    let strobing = Rule::parse("B013/S4", crate::rule::Dimensions::Two).unwrap();
-    for (rule, side, config) in [(Rule::LIFE, 128, configs()[0]), (strobing, 256, configs()[1])] {
-        let (size, start) = (flat(side, 128), built_in("r-pentomino"));
-        let mut batch =
-            Batch::new(&gpu(), Rules::One(rule), (size, Edges::Grow), 3, config).unwrap();
-        let (mut boxes, mut work, middle) =
-            (CellBoxes::default(), gpu().one_off_work(), batch.board().middle());
-        let patch = start.bounds().unwrap().aligned(64);
-        boxes.add(2, patch.moved(middle), 1);
-        let words = start.words(patch, 1);
-        let words = gpu().upload("", bytemuck::cast_slice(&words), wgpu::BufferUsages::STORAGE);
-        batch.put(&mut work, &boxes, &words);
-        batch.set_rules([(2, rule)].into_iter());
-        batch.step(&mut work, 48);
-        let reports = batch.report(&mut work);
-        work.submit();
-
-        let mut reference = Reference::empty(rule, size, Edges::Torus);
-        start.cells().for_each(|(cell, state)| reference.set(cell, state));
-        let differing = |_| {
-            reference.step(1);
-            let background = reference.get(reference.bounds.min);
-            let all = reference.bounds.pieces(UVec3::ONE);
-            all.filter(|it| reference.get(it.min) != background).reduce(|a, b| a.union(b))
-        };
-        let trail = (0..48).filter_map(differing).reduce(|a, b| a.union(b));
-        assert_eq!(
-            reports.wait().block().unwrap()[0].trail,
-            trail.map(|it| it.moved(middle)),
-            "{rule}"
-        );
     }
 }

@@ -53,8 +53,6 @@ pub enum Rules {
 #[derive(Clone, Copy)]
 struct Batched {
     has_halo: bool,
-    /// Whether the kernel finds the bounding box of all the generations in a pass.
-    has_trails: bool,
     rule_is_data: bool,
 }
 
@@ -140,7 +138,7 @@ impl Kernel {
         }
     }
 
-    /// Creates a kernel for a batch of worlds that are exactly `width` wide. Only `grow` edges have trails.
+    /// Creates a kernel for a batch of worlds that are exactly `width` wide.
     pub(super) fn for_batch(rules: Rules, edges: Edges, width: u32, config: KernelConfig) -> Self {
         let (rule, circuit) = match rules {
             Rules::One(rule) => (rule, Circuit::compile(&rule)),
@@ -150,7 +148,6 @@ impl Kernel {
         kernel.passes.retain(|(depth, _)| *depth != 3);
         kernel.batched = Some(Batched {
             has_halo: edges == Edges::Wall || width != TEXEL_CELLS,
-            has_trails: edges == Edges::Grow,
             rule_is_data: matches!(rules, Rules::Any(_)),
         });
         kernel
@@ -161,7 +158,7 @@ impl Kernel {
         let rules = Rules::Any(Family::of(&self.rule));
         Self {
             straddles: self.straddles,
-            batched: Some(Batched { has_halo: true, has_trails: false, rule_is_data: true }),
+            batched: Some(Batched { has_halo: true, rule_is_data: true }),
             ..Self::for_batch(rules, self.edges, Self::ANY_WIDTH, self.config.shallow())
         }
     }

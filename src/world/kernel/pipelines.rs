@@ -50,7 +50,6 @@ impl Kernel {
     pub(in crate::world) fn shuffled_pipeline(&self, gpu: &Gpu) -> &wgpu::ComputePipeline {
         self.shuffled_pass.get_or_init(|| {
             let files = step_files!(
-                "world/extent",
                 "world/halo",
                 "world/step_2d",
                 "world/step_dense",
@@ -68,27 +67,15 @@ impl Kernel {
             (true, None) => ("step 3D", step_files!("world/step_3d", "world/sleep_3d")),
             (true, _) => (
                 "step 3D batch",
-                step_files!(
-                    "world/extent",
-                    "world/step_3d",
-                    "world/batch/members",
-                    "world/batch/step"
-                ),
+                step_files!("world/step_3d", "world/batch/members", "world/batch/step"),
             ),
             (false, None) => (
                 "step 2D",
-                step_files!(
-                    "world/extent",
-                    "world/halo",
-                    "world/unshuffled",
-                    "world/step_2d",
-                    "world/step_dense"
-                ),
+                step_files!("world/halo", "world/unshuffled", "world/step_2d", "world/step_dense"),
             ),
             (false, _) => (
                 "step 2D batch",
                 step_files!(
-                    "world/extent",
                     "world/halo",
                     "world/unshuffled",
                     "world/step_2d",
@@ -123,7 +110,6 @@ impl Kernel {
             "world/cells",
             "world/pool/slots",
             "world/awake_list",
-            "world/extent",
             "world/halo",
             "world/unshuffled",
             "world/step_2d",
@@ -146,15 +132,12 @@ impl Kernel {
         (depth, most_rows): (u32, u32),
         (words, has_walls): (u32, bool),
     ) -> Shader {
-        let has_trails = self.batched.is_some_and(|it| it.has_trails);
         // Only a pass of the configured depth is tuned. Other passes are rare, or already slow to compile.
         let is_deepest = depth == self.config.depth;
         // A wall's masks, or a second texel to each side, take the registers of a third row.
         let is_tight = depth <= KernelConfig::INTEGRATED.depth && (has_walls || self.straddles);
         let batch = self.config.batch.min(if is_tight { 2 } else { u32::MAX }).min(most_rows);
         self.shader_2d(shader, words, has_walls)
-            .with_constant("TRAILS", has_trails)
-            .with_constant("STROBES", has_trails && self.rule.strobes())
             .with_constant("DEPTH", depth)
             .with_constant("TURN", if is_deepest { batch } else { 1 })
             .with_constant("LEAN", is_deepest && self.config.lean)

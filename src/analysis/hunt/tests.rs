@@ -1,12 +1,15 @@
 use std::collections::BTreeMap;
 
+use glam::IVec3;
+
 use super::*;
-use crate::analysis::census::Census;
+use crate::analysis::census::{Census, Figure};
+use crate::analysis::identify::{USUAL_CAP, identify};
 use crate::analysis::{Fate, SettlingRun};
 use crate::platform::Progress;
 use crate::rule::{Dimensions, Rule};
 use crate::scene::{Fraction, SoupArea};
-use crate::testing::{Blocking, gpu};
+use crate::testing::{Blocking, built_in, gpu};
 use crate::timeline::Timeline;
 use crate::world::World;
 use crate::world::soup_pool::MOST_GENERATIONS;
@@ -168,6 +171,32 @@ fn soups_that_are_crowded_out_of_the_pool_are_counted_the_same() {
     }
     assert_eq!(counts(hunt.findings_so_far()), counts(roomy.findings_so_far()));
     assert_eq!((hunt.soups_done(), hunt.findings_so_far().unsettled.len()), (600, 0));
+}
+
+#[test]
+fn a_soup_that_never_settles_is_named_as_identify_names_it() {
+    let soups = soups("Morley", "C1");
+    let findings = hunted(Findings::none(soups.clone()), 90..=110);
+    let timeline = Timeline::new(&gpu(), soups.setup(99)).block().unwrap();
+    let identity = identify(timeline, USUAL_CAP, &Progress::default()).block().unwrap();
+    let [growing] = &findings.growing[..] else { panic!("{:?}", findings.growing) };
+    assert_eq!((growing.seed, &growing.apgcodes), (99, &vec![identity.code.unwrap()]));
+    assert_eq!((&findings.unsettled, findings.given_up().count()), (&vec![99], 0));
+    assert!(findings.is_rare(&growing.apgcodes[0]) && counts(&findings)[&growing.apgcodes[0]] == 1);
+    assert_eq!(Findings::from_json(&findings.to_json()).unwrap().growing, findings.growing);
+}
+
+#[test]
+fn what_a_gun_has_made_is_left_out_and_the_rest_is_counted() {
+    let mut cells = built_in("gosper-gun");
+    cells.add(&built_in("beehive").moved(IVec3::new(-200, 90, 0)));
+    let mut cache = ClumpCache::new(Rule::LIFE);
+    let cells = cache.stepper.run(&Figure::from_pattern(&cells).trimmed(), 900).pattern();
+    let Verdict::Grows { emitters, others } = review::verdict(&mut cache, &cells).block() else {
+        panic!("it is a gun");
+    };
+    assert!(matches!(&emitters[..], [gun] if gun.starts_with("yl30_1_5_")));
+    assert_eq!(others, ["xs6_696"]);
 }
 
 #[test]

@@ -186,6 +186,22 @@ fn a_soup_that_never_settles_is_named_as_identify_names_it() {
     assert_eq!(Findings::from_json(&findings.to_json()).unwrap().growing, findings.growing);
 }
 
+/// The reference is the census of the soup's own world, in which the engine has laid many more blocks.
+#[test]
+fn a_soup_with_a_switch_engine_has_its_other_objects_counted() {
+    let soups = SoupParams { density: Fraction(0.35), ..SoupParams::USUAL };
+    let mut world = World::create(&gpu(), &soups.setup(5895)).block().unwrap();
+    world.step(8000).block().unwrap();
+    let kinds = Census::of(&world, &Progress::default()).block().unwrap().kinds;
+    let mut expected =
+        BTreeMap::from_iter(kinds.iter().map(|it| (it.code().into(), it.objects.len() as u64)));
+    let findings = hunted(Findings::none(soups), 5895..=5895);
+    let mut found = counts(&findings);
+    assert!(2 * found.remove("xs4_33").unwrap() < expected.remove("xs4_33").unwrap());
+    assert_eq!(found, expected);
+    assert!(findings.growing[0].apgcodes[0].starts_with("yl144_1_16_"));
+}
+
 #[test]
 fn what_a_gun_has_made_is_left_out_and_the_rest_is_counted() {
     let mut cells = built_in("gosper-gun");

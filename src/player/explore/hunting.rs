@@ -120,7 +120,8 @@ async fn hunt(
             exhibits = exhibits::exhibits(gpu, &findings, &exhibits).await?;
             _ = updates.force_send(Gallery { findings, exhibits: exhibits.clone(), problem });
             platform::notify();
-            hunt.time_contender().await?;
+            updated = Instant::now();
+            while hunt.time_contender().await? && updated.elapsed() < UPDATE_INTERVAL / 3 {}
             updated = Instant::now();
         }
         if !goes_on {

@@ -63,7 +63,7 @@ fn row_near(first: vec3i, layer: i32) -> u32 {
     let index = (at.z / TILE.z * NEAR.y + at.y / TILE.y) * NEAR.x;
     let row = at.z % TILE.z * HEIGHT + at.y % TILE.y;
     let low = traced_row(near[index], layer, row) | (traced_row(near[index + 1], layer, row) << 16);
-    return (low >> u32(at.x)) | (traced_row(near[index + 2], layer, row) << 16 << u32(16 - at.x));
+    return (low >> u32(at.x)) | ((traced_row(near[index + 2], layer, row) << 16) << u32(16 - at.x));
 }
 
 const NOT_FIRST = 8u;

@@ -75,6 +75,7 @@ fn plant(@builtin(global_invocation_id) invocation: vec3u) {
     }
 }
 
+// Frees a place, and reports a generation by which its soup had settled, if it has.
 fn leave(place: u32, kind: u32) {
     // A soup's population may stay the same by chance for a round before it settles.
     report_event(place, min(generation_of(place), soups[place].steady_since + 2 * PASSES * DEPTH), kind);

@@ -107,7 +107,7 @@ struct Round {
 }
 
 struct Clock {
-    // Whether the round is an odd one.
+    // Whether the round is an odd one, and the number of the pass within it.
     round: u32,
     @size(12) stage: u32,
 }

@@ -1,7 +1,8 @@
 //! Runs thousands of small soups on the plane or in space, each from its first cells to its counted ash.
 //!
 //! The soups share one pool of small tiles, which the GPU allocates itself. The tiles lie in two staggered grids, and
-//! each pass computes one grid from the other. A tile that has changed wakes those that it overlaps, so ash sleeps.
+//! each pass computes one grid from the other. A tile that has changed wakes those that it overlaps, or has them
+//! created. So ash sleeps.
 //!
 //! ```text
 //!    ┌───────┬───────┐

@@ -56,7 +56,8 @@ test("on a phone a notice keeps clear of the stamp's card, and a hunt shows its 
   await tab.press("Cancel");
   await tab.page.keyboard.press("Shift+H");
   await finds(tab).first().waitFor({ state: "attached" });
-  const rarest = await finds(tab).evaluateAll((all) =>
+  const rows = finds(tab).or(tab.page.getByRole("button", { name: /^A soup of/ }));
+  const rarest = await rows.evaluateAll((all) =>
     Math.min(...all.map((it) => it.getBoundingClientRect().bottom)),
   );
   assert.ok(rarest < (await tab.placeOf("Flat"))[1], "the finds are above the dock");

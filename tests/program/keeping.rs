@@ -55,7 +55,7 @@ fn a_hunt_that_contradicts_itself_is_refused() {
         ("unsettled", json!([8]), "unsettled"),
         ("unsettled", json!([7]), "longest"),
         ("longest", json!([{ "seed": 8, "generation": 1 }]), "longest"),
-        ("rule", json!("/2/3"), "rule"),
+        ("rule", json!("2/0/3"), "rule"),
         ("seconds", json!(-1), "seconds"),
     ] {
         let mut hunt = hunt_of(7);

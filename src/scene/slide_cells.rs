@@ -88,11 +88,7 @@ impl Slide {
             let id = library::find(name?).ok()?.id.as_str();
             Some(Self { pattern: Some(id.into()), ..Self::default() })
         };
-        let of_catagolue = || {
-            let symmetry = CatagolueSoup::symmetry_in(&file.comments)?.parse().ok();
-            let symmetry = symmetry.filter(|&it| it != Symmetry::NONE);
-            Some(Self { catagolue: name.map(Into::into), symmetry, ..Self::default() })
-        };
+        let of_catagolue = || Self::of_catagolue_soup(file);
         let words = || {
             let loaded = Some(RasterOptions::default().text(name?).ok()?.into());
             Some(Self { text: name.map(Into::into), loaded, ..Self::default() })
@@ -106,6 +102,14 @@ impl Slide {
         };
         let sources: [&dyn Fn() -> Option<Self>; 4] = [&kept, &built_in, &of_catagolue, &words];
         sources.into_iter().filter_map(|source| Some(source()?.over(self))).find(is_same)
+    }
+
+    /// Returns the keys that name the soup of Catagolue's that `file` came from, if it did.
+    pub(super) fn of_catagolue_soup(file: &PatternFile) -> Option<Self> {
+        let symmetry = CatagolueSoup::symmetry_in(&file.comments)?.parse().ok();
+        let symmetry = symmetry.filter(|&it| it != Symmetry::NONE);
+        let catagolue = Some(About::read(&file.comments).name?.into());
+        Some(Self { catagolue, symmetry, ..Self::default() })
     }
 
     pub(super) fn names_file(&self) -> bool {

@@ -40,9 +40,10 @@ impl Site {
             let entry = library::all().iter().find(|entry| entry.file().pattern == file.pattern);
             let named =
                 entry.map(|it| Slide { pattern: Some(it.id.as_str().into()), ..keys.clone() });
+            let named = named.or_else(|| Some(Slide::of_catagolue_soup(file)?.over(&keys)));
             keys = named.filter(is_same).unwrap_or(keys);
         }
-        if keys.pattern.is_some() || keys.seed.is_some() {
+        if keys.pattern.is_some() || keys.catagolue.is_some() || keys.seed.is_some() {
             // Omit each key whose default gives the same world.
             let omissions: [fn(&mut Slide); 4] = [
                 |keys| keys.size = None,

@@ -45,8 +45,9 @@ impl SoupParams {
         if self.rule.is_3d() && self.rule.has_b0() {
             return Err(message!("hunt-unsuited", rule = self.rule.title()));
         }
-        if let Some(root) = &self.root {
-            CatagolueSoup::new(&format!("{root}0"), self.symmetry.group())?.file(self.rule)?;
+        if self.root.is_some() {
+            let longest = self.seed_text(u64::MAX);
+            CatagolueSoup::new(&longest, self.symmetry.group())?.file(self.rule)?;
         }
         let most = WIDEST_PATCH[usize::from(self.rule.is_3d())];
         match self.patch {

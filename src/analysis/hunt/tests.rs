@@ -216,6 +216,14 @@ fn what_a_gun_has_made_is_left_out_and_the_rest_is_counted() {
 }
 
 #[test]
+fn a_root_must_leave_room_for_any_number() {
+    let with_root =
+        |length| SoupParams { root: Some("k".repeat(length).into()), ..SoupParams::USUAL };
+    assert!(with_root(180).check().is_ok() && with_root(180).setup(u64::MAX).seeded().is_some());
+    assert!(with_root(181).check().is_err());
+}
+
+#[test]
 fn a_rule_that_explodes_is_given_up_after_its_first_soups() {
     let mut hunt =
         Hunt::new(&gpu(), Findings::none(soups("Seeds", "C1")), 1..=1_000_000, false).unwrap();

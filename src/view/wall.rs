@@ -113,7 +113,7 @@ impl Tiles {
     pub fn new(gpu: &Gpu, format: TextureFormat, batch: &Batch, rules: &[(Rule, usize)]) -> Self {
         let (board, planes, count, mut boxes) =
             (batch.board(), batch.planes(), rules.len() as u32, CellBoxes::default());
-        (0..count).for_each(|place| _ = boxes.add(place, board, planes));
+        (0..count).for_each(|place| boxes.add(place, board, planes));
         let tile = |&(rule, number): &(Rule, usize)| WallTile {
             number: number as u32,
             last_step: (rule.states() - 2).into(),

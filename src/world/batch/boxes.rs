@@ -1,7 +1,5 @@
 //! Copies boxes of cells into and out of the worlds of a batch.
 
-use std::ops::Range;
-
 use glam::{IVec3, UVec3};
 
 use super::Batch;
@@ -41,17 +39,10 @@ pub struct CellBoxes {
 }
 
 impl CellBoxes {
-    /// Adds a box, and returns the range of its cells in the buffer, in 64-bit words.
-    pub fn add(
-        &mut self,
-        place: u32,
-        Region { min: first, size }: Region,
-        planes: u32,
-    ) -> Range<usize> {
+    pub fn add(&mut self, place: u32, Region { min: first, size }: Region, planes: u32) {
         let (start, row_words) = (self.words, Block::words(size.x));
         self.list.push(CellBox { first, place, size, start, row_words, planes, _padding: [0; 2] });
         self.words += Block::plane_words(size) as u32 * planes;
-        start as usize / 2..self.words as usize / 2
     }
 }
 
@@ -64,7 +55,7 @@ impl Batch {
     /// Fills the world at each given place with its soup.
     pub fn seed(&self, work: &mut Work, soups: impl Iterator<Item = (u32, Soup)>) {
         let mut boxes = CellBoxes::default();
-        let soups = soups.inspect(|&(place, _)| _ = boxes.add(place, self.board(), 1));
+        let soups = soups.inspect(|&(place, _)| boxes.add(place, self.board(), 1));
         let soups = Vec::from_iter(soups.map(|(_, soup)| soup));
         let first = Block::first_of(&self.gpu, soups.len(), self.board());
         first.fill_with_soups(work, &soups, self.board());

@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use web_time::Instant;
+
 use super::App;
 use crate::analysis::census;
 use crate::export::{Document, ExportError, OpenError};
@@ -101,6 +103,16 @@ impl App {
         self.files.reads.push(task(work, then));
     }
 
+    /// Like [`Self::spawn`], for a result that the user's next key or click is meant for.
+    pub(super) fn spawn_awaited<T: Send + 'static>(
+        &mut self,
+        work: impl AsyncFnOnce() -> T + Send + 'static,
+        then: impl FnOnce(&mut App, T) + Send + 'static,
+    ) {
+        self.type_ahead.begin_wait(Instant::now());
+        self.spawn(work, then);
+    }
+
     pub(super) fn open_file(&mut self, path: PathBuf) {
         let (budget, source) = (self.screen.gpu.capacity.memory.0, path.clone());
         let open = async move || Document::open(&source, &Slide::default(), &|| budget);
@@ -172,7 +184,7 @@ impl App {
     pub(super) fn paste(&mut self, as_stamp: bool) {
         let command = if as_stamp { EditCommand::Stamp } else { EditCommand::Receive };
         let (text, budget) = (self.screen.clipboard(), self.screen.gpu.capacity.memory.0);
-        self.spawn(
+        self.spawn_awaited(
             async || text.await,
             move |app, text| match text {
                 None => app.notify(message!("nothing-to-paste")),
@@ -182,7 +194,7 @@ impl App {
                 Some(text) if Link::looks_like_link(&text) => app.follow_link(text),
                 Some(text) => {
                     let read = async move || Reader::within(&|| budget).read(text.as_bytes());
-                    app.spawn(read, move |app, file| match file {
+                    app.spawn_awaited(read, move |app, file| match file {
                         Ok(file) => app.execute(command(file.into())),
                         Err(error) => app.report(message!("cannot-paste", error)),
                     });

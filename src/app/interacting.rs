@@ -21,7 +21,7 @@ impl App {
                 self.answer_input();
             }
             match event {
-                PageEvent::Input(event) => self.screen.take_input(event),
+                PageEvent::Input(event) => self.screen.pending_input().push(event),
                 PageEvent::Unstored => self.report(message!("unstored")),
                 PageEvent::File(path) => self.open_file(path),
                 PageEvent::Address(address, visit) => {
@@ -41,10 +41,10 @@ impl App {
         if self.recovery.is_pending() {
             return;
         }
-        if self.screen.has_urgent_input() {
-            self.run_passes(|Self { screen, interface, player, .. }, commands| {
-                screen.run_undrawn(|ui| commands.extend(interface.show(ui, player)))
-            });
+        self.type_ahead.meter(self.screen.pending_input());
+        while self.screen.has_urgent_input() {
+            self.run_own_passes();
+            self.type_ahead.meter(self.screen.pending_input());
         }
         if self.presenting.presenter.as_mut().is_some_and(|it| it.has_urgent_input()) {
             self.run_passes(|Self { presenting, interface, player, .. }, commands| {
@@ -55,6 +55,20 @@ impl App {
                 }
             });
         }
+    }
+
+    /// Once the awaited read has ended, shows its result and handles the input that came meanwhile.
+    pub(super) fn release_input(&mut self, now: Instant) {
+        if self.type_ahead.end_wait(self.files.is_reading(), now) {
+            self.run_own_passes();
+            self.answer_input();
+        }
+    }
+
+    fn run_own_passes(&mut self) {
+        self.run_passes(|Self { screen, interface, player, .. }, commands| {
+            screen.run_undrawn(|ui| commands.extend(interface.show(ui, player)))
+        });
     }
 
     fn run_passes(&mut self, pass: impl Fn(&mut Self, &mut Vec<Command>)) {

@@ -29,6 +29,7 @@ mod talks;
 mod title;
 pub mod tuning;
 mod turns;
+mod type_ahead;
 mod ui;
 mod visit;
 mod world_saver;
@@ -50,6 +51,7 @@ pub use settings::Settings;
 use status::SpokenStatus;
 use talks::DeckFiles;
 use turns::Visibility;
+use type_ahead::TypeAhead;
 use ui::Interface;
 pub use visit::Visit;
 use world_saver::Origin;
@@ -64,6 +66,7 @@ struct App {
     player: Player,
     interface: Interface,
     files: Files,
+    type_ahead: TypeAhead,
     talk: DeckFiles,
     presenting: Presenting,
     exporting: Exporting,
@@ -157,6 +160,7 @@ impl App {
             player,
             interface,
             files: Files::default(),
+            type_ahead: TypeAhead::default(),
             talk: DeckFiles::default(),
             presenting: Presenting::default(),
             exporting: Exporting::default(),

@@ -131,7 +131,7 @@ impl App {
             flushed.await;
             entries(decks, open_deck, open_world)
         };
-        self.spawn(list, |app, entries| app.interface.recent.show_entries(entries));
+        self.spawn_awaited(list, |app, entries| app.interface.recent.show_entries(entries));
     }
 
     pub(super) fn open_recent(&mut self, path: PathBuf) {

@@ -177,9 +177,9 @@ impl Screen {
         platform::set_clipboard(&mut self.input, text)
     }
 
-    /// Passes egui an event that did not come through winit.
-    pub fn take_input(&mut self, event: egui::Event) {
-        self.input.egui_input_mut().events.push(event);
+    /// The events that the next pass will get.
+    pub fn pending_input(&mut self) -> &mut Vec<egui::Event> {
+        &mut self.input.egui_input_mut().events
     }
 
     /// Passes an event to egui, and returns whether that calls for a frame.

@@ -99,6 +99,7 @@ impl App {
         }
         self.take_page_events();
         self.collect_tasks();
+        self.release_input(now);
         self.follow_presenting(event_loop, now);
         let (setting, previews) =
             (self.interface.setting(&self.player.slides), &mut self.interface.window.previews);
@@ -133,10 +134,9 @@ impl App {
             self.screen.window.request_redraw();
             return Ok(Some(now + VISIBILITY_INTERVAL));
         };
-        Ok([next, repaint, self.settings.due, self.autosave.due(), self.presenting.due()]
-            .into_iter()
-            .flatten()
-            .min())
+        let timers =
+            [self.settings.due, self.type_ahead.due, self.autosave.due(), self.presenting.due()];
+        Ok([next, repaint].into_iter().chain(timers).flatten().min())
     }
 
     fn draw(&mut self) -> Result<(), AppError> {

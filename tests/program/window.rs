@@ -45,17 +45,7 @@ fn it_copies_pastes_undoes_and_remembers_its_settings() {
         Desktop::open(&folder, "--pattern pulsar --size 64 --reduced-motion --palette ember");
     desktop.wait_for("population 48 ");
     desktop.expect("key ctrl+a key ctrl+x", "population 0 ");
-    // Nothing outside the window shows when the pasted pattern is in hand. A click before then draws a cell.
-    for seconds in [1, 4, 16] {
-        desktop.xdotool(&format!("key ctrl+v sleep {seconds} mousemove 800 400 sleep 0.3 click 1"));
-        let title = desktop.xdotool(&format!("sleep {seconds} getwindowname {}", desktop.window));
-        if title.contains("population 48 ") {
-            break;
-        } else if !title.contains("population 0 ") {
-            desktop.expect("key ctrl+z", "population 0 ");
-        }
-    }
-    desktop.wait_for("population 48 ");
+    desktop.expect("mousemove 800 400 key --delay 0 ctrl+v click 1", "population 48 ");
     desktop.expect("key ctrl+z", "population 0 ");
     desktop.xdotool("key l sleep 1 type bellota");
     desktop.expect("key Return", "on the plane, paused at generation 0, population 7 ");
@@ -229,5 +219,5 @@ fn a_drawing_outlasts_the_next_world_and_opens_from_recent() {
     let desktop = Desktop::open(&folder, "#pattern=block&stop-after=0");
     desktop.wait_for("population 4 ");
     // Tab reaches the dialog's Close button first, and then the drawing.
-    desktop.expect("key ctrl+shift+o sleep 2 key Tab Tab Return", "population 1 ");
+    desktop.expect("key --delay 0 ctrl+shift+o Tab Tab Return", "population 1 ");
 }

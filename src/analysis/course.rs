@@ -20,8 +20,14 @@ impl Course {
         Self { min, end, velocity: shift.as_dvec3() / f64::from(period) }
     }
 
+    /// Whether any ship among `objects` may collide with one of `others`.
+    pub fn may_any_meet(objects: &[Self], others: &[Self]) -> bool {
+        let mut ships = objects.iter().filter(|it| it.velocity != DVec3::ZERO);
+        ships.any(|ship| others.iter().any(|it| ship.may_meet(it)))
+    }
+
     /// Whether the two may collide. Objects with equal velocities are assumed not to touch now, and so never meet.
-    pub fn may_meet(&self, other: &Self) -> bool {
+    fn may_meet(&self, other: &Self) -> bool {
         let closing = self.velocity - other.velocity;
         // On an axis along which they do not close, the times are infinite.
         let times =

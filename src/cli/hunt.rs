@@ -169,12 +169,14 @@ fn add_to(
 
 fn in_words(findings: &Findings) -> String {
     let (census, objects) = (findings.census(), findings.objects());
+    let counted =
+        |count, noun| format!("{} {noun}{}", Count(count), if count == 1 { "" } else { "s" });
     let mut lines = vec![format!(
-        "{} soups of {} left {} objects of {} kinds, in {:.1} s",
-        Count(findings.soup_count()),
+        "{} of {} left {} of {}, in {:.1} s",
+        counted(findings.soup_count(), "soup"),
         findings.soups.rule,
-        Count(objects),
-        Count(census.len() as u64),
+        counted(objects, "object"),
+        counted(census.len() as u64, "kind"),
         findings.seconds,
     )];
     let seed = |seed: u64| format!("seed {}", findings.soups.seed_text(seed));
@@ -220,5 +222,6 @@ fn in_words(findings: &Findings) -> String {
         let count = Count(findings.given_up().count() as u64);
         lines.push(format!("  given up, and not counted: {count}, first {}", seed(first)));
     }
+    lines.push(format!("to see a soup: vida {}", findings.soups.flags()));
     lines.join("\n")
 }

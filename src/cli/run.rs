@@ -65,7 +65,9 @@ pub fn run(arguments: &RunArguments) -> Result<(), Failure> {
     let scene = input.scene_at(input.source.place, arguments.step)?;
     let setup = &scene.setup;
     if arguments.seeds.is_some() && setup.soup().is_none() {
-        return Err(Failure::input("--seeds needs a soup, and the file has cells of its own"));
+        return Err(Failure::input(
+            "--seeds needs a random soup, and this world has cells of its own",
+        ));
     }
     if arguments.census {
         census::suits(&scene.opening_rule()).map_err(Failure::input)?;

@@ -147,6 +147,14 @@ fn the_check_passes_on_every_kind_of_adapter_and_fails_when_work_is_dropped() {
     assert!(status == Some(1) && all(&report, false), "{report}");
 }
 
+#[test]
+fn a_hunt_fails_when_work_is_dropped() {
+    let folder = Folder::new();
+    let ended = on_instant_gpu("discrete", &folder, "hunt --seeds 1..8").output().unwrap();
+    let said = String::from_utf8_lossy(&ended.stderr);
+    assert!(ended.status.code() == Some(1) && said.contains("did not do the work"), "{said}");
+}
+
 /// Runs the program under the Vulkan validation layers, which log their complaints to the file `objections`.
 fn validated(folder: &Folder, arguments: &str) -> Command {
     let settings = format!(

@@ -184,6 +184,23 @@ fn a_soup_of_catagolues_opens_by_its_seed_its_address_or_a_link_and_is_hunted() 
     ] {
         folder.assert_refuses(&format!("run {arguments} --generations 0"), cause);
     }
+    folder.assert_refuses(&format!("hunt --catagolue {page} --seeds 0..3"), "slashes");
+}
+
+#[test]
+fn a_hunt_ends_with_the_command_that_opens_its_soups() {
+    let folder = Folder::new();
+    for (soups, seed) in [
+        ("--seeds 50..50 --rule 4555 --patch 8", "50"),
+        ("--seeds 3..3 --rule HighLife --patch 9 --soup 60% --symmetry mirror", "3"),
+        ("--seeds 3..3 --catagolue k_a --symmetry D2_+1", "k_a3"),
+    ] {
+        let said = folder.output(&format!("hunt {soups} --output {seed}.json"));
+        let flags = said.rsplit_once(": vida ").unwrap().1.trim().replace("SEED", seed);
+        let hunt: Value = serde_json::from_str(&folder.read(&format!("{seed}.json"))).unwrap();
+        let run = folder.json(&format!("run {flags} --until settled"));
+        assert_eq!(run["generation"], hunt["longest"][0]["generation"], "{flags}");
+    }
 }
 
 #[cfg(target_os = "linux")]

@@ -347,6 +347,7 @@ name-object-xp8_4b23021eaz57840c4d2 = galaxia de Kok
 name-object-xp4_gg0g88bbgz11078c9a7066zy033 = molinete
 name-object-xp30_w33z8kqrqk8zzzx33 = abeja reina trans
 name-object-xp30_w33z8kqrqk8zzzw33 = abeja reina cis
+name-object-xp46_033y133zzzckgsxsgkczz0cc = abejas gemelas
 name-object-xq4_153 = planeador
 name-object-xq4_6frc = nave ligera
 name-object-xq4_27dee6 = nave mediana

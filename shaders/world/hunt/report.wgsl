@@ -28,7 +28,9 @@ struct Report {
     // How many of the offered soups have been asked for, which may be more than there are.
     taken: atomic<u32>,
     event_count: atomic<u32>,
-    @size(8) row_count: atomic<u32>,
+    row_count: atomic<u32>,
+    // The CPU sees from this whether the adapter has done the work at all.
+    rounds: u32,
     // How often the clump in each slot of the table has been counted.
     counts: array<atomic<u32>, SLOTS>,
     events: array<Event, EVENTS>,

@@ -116,6 +116,9 @@ fn next_state(place: u32) -> u32 {
 @compute @workgroup_size(WORKGROUP)
 fn judge(@builtin(global_invocation_id) invocation: vec3u) {
     let place = invocation.x;
+    if place == 0 {
+        report.rounds++;
+    }
     if place < SHARDS {
         atomicMax(&allocation.free_count, 0);
         atomicMin(&allocation.used, TILES);

@@ -19,22 +19,22 @@ use crate::world::soup_pool::MOST_GENERATIONS;
 /// A 2D soup that lasts longer has spread so far that a world of its own is quicker than the CPU.
 const LONGEST_ON_CPU: u64 = 1500;
 
-/// Runs the soup of `seed` again. It is known to settle, by about generation `bound`.
+/// Runs the soup of `seed` again, which should settle by about generation `bound`. Returns `None` if it is not seen to.
 pub async fn of(
     gpu: &Gpu,
     cache: &mut ClumpCache,
     soups: &SoupParams,
     (bound, seed): (u64, u64),
-) -> Result<u64, WorldError> {
+) -> Result<Option<u64>, WorldError> {
     if bound <= LONGEST_ON_CPU || soups.rule.is_3d() {
         let cells = Figure::from_pattern(&soups.cells(gpu, seed).await?).trimmed();
-        return Ok(on_cpu(cache, cells, bound as usize).await.unwrap_or(bound));
+        return Ok(on_cpu(cache, cells, bound as usize).await);
     }
     let mut timeline = Timeline::new(gpu, soups.setup(seed)).await?;
     timeline.go_to(bound).await?;
     let settled =
         SettlingRun::of(timeline).run_to(MOST_GENERATIONS.into(), &Progress::default()).await?;
-    Ok(settled.map_or(bound, |it| it.generation))
+    Ok(settled.map(|it| it.generation))
 }
 
 async fn on_cpu(cache: &mut ClumpCache, mut cells: Figure, bound: usize) -> Option<u64> {

@@ -189,10 +189,11 @@ impl Hunt {
         if clump.codes().is_some() {
             return Ok(0);
         }
-        Ok(self.lifespan((generation, seed)).await? as i64 - generation as i64)
+        let lifespan = self.lifespan((generation, seed)).await?;
+        Ok(lifespan.map_or(0, |it| it as i64 - generation as i64))
     }
 
-    async fn lifespan(&mut self, contender: (u64, u64)) -> Result<u64, WorldError> {
+    async fn lifespan(&mut self, contender: (u64, u64)) -> Result<Option<u64>, WorldError> {
         lifespan::of(&self.gpu, &mut self.cache, &self.findings.soups, contender).await
     }
 
@@ -248,8 +249,9 @@ impl Hunt {
         self.contenders.retain(|&(bound, _)| bound >= shortest);
         self.contenders.sort_unstable();
         let Some((bound, seed)) = self.contenders.pop() else { return Ok(false) };
-        let lifespan = self.lifespan((bound, seed)).await?;
-        self.findings.add_lifespan(seed, lifespan);
+        if let Some(lifespan) = self.lifespan((bound, seed)).await? {
+            self.findings.add_lifespan(seed, lifespan);
+        }
         Ok(true)
     }
 

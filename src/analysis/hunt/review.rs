@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 use crate::analysis::census::{
     Census, ClumpCache, Figure, Form, LONGEST_PERIOD, PeriodicClump, WorldFacts, clusters,
 };
+use crate::analysis::course::Course;
 use crate::pattern::{Pattern, Topology};
 use crate::platform::Progress;
 
@@ -51,8 +52,10 @@ pub async fn verdict(cache: &mut ClumpCache, cells: &Pattern) -> Verdict {
         })
     };
     let (made, others): (Vec<_>, Vec<_>) = objects.iter().copied().partition(is_made);
-    let lasting = [&emitters[..], &others].concat();
-    if may_meet(&lasting, &lasting) || may_meet(&made, &others) || may_meet(&others, &made) {
+    let [lasting, made, rest] = [&[&emitters[..], &others].concat(), &made, &others]
+        .map(|objects| Vec::from_iter(objects.iter().map(|(corner, form)| form.course(*corner))));
+    let pairs = [(&lasting, &lasting), (&made, &rest), (&rest, &made)];
+    if pairs.into_iter().any(|(objects, others)| Course::may_any_meet(objects, others)) {
         return Verdict::TooEarly;
     }
     if !emitters.is_empty() {
@@ -71,11 +74,4 @@ pub async fn verdict(cache: &mut ClumpCache, cells: &Pattern) -> Verdict {
         cache.look_up(&mut together, LONGEST_PERIOD)
     });
     clumps.collect::<Option<_>>().map_or(Verdict::TooEarly, Verdict::Settled)
-}
-
-/// Whether any of `movers` that moves may meet one of `all`.
-fn may_meet(movers: &[Placed], all: &[Placed]) -> bool {
-    let courses = Vec::from_iter(all.iter().map(|(corner, form)| form.course(*corner)));
-    let mut movers = movers.iter().filter(|it| it.1.shift != IVec3::ZERO);
-    movers.any(|(corner, form)| courses.iter().any(|it| form.course(*corner).may_meet(it)))
 }

@@ -17,6 +17,8 @@ use crate::world::Block;
 const WIDEST_PATCH: [u32; 2] = [256, 32];
 /// Every symmetric soup of Catagolue's fits in this box.
 const CATAGOLUE_BOX: Region = Region { min: IVec3::new(-16, -16, 0), size: UVec3::new(32, 32, 1) };
+/// What the seeds begin with when the window hunts Catagolue's soups.
+const OWN_ROOT: &str = "vida_";
 
 /// Everything that defines a hunt's soups, except their seeds.
 #[derive(Clone, Debug, PartialEq)]
@@ -39,6 +41,17 @@ impl SoupParams {
         root: None,
     };
 
+    /// Small soups like the latest `soup`, or like `start` if that is one of Catagolue's.
+    pub fn like(rule: Rule, soup: Soup, start: &Setup) -> Self {
+        if let Some(name) = CatagolueSoup::symmetry_in(start.comments()) {
+            let symmetry = name.parse().unwrap_or_default();
+            return Self { rule, symmetry, root: Some(OWN_ROOT.into()), ..Self::USUAL };
+        }
+        let Soup { density, patch, symmetry, .. } = soup;
+        let own = Self { rule, density, patch, symmetry, root: None };
+        if own.check().is_ok() { own } else { Self { patch: Self::USUAL.patch, ..own } }
+    }
+
     /// Checks that a hunt can run these soups.
     pub fn check(&self) -> Result<(), Message> {
         census::suits(&self.rule).map_err(|it| it.message())?;
@@ -59,6 +72,18 @@ impl SoupParams {
     /// The seed as the flag that opens its soup takes it.
     pub fn seed_text(&self, seed: u64) -> String {
         format!("{}{seed}", self.root.as_deref().unwrap_or_default())
+    }
+
+    /// The flags that open one of these soups, once its seed has been put in.
+    pub fn flags(&self) -> String {
+        let Self { rule, density, patch, symmetry, root } = self;
+        let symmetry = (*symmetry != Symmetry::NONE).then(|| format!(" --symmetry {symmetry}"));
+        let edges = if rule.is_3d() { "" } else { " --edges grow" };
+        let start = match root {
+            Some(_) => "--catagolue".into(),
+            None => format!("--soup {density} --patch {patch}{edges} --seed"),
+        };
+        format!("--rule {rule}{} {start} SEED", symmetry.unwrap_or_default())
     }
 
     fn catagolue_soup(&self, seed: u64) -> Option<CatagolueSoup> {

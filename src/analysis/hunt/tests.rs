@@ -8,7 +8,7 @@ use crate::analysis::identify::{USUAL_CAP, identify};
 use crate::analysis::{Fate, SettlingRun};
 use crate::platform::Progress;
 use crate::rule::{Dimensions, Rule};
-use crate::scene::{Fraction, SoupArea};
+use crate::scene::{Fraction, Preset, SoupArea};
 use crate::testing::{Blocking, built_in, gpu};
 use crate::timeline::Timeline;
 use crate::world::World;
@@ -230,4 +230,12 @@ fn a_rule_that_explodes_is_given_up_after_its_first_soups() {
     while hunt.advance().block().unwrap() {}
     assert!(hunt.explodes());
     assert_eq!(hunt.findings_so_far().unsettled, Vec::from_iter(1..=PROBE));
+}
+
+#[test]
+fn soups_like_one_of_catagolues_are_catagolues_with_its_symmetry() {
+    let symmetry = "D2_+1".parse().unwrap();
+    let start = SoupParams { symmetry, root: Some("k_".into()), ..SoupParams::USUAL }.setup(7);
+    let like = SoupParams::like(start.rule, Preset::of(&start.rule).soup(1), &start);
+    assert_eq!((like.symmetry, like.density.0, &*like.seed_text(7)), (symmetry, 0.5, "vida_7"));
 }

@@ -1,6 +1,5 @@
 //! Proves that everything on the plane is ash, or a ship that will never meet anything.
 
-use glam::DVec3;
 use num_integer::Integer;
 
 use super::period::first_to_repeat;
@@ -46,8 +45,7 @@ impl Escape {
 
         let courses: Vec<Course> =
             objects.iter().map(|&(corner, form)| form.course(corner)).collect();
-        let mut ships = courses.iter().filter(|course| course.velocity != DVec3::ZERO).peekable();
-        if ships.peek().is_none() || ships.any(|ship| courses.iter().any(|it| ship.may_meet(it))) {
+        if !objects.iter().any(|it| it.1.is_ship()) || Course::may_any_meet(&courses, &courses) {
             return None;
         }
         let common_period = |with_ships: bool| {

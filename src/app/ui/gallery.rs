@@ -6,7 +6,9 @@ use rustc_hash::FxHashMap;
 use super::objects::ObjectRow;
 use super::widgets::{chip, issue};
 use super::{Controls, object_card};
+use crate::analysis::hunt::SoupParams;
 use crate::player::{Exhibit, ExploreCommand, Player};
+use crate::scene::Symmetry;
 use crate::words::{Count, Message, ToMessage, message};
 
 #[derive(Default)]
@@ -23,7 +25,11 @@ pub fn progress(player: &Player) -> Option<Message> {
         Count(gallery.findings.soup_count()),
         Count(gallery.exhibits.iter().filter(|it| it.count.is_some()).count() as u64),
     );
-    Some(message!("hunt-so-far", soups, kinds, rule = gallery.findings.soups.rule.title()))
+    let SoupParams { rule, density, symmetry, .. } = gallery.findings.soups;
+    let percent = (100.0 * density.0).round() as u64;
+    let mut which = vec![rule.title().message(), message!("soup-density", percent)];
+    which.extend((symmetry != Symmetry::NONE).then(|| symmetry.group().message()));
+    Some(message!("hunt-so-far", soups, kinds, which = Message::List(which)))
 }
 
 impl GalleryPage {
@@ -55,9 +61,12 @@ impl GalleryPage {
         ui.spacing_mut().item_spacing.y = 2.0;
         for (place, exhibit) in finds {
             ui.push_id(&exhibit.code, |ui| {
-                if is_open && self.opened.as_ref() == Some(&exhibit.code) {
+                let is_last = self.opened.as_ref() == Some(&exhibit.code);
+                let is_shown = is_last
+                    && controls.player.status().start == gallery.findings.soups.setup(exhibit.seed);
+                if is_open && is_last {
                     object_card::in_list(ui, controls, None);
-                } else if find(ui, controls, exhibit).clicked() {
+                } else if find(ui, controls, exhibit, is_shown).clicked() {
                     self.opened = Some(exhibit.code.clone());
                     controls.commands.push(ExploreCommand::OpenFind(place));
                 }
@@ -66,7 +75,7 @@ impl GalleryPage {
     }
 }
 
-fn find(ui: &mut Ui, controls: &Controls, exhibit: &Exhibit) -> egui::Response {
+fn find(ui: &mut Ui, controls: &Controls, exhibit: &Exhibit, is_shown: bool) -> egui::Response {
     let theme = controls.theme;
     let seed = message!("soup-seed", seed = &exhibit.code);
     let row = || ObjectRow {
@@ -80,5 +89,5 @@ fn find(ui: &mut Ui, controls: &Controls, exhibit: &Exhibit) -> egui::Response {
         is_flagged: exhibit.remark.is_some(),
     };
     let action = message!("open-find", seed = exhibit.seed);
-    ObjectRow::show(ui, controls, false, row).on_hover_text(theme.translate(action))
+    ObjectRow::show(ui, controls, is_shown, row).on_hover_text(theme.translate(action))
 }

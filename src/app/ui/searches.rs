@@ -28,8 +28,10 @@ impl Searches {
     ) {
         let (player, theme) = (controls.player, controls.theme);
         let explorer = &player.explorer;
+        // A census that waits for a replay leaves the progress to that.
+        let census = explorer.census_progress().filter(|_| player.replay().is_none());
         let all = [
-            (message!("running-census"), explorer.census_progress(), ExploreCommand::CancelCensus),
+            (message!("running-census"), census, ExploreCommand::CancelCensus),
             (
                 message!("running-identify"),
                 explorer.identifying.progress(),

@@ -61,7 +61,7 @@ pub struct HuntArguments {
     /// The side of a soup's square or cube, disc:WIDTH or ball:WIDTH; at most 256, or 32 in 3D [default: 16]
     #[arg(long, value_name = "SHAPE")]
     pub patch: Option<SoupArea>,
-    /// The density of a soup [default: 35%]
+    /// The density of a soup [default: 35%, or that of a named rule's own soup]
     #[arg(long, value_name = "DENSITY", allow_hyphen_values = true)]
     pub soup: Option<Fraction>,
     /// One of Catagolue's, such as D8_1, C2_4 or D2_+1, or any other that `vida run` takes

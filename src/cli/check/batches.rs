@@ -11,8 +11,6 @@ use crate::world::WorldError;
 
 /// The total objects and the longest life that `vida run --until settled --census` gives for seeds 1 to 8 at 50%.
 const EXPECTED_HUNT: (u64, u64) = (283, 1800);
-/// Several times what that hunt needs.
-const MOST_SUBMISSIONS: u32 = 100;
 
 pub fn tests() -> Vec<(String, Test)> {
     vec![
@@ -38,10 +36,7 @@ fn rule_each(gpu: &Gpu) -> Result<Option<String>, WorldError> {
 
 fn hunt(gpu: &Gpu) -> Result<Option<String>, WorldError> {
     let mut hunt = Hunt::new(gpu, Findings::none(SoupParams::USUAL), 1..=8, false)?;
-    // An adapter that drops its work would never finish a soup.
-    for _ in 0..MOST_SUBMISSIONS {
-        hunt.advance().block_on()?;
-    }
+    while hunt.advance().block_on()? {}
     let findings = hunt.findings().block_on()?;
     let found = (findings.objects(), findings.longest.first().map_or(0, |it| it.generation));
     Ok((found != EXPECTED_HUNT)

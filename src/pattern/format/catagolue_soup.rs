@@ -60,7 +60,7 @@ impl CatagolueSoup {
     /// `symmetry` is Catagolue's name for it. The names of its GPU censuses, which have G for C and H for D, do too.
     pub fn new(seed: &str, symmetry: &str) -> Result<Self, Message> {
         if !(1..=LONGEST_SEED).contains(&seed.len())
-            || !seed.bytes().all(|it| it.is_ascii_graphic())
+            || !seed.bytes().all(|it| it.is_ascii_graphic() && it != b'/')
         {
             return Err(message!("catagolue-seed", seed = excerpt(seed), most = LONGEST_SEED));
         }

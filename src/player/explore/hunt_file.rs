@@ -20,9 +20,10 @@ pub struct HuntFile {
 impl HuntFile {
     /// Locks the file for `soups` in `folder`, and returns it with the findings that it already holds.
     pub async fn open(folder: &Path, soups: SoupParams) -> Result<(Self, Findings), Message> {
-        let SoupParams { rule, density, patch, symmetry, .. } = soups;
-        let path = folder
-            .join(format!("{rule}_{density}_{patch}_{symmetry}.json").replace(['/', ':'], ""));
+        let SoupParams { rule, density, patch, symmetry, root } = &soups;
+        let root = root.as_deref().unwrap_or_default();
+        let name = format!("{root}{rule}_{density}_{patch}_{symmetry}.json");
+        let path = folder.join(name.replace(['/', ':'], ""));
         let unwritable = |cause: std::io::Error| message!("cannot-write", path, cause);
         fs::create_dir_all(folder).map_err(unwritable)?;
         for _ in 0..LOCK_ATTEMPTS {

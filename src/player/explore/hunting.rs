@@ -46,19 +46,8 @@ impl Hunting {
         if self.task.take().is_some() {
             return;
         }
-        let (rule, soup) = (context.status().rule, context.status().soup);
-        let own = SoupParams {
-            rule,
-            density: soup.density,
-            patch: soup.patch,
-            symmetry: soup.symmetry,
-            root: None,
-        };
-        let soups = if own.check().is_ok() {
-            own
-        } else {
-            SoupParams { patch: SoupParams::USUAL.patch, ..own }
-        };
+        let soups =
+            SoupParams::like(context.status().rule, context.status().soup, &context.status().start);
         if let Err(problem) = soups.check() {
             return context.tell(problem);
         }

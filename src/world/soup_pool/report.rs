@@ -3,9 +3,10 @@
 use glam::IVec3;
 use rustc_hash::FxHashMap;
 
-use super::{CLUMPS, MOST_ROUNDS, SLOTS};
+use super::{CLUMPS, MOST_ROUNDS, SLOTS, rounds};
 use crate::gpu::{Gpu, GpuError, Readback, Work, shared_struct};
 use crate::pattern::Pattern;
+use crate::words::message;
 
 /// The words before the counts in `shaders/world/hunt/report.wgsl`.
 const HEADER: usize = 4;
@@ -99,6 +100,9 @@ impl PendingReport {
 
     pub async fn wait(self) -> Result<Report, GpuError> {
         let words: Vec<u32> = self.counts.wait().await?;
+        if words[3] != rounds(&self.gpu) {
+            return Err(GpuError::Driver(message!("work-dropped")));
+        }
         let [taken, events, rows] =
             [words[0], words[1], words[2].min(MOST_ROWS)].map(|it| it as usize);
         let counts = (0..).zip(words[HEADER..].iter().copied()).filter(|it| it.1 > 0).collect();

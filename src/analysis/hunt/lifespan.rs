@@ -70,7 +70,7 @@ async fn on_cpu(cache: &mut ClumpCache, mut soup: Rerun, bound: u64) -> Option<u
 /// A soup on the CPU, which can go to any of its generations.
 enum Rerun {
     Jumped(Box<HashLife>, Run),
-    Stepped { stepper: Stepper, start: Figure, cells: Figure, generation: u64 },
+    Stepped { stepper: Box<Stepper>, start: Figure, cells: Figure, generation: u64 },
 }
 
 impl Rerun {
@@ -82,7 +82,12 @@ impl Rerun {
             return Self::Jumped(hashlife.into(), Run::new(start, 0));
         }
         let start = Figure::from_pattern(soup).trimmed();
-        Self::Stepped { stepper: stepper.clone(), cells: start.clone(), start, generation: 0 }
+        Self::Stepped {
+            stepper: stepper.clone().into(),
+            cells: start.clone(),
+            start,
+            generation: 0,
+        }
     }
 
     /// Returns `None` if the soup outgrows HashLife's memory.

@@ -1,6 +1,6 @@
 //! An animated thumbnail of an object.
 
-use egui::{Align2, FontId, Pos2, Rect, Ui, Vec2, vec2};
+use egui::{Align2, FontId, Mesh, Pos2, Rect, Ui, Vec2, vec2};
 use glam::IVec3;
 
 use super::Controls;
@@ -48,11 +48,14 @@ pub fn show(ui: &Ui, controls: &Controls, Phases { cells: phases, shift }: &Phas
     let origin =
         (frame.center() - (all.center().to_vec2() + drift(age) + Vec2::splat(0.5)) * side).round();
     let nearest = phases[age].bounds().map_or(0, |it| it.end().z - 1);
+    // egui would draw a rectangle of about one pixel as a line, and lose it.
+    let mut mesh = Mesh::default();
     for (cell, state) in phases[age].cells() {
         let size = Vec2::splat(if side >= 4.0 { side - 1.0 } else { side.max(0.6) });
         let strength =
             (if state > 1 { 0.4 } else { 1.0 }) / (1.0 + 0.45 * (nearest - cell.z) as f32);
         let square = Rect::from_min_size(origin + place(cell).to_vec2() * side, size);
-        painter.rect_filled(square, 0, ground.lerp_to_gamma(ink, strength));
+        mesh.add_colored_rect(square, ground.lerp_to_gamma(ink, strength));
     }
+    painter.add(mesh);
 }

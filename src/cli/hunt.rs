@@ -11,6 +11,7 @@ use super::headless::Headless;
 use super::list::table;
 use super::progress::{self, Bar};
 use super::{Failure, print, tell};
+use crate::analysis::census::is_code_of_growth;
 use crate::analysis::hunt::{Find, Findings, Hunt, SoupParams};
 use crate::gpu::Gpu;
 use crate::platform::Output;
@@ -214,7 +215,7 @@ fn in_words(findings: &Findings) -> String {
     if !findings.unsettled.is_empty() {
         lines.push(format!("never settled: {}", Count(findings.unsettled.len() as u64)));
     }
-    for (code, name, find) in census.iter().filter(|it| it.0.starts_with("yl")).take(SHOWN) {
+    for (code, name, find) in census.iter().filter(|it| is_code_of_growth(it.0)).take(SHOWN) {
         let (name, count) = (name.unwrap_or(code), Count(find.count));
         lines.push(format!("  {name}: {count}, first from {}", seed(find.seeds[0])));
     }

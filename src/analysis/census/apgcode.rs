@@ -58,6 +58,11 @@ pub fn code_of_growth(populations: &[u64], period: usize) -> String {
     format!("yl{period}_{beat}_{sum}_{:x}", md5::compute(format!("{squares}#{cubes}")))
 }
 
+/// Whether `code` is that of a gun or a puffer.
+pub fn is_code_of_growth(code: &str) -> bool {
+    code.starts_with("yl")
+}
+
 fn spell(figure: &Figure, rule: &Rule) -> String {
     let all = figure.cells().fold(1, |all, (_, state)| all | layers_of(state, rule));
     let layer = |layer: u32| {

@@ -20,6 +20,7 @@ use std::sync::Arc;
 use glam::{DAffine3, DMat3, DVec3, IVec3, UVec3};
 use rustc_hash::FxHashMap;
 
+pub use apgcode::is_code_of_growth;
 pub(super) use apgcode::{code as code_of, code_of_growth};
 pub(super) use classifier::{Classifier, LONGEST_PERIOD};
 pub(super) use emitters::grows_steadily;

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Seeds, SoupParams};
+use crate::analysis::census::is_code_of_growth;
 use crate::pattern::objects;
 use crate::rule::Rule;
 use crate::words::{Message, ToMessage, message};
@@ -192,7 +193,7 @@ impl Findings {
     /// oscillators.
     pub fn is_rare(&self, code: &str) -> bool {
         let is_plain = ["xs", "ov_s", "xp2_"].iter().any(|it| code.starts_with(it));
-        code.starts_with("yl")
+        is_code_of_growth(code)
             || self.soups.rule == Rule::LIFE && !is_plain && !COMMON_IN_LIFE.contains(&code)
     }
 

@@ -62,11 +62,12 @@ impl GalleryPage {
         for (place, exhibit) in finds {
             ui.push_id(&exhibit.code, |ui| {
                 let is_last = self.opened.as_ref() == Some(&exhibit.code);
+                if is_open && is_last {
+                    return object_card::in_list(ui, controls, None);
+                }
                 let is_shown = is_last
                     && controls.player.status().start == gallery.findings.soups.setup(exhibit.seed);
-                if is_open && is_last {
-                    object_card::in_list(ui, controls, None);
-                } else if find(ui, controls, exhibit, is_shown).clicked() {
+                if find(ui, controls, exhibit, is_shown).clicked() {
                     self.opened = Some(exhibit.code.clone());
                     controls.commands.push(ExploreCommand::OpenFind(place));
                 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::analysis::census::Phases;
+use crate::analysis::census::{Phases, is_code_of_growth};
 use crate::analysis::hunt::Findings;
 use crate::gpu::{Gpu, GpuError};
 use crate::pattern::{format, objects};
@@ -79,7 +79,7 @@ pub async fn exhibits(
         code: code.into(),
         title: objects::common_name(code, &rule).unwrap_or_else(|| code_in_words(code)),
         count: Some(find.count),
-        remark: match code.starts_with("yl") {
+        remark: match is_code_of_growth(code) {
             true => Some(Remark::Grows),
             false => findings.is_rare(code).then_some(Remark::Rare),
         },
@@ -91,12 +91,12 @@ pub async fn exhibits(
 
     let known = FxHashMap::from_iter(earlier.iter().map(|it| (&it.code, &it.phases)));
     for Exhibit { code, seed, phases, .. } in &mut all {
-        *phases = match (known.get(code), format::cells_of_code(code, &rule)) {
-            (Some(&known), _) => known.clone(),
-            (None, Ok(cells)) => {
-                Phases::of(&cells, rule, MOST_PHASES).unwrap_or_else(|| Phases::still(cells)).into()
-            }
-            (None, Err(_)) => Phases::still(findings.soups.cells(gpu, *seed).await?).into(),
+        *phases = if let Some(&known) = known.get(code) {
+            known.clone()
+        } else if let Ok(cells) = format::cells_of_code(code, &rule) {
+            Phases::of(&cells, rule, MOST_PHASES).unwrap_or_else(|| Phases::still(cells)).into()
+        } else {
+            Phases::still(findings.soups.cells(gpu, *seed).await?).into()
         };
     }
     Ok(all)
